@@ -1,0 +1,1 @@
+"""Judging logs and records: validation, deduction, comparison and explanation."""

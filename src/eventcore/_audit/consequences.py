@@ -1,0 +1,85 @@
+"""Decides a logged move again, and compares the events with those that the log holds."""
+
+from itertools import zip_longest
+from typing import Any
+
+from eventcore._chance import run_guided, run_seeded
+from eventcore._judging import steps_of
+from eventcore._log.entries import AnyEntry
+from eventcore._log.header import Frame
+from eventcore._log.history import Position
+from eventcore._narration import describe
+from eventcore._outcomes import no_such_card, why_impossible
+from eventcore.game import Chance, Draw, Event, NoSuchCard, Roll, Rule
+from eventcore.game._messages import fields_of, outcome_of
+from eventcore.game._rules import DRAW, EVENTS, SEEDED_DRAW
+
+
+class Mismatch(Exception):
+    def __init__(self, rule: Rule, message: str) -> None:
+        super().__init__(message)
+        self.rule = rule
+
+
+def confirm(frame: Frame, position: Position, entry: AnyEntry) -> Any:
+    """The state after the entry, if its events are those that the rules and the seed give.
+
+    Raises Mismatch, or UnreadableMove for an event that names what does not exist.
+    """
+    rulebook, state = frame.rulebook, position.state
+    steps = steps_of(frame, state, entry.seat, entry.move)
+    if frame.stream is not None:
+        state, events, _ = run_seeded(rulebook.reducers, steps, state, frame.stream, position.draws)
+        for right, logged in zip_longest(events, entry.events):
+            if right != logged:
+                if logged is not None:
+                    rulebook.vet(logged, blanks=True)
+                if isinstance(right, Chance) and type(logged) is type(right) and logged.seat == right.seat:
+                    raise Mismatch(SEEDED_DRAW, f"{_has(frame, logged)}, and the seed gives something else.")
+                raise _differs(frame, right, logged)
+        return state
+
+    remaining = (rulebook.vet(event, blanks=True) for event in entry.events)
+
+    def guide(state: Any, step: Event | Draw | Roll) -> Event:
+        logged: Event | None = next(remaining, None)
+        if isinstance(step, Event):
+            if logged is None or not _agrees(step, logged):
+                raise _differs(frame, step, logged)
+        elif not (isinstance(logged, Chance) and type(logged) is step.event and logged.seat == step.seat):
+            raise _differs(frame, step.event(step.seat, None), logged)  # type: ignore[call-arg]
+        elif cause := why_impossible(frame, state, step, outcome_of(logged)):
+            raise Mismatch(DRAW, cause)
+        return logged
+
+    try:
+        state = run_guided(rulebook.reducers, steps, state, guide, [])
+    except NoSuchCard as error:
+        raise Mismatch(DRAW, no_such_card(frame, error)) from None
+    if (surplus := next(remaining, None)) is not None:
+        raise _differs(frame, None, surplus)
+    return state
+
+
+def _agrees(decided: Event, logged: Event) -> bool:
+    """Whether they are the same event, but for secrets that one of the two does not hold."""
+    if decided == logged or type(decided) is not type(logged):
+        return decided == logged
+    for field in fields_of(type(decided)):
+        ours, theirs = getattr(decided, field.name), getattr(logged, field.name)
+        secret = field.seen_by is not None
+        if not (
+            ours == theirs or (ours is None and (secret or field.disclosed)) or (theirs is None and secret)
+        ):
+            return False
+    return True
+
+
+def _has(frame: Frame, logged: Event) -> str:
+    return f'The log has "{describe(frame, logged)}"'
+
+
+def _differs(frame: Frame, right: Event | None, logged: Event | None) -> Mismatch:
+    has = "The log has nothing more" if logged is None else _has(frame, logged)
+    given = "nothing more" if right is None else f'"{describe(frame, right)}"'
+    return Mismatch(EVENTS, f"{has} where the rules give {given}.")

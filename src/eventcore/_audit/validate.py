@@ -1,0 +1,108 @@
+"""`validate`: a verdict on a log or a typed record."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from eventcore._audit.findings import Finding, Verdict, unreadable, worst
+from eventcore._audit.hearing import Hearing, hear, path_of
+from eventcore._audit.referee import Referee
+from eventcore._errors import FileError
+from eventcore._log.entries import seal
+from eventcore._log.fold import fold
+from eventcore._log.history import Log
+from eventcore._log.source import Input
+from eventcore._match import Match
+from eventcore.game._rules import CLAIM
+
+
+class Report(Struct, frozen=True):
+    """What `validate` found.
+
+    `checked` names which of "hashes", "draws", "rules" and "deduction" were checked in full, and `notes`
+    says what was not, and what else a judge should know. `match` is the game up to its first fault that
+    no ruling has excused. `whole` is every entry that could be read, faults and all.
+    """
+
+    path: str | None
+    verdict: Verdict
+    findings: tuple[Finding, ...]
+    checked: tuple[str, ...]
+    notes: tuple[str, ...]
+    match: Match | None
+    whole: Match | None
+
+    @property
+    def ok(self) -> bool:
+        """Whether the verdict is "valid" or "consistent"."""
+        return self.verdict in ("valid", "consistent")
+
+
+def validate(source: Input) -> Report:
+    """Judges a log or a typed record, given as a path, bytes or a binary file. Bad input gives a report."""
+    try:
+        hearing = hear(source)
+    except FileError as error:
+        hearing = Hearing("log", findings=[unreadable(1, str(error))])
+    return report_on(hearing, path_of(source))
+
+
+def report_on(hearing: Hearing, path: str | None) -> Report:
+    referee, findings = hearing.referee, tuple(hearing.findings)
+    fault = worst(findings)
+    if referee is None or referee.log.version < 0:
+        return Report(path, fault or "unreadable", findings, (), tuple(hearing.notes), None, None)
+    whole = Match(referee.log)
+    good = _up_to_first_fault(referee.log, findings)
+    hidden = referee.unseen or referee.frame.header.holds_receipts
+    return Report(
+        path,
+        fault or ("consistent" if hidden else "valid"),
+        findings,
+        _checked(hearing, referee),
+        (*hearing.notes, *_notes(hearing, referee, whole)),
+        None if good is None else whole if good is referee.log else Match(good),
+        whole,
+    )
+
+
+def _up_to_first_fault(log: Log, findings: tuple[Finding, ...]) -> Log | None:
+    first = next((f for f in findings if f.verdict == "illegal" and not f.excused), None)
+    if first is None or first.entry is None or first.entry > log.version:
+        return log
+    before = log.at(first.entry - 1)
+    header = log.frame.header
+    if first.rule == CLAIM and header.commitment is None:
+        # The move itself holds. No seed or receipt binds its line, so it can be kept without its claims.
+        return fold(before, [seal(replace(log.entry(first.entry), claims=(), hash=""), "", before.head)])
+    return before if before.version >= 0 else None
+
+
+def _checked(hearing: Hearing, referee: Referee) -> tuple[str, ...]:
+    header = referee.frame.header
+    read = not any(finding.verdict == "unreadable" for finding in hearing.findings)
+    judged = not referee.stopped and referee.log.position.halted is None
+    checks = {
+        "hashes": read and hearing.form == "log" and not header.holds_receipts,
+        "draws": judged and header.seed is not None,
+        "rules": judged,
+        "deduction": judged and not referee.unseen,
+    }
+    return tuple(name for name, done in checks.items() if done)
+
+
+def _notes(hearing: Hearing, referee: Referee, whole: Match) -> list[str]:
+    header, notes = referee.frame.header, []
+    if not (whole.over or referee.stopped or referee.log.position.halted is not None):
+        notes.append("The game is unfinished.")
+    if header.holds_receipts:
+        notes.append("A view holds no seed, so its hashes and draws cannot be checked.")
+    elif header.seed is None and referee.frame.rulebook.chances:
+        notes.append("There is no seed, so nothing shows that the draws were fair.")
+    if referee.unseen:
+        notes.append(
+            "Some secrets were not seen. Consistent means that nothing contradicts the rules; it is no proof."
+        )
+    for first, last in whole.taken_back:
+        which = f"Entry {first} was" if first == last else f"Entries {first}-{last} were"
+        notes.append(f"{which} taken back by the ruling at entry {last + 1}.")
+    return notes

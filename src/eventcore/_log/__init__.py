@@ -1,0 +1,1 @@
+"""The log: its header and entries, its hash chain, and the positions that it folds into."""

@@ -1,0 +1,102 @@
+"""The lines of a log after its header."""
+
+from hashlib import sha256
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct, field
+from msgspec.structs import force_setattr
+
+from eventcore import _limits as limits
+from eventcore._json import canonical
+
+M = TypeVar("M")
+E = TypeVar("E")
+
+Index = Annotated[int, Meta(ge=0, le=limits.INTEGER)]
+Integer = Annotated[int, Meta(ge=-limits.INTEGER, le=limits.INTEGER)]
+Hash = Annotated[str, Meta(min_length=64, max_length=64)]
+RulingKind = Literal["note", "stand", "rewind", "award", "abandon"]
+
+_encoder = msgspec.json.Encoder()
+encode_lines = _encoder.encode_lines
+
+
+class _Part(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
+    pass
+
+
+class Ruling(_Part, frozen=True, kw_only=True, omit_defaults=True):
+    """A judge's decision. `entry` goes with note, stand and rewind, and `winner`, a seat, with award."""
+
+    kind: RulingKind = field(name="type")
+    entry: Index | None = None
+    winner: Index | None = None
+    by: str
+    reason: str
+
+
+class Shows(_Part, frozen=True, tag="shows"):
+    """These cards are in that seat's hand."""
+
+    seat: Index
+    cards: tuple[str, ...]
+
+
+class Check(_Part, frozen=True, tag="check"):
+    """A fact of that seat's standings has this value."""
+
+    seat: Index
+    fact: str
+    value: bool | Integer | str | tuple[str | None, ...]
+
+
+Claim = Shows | Check
+
+
+class Outcome(_Part, frozen=True):
+    """A card or number that was written down for a seat: drawn in secret, or revealed."""
+
+    seat: Index
+    secret: bool
+    value: str | None
+
+
+class Written(_Part, frozen=True):
+    """A move or deal that could not be played, kept as it was written down."""
+
+    move: str | None
+    outcomes: tuple[Outcome, ...]
+
+
+class Entry(_Part, Generic[M, E], frozen=True, kw_only=True, omit_defaults=True):
+    """One line of a log: the set-up (number 0), a move with all its consequences, or a ruling."""
+
+    n: Index
+    seat: Index | None = None
+    move: M | None = None
+    written: Written | None = None
+    ruling: Ruling | None = None
+    events: tuple[E, ...]
+    claims: tuple[Claim, ...] = ()
+    time: str | None = None
+    request_id: str | None = None
+    hash: Hash = ""
+
+    def dumps(self) -> bytes:
+        """The line, with its line end."""
+        return _encoder.encode(self) + b"\n"
+
+
+AnyEntry = Entry[Any, Any]
+
+
+def line_hash(key: str, previous: str, content: object) -> str:
+    """The hash of a line, given all its members but `hash`."""
+    return sha256((key + previous).encode() + canonical(content)).hexdigest()
+
+
+def seal(entry: AnyEntry, key: str, previous: str) -> AnyEntry:
+    """Gives a new entry, which nobody else holds yet, its hash."""
+    force_setattr(entry, "hash", line_hash(key, previous, entry))
+    return entry

@@ -1,0 +1,160 @@
+"""An immutable log in which adding an entry and going back to any entry cost the same at any length."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from eventcore import _limits as limits
+from eventcore._errors import UsageError
+from eventcore._log.entries import AnyEntry, encode_lines
+from eventcore._log.header import Frame
+
+PAGE = 64
+_BOOK = 128
+
+# The take-backs that shape a line of play, newest first: (first and last entry taken back, the older ones).
+Rewinds = tuple[int, int, "Rewinds"] | None
+
+
+class Position(Struct, frozen=True, gc=False):
+    """Where a game stands after an entry."""
+
+    state: Any
+    draws: int = 0
+    """The draws in the log so far, taken-back ones included."""
+    ending: tuple[int, ...] | None = None
+    """The winners, if a ruling ended the game."""
+    halted: int | None = None
+    """The entry whose fault cannot stand. Nothing is applied from there until a rewind."""
+    rewinds: Rewinds = None
+
+    def is_taken_back(self, n: int) -> bool:
+        return next((first <= n for first, last in self.taken_back(n) if first <= n <= last), False)
+
+    def taken_back(self, since: int = 0) -> Iterator[tuple[int, int]]:
+        """The first and last entry of each stretch that is no longer in force, newest first."""
+        rewinds = self.rewinds
+        while rewinds is not None and rewinds[1] >= since:
+            first, last, rewinds = rewinds
+            yield first, last
+
+
+Marks = tuple[tuple[int, Position], ...]
+
+
+class _Page(Struct, frozen=True, gc=False):
+    entries: tuple[AnyEntry, ...] | bytes
+    marks: Marks
+
+
+class Log(Struct, frozen=True, gc=False, eq=False):
+    """A header and its entries, kept in pages of 64, with the position after the last one.
+
+    A page has marks: the position before its first entry, and after each entry that is more than its
+    events, such as a ruling. Any other position is a short fold from the mark before it.
+    """
+
+    frame: Frame
+    version: int
+    position: Position
+    _entries: tuple[AnyEntry, ...]
+    _marks: Marks
+    _books: tuple[tuple[_Page, ...], ...]
+
+    @staticmethod
+    def begin(frame: Frame) -> Log:
+        """The log before its set-up entry."""
+        position = Position(frame.rulebook.initial)
+        return Log(frame, -1, position, (), ((-1, position),), ())
+
+    def __repr__(self) -> str:
+        return f"<Log at version {self.version}>"
+
+    @property
+    def head(self) -> str:
+        """The hash of the last line."""
+        return self._entries[-1].hash if self._entries else str(self.frame.header.hash)
+
+    @property
+    def room(self) -> int:
+        """How many entries `add` takes at once."""
+        return PAGE - len(self._entries) or PAGE
+
+    def add(self, entries: tuple[AnyEntry, ...], position: Position) -> Log:
+        """Appends moves that are no more than their events, and that lead to `position`."""
+        log = self if len(self._entries) < PAGE else self._turn_page()
+        return Log(
+            log.frame, log.version + len(entries), position, log._entries + entries, log._marks, log._books
+        )
+
+    def add_marked(self, entry: AnyEntry, position: Position) -> Log:
+        """Appends any entry."""
+        log = self.add((entry,), position)
+        return replace(log, _marks=(*log._marks, (log.version, position)))
+
+    def entry(self, n: int) -> AnyEntry:
+        return self._page(n // PAGE)[0][n % PAGE]
+
+    def entries(self, start: int = 0) -> Iterator[AnyEntry]:
+        for index in range(start // PAGE, self.version // PAGE + 1):
+            yield from self._page(index)[0][max(0, start - index * PAGE) :]
+
+    def at(self, n: int) -> Log:
+        """The log cut after entry `n`; -1 is the header alone."""
+        if n == self.version:
+            return self
+        if n < 0:
+            return Log.begin(self.frame)
+        index, place = divmod(n, PAGE)
+        entries, marks = self._page(index)
+        entries, marks = entries[: place + 1], tuple(mark for mark in marks if mark[0] <= n)
+        marked, position = marks[-1]
+        rulebook, state = self.frame.rulebook, position.state
+        events = [event for entry in entries[marked + 1 - index * PAGE :] for event in entry.events]
+        for event in events:
+            state = rulebook.reducers[type(event)](state, event)
+        position = replace(position, state=state, draws=position.draws + rulebook.count_draws(events))
+        book, pages = divmod(index, _BOOK)
+        books = (*self._books[:book], self._books[book][:pages]) if pages else self._books[:book]
+        return Log(self.frame, n, position, entries, marks, books)
+
+    def dumps(self, start: int = 0) -> bytes:
+        """The lines of the entries from `start` on."""
+        pages = range(start // PAGE, self.version // PAGE + 1)
+        return b"".join(encode_lines(self._page(i)[0][max(0, start - i * PAGE) :]) for i in pages)
+
+    def packed(self) -> Log:
+        """The same log with its newest full book compressed, to about a tenth of the memory."""
+        index = self.version // (PAGE * _BOOK) - 1
+        if index < 1 or isinstance(self._books[index][-1].entries, bytes):
+            return self
+        book = tuple(
+            page if isinstance(page.entries, bytes) else _Page(_pack(page.entries), page.marks)
+            for page in self._books[index]
+        )
+        return replace(self, _books=(*self._books[:index], book, *self._books[index + 1 :]))
+
+    def _page(self, index: int) -> tuple[tuple[AnyEntry, ...], Marks]:
+        if index == self.version // PAGE:
+            return self._entries, self._marks
+        page = self._books[index // _BOOK][index % _BOOK]
+        if isinstance(page.entries, bytes):
+            return tuple(self.frame.rulebook.decoder.decode_lines(zlib.decompress(page.entries))), page.marks
+        return page.entries, page.marks
+
+    def _turn_page(self) -> Log:
+        # The limit is a whole number of pages, so this is the one place where it can be passed.
+        if self.version + 1 >= limits.ENTRIES:
+            raise UsageError(f"The log is at the limit of {limits.ENTRIES:,} entries.")
+        page, books = _Page(self._entries, self._marks), self._books
+        books = (*books[:-1], (*books[-1], page)) if books and len(books[-1]) < _BOOK else (*books, (page,))
+        return Log(self.frame, self.version, self.position, (), ((self.version, self.position),), books)
+
+
+def _pack(entries: tuple[AnyEntry, ...]) -> bytes:
+    return zlib.compress(encode_lines(entries), 1)

@@ -1,0 +1,215 @@
+"""Reads the lines of a log: in bulk while they are spelt as we write them, and strictly one by one if not."""
+
+import re
+from collections.abc import Iterator
+from operator import attrgetter
+from typing import Any
+
+import msgspec
+from msgspec import UNSET, Struct
+
+from eventcore import _json
+from eventcore import _limits as limits
+from eventcore._log.entries import AnyEntry, encode_lines, line_hash
+from eventcore._log.header import FORMAT, Frame, Header
+from eventcore._log.source import TOO_LONG, BadSource
+from eventcore._text import quote, visible
+
+_LONG_LINE = "The line is past the limit of 1 MiB."
+_NOT_UTF8 = "The line is not UTF-8 text."
+_UNDECODABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
+
+_hash_of = attrgetter("hash")
+_decode_header = msgspec.json.Decoder(Header).decode
+
+
+class Batch(Struct, frozen=True):
+    """Entries that stand on consecutive lines."""
+
+    line: int
+    entries: list[AnyEntry]
+
+
+class Broken(Struct, frozen=True):
+    """A line that cannot be read. `content` is its JSON object, if it is one."""
+
+    line: int
+    message: str
+    content: dict[str, Any] | None = None
+
+
+class LogReader:
+    """Call `header` once, unless the chunks hold only entries, and then `entries`."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._blocks = _blocks(chunks)
+        self._block = b""
+        self._line = 1
+        self._pending: list[bytes] = []
+        self._pending_line = self._pending_size = self._depth = 0
+        self.header_line = 1
+
+    def header(self) -> Header | Broken:
+        try:
+            self._block = next(self._blocks, b"")
+            first, _, rest = self._block.partition(b"\n")
+            try:
+                header = _decode_header(first)
+                if header.dumps() == first + b"\n" and header.hash is not UNSET:
+                    _json.check(header.meta, depth=2)
+                    self._block, self._line = rest, 2
+                    return header
+            except (*_UNDECODABLE, _json.BadJson):
+                pass
+            self.header_line, text = self._next_object()
+        except BadSource as error:
+            return Broken(self._line, str(error))
+        return _strict_header(self.header_line, text)
+
+    def entries(self, frame: Frame, previous: str) -> Iterator[Batch | Broken]:
+        count = 0
+        try:
+            while True:
+                block = self._block or next(self._blocks, b"")
+                if not block:
+                    break
+                self._block = b""
+                entries = None if self._pending else _as_written(frame, block)
+                if entries:
+                    count += len(entries)
+                    yield Batch(self._line, entries[: len(entries) - max(0, count - limits.ENTRIES)])
+                    self._line, previous = self._line + len(entries), entries[-1].hash
+                else:
+                    for line, text in self._objects(block):
+                        if (count := count + 1) > limits.ENTRIES:
+                            break
+                        item = _strict_entry(frame, line, text, previous)
+                        previous = item.entries[0].hash if isinstance(item, Batch) else previous
+                        yield item
+                if count > limits.ENTRIES:
+                    raise BadSource(TOO_LONG)
+            if self._pending:
+                yield Broken(self._pending_line, "The last line is torn: it ends before its JSON does.")
+        except BadSource as error:
+            yield Broken(self._pending_line if self._pending else self._line, str(error))
+
+    def _next_object(self) -> tuple[int, bytes]:
+        while self._block:
+            start = self._line
+            for line, text in self._objects(self._block):
+                self._block = b"".join(self._block.splitlines(keepends=True)[self._line - start :])
+                return line, text
+            self._block = next(self._blocks, b"")
+        return self._pending_line or 1, self._take()
+
+    def _objects(self, block: bytes) -> Iterator[tuple[int, bytes]]:
+        """The text of each object, which may be pretty-printed over many lines and blocks."""
+        for blank, line in re.findall(rb"((?:\s*[\r\n])?)([^\r\n]*)(?:\r\n?|\n|$)", block):
+            self._line += blank.count(b"\n") + blank.count(b"\r") - blank.count(b"\r\n")
+            if not line.strip():
+                continue
+            if self._pending and line.startswith(b'{"'):
+                yield self._pending_line, self._take()
+            if not self._pending:
+                self._pending_line = self._line
+            self._pending.append(line)
+            self._pending_size += len(line)
+            if self._pending_size > limits.LINE_BYTES:
+                raise BadSource(_LONG_LINE)
+            self._line += 1
+            bare = re.sub(rb'"(?:[^"\\]++|\\.)*+"?', b"", line)
+            self._depth += bare.count(b"{") - bare.count(b"}")
+            if self._depth <= 0:
+                yield self._pending_line, self._take()
+
+    def _take(self) -> bytes:
+        text = b"\n".join(self._pending)
+        self._pending, self._pending_size, self._depth = [], 0, 0
+        return text
+
+
+def _blocks(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """The same bytes, cut only at line ends. No line in them is past the limit."""
+    rest = b""
+    for chunk in chunks:
+        data = rest + chunk
+        if len(data) > limits.LINE_BYTES and not re.search(rb"[\r\n]", data[: limits.LINE_BYTES + 1]):
+            raise BadSource(_LONG_LINE)
+        # A CR at the very end may be half of a CRLF.
+        cut = (data.rfind(b"\n") + 1) or (data.rfind(b"\r", 0, -1) + 1)
+        if cut:
+            yield data[:cut]
+        rest = data[cut:]
+    if rest:
+        yield rest
+
+
+def _as_written(frame: Frame, block: bytes) -> list[AnyEntry] | None:
+    """The entries, if writing them gives the same bytes: then nothing was repeated, dropped or coerced."""
+    try:
+        entries: list[AnyEntry] = frame.rulebook.decoder.decode_lines(block)
+    except _UNDECODABLE:
+        return None
+    return entries if encode_lines(entries) == block and all(map(_hash_of, entries)) else None
+
+
+def _parse(line: int, text: bytes, key: str | None, previous: str) -> dict[str, Any] | Broken:
+    """The object on a line. Windows-1252 is taken only where the hash, under `key`, confirms the reading."""
+    try:
+        decoded, guessed = text.decode(), False
+    except UnicodeDecodeError:
+        decoded, guessed = text.decode("cp1252", "replace"), True
+    try:
+        content = _json.parse(decoded)
+    except _json.BadJson as error:
+        return Broken(line, _NOT_UTF8 if guessed else f"The line cannot be read: {error}.")
+    if not isinstance(content, dict):
+        return Broken(line, "The line is not a JSON object, and a log has one object a line.")
+    if guessed and not hash_holds(content, _key_of(content) if key is None else key, previous):
+        return Broken(line, _NOT_UTF8)
+    return content
+
+
+def hash_holds(content: dict[str, Any], key: str, previous: str) -> bool:
+    return content.get("hash") == line_hash(key, previous, {k: v for k, v in content.items() if k != "hash"})
+
+
+def _key_of(content: dict[str, Any]) -> str:
+    try:
+        return msgspec.convert(content, Header).key
+    except msgspec.ValidationError:
+        return ""
+
+
+def _strict_header(line: int, text: bytes) -> Header | Broken:
+    content = _parse(line, text, None, "")
+    if isinstance(content, Broken):
+        return content
+    if "format" not in content:
+        return Broken(line, "The first line is not the header of a log: it names no format.")
+    if content["format"] != FORMAT:
+        return Broken(line, f"The format {quote(content['format'])} is not known here. Upgrade eventcore.")
+    try:
+        header = msgspec.convert(content, Header)
+    except msgspec.ValidationError as error:
+        return Broken(line, f"The header cannot be read: {_cause(error)}")
+    return header if header.hash is not UNSET else Broken(line, "The header has no hash.")
+
+
+def _strict_entry(frame: Frame, line: int, text: bytes, previous: str) -> Batch | Broken:
+    content = _parse(line, text, frame.key, previous)
+    if isinstance(content, Broken):
+        return content
+    try:
+        entry = msgspec.convert(content, frame.rulebook.entry_type)
+    except msgspec.ValidationError as error:
+        return Broken(line, f"The entry cannot be read: {_cause(error)}", content)
+    if not entry.hash or _json.canonical(entry) != _json.canonical(content):
+        return Broken(line, "The entry leaves out a member that it needs, or has an empty one.", content)
+    return Batch(line, [entry])
+
+
+def _cause(error: msgspec.ValidationError) -> str:
+    text = str(error)
+    newer = any(sign in text for sign in ("unknown field", "Invalid value", "Invalid enum value"))
+    return f"{visible(text[:200])}.{' If a newer eventcore wrote it, upgrade.' if newer else ''}"

@@ -1,0 +1,140 @@
+"""A file or bytes as a stream of UTF-8, whether it was gzipped or saved in a wider encoding."""
+
+import codecs
+import io
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import IO
+
+from eventcore import _limits as limits
+from eventcore._files import Path, file_errors, wide_encoding
+
+Input = Path | bytes | bytearray | memoryview | IO[bytes]
+
+CHUNK = 1 << 18
+_GZIP = b"\x1f\x8b"
+_TOO_LARGE = "The file is past the limit of 512 MiB, unpacked."
+TOO_LONG = f"The log is past the limit of {limits.ENTRIES:,} entries."
+# Of a file that is past a limit this much is still judged, so that its refusal stays quick.
+_SAMPLE = 8 * limits.MIB
+
+
+class BadSource(Exception):
+    """The stream cannot go on. What it gave so far is good."""
+
+
+@contextmanager
+def opened(source: Input) -> Iterator[Iterator[bytes]]:
+    """The content in chunks, which may end in BadSource. Raises FileError."""
+    if isinstance(source, bytes | bytearray | memoryview):
+        yield _content(io.BytesIO(source))
+    elif isinstance(source, str) or hasattr(source, "__fspath__"):
+        with file_errors("read", source), open(source, "rb") as file:
+            yield _content(file)
+    else:
+        with file_errors("read", "the input"):
+            yield _content(source)
+
+
+def sniff(chunks: Iterator[bytes]) -> tuple[bool, Iterator[bytes]]:
+    """Whether the content is a log rather than a typed record, and the same chunks again."""
+    first = next(chunks, b"")
+    return first.startswith(b'{"') or bool(re.match(rb'[\s\[]*\{\s*("|$)', first)), chain((first,), chunks)
+
+
+def _content(file: IO[bytes]) -> Iterator[bytes]:
+    if not file.seekable():
+        file = _spooled(file)
+    start = file.tell()
+    chunks = _utf8(file)
+    given = 0
+    for chunk in chunks:
+        yield chunk
+        given += len(chunk)
+        if given > _SAMPLE:
+            resume = file.tell()
+            file.seek(start)
+            _measure(file)
+            file.seek(resume)
+            yield from chunks
+
+
+def _spooled(pipe: IO[bytes]) -> IO[bytes]:
+    from tempfile import SpooledTemporaryFile
+
+    file = SpooledTemporaryFile(_SAMPLE)  # noqa: SIM115 (it is read as the chunks are, and has no name)
+    while file.tell() <= limits.LOG_BYTES and (chunk := pipe.read(CHUNK)):
+        file.write(chunk)
+    file.seek(0)
+    return file
+
+
+def _measure(file: IO[bytes]) -> None:
+    """Raises BadSource if the content is past a limit. Other faults are met when the reader gets there."""
+    lines = 0
+    try:
+        for chunk in _utf8(file):
+            lines += chunk.count(b'"hash":')
+    except BadSource as error:
+        if str(error) == _TOO_LARGE:
+            raise
+    if lines > limits.ENTRIES + 1:
+        raise BadSource(TOO_LONG)
+
+
+def _utf8(file: IO[bytes]) -> Iterator[bytes]:
+    chunks = _unpacked(file)
+    first = next(chunks, b"")
+    encoding = wide_encoding(first)
+    if encoding is None:
+        yield first.removeprefix(codecs.BOM_UTF8)
+        yield from chunks
+        return
+    decoder = codecs.getincrementaldecoder(encoding)()
+    try:
+        for chunk in chain((first,), chunks):
+            yield decoder.decode(chunk).encode()
+        decoder.decode(b"", final=True)
+    except UnicodeError:
+        raise BadSource(f"The file begins as {encoding.upper()} text, but is broken or cut off.") from None
+
+
+def _unpacked(file: IO[bytes]) -> Iterator[bytes]:
+    first = file.read(CHUNK)
+    chunks: Iterator[bytes] = chain((first,), iter(lambda: file.read(CHUNK), b""))
+    size = 0
+    for chunk in _inflated(chunks) if first.startswith(_GZIP) else chunks:
+        size += len(chunk)
+        if size > limits.LOG_BYTES:
+            raise BadSource(_TOO_LARGE)
+        yield chunk
+
+
+def _inflated(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Unlike `gzip.open`, this gives all that precedes a cut or a fault before it raises."""
+    inflater, ready, fault = zlib.decompressobj(wbits=31), bytearray(), None
+    try:
+        for chunk in chunks:
+            # In small pieces, because each member of the file copies the input that is left.
+            for start in range(0, len(chunk), 4096):
+                data = chunk[start : start + 4096]
+                while data:
+                    if inflater.eof:
+                        inflater = zlib.decompressobj(wbits=31)
+                    ready += inflater.decompress(data, CHUNK)
+                    data = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
+                    if len(ready) >= CHUNK:
+                        yield bytes(ready)
+                        ready.clear()
+        ready += inflater.flush()
+        if not inflater.eof:
+            fault = "The gzip file is cut off."
+    except zlib.error:
+        fault = "The gzip file is damaged."
+    if ready:
+        yield bytes(ready)
+    if fault:
+        raise BadSource(fault)

@@ -1,0 +1,97 @@
+"""Views: the same log, with None for every value that its viewer did not see."""
+
+from bisect import bisect_left
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from eventcore._log.entries import AnyEntry, Written, seal
+from eventcore._log.fold import fold
+from eventcore._log.header import Frame, Viewer
+from eventcore._log.history import PAGE, Log
+from eventcore.game._messages import Field, fields_of
+
+
+class Views:
+    """Remembers each viewer's last view of a game, so that the next costs only the entries since."""
+
+    def __init__(self) -> None:
+        self._last: dict[Viewer, tuple[Log, Log]] = {}
+
+    def of(self, log: Log, viewer: Viewer) -> Log:
+        source, view = self._last.get(viewer) or (log.at(-1), Log.begin(view_frame(log.frame, viewer)))
+        shared = _last_shared(source, log)
+        view = view.at(shared)
+        if shared < log.version:
+            view = _extended(view, log, viewer)
+            self._last[viewer] = (log, view)
+        return view
+
+
+def view_frame(frame: Frame, viewer: Viewer) -> Frame:
+    header = replace(frame.header, seed=None, viewer=viewer)
+    return Frame(header if header.holds_receipts else header.sealed(), frame.game)
+
+
+def blank(frame: Frame, entry: AnyEntry, viewer: Viewer) -> AnyEntry:
+    """The entry as the viewer saw it, with the hash that it had."""
+    return replace(
+        entry,
+        move=None if entry.move is None else blank_message(entry.move, viewer, mover=entry.seat),
+        written=entry.written and _blank_written(frame, entry.written, viewer, entry.seat),
+        events=tuple([blank_message(event, viewer) for event in entry.events]),
+        request_id=None,
+    )
+
+
+def blank_message(message: Any, viewer: Viewer, mover: int | None = None) -> Any:
+    if viewer != mover:
+        kind: Any = type(message)
+        for field in _secrets(kind):
+            if viewer not in witnesses(message, field):
+                message = replace(message, **{field.name: None})
+    return message
+
+
+def witnesses(message: Struct, field: Field) -> list[int]:
+    """The seats that a secret field names as seeing it."""
+    seats = [getattr(message, name) for name in field.seen_by or ()]
+    return [seat for named in seats for seat in (named if isinstance(named, tuple) else (named,))]
+
+
+@cache
+def _secrets(kind: type[Struct]) -> tuple[Field, ...]:
+    return tuple(field for field in fields_of(kind) if field.seen_by is not None)
+
+
+def _blank_written(frame: Frame, written: Written, viewer: Viewer, mover: int | None) -> Written:
+    # Text cannot be blanked field by field, so in a game with secret moves only the mover sees it.
+    hidden = viewer != mover and any(map(_secrets, frame.game.moves))
+    outcomes = (replace(o, value=None) if o.secret and o.seat != viewer else o for o in written.outcomes)
+    return Written(None if hidden else written.move, tuple(outcomes))
+
+
+def _extended(view: Log, log: Log, viewer: Viewer) -> Log:
+    entries = log.entries(view.version + 1)
+    while run := [blank(log.frame, entry, viewer) for entry in islice(entries, PAGE)]:
+        if not view.frame.header.holds_receipts:
+            # Without a key, the full log's hashes would let the viewer guess the cards behind them.
+            previous = view.head
+            for index, entry in enumerate(run):
+                run[index] = seal(replace(entry, hash=""), "", previous)
+                previous = run[index].hash
+        view = fold(view, run)
+    return view
+
+
+def _last_shared(a: Log, b: Log) -> int:
+    """The last entry that two branches of one game have in common."""
+
+    def differs(n: int) -> bool:
+        return a.entry(n) != b.entry(n)
+
+    last = min(a.version, b.version)
+    return last if last < 0 or not differs(last) else bisect_left(range(last), True, key=differs) - 1

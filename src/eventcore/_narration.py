@@ -1,0 +1,92 @@
+"""Tells entries and events in words."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from msgspec.structs import asdict
+
+from eventcore._judging import write_move
+from eventcore._log.entries import AnyEntry, Claim, Ruling, Shows
+from eventcore._log.header import Frame
+from eventcore._text import listing, spell, visible
+from eventcore.game import Chance, Event
+from eventcore.game._messages import fields_of, tag_of
+
+_RULINGS = {
+    "note": "makes a note on entry {entry}",
+    "stand": "lets the fault at entry {entry} stand",
+    "rewind": "takes the game back to just after entry {entry}",
+    "award": "awards the game to {winner:name}",
+    "abandon": "abandons the game",
+}
+
+
+def describe(frame: Frame, event: Event) -> str:
+    """One event as a clause, even one that narration leaves out."""
+    return _clause(frame, _subject(event), [_phrase(frame, event) or _plain_phrase(frame, event)])
+
+
+def narrate(frame: Frame, entry: AnyEntry) -> str:
+    """One entry as a sentence, and one more for each claim."""
+    if entry.ruling:
+        sentence = _ruling(frame, entry.ruling)
+    elif entry.written:
+        who = "The deal" if entry.seat is None else f"{frame.names[entry.seat]}'s move"
+        text = f" '{entry.written.move}'" if entry.written.move else ""
+        sentence = f"{who}{text} is written down, but could not be played."
+    else:
+        told = [(seat, phrase) for seat, phrase in _phrases(frame, entry.events) if phrase]
+        clauses = [
+            _clause(frame, seat, [phrase for _, phrase in group])
+            for seat, group in groupby(told, key=lambda each: each[0])
+        ]
+        if entry.seat is not None and not (told and told[0][0] == entry.seat):
+            clauses.insert(0, f"{frame.names[entry.seat]} plays {write_move(frame, entry.move)}")  # type: ignore[arg-type]
+        sentence = "; ".join(clauses) + "." if clauses else "The game is set up."
+    return visible(" ".join((sentence, *(_claim(frame, claim) for claim in entry.claims))))
+
+
+def _subject(event: Event) -> int | None:
+    return getattr(event, "seat", None)
+
+
+def _clause(frame: Frame, seat: int | None, phrases: list[str]) -> str:
+    return listing(phrases) if seat is None else f"{frame.names[seat]} {listing(phrases)}"
+
+
+def _phrases(frame: Frame, events: tuple[Event, ...]) -> Iterator[tuple[int | None, str]]:
+    """The subject and phrase of each event. A seat's run of like outcomes is one: "draws 1, 2 and 3"."""
+    for (kind, seat), group in groupby(events, key=lambda event: (type(event), _subject(event))):
+        run, template = list(group), frame.game.phrases.get(kind)
+        if template and len(run) > 1 and issubclass(kind, Chance):
+            name = fields_of(kind)[1].name
+            yield (
+                seat,
+                frame.terms.fill(template, {"seat": seat, name: [getattr(each, name) for each in run]}),
+            )
+        else:
+            yield from ((seat, _phrase(frame, event)) for event in run)
+
+
+def _phrase(frame: Frame, event: Event) -> str:
+    template = frame.game.phrases.get(type(event))
+    return _plain_phrase(frame, event) if template is None else frame.terms.fill(template, asdict(event))
+
+
+def _plain_phrase(frame: Frame, event: Event) -> str:
+    fields = [field for field in fields_of(type(event)) if field.name != "seat"]
+    values = [f"{{{field.name}:{'name' if field.kind == 'seat' else ''}}}" for field in fields]
+    verb = tag_of(type(event)).replace("_", " ").replace("-", " ")
+    return " ".join((verb, *(frame.terms.fill(value, asdict(event)) for value in values)))
+
+
+def _ruling(frame: Frame, ruling: Ruling) -> str:
+    decision = frame.terms.fill(_RULINGS[ruling.kind], asdict(ruling))
+    return f"{ruling.by} {decision}" + (f': "{ruling.reason}"' if ruling.reason else ".")
+
+
+def _claim(frame: Frame, claim: Claim) -> str:
+    name = frame.names[claim.seat]
+    if isinstance(claim, Shows):
+        return f"{name} shows {listing(claim.cards)}."
+    return f"{name}'s {claim.fact} is claimed to be {spell(claim.value)}."

@@ -1,0 +1,138 @@
+"""Plays a move with chance taken from what was written down, in place of a seed."""
+
+from bisect import bisect_left
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from eventcore._chance import run_guided
+from eventcore._judging import steps_of
+from eventcore._log.entries import Outcome
+from eventcore._log.header import Frame
+from eventcore._text import is_number, quote
+from eventcore.game import Draw, Event, Move, NoSuchCard, Roll
+from eventcore.game._messages import fields_of, is_secret, tag_of
+
+# The seat of an outcome that answers whichever call for chance comes next.
+ANY_SEAT = -1
+
+# An outcome and its line.
+Placed = tuple[Outcome, int]
+
+
+class Miss(Exception):
+    """The outcomes do not do. Either one is `impossible`, or the rules need one that is not there."""
+
+    def __init__(self, message: str, line: int | None = None, *, impossible: bool) -> None:
+        super().__init__(message)
+        self.line = line
+        self.impossible = impossible
+
+
+class Trial(Struct):
+    """How far a move got. `lines` has the line of each chance event, or None where nothing was written."""
+
+    state: Any
+    events: list[Event]
+    lines: list[int | None]
+    unused: list[Placed]
+    miss: Miss | None = None
+
+
+def follow(
+    frame: Frame, state: Any, seat: int | None, move: Move | None, outcomes: Sequence[Placed]
+) -> Trial:
+    """Runs a move or the set-up. A miss is put at the first line by which the outcomes are impossible.
+
+    Outcomes may be written in any order of names, so that need not be the line at which the run stops.
+    The trial of a miss holds what the lines before that one tell.
+    """
+    trial = run_written(frame, state, seat, move, outcomes)
+    if not (trial.miss and trial.miss.impossible and trial.miss.line):
+        return trial
+
+    def up_to(last: int) -> Trial:
+        known = [(replace(o, value=None) if o.secret and line > last else o, line) for o, line in outcomes]
+        return run_written(frame, state, seat, move, known)
+
+    def fails_by(last: int) -> bool:
+        miss = up_to(last).miss
+        return bool(miss and miss.impossible and miss.line and miss.line <= last)
+
+    lines = sorted({line for _, line in outcomes})
+    first = lines[bisect_left(lines, True, key=fails_by)]
+    return replace(up_to(first - 1), miss=Miss(str(up_to(first).miss), first, impossible=True))
+
+
+def run_written(
+    frame: Frame,
+    state: Any,
+    seat: int | None,
+    move: Move | None,
+    outcomes: Sequence[Placed],
+    *,
+    either_verb: bool = False,
+) -> Trial:
+    """Runs a move or the set-up once. With `either_verb`, a written draw also answers for a reveal."""
+    queues: dict[tuple[int, bool], deque[Placed]] = defaultdict(deque)
+    for placed in outcomes:
+        queues[placed[0].seat, placed[0].secret].append(placed)
+    trial = Trial(state, [], [], [])
+
+    def guide(state: Any, step: Event | Draw | Roll) -> Event:
+        if isinstance(step, Event):
+            if any(f.disclosed and getattr(step, f.name) is None for f in fields_of(type(step))):
+                message = f"'{tag_of(type(step))}' needs a secret that was written as '?'. Write it out."
+                raise Miss(message, impossible=False)
+            return step
+        secret = is_secret(step.event)
+        queue = queues[step.seat, secret or either_verb] or queues[ANY_SEAT, True]
+        outcome, line = queue.popleft() if queue else (None, None)
+        value = outcome.value if outcome else None
+        if value is None and not secret:
+            name, what = frame.terms.label(step.seat), "card" if isinstance(step, Draw) else "number"
+            message = (
+                f"The rules reveal a {what} for {name} here. Write it as '{name} reveals {what.upper()}'."
+            )
+            raise Miss(message, line, impossible=False)
+        known = int(value) if value and isinstance(step, Roll) and is_number(value) else value
+        if cause := why_impossible(frame, state, step, known):
+            raise Miss(cause, line, impossible=True)
+        trial.lines.append(line)
+        return step.event(step.seat, known)  # type: ignore[call-arg]
+
+    try:
+        steps = steps_of(frame, state, seat, move)
+        trial.state = run_guided(frame.rulebook.reducers, steps, state, guide, trial.events)
+    except NoSuchCard as error:
+        trial.miss = Miss(no_such_card(frame, error), impossible=True)
+    except Miss as miss:
+        trial.miss = miss
+    trial.unused = sorted((placed for queue in queues.values() for placed in queue), key=lambda p: p[1])
+    return trial
+
+
+def why_impossible(frame: Frame, state: Any, step: Draw | Roll, value: object) -> str | None:
+    """Why chance cannot have given this value, if it cannot. None is unseen, and always possible."""
+    if value is None:
+        return None
+    if isinstance(step, Roll):
+        fits = isinstance(value, int) and 1 <= value <= step.sides
+        return None if fits else f"The die shows 1 to {step.sides}, and never {quote(value)}."
+    if value in frame.rulebook.names["card"] and state.cards.may_hold(step.pile, value):
+        return None
+    return no_such_card(frame, NoSuchCard(step.pile, str(value)))
+
+
+def no_such_card(frame: Frame, error: NoSuchCard) -> str:
+    card = "card" if error.card is None else quote(error.card)
+    return f"No {card} can be left in {error.pile.describe(frame.names)}."
+
+
+def not_called_for(frame: Frame, outcome: Outcome) -> str:
+    what = f"{'draw' if outcome.secret else 'reveal'} {quote(outcome.value or '?')}"
+    who = "anybody" if outcome.seat == ANY_SEAT else frame.names[outcome.seat]
+    return f"The rules do not call for {who} to {what} here."

@@ -1,0 +1,1 @@
+"""Typed records: games as a person writes them down."""

@@ -1,0 +1,207 @@
+"""What one line after the header says: a move, outcomes, a claim or a ruling."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import get_args
+
+import msgspec
+from msgspec import Struct
+
+from eventcore._errors import UnreadableMove
+from eventcore._judging import meanings
+from eventcore._log.entries import Check, Outcome, Ruling, RulingKind, Shows
+from eventcore._log.header import Frame
+from eventcore._records.cells import cells, free_text
+from eventcore._records.heading import field_of, misspelt_key
+from eventcore._text import Words, is_number, nearest, quote, unknown, words
+from eventcore.game._defaults import YES_OR_NO
+from eventcore.game._messages import fields_of
+
+KEYWORDS = ("draws", "reveals", "shows", "check", "ruling")
+
+_NUMBERED = re.compile(r"""[\s"'(\u201c\u2018]*+\d{1,9}+(?:[.):]|\s|(?=[,;"]))(.*)""")
+_RULING = re.compile(r"""(?i)\W*+ruling\W++(\w++)(.*?)[\s,;:"]by[\s,;:]([^:]*+):?(.*)""")
+
+
+class Played(Struct, frozen=True):
+    """A move, still as text: what it means depends on the position."""
+
+    seat: int
+    text: str
+
+
+Statement = Played | tuple[Outcome, ...] | Shows | Check | Ruling
+
+
+class Statements:
+    """Reads lines for one match. Each method raises UnreadableMove with the cause and the nearest fit."""
+
+    def __init__(self, frame: Frame) -> None:
+        self._frame = frame
+        self._terms = frame.terms
+        self._dice = any(int in fields_of(chance)[1].types for chance in frame.rulebook.chances)
+
+    def of(self, text: str) -> list[Statement]:
+        """The statements of a line. In a row, cells with `NAME draws …` or `reveals …` may follow."""
+        parts = [text]
+        if len(row := cells(text)) > 1 and "ruling" not in words(text)[:2]:
+            parts = [""]
+            for cell in row:
+                if self._starts_outcomes(words(cell)) and any(map(str.isalpha, parts[-1].replace("@", "a"))):
+                    parts.append("")
+                parts[-1] += f"{cell}, "
+        return [self._one(part) for part in (parts if len(parts) > 1 else [text])]
+
+    def is_row_of_titles(self, text: str) -> bool:
+        """Whether a line that is no statement is the titles of a spreadsheet's columns, and no slip."""
+        row = [words(cell) for cell in cells(text)]
+        if len(row) < 2 or field_of(text) or misspelt_key(text) or re.search(r"\d[\s.,;)]", text[:4]):
+            return False
+        if any(nearest(" ".join(cell), self._frame.names, cutoff=0.75) for cell in row):
+            return False
+        return not any(self._is_move(0, text) for text in (*cells(text), " ".join(words(text)[1:])))
+
+    def _starts_outcomes(self, typed: Words) -> bool:
+        return any(len(rest) > 1 and rest[0] in ("draws", "reveals") for _, rest in self._terms.splits(typed))
+
+    def _one(self, text: str) -> Statement:
+        numbered = _NUMBERED.match(text)
+        texts = (numbered[1], text) if numbered else (text,)
+        readings = [reading for each in texts for reading in self._readings(each)]
+        if len(readings) == 1:
+            return readings[0]()
+        if not readings:
+            raise UnreadableMove(self._nobody(texts[0]))
+        # Names may begin alike, or with a number or a keyword: keep the readings that make sense.
+        found, errors = [], []
+        for reading in readings:
+            try:
+                statement = reading()
+                if isinstance(statement, Played):
+                    meanings(self._frame, self._frame.rulebook.initial, statement.seat, statement.text)
+                found.append(statement)
+            except UnreadableMove as error:
+                errors.append(error)
+        if len(found) > 1:
+            raise UnreadableMove(
+                "The players' names let this line be read in two ways. Write @1, @2 and so on."
+            )
+        if not found:
+            raise errors[0]
+        return found[0]
+
+    def _readings(self, text: str) -> Iterator[Callable[[], Statement]]:
+        typed = words(text)
+        for seat, rest in self._terms.splits(typed):
+            yield partial(self._by_seat, seat, rest)
+        if typed[:1] == ("check",):
+            yield partial(self._check, typed[1:])
+        if typed[:1] == ("ruling",):
+            yield partial(self._ruling, text)
+
+    def _nobody(self, text: str) -> str:
+        if found := field_of(text):
+            return f"'{found[0]}:' belongs in the header, above the first move."
+        first = next(iter(words(text)), text)
+        if nearest(first, self._frame.names) is None and (close := nearest(first, KEYWORDS[3:], cutoff=0.7)):
+            return f"There is no player {quote(first)}. Did you mean '{close}'?"
+        return misspelt_key(text) or unknown("player", _as_typed(first, text), self._frame.names)
+
+    def _by_seat(self, seat: int, rest: Words) -> Statement:
+        name = self._frame.names[seat]
+        if not rest:
+            raise UnreadableMove(f"Nothing follows the name {name}.")
+        verb, values = rest[0], rest[1:]
+        if verb in KEYWORDS[:3] and not values:
+            raise UnreadableMove(
+                f"Nothing follows '{verb}'." + (" Write ? for a card not seen." * (verb == "draws"))
+            )
+        if verb == "shows":
+            return Shows(seat, tuple(map(str, self._values(values, unseen=False))))
+        if verb in ("draws", "reveals"):
+            secret = verb == "draws"
+            return tuple(Outcome(seat, secret, value) for value in self._values(values, unseen=secret))
+        if seat >= self._frame.rulebook.players:
+            return tuple(Outcome(seat, False, value) for value in self._values(rest, unseen=False))
+        text = " ".join(rest)
+        doubtful = len(verb) > 3 and verb.isalpha() and values and not self._is_move(seat, text)
+        if doubtful and (close := nearest(verb, KEYWORDS[:3], cutoff=0.75)):
+            raise UnreadableMove(f"There is no move {quote(verb)}. Did you mean '{close}'?")
+        return Played(seat, text)
+
+    def _is_move(self, seat: int, text: str) -> bool:
+        try:
+            return bool(meanings(self._frame, self._frame.rulebook.initial, seat, text))
+        except UnreadableMove:
+            return False
+
+    def _values(self, typed: Words, *, unseen: bool) -> list[str | None]:
+        """Cards, or the numbers of dice."""
+        values: list[str | None] = []
+        rest = list(reversed(typed))
+        while rest:
+            word = rest.pop()
+            card = self._terms.find("card", (word,))
+            if card is None and rest and (card := self._terms.find("card", (word, rest[-1]))):
+                rest.pop()
+            if word == "?" and not unseen:
+                raise UnreadableMove("What is shown or revealed is seen by all, and cannot be '?'.")
+            if word == "?":
+                values.append(None)
+            elif card is None and self._dice and is_number(word):
+                values.append(word)
+            else:
+                values.append(
+                    card or self._terms.name("card" if self._terms.knows("card") else "number", (word,))
+                )
+        return values
+
+    def _check(self, typed: Words) -> Check:
+        rulebook, fault = self._frame.rulebook, None
+        for seat, rest in self._terms.splits(typed):
+            facts = rulebook.standings(rulebook.initial, seat)
+            fact = next((fact for fact in facts if words(fact) == rest[: len(words(fact))]), None)
+            if fact is not None:
+                return Check(seat, fact, self._fact(fact, facts[fact], rest[len(words(fact)) :]))
+            fault = fault or unknown("fact", " ".join(rest[:1]), facts)
+        raise UnreadableMove(fault or unknown("player", " ".join(typed[:1]), self._frame.names))
+
+    def _fact(self, fact: str, sample: object, typed: Words) -> bool | int | str | tuple[str | None, ...]:
+        text = " ".join(typed)
+        if isinstance(sample, list):
+            return () if text == "none" else tuple(self._values(typed, unseen=True))
+        if not typed:
+            raise UnreadableMove(f"No value follows '{fact}'.")
+        if self._terms.knows(fact):
+            return self._terms.name(fact, typed)
+        if text in YES_OR_NO and isinstance(sample, bool | None):
+            return YES_OR_NO[text]
+        if is_number(text.removeprefix("-")) and not isinstance(sample, bool | str):
+            return int(text)
+        if isinstance(sample, int):
+            wanted = "yes or no" if isinstance(sample, bool) else "a whole number"
+            raise UnreadableMove(f"'{fact}' is {wanted}, not {quote(text)}.")
+        return text
+
+    def _ruling(self, text: str) -> Ruling:
+        found = _RULING.match(text)
+        if not found:
+            raise UnreadableMove("A ruling is written like 'ruling note 3 by NAME: REASON'.")
+        kind, about = found[1].lower(), words(found[2])
+        if kind not in get_args(RulingKind):
+            raise UnreadableMove(unknown("ruling", kind, get_args(RulingKind)))
+        members: dict[str, object] = {"type": kind, "by": free_text(found[3]), "reason": free_text(found[4])}
+        if about and kind == "award":
+            members["winner"] = self._terms.seat(about)
+        elif len(about) == 1 and is_number(about[0]):
+            members["entry"] = int(about[0])
+        elif about:
+            raise UnreadableMove(f"{quote(' '.join(about))} is not the number of an entry.")
+        return msgspec.convert(members, Ruling)
+
+
+def _as_typed(word: str, text: str) -> str:
+    """A folded word with its capitals back."""
+    start = text.lower().find(word)
+    return text[start : start + len(word)] if start >= 0 else word

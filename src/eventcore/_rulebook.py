@@ -1,0 +1,131 @@
+"""A game's rules under one choice of options and components, with the tables that are computed once."""
+
+import operator
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache, reduce
+from typing import Any, TypeVar
+
+import msgspec
+
+from eventcore import _json
+from eventcore._components import own_components, typed_components
+from eventcore._errors import SetupError, UnreadableMove
+from eventcore._log.entries import Entry
+from eventcore._text import quote, unknown, visible, words
+from eventcore.game import Chance, Event, Fact, Game, Move, Setup
+from eventcore.game._defaults import default_notation, default_standings, piles_of
+from eventcore.game._messages import fields_of, is_blank
+
+M = TypeVar("M", Move, Event)
+
+_REMEMBERED = 20_000
+
+
+class Rulebook:
+    """Shared by every match with the same set-up, whatever its players are called."""
+
+    def __init__(self, game: Game[Any], players: int, options: Mapping[str, str], components: Any) -> None:
+        if players not in game.players:
+            raise SetupError(
+                f"{game.title} is for {game.players[0]} to {game.players[-1]} players, not {players}."
+            )
+        self.game = game
+        self.players = players
+        self.options = {o.name: o.absent or o.values[0] for o in game.options} | check_options(game, options)
+        self.components = components
+        self.initial = game.initial(Setup(players, self.options, typed_components(game, components)))
+        self.extras = game.extras(self.initial) if game.extras else ()
+        self.seats = players + len(self.extras)
+        self.reducers = game.evolve.table
+        self.chances = frozenset(event for event in game.events if issubclass(event, Chance))
+        self.notation = game.notation or default_notation(game)
+        self.entry_type = entry_type(game)
+        self.decoder = msgspec.json.Decoder(self.entry_type)
+
+        cards = piles_of(self.initial)
+        self.names: dict[str, tuple[str, ...]] = {} if cards is None else {"card": cards.kinds}
+        if game.names:
+            self.names |= {kind: tuple(names) for kind, names in game.names(self.initial).items()}
+        # The moves and events, with no secret blank, that `vet` has passed. Each maps to itself.
+        self.vetted: dict[Any, Any] = {}
+
+    @cached_property
+    def vocabulary(self) -> dict[str, dict[tuple[str, ...], str]]:
+        return {kind: {words(name): name for name in names} for kind, names in self.names.items()}
+
+    @cached_property
+    def stand_in(self) -> bool:
+        """Whether the components are the game's own stand-ins."""
+        own = self.game.components
+        return bool(own and own.stand_in and self.components == own_components(self.game))
+
+    def standings(self, state: Any, seat: int) -> Mapping[str, Fact]:
+        if self.game.standings:
+            return self.game.standings(state, seat)
+        return default_standings(state, seat, self.seats)
+
+    def count_draws(self, events: Iterable[Event]) -> int:
+        return sum(map(self.chances.__contains__, map(type, events)))
+
+    def vet(self, message: M, *, blanks: bool) -> M:
+        """The move or event, if it is well typed and all that it names exists. Raises UnreadableMove.
+
+        Constructors check nothing and `True == 1`, so callers go on with the value that this returns.
+        """
+        try:
+            known: M | None = self.vetted.get(message)
+            if known is not None:
+                return known
+            if type(message) not in self.reducers and type(message) not in self.game.moves:
+                raise UnreadableMove(f"{quote(repr(message))} is no move of {self.game.title}")
+            plain = msgspec.to_builtins(message)
+            _json.check(plain)
+            message = msgspec.convert(plain, type(message))
+        except (TypeError, msgspec.ValidationError, _json.BadJson) as error:
+            raise UnreadableMove(f"That is no move of this game: {visible(str(error))}.") from None
+        for field in fields_of(type(message)):
+            if field.kind:
+                self.vet_name(field.kind, getattr(message, field.name))
+        if is_blank(message):
+            if not blanks:
+                raise UnreadableMove("A secret is left blank, and a game with a seed knows them all.")
+        elif len(self.vetted) < _REMEMBERED:
+            self.vetted[message] = message
+        return message
+
+    def vet_name(self, kind: str, value: Any) -> None:
+        if isinstance(value, tuple):
+            for item in value:
+                self.vet_name(kind, item)
+        elif kind == "seat":
+            if value is not None and not 0 <= value < self.seats:
+                raise UnreadableMove(f"There is no seat {value}: they run from 0 to {self.seats - 1}.")
+        elif value is not None and value not in self.names.get(kind, ()):
+            raise UnreadableMove(unknown(kind, value, self.names.get(kind, ())))
+
+
+def entry_type(game: Game[Any]) -> Any:
+    """The type of an entry in this game's logs."""
+    generic: Any = Entry
+    return generic[reduce(operator.or_, game.moves), reduce(operator.or_, game.events)]
+
+
+def check_options(game: Game[Any], options: Mapping[str, str]) -> dict[str, str]:
+    """The options, if the game has them and their values. Raises SetupError."""
+    known = {option.name: option.values for option in game.options}
+    for name, value in options.items():
+        if name not in known:
+            raise SetupError(unknown(f"{game.title} option", name, known))
+        if value not in known[name]:
+            raise SetupError(unknown(f"{name} value", value, known[name]))
+    return dict(options)
+
+
+def rulebook_for(game: Game[Any], players: int, options: Mapping[str, str], components: Any) -> Rulebook:
+    """The shared rulebook for a set-up. Raises SetupError."""
+    return _rulebook(game, players, _json.canonical((options, components)))
+
+
+@lru_cache(maxsize=64)
+def _rulebook(game: Game[Any], players: int, pinned: bytes) -> Rulebook:
+    return Rulebook(game, players, *msgspec.json.decode(pinned))

@@ -1,0 +1,106 @@
+"""People's text: how it is compared, checked and shown."""
+
+from collections.abc import Iterable
+from unicodedata import category, normalize
+
+from eventcore import _limits as limits
+
+DOUBLE_QUOTES = '"\u201c\u201d\u201e\u201f\u00ab\u00bb'
+SINGLE_QUOTES = "'\u2018\u2019\u201a\u201b\u2039\u203a"
+SEPARATORS = ",;\t"
+INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
+
+_SPACING = str.maketrans(
+    dict.fromkeys(SEPARATORS + DOUBLE_QUOTES + ":", " ")
+    | dict.fromkeys(SINGLE_QUOTES, "'")
+    | dict.fromkeys(INVISIBLE, "")
+)
+# These reorder the text around them, so a name could make a finding read as its opposite.
+_DIRECTION_CONTROLS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+
+Words = tuple[str, ...]
+
+
+def fold(text: str) -> str:
+    """The form in which texts that differ only in case or Unicode form are equal."""
+    if text.isascii():
+        return text.lower()
+    return normalize("NFKC", normalize("NFKC", text).casefold())
+
+
+def words(text: str) -> Words:
+    """The folded words of a text, without the quotes and separators around them."""
+    spaced = fold(text).translate(_SPACING)
+    if "'" in spaced:
+        return tuple(filter(None, (word.strip("'") for word in spaced.split())))
+    return tuple(spaced.split())
+
+
+def is_number(word: str) -> bool:
+    """Whether a word is a whole number, short enough for a log."""
+    return word.isascii() and word.isdigit() and len(word) <= 15
+
+
+def _is_control(character: str) -> bool:
+    # Not `str.isprintable`: its answer changes with the Unicode version, and it refuses joined emoji.
+    return category(character) in ("Cc", "Cs", "Zl", "Zp") or character in _DIRECTION_CONTROLS
+
+
+def visible(text: str) -> str:
+    """The text on one line, with terminal escapes and other control characters spelt out."""
+    if text.isprintable():
+        return text
+    return "".join(ascii(c)[1:-1] if _is_control(c) else c for c in text)
+
+
+def quote(value: object) -> str:
+    """A value from outside, shortened and made safe to stand in a message."""
+    text = str(value)
+    return f"'{visible(text if len(text) <= 70 else text[:67] + '...')}'"
+
+
+def name_fault(name: object) -> str | None:
+    """Why something cannot be the name of a person or a space, if it cannot."""
+    if not isinstance(name, str) or not name.strip():
+        return f"{quote(name)} is no name: a name is text that is not blank"
+    if len(name) > limits.NAME_LENGTH:
+        return f"the name {quote(name)} is past the limit of {limits.NAME_LENGTH} characters"
+    if visible(name) != name:
+        return f"the name {quote(name)} holds a character that cannot be printed"
+    return None
+
+
+def listing(items: Iterable[object], last: str = "and", most: int = 24) -> str:
+    """Items as a sentence lists them: "a, b and c"."""
+    texts = [str(item) for item in items]
+    if len(texts) > most:
+        return f"{', '.join(texts[:most])} {last} {len(texts) - most:,} more"
+    return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
+
+
+def spell(fact: object) -> str:
+    """A fact of the standings, as a typed record writes it."""
+    if isinstance(fact, bool):
+        return "yes" if fact else "no"
+    if isinstance(fact, list | tuple):
+        return " ".join(map(spell, fact)) or "none"
+    return "?" if fact is None else visible(str(fact))
+
+
+def nearest(text: str, choices: Iterable[str], cutoff: float = 0.55) -> str | None:
+    """The choice that a slip of the hand most likely stands for."""
+    from difflib import get_close_matches
+
+    folded = {fold(choice): choice for choice in choices}
+    close = get_close_matches(fold(text[:100]), folded, n=1, cutoff=cutoff)
+    return folded[close[0]] if close else None
+
+
+def unknown(kind: str, text: object, choices: Iterable[str]) -> str:
+    """The sentences that say a word is not known, with the nearest fit or else all that would do."""
+    choices = list(choices)
+    if close := nearest(str(text), choices):
+        hint = f" Did you mean {quote(close)}?"
+    else:
+        hint = f" Choose from {listing(choices, 'or')}." if choices else ""
+    return f"There is no {kind} {quote(text)}.{hint}"

@@ -1,0 +1,54 @@
+"""What a game author builds on."""
+
+from eventcore._errors import SetupError, UnreadableMove
+from eventcore._limits import CARD_VALUE as MAX_CARD_VALUE
+from eventcore._limits import CARDS as MAX_CARDS
+from eventcore._limits import SPACES as MAX_SPACES
+from eventcore._text import Words, listing, name_fault, quote, unknown, words
+from eventcore.game._game import Components, Draw, Fact, Game, Notation, Reducers, Roll, Setup, Steps, put
+from eventcore.game._messages import Card, Chance, Disclosed, Event, Move, Named, Seat, Secret, SecretCard
+from eventcore.game._piles import HoldsOnly, NoSuchCard, Pile, Piles
+from eventcore.game._rules import ENGINE_RULES, Option, Refusal, Rule
+from eventcore.game._terms import Terms
+
+__all__ = [
+    "ENGINE_RULES",
+    "MAX_CARDS",
+    "MAX_CARD_VALUE",
+    "MAX_SPACES",
+    "Card",
+    "Chance",
+    "Components",
+    "Disclosed",
+    "Draw",
+    "Event",
+    "Fact",
+    "Game",
+    "HoldsOnly",
+    "Move",
+    "Named",
+    "NoSuchCard",
+    "Notation",
+    "Option",
+    "Pile",
+    "Piles",
+    "Reducers",
+    "Refusal",
+    "Roll",
+    "Rule",
+    "Seat",
+    "Secret",
+    "SecretCard",
+    "Setup",
+    "SetupError",
+    "Steps",
+    "Terms",
+    "UnreadableMove",
+    "Words",
+    "listing",
+    "name_fault",
+    "put",
+    "quote",
+    "unknown",
+    "words",
+]

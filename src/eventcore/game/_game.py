@@ -1,0 +1,174 @@
+"""The game interface: a game is a plain value made of pure functions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct, field
+
+from eventcore._errors import GameError
+from eventcore._text import Words
+from eventcore.game._messages import Chance, Event, Move, fields_of, tag_of
+from eventcore.game._piles import HoldsOnly, Pile
+from eventcore.game._rules import ENGINE_RULES, Option, Refusal, Rule
+from eventcore.game._terms import Terms
+
+S = TypeVar("S")
+E = TypeVar("E", bound=Event)
+T = TypeVar("T")
+
+Fact = bool | int | str | list[str | None] | None
+
+
+class Draw(Struct, frozen=True, gc=False):
+    """Asks chance for a card of a pile. The answer is `event(seat, card)`, whose reducer moves the card."""
+
+    event: type[Chance]
+    seat: int
+    pile: Pile
+
+
+class Roll(Struct, frozen=True, gc=False):
+    """Asks chance for a number from 1 to `sides`. The answer is `event(seat, number)`."""
+
+    event: type[Chance]
+    seat: int
+    sides: int
+
+
+# What `decide` and `deal` are: each `state = yield event` gets back the state with that event applied.
+Steps = Generator[Event | Draw | Roll, S, Any]
+
+
+class Setup(Struct, frozen=True):
+    """What a match is played with: the number of players, every option's value, and the components."""
+
+    players: int
+    options: Mapping[str, str]
+    components: Any
+
+
+class Components(Struct, frozen=True):
+    """The Struct that a components file is read into, and the path of the game's own TOML file.
+
+    `stand_in` says that this file is not the published game's, and which parts are made up.
+    """
+
+    form: type[Struct]
+    path: str
+    stand_in: str | None = None
+
+
+class Notation(Struct, Generic[S], frozen=True):
+    """How moves are written.
+
+    `read` gives every move that the words could mean. It raises UnreadableMove for words that are no
+    move in any position, and leaves legality to `check`.
+    """
+
+    write: Callable[[Any, Terms], str]
+    read: Callable[[S, int, Words, Terms], Sequence[Move]]
+
+
+class Reducers(Generic[S]):
+    """`evolve`: one pure function for each type of event. It never judges and never draws."""
+
+    def __init__(self, table: Mapping[type[Event], Callable[[S, Any], S]] | None = None) -> None:
+        self.table = dict(table or {})
+
+    def on(self, *events: type[Event]) -> Callable[[Callable[[S, E], S]], Callable[[S, E], S]]:
+        """Decorates the reducer of these events."""
+
+        def register(reducer: Callable[[S, E], S]) -> Callable[[S, E], S]:
+            self.table.update(dict.fromkeys(events, reducer))
+            return reducer
+
+        return register
+
+    def __call__(self, state: S, event: Event) -> S:
+        return self.table[type(event)](state, event)
+
+
+class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
+    """One revision of one game. The state `S` is a frozen Struct, and rules know players only by seat."""
+
+    id: str
+    title: str
+    players: range
+    rules: tuple[Rule, ...]
+    moves: tuple[type[Move], ...]
+
+    initial: Callable[[Setup], S]
+    """The state before the deal. It raises SetupError for components that make no sense."""
+    to_move: Callable[[S], tuple[int, ...]]
+    """The seats that may move; none when the game is over."""
+    legal_moves: Callable[[S, int], Sequence[Move]]
+    check: Callable[[S, int, Any], Refusal | None]
+    """Judges a move by the game's own rules. The engine has tested for game over and turn already."""
+    decide: Callable[[S, int, Any], Steps[S]]
+    """The consequences of a legal move, or of one whose fault can stand."""
+    evolve: Reducers[S]
+    winners: Callable[[S], tuple[int, ...]]
+
+    deal: Callable[[S], Steps[S]] | None = None
+    """The events of the set-up."""
+    revision: int = 1
+    earlier: tuple[Game[Any], ...] = ()
+    """Every earlier revision, so that old logs are judged by their own rules."""
+    options: tuple[Option, ...] = ()
+    components: Components | None = None
+    out_of_turn_can_stand: bool = False
+    extras: Callable[[S], tuple[str, ...]] | None = None
+    """The names of the seats that the game plays itself, after the players' own."""
+    names: Callable[[S], Mapping[str, Iterable[str]]] | None = None
+    """For each kind of `Named` field other than seats and cards, the names that exist."""
+    discloses: Callable[[S, int, Any], Iterable[HoldsOnly]] | None = None
+    """What a move tells the table about unseen cards, beyond the cards that it moves."""
+    invariants: Callable[[S], Iterable[str]] | None = None
+    """Says what is wrong with a state that legal play should never reach."""
+
+    notation: Notation[S] | None = None
+    """By default a move is its tag and then its fields."""
+    phrases: Mapping[type[Event], str] = field(default_factory=dict)
+    """A template for each event, without the subject if it has a `seat`. An empty one is not told."""
+    standings: Callable[[S, int], Mapping[str, Fact]] | None = None
+    """By default a seat's piles, and its part of each tuple in the state that has one item a seat."""
+    picture: Callable[[S, tuple[str, ...]], str] | None = None
+    """The board as text, given the names of the seats. The standings are shown beside it."""
+    drawing: Callable[[S, tuple[str, ...]], str] | None = None
+    """The position as one SVG element, given the names of the seats, which it must escape."""
+    progress: Callable[[S, int], float] | None = None
+    """How far a seat has come, from 0 to 1. It is charted, and it guides the search bot."""
+    workings: Callable[[S, int, Any, tuple[str, ...]], Iterable[str]] | None = None
+    """The counting behind a move, in sentences that any spectator may see, given the names of the seats."""
+    all_moves: Callable[[S], Sequence[Move]] | None = None
+    """Every move that could ever be legal with this set-up, in a fixed order: a learning agent's actions."""
+
+    def __post_init__(self) -> None:
+        for kinds in (self.moves, self.events):
+            tags = [tag_of(kind) for kind in kinds]
+            for kind, tag in zip(kinds, tags, strict=True):
+                if tag == kind.__name__ or tags.count(tag) > 1:
+                    raise GameError(f"{self.id}: {kind.__name__} needs a tag of its own, for logs to use.")
+        for event in self.events:
+            if issubclass(event, Chance) and len(fields_of(event)) != 2:
+                raise GameError(f"{self.id}: {event.__name__} must add exactly one field to Chance.")
+
+    def __repr__(self) -> str:
+        return f"<Game {self.id}, revision {self.revision}>"
+
+    @property
+    def events(self) -> tuple[type[Event], ...]:
+        return tuple(self.evolve.table)
+
+    def rule(self, id: str) -> Rule | None:
+        """The game's or the engine's rule with that id."""
+        return next((rule for rule in (*self.rules, *ENGINE_RULES) if rule == id), None)
+
+
+def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    """The tuple with one item replaced."""
+    changed = [*items]
+    changed[index] = item
+    return tuple(changed)

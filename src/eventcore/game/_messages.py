@@ -1,0 +1,100 @@
+"""Moves and events, and the marks that tell the engine what their fields hold."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Annotated, Any, ClassVar, get_args, get_type_hints
+
+from msgspec import Struct
+
+from eventcore.game._rules import Rule
+
+
+class Named(Struct, frozen=True):
+    """Marks a field that holds a "seat", a "card", or a kind of name that `Game.names` lists."""
+
+    kind: str
+
+
+class Secret:
+    """Marks a field that is None for all but the seats in the named fields, and a move's own mover."""
+
+    def __init__(self, *seen_by: str) -> None:
+        self.seen_by = seen_by
+
+
+class Disclosed:
+    """Marks a public field of an event whose value was secret until then, such as an opened bid.
+
+    In a view, `decide` yields None for it, and the engine takes the value from the log.
+    """
+
+
+Seat = Annotated[int, Named("seat")]
+Card = Annotated[str, Named("card")]
+SecretCard = Annotated[Card | None, Secret("seat")]
+
+
+class Move(Struct, frozen=True, gc=False, forbid_unknown_fields=True, tag_field="type"):
+    """What a player asks to do. A subclass gives its `tag`, which is its `type` in logs."""
+
+
+class Event(Struct, frozen=True, gc=False, forbid_unknown_fields=True, tag_field="type"):
+    """What happened. A subclass gives its `tag`, and sets `rule` to the rule that brings it about."""
+
+    rule: ClassVar[Rule]
+
+
+class Chance(Event, frozen=True):
+    """An outcome of chance for a seat. A subclass adds exactly one field: the card or the number."""
+
+    seat: Seat
+
+
+class Field(Struct, frozen=True):
+    """A field of a move or an event, as its annotation describes it."""
+
+    name: str
+    kind: str | None
+    seen_by: tuple[str, ...] | None
+    disclosed: bool
+    types: tuple[Any, ...]
+
+
+@cache
+def fields_of(cls: type[Struct]) -> tuple[Field, ...]:
+    hints = get_type_hints(cls, include_extras=True)
+    return tuple(_field(name, tuple(_parts(hints[name]))) for name in cls.__struct_fields__)
+
+
+def tag_of(cls: type[Struct]) -> str:
+    return str(cls.__struct_config__.tag)
+
+
+def outcome_of(event: Chance) -> str | int | None:
+    outcome: str | int | None = getattr(event, event.__struct_fields__[1])
+    return outcome
+
+
+def is_secret(chance: type[Chance]) -> bool:
+    return fields_of(chance)[1].seen_by is not None
+
+
+def is_blank(message: Move | Event) -> bool:
+    """Whether it has a secret that was not seen."""
+    return any(f.seen_by is not None and getattr(message, f.name) is None for f in fields_of(type(message)))
+
+
+def _parts(hint: Any) -> Iterator[Any]:
+    yield hint
+    for argument in get_args(hint):
+        yield from _parts(argument)
+
+
+def _field(name: str, parts: tuple[Any, ...]) -> Field:
+    return Field(
+        name,
+        kind=next((part.kind for part in parts if isinstance(part, Named)), None),
+        seen_by=next((part.seen_by for part in parts if isinstance(part, Secret)), None),
+        disclosed=any(part is Disclosed or isinstance(part, Disclosed) for part in parts),
+        types=tuple(part for part in parts if isinstance(part, type)),
+    )

@@ -1,0 +1,109 @@
+"""Rules, refusals and options: what a game cites."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from msgspec import Struct
+
+
+class Rule(str):
+    """A rule. It is its id, such as "peng/hand", with the wording and source attached.
+
+    `section` is the heading of the rulebook that prints it; a game's rule without one is a ruling.
+    `ruling` is the part of a printed rule that the print leaves open.
+    `stand_in` is added to refusals when the game is played with stand-in components.
+    `can_stand` lets validation go on past a move that breaks it.
+    """
+
+    text: str
+    section: str | None
+    ruling: str | None
+    stand_in: str | None
+    can_stand: bool
+
+    def __new__(
+        cls,
+        id: str,
+        text: str = "",
+        *,
+        section: str | None = None,
+        ruling: str | None = None,
+        stand_in: str | None = None,
+        can_stand: bool = False,
+    ) -> Rule:
+        rule = super().__new__(cls, id)
+        vars(rule).update(text=text, section=section, ruling=ruling, stand_in=stand_in, can_stand=can_stand)
+        return rule
+
+    @property
+    def id(self) -> str:
+        return str(self)
+
+    @property
+    def source(self) -> Literal["printed", "ruling", "engine"]:
+        if self.startswith(("core/", "log/", "file/")):
+            return "engine"
+        return "printed" if self.section else "ruling"
+
+    def cite(self) -> str:
+        """The id, source and wording on one line."""
+        source = f'printed, "{self.section}"' if self.section else self.source
+        ruling = f" Our ruling: {self.ruling}" if self.ruling else ""
+        return f"{self} ({source}): {self.text}{ruling}"
+
+    def refuse(self, message: str = "", /, **facts: Any) -> Refusal:
+        """Refuses a move. Spectators see the message and the facts, so they hold nothing secret.
+
+        The message is a template over the facts. `{player}` is the mover, `{target:name}` the name of
+        the seat in the fact `target`, and `{ends:or}` lists a tuple with "or".
+        """
+        return Refusal(self, facts, message or "{player} may not make that move.")
+
+
+class Refusal(Struct, frozen=True):
+    """Why a move is illegal. `allowed` is for the mover's eyes only; anybody may see the rest."""
+
+    rule: Rule
+    facts: Mapping[str, Any]
+    message: str
+    allowed: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.message} ({self.rule})"
+
+    def __repr__(self) -> str:
+        return f"Refusal({self.rule.id!r}, {self.message!r})"
+
+
+class Option(Struct, frozen=True):
+    """A point of the rules that tables read differently. The first value is the default.
+
+    `absent` is the value for logs that were written before the option existed, if not the first.
+    """
+
+    name: str
+    values: tuple[str, ...]
+    text: str = ""
+    absent: str | None = None
+
+
+GAME_OVER = Rule("core/game-over", "nobody moves once the game is over.")
+TURN_ORDER = Rule("core/turn-order", "only a player whose turn it is may move.")
+DRAW = Rule("core/draw", "chance gives only a card that is in the pile, or a number that is on the die.")
+CLAIM = Rule("core/claim", "what is shown or claimed must be so.")
+EVENTS = Rule("core/events", "a move has the consequences that the rules give, and no others.")
+
+HASH = Rule("log/hash", "each line's hash covers its content and every line before it.")
+NUMBER = Rule("log/number", "entries are numbered from 0, without a gap or a repeat.")
+COMMITMENT = Rule("log/commitment", "the commitment binds the seed and all that judges the game.")
+SEEDED_DRAW = Rule("log/draw", "every draw is the one that the seed and the entropy give.")
+RECEIPT = Rule("log/receipt", "a log holds every entry of the views that were taken from it.")
+
+UNREADABLE = Rule("file/unreadable", "a file is a log or a typed record, and nothing in it is guessed.")
+
+ENGINE_RULES = (
+    *(GAME_OVER, TURN_ORDER, DRAW, CLAIM, EVENTS),
+    *(HASH, NUMBER, COMMITMENT, SEEDED_DRAW, RECEIPT, UNREADABLE),
+)

@@ -1,0 +1,93 @@
+"""The words of one match: its players' names and the names of its cards and spaces."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from string import Formatter
+from typing import Any
+
+from eventcore._errors import UnreadableMove
+from eventcore._text import Words, listing, quote, unknown, words
+
+Vocabulary = Mapping[str, Mapping[Words, str]]
+
+
+class Terms:
+    """Turns typed words into seats and names, and back. Words arrive in lower case, without quotes.
+
+    `names` has a name for each seat: the players first, then those that the game plays itself.
+    """
+
+    def __init__(self, names: tuple[str, ...], vocabulary: Vocabulary) -> None:
+        self.names = names
+        self._vocabulary = vocabulary
+        self._seats: dict[Words, list[int]] = {}
+        for seat, name in enumerate(names):
+            self._seats.setdefault(words(name), []).append(seat)
+        self._seats.pop((), None)
+        self._seats.update({(f"@{seat + 1}",): [seat] for seat in range(len(names))})
+        self._lengths = sorted({len(key) for key in self._seats}, reverse=True)
+
+    def label(self, seat: int) -> str:
+        """The seat's name, or `@1` and so on where the name would not read back as that seat."""
+        name = self.names[seat]
+        return name if self._seats.get(words(name)) == [seat] and "#" not in name else f"@{seat + 1}"
+
+    def seat(self, typed: Words) -> int:
+        """The seat that these words name. Raises UnreadableMove with the nearest fit."""
+        seats = self._seats.get(typed)
+        if seats is None:
+            raise UnreadableMove(unknown("player", " ".join(typed), self.names))
+        if len(seats) > 1:
+            numbers = listing((f"@{seat + 1}" for seat in seats), "or")
+            raise UnreadableMove(f"{quote(' '.join(typed))} fits several players. Write {numbers}.")
+        return seats[0]
+
+    def splits(self, typed: Words) -> Iterator[tuple[int, Words]]:
+        """Each seat whose name the words begin with, the longest name first, and the words after it."""
+        for length in self._lengths:
+            if length <= len(typed):
+                for seat in self._seats.get(typed[:length], ()):
+                    yield seat, typed[length:]
+
+    def knows(self, kind: str) -> bool:
+        return kind in self._vocabulary
+
+    def all(self, kind: str) -> list[str]:
+        """Every name of a kind, such as "card"."""
+        return list(self._vocabulary.get(kind, {}).values())
+
+    def find(self, kind: str, typed: Words) -> str | None:
+        """The name of that kind which the words spell, with or without spaces between them."""
+        known = self._vocabulary.get(kind, {})
+        if typed in known:
+            return known[typed]
+        # "refill 2" is one card, but "1 2" must never be read as "12".
+        return known.get(("".join(typed),)) if len(typed) == 2 and typed[0].isalpha() else None
+
+    def name(self, kind: str, typed: Words) -> str:
+        """Like `find`, but raises UnreadableMove with the nearest fit."""
+        found = self.find(kind, typed)
+        if found is None:
+            raise UnreadableMove(unknown(kind, " ".join(typed), self.all(kind)))
+        return found
+
+    def fill(self, template: str, values: Mapping[str, Any]) -> str:
+        """Fills a template. `{x:name}` names seats, `{x:or}` lists with "or", and an unseen value is "?"."""
+        parts = []
+        for literal, key, style, _ in Formatter().parse(template):
+            parts.append(literal)
+            if key:
+                parts.append(self._spell(values[key], style or ""))
+        return "".join(parts)
+
+    def _spell(self, value: Any, style: str) -> str:
+        if isinstance(value, Sequence) and not isinstance(value, str):
+            if style == "card" and len(value) > 1 and set(value) == {None}:
+                return f"{len(value)} cards"
+            return listing((self._spell(item, style) for item in value), "or" if "or" in style else "and")
+        if value is None:
+            return "a card" if style == "card" else "?"
+        if style.startswith("name"):
+            return self.names[int(value)]
+        if style.endswith("(s)"):
+            return f"{value} {style.removesuffix('(s)')}{'' if value == 1 else 's'}"
+        return str(value)
