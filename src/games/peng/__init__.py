@@ -1,0 +1,42 @@
+"""Peng!: hedgehogs race their balloons to the finish, and pop each other's on the way."""
+
+import os
+
+from eventcore.game import Components, Game
+from games.peng import components, notation, picture, rulebook, rules, state, workings
+from games.peng.events import Pop, Walk
+
+__all__ = ["GAME", "Pop", "Walk"]
+
+GAME = Game(
+    id="peng",
+    title="Peng!",
+    players=range(2, 5),
+    rules=rulebook.RULES,
+    options=rulebook.OPTIONS,
+    components=Components(
+        components.Components,
+        os.path.join(os.path.dirname(__file__), "components.toml"),
+        stand_in="The board and the numbers on the cards are stand-ins, not the published game's.",
+    ),
+    moves=(Walk, Pop),
+    initial=state.initial,
+    deal=rules.deal,
+    to_move=rules.to_move,
+    legal_moves=rules.legal_moves,
+    check=rules.check,
+    decide=rules.decide,
+    evolve=state.evolve,
+    winners=rules.winners,
+    out_of_turn_can_stand=True,
+    discloses=rules.discloses,
+    invariants=rules.invariants,
+    names=notation.names,
+    notation=notation.NOTATION,
+    phrases=notation.PHRASES,
+    standings=notation.standings,
+    picture=picture.picture,
+    progress=workings.progress,
+    workings=workings.workings,
+    all_moves=notation.all_moves,
+)

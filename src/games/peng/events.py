@@ -1,0 +1,81 @@
+"""What a player can ask for, and what can happen."""
+
+from typing import Annotated
+
+from eventcore.game import Card, Chance, Event, Move, Named, Seat, SecretCard
+from games.peng import rulebook
+
+Space = Annotated[str, Named("space")]
+NumberCard = Annotated[str, Named("route or refill card")]
+
+
+class Walk(Move, frozen=True, tag="walk"):
+    """Play a route or refill card, and end on that space."""
+
+    card: NumberCard
+    to: Space
+
+
+class Pop(Move, frozen=True, tag="pop"):
+    """Play a pop card at a player, or at nobody."""
+
+    target: Seat | None
+
+
+class Dealt(Chance, frozen=True, tag="dealt"):
+    rule = rulebook.DEAL
+    card: SecretCard
+
+
+class Played(Event, frozen=True, tag="played"):
+    rule = rulebook.HAND
+    seat: Seat
+    card: Card
+
+
+class Advanced(Event, frozen=True, tag="advanced"):
+    rule = rulebook.DISTANCE
+    seat: Seat
+    to: Space
+
+
+class Refilled(Event, frozen=True, tag="refilled"):
+    rule = rulebook.REFILL
+    seat: Seat
+    to: Space
+
+
+class WalkedBack(Event, frozen=True, tag="walked_back"):
+    """Towards a filling station, without reaching one."""
+
+    rule = rulebook.RETURN
+    seat: Seat
+    to: Space
+
+
+class Returned(Event, frozen=True, tag="returned"):
+    """To a filling station for a new balloon, and from there to this space."""
+
+    rule = rulebook.RETURN
+    seat: Seat
+    to: Space
+
+
+class Popped(Event, frozen=True, tag="popped"):
+    rule = rulebook.POP
+    seat: Seat
+    target: Seat
+
+
+class Reshuffled(Event, frozen=True, tag="reshuffled"):
+    rule = rulebook.RESHUFFLE
+
+
+class Drew(Chance, frozen=True, tag="drew"):
+    rule = rulebook.DRAW
+    card: SecretCard
+
+
+class Won(Event, frozen=True, tag="won"):
+    rule = rulebook.FINISH
+    seat: Seat

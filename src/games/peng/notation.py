@@ -1,0 +1,62 @@
+"""Peng! in words: how moves are written, events told and standings listed."""
+
+from collections.abc import Iterable, Sequence
+
+from eventcore.game import Event, Fact, Notation, Seat, Terms, UnreadableMove, Words
+from games.peng import events
+from games.peng.components import POP_CARD
+from games.peng.events import Pop, Walk
+from games.peng.rules import walks
+from games.peng.state import HANDS, Table
+
+PHRASES: dict[type[Event], str] = {
+    events.Dealt: "is dealt {card:card}",
+    events.Played: "plays {card}",
+    events.Advanced: "moves to {to}",
+    events.Refilled: "has a new balloon on {to}",
+    events.WalkedBack: "walks back to {to}",
+    events.Returned: "ends on {to} with a new balloon from the station",
+    events.Popped: "bursts {target:name}'s balloon",
+    events.Reshuffled: "the discard pile becomes the deck",
+    events.Drew: "draws {card:card}",
+    events.Won: "wins",
+}
+
+
+def names(table: Table) -> dict[str, Iterable[str]]:
+    numbered = [card for card in table.cards.kinds if card != POP_CARD]
+    return {"space": table.race.board.spaces, "route or refill card": numbered}
+
+
+def all_moves(table: Table) -> list[Walk | Pop]:
+    spaces, cards = table.race.board.spaces, [card for card in table.cards.kinds if card != POP_CARD]
+    pops = [Pop(target) for target in (None, *range(len(table.hedgehogs)))]
+    return [*(Walk(card, space) for card in cards for space in spaces), *pops]
+
+
+def standings(table: Table, seat: Seat) -> dict[str, Fact]:
+    hedgehog = table.hedgehogs[seat]
+    return {"space": hedgehog.space, "balloon": hedgehog.has_balloon, "hand": list(table.cards[HANDS[seat]])}
+
+
+def write(move: Walk | Pop, terms: Terms) -> str:
+    if isinstance(move, Walk):
+        return f"{move.card} to {move.to}"
+    return POP_CARD if move.target is None else f"{POP_CARD} {terms.label(move.target)}"
+
+
+def read(table: Table, seat: Seat, typed: Words, terms: Terms) -> Sequence[Walk | Pop]:
+    length = 2 if typed[0] == "refill" and typed[1:2] != ("to",) else 1
+    card, rest = terms.name("card", typed[:length]), typed[length:]
+    if card == POP_CARD:
+        return [Pop(terms.seat(rest) if rest else None)]
+    if not rest:
+        return walks(table.race, table.hedgehogs[seat], card)
+    if rest[0] != "to" or len(rest) == 1:
+        raise UnreadableMove(
+            f"After the card comes where the hedgehog ends, as in '{card} to SPACE', or nothing."
+        )
+    return [Walk(card, terms.name("space", rest[1:]))]
+
+
+NOTATION = Notation(write, read)

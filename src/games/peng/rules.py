@@ -1,0 +1,220 @@
+"""What is legal in Peng!, and what a move brings about."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from eventcore.game import Draw, HoldsOnly, Refusal, Seat, Steps
+from games.peng.components import HAND_SIZE, POP_CARD, is_refill, value
+from games.peng.events import (
+    Advanced,
+    Dealt,
+    Drew,
+    Played,
+    Pop,
+    Popped,
+    Refilled,
+    Reshuffled,
+    Returned,
+    Walk,
+    WalkedBack,
+    Won,
+)
+from games.peng.rulebook import (
+    DISTANCE,
+    HAND,
+    IDLE_POP,
+    POP_TARGET,
+    POP_WITHOUT_BALLOON,
+    REFILL,
+    RETURN,
+    SAFE_ZONE,
+)
+from games.peng.state import DECK, HANDS, Hedgehog, Race, Table
+
+
+def to_move(table: Table) -> tuple[Seat, ...]:
+    return (table.turn,) if table.winner is None else ()
+
+
+def winners(table: Table) -> tuple[Seat, ...]:
+    return () if table.winner is None else (table.winner,)
+
+
+# Where a card leads
+
+
+@lru_cache(maxsize=1 << 14)
+def ends(race: Race, hedgehog: Hedgehog, card: str) -> Mapping[str, bool]:
+    """Each space on which a route or refill card can leave a hedgehog, and whether it has a balloon there."""
+    if hedgehog.has_balloon or (is_refill(card) and race.refill == "moves"):
+        spaces = {hedgehog.space}
+        for _ in range(value(card)):
+            spaces = race.board.ahead(spaces)
+        found = dict.fromkeys(spaces, True)
+    elif is_refill(card):
+        found = {hedgehog.space: True}
+    else:
+        found = _ways_back(race, hedgehog.space, value(card))
+    return {space: found[space] for space in race.board.spaces if space in found}
+
+
+def _ways_back(race: Race, space: str, points: int) -> dict[str, bool]:
+    board, stations = race.board, set(race.board.stations)
+    going_back = {space} - stations
+    going_on = {space} & stations
+    may_stop = set(going_on)
+    for _ in range(points):
+        behind = board.behind(going_back)
+        going_back = behind - stations
+        going_on = board.ahead(going_on) | (behind & stations)
+        may_stop |= going_on if race.leftover == "any" else behind & stations
+    with_balloon = going_on if race.leftover == "all" else going_on | may_stop
+    # Where two ways end on one space, the one with a balloon counts.
+    return dict.fromkeys(going_back, False) | dict.fromkeys(with_balloon, True)
+
+
+@lru_cache(maxsize=1 << 14)
+def walks(race: Race, hedgehog: Hedgehog, card: str) -> tuple[Walk, ...]:
+    return tuple(Walk(card, space) for space in ends(race, hedgehog, card))
+
+
+def may_pop(table: Table, seat: Seat) -> bool:
+    return table.hedgehogs[seat].has_balloon or table.race.pop_without_balloon == "allowed"
+
+
+def targets(table: Table, seat: Seat) -> list[Seat]:
+    if not may_pop(table, seat):
+        return []
+    stations = table.race.board.stations
+    return [
+        other
+        for other, hedgehog in enumerate(table.hedgehogs)
+        if other != seat and hedgehog.has_balloon and hedgehog.space not in stations
+    ]
+
+
+def may_pop_idly(table: Table, seat: Seat) -> bool:
+    return table.race.idle_pop == "allowed" or set(table.cards[HANDS[seat]]) <= {POP_CARD, None}
+
+
+# What is legal
+
+
+def legal_moves(table: Table, seat: Seat) -> list[Walk | Pop]:
+    moves: list[Walk | Pop] = []
+    for card in table.cards.candidates(HANDS[seat]):
+        if card != POP_CARD:
+            moves += walks(table.race, table.hedgehogs[seat], card)
+        elif found := targets(table, seat):
+            moves += map(Pop, found)
+        elif may_pop_idly(table, seat):
+            moves.append(Pop(None))
+    return moves
+
+
+def check(table: Table, seat: Seat, move: Walk | Pop) -> Refusal | None:
+    card = move.card if isinstance(move, Walk) else POP_CARD
+    if not table.cards.may_hold(HANDS[seat], card):
+        return HAND.refuse("{player} cannot play {card}: that card is not in the hand.", card=card)
+    if isinstance(move, Walk):
+        return check_walk(table, seat, move)
+    return check_idle_pop(table, seat) if move.target is None else check_pop(table, seat, move.target)
+
+
+def check_walk(table: Table, seat: Seat, move: Walk) -> Refusal | None:
+    hedgehog = table.hedgehogs[seat]
+    possible = ends(table.race, hedgehog, move.card)
+    if move.to in possible:
+        return None
+    rule = DISTANCE if hedgehog.has_balloon else REFILL if is_refill(move.card) else RETURN
+    return rule.refuse(
+        "{player} cannot end on {to}: from {space}, {balloon} a balloon, a {card} leads to {ends:or}.",
+        card=move.card,
+        space=hedgehog.space,
+        balloon="with" if hedgehog.has_balloon else "without",
+        to=move.to,
+        ends=tuple(possible),
+    )
+
+
+def check_pop(table: Table, seat: Seat, target: Seat) -> Refusal | None:
+    hedgehog = table.hedgehogs[target]
+    if not may_pop(table, seat):
+        return POP_WITHOUT_BALLOON.refuse(
+            "{player} has no balloon, and so cannot pop {target:name}.", target=target
+        )
+    if target == seat:
+        return POP_TARGET.refuse("{target:name} cannot pop their own balloon.", target=target)
+    if not hedgehog.has_balloon:
+        return POP_TARGET.refuse("{player} cannot pop {target:name}, who has no balloon.", target=target)
+    if table.race.board.is_station(hedgehog.space):
+        return SAFE_ZONE.refuse(
+            "{player} cannot pop {target:name}, who stands on the filling station at {space}.",
+            target=target,
+            space=hedgehog.space,
+        )
+    return None
+
+
+def check_idle_pop(table: Table, seat: Seat) -> Refusal | None:
+    if found := targets(table, seat):
+        return POP_TARGET.refuse(
+            "{player} names no target, but must pop {targets:name-or}.", targets=tuple(found)
+        )
+    if not may_pop_idly(table, seat):
+        return IDLE_POP.refuse(
+            "{player} cannot play a pop card to no effect while holding another kind of card."
+        )
+    return None
+
+
+def discloses(table: Table, seat: Seat, move: Walk | Pop) -> Iterator[HoldsOnly]:
+    if move == Pop(None) and table.race.idle_pop == "last_resort":
+        yield HoldsOnly(HANDS[seat], (POP_CARD,), IDLE_POP)
+
+
+# What happens
+
+
+def deal(table: Table) -> Steps[Table]:
+    for seat in range(len(table.hedgehogs)):
+        for _ in range(HAND_SIZE):
+            yield Draw(Dealt, seat, DECK)
+
+
+def decide(table: Table, seat: Seat, move: Walk | Pop) -> Steps[Table]:
+    if isinstance(move, Walk):
+        yield Played(seat, move.card)
+        table = yield _walked(table, seat, move)
+        if move.to == table.race.board.finish and table.hedgehogs[seat].has_balloon:
+            yield Won(seat)
+            return
+    else:
+        table = yield Played(seat, POP_CARD)
+        if move.target is not None:
+            yield Popped(seat, move.target)
+    if not table.cards.size(DECK):
+        yield Reshuffled()
+    yield Draw(Drew, seat, DECK)
+
+
+def _walked(table: Table, seat: Seat, move: Walk) -> Advanced | Refilled | Returned | WalkedBack:
+    hedgehog = table.hedgehogs[seat]
+    if hedgehog.has_balloon:
+        return Advanced(seat, move.to)
+    if is_refill(move.card):
+        return Refilled(seat, move.to)
+    possible = ends(table.race, hedgehog, move.card)
+    has_balloon = possible.get(move.to)
+    if has_balloon is None:
+        # A miscount that is taken as played.
+        has_balloon = table.race.board.is_station(move.to) or any(possible.values())
+    return Returned(seat, move.to) if has_balloon else WalkedBack(seat, move.to)
+
+
+def invariants(table: Table) -> Iterator[str]:
+    for seat, hedgehog in enumerate(table.hedgehogs):
+        if seat != table.winner and table.cards.size(HANDS[seat]) != HAND_SIZE:
+            yield f"seat {seat} does not hold {HAND_SIZE} cards between turns"
+        if not hedgehog.has_balloon and table.race.board.is_station(hedgehog.space):
+            yield f"seat {seat} stands on a filling station without a balloon"

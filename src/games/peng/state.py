@@ -1,0 +1,106 @@
+"""The table, and how each event changes it."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from eventcore.game import Pile, Piles, Reducers, Setup, put
+from games.peng.components import Board, Components, check_components
+from games.peng.events import (
+    Advanced,
+    Dealt,
+    Drew,
+    Played,
+    Popped,
+    Refilled,
+    Reshuffled,
+    Returned,
+    WalkedBack,
+    Won,
+)
+
+DECK = Pile("deck")
+DISCARD = Pile("discard pile")
+HANDS = Pile.each("hand")
+
+
+class Race(Struct, frozen=True, gc=False, cache_hash=True):
+    """What stays the same throughout a game: the board and the options."""
+
+    board: Board
+    idle_pop: str
+    pop_without_balloon: str
+    refill: str
+    leftover: str
+
+
+class Hedgehog(Struct, frozen=True, gc=False):
+    space: str
+    has_balloon: bool
+
+
+class Table(Struct, frozen=True, gc=False):
+    race: Race
+    cards: Piles
+    hedgehogs: tuple[Hedgehog, ...]
+    turn: int
+    winner: int | None
+
+
+# Equal races are one object, so the tables that are keyed by them are found by identity.
+_race = lru_cache(maxsize=64)(Race)
+
+
+def initial(setup: Setup) -> Table:
+    components: Components = setup.components
+    check_components(components, setup.players)
+    deck = [card for card, copies in components.cards.items() for _ in range(copies)]
+    piles = {DECK: deck, DISCARD: [], **{hand: [] for hand in HANDS[: setup.players]}}
+    return Table(
+        _race(components.board, **setup.options),
+        Piles.of(piles, kinds=components.cards),
+        hedgehogs=(Hedgehog(components.board.start, has_balloon=True),) * setup.players,
+        turn=0,
+        winner=None,
+    )
+
+
+evolve = Reducers[Table]()
+
+
+@evolve.on(Dealt, Drew)
+def _drew(table: Table, event: Dealt | Drew) -> Table:
+    return replace(table, cards=table.cards.move(event.card, DECK, HANDS[event.seat]))
+
+
+@evolve.on(Played)
+def _played(table: Table, event: Played) -> Table:
+    cards = table.cards.move(event.card, HANDS[event.seat], DISCARD)
+    return replace(table, cards=cards, turn=(event.seat + 1) % len(table.hedgehogs))
+
+
+@evolve.on(Advanced, Refilled, Returned)
+def _ended_with_a_balloon(table: Table, event: Advanced | Refilled | Returned) -> Table:
+    return replace(table, hedgehogs=put(table.hedgehogs, event.seat, Hedgehog(event.to, True)))
+
+
+@evolve.on(WalkedBack)
+def _walked_back(table: Table, event: WalkedBack) -> Table:
+    return replace(table, hedgehogs=put(table.hedgehogs, event.seat, Hedgehog(event.to, False)))
+
+
+@evolve.on(Popped)
+def _popped(table: Table, event: Popped) -> Table:
+    popped = Hedgehog(table.hedgehogs[event.target].space, False)
+    return replace(table, hedgehogs=put(table.hedgehogs, event.target, popped))
+
+
+@evolve.on(Reshuffled)
+def _reshuffled(table: Table, event: Reshuffled) -> Table:
+    return replace(table, cards=table.cards.move_all(DISCARD, DECK))
+
+
+@evolve.on(Won)
+def _won(table: Table, event: Won) -> Table:
+    return replace(table, winner=event.seat)

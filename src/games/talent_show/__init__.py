@@ -1,0 +1,40 @@
+"""Peanuts Talent Show!: players build a deck of performers, and race to 50 points."""
+
+import os
+
+from eventcore.game import Components, Game
+from games.talent_show import components, notation, picture, rulebook, rules, state, workings
+from games.talent_show.events import Pass, Perform, Recruit, Remove, Score, Step
+
+__all__ = ["GAME", "Pass", "Perform", "Recruit", "Remove", "Score", "Step"]
+
+GAME = Game(
+    id="talent-show",
+    title="Peanuts Talent Show!",
+    players=range(2, 5),
+    rules=rulebook.RULES,
+    options=rulebook.OPTIONS,
+    components=Components(
+        components.Components,
+        os.path.join(os.path.dirname(__file__), "components.toml"),
+        stand_in="The copies, the costs and the places of the icons are stand-ins, not the published game's.",
+    ),
+    moves=(Perform, Score, Remove, Recruit, Step, Pass),
+    initial=state.initial,
+    deal=rules.deal,
+    to_move=rules.to_move,
+    legal_moves=rules.legal_moves,
+    check=rules.check,
+    decide=rules.decide,
+    evolve=state.evolve,
+    winners=rules.winners,
+    invariants=rules.invariants,
+    extras=notation.extras,
+    notation=notation.NOTATION,
+    phrases=notation.PHRASES,
+    standings=notation.standings,
+    picture=picture.picture,
+    progress=workings.progress,
+    workings=workings.workings,
+    all_moves=notation.all_moves,
+)

@@ -1,0 +1,30 @@
+"""The track, the stage and the market, drawn in a terminal."""
+
+from games.talent_show.components import GOAL
+from games.talent_show.rules import cost, total
+from games.talent_show.state import BOX, MARKET, STAGES, Table
+
+
+def picture(table: Table, names: tuple[str, ...]) -> str:
+    """A lane for each seat, clockwise. On it `$` is a coin icon, `x` a removal icon and `O` the marker."""
+    show, width = table.show, max(map(len, names))
+    icons = {space: "$" if icon.coins else "x" for space, icon in show.icons}
+    lines = [" " * (width + 2) + "".join(str(space).ljust(10) for space in range(0, GOAL + 1, 10)).rstrip()]
+    for seat in show.clockwise:
+        points = min(table.points[seat], GOAL)
+        lane = "=" * points + "O" + "".join(icons.get(space, ".") for space in range(points + 1, GOAL + 1))
+        meeple = "  meeple" if seat == table.meeple else ""
+        lines.append(f"{names[seat]:<{width}}  {lane} {table.points[seat]:>2}{meeple}")
+    lines.append("")
+    if acts := [seat for seat in show.clockwise if table.cards.size(STAGES[seat])]:
+        told = (f"{names[seat]} {' '.join(table.acts[seat])} (total {total(table, seat)})" for seat in acts)
+        lines.append(f"In play  {', '.join(told)}")
+    market = table.cards[MARKET]
+    on_sale = sorted(table.cards.candidates(MARKET), key=lambda card: show.kinds[card].value)
+    offers = ", ".join(f"{card} for {cost(table, card)} (x{market.count(card)})" for card in on_sale)
+    lines.append(f"Market   {offers or 'sold out'}")
+    if removed := table.cards[BOX]:
+        lines.append(f"Removed  {' '.join(map(str, removed))}")
+    if icons:
+        lines.append("Icons    $ coins, x removal")
+    return "\n".join(lines)

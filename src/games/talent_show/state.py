@@ -1,0 +1,184 @@
+"""The table, and how each event changes it."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from eventcore.game import Pile, Piles, Reducers, Setup, put
+from games.talent_show import events as e
+from games.talent_show.components import CardKind, Components, Icon, check_components
+
+MARKET = Pile("market")
+BOX = Pile("box")
+DECKS = Pile.each("deck")
+HANDS = Pile.each("hand")
+STAGES = Pile.each("stage")
+DISCARDS = Pile.each("discard")
+
+
+class Show(Struct, frozen=True):
+    """What stays the same throughout a game. Olaf, if he plays, has the seat after the players'."""
+
+    players: int
+    olaf: int | None
+    clockwise: tuple[int, ...]
+    kinds: Mapping[str, CardKind]
+    icons: tuple[tuple[int, Icon], ...]
+    draw: str
+    coin_cap: str
+    revealed_trash: str
+    tied_lead: str
+
+    def around(self, seat: int) -> tuple[int, ...]:
+        """Every seat, clockwise from this one."""
+        place = self.clockwise.index(seat)
+        return self.clockwise[place:] + self.clockwise[:place]
+
+
+class Table(Struct, frozen=True, gc=False):
+    show: Show
+    cards: Piles
+    points: tuple[int, ...]
+    coins: tuple[int, ...]
+    acts: tuple[tuple[str, ...], ...]
+    """What each seat has performed in this round, in order."""
+    meeple: int = 0
+    turn: int | None = 0
+    phase: e.Phase = "perform"
+    icon: int = 0
+    """The space of the removal icon that is being answered."""
+    bought: bool = False
+    """Whether anybody has spent coins in this round."""
+    winner: int | None = None
+
+
+def initial(setup: Setup) -> Table:
+    components: Components = setup.components
+    options, olaf = setup.options, 2 if setup.players == 2 else None
+    seats = max(setup.players, 3)
+    check_components(components, seats)
+    market = Counter({name: kind.copies or 0 for name, kind in components.cards.items()})
+    piles: dict[Pile, tuple[str, ...]] = {BOX: ()}
+    for seat in range(seats):
+        piles |= {DECKS[seat]: components.starting, HANDS[seat]: (), STAGES[seat]: (), DISCARDS[seat]: ()}
+    if olaf is not None:
+        piles[DECKS[olaf]] += components.olaf
+        market.subtract(components.olaf)
+    piles[MARKET] = tuple(market.elements())
+    icons = sorted((int(space), icon) for space, icon in components.bonuses.items())
+    show = Show(
+        setup.players,
+        olaf,
+        clockwise=(0, 2, 1) if olaf and options["olaf_seat"] == "second" else tuple(range(seats)),
+        kinds=components.cards,
+        icons=tuple(icons) if options["board"] == "snoopy" else (),
+        draw=options["draw"],
+        coin_cap=options["coin_cap"],
+        revealed_trash=options["revealed_trash"],
+        tied_lead=options["tied_lead"],
+    )
+    return Table(show, Piles.of(piles, kinds=components.cards), (0,) * seats, (0,) * seats, ((),) * seats)
+
+
+evolve = Reducers[Table]()
+
+
+def _gain(table: Table, seat: int, coins: int) -> tuple[int, ...]:
+    return put(table.coins, seat, table.coins[seat] + coins)
+
+
+@evolve.on(e.Dealt, e.Drew)
+def _drew(table: Table, event: e.Dealt | e.Drew) -> Table:
+    return replace(table, cards=table.cards.move(event.card, DECKS[event.seat], HANDS[event.seat]))
+
+
+@evolve.on(e.Reshuffled)
+def _reshuffled(table: Table, event: e.Reshuffled) -> Table:
+    return replace(table, cards=table.cards.move_all(DISCARDS[event.seat], DECKS[event.seat]))
+
+
+@evolve.on(e.Asked)
+def _asked(table: Table, event: e.Asked) -> Table:
+    return replace(table, turn=event.seat, phase=event.to)
+
+
+@evolve.on(e.Performed, e.OlafPerformed, e.Revealed)
+def _performed(table: Table, event: e.Performed | e.OlafPerformed | e.Revealed) -> Table:
+    seat = event.seat
+    source = HANDS[seat] if isinstance(event, e.Performed) else DECKS[seat]
+    acts = put(table.acts, seat, (*table.acts[seat], event.card))
+    return replace(table, cards=table.cards.move(event.card, source, STAGES[seat]), acts=acts)
+
+
+@evolve.on(e.WonRound)
+def _won_round(table: Table, event: e.WonRound) -> Table:
+    return replace(table, meeple=event.seat)
+
+
+@evolve.on(e.Discarded)
+def _discarded(table: Table, event: e.Discarded) -> Table:
+    return replace(table, cards=table.cards.move(event.card, STAGES[event.seat], DISCARDS[event.seat]))
+
+
+@evolve.on(e.Trashed)
+def _trashed(table: Table, event: e.Trashed) -> Table:
+    return replace(table, cards=table.cards.move(event.card, STAGES[event.seat], BOX))
+
+
+@evolve.on(e.Scored)
+def _scored(table: Table, event: e.Scored) -> Table:
+    return replace(table, points=put(table.points, event.seat, event.to))
+
+
+@evolve.on(e.Removed, e.BonusRemoved)
+def _removed(table: Table, event: e.Removed | e.BonusRemoved) -> Table:
+    return replace(table, cards=table.cards.move(event.card, DISCARDS[event.seat], BOX))
+
+
+@evolve.on(e.Earned, e.BonusPaid)
+def _earned(table: Table, event: e.Earned | e.BonusPaid) -> Table:
+    return replace(table, coins=_gain(table, event.seat, event.coins))
+
+
+@evolve.on(e.Capped)
+def _capped(table: Table, event: e.Capped) -> Table:
+    return replace(table, coins=_gain(table, event.seat, -event.lost))
+
+
+@evolve.on(e.Recruited)
+def _recruited(table: Table, event: e.Recruited) -> Table:
+    cards = table.cards.move(event.card, MARKET, DISCARDS[event.seat])
+    return replace(table, cards=cards, coins=_gain(table, event.seat, -event.paid), bought=True)
+
+
+@evolve.on(e.Stepped)
+def _stepped(table: Table, event: e.Stepped) -> Table:
+    points = put(table.points, event.seat, event.to)
+    return replace(table, points=points, coins=_gain(table, event.seat, -event.paid), bought=True)
+
+
+@evolve.on(e.RemovalOffered)
+def _removal_offered(table: Table, event: e.RemovalOffered) -> Table:
+    return replace(table, turn=event.seat, phase="bonus", icon=event.space)
+
+
+@evolve.on(e.Passed, e.RemovalDeclined, e.NobodyPerformed)
+def _changed_nothing(table: Table, event: e.Passed | e.RemovalDeclined | e.NobodyPerformed) -> Table:
+    return table
+
+
+@evolve.on(e.RoundEnded)
+def _round_ended(table: Table, event: e.RoundEnded) -> Table:
+    return replace(table, acts=((),) * len(table.acts), bought=False)
+
+
+@evolve.on(e.Stalled)
+def _stalled(table: Table, event: e.Stalled) -> Table:
+    return replace(table, turn=None)
+
+
+@evolve.on(e.Won)
+def _won(table: Table, event: e.Won) -> Table:
+    return replace(table, turn=None, winner=event.seat)

@@ -1,0 +1,34 @@
+"""The sums of a round, as a judge would do them aloud."""
+
+from collections.abc import Iterator
+
+from eventcore.game import Seat
+from games.talent_show.components import GOAL, STEP_COST
+from games.talent_show.events import AnyMove, Perform, Recruit, Score, Step
+from games.talent_show.rules import cost, total
+from games.talent_show.state import MARKET, Table
+
+
+def progress(table: Table, seat: Seat) -> float:
+    return min(table.points[seat] / GOAL, 1.0)
+
+
+def workings(table: Table, seat: Seat, move: AnyMove, names: tuple[str, ...]) -> Iterator[str]:
+    name, kinds, points = names[seat], table.show.kinds, table.points[seat]
+    if acts := [f"{names[each]} {_sum(table, each)}" for each in table.show.clockwise if table.acts[each]]:
+        yield f"This round{' so far' if table.phase == 'perform' else ''}: {'; '.join(acts)}."
+    if isinstance(move, Perform):
+        more = ", and adds the top card of the deck" if kinds[move.card].ability == "reveal" else ""
+        yield f"The {move.card} counts {kinds[move.card].value}{more}. Of equal totals, the later one wins."
+    elif isinstance(move, Score):
+        yield f"{name}'s points: {points} + {total(table, seat)} = {points + total(table, seat)}; {GOAL} wins."
+    elif isinstance(move, Step):
+        yield f"{name}'s coins: {table.coins[seat]}. A point costs {STEP_COST}, and leads to {points + 1}."
+    elif isinstance(move, Recruit) and kinds[move.card].cost is not None:
+        offer = f"costs {cost(table, move.card)}, and the market has {table.cards[MARKET].count(move.card)}"
+        yield f"{name}'s coins: {table.coins[seat]}. The {move.card} {offer}."
+
+
+def _sum(table: Table, seat: Seat) -> str:
+    values = [str(table.show.kinds[card].value) for card in table.acts[seat]]
+    return values[0] if len(values) == 1 else f"{' + '.join(values)} = {total(table, seat)}"
