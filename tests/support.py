@@ -1,0 +1,77 @@
+"""What many tests need: seeded games, the real command, and logs edited as a forger would."""
+
+import hashlib
+import json
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+from eventcore import Match
+
+ROOT = Path(__file__).parent.parent
+REPLAYS = ROOT / "replays"
+COLOURS = ["Red", "Blue", "Green", "Yellow"]
+GAMES = ["peng", "talent-show"]
+
+
+def play_on(match, moves=2_000, seed=0):
+    """The match after that many random moves, or at its end."""
+    rng = random.Random(seed)
+    for _ in range(moves):
+        if match.over:
+            break
+        match = match.play(match.turn, rng.choice(match.legal_moves()))
+    return match
+
+
+def random_game(game="peng", players=3, seed="test", moves=2_000, **setup):
+    return play_on(Match.new(game, COLOURS[:players], seed=seed, **setup), moves, seed)
+
+
+def run(*arguments, input=None, env=None, cwd=None):
+    """Runs the `eventcore` command, and gives the finished process with its output as text."""
+    return subprocess.run(
+        [sys.executable, "-m", "eventcore_tools", *map(str, arguments)],
+        input=input,
+        env=os.environ | (env or {}),
+        cwd=cwd,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=300,
+    )
+
+
+def lines_of(match):
+    """A log as a list of plain JSON objects."""
+    return [json.loads(line) for line in match.dumps().split(b"\n") if line]
+
+
+def as_bytes(lines):
+    return "".join(
+        json.dumps(line, ensure_ascii=False, separators=(",", ":")) + "\n" for line in lines
+    ).encode()
+
+
+def rehashed(lines):
+    """The lines as bytes, with the commitment and every hash computed afresh by the standard library."""
+
+    def digest(text):
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    def canonical(value):
+        return json.dumps(value, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
+
+    lines = [dict(line) for line in lines]
+    header, key, previous = lines[0], "", ""
+    if header["seed"] is not None:
+        bound = {
+            name: header[name] for name in ("game", "revision", "players", "options", "components", "seed")
+        }
+        header["commitment"] = digest("eventcore/1 commitment " + canonical(bound))
+        key = digest("eventcore/1 key " + header["seed"])
+    for line in lines:
+        line.pop("hash", None)
+        line["hash"] = previous = digest(key + previous + canonical(line))
+    return as_bytes(lines)

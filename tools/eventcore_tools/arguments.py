@@ -1,0 +1,37 @@
+"""Arguments and options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+from eventcore import Match, UsageError
+
+GameFile = Annotated[
+    str,
+    typer.Argument(metavar="FILE", help="A log or typed record; - for standard input; STORE#ID in a store."),
+]
+GameId = Annotated[str, typer.Argument(metavar="GAME", help="A game's id; `eventcore rules` lists them.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+As = Annotated[str | None, typer.Option("--as", metavar="NAME", help="Show only what this player knows.")]
+Public = Annotated[bool, typer.Option("--public", help="Show only what a spectator knows.")]
+Options = Annotated[
+    list[str] | None, typer.Option("--option", metavar="K=V", help="An option of the game. May be repeated.")
+]
+
+
+def parse_options(pairs: list[str] | None) -> dict[str, str]:
+    options: dict[str, str] = {}
+    for pair in pairs or ():
+        name, equals, value = (part.strip() for part in pair.partition("="))
+        if not equals:
+            raise UsageError(f"An option is written NAME=VALUE, not '{pair}'.")
+        if options.setdefault(name, value) != value:
+            raise UsageError(f"The option '{name}' is given two values.")
+    return options
+
+
+def seen_by(match: Match, player: str | None, public: bool) -> Match:
+    """The match as `--as` or `--public` asks for it; unchanged with neither."""
+    if player is not None and public:
+        raise UsageError("Give either --as or --public, not both.")
+    return match.view(player) if player is not None or public else match

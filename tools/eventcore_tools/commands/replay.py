@@ -1,0 +1,75 @@
+from typing import Annotated, Any
+
+import typer
+
+from eventcore import Match, Report
+from eventcore_tools import exits
+from eventcore_tools.arguments import As, GameFile, Json, Public, seen_by
+from eventcore_tools.positions import say_entry, say_position, say_title
+from eventcore_tools.reports import finding_json, finding_lines, findings_seen, read_game
+from eventcore_tools.sources import label_of
+from eventcore_tools.terminal import say, say_json
+
+EXAMPLE = "eventcore replay replays/peng-photo-finish.jsonl --at 12 --as Blue"
+
+
+def command(
+    file: GameFile,
+    at: Annotated[int | None, typer.Option("--at", metavar="N", help="Stop after this entry.")] = None,
+    player: As = None,
+    public: Public = False,
+    json: Json = False,
+) -> None:
+    """Tell a game, a sentence a move, and draw the position."""
+    report, whole = read_game(file)
+    match = seen_by(whole if at is None else whole.at(at), player, public)
+    if json:
+        say_json(_as_json(match, report))
+    else:
+        _tell(match, report, label_of(file), to_the_end=at is None)
+    raise typer.Exit(exits.of_verdict(report.verdict))
+
+
+def _taken_back(match: Match) -> set[int]:
+    return {
+        n for first, last in match.taken_back for n in range(first, last + 1) if not match.entry(n).ruling
+    }
+
+
+def _tell(match: Match, report: Report, label: str, *, to_the_end: bool) -> None:
+    say_title(match)
+    say()
+    taken_back, waiting = _taken_back(match), list(reversed(findings_seen(report, match)))
+    for n in range(match.version + 1):
+        say_entry(match, n, taken_back=n in taken_back)
+        while waiting and (entry := waiting[-1].entry) is not None and entry <= n:
+            for line in finding_lines(label, waiting.pop(), match):
+                say("      ", *line)
+    for finding in reversed(waiting):
+        if to_the_end or finding.verdict != "illegal":
+            for line in finding_lines(label, finding, match):
+                say(*line)
+    say()
+    say_position(match)
+
+
+def _as_json(match: Match, report: Report) -> dict[str, Any]:
+    taken_back = _taken_back(match)
+    return {
+        "game": match.game.id,
+        "players": match.players,
+        "options": match.options,
+        "version": match.version,
+        "over": match.over,
+        "winners": match.winners,
+        "turn": match.turn,
+        "to_move": match.to_move,
+        "legal_moves": [match.format_move(move) for move in match.legal_moves()],
+        "standings": match.standings(),
+        "entries": [
+            {"n": n, "text": match.narrate(n), "in_force": n not in taken_back}
+            for n in range(match.version + 1)
+        ],
+        "verdict": report.verdict,
+        "findings": [finding_json(finding) for finding in findings_seen(report, match)],
+    }

@@ -1,0 +1,27 @@
+"""Exit codes. 1 is always a verdict, and never a crash."""
+
+from eventcore import EventcoreError, FileError, GameError, InvalidLog, StoreError
+
+OK = 0
+FAULT = 1
+USAGE = 2
+UNREADABLE = 3
+BUG = 70
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+
+
+def of_verdict(verdict: str, *, strict: bool = False) -> int:
+    if verdict == "unreadable":
+        return UNREADABLE
+    return OK if verdict == "valid" or (verdict == "consistent" and not strict) else FAULT
+
+
+def of_error(error: EventcoreError) -> int:
+    if isinstance(error, InvalidLog):
+        return min(
+            (of_verdict(each.verdict) for each in error.findings if not each.excused), default=UNREADABLE
+        )
+    if isinstance(error, FileError | StoreError):
+        return UNREADABLE
+    return BUG if isinstance(error, GameError) else USAGE

@@ -1,0 +1,43 @@
+"""Shows a position and the moves that led to it."""
+
+from eventcore import Match, spell
+from eventcore_tools.terminal import Span, say, say_table
+
+
+def say_title(match: Match) -> None:
+    if isinstance(title := match.meta.get("title"), str):
+        for line in title.split("\n"):
+            say((line, "bold"))
+    seen = f", as {match.viewer or 'a spectator'} sees it" if match.is_view else ""
+    say((match.game.title, "bold"), f" with {', '.join(match.names)}{seen}")
+    defaults = {option.name: option.values[0] for option in match.game.options}
+    if chosen := [f"{name}={value}" for name, value in match.options.items() if value != defaults[name]]:
+        say(f"Options: {', '.join(chosen)}")
+    if match.stand_in:
+        say((match.stand_in, "dim"))
+
+
+def say_entry(match: Match, n: int, *, taken_back: bool = False) -> None:
+    sentence: Span = (f"(taken back) {match.narrate(n)}", "dim") if taken_back else match.narrate(n)
+    say((f"{n:>4}  ", "dim"), sentence)
+
+
+def say_position(match: Match) -> None:
+    if picture := match.picture():
+        for line in picture.split("\n"):
+            say(line)
+        say()
+    standings = match.standings()
+    if facts := list(next(iter(standings.values()))):
+        rows = [[name, *(spell(held.get(fact)) for fact in facts)] for name, held in standings.items()]
+        say_table([["", *facts], *rows])
+        say()
+    say((state_of_play(match), "bold"))
+
+
+def state_of_play(match: Match) -> str:
+    if not match.over:
+        return f"{' and '.join(match.to_move)} to move."
+    if not match.winners:
+        return "The game is over, with no winner."
+    return f"{' and '.join(match.winners)} win{'s' if len(match.winners) == 1 else ''}."

@@ -1,0 +1,124 @@
+"""Shows what validation found."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from eventcore import Finding, InvalidLog, Match, Report, validate
+from eventcore.game import ENGINE_RULES
+from eventcore_tools.sources import label_of, source_of
+from eventcore_tools.terminal import Span, Style
+
+Line = tuple[Span, ...]
+
+_WITHHELD = "The game stops here. `eventcore validate` says why, but may name hidden cards."
+_STYLES: dict[str, Style] = {"valid": "good", "consistent": "warn"}
+
+
+def read_game(argument: str) -> tuple[Report, Match]:
+    """The report on a game, and all of it that can be read, faults included. Raises InvalidLog if none can."""
+    report = validate(source_of(argument))
+    if report.whole is None:
+        raise refusal_of(argument, report)
+    return report, report.whole
+
+
+def refusal_of(argument: str, report: Report) -> InvalidLog:
+    """The error of a command that cannot go on with such a game."""
+    first = next(finding for finding in report.findings if finding.verdict == report.verdict)
+    more = f" `eventcore validate` lists all {len(report.findings)}." if len(report.findings) > 1 else ""
+    return InvalidLog(
+        f"{label_of(argument)}:{first.line}  {first.verdict}: {first.message}{more}", report.findings
+    )
+
+
+def findings_seen(report: Report, match: Match) -> tuple[Finding, ...]:
+    """The findings that may be shown beside a match, which may be a view that was taken from the report's.
+
+    A full log's findings can tell of hidden cards, so such a view is judged again on its own.
+    """
+    if report.whole is None or not report.findings or not match.is_view:
+        return report.findings
+    if report.whole.is_view and report.whole.viewer == match.viewer:
+        return report.findings
+    lines = {finding.entry: finding.line for finding in reversed(report.findings)}
+    own = [replace(each, line=lines.get(each.entry, each.line)) for each in validate(match.dumps()).findings]
+    unread = [replace(each, message=_WITHHELD) for each in report.findings if each.verdict != "illegal"]
+    return (*own, *unread)
+
+
+def finding_json(finding: Finding) -> dict[str, Any]:
+    return {name: getattr(finding, name) for name in finding.__struct_fields__}
+
+
+def report_json(label: str, report: Report) -> dict[str, Any]:
+    match = report.whole
+    return {
+        "path": label,
+        "verdict": report.verdict,
+        "findings": [finding_json(finding) for finding in report.findings],
+        "checked": report.checked,
+        "notes": report.notes,
+        "game": match and match.game.id,
+        "version": match and match.version,
+        "over": match and match.over,
+        "winners": match and match.winners,
+    }
+
+
+def report_lines(label: str, report: Report) -> list[Line]:
+    """Each finding, how much of the game holds, the verdict and the notes. Print each with `say(*line)`."""
+    lines = [line for finding in report.findings for line in finding_lines(label, finding, report.whole)]
+    if held := _what_holds(report):
+        lines.append((held,))
+    verdict: Span = (report.verdict, _STYLES.get(report.verdict, "bad"))
+    lines.append((f"{label}: ", verdict, _summary(report)))
+    return lines + [("  ", (note, "dim")) for note in report.notes]
+
+
+def finding_lines(label: str, finding: Finding, match: Match | None) -> list[Line]:
+    entry = "" if finding.entry is None else f"move {finding.entry}  " if finding.entry else "set-up  "
+    verdict: Span = (
+        (f"{finding.verdict}, {finding.excused}", "warn") if finding.excused else (finding.verdict, "bad")
+    )
+    lines: list[Line] = [((f"{label}:{finding.line}", "bold"), f"  {entry}", verdict, f": {finding.message}")]
+    rules = match.game.rules + ENGINE_RULES if match else ENGINE_RULES
+    if finding.verdict != "unreadable":
+        lines += [(f"  {rule.cite()}",) for rule in rules if rule == finding.rule]
+    if finding.allowed:
+        lines.append((f"  {finding.player} could have played: {', '.join(finding.allowed)}.",))
+    return lines
+
+
+def _summary(report: Report) -> str:
+    match = report.whole
+    if match is None or not report.ok:
+        return ""
+    result = (
+        f", won by {' and '.join(match.winners)}" if match.winners else ", no winner" if match.over else ""
+    )
+    checked = f" Checked in full: {', '.join(report.checked)}." if report.checked else ""
+    return f". {match.game.title}, {match.version} move{'s' * (match.version != 1)}{result}.{checked}"
+
+
+def _what_holds(report: Report) -> str | None:
+    if report.ok or report.match is None or report.whole is None:
+        return None
+    good, last = report.match.version, report.whole.version
+    faults = [finding for finding in report.findings if not finding.excused]
+    first = min((finding.entry for finding in faults if finding.entry is not None), default=good + 1)
+    good = min(good, first - 1) if report.verdict == "illegal" else good
+    parts = [f"{_moves(1, good).capitalize()} hold{'s' * (good == 1)}."] if good > 0 else []
+    if all(finding.can_stand for finding in faults):
+        entries = sorted({finding.entry or 0 for finding in faults})
+        taken = f"move{'s' * (len(entries) > 1)} {', '.join(map(str, entries))}"
+        if len(entries) > 1 and last - good > len(entries):
+            parts.append(f"Taking {taken} as played, the other moves hold.")
+        elif last > entries[-1]:
+            verb = ("so does" if last == first + 1 else "so do") if parts else "nothing is wrong with"
+            parts.append(f"Taking {taken} as played, {verb} {_moves(first + 1, last)}.")
+    return " ".join(parts)
+
+
+def _moves(first: int, last: int) -> str:
+    return f"move {first}" if first == last else f"moves {first}-{last}"
