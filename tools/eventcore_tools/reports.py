@@ -16,7 +16,7 @@ _STYLES: dict[str, Style] = {"valid": "good", "consistent": "warn"}
 
 
 def read_game(argument: str) -> tuple[Report, Match]:
-    """The report on a game, and all of it that can be read, faults included. Raises InvalidLog if none can."""
+    """The report on a game, and all of it that can be read, faults too. Raises InvalidLog if none can."""
     report = validate(source_of(argument))
     if report.whole is None:
         raise refusal_of(argument, report)

@@ -35,12 +35,12 @@ class _Stdout(io.FileIO):
 
 def prepare() -> None:
     """Makes a closed pipe, a full disk and a console that is not UTF-8 no crash."""
-    stream = sys.stdout
+    stream: Any = sys.stdout
     if stream is None:
         sys.stdout = io.StringIO()
     elif isinstance(stream, io.TextIOWrapper) and os.name == "nt" and stream.isatty():
         stream.reconfigure(errors="backslashreplace")
-    elif stream is sys.__stdout__:
+    elif sys.stdout is sys.__stdout__:
         buffer = io.BufferedWriter(_Stdout(stream.fileno(), "w", closefd=False))
         sys.stdout = io.TextIOWrapper(
             buffer, stream.encoding, "backslashreplace", line_buffering=stream.isatty()

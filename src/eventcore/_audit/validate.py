@@ -98,7 +98,7 @@ def _notes(hearing: Hearing, referee: Referee, whole: Match) -> list[str]:
         notes.append("A view holds no seed, so its hashes and draws cannot be checked.")
     elif header.seed is None and referee.frame.rulebook.chances:
         notes.append("There is no seed, so nothing shows that the draws were fair.")
-    if referee.unseen:
+    if referee.unseen and not worst(hearing.findings):
         notes.append(
             "Some secrets were not seen. Consistent means that nothing contradicts the rules; it is no proof."
         )

@@ -39,7 +39,8 @@ def workings(table: Table, seat: Seat, move: Walk | Pop, names: tuple[str, ...])
 def _standing(table: Table, seat: Seat, names: tuple[str, ...]) -> str:
     hedgehog = table.hedgehogs[seat]
     station = ", a filling station," if table.race.board.is_station(hedgehog.space) else ""
-    return f"{names[seat]} stands on {hedgehog.space}{station} with{'' if hedgehog.has_balloon else 'out'} a balloon."
+    balloon = "with" if hedgehog.has_balloon else "without"
+    return f"{names[seat]} stands on {hedgehog.space}{station} {balloon} a balloon."
 
 
 def _returns(table: Table, seat: Seat, card: str) -> Iterator[str]:

@@ -21,7 +21,7 @@ def workings(table: Table, seat: Seat, move: AnyMove, names: tuple[str, ...]) ->
         more = ", and adds the top card of the deck" if kinds[move.card].ability == "reveal" else ""
         yield f"The {move.card} counts {kinds[move.card].value}{more}. Of equal totals, the later one wins."
     elif isinstance(move, Score):
-        yield f"{name}'s points: {points} + {total(table, seat)} = {points + total(table, seat)}; {GOAL} wins."
+        yield f"{name}'s points: {points} + {total(table, seat)} = {points + total(table, seat)}."
     elif isinstance(move, Step):
         yield f"{name}'s coins: {table.coins[seat]}. A point costs {STEP_COST}, and leads to {points + 1}."
     elif isinstance(move, Recruit) and kinds[move.card].cost is not None:
