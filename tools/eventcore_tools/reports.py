@@ -108,7 +108,7 @@ def _what_holds(report: Report) -> str | None:
     faults = [finding for finding in report.findings if not finding.excused]
     first = min((finding.entry for finding in faults if finding.entry is not None), default=good + 1)
     good = min(good, first - 1) if report.verdict == "illegal" else good
-    parts = [f"{_moves(1, good).capitalize()} hold{'s' * (good == 1)}."] if good > 0 else []
+    parts = [f"{moves_text(1, good).capitalize()} hold{'s' * (good == 1)}."] if good > 0 else []
     if all(finding.can_stand for finding in faults):
         entries = sorted({finding.entry or 0 for finding in faults})
         taken = f"move{'s' * (len(entries) > 1)} {', '.join(map(str, entries))}"
@@ -116,9 +116,9 @@ def _what_holds(report: Report) -> str | None:
             parts.append(f"Taking {taken} as played, the other moves hold.")
         elif last > entries[-1]:
             verb = ("so does" if last == first + 1 else "so do") if parts else "nothing is wrong with"
-            parts.append(f"Taking {taken} as played, {verb} {_moves(first + 1, last)}.")
+            parts.append(f"Taking {taken} as played, {verb} {moves_text(first + 1, last)}.")
     return " ".join(parts)
 
 
-def _moves(first: int, last: int) -> str:
+def moves_text(first: int, last: int) -> str:
     return f"move {first}" if first == last else f"moves {first}-{last}"

@@ -1,0 +1,134 @@
+from typing import Annotated, Any
+
+import msgspec
+import typer
+
+from eventcore import Difference, FileError, Match, UsageError, diff, spell
+from eventcore_tools import exits
+from eventcore_tools.arguments import Json
+from eventcore_tools.positions import state_of_play
+from eventcore_tools.reports import moves_text
+from eventcore_tools.sources import label_of, source_of
+from eventcore_tools.terminal import say, say_json, say_table
+
+EXAMPLE = "eventcore diff replays/disputes/final.jsonl replays/disputes/final-as-blue-saw-it.jsonl"
+
+_HELP = "A log or typed record; - for standard input; STORE#ID in a store."
+_CAUSES = {
+    "move": "the moves differ",
+    "chance": "chance gave something else",
+    "consequences": "the same move has other consequences",
+    "ruling": "a ruling ends one of them",
+    "length": "one of them stops",
+}
+_SIDES = ("A", "B")
+
+
+def command(
+    a: Annotated[str, typer.Argument(metavar="A", help=_HELP)],
+    b: Annotated[str, typer.Argument(metavar="B", help="The game to compare it with.")],
+    output: Annotated[
+        str | None, typer.Option("-o", "--output", metavar="PAGE", help="Also write both games as HTML.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite the page if it exists.")] = False,
+    json: Json = False,
+) -> None:
+    """Find where two games part, and what that changed. Exits 1 if they do."""
+    if a == b == "-":
+        raise UsageError("Only one of the two games can come from standard input.")
+    difference, labels = diff(source_of(a), source_of(b)), (label_of(a), label_of(b))
+    if output is not None:
+        _write_page(output, difference, labels, force=force)
+    if json:
+        say_json(_as_json(difference, labels))
+    else:
+        _tell(difference, labels)
+    raise typer.Exit(exits.OK if difference.same else exits.FAULT)
+
+
+def _write_page(output: str, difference: Difference, labels: tuple[str, str], *, force: bool) -> None:
+    from eventcore_tools.viewer import diff_page
+
+    page = diff_page(*difference.matches, difference, labels).encode()
+    try:
+        with open(output, "wb" if force else "xb") as file:
+            file.write(page)
+    except FileExistsError:
+        raise UsageError(f"{output} exists. Give --force to overwrite it.") from None
+    except OSError as error:
+        raise FileError(f"Cannot write {output}: {error.strerror}.") from None
+
+
+def _tell(difference: Difference, labels: tuple[str, str]) -> None:
+    for side, label, match in zip(_SIDES, labels, difference.matches, strict=True):
+        say(
+            (f"{side}  ", "bold"),
+            f"{label}: {match.game.title}, entries 0-{match.version}. ",
+            state_of_play(match),
+        )
+        for first, last in match.taken_back:
+            say((f"   Taken back, and not compared: {moves_text(first, last)}.", "dim"))
+    for note in difference.notes:
+        say((note, "warn"))
+    say()
+    if difference.header:
+        say(("The headers differ.", "bad"))
+        _say_changes(difference.header)
+        if difference.parted_at and difference.cause == "header":
+            return
+        say()
+    if difference.parted_at is None:
+        count = f"{difference.shared} move{'s' * (difference.shared != 1)} in force"
+        say(("The same game" if difference.same else "The play is the same", "good"), f": {count}.")
+    else:
+        _tell_parting(difference, difference.parted_at)
+
+
+def _tell_parting(difference: Difference, parted_at: tuple[int | None, int | None]) -> None:
+    shared = f"after {difference.shared} shared move{'s' * (difference.shared != 1)}"
+    where = "at the set-up" if parted_at == (0, 0) else shared
+    say((f"They part {where}", "bad"), f": {_CAUSES[str(difference.cause)]}.")
+    for side, match, n in zip(_SIDES, difference.matches, parted_at, strict=True):
+        say(
+            (f"  {side} ", "bold"),
+            ("      (no more moves)", "dim") if n is None else f"{n:>4}  {match.narrate(n)}",
+        )
+    if difference.changes:
+        say()
+        say(("What that changed", "bold"))
+        _say_changes(difference.changes)
+    if difference.changes_at_end and difference.changes_at_end != difference.changes:
+        say()
+        say(("Where they end", "bold"))
+        _say_changes(difference.changes_at_end)
+
+
+def _say_changes(changes: tuple[Any, ...]) -> None:
+    rows = [
+        [f"{each.player}'s {each.what}" if each.player else each.what, _brief(each.a), _brief(each.b)]
+        for each in changes
+    ]
+    say_table([["", *_SIDES], *rows], indent="  ")
+
+
+def _brief(value: object) -> str:
+    text = "(none)" if value is None else spell(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def _as_json(difference: Difference, labels: tuple[str, str]) -> dict[str, Any]:
+    members = msgspec.structs.asdict(difference)
+    parted_at = difference.parted_at or (None, None)
+    sides = map(_side_json, labels, members.pop("matches"), parted_at)
+    return {**msgspec.to_builtins(members), **dict(zip("ab", sides, strict=True))}
+
+
+def _side_json(label: str, match: Match, n: int | None) -> dict[str, Any]:
+    return {
+        "path": label,
+        "version": match.version,
+        "over": match.over,
+        "winners": match.winners,
+        "taken_back": match.taken_back,
+        "parts_with": None if n is None else match.narrate(n),
+    }
