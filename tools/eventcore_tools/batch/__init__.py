@@ -1,0 +1,89 @@
+"""Does one piece of work for each of many games: here, in several processes, or on a Dask cluster."""
+
+import os
+import sys
+from collections.abc import Callable, Generator, Iterable, Iterator, Sized
+from contextlib import closing, redirect_stdout
+from itertools import chain, islice
+from typing import Annotated, TypeVar
+
+import typer
+
+from eventcore import UsageError
+from eventcore_tools.batch.failures import Failure, attempt
+from eventcore_tools.terminal import with_progress
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+Jobs = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", metavar="N", min=0, help="Work in N processes; 0 is one for every core."),
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Work on the Dask cluster that has this scheduler."),
+]
+
+# More processes than this would only use up memory.
+_JOBS_A_CORE = 4
+# So many items are looked at ahead, to give the progress bar an end.
+_COUNTED = 200_000
+
+
+def run(
+    work: Callable[[T], R],
+    items: Iterable[T],
+    *,
+    doing: str,
+    jobs: int | None,
+    scheduler: str | None,
+    pack: Callable[[T], T | None] = lambda item: item,
+) -> Generator[tuple[T, R | Failure], None, None]:
+    """Each item with its result, in order, under a progress bar. Close the generator to end the workers.
+
+    `work` may be done twice for an item, so it changes nothing. `pack` gives an item as a worker needs it,
+    or None if the work can only be done in this process.
+    """
+    if scheduler is not None and jobs is not None:
+        raise UsageError("Give either --jobs or --scheduler, not both.")
+    rest = iter(items)
+    ahead = _COUNTED if sys.stderr.isatty() else 2
+    first = list(islice(rest, ahead))
+    total = len(items) if isinstance(items, Sized) else len(first) if len(first) < ahead else None
+    with closing(_results(work, chain(first, rest), jobs if first[1:] else 1, scheduler, pack)) as results:
+        yield from with_progress(results, total, doing)
+
+
+def _results(
+    work: Callable[[T], R],
+    items: Iterator[T],
+    jobs: int | None,
+    scheduler: str | None,
+    pack: Callable[[T], T | None],
+) -> Generator[tuple[T, R | Failure], None, None]:
+    if scheduler is None and jobs in (None, 1):
+        for item in items:
+            # What a game or a bot prints must not get into the output of --json.
+            with redirect_stdout(sys.stderr):
+                result = attempt(work, item)
+            yield item, result
+        return
+
+    from eventcore_tools.batch.spreading import Pool, spread
+
+    pool: Pool
+    if scheduler is None:
+        from eventcore_tools.batch.processes import Processes
+
+        pool = Processes(min(jobs or _cores(), _JOBS_A_CORE * _cores()))
+    else:
+        from eventcore_tools.batch.cluster import Cluster
+
+        pool = Cluster(scheduler)
+    with closing(pool):
+        yield from spread(pool, work, items, pack)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,172 @@
+import os
+from contextlib import closing, suppress
+from typing import Annotated, Any
+
+import typer
+from msgspec import Struct
+
+from eventcore import FileError, Match, UsageError, find_game, read_components
+from eventcore.bots import find_bot, play_out
+from eventcore_tools import batch
+from eventcore_tools.arguments import GameId, Json, Options, parse_options
+from eventcore_tools.batch.failures import Failure, Failures
+from eventcore_tools.terminal import say, say_json
+
+EXAMPLE = "eventcore simulate peng --players 4 --games 100 --seed demo -o games/"
+
+_COLOURS = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "White", "Black")
+
+
+class Played(Struct, frozen=True):
+    content: bytes
+    moves: int
+    over: bool
+    winners: tuple[str, ...]
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    """All that decides the games of a run. A game depends on this and on its number, and on nothing else."""
+
+    game: str
+    players: list[str]
+    seed: str
+    options: dict[str, str]
+    components: dict[str, Any] | None
+    bots: list[str]
+    max_moves: int
+    gzip: bool
+
+    def seed_of(self, number: int) -> str:
+        return f"{self.seed}/{number}"
+
+    def set_up(self, number: int) -> Match:
+        return Match.new(
+            self.game,
+            self.players,
+            seed=self.seed_of(number),
+            options=self.options,
+            components=self.components,
+            meta={"bots": self.bots},
+        )
+
+    def play(self, number: int) -> Played:
+        bots = [find_bot(spec) for spec in self.bots]
+        match = play_out(self.set_up(number), bots, seed=self.seed_of(number), max_moves=self.max_moves)
+        content = match.dumps()
+        if self.gzip:
+            import gzip
+
+            content = gzip.compress(content, 6, mtime=0)
+        return Played(content, match.version, match.over, match.winners)
+
+
+def command(
+    game: GameId,
+    folder: Annotated[str, typer.Option("-o", "--output", metavar="FOLDER", help="Where the logs go.")],
+    players: Annotated[
+        int | None,
+        typer.Option("--players", metavar="N", help="By default one a bot, or the fewest allowed."),
+    ] = None,
+    games: Annotated[int, typer.Option("--games", metavar="N", min=1, help="How many games to play.")] = 1,
+    seed: Annotated[
+        str | None, typer.Option("--seed", metavar="S", help="Decides every game. By default a fresh one.")
+    ] = None,
+    options: Options = None,
+    components: Annotated[
+        str | None, typer.Option("--components", metavar="FILE", help="A TOML file of your own components.")
+    ] = None,
+    bots: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--bots",
+            metavar="BOT,...",
+            help="One for all seats, or one a seat: random (the default), search, search:PLAYOUTS "
+            "or MODULE:FUNCTION.",
+        ),
+    ] = None,
+    max_moves: Annotated[
+        int, typer.Option("--max-moves", metavar="N", min=0, help="Leave a game unfinished after N moves.")
+    ] = 10_000,
+    gzip: Annotated[bool, typer.Option("--gzip", help="Write .jsonl.gz files.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite files that hold other games.")] = False,
+    jobs: batch.Jobs = None,
+    scheduler: batch.Scheduler = None,
+    json: Json = False,
+) -> None:
+    """Let bots play, and save each game as a log."""
+    specs = [spec.strip() for listed in bots or ["random"] for spec in listed.split(",")]
+    names = _names(game, len(specs) if players is None and len(specs) > 1 else players)
+    if len(specs) not in (1, len(names)):
+        raise UsageError(f"--bots names {len(specs)} bots for {len(names)} players. Give one, or one a seat.")
+    plan = Plan(
+        game=game,
+        players=names,
+        seed=os.urandom(16).hex() if seed is None else seed,
+        options=parse_options(options),
+        components=None if components is None else read_components(components),
+        bots=specs * (len(names) // len(specs)),
+        max_moves=max_moves,
+        gzip=gzip,
+    )
+    # A plan that makes no sense is refused once, before anything is written.
+    title = plan.set_up(1).game.title
+    for spec in specs:
+        find_bot(spec)
+
+    failures, unfinished, digits = Failures(), 0, max(6, len(str(games)))
+    numbers = range(1, games + 1)
+    with closing(batch.run(plan.play, numbers, doing="Playing", jobs=jobs, scheduler=scheduler)) as results:
+        for number, played in results:
+            path = os.path.join(folder, f"{game}-{number:0{digits}}.jsonl{'.gz' * gzip}")
+            if isinstance(played, Failure):
+                failures.tell(path, played)
+                told: dict[str, Any] = {"error": played.message}
+            else:
+                _keep(path, played.content, force=force)
+                unfinished += not played.over
+                told = {"moves": played.moves, "over": played.over, "winners": played.winners}
+            if json:
+                say_json({"path": path, "seed": plan.seed_of(number), **told})
+    if not json:
+        saved = games - failures.count
+        say(f"Saved {saved:,} game{'s' * (saved != 1)} of {title} in {folder}, from the seed '{plan.seed}'.")
+        if unfinished:
+            say((f"{unfinished:,} unfinished at the limit of {max_moves:,} moves (--max-moves).", "warn"))
+        if failures.count:
+            say((f"{failures.count:,} could not be played.", "bad"))
+    raise typer.Exit(failures.code)
+
+
+def _names(id: str, count: int | None) -> list[str]:
+    game = find_game(id)
+    fewest, most = game.players[0], game.players[-1]
+    if count is not None and count not in game.players:
+        allowed = f"{fewest} to {most}" if fewest < most else fewest
+        raise UsageError(f"{game.title} is for {allowed} players, not {count}.")
+    return [
+        _COLOURS[seat] if seat < len(_COLOURS) else f"Player {seat + 1}" for seat in range(count or fewest)
+    ]
+
+
+def _keep(path: str, content: bytes, *, force: bool) -> None:
+    """Writes the whole file or none of it. One that holds this very game already is left alone."""
+    folder = os.path.dirname(path) or "."
+    draft = os.path.join(folder, f".{os.urandom(8).hex()}.tmp")
+    try:
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                if file.read(len(content) + 1) == content:
+                    return
+        if os.path.lexists(path) and not force:
+            raise UsageError(f"{path} exists, and is not this game. Choose another folder, or give --force.")
+        if not os.path.lexists(folder):
+            os.makedirs(folder, exist_ok=True)
+        # Unlike `Match.save` this does not wait for the disk, as the seed can make the game again.
+        with open(draft, "xb") as file:
+            file.write(content)
+        os.replace(draft, path)
+    except OSError as error:
+        raise FileError(f"Cannot write {path}: {error.strerror or error}.") from None
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)
