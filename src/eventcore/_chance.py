@@ -1,5 +1,6 @@
 """The seeded draw, and the drivers that run a game's `decide` and answer its calls for chance."""
 
+import struct
 from collections.abc import Callable, Mapping
 from hashlib import sha256
 from typing import Any
@@ -10,26 +11,40 @@ from eventcore.game import Draw, Event, Roll, Steps
 
 Table = Mapping[Any, Callable[[Any, Any], Any]]
 
-_RANGE = 1 << 48
+_RANGE = 1 << 32
+_words_of = struct.Struct(">8I").unpack
 
 
-def stream_for(seed: str, entropy: tuple[str, ...]) -> bytes:
-    """The secret from which all of a game's draws come."""
-    return sha256(b"eventcore/1 draws " + canonical({"entropy": entropy, "seed": seed})).hexdigest().encode()
+class Stream:
+    """All the draws of a seed and its entropy. The algorithm is frozen by docs/log-format.md."""
 
+    __slots__ = ("_last", "_secret")
 
-def draw_index(stream: bytes, number: int, choices: int) -> int:
-    """A uniform index below `choices` for the draw with that number. Frozen by docs/log-format.md."""
-    attempt = 0
-    while True:
-        value = int.from_bytes(sha256(b"%b %d %d" % (stream, number, attempt)).digest()[:6])
-        if value < _RANGE - _RANGE % choices:
-            return value % choices
-        attempt += 1
+    def __init__(self, seed: str, entropy: tuple[str, ...]) -> None:
+        named = b"eventcore/1 draws " + canonical({"entropy": entropy, "seed": seed})
+        self._secret = sha256(named).hexdigest().encode()
+        # One hash serves eight draws. The pair is replaced whole, so threads can share a stream.
+        self._last: tuple[int, tuple[int, ...]] = (-1, ())
+
+    def index(self, number: int, choices: int) -> int:
+        """A uniform index below `choices` for the draw with that number."""
+        block, words = self._last
+        if block != number >> 3:
+            block, words = self._last = number >> 3, self._words(number >> 3, 0)
+        value, attempt = words[number & 7], 0
+        while value >= _RANGE - _RANGE % choices:
+            if not 0 < choices <= _RANGE:
+                raise GameError(f"Chance picks one of 1 to 2^32 outcomes, not one of {choices}.")
+            attempt += 1
+            value = self._words(block, attempt)[number & 7]
+        return value % choices
+
+    def _words(self, block: int, attempt: int) -> tuple[int, ...]:
+        return _words_of(sha256(b"%b %d %d" % (self._secret, block, attempt)).digest())
 
 
 def run_seeded(
-    reducers: Table, steps: Steps[Any], state: Any, stream: bytes, draws: int
+    reducers: Table, steps: Steps[Any], state: Any, stream: Stream, draws: int
 ) -> tuple[Any, tuple[Event, ...], int]:
     """Runs the steps with chance from the seed. Gives the state, the events and the new count of draws."""
     events = []
@@ -43,11 +58,11 @@ def run_seeded(
                 if not (size := cards.size(pile)):
                     raise GameError(f"The rules draw from {pile}, which is empty.")
                 kind = step.event
-                step = kind(step.seat, cards.card_at(pile, draw_index(stream, draws, size)))
+                step = kind(step.seat, cards.card_at(pile, stream.index(draws, size)))
                 draws += 1
             elif kind is Roll:
                 kind = step.event
-                step = kind(step.seat, draw_index(stream, draws, step.sides) + 1)
+                step = kind(step.seat, stream.index(draws, step.sides) + 1)
                 draws += 1
             state = reducers[kind](state, step)
             events.append(step)

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from eventcore import _json
 from eventcore import _limits as limits
-from eventcore._chance import stream_for
+from eventcore._chance import Stream
 from eventcore._components import own_components, pinned
 from eventcore._errors import SetupError
 from eventcore._log.entries import Hash, Index, line_hash
@@ -95,7 +95,7 @@ class Frame:
             raise SetupError("The header names a viewer, but a view holds no seed.")
         self.seats = {name: seat for seat, name in enumerate(header.players)}
         self.key = header.key
-        self.stream = None if header.seed is None else stream_for(header.seed, header.entropy)
+        self.stream = None if header.seed is None else Stream(header.seed, header.entropy)
 
     @cached_property
     def terms(self) -> Terms:

@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
 
 from msgspec import Struct
 
 from eventcore import _limits as limits
 from eventcore._errors import EventcoreError
+from eventcore.game._counts import Layout
 from eventcore.game._rules import Rule
-
-# A pile is kept as a sorted string, a character a card: strings are the cheapest immutable multiset.
-_UNSEEN = "\uffff"
-_NO_CARD = "\ufffe"
 
 
 class Pile(Struct, frozen=True, gc=False, cache_hash=True):
@@ -53,7 +48,7 @@ class _Pool(Struct, frozen=True):
     """Piles between which unseen cards have moved, and the cards that those must be, in some order."""
 
     piles: frozenset[Pile]
-    cards: str
+    row: int
 
 
 class Piles(Struct, frozen=True, gc=False):
@@ -63,140 +58,132 @@ class Piles(Struct, frozen=True, gc=False):
     unseen and not every copy of that card is accounted for.
     """
 
-    _codes: dict[str, str]
-    _names: dict[str, str | None]
-    _held: dict[Pile, str]
+    _layout: Layout
+    _counts: int
     _pools: tuple[_Pool, ...]
 
     @staticmethod
     def of(piles: Mapping[Pile, Iterable[str]], *, kinds: Iterable[str] = ()) -> Piles:
         """The piles before the deal. `kinds` names cards that the game knows but has no copy of."""
-        contents = {pile: list(cards) for pile, cards in piles.items()}
-        codes = {card: chr(i) for i, card in enumerate(sorted(set(kinds).union(*contents.values())))}
-        names = {_UNSEEN: None, **{code: card for card, code in codes.items()}}
-        held = {pile: _sorted(codes[card] for card in cards) for pile, cards in contents.items()}
-        return Piles(codes, names, held, ())
+        held = {pile: list(cards) for pile, cards in piles.items()}
+        names = tuple(sorted(set(kinds).union(*held.values())))
+        layout = Layout(names, tuple(held), max(1, sum(map(len, held.values()))))
+        return Piles(layout, sum(layout.placed(layout.row_of(held[pile]), pile) for pile in held), ())
 
     @property
     def kinds(self) -> tuple[str, ...]:
         """The name of every card of the game, sorted."""
-        return tuple(self._codes)
+        return self._layout.kinds
 
     def __iter__(self) -> Iterator[Pile]:
-        return iter(self._held)
+        return iter(self._layout.start)
 
     def __contains__(self, pile: object) -> bool:
-        return pile in self._held
+        return pile in self._layout.start
 
     def __getitem__(self, pile: Pile) -> tuple[str | None, ...]:
         """The cards of a pile, sorted by name, with None for each unseen one at the end."""
-        return tuple(map(self._names.__getitem__, self._held[pile]))
-
-    def __hash__(self) -> int:
-        return hash(frozenset(self._held.items()))
+        return self._layout.cards_of(self._row(pile))
 
     def __repr__(self) -> str:
-        labels = {pile: pile.name if pile.seat is None else f"{pile.name} {pile.seat}" for pile in self}
-        return f"Piles({ ({label: self[pile] for pile, label in labels.items()}) })"
+        piles = {pile.name if pile.seat is None else f"{pile.name} {pile.seat}": self[pile] for pile in self}
+        return f"Piles({piles})"
 
     def size(self, pile: Pile) -> int:
-        return len(self._held[pile])
+        layout = self._layout
+        return self._counts >> layout.start[pile] + layout.size_place & layout.field
 
     def card_at(self, pile: Pile, index: int) -> str | None:
-        return self._names[self._held[pile][index]]
+        """The same as `self[pile][index]`, for an index from 0 that is in range."""
+        layout = self._layout
+        row = self._counts >> layout.start[pile] & layout.row
+        # The product has running totals in its fields. Those that are past the index keep their top bit.
+        past = (row - index - 1) * layout.ones + layout.tops & layout.tops
+        return layout.cards[-past.bit_count()]
 
     def may_hold(self, pile: Pile, card: str) -> bool:
         """Whether the card is in the pile, or could be one of its unseen cards."""
-        held, code = self._held[pile], self._codes.get(card, _NO_CARD)
-        return code in held or (_UNSEEN in held and code in self._pool(pile).cards)
+        layout = self._layout
+        if card not in layout.place:
+            return False
+        if self._counts >> layout.start[pile] + layout.place[card] & layout.field:
+            return True
+        return self._row(pile) > layout.seen and layout.count(self._pool(pile).row, card) > 0
 
-    def candidates(self, pile: Pile) -> list[str]:
+    def candidates(self, pile: Pile) -> tuple[str, ...]:
         """Each card that the pile may hold, once, sorted by name."""
-        held = self._held[pile]
-        if _UNSEEN in held:
-            held = _sorted(held.rstrip(_UNSEEN) + self._pool(pile).cards)
-        names: dict[str, Any] = self._names
-        cards, last = [], ""
-        for code in held:
-            if code != last:
-                cards.append(names[last := code])
-        return cards
+        layout = self._layout
+        row = self._counts >> layout.start[pile] & layout.row
+        return layout.distinct[row + self._pool(pile).row if row > layout.seen else row]
 
     def unseen(self) -> list[tuple[tuple[Pile, ...], tuple[str, ...]]]:
         """Each group of piles that share unseen cards, with the cards that those must be."""
-        names: dict[str, Any] = self._names
         return [
-            (tuple(pile for pile in self if pile in pool.piles), tuple(names[code] for code in pool.cards))
+            (tuple(pile for pile in self if pile in pool.piles), tuple(map(str, self._layout.cards_of(pool.row))))
             for pool in self._pools
-            if pool.cards
+            if pool.row
         ]
 
     def move(self, card: str | None, source: Pile, target: Pile) -> Piles:
-        """Moves one card; None moves an unseen one."""
+        """Moves one card; None moves an unseen one. Raises NoSuchCard."""
+        layout = self._layout
+        counts = self._counts + layout.steps[card, source, target]
+        if not counts & layout.below_zero:
+            return Piles(layout, counts, self._pools)
         if card is None:
             return self._move_unseen(source, target)
-        code = self._codes[card]
-        held = self._held.copy()
-        cards = held[source]
-        if code not in cards:
-            return Piles.move(Piles.show(self, source, (card,)), card, source, target)
-        held[source] = cards.replace(code, "", 1)
-        cards = held[target]
-        if code in cards:
-            held[target] = cards.replace(code, code + code, 1)
-        else:
-            place = bisect(cards, code)
-            held[target] = f"{cards[:place]}{code}{cards[place:]}"
-        return Piles(self._codes, self._names, held, self._pools)
+        return Piles.show(self, source, (card,))._shift(layout.row_of((card,)), source, target)
 
     def move_all(self, source: Pile, target: Pile) -> Piles:
         """Moves a whole pile onto another, as a reshuffle does."""
-        moved = self._held[source]
-        held = self._held | {source: ""}
-        held[target] = _sorted(held[target] + moved)
-        pools = self._joined(source, target, "") if _UNSEEN in moved else self._pools
-        return Piles(self._codes, self._names, held, pools)
+        row = self._row(source)
+        pools = self._joined(source, target, 0) if row > self._layout.seen else self._pools
+        return Piles(self._layout, self._counts, pools)._shift(row, source, target)
 
     def show(self, pile: Pile, cards: Iterable[str]) -> Piles:
         """Takes note that the pile holds all these cards at once. Raises NoSuchCard if it cannot."""
-        pool = self._pool(pile)
-        others, candidates, shown = self._held[pile], pool.cards, ""
+        layout, pool = self._layout, self._pool(pile)
+        others, found, unseen = self._row(pile), 0, layout.row_of((None,))
+        counts = self._counts
         for card in cards:
-            code = self._codes[card]
-            if code in others:
-                others = others.replace(code, "", 1)
-            elif _UNSEEN in others and code in candidates:
-                others, candidates = others[:-1], candidates.replace(code, "", 1)
+            one = 1 << layout.place[card]
+            if layout.count(others, card):
+                others -= one
+            elif others > layout.seen and layout.count(pool.row - found, card):
+                others, found = others - unseen, found + one
+                counts += one - unseen << layout.start[pile]
             else:
                 raise NoSuchCard(pile, card)
-            shown += code
-        pools = tuple(_Pool(pool.piles, candidates) if each is pool else each for each in self._pools)
-        return Piles(self._codes, self._names, self._held | {pile: _sorted(others + shown)}, pools)
+        pools = tuple([_Pool(pool.piles, pool.row - found) if each is pool else each for each in self._pools])
+        return Piles(layout, counts, pools)
+
+    def _row(self, pile: Pile) -> int:
+        return self._counts >> self._layout.start[pile] & self._layout.row
+
+    def _shift(self, row: int, source: Pile, target: Pile) -> Piles:
+        layout = self._layout
+        return Piles(layout, self._counts - layout.placed(row, source) + layout.placed(row, target), self._pools)
 
     def _move_unseen(self, source: Pile, target: Pile) -> Piles:
-        cards = self._held[source]
-        if not cards:
+        layout, row, size = self._layout, self._row(source), self.size(source)
+        if not size:
             raise NoSuchCard(source, None)
         # Any card of the source may be the one that left, so none of them is known to be there any more.
-        held = self._held | {source: _UNSEEN * (len(cards) - 1)}
-        held[target] += _UNSEEN
-        return Piles(self._codes, self._names, held, self._joined(source, target, cards.rstrip(_UNSEEN)))
+        unseen = 1 << layout.place[None]
+        counts = self._counts + (size * unseen - row << layout.start[source])
+        return Piles(layout, counts, self._joined(source, target, row & layout.seen))._shift(unseen, source, target)
 
     def _pool(self, pile: Pile) -> _Pool:
         for pool in self._pools:
             if pile in pool.piles:
                 return pool
-        return _Pool(frozenset((pile,)), "")
+        return _Pool(frozenset((pile,)), 0)
 
-    def _joined(self, source: Pile, target: Pile, cards: str) -> tuple[_Pool, ...]:
-        """The pools once unseen cards have passed between two piles, and `cards` have gone out of sight."""
+    def _joined(self, source: Pile, target: Pile, row: int) -> tuple[_Pool, ...]:
+        """The pools once unseen cards have passed between two piles, and a row has gone out of sight."""
         first, second = self._pool(source), self._pool(target)
-        if first is second and not cards:
+        if first is second and not row:
             return self._pools
-        cards += first.cards if first is second else first.cards + second.cards
+        row += first.row if first is second else first.row + second.row
         others = [pool for pool in self._pools if pool is not first and pool is not second]
-        return (*others, _Pool(first.piles | second.piles, _sorted(cards)))
-
-
-def _sorted(codes: Iterable[str]) -> str:
-    return "".join(sorted(codes))
+        return (*others, _Pool(first.piles | second.piles, row))
