@@ -11,9 +11,12 @@ from eventcore import FileError, UsageError
 
 def refuse_to_overwrite(argument: str, path: str) -> None:
     """Raises UsageError if writing to the path would replace the game that a command's argument names."""
-    with suppress(OSError, ValueError):
-        if any(os.path.samestat(os.stat(path), source) for source in _files_of(argument)):
-            raise UsageError(f"{path} is where the game was read from. Give the output another name.")
+    try:
+        same = any(os.path.samestat(os.stat(path), source) for source in _files_of(argument))
+    except OSError:
+        return
+    if same:
+        raise UsageError(f"{path} is where the game was read from. Give the output another name.")
 
 
 def _files_of(argument: str) -> list[os.stat_result]:
