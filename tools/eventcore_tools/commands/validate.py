@@ -1,32 +1,86 @@
-from typing import Annotated
+from collections import Counter
+from contextlib import closing
+from functools import partial
+from typing import Annotated, Any
 
 import typer
 
-from eventcore import validate
-from eventcore_tools import exits
-from eventcore_tools.arguments import Json
+from eventcore import FileError, UsageError
+from eventcore_tools import batch, exits
+from eventcore_tools.archive import Archive, Found, Paths, count_verdicts
+from eventcore_tools.arguments import Json, parse_options
+from eventcore_tools.batch.failures import Failure, Failures
 from eventcore_tools.reports import report_json, report_lines
 from eventcore_tools.sources import label_of, source_of
-from eventcore_tools.terminal import say, say_json
+from eventcore_tools.terminal import complain, say, say_json
 
 EXAMPLE = "eventcore validate replays/"
 
+# One byte past the limit of a log, so that the engine refuses what is longer.
+_VIEW_BYTES = (512 << 20) + 1
+
 
 def command(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Logs or typed records.")],
+    paths: Paths,
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit 0 only for 'valid', not 'consistent'.")
     ] = False,
+    against: Annotated[
+        str | None,
+        typer.Option("--against", metavar="VIEW", help="Hold the log to the view that a player kept."),
+    ] = None,
+    options: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--option", metavar="K=V", help="Ask what if: judge under this option. May be repeated."
+        ),
+    ] = None,
+    jobs: batch.Jobs = None,
+    scheduler: batch.Scheduler = None,
     json: Json = False,
 ) -> None:
     """Give each game a verdict, and list its faults."""
-    code = exits.OK
-    for path in paths:
-        report = validate(source_of(path))
-        if json:
-            say_json(report_json(label_of(path), report))
-        else:
-            for line in report_lines(label_of(path), report):
-                say(*line)
-        code = max(code, exits.of_verdict(report.verdict, strict=strict))
-    raise typer.Exit(code)
+    if against == "-" and "-" in paths:
+        raise UsageError("Standard input can be read only once.")
+    how: dict[str, Any] = {"options": parse_options(options)} if options else {}
+    if against is not None:
+        how["against"] = _content_of(against)
+    archive, failures, verdicts = Archive(paths), Failures(), Counter[str]()
+    with closing(archive.run(partial(_judge, json=json, how=how), "Validating", jobs, scheduler)) as results:
+        for found, result in results:
+            if isinstance(result, Failure):
+                failures.tell(found.label, result)
+                if json:
+                    say_json({"path": found.label, "verdict": None, "findings": [], "error": result.message})
+                continue
+            verdict, output = result
+            verdicts[verdict] += 1
+            if json:
+                say_json(output)
+            else:
+                for line in output:
+                    say(*line)
+    if not json and verdicts.total() + failures.count > 1:
+        say()
+        say((count_verdicts(verdicts, failures.count), "bold"))
+    if skipped := archive.skipped():
+        complain(skipped) if json else say((skipped, "dim"))
+    raise typer.Exit(max([failures.code, *(exits.of_verdict(each, strict=strict) for each in verdicts)]))
+
+
+def _judge(found: Found, *, json: bool, how: dict[str, Any]) -> tuple[str, Any]:
+    """The verdict, and the report as it is printed: unlike a report, that is small enough to send."""
+    report = found.validate(**how)
+    return report.verdict, (report_json if json else report_lines)(found.label, report)
+
+
+def _content_of(argument: str) -> bytes:
+    """The view, read once for all games and all workers."""
+    source = source_of(argument)
+    try:
+        if isinstance(source, str):
+            with open(source, "rb") as file:
+                return file.read(_VIEW_BYTES)
+        return source if isinstance(source, bytes) else source.read(_VIEW_BYTES)
+    except OSError as error:
+        raise FileError(f"Cannot read {label_of(argument)}: {error.strerror or error}.") from None

@@ -1,0 +1,150 @@
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from math import ceil
+from typing import Annotated, Any
+
+import typer
+
+from eventcore import UsageError, find_game
+from eventcore.game import listing
+from eventcore_tools import batch, exits
+from eventcore_tools.archive import VERDICTS, Archive, Paths, count_verdicts
+from eventcore_tools.arguments import Json
+from eventcore_tools.batch.failures import Failure, Failures
+from eventcore_tools.tallies import CONFIDENCE, Kind, Tally, digest
+from eventcore_tools.terminal import complain, say, say_json, say_table
+
+EXAMPLE = "eventcore stats replays/"
+
+Group = dict[str, Any]
+
+_BAR = 25
+_RULES_SHOWN = 10
+_FAULTS_NAMED = 5
+_KIND_COLUMNS = ("game", "revision", "players", "options", "components")
+_COLUMNS = (*_KIND_COLUMNS, "measure", "name", "value", "of", "rate", "low", "high")
+
+
+def command(
+    paths: Paths,
+    jobs: batch.Jobs = None,
+    scheduler: batch.Scheduler = None,
+    json: Json = False,
+    csv: Annotated[bool, typer.Option("--csv", help="Print CSV, a figure a row.")] = False,
+) -> None:
+    """Sum games up: win rates by seat, lengths, and the rules most often broken."""
+    if json and csv:
+        raise UsageError("Give either --json or --csv, not both.")
+    archive, failures, verdicts = Archive(paths), Failures(), Counter[str]()
+    tallies: dict[Kind, Tally] = {}
+    faults, named = 0, list[str]()
+    with closing(archive.run(digest, "Counting", jobs, scheduler)) as results:
+        for found, game in results:
+            if isinstance(game, Failure):
+                failures.tell(found.label, game)
+                continue
+            verdicts[game.verdict] += 1
+            if not game.sound and (faults := faults + 1) <= _FAULTS_NAMED:
+                named.append(f"{found.label} ({game.verdict})")
+            if game.kind is not None:
+                if game.kind not in tallies:
+                    tallies[game.kind] = Tally(game.kind)
+                tallies[game.kind].add(game)
+    groups = [tallies[kind].summary() for kind in sorted(tallies)]
+    if json:
+        counts = {verdict: verdicts[verdict] for verdict in VERDICTS}
+        total = verdicts.total() + failures.count
+        say_json({"games": total, "verdicts": counts, "not_judged": failures.count, "groups": groups})
+    elif csv:
+        _say_csv(groups)
+    else:
+        for group in groups:
+            _say_group(group)
+        say((count_verdicts(verdicts, failures.count), "bold"))
+    named += [f"{faults - len(named):,} more"] if faults > len(named) else []
+    left_out = f"Left out of results and lengths: {listing(named)}. `eventcore validate` says why."
+    for note in filter(None, (left_out if faults else None, archive.skipped())):
+        complain(note) if json or csv else say(note)
+    raise typer.Exit(max([failures.code, *map(exits.of_verdict, verdicts)]))
+
+
+def _say_group(group: Group) -> None:
+    game = find_game(group["game"])
+    defaults = {option.name: option.values[0] for option in find_game(game.id, group["revision"]).options}
+    traits = [f"{group['players']} player{'s' * (group['players'] != 1)}"]
+    traits += [f"{name}={value}" for name, value in group["options"].items() if value != defaults[name]]
+    traits += [f"revision {group['revision']}"] if game.earlier else []
+    traits += [f"components {group['components']}"] if group["components"] else []
+    say((game.title, "bold"), f", {', '.join(traits)}: {group['games']:,} game{'s' * (group['games'] != 1)}")
+
+    shares = [(win["name"], win) for win in group["wins"] if win["of"]]
+    for key in ("no_winner", "unfinished", "faulty"):
+        if group[key]["count"]:
+            shares.append((key.replace("_", " "), group[key]))
+    rows = [["result", "games", "  rate", f"{CONFIDENCE:.0%} interval", ""]]
+    for name, share in shares:
+        games, interval = f"{share['count']:,}/{share['of']:,}", f"{share['low']:6.1%} -{share['high']:6.1%}"
+        rows.append([name, games, f"{share['rate']:6.1%}", interval, _bar(share["rate"])])
+    say_table(rows, indent="  ")
+
+    if moves := group["moves"]:
+        figures = f"median {moves['median']:,g}, mean {moves['mean']:,.1f}, 90% within {moves['p90']:,}"
+        chart = _sparkline(moves["histogram"]["counts"])
+        say(f"  Moves: {moves['min']:,} [{chart}] {moves['max']:,}; {figures}")
+    if broken := group["rules_broken"]:
+        rows = [["rule broken", "times", "games", ""]]
+        for rule in broken[:_RULES_SHOWN]:
+            bar = _bar(rule["times"] / broken[0]["times"])
+            rows.append([rule["rule"], f"{rule['times']:,}", f"{rule['games']:,}", bar])
+        say_table(rows, indent="  ")
+        if len(broken) > _RULES_SHOWN:
+            say((f"  {len(broken) - _RULES_SHOWN} more are in --json and --csv.", "dim"))
+    say()
+
+
+def _levels() -> str:
+    """Characters from empty to full, of those that the console has."""
+    return " ▁▂▃▄▅▆▇█" if (sys.stdout.encoding or "").lower().startswith("utf") else " .:-=+*%#"
+
+
+def _bar(fraction: float) -> str:
+    return _levels()[-1] * ceil(fraction * _BAR - 0.5)
+
+
+def _sparkline(counts: list[int]) -> str:
+    levels = _levels()
+    return "".join(levels[ceil(count * (len(levels) - 1) / max(counts))] for count in counts)
+
+
+def _say_csv(groups: list[Group]) -> None:
+    say(",".join(_COLUMNS))
+    for group in groups:
+        options = " ".join(f"{name}={value}" for name, value in group["options"].items())
+        kind = [options if column == "options" else group[column] for column in _KIND_COLUMNS]
+        for figure in _figures(group):
+            cells = [*kind, *figure]
+            say(",".join(map(_cell, cells + [None] * (len(_COLUMNS) - len(cells)))))
+
+
+def _figures(group: Group) -> Iterator[tuple[Any, ...]]:
+    """The columns from `measure` on."""
+    shares = [("wins", win["name"], win) for win in group["wins"]]
+    shares += [(key, None, group[key]) for key in ("no_winner", "unfinished", "faulty")]
+    for measure, name, share in shares:
+        yield measure, name, *(share[key] for key in ("count", "of", "rate", "low", "high"))
+    for verdict, count in group["verdicts"].items():
+        yield "verdict", verdict, count, group["games"]
+    for name in ("min", "median", "mean", "p90", "max") if group["moves"] else ():
+        yield "moves", name, group["moves"][name], group["finished"]
+    for rule in group["rules_broken"]:
+        yield "times_broken", rule["rule"], rule["times"]
+        yield "games_broken", rule["rule"], rule["games"], group["games"]
+
+
+def _cell(value: object) -> str:
+    text = "" if value is None else str(value)
+    # A spreadsheet would take such a text for a formula.
+    text = f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return '"' + text.replace('"', '""') + '"' if set(text) & set(',;"') else text
