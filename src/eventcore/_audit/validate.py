@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from eventcore._audit.deduction import Deduced, deduce
 from eventcore._audit.findings import Finding, Verdict, unreadable, worst
 from eventcore._audit.hearing import Hearing, hear, path_of
 from eventcore._audit.referee import Referee
@@ -47,6 +48,7 @@ def validate(source: Input) -> Report:
 
 
 def report_on(hearing: Hearing, path: str | None) -> Report:
+    hearing = deduce(hearing)
     referee, findings = hearing.referee, tuple(hearing.findings)
     fault = worst(findings)
     if referee is None or referee.log.version < 0:
@@ -77,22 +79,26 @@ def _up_to_first_fault(log: Log, findings: tuple[Finding, ...]) -> Log | None:
     return before if before.version >= 0 else None
 
 
-def _checked(hearing: Hearing, referee: Referee) -> tuple[str, ...]:
+def _judged_to_the_end(hearing: Deduced, referee: Referee) -> bool:
+    return not (referee.stopped or hearing.halted) and referee.log.position.halted is None
+
+
+def _checked(hearing: Deduced, referee: Referee) -> tuple[str, ...]:
     header = referee.frame.header
     read = not any(finding.verdict == "unreadable" for finding in hearing.findings)
-    judged = not referee.stopped and referee.log.position.halted is None
+    judged = _judged_to_the_end(hearing, referee)
     checks = {
         "hashes": read and hearing.form == "log" and not header.holds_receipts,
         "draws": judged and header.seed is not None,
         "rules": judged,
-        "deduction": judged and not referee.unseen,
+        "deduction": judged and hearing.complete,
     }
     return tuple(name for name, done in checks.items() if done)
 
 
-def _notes(hearing: Hearing, referee: Referee, whole: Match) -> list[str]:
+def _notes(hearing: Deduced, referee: Referee, whole: Match) -> list[str]:
     header, notes = referee.frame.header, []
-    if not (whole.over or referee.stopped or referee.log.position.halted is not None):
+    if not whole.over and _judged_to_the_end(hearing, referee):
         notes.append("The game is unfinished.")
     if header.holds_receipts:
         notes.append("A view holds no seed, so its hashes and draws cannot be checked.")
