@@ -31,10 +31,13 @@ class Stream:
         block, words = self._last
         if block != number >> 3:
             block, words = self._last = number >> 3, self._words(number >> 3, 0)
-        value, attempt = words[number & 7], 0
+        value = words[number & 7]
+        if 0 < choices <= _RANGE - value:
+            return value % choices
+        if not 0 < choices <= _RANGE:
+            raise GameError(f"The rules ask chance for one of {choices} outcomes; it takes 1 to 2^32.")
+        attempt = 0
         while value >= _RANGE - _RANGE % choices:
-            if not 0 < choices <= _RANGE:
-                raise GameError(f"Chance picks one of 1 to 2^32 outcomes, not one of {choices}.")
             attempt += 1
             value = self._words(block, attempt)[number & 7]
         return value % choices
@@ -54,11 +57,8 @@ def run_seeded(
         while True:
             kind = type(step)
             if kind is Draw:
-                cards, pile = state.cards, step.pile
-                if not (size := cards.size(pile)):
-                    raise GameError(f"The rules draw from {pile}, which is empty.")
-                kind = step.event
-                step = kind(step.seat, cards.card_at(pile, stream.index(draws, size)))
+                cards, pile, kind = state.cards, step.pile, step.event
+                step = kind(step.seat, cards.card_at(pile, stream.index(draws, cards.size(pile))))
                 draws += 1
             elif kind is Roll:
                 kind = step.event

@@ -15,8 +15,8 @@ from eventcore._audit.referee import check_stand
 from eventcore._chance import run_seeded
 from eventcore._errors import IllegalMove, RulingError, SetupError, UsageError
 from eventcore._files import Path, write_atomically
-from eventcore._judging import read_move, refuse_move, refuse_turn, seats_to_move, write_move
-from eventcore._log.entries import AnyEntry, Entry, Ruling, RulingKind, seal
+from eventcore._judging import read_move, refuse_move, refuse_turn, write_move
+from eventcore._log.entries import AnyEntry, Entry, Ruling, RulingKind
 from eventcore._log.header import Viewer, new_frame
 from eventcore._log.history import Log, Position
 from eventcore._log.views import Views
@@ -33,12 +33,15 @@ class Match:
     and `save`, and is safe to share between threads, to copy and to pickle.
     """
 
-    __slots__ = ("_log", "_to_move", "_views")
+    __slots__ = ("_log", "_offered", "_to_move", "_views")
 
     def __init__(self, _log: Log, _views: Views | None = None) -> None:
         self._log = _log
         self._views = _views or Views()
-        self._to_move = seats_to_move(_log.frame, _log.position)
+        # The seat that was last given its legal moves, and those moves: `play` need not judge them again.
+        self._offered: tuple[int, Sequence[Move]] = (-1, ())
+        position = _log.position
+        self._to_move = _log.frame.game.to_move(position.state) if position.ending is None else ()
 
     @classmethod
     def new(
@@ -196,16 +199,18 @@ class Match:
 
     # Moves
 
-    def legal_moves(self, player: str | None = None) -> Sequence[Move]:
+    def legal_moves(self, player: str | None = None) -> list[Move]:
         """The moves of the player whose turn it is, or of another, in a fixed order.
 
         For a hand that this match has not seen, these are all the moves that counting leaves possible.
         """
         log, to_move = self._log, self._to_move
-        seat = (to_move[0] if to_move else None) if player is None else self._seat(player)
-        if seat is None or seat not in to_move:
-            return ()
-        return tuple(log.frame.game.legal_moves(log.position.state, seat))
+        if player is not None:
+            to_move = (seat,) if (seat := self._seat(player)) in to_move else ()
+        if not to_move:
+            return []
+        _, moves = self._offered = to_move[0], log.frame.game.legal_moves(log.position.state, to_move[0])
+        return [*moves]
 
     def format_move(self, move: Move) -> str:
         frame = self._log.frame
@@ -238,30 +243,30 @@ class Match:
         """
         log = self._log
         frame, position = log.frame, log.position
-        game, state, stream = frame.game, position.state, frame.stream
-        if frame.is_view or position.halted is not None or (stream and outcomes is not None):
+        game, rulebook, stream, state = frame.game, frame.rulebook, frame.stream, position.state
+        if frame.is_view or position.halted is not None or (outcomes is not None and stream is not None):
             raise UsageError(self._why_unplayable())
-        seat = self._seat(player)
+        seat: Any = frame.seats.get(player)
         if seat not in self._to_move:
-            raise IllegalMove(refuse_turn(frame, position, seat))  # type: ignore[arg-type]
-        move = read_move(frame, state, seat, move)
-        if game.check(state, seat, move) is not None:
+            seat = self._seat(player)
+            if refusal := refuse_turn(frame, position, seat):
+                raise IllegalMove(refusal)
+        offered_to, offered = self._offered
+        try:
+            move = rulebook.vetted[move]
+        except (KeyError, TypeError):
+            move = read_move(frame, state, seat, move)
+        if not (offered_to == seat and move in offered) and game.check(state, seat, move) is not None:
             raise IllegalMove(refuse_move(frame, state, seat, move))  # type: ignore[arg-type]
-        if stream:
+        if stream is not None:
             steps = game.decide(state, seat, move)
-            state, events, draws = run_seeded(frame.rulebook.reducers, steps, state, stream, position.draws)
+            state, events, draws = run_seeded(rulebook.reducers, steps, state, stream, position.draws)
         else:
-            state, events, draws = playing.run_unseeded(log, seat, move, outcomes or ())
+            state, events, draws = playing.run_unseeded(log, seat, move, outcomes or ())  # type: ignore[arg-type]
+        entry: AnyEntry = Entry(n=log.version + 1, seat=seat, move=move, events=events)
         if request_id is not None or time is not None:
-            request_id, time = (
-                playing.checked_text("request id", request_id),
-                playing.checked_text("time", time),
-            )
-        entry: AnyEntry = Entry(
-            n=log.version + 1, seat=seat, move=move, events=events, time=time, request_id=request_id
-        )
-        position = Position(state, draws, None, None, position.rewinds)
-        return Match(log.add((seal(entry, frame.key, log.head),), position), self._views)
+            entry = playing.stamped(entry, request_id, time)
+        return Match(log.add_new(entry, Position(state, draws, None, None, position.rewinds)), self._views)
 
     def with_entropy(self, entropy: Sequence[str]) -> Match:
         """The same commitment, dealt afresh with a string from each player. Only before the first move."""

@@ -23,7 +23,8 @@ _RULINGS = {
 
 def describe(frame: Frame, event: Event) -> str:
     """One event as a clause, even one that narration leaves out."""
-    return _clause(frame, _subject(event), [_phrase(frame, event) or _plain_phrase(frame, event)])
+    template = _template(frame, type(event)) or _plain_template(type(event))
+    return _clause(frame, _subject(event), [frame.terms.fill(template, asdict(event))])
 
 
 def narrate(frame: Frame, entry: AnyEntry) -> str:
@@ -51,33 +52,35 @@ def _subject(event: Event) -> int | None:
 
 
 def _clause(frame: Frame, seat: int | None, phrases: list[str]) -> str:
-    return listing(phrases) if seat is None else f"{frame.names[seat]} {listing(phrases)}"
+    told = ", then ".join(phrases) if " and " in "".join(phrases[:-1]) else listing(phrases)
+    return told if seat is None else f"{frame.names[seat]} {told}"
 
 
 def _phrases(frame: Frame, events: tuple[Event, ...]) -> Iterator[tuple[int | None, str]]:
     """The subject and phrase of each event. A seat's run of like outcomes is one: "draws 1, 2 and 3"."""
     for (kind, seat), group in groupby(events, key=lambda event: (type(event), _subject(event))):
-        run, template = list(group), frame.game.phrases.get(kind)
-        if template and len(run) > 1 and issubclass(kind, Chance):
+        run = list(group)
+        if len(run) > 1 and issubclass(kind, Chance):
             name = fields_of(kind)[1].name
-            yield (
-                seat,
-                frame.terms.fill(template, {"seat": seat, name: [getattr(each, name) for each in run]}),
-            )
+            values = {"seat": seat, name: [getattr(each, name) for each in run]}
+            yield seat, frame.terms.fill(_template(frame, kind), values)
         else:
-            yield from ((seat, _phrase(frame, event)) for event in run)
+            yield from ((seat, frame.terms.fill(_template(frame, kind), asdict(event))) for event in run)
 
 
-def _phrase(frame: Frame, event: Event) -> str:
-    template = frame.game.phrases.get(type(event))
-    return _plain_phrase(frame, event) if template is None else frame.terms.fill(template, asdict(event))
+def _template(frame: Frame, kind: type[Event]) -> str:
+    template = frame.game.phrases.get(kind)
+    return _plain_template(kind) if template is None else template
 
 
-def _plain_phrase(frame: Frame, event: Event) -> str:
-    fields = [field for field in fields_of(type(event)) if field.name != "seat"]
-    values = [f"{{{field.name}:{'name' if field.kind == 'seat' else ''}}}" for field in fields]
-    verb = tag_of(type(event)).replace("_", " ").replace("-", " ")
-    return " ".join((verb, *(frame.terms.fill(value, asdict(event)) for value in values)))
+def _plain_template(kind: type[Event]) -> str:
+    """The tag, the first value, and each further one after the name of its field: "gave 5 to Green"."""
+    parts = [tag_of(kind).replace("_", " ").replace("-", " ")]
+    for field in fields_of(kind):
+        if field.name != "seat":
+            parts += [field.name.replace("_", " ")] if len(parts) > 1 else []
+            parts.append(f"{{{field.name}:{'name' if field.kind == 'seat' else field.kind or ''}}}")
+    return " ".join(parts)
 
 
 def _ruling(frame: Frame, ruling: Ruling) -> str:

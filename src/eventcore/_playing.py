@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from eventcore import _json
 from eventcore import _limits as limits
 from eventcore._chance import run_seeded
@@ -56,6 +58,10 @@ def append_ruling(log: Log, ruling: Ruling, time: str | None) -> Log:
     entry: AnyEntry = Entry(n=log.version + 1, ruling=ruling, events=(), time=time)
     position = ruled(log, ruling)
     return log.add_marked(seal(entry, log.frame.key, log.head), position)
+
+
+def stamped(entry: AnyEntry, request_id: str | None, time: str | None) -> AnyEntry:
+    return replace(entry, request_id=checked_text("request id", request_id), time=checked_text("time", time))
 
 
 def checked_text(what: str, text: object) -> str | None:

@@ -1,8 +1,8 @@
 """A game's rules under one choice of options and components, with the tables that are computed once."""
 
 import operator
-from collections.abc import Iterable, Mapping
-from functools import cached_property, lru_cache, reduce
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, lru_cache, partial, reduce
 from typing import Any, TypeVar
 
 import msgspec
@@ -11,6 +11,7 @@ from eventcore import _json
 from eventcore._components import own_components, typed_components
 from eventcore._errors import SetupError, UnreadableMove
 from eventcore._log.entries import Entry
+from eventcore._memo import Memo
 from eventcore._text import quote, unknown, visible, words
 from eventcore.game import Chance, Event, Fact, Game, Move, Setup
 from eventcore.game._defaults import default_notation, default_standings, piles_of
@@ -46,8 +47,11 @@ class Rulebook:
         self.names: dict[str, tuple[str, ...]] = {} if cards is None else {"card": cards.kinds}
         if game.names:
             self.names |= {kind: tuple(names) for kind, names in game.names(self.initial).items()}
-        # The moves and events, with no secret blank, that `vet` has passed. Each maps to itself.
+        # The moves, with no secret blank, that `vet` has passed. Each maps to itself.
         self.vetted: dict[Any, Any] = {}
+        self._vetted_events: dict[Any, Any] = {}
+        # For an event that passes `vet`: its reducer and its number of draws. By whether blanks pass.
+        self.folding = {blanks: Memo(partial(self._folding, blanks), _REMEMBERED) for blanks in (False, True)}
 
     @cached_property
     def vocabulary(self) -> dict[str, dict[tuple[str, ...], str]]:
@@ -72,8 +76,9 @@ class Rulebook:
 
         Constructors check nothing and `True == 1`, so callers go on with the value that this returns.
         """
+        vetted = self.vetted if isinstance(message, Move) else self._vetted_events
         try:
-            known: M | None = self.vetted.get(message)
+            known: M | None = vetted.get(message)
             if known is not None:
                 return known
             if type(message) not in self.reducers and type(message) not in self.game.moves:
@@ -89,9 +94,12 @@ class Rulebook:
         if is_blank(message):
             if not blanks:
                 raise UnreadableMove("A secret is left blank, and a game with a seed knows them all.")
-        elif len(self.vetted) < _REMEMBERED:
-            self.vetted[message] = message
+        elif len(vetted) < _REMEMBERED:
+            vetted[message] = message
         return message
+
+    def _folding(self, blanks: bool, event: Event) -> tuple[Callable[[Any, Any], Any], int]:
+        return self.reducers[type(self.vet(event, blanks=blanks))], int(isinstance(event, Chance))
 
     def vet_name(self, kind: str, value: Any) -> None:
         if isinstance(value, tuple):

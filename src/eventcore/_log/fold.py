@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from eventcore._errors import RulingError, UnreadableMove
+from eventcore._errors import UnreadableMove
 from eventcore._log.entries import AnyEntry, Check, Claim, Shows
 from eventcore._log.header import Frame
 from eventcore._log.history import Log, Position
@@ -45,47 +45,46 @@ def _fold_plain(log: Log, run: tuple[AnyEntry, ...]) -> Position | None:
     position, rulebook, n = log.position, log.frame.rulebook, log.version
     if position.halted is not None or n < 0:
         return None
-    events: list[Any] = []
-    moves: list[Any] = []
-    players = rulebook.players
-    for entry in run:
-        n += 1
-        seat = entry.seat
-        if entry.n != n or seat is None or seat >= players or entry.claims or entry.ruling or entry.written:
-            return None
-        moves.append(entry.move)
-        events += entry.events
-    state, reducers = position.state, rulebook.reducers
+    blanks = log.frame.stream is None
+    state, draws, players = position.state, position.draws, rulebook.players
+    vetted, folding = rulebook.vetted, rulebook.folding[blanks]
+    entry: Any
     try:
-        for message in {*moves, *events}.difference(rulebook.vetted):
-            rulebook.vet(message, blanks=log.frame.stream is None)
-        for event in events:
-            state = reducers[type(event)](state, event)
+        for entry in run:
+            n += 1
+            if entry.n != n or entry.seat >= players or entry.claims or entry.ruling or entry.written:
+                return None
+            if entry.move not in vetted:
+                rulebook.vet(entry.move, blanks=blanks)
+            for event in entry.events:
+                reducer, drawn = folding[event]
+                state = reducer(state, event)
+                draws += drawn
     except _MISFITS:
         return None
-    return replace(position, state=state, draws=position.draws + rulebook.count_draws(events))
+    return Position(state, draws, position.ending, None, position.rewinds)
 
 
 def _fold_one(log: Log, entry: AnyEntry) -> Log:
     if position := _fold_plain(log, (entry,)):
         return log.add((entry,), position)
     n, frame = log.version + 1, log.frame
+    folding = frame.rulebook.folding[frame.stream is None]
     try:
         if entry.n != n:
             raise ValueError(f"Entry {entry.n} stands where entry {n} belongs.")
         check_form(frame, entry)
-        for event in entry.events:
-            frame.rulebook.vet(event, blanks=frame.stream is None)
+        steps = [folding[event] for event in entry.events]
         position = ruled(log, entry.ruling) if entry.ruling else log.position
-    except (ValueError, RulingError) as error:
+    except ValueError as error:
         raise Malformed(n, str(error)) from None
-    position = replace(position, draws=position.draws + frame.rulebook.count_draws(entry.events))
+    position = replace(position, draws=position.draws + sum([drawn for _, drawn in steps]))
     if position.halted is not None or entry.written:
         return log.add_marked(entry, halted(position, n))
     try:
         state = position.state
-        for event in entry.events:
-            state = frame.rulebook.reducers[type(event)](state, event)
+        for (reducer, _), event in zip(steps, entry.events, strict=True):
+            state = reducer(state, event)
         position = replace(position, state=state)
         for claim in entry.claims:
             if isinstance(claim, Shows):

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterator
+from hashlib import sha256
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from eventcore import _limits as limits
 from eventcore._errors import UsageError
+from eventcore._json import canonical
 from eventcore._log.entries import AnyEntry, encode_lines
 from eventcore._log.header import Frame
 
@@ -91,6 +93,15 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         return Log(
             log.frame, log.version + len(entries), position, log._entries + entries, log._marks, log._books
         )
+
+    def add_new(self, entry: AnyEntry, position: Position) -> Log:
+        """`seal` and `add` in one call, for the path that every move takes. The log must not be empty."""
+        frame, entries = self.frame, self._entries
+        digest = sha256((frame.key + entries[-1].hash).encode() + canonical(entry))
+        force_setattr(entry, "hash", digest.hexdigest())
+        if len(entries) == PAGE:
+            return self.add((entry,), position)
+        return Log(frame, self.version + 1, position, entries + (entry,), self._marks, self._books)  # noqa: RUF005
 
     def add_marked(self, entry: AnyEntry, position: Position) -> Log:
         """Appends any entry."""

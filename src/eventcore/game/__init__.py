@@ -4,6 +4,7 @@ from eventcore._errors import SetupError, UnreadableMove
 from eventcore._limits import CARD_VALUE as MAX_CARD_VALUE
 from eventcore._limits import CARDS as MAX_CARDS
 from eventcore._limits import SPACES as MAX_SPACES
+from eventcore._memo import Memo
 from eventcore._text import Words, listing, name_fault, quote, unknown, words
 from eventcore.game._game import Components, Draw, Fact, Game, Notation, Reducers, Roll, Setup, Steps, put
 from eventcore.game._messages import Card, Chance, Disclosed, Event, Move, Named, Seat, Secret, SecretCard
@@ -25,6 +26,7 @@ __all__ = [
     "Fact",
     "Game",
     "HoldsOnly",
+    "Memo",
     "Move",
     "Named",
     "NoSuchCard",

@@ -5,27 +5,12 @@ names, then one for unseen cards, then one for the size of the pile. A field is 
 needs, so a count that would fall below zero shows in that top bit.
 """
 
-from collections.abc import Callable, Hashable, Iterable
-from typing import Any, Generic, TypeVar
+from collections.abc import Hashable, Iterable
+from typing import Any
 
-K = TypeVar("K")
-V = TypeVar("V")
+from eventcore._memo import Memo
 
 _MEMO_BITS = 1 << 23
-
-
-class Memo(dict[K, V], Generic[K, V]):
-    """A table that fills itself as it is read, up to a size."""
-
-    def __init__(self, compute: Callable[[K], V], size: int) -> None:
-        self._compute = compute
-        self._size = size
-
-    def __missing__(self, key: K) -> V:
-        value = self._compute(key)
-        if len(self) < self._size:
-            self[key] = value
-        return value
 
 
 class Layout:

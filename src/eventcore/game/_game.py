@@ -119,6 +119,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     options: tuple[Option, ...] = ()
     components: Components | None = None
     out_of_turn_can_stand: bool = False
+    hand_rule: Rule | None = None
+    """The rule that deduction cites when a card was played that cannot have been in the hand."""
     extras: Callable[[S], tuple[str, ...]] | None = None
     """The names of the seats that the game plays itself, after the players' own."""
     names: Callable[[S], Mapping[str, Iterable[str]]] | None = None

@@ -119,7 +119,10 @@ class Piles(Struct, frozen=True, gc=False):
     def unseen(self) -> list[tuple[tuple[Pile, ...], tuple[str, ...]]]:
         """Each group of piles that share unseen cards, with the cards that those must be."""
         return [
-            (tuple(pile for pile in self if pile in pool.piles), tuple(map(str, self._layout.cards_of(pool.row))))
+            (
+                tuple(pile for pile in self if pile in pool.piles),
+                tuple(map(str, self._layout.cards_of(pool.row))),
+            )
             for pool in self._pools
             if pool.row
         ]
@@ -162,7 +165,9 @@ class Piles(Struct, frozen=True, gc=False):
 
     def _shift(self, row: int, source: Pile, target: Pile) -> Piles:
         layout = self._layout
-        return Piles(layout, self._counts - layout.placed(row, source) + layout.placed(row, target), self._pools)
+        return Piles(
+            layout, self._counts - layout.placed(row, source) + layout.placed(row, target), self._pools
+        )
 
     def _move_unseen(self, source: Pile, target: Pile) -> Piles:
         layout, row, size = self._layout, self._row(source), self.size(source)
@@ -171,7 +176,9 @@ class Piles(Struct, frozen=True, gc=False):
         # Any card of the source may be the one that left, so none of them is known to be there any more.
         unseen = 1 << layout.place[None]
         counts = self._counts + (size * unseen - row << layout.start[source])
-        return Piles(layout, counts, self._joined(source, target, row & layout.seen))._shift(unseen, source, target)
+        return Piles(layout, counts, self._joined(source, target, row & layout.seen))._shift(
+            unseen, source, target
+        )
 
     def _pool(self, pile: Pile) -> _Pool:
         for pool in self._pools:

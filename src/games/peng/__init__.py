@@ -3,7 +3,7 @@
 import os
 
 from eventcore.game import Components, Game
-from games.peng import components, notation, picture, rulebook, rules, state, workings
+from games.peng import components, drawing, notation, picture, rulebook, rules, state, workings
 from games.peng.events import Pop, Walk
 
 __all__ = ["GAME", "Pop", "Walk"]
@@ -30,12 +30,14 @@ GAME = Game(
     winners=rules.winners,
     out_of_turn_can_stand=True,
     discloses=rules.discloses,
+    hand_rule=rulebook.HAND,
     invariants=rules.invariants,
     names=notation.names,
     notation=notation.NOTATION,
     phrases=notation.PHRASES,
     standings=notation.standings,
     picture=picture.picture,
+    drawing=drawing.drawing,
     progress=workings.progress,
     workings=workings.workings,
     all_moves=notation.all_moves,

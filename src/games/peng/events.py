@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from eventcore.game import Card, Chance, Event, Move, Named, Seat, SecretCard
+from eventcore.game import Chance, Event, Move, Named, Seat, SecretCard
 from games.peng import rulebook
 
 Space = Annotated[str, Named("space")]
@@ -27,44 +27,43 @@ class Dealt(Chance, frozen=True, tag="dealt"):
     card: SecretCard
 
 
-class Played(Event, frozen=True, tag="played"):
-    rule = rulebook.HAND
+class Walked(Event, frozen=True):
+    """A route or refill card was played, and the hedgehog ended on that space."""
+
     seat: Seat
-    card: Card
+    card: NumberCard
+    to: Space
 
 
-class Advanced(Event, frozen=True, tag="advanced"):
+class Advanced(Walked, frozen=True, tag="advanced"):
     rule = rulebook.DISTANCE
-    seat: Seat
-    to: Space
 
 
-class Refilled(Event, frozen=True, tag="refilled"):
+class Refilled(Walked, frozen=True, tag="refilled"):
     rule = rulebook.REFILL
-    seat: Seat
-    to: Space
 
 
-class WalkedBack(Event, frozen=True, tag="walked_back"):
+class WalkedBack(Walked, frozen=True, tag="walked_back"):
     """Towards a filling station, without reaching one."""
 
     rule = rulebook.RETURN
-    seat: Seat
-    to: Space
 
 
-class Returned(Event, frozen=True, tag="returned"):
-    """To a filling station for a new balloon, and from there to this space."""
+class Returned(Walked, frozen=True, tag="returned"):
+    """To a filling station for a new balloon, and perhaps on from there."""
 
     rule = rulebook.RETURN
-    seat: Seat
-    to: Space
 
 
 class Popped(Event, frozen=True, tag="popped"):
     rule = rulebook.POP
     seat: Seat
     target: Seat
+
+
+class PoppedNobody(Event, frozen=True, tag="popped_nobody"):
+    rule = rulebook.POP_TARGET
+    seat: Seat
 
 
 class Reshuffled(Event, frozen=True, tag="reshuffled"):

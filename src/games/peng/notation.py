@@ -11,12 +11,12 @@ from games.peng.state import HANDS, Table
 
 PHRASES: dict[type[Event], str] = {
     events.Dealt: "is dealt {card:card}",
-    events.Played: "plays {card}",
-    events.Advanced: "moves to {to}",
-    events.Refilled: "has a new balloon on {to}",
-    events.WalkedBack: "walks back to {to}",
-    events.Returned: "ends on {to} with a new balloon from the station",
-    events.Popped: "bursts {target:name}'s balloon",
+    events.Advanced: "plays {card} and moves to {to}",
+    events.Refilled: "plays {card} and has a new balloon on {to}",
+    events.WalkedBack: "plays {card} and walks back to {to}",
+    events.Returned: "plays {card}, fetches a new balloon from the station and ends on {to}",
+    events.Popped: "pops {target:name}'s balloon",
+    events.PoppedNobody: "plays a pop card to no effect",
     events.Reshuffled: "the discard pile becomes the deck",
     events.Drew: "draws {card:card}",
     events.Won: "wins",
@@ -51,7 +51,7 @@ def read(table: Table, seat: Seat, typed: Words, terms: Terms) -> Sequence[Walk 
     if card == POP_CARD:
         return [Pop(terms.seat(rest) if rest else None)]
     if not rest:
-        return walks(table.race, table.hedgehogs[seat], card)
+        return walks(table.race, table.hedgehogs[seat])[card]
     if rest[0] != "to" or len(rest) == 1:
         raise UnreadableMove(
             f"After the card comes where the hedgehog ends, as in '{card} to SPACE', or nothing."

@@ -3,19 +3,20 @@
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from eventcore.game import Draw, HoldsOnly, Refusal, Seat, Steps
+from eventcore.game import MAX_CARDS, Draw, HoldsOnly, Memo, Refusal, Seat, Steps
 from games.peng.components import HAND_SIZE, POP_CARD, is_refill, value
 from games.peng.events import (
     Advanced,
     Dealt,
     Drew,
-    Played,
     Pop,
     Popped,
+    PoppedNobody,
     Refilled,
     Reshuffled,
     Returned,
     Walk,
+    Walked,
     WalkedBack,
     Won,
 )
@@ -73,9 +74,10 @@ def _ways_back(race: Race, space: str, points: int) -> dict[str, bool]:
     return dict.fromkeys(going_back, False) | dict.fromkeys(with_balloon, True)
 
 
-@lru_cache(maxsize=1 << 14)
-def walks(race: Race, hedgehog: Hedgehog, card: str) -> tuple[Walk, ...]:
-    return tuple(Walk(card, space) for space in ends(race, hedgehog, card))
+@lru_cache(maxsize=1 << 10)
+def walks(race: Race, hedgehog: Hedgehog) -> Mapping[str, list[Walk]]:
+    """For each route or refill card, the moves that it gives a hedgehog."""
+    return Memo(lambda card: [Walk(card, space) for space in ends(race, hedgehog, card)], MAX_CARDS)
 
 
 def may_pop(table: Table, seat: Seat) -> bool:
@@ -102,9 +104,10 @@ def may_pop_idly(table: Table, seat: Seat) -> bool:
 
 def legal_moves(table: Table, seat: Seat) -> list[Walk | Pop]:
     moves: list[Walk | Pop] = []
+    walks_with = walks(table.race, table.hedgehogs[seat])
     for card in table.cards.candidates(HANDS[seat]):
         if card != POP_CARD:
-            moves += walks(table.race, table.hedgehogs[seat], card)
+            moves += walks_with[card]
         elif found := targets(table, seat):
             moves += map(Pop, found)
         elif may_pop_idly(table, seat):
@@ -184,32 +187,28 @@ def deal(table: Table) -> Steps[Table]:
 
 def decide(table: Table, seat: Seat, move: Walk | Pop) -> Steps[Table]:
     if isinstance(move, Walk):
-        yield Played(seat, move.card)
-        table = yield _walked(table, seat, move)
-        if move.to == table.race.board.finish and table.hedgehogs[seat].has_balloon:
+        hedgehog = table.hedgehogs[seat]
+        walked = Advanced if hedgehog.has_balloon else _without_a_balloon(table.race, hedgehog, move)
+        table = yield walked(seat, move.card, move.to)
+        if move.to == table.race.finish and table.hedgehogs[seat].has_balloon:
             yield Won(seat)
             return
     else:
-        table = yield Played(seat, POP_CARD)
-        if move.target is not None:
-            yield Popped(seat, move.target)
+        table = yield PoppedNobody(seat) if move.target is None else Popped(seat, move.target)
     if not table.cards.size(DECK):
         yield Reshuffled()
     yield Draw(Drew, seat, DECK)
 
 
-def _walked(table: Table, seat: Seat, move: Walk) -> Advanced | Refilled | Returned | WalkedBack:
-    hedgehog = table.hedgehogs[seat]
-    if hedgehog.has_balloon:
-        return Advanced(seat, move.to)
+def _without_a_balloon(race: Race, hedgehog: Hedgehog, move: Walk) -> type[Walked]:
     if is_refill(move.card):
-        return Refilled(seat, move.to)
-    possible = ends(table.race, hedgehog, move.card)
+        return Refilled
+    possible = ends(race, hedgehog, move.card)
     has_balloon = possible.get(move.to)
     if has_balloon is None:
         # A miscount that is taken as played.
-        has_balloon = table.race.board.is_station(move.to) or any(possible.values())
-    return Returned(seat, move.to) if has_balloon else WalkedBack(seat, move.to)
+        has_balloon = race.board.is_station(move.to) or any(possible.values())
+    return Returned if has_balloon else WalkedBack
 
 
 def invariants(table: Table) -> Iterator[str]:

@@ -5,17 +5,18 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore.game import Pile, Piles, Reducers, Setup, put
-from games.peng.components import Board, Components, check_components
+from eventcore.game import Pile, Piles, Reducers, Setup
+from games.peng.components import POP_CARD, Board, Components, check_components
 from games.peng.events import (
     Advanced,
     Dealt,
     Drew,
-    Played,
     Popped,
+    PoppedNobody,
     Refilled,
     Reshuffled,
     Returned,
+    Walked,
     WalkedBack,
     Won,
 )
@@ -29,6 +30,7 @@ class Race(Struct, frozen=True, gc=False, cache_hash=True):
     """What stays the same throughout a game: the board and the options."""
 
     board: Board
+    finish: str
     idle_pop: str
     pop_without_balloon: str
     refill: str
@@ -58,7 +60,7 @@ def initial(setup: Setup) -> Table:
     deck = [card for card, copies in components.cards.items() for _ in range(copies)]
     piles = {DECK: deck, DISCARD: [], **{hand: [] for hand in HANDS[: setup.players]}}
     return Table(
-        _race(components.board, **setup.options),
+        _race(components.board, components.board.finish, **setup.options),
         Piles.of(piles, kinds=components.cards),
         hedgehogs=(Hedgehog(components.board.start, has_balloon=True),) * setup.players,
         turn=0,
@@ -74,26 +76,21 @@ def _drew(table: Table, event: Dealt | Drew) -> Table:
     return replace(table, cards=table.cards.move(event.card, DECK, HANDS[event.seat]))
 
 
-@evolve.on(Played)
-def _played(table: Table, event: Played) -> Table:
-    cards = table.cards.move(event.card, HANDS[event.seat], DISCARD)
-    return replace(table, cards=cards, turn=(event.seat + 1) % len(table.hedgehogs))
+@evolve.on(Advanced, Refilled, WalkedBack, Returned)
+def _walked(table: Table, event: Walked) -> Table:
+    seat, hedgehogs = event.seat, [*table.hedgehogs]
+    hedgehogs[seat] = Hedgehog(event.to, type(event) is not WalkedBack)
+    cards = table.cards.move(event.card, HANDS[seat], DISCARD)
+    return Table(table.race, cards, tuple(hedgehogs), (seat + 1) % len(hedgehogs), None)
 
 
-@evolve.on(Advanced, Refilled, Returned)
-def _ended_with_a_balloon(table: Table, event: Advanced | Refilled | Returned) -> Table:
-    return replace(table, hedgehogs=put(table.hedgehogs, event.seat, Hedgehog(event.to, True)))
-
-
-@evolve.on(WalkedBack)
-def _walked_back(table: Table, event: WalkedBack) -> Table:
-    return replace(table, hedgehogs=put(table.hedgehogs, event.seat, Hedgehog(event.to, False)))
-
-
-@evolve.on(Popped)
-def _popped(table: Table, event: Popped) -> Table:
-    popped = Hedgehog(table.hedgehogs[event.target].space, False)
-    return replace(table, hedgehogs=put(table.hedgehogs, event.target, popped))
+@evolve.on(Popped, PoppedNobody)
+def _popped(table: Table, event: Popped | PoppedNobody) -> Table:
+    seat, hedgehogs = event.seat, [*table.hedgehogs]
+    if isinstance(event, Popped):
+        hedgehogs[event.target] = Hedgehog(hedgehogs[event.target].space, False)
+    cards = table.cards.move(POP_CARD, HANDS[seat], DISCARD)
+    return Table(table.race, cards, tuple(hedgehogs), (seat + 1) % len(hedgehogs), None)
 
 
 @evolve.on(Reshuffled)

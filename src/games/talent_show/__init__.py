@@ -3,7 +3,7 @@
 import os
 
 from eventcore.game import Components, Game
-from games.talent_show import components, notation, picture, rulebook, rules, state, workings
+from games.talent_show import components, drawing, notation, picture, rulebook, rules, state, workings
 from games.talent_show.events import Pass, Perform, Recruit, Remove, Score, Step
 
 __all__ = ["GAME", "Pass", "Perform", "Recruit", "Remove", "Score", "Step"]
@@ -28,12 +28,14 @@ GAME = Game(
     decide=rules.decide,
     evolve=state.evolve,
     winners=rules.winners,
+    hand_rule=rulebook.HAND,
     invariants=rules.invariants,
     extras=notation.extras,
     notation=notation.NOTATION,
     phrases=notation.PHRASES,
     standings=notation.standings,
     picture=picture.picture,
+    drawing=drawing.drawing,
     progress=workings.progress,
     workings=workings.workings,
     all_moves=notation.all_moves,
