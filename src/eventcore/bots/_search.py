@@ -1,72 +1,82 @@
 """The search bot: it tries each legal move in many worlds that fit its view."""
 
 from dataclasses import dataclass
+from math import ceil, log2
 from random import Random
 from typing import Any
 
-from msgspec.structs import replace
-
+from eventcore._chance import run_guided
 from eventcore._errors import UsageError
 from eventcore._match import Match
+from eventcore._text import quote
 from eventcore.bots._playing import Bot
-from eventcore.game import Draw, Game, Move, Roll
-from eventcore.game._defaults import piles_of
+from eventcore.bots._worlds import chance, worlds_of
+from eventcore.game import Draw, Event, Game, Move, Roll
+
+# How many moves a playout lasts at most, in a game that measures progress and in one that does not.
+_HORIZON = 16
+_LONGEST = 400
 
 
-def search_bot(*, playouts: int = 64) -> Bot:
+def search_bot(*, playouts: int = 100) -> Bot:
+    """A bot for any game, which spends at most that many playouts on a move."""
     if type(playouts) is not int or playouts < 1:
-        raise UsageError("A search takes 1 playout or more.")
+        raise UsageError(f"A search takes 1 playout or more, not {quote(playouts)}.")
     return _Search(playouts)
 
 
 @dataclass(frozen=True)
 class _Search:
+    """Sequential halving: the budget is spent in rounds, and each drops the worse half of the moves."""
+
     playouts: int
-    horizon: int = 12
 
     def __call__(self, view: Match, rng: Random) -> Move:
         mover = view.viewer or view.turn
-        moves, seat, game = view.legal_moves(mover), view.players.index(mover), view.game
+        legal = view.legal_moves(mover)
+        if mover is None or not legal:
+            raise UsageError(f"{view.viewer or 'The bot'} has no move to make now.")
+        # In random order, so that no move is favoured in a tie or by a budget too small for them all.
+        moves = rng.sample(legal, min(len(legal), self.playouts))
         if len(moves) == 1:
             return moves[0]
-        totals = dict.fromkeys(moves, 0.0)
-        for _ in range(max(1, self.playouts // len(moves))):
-            world, luck = _sample(view.state, rng), rng.getrandbits(64)
-            for move in moves:
-                totals[move] += _playout(game, world, seat, move, Random(luck), len(view.names), self.horizon)
-        return max(moves, key=totals.__getitem__)
+        game, seat, seats = view.game, view.players.index(mover), len(view.names)
+        another_world = worlds_of(view.view(mover), rng)
+        totals, budget = dict.fromkeys(moves, 0.0), self.playouts
+        while 1 < len(moves) <= budget:
+            for _ in range(max(1, budget // ceil(log2(len(moves))) // len(moves))):
+                # Every move meets the same world and the same luck, so what differs is down to the move.
+                world, luck = another_world(), rng.getrandbits(64)
+                for move in moves:
+                    end = _playout(game, world, seat, move, Random(luck))
+                    totals[move] += _worth(game, end, seat, seats)
+                budget -= len(moves)
+            moves = sorted(moves, key=totals.__getitem__, reverse=True)[: ceil(len(moves) / 2)]
+        return moves[0]
 
 
-def _sample(state: Any, rng: Random) -> Any:
-    if (cards := piles_of(state)) is None:
-        return state
-    for piles, unseen in cards.unseen():
-        deck = rng.sample(unseen, len(unseen))
-        for pile in piles:
-            cards = cards.show(pile, [card or deck.pop() for card in cards[pile]])
-    return replace(state, cards=cards)
+def _playout(game: Game[Any], state: Any, seat: int, move: Move, rng: Random) -> Any:
+    """The state after that move, and random ones from there to the horizon."""
 
+    def guide(state: Any, step: Event | Draw | Roll) -> Event:
+        return chance(state, step, rng)
 
-def _playout(game: Game[Any], state: Any, seat: int, move: Move, rng: Random, seats: int, horizon: int) -> float:
-    mover, reducers = seat, game.evolve.table
-    for _ in range(horizon):
-        steps = game.decide(state, mover, move)
-        try:
-            step: Any = next(steps)
-            while True:
-                if type(step) is Draw:
-                    index = int(rng.random() * state.cards.size(step.pile))
-                    step = step.event(step.seat, state.cards.card_at(step.pile, index))
-                elif type(step) is Roll:
-                    step = step.event(step.seat, rng.randint(1, step.sides))
-                state = reducers[type(step)](state, step)
-                step = steps.send(state)
-        except StopIteration:
-            pass
+    for _ in range(_HORIZON if game.progress else _LONGEST):
+        state = run_guided(game.evolve.table, game.decide(state, seat, move), state, guide, [])
         if not (to_move := game.to_move(state)):
-            return 1.0 if seat in game.winners(state) else -1.0
-        mover = to_move[0]
-        move = rng.choice(game.legal_moves(state, mover))
-    if not game.progress:
+            break
+        seat = to_move[0]
+        legal = game.legal_moves(state, seat)
+        move = legal[int(rng.random() * len(legal))]
+    return state
+
+
+def _worth(game: Game[Any], state: Any, seat: int, seats: int) -> float:
+    """From -1 for a loss to 1 for a win. Short of the end, it is the lead over the best other seat."""
+    if not game.to_move(state):
+        winners = game.winners(state)
+        return 1 / len(winners) if seat in winners else -1.0 if winners else 0.0
+    if game.progress is None:
         return 0.0
-    return game.progress(state, seat) - max(game.progress(state, s) for s in range(seats) if s != seat)
+    others = [game.progress(state, other) for other in range(seats) if other != seat]
+    return game.progress(state, seat) - max(others, default=0.0)

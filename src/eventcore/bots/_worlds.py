@@ -1,0 +1,131 @@
+"""Guesses at what a view hides: whole states, any of which could be the true one."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
+from random import Random
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from eventcore._chance import run_guided
+from eventcore._judging import steps_of
+from eventcore._log.entries import AnyEntry
+from eventcore._log.header import Frame
+from eventcore._match import Match
+from eventcore.game import Draw, Event, Move, Roll
+from eventcore.game._defaults import piles_of
+from eventcore.game._messages import fields_of
+
+M = TypeVar("M", bound=Move | Event)
+
+
+class _Parted(Exception):
+    """A guess has sent the rules another way than the log went."""
+
+
+def worlds_of(view: Match, rng: Random) -> Callable[[], Any]:
+    """A function that gives another such state on each call.
+
+    Unseen cards are dealt at random among the piles that can hold them. Any other secret, such as a
+    sealed bid or a hidden die, is guessed by playing its entry again with a random legal value.
+    """
+    frame = view._log.frame
+    state, entries = (
+        _since_open_secrets(view, rng) if any(map(_secrets, frame.game.events)) else (view.state, [])
+    )
+
+    def world() -> Any:
+        guessed = state
+        for entry in entries:
+            guessed = _replay(frame, guessed, entry, rng)
+        return _deal_unseen(guessed, rng)
+
+    return world
+
+
+def chance(state: Any, step: Event | Draw | Roll, rng: Random) -> Event:
+    """The event of a step, in a state that has no unseen cards."""
+    if isinstance(step, Event):
+        return step
+    # Scaling one number, where `randrange` may take several, keeps equal generators in step.
+    if isinstance(step, Roll):
+        return step.event(step.seat, int(rng.random() * step.sides) + 1)  # type: ignore[call-arg]
+    cards, pile = state.cards, step.pile
+    return step.event(step.seat, cards.card_at(pile, int(rng.random() * cards.size(pile))))  # type: ignore[call-arg]
+
+
+def _deal_unseen(state: Any, rng: Random) -> Any:
+    if (cards := piles_of(state)) is None:
+        return state
+    for piles, unseen in cards.unseen():
+        shuffled = rng.sample(unseen, len(unseen))
+        for pile in piles:
+            cards = cards.show(pile, [shuffled.pop() if card is None else card for card in cards[pile]])
+    return replace(state, cards=cards)
+
+
+def _since_open_secrets(view: Match, rng: Random) -> tuple[Any, Sequence[AnyEntry]]:
+    """The last state that no guess has a bearing on, and the entries in force since."""
+    frame, position = view._log.frame, view._log.position
+    seen = guessed = settled = frame.rulebook.initial
+    since: list[AnyEntry] = []
+    for entry in view.entries():
+        if entry.ruling or position.is_taken_back(entry.n):
+            continue
+        guessed = _replay(frame, guessed, entry, rng)
+        seen = _fold(frame, seen, entry.events)
+        since.append(entry)
+        if guessed == seen:
+            settled, since = seen, []
+    return (settled, since) if since else (view.state, since)
+
+
+def _replay(frame: Frame, state: Any, entry: AnyEntry, rng: Random) -> Any:
+    """The state after an entry. What the viewer saw of it stands, and the rest is guessed."""
+    if not any(map(_blanks, entry.events)):
+        return _fold(frame, state, entry.events)
+    move, recorded = entry.move, iter(entry.events)
+    if entry.seat is not None and move is not None and _blanks(move):
+        legal = frame.game.legal_moves(state, entry.seat)
+        fitting = (_filled(move, each) for each in legal if _fits(move, each))
+        move = rng.choice([*fitting] or [move])
+
+    def guide(state: Any, step: Event | Draw | Roll) -> Event:
+        event: Event | None = next(recorded, None)
+        if event is None or type(event) is not (type(step) if isinstance(step, Event) else step.event):
+            raise _Parted
+        return event if isinstance(step, Draw) else _filled(event, chance(state, step, rng))
+
+    events: list[Event] = []
+    with suppress(_Parted):
+        run_guided(frame.rulebook.reducers, steps_of(frame, state, entry.seat, move), state, guide, events)
+    return _fold(frame, state, (*events, *entry.events[len(events) :]))
+
+
+def _fold(frame: Frame, state: Any, events: Sequence[Event]) -> Any:
+    for event in events:
+        state = frame.game.evolve(state, event)
+    return state
+
+
+@cache
+def _secrets(kind: type[Move | Event]) -> tuple[str, ...]:
+    """The secret fields, but for cards, of which the piles keep count."""
+    return tuple(
+        field.name for field in fields_of(kind) if field.seen_by is not None and field.kind != "card"
+    )
+
+
+def _blanks(message: Move | Event) -> list[str]:
+    return [name for name in _secrets(type(message)) if getattr(message, name) is None]
+
+
+def _fits(seen: Move, move: Move) -> bool:
+    return type(seen) is type(move) and all(
+        getattr(seen, name) in (None, getattr(move, name)) for name in seen.__struct_fields__
+    )
+
+
+def _filled(seen: M, guess: M) -> M:
+    return replace(seen, **{name: getattr(guess, name) for name in _blanks(seen)})
