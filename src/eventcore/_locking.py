@@ -19,7 +19,7 @@ if sys.platform == "win32":
         folder, name = os.path.split(os.path.realpath(path))
         return os.open(os.path.join(folder, f".{name}.lock"), os.O_RDWR | os.O_CREAT)
 
-    def _try_lock(holder: int) -> bool:
+    def _try_lock(holder: int, shared: bool) -> bool:
         try:
             msvcrt.locking(holder, msvcrt.LK_NBLCK, 1)
         except PermissionError:
@@ -35,9 +35,9 @@ else:
     def _lock_holder(path: Path, file: IO[bytes]) -> int:
         return os.dup(file.fileno())
 
-    def _try_lock(holder: int) -> bool:
+    def _try_lock(holder: int, shared: bool) -> bool:
         try:
-            fcntl.flock(holder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(holder, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
         except BlockingIOError:
             return False
         return True
@@ -47,20 +47,21 @@ else:
 
 
 @contextmanager
-def locked(path: Path, *, timeout: float = 30.0, mode: str = "r+b") -> Iterator[IO[bytes]]:
+def locked(path: Path, *, timeout: float = 30.0, shared: bool = False) -> Iterator[IO[bytes]]:
     """An existing file, open at its start and locked against all others who ask here. Raises FileError.
 
     The holder may replace the file, as its last step; whoever waited then gets the new one. Windows needs
-    the file closed for that, and closing it does not give up the lock.
+    the file closed for that, and closing it does not give up the lock. A `shared` lock is for reading,
+    and keeps out only writers.
     """
-    deadline = time.monotonic() + timeout
+    deadline, mode = time.monotonic() + timeout, "rb" if shared else "r+b"
     with ExitStack() as stack:
         with file_errors("open", path):
             while True:
                 file = stack.enter_context(open(path, mode))
                 holder = _lock_holder(path, file)
                 stack.callback(os.close, holder)
-                _wait_for(holder, deadline)
+                _wait_for(holder, shared, deadline)
                 if _is_current(path, holder):
                     break
                 stack.close()
@@ -69,9 +70,9 @@ def locked(path: Path, *, timeout: float = 30.0, mode: str = "r+b") -> Iterator[
         yield file
 
 
-def _wait_for(holder: int, deadline: float) -> None:
+def _wait_for(holder: int, shared: bool, deadline: float) -> None:
     pause = 0.0005
-    while not _try_lock(holder):
+    while not _try_lock(holder, shared):
         if time.monotonic() > deadline:
             raise OSError(errno.EBUSY, "another writer keeps it locked")
         time.sleep(pause)

@@ -1,14 +1,95 @@
-"""Where a command's game comes from."""
+"""Where a command's game comes from: a file, standard input, or `STORE#ID`."""
 
+from __future__ import annotations
+
+import atexit
+import os
+import re
 import sys
-from typing import IO
+from collections.abc import Iterator
+from functools import cache
+from typing import IO, TYPE_CHECKING
+
+from eventcore import UsageError
+
+if TYPE_CHECKING:
+    from eventcore.stores import Store
+
+_PAGE = 1_000
+_SQLITE = "sqlite:///"
+# Up to the end of the password, if there is one: a # in there does not start an id.
+_URL_START = re.compile(r"[a-z][a-z0-9+.-]+://(?:[^/@:]*:[^/@]*@)?", re.IGNORECASE)
 
 
 def source_of(argument: str) -> str | bytes | IO[bytes]:
-    """What `validate` takes for a path on the command line, or for `-`, which is standard input."""
+    """What `validate` takes for a path, for `STORE#ID`, or for `-`, which is standard input.
+
+    Raises StoreError if the store or its game cannot be read.
+    """
+    if stored := stored_game(argument):
+        return _opened(stored[0], os.getpid()).dumps(stored[1])
+    if _is_url(argument):
+        raise UsageError(f"Name one game of the store, as in {label_of(argument)}#ID.")
     return sys.stdin.buffer if argument == "-" else argument
 
 
 def label_of(argument: str) -> str:
-    """How output names that game."""
-    return argument
+    """How output names that game: as it was given, but without a password."""
+    if not _is_url(argument):
+        return argument
+    from eventcore.stores import without_password
+
+    address, id = stored_game(argument) or (argument, None)
+    shown = without_password(address)
+    # Where the URL cannot be read, what looks like an id may be the rest of a password.
+    return shown if id is None or shown.endswith("://***") else f"{shown}#{id}"
+
+
+def stored_game(argument: str) -> tuple[str, str] | None:
+    """The store's address and the game's id, if the argument is `STORE#ID`. A file of that name wins."""
+    if "#" not in argument or os.path.lexists(argument):
+        return None
+    url = _URL_START.match(argument)
+    start = url.end() if url else 0
+    splits = [
+        (argument[:at], argument[at + 1 :]) for at in range(start, len(argument)) if argument[at] == "#"
+    ]
+    if url is None:
+        return next((split for split in splits if os.path.isdir(split[0])), None)
+    if argument.startswith(_SQLITE):
+        if os.path.isfile(argument.removeprefix(_SQLITE)):
+            return None
+        splits = [split for split in splits if os.path.isfile(split[0].removeprefix(_SQLITE))] or splits
+    return splits[0] if splits else None
+
+
+def stored_games(argument: str) -> Iterator[str] | None:
+    """Each game of a store's URL as `STORE#ID`, to be shown only by `label_of`. None if no URL."""
+    return _listed(argument) if _is_url(argument) and not stored_game(argument) else None
+
+
+def _is_url(argument: str) -> bool:
+    return bool(_URL_START.match(argument)) and not os.path.lexists(argument)
+
+
+def _listed(address: str) -> Iterator[str]:
+    from eventcore import open_store
+
+    ids: list[str] = []
+    while True:
+        # Closed between pages, as the caller may fork its workers meanwhile.
+        with open_store(address, create=False) as store:
+            ids = store.list(after=ids[-1] if ids else None, limit=_PAGE)
+        yield from (f"{address}#{id}" for id in ids)
+        if len(ids) < _PAGE:
+            return
+
+
+@cache
+def _opened(address: str, process: int) -> Store:
+    """One store for each address, in each process: a fork must not use its parent's connections."""
+    from eventcore import open_store
+
+    store = open_store(address, create=False, cache_size=0)
+    atexit.register(store.close)
+    return store

@@ -1,0 +1,68 @@
+"""Keeps games durably, for apps with many players and several processes."""
+
+import os
+
+from eventcore._errors import MissingExtra, UsageError
+from eventcore._files import Path
+from eventcore.stores._addresses import kind_of, sqlite_path, without_password
+from eventcore.stores._async import AsyncFollower, AsyncStore, in_thread
+from eventcore.stores._backend import Backend, StoreUnavailable
+from eventcore.stores._folder import FolderBackend
+from eventcore.stores._following import Follower
+from eventcore.stores._memory import MemoryBackend
+from eventcore.stores._repair import Repair, repair
+from eventcore.stores._store import CACHE_SIZE, Store
+
+__all__ = [
+    "AsyncFollower",
+    "AsyncStore",
+    "Backend",
+    "Follower",
+    "Repair",
+    "Store",
+    "StoreUnavailable",
+    "open_async_store",
+    "open_store",
+    "repair",
+    "without_password",
+]
+
+_TIMEOUT = 10.0
+
+
+def open_store(
+    address: Path, *, create: bool = True, timeout: float = _TIMEOUT, cache_size: int = CACHE_SIZE
+) -> Store:
+    """Opens "sqlite:///FILE", "postgresql://…", "memory://" or a folder. Raises StoreError or UsageError.
+
+    A store that does not exist is set up, unless `create` is false. `timeout` is how many seconds a call
+    waits for a lock or a connection, and `cache_size` is how many games are kept in memory.
+    """
+    if not 0 < timeout <= 86_400:
+        raise UsageError("The timeout is a number of seconds, above 0 and at most 86,400.")
+    return Store(_backend(address, create, timeout), cache_size=cache_size)
+
+
+async def open_async_store(
+    address: Path, *, create: bool = True, timeout: float = _TIMEOUT, cache_size: int = CACHE_SIZE
+) -> AsyncStore:
+    """`open_store` for asyncio."""
+    store = await in_thread(open_store, address, create=create, timeout=timeout, cache_size=cache_size)
+    return AsyncStore(store)
+
+
+def _backend(address: Path, create: bool, timeout: float) -> Backend:
+    kind, text = kind_of(address), os.fspath(address)
+    if kind == "memory":
+        return MemoryBackend()
+    if kind == "folder":
+        return FolderBackend(text, create, timeout)
+    if kind == "sqlite":
+        from eventcore.stores._sqlite import SqliteBackend
+
+        return SqliteBackend(sqlite_path(text), create, timeout)
+    try:
+        from eventcore.stores._postgres import PostgresBackend
+    except ImportError as error:
+        raise MissingExtra.named("postgres", "A PostgreSQL store") from error
+    return PostgresBackend(text, create, timeout)

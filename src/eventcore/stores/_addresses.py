@@ -1,0 +1,66 @@
+"""What a store's address names, and how to show one without its password."""
+
+import os
+import re
+from typing import Literal
+from urllib.parse import unquote
+
+from eventcore._errors import UsageError
+from eventcore._files import Path
+from eventcore._text import quote
+
+_CHOICES = 'Use "sqlite:///FILE", "postgresql://USER@HOST/DATABASE", "memory://" or the path of a folder.'
+_SCHEME = re.compile(r"\s*([a-z][a-z0-9+.:-]+?):/{2}|(sqlite|postgresql|postgres|memory):", re.IGNORECASE)
+_HOST = r"(?:\[[^]@/]*\]|[^]\[@/:,?]*)(?::\d*)?"
+_URL = re.compile(
+    rf"(?P<start>[^:/@]+://)(?:(?P<user>[^:/@]*)(?P<password>:[^/@]*)?@)?"
+    rf"(?P<place>{_HOST}(?:,{_HOST})*(?:/[^@?]*)?)(?:\?(?P<query>[^=&@]+=[^=&]*(?:&[^=&@]+=[^=&]*)*))?"
+)
+
+
+def kind_of(address: Path) -> Literal["memory", "folder", "sqlite", "postgres"]:
+    """Raises UsageError, which never repeats the address."""
+    if isinstance(address, os.PathLike):
+        return "folder"
+    if not isinstance(address, str) or not address or "\0" in address:
+        raise UsageError(f"That is no address of a store. {_CHOICES}")
+    if address == "memory://":
+        return "memory"
+    if address.startswith("sqlite:///"):
+        return "sqlite"
+    if address.startswith(("postgresql://", "postgres://")):
+        if not _URL.fullmatch(address):
+            raise UsageError(
+                "The PostgreSQL URL cannot be read. Percent-encode any @, /, & or = in a password."
+            )
+        return "postgres"
+    if scheme := _SCHEME.match(address):
+        raise UsageError(f"This {quote(scheme[1] or scheme[2])} address names no store. {_CHOICES}")
+    if re.search(r"(^|\s)(host|dbname|password)\s*=", address):
+        raise UsageError(f"Give the connection settings as a URL. {_CHOICES}")
+    return "folder"
+
+
+def sqlite_path(url: str) -> str:
+    path = url.removeprefix("sqlite:///")
+    if path in ("", ":memory:"):
+        raise UsageError(f"An SQLite store needs a file. {_CHOICES}")
+    return path
+
+
+def without_password(address: str) -> str:
+    """A store's address, fit to be shown. Of a URL that cannot be read, only the scheme is left."""
+    scheme = _SCHEME.match(address)
+    if scheme is None or address.startswith("sqlite:///"):
+        return address
+    url = _URL.fullmatch(address)
+    if url is None:
+        return f"{scheme[0]}***"
+    user = "" if url["user"] is None else f"{url['user']}{':***' if url['password'] else ''}@"
+    pairs = [pair.split("=") for pair in url["query"].split("&")] if url["query"] else []
+    query = "&".join(f"{name}={'***' if _is_secret(name) else value}" for name, value in pairs)
+    return f"{url['start']}{user}{url['place']}{'?' if query else ''}{query}"
+
+
+def _is_secret(setting: str) -> bool:
+    return bool(re.search("passw|pwd|secret|_key$", unquote(setting), re.IGNORECASE))

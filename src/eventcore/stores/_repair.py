@@ -1,0 +1,127 @@
+"""Cuts a torn last line off a log, and keeps it."""
+
+import os
+import re
+import stat
+import zlib
+from contextlib import suppress
+from itertools import count
+
+from msgspec import Struct
+
+from eventcore import _limits as limits
+from eventcore._audit.findings import unreadable
+from eventcore._audit.hearing import hear
+from eventcore._errors import InvalidLog
+from eventcore._files import Path, file_errors, sync_folder, wide_encoding, write_atomically
+from eventcore._locking import locked
+from eventcore._text import visible
+
+
+class Repair(Struct, frozen=True):
+    """What `repair` did: `cut` is what it took off, and `kept` the file that holds it, if there was any.
+
+    `version` is the last entry that is left. A gzip file that lacks only its end is `changed` without a cut.
+    """
+
+    changed: bool
+    version: int
+    cut: bytes = b""
+    kept: str | None = None
+
+
+def repair(path: Path) -> Repair:
+    """Cuts a torn last line off a plain or gzipped log, and keeps it in a file beside the log.
+
+    Raises InvalidLog, and changes nothing, if that would not make the log readable. Raises FileError.
+    """
+    with locked(path) as file:
+        with file_errors("read", path):
+            stored = file.read(limits.LOG_BYTES + 1)
+            file.close()
+        gzipped = stored.startswith(b"\x1f\x8b")
+        content, complete = _unzipped(path, stored) if gzipped else (stored, True)
+        version, cut = _diagnose(path, content)
+        if complete and not cut:
+            return Repair(False, version)
+        with file_errors("write beside", path):
+            kept = keep_beside(path, cut) if cut else None
+        whole = content[: len(content) - len(cut)]
+        write_atomically(path, zlib.compress(whole, wbits=31) if gzipped else whole)
+    return Repair(True, version, cut, kept)
+
+
+def is_torn(text: bytes) -> bool:
+    """Whether the end of a log is something other than white space, and starts with no whole JSON object."""
+    if not text.strip():
+        return False
+    import json
+
+    try:
+        value, _ = json.JSONDecoder().raw_decode(text.decode(errors="replace").lstrip())
+    except (ValueError, RecursionError):
+        return True
+    return not isinstance(value, dict)
+
+
+def keep_beside(path: Path, cut: bytes) -> str:
+    """Writes a new file durably, as private as the log, and gives its name: FILE.torn, FILE.torn.2, …"""
+    names = (os.fspath(path) + (f".torn.{number}" if number > 1 else ".torn") for number in count(1))
+    name = next(name for name in names if not os.path.lexists(name))
+    mode = stat.S_IMODE(os.stat(path).st_mode)
+    file = open(name, "xb", opener=lambda name, flags: os.open(name, flags, mode))  # noqa: SIM115 (closed below)
+    try:
+        with file:
+            file.write(cut)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError:
+        with suppress(OSError):
+            os.unlink(name)
+        raise
+    sync_folder(os.path.dirname(os.path.abspath(name)))
+    return name
+
+
+def _diagnose(path: Path, content: bytes) -> tuple[int, bytes]:
+    """The last whole entry, and the torn line after it, if there is one."""
+    hearing = hear(content)
+    if hearing.form != "log":
+        raise _refusal(path, 1, "This is no log. A typed record is mended in an editor.")
+    version = hearing.referee.log.version if hearing.referee else -1
+    fault = next((finding for finding in hearing.findings if finding.verdict != "illegal"), None)
+    if fault is None:
+        return version, b""
+    rest = b"".join(content.splitlines(keepends=True)[fault.line - 1 :])
+    # In a pretty-printed log, the torn entry goes on over indented lines.
+    is_last = not re.search(rb"[\r\n]\S", rest)
+    is_text = len(content) <= limits.LOG_BYTES and not wide_encoding(content)
+    if fault.verdict == "unreadable" and version >= 0 and is_last and is_text and is_torn(rest):
+        return version, rest
+    message = f"{fault.message} Cutting a torn last line would not mend that, so nothing was changed."
+    raise InvalidLog(f"{_place(path, fault.line)}  {fault.verdict}: {message}", (fault,))
+
+
+def _unzipped(path: Path, data: bytes) -> tuple[bytes, bool]:
+    """All that a gzip file holds, and whether it has its end."""
+    content, complete = bytearray(), False
+    while data:
+        inflater = zlib.decompressobj(wbits=31)
+        try:
+            content += inflater.decompress(data, limits.LOG_BYTES + 1 - len(content))
+        except zlib.error:
+            raise _refusal(
+                path, 1, "The gzip file is damaged, not just cut off. Nothing was changed."
+            ) from None
+        if len(content) > limits.LOG_BYTES:
+            raise _refusal(path, 1, "The file is past the limit of 512 MiB, unpacked.")
+        data, complete = inflater.unused_data, inflater.eof
+    return bytes(content), complete
+
+
+def _refusal(path: Path, line: int, message: str) -> InvalidLog:
+    return InvalidLog(f"{_place(path, line)}  unreadable: {message}", (unreadable(line, message),))
+
+
+def _place(path: Path, line: int) -> str:
+    return f"{visible(os.fspath(path))}:{line}"

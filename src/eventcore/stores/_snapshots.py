@@ -1,0 +1,104 @@
+"""What this process last saw of each game. The back end has the last word on whether that is current."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from contextlib import suppress
+from threading import Lock
+
+from msgspec import Struct
+
+from eventcore._audit.validate import validate
+from eventcore._errors import GameNotFound, InvalidLog, StoreError
+from eventcore._match import Match
+from eventcore._text import quote
+from eventcore.stores._backend import HEADER, Backend
+
+Request = tuple[int | None, str]
+
+
+class Snapshot(Struct, frozen=True):
+    """A game at one version, with its last line as the back end spells it.
+
+    `requests` gives the entry of each seat's request ids. It is shared with later snapshots of the game.
+    """
+
+    match: Match
+    last_line: bytes
+    requests: dict[Request, int]
+
+    @staticmethod
+    def of(match: Match, last_line: bytes, earlier: Snapshot | None = None) -> Snapshot:
+        requests = earlier.requests if earlier else {}
+        for entry in match.entries(after=earlier.match.version if earlier else HEADER):
+            if entry.request_id is not None:
+                requests[entry.seat, entry.request_id] = entry.n
+        return Snapshot(match, last_line, requests)
+
+    def entry_of(self, request: Request) -> int | None:
+        n = self.requests.get(request)
+        return n if n is not None and n <= self.match.version else None
+
+
+class Snapshots:
+    """The snapshots of the games that were used last."""
+
+    def __init__(self, backend: Backend, size: int) -> None:
+        self._backend = backend
+        self._size = size
+        self._kept: OrderedDict[str, Snapshot] = OrderedDict()
+        self._lock = Lock()
+
+    def kept(self, id: str) -> Snapshot | None:
+        return self._kept.get(id)
+
+    def keep(self, id: str, snapshot: Snapshot) -> Snapshot:
+        with self._lock:
+            self._kept[id] = snapshot
+            self._kept.move_to_end(id)
+            if len(self._kept) > self._size:
+                self._kept.popitem(last=False)
+        return snapshot
+
+    def current(self, id: str, earlier: Snapshot | None = None) -> Snapshot:
+        """The game as it is stored now. Only the lines since a snapshot are read, if it still fits."""
+        earlier = self.kept(id) or earlier
+        return self.keep(id, (earlier and self._caught_up(id, earlier)) or self._read(id))
+
+    def lines(self, id: str) -> Sequence[bytes]:
+        if lines := self._backend.read(id, HEADER):
+            return lines
+        raise GameNotFound(f"The store has no game {quote(id)}.")
+
+    def _caught_up(self, id: str, earlier: Snapshot) -> Snapshot | None:
+        lines = self._backend.read(id, earlier.match.version)
+        if not lines or lines[0] != earlier.last_line:
+            return None
+        if len(lines) == 1:
+            return earlier
+        # A fault is left to a reading of the whole game, which knows its line and any ruling on it.
+        with suppress(InvalidLog):
+            return Snapshot.of(earlier.match.extend(joined(lines[1:])), lines[-1], earlier)
+        return None
+
+    def _read(self, id: str) -> Snapshot:
+        lines = self.lines(id)
+        match = _read_match(id, joined(lines))
+        if len(lines) != match.version + 2:
+            raise StoreError(f"The game {quote(id)} is not stored as a log with one entry a line.")
+        return Snapshot.of(match, lines[-1])
+
+
+def joined(lines: Sequence[bytes]) -> bytes:
+    return b"\n".join((*lines, b""))
+
+
+def _read_match(id: str, log: bytes) -> Match:
+    """An intact log, even one with illegal moves: a judge must be able to rule on those."""
+    try:
+        return Match.loads(log)
+    except InvalidLog as error:
+        if all(finding.verdict == "illegal" for finding in error.findings) and (whole := validate(log).whole):
+            return whole
+        raise InvalidLog(f"The stored game {quote(id)} cannot be used. {error}", error.findings) from None

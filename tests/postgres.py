@@ -1,0 +1,91 @@
+"""A throwaway PostgreSQL in a temporary folder, reached only through its own Unix socket."""
+
+import atexit
+import functools
+import itertools
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+PASSWORD = "never-show-this"
+
+
+def find_programs():
+    """The folder that holds the server's programs, or None."""
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), key=lambda path: float(path.parts[-3]))
+    initdb = shutil.which("initdb") or (debian and debian[-1])
+    return Path(initdb).resolve().parent if initdb else None
+
+
+class Cluster:
+    def __init__(self, programs):
+        self._programs = programs
+        self._names = (f"games_{number}" for number in itertools.count())
+        # A short path, as a socket's may have only about 100 bytes.
+        self.folder = Path(tempfile.mkdtemp(prefix="pg-", dir="/tmp"))
+        (self.folder / "password").write_text(PASSWORD)
+        self._owner = {}
+        if os.geteuid() == 0:
+            import pwd
+
+            nobody = pwd.getpwnam("nobody")
+            self._owner = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+            for path in (self.folder, self.folder / "password"):
+                os.chown(path, nobody.pw_uid, nobody.pw_gid)
+        self._run(
+            "initdb", "-U", "host", "--pwfile=password", "-A", "password", "-E", "UTF8", "--locale=C", "-N"
+        )
+        with open(self.folder / "data/postgresql.conf", "a") as settings:
+            settings.write(f"listen_addresses = ''\nport = 5432\nunix_socket_directories = '{self.folder}'\n")
+
+    def start(self):
+        self._run("pg_ctl", "start", "-w", "-l", "server.log")
+
+    def crash(self):
+        """Stops the server with no checkpoint, so that the next start must recover."""
+        self._run("pg_ctl", "stop", "-w", "-m", "immediate")
+
+    def remove(self):
+        if (self.folder / "data/postmaster.pid").exists():
+            self.crash()
+        shutil.rmtree(self.folder)
+
+    def url(self, database):
+        return f"postgresql://host:{PASSWORD}@/{database}?host={self.folder}&port=5432"
+
+    def new_store(self):
+        """The URL of an empty schema, which is much quicker to make than a database."""
+        name = next(self._names)
+        execute(self.url("postgres"), f"CREATE SCHEMA {name}")
+        return f"{self.url('postgres')}&options=-csearch_path%3D{name}"
+
+    def _run(self, program, *arguments):
+        command = [self._programs / program, "-D", "data", *arguments]
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, **self._owner)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+def execute(url, statement):
+    """Runs SQL, and gives its rows if it has any."""
+    import psycopg
+
+    with psycopg.connect(url, autocommit=True) as connection:
+        cursor = connection.execute(statement)
+        return cursor.fetchall() if cursor.description else None
+
+
+@functools.cache
+def cluster():
+    """The running cluster of this process, removed at exit. Skips the test if there can be none."""
+    pytest.importorskip("psycopg_pool", reason="The 'postgres' extra is not installed.")
+    programs = find_programs()
+    if programs is None or os.name != "posix":
+        pytest.skip("PostgreSQL's initdb is not installed. On Debian: apt-get install postgresql")
+    started = Cluster(programs)
+    atexit.register(started.remove)
+    started.start()
+    return started
