@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from eventcore import Finding, InvalidLog, Match, Report, validate
 from eventcore.game import ENGINE_RULES
@@ -47,6 +47,21 @@ def findings_seen(report: Report, match: Match) -> tuple[Finding, ...]:
     return (*own, *unread)
 
 
+def verdict_seen(report: Report, match: Match, findings: tuple[Finding, ...]) -> str:
+    """The verdict that goes with `findings_seen`. A full log's own can tell of a hidden card."""
+    if not match.is_view or (report.whole and report.whole.is_view and report.whole.viewer == match.viewer):
+        return report.verdict
+    found = {finding.verdict for finding in findings if not finding.excused}
+    return next((fault for fault in ("tampered", "illegal", "unreadable") if fault in found), "consistent")
+
+
+def taken_back_entries(match: Match) -> set[int]:
+    """The entries that are no longer in force. A remark, or a fault let stand, outlives a rewind."""
+    stretches = (range(first, last + 1) for first, last in match.taken_back)
+    entries = (match.entry(n) for stretch in stretches for n in stretch)
+    return {entry.n for entry in entries if not (entry.ruling and entry.ruling.kind in ("note", "stand"))}
+
+
 def finding_json(finding: Finding) -> dict[str, Any]:
     return {name: getattr(finding, name) for name in finding.__struct_fields__}
 
@@ -63,17 +78,22 @@ def report_json(label: str, report: Report) -> dict[str, Any]:
         "version": match and match.version,
         "over": match and match.over,
         "winners": match and match.winners,
+        "taken_back": match and match.taken_back,
+        "what_if": report.what_if and asdict(report.what_if),
     }
 
 
 def report_lines(label: str, report: Report) -> list[Line]:
     """Each finding, how much of the game holds, the verdict and the notes. Print each with `say(*line)`."""
     lines = [line for finding in report.findings for line in finding_lines(label, finding, report.whole)]
-    if held := _what_holds(report):
+    if held := what_holds(report):
         lines.append((held,))
     verdict: Span = (report.verdict, _STYLES.get(report.verdict, "bad"))
-    lines.append((f"{label}: ", verdict, _summary(report)))
-    return lines + [("  ", (note, "dim")) for note in report.notes]
+    options = report.what_if.options if report.what_if else {}
+    reading = f" under {', '.join(f'{name}={value}' for name, value in options.items())}" if options else ""
+    lines.append((f"{label}: ", verdict, reading, _summary(report)))
+    answer = report.what_if and report.what_if.message
+    return lines + [("  ", (note, "bold" if note == answer else "dim")) for note in report.notes]
 
 
 def finding_lines(label: str, finding: Finding, match: Match | None) -> list[Line]:
@@ -98,10 +118,13 @@ def _summary(report: Report) -> str:
         f", won by {' and '.join(match.winners)}" if match.winners else ", no winner" if match.over else ""
     )
     checked = f" Checked in full: {', '.join(report.checked)}." if report.checked else ""
-    return f". {match.game.title}, {match.version} move{'s' * (match.version != 1)}{result}.{checked}"
+    taken_back = taken_back_entries(match)
+    moves = sum(entry.seat is not None and entry.n not in taken_back for entry in match.entries())
+    return f". {match.game.title}, {moves} move{'s' * (moves != 1)}{result}.{checked}"
 
 
-def _what_holds(report: Report) -> str | None:
+def what_holds(report: Report) -> str | None:
+    """How much of a faulty game is good, and what a judge can do about the rest."""
     if report.ok or report.match is None or report.whole is None:
         return None
     good, last = report.match.version, report.whole.version
@@ -117,6 +140,10 @@ def _what_holds(report: Report) -> str | None:
         elif last > entries[-1]:
             verb = ("so does" if last == first + 1 else "so do") if parts else "nothing is wrong with"
             parts.append(f"Taking {taken} as played, {verb} {moves_text(first + 1, last)}.")
+    elif report.verdict == "illegal" and report.what_if is None:
+        stop = next((f.entry for f in faults if f.verdict == "illegal" and not f.can_stand), None)
+        if stop:
+            parts.append(f"Move {stop} cannot stand: play goes on only after a rewind to {stop - 1}.")
     return " ".join(parts)
 
 

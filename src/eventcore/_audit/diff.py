@@ -161,7 +161,7 @@ def _outcomes_agree(a: AnyEntry, b: AnyEntry) -> bool:
 
 
 def _events_cause(a: Sequence[Any], b: Sequence[Any]) -> Cause | None:
-    for ours, theirs in zip_longest(_runs(a), _runs(b), fillvalue=()):
+    for ours, theirs in zip_longest(_runs(a), _runs(b), fillvalue=list[Any]()):
         if len(ours) != len(theirs) or _asked(ours[0]) != _asked(theirs[0]):
             return "consequences"
         if not isinstance(ours[0], Chance):
@@ -188,7 +188,8 @@ def _agree(a: Any, b: Any) -> bool:
     """Whether two moves or events are the same, but for secrets that one of them leaves blank."""
     if a is None or b is None or _asked(a) != _asked(b):
         return a is b
-    for field in fields_of(type(a)):
+    kind: Any = type(a)
+    for field in fields_of(kind):
         ours, theirs = getattr(a, field.name), getattr(b, field.name, None)
         if ours != theirs and not (field.seen_by is not None and None in (ours, theirs)):
             return False

@@ -1,19 +1,34 @@
 """`validate`: a verdict on a log or a typed record."""
 
+from collections.abc import Mapping
+from typing import Literal
+
 from msgspec import Struct
 from msgspec.structs import replace
 
+from eventcore import _limits as limits
 from eventcore._audit.deduction import Deduced, deduce
 from eventcore._audit.findings import Finding, Verdict, unreadable, worst
 from eventcore._audit.hearing import Hearing, hear, path_of
 from eventcore._audit.referee import Referee
 from eventcore._errors import FileError
+from eventcore._files import file_errors
 from eventcore._log.entries import seal
 from eventcore._log.fold import fold
 from eventcore._log.history import Log
 from eventcore._log.source import Input
 from eventcore._match import Match
-from eventcore.game._rules import CLAIM
+from eventcore.game._rules import CLAIM, RECEIPT
+
+
+class WhatIf(Struct, frozen=True):
+    """The first entry at which other options matter, with its line and how. All three are None if none."""
+
+    options: dict[str, str]
+    entry: int | None
+    line: int | None
+    changes: Literal["legality", "consequences"] | None
+    message: str
 
 
 class Report(Struct, frozen=True):
@@ -21,7 +36,8 @@ class Report(Struct, frozen=True):
 
     `checked` names which of "hashes", "draws", "rules" and "deduction" were checked in full, and `notes`
     says what was not, and what else a judge should know. `match` is the game up to its first fault that
-    no ruling has excused. `whole` is every entry that could be read, faults and all.
+    no ruling has excused. `whole` is every entry that could be read, faults and all. With `options`, all of
+    that is about the game under them, and `what_if` says where they first matter.
     """
 
     path: str | None
@@ -31,6 +47,7 @@ class Report(Struct, frozen=True):
     notes: tuple[str, ...]
     match: Match | None
     whole: Match | None
+    what_if: WhatIf | None = None
 
     @property
     def ok(self) -> bool:
@@ -38,21 +55,40 @@ class Report(Struct, frozen=True):
         return self.verdict in ("valid", "consistent")
 
 
-def validate(source: Input) -> Report:
-    """Judges a log or a typed record, given as a path, bytes or a binary file. Bad input gives a report."""
+def validate(
+    source: Input, *, against: Match | Input | None = None, options: Mapping[str, str] | None = None
+) -> Report:
+    """Judges a log or a typed record, given as a path, bytes or a binary file. Bad input gives a report.
+
+    `against` is a view that a player kept: the log must hold every entry of it. `options` asks "what if":
+    the moves and draws are judged under those options, ignoring the seed and the recorded consequences.
+    An option that the game does not have raises SetupError.
+    """
+    path, answer = path_of(source), None
     try:
+        if options and hasattr(source, "read"):
+            with file_errors("read", "the input"):
+                source = source.read(limits.LOG_BYTES + 1)
         hearing = hear(source)
+        if against is not None:
+            from eventcore._audit.receipts import held_against
+
+            hearing = held_against(hearing, against)
+        if options:
+            from eventcore._audit.what_if import what_if
+
+            hearing, answer = what_if(source, hearing, options)
     except FileError as error:
         hearing = Hearing("log", findings=[unreadable(1, str(error))])
-    return report_on(hearing, path_of(source))
+    return report_on(hearing, path, answer)
 
 
-def report_on(hearing: Hearing, path: str | None) -> Report:
+def report_on(hearing: Hearing, path: str | None, what_if: WhatIf | None = None) -> Report:
     hearing = deduce(hearing)
     referee, findings = hearing.referee, tuple(hearing.findings)
     fault = worst(findings)
     if referee is None or referee.log.version < 0:
-        return Report(path, fault or "unreadable", findings, (), tuple(hearing.notes), None, None)
+        return Report(path, fault or "unreadable", findings, (), tuple(hearing.notes), None, None, what_if)
     whole = Match(referee.log)
     good = _up_to_first_fault(referee.log, findings)
     hidden = referee.unseen or referee.frame.header.holds_receipts
@@ -61,14 +97,17 @@ def report_on(hearing: Hearing, path: str | None) -> Report:
         fault or ("consistent" if hidden else "valid"),
         findings,
         _checked(hearing, referee),
-        (*hearing.notes, *_notes(hearing, referee, whole)),
+        (*hearing.notes, *_notes(hearing, referee, whole, as_recorded=what_if is None)),
         None if good is None else whole if good is referee.log else Match(good),
         whole,
+        what_if,
     )
 
 
 def _up_to_first_fault(log: Log, findings: tuple[Finding, ...]) -> Log | None:
-    first = next((f for f in findings if f.verdict == "illegal" and not f.excused), None)
+    first = next((f for f in findings if _spoils_what_follows(f)), None)
+    if first and first.rule == RECEIPT and first.entry is None:
+        return None
     if first is None or first.entry is None or first.entry > log.version:
         return log
     before = log.at(first.entry - 1)
@@ -77,6 +116,13 @@ def _up_to_first_fault(log: Log, findings: tuple[Finding, ...]) -> Log | None:
         # The move itself holds. No seed or receipt binds its line, so it can be kept without its claims.
         return fold(before, [seal(replace(log.entry(first.entry), claims=(), hash=""), "", before.head)])
     return before if before.version >= 0 else None
+
+
+def _spoils_what_follows(finding: Finding) -> bool:
+    """Whether the log goes on past this fault. At the others, the referee has stopped."""
+    if finding.verdict == "illegal":
+        return not finding.excused
+    return finding.verdict == "tampered" and finding.rule == RECEIPT
 
 
 def _judged_to_the_end(hearing: Deduced, referee: Referee) -> bool:
@@ -96,13 +142,13 @@ def _checked(hearing: Deduced, referee: Referee) -> tuple[str, ...]:
     return tuple(name for name, done in checks.items() if done)
 
 
-def _notes(hearing: Deduced, referee: Referee, whole: Match) -> list[str]:
+def _notes(hearing: Deduced, referee: Referee, whole: Match, *, as_recorded: bool) -> list[str]:
     header, notes = referee.frame.header, []
     if not whole.over and _judged_to_the_end(hearing, referee):
         notes.append("The game is unfinished.")
     if header.holds_receipts:
         notes.append("A view holds no seed, so its hashes and draws cannot be checked.")
-    elif header.seed is None and referee.frame.rulebook.chances:
+    elif as_recorded and header.seed is None and referee.frame.rulebook.chances:
         notes.append("There is no seed, so nothing shows that the draws were fair.")
     if referee.unseen and not worst(hearing.findings):
         notes.append(

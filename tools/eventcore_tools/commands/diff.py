@@ -1,11 +1,13 @@
+import os
 from typing import Annotated, Any
 
 import msgspec
 import typer
 
-from eventcore import Difference, FileError, Match, UsageError, diff, spell
+from eventcore import Difference, Match, UsageError, diff, spell
 from eventcore_tools import exits
 from eventcore_tools.arguments import Json
+from eventcore_tools.outputs import refuse_to_overwrite, write_output
 from eventcore_tools.positions import state_of_play
 from eventcore_tools.reports import moves_text
 from eventcore_tools.sources import label_of, source_of
@@ -38,6 +40,8 @@ def command(
         raise UsageError("Only one of the two games can come from standard input.")
     difference, labels = diff(source_of(a), source_of(b)), (label_of(a), label_of(b))
     if output is not None:
+        for argument in (a, b):
+            refuse_to_overwrite(argument, output)
         _write_page(output, difference, labels, force=force)
     if json:
         say_json(_as_json(difference, labels))
@@ -49,14 +53,9 @@ def command(
 def _write_page(output: str, difference: Difference, labels: tuple[str, str], *, force: bool) -> None:
     from eventcore_tools.viewer import diff_page
 
-    page = diff_page(*difference.matches, difference, labels).encode()
-    try:
-        with open(output, "wb" if force else "xb") as file:
-            file.write(page)
-    except FileExistsError:
-        raise UsageError(f"{output} exists. Give --force to overwrite it.") from None
-    except OSError as error:
-        raise FileError(f"Cannot write {output}: {error.strerror}.") from None
+    if not force and os.path.lexists(output):
+        raise UsageError(f"{output} exists. Give --force to overwrite it.")
+    write_output(output, diff_page(*difference.matches, difference, labels).encode())
 
 
 def _tell(difference: Difference, labels: tuple[str, str]) -> None:

@@ -2,11 +2,19 @@ from typing import Annotated, Any
 
 import typer
 
-from eventcore import Match, Report
+from eventcore import Match, Report, UsageError
 from eventcore_tools import exits
 from eventcore_tools.arguments import As, GameFile, Json, Public, seen_by
 from eventcore_tools.positions import say_entry, say_position, say_title
-from eventcore_tools.reports import finding_json, finding_lines, findings_seen, read_game
+from eventcore_tools.reports import (
+    finding_json,
+    finding_lines,
+    findings_seen,
+    read_game,
+    taken_back_entries,
+    verdict_seen,
+    what_holds,
+)
 from eventcore_tools.sources import label_of
 from eventcore_tools.terminal import say, say_json
 
@@ -18,28 +26,29 @@ def command(
     at: Annotated[int | None, typer.Option("--at", metavar="N", help="Stop after this entry.")] = None,
     player: As = None,
     public: Public = False,
+    step: Annotated[bool, typer.Option("--step", help="Step through the game, from --at if given.")] = False,
     json: Json = False,
 ) -> None:
     """Tell a game, a sentence a move, and draw the position."""
+    if step and (json or file == "-"):
+        raise UsageError("--step reads your keys and draws for you, so it takes neither --json nor '-'.")
     report, whole = read_game(file)
     match = seen_by(whole if at is None else whole.at(at), player, public)
-    if json:
+    if step:
+        from eventcore_tools.stepping import step_through
+
+        step_through(seen_by(whole, player, public), at or 0)
+    elif json:
         say_json(_as_json(match, report))
     else:
         _tell(match, report, label_of(file), to_the_end=at is None)
     raise typer.Exit(exits.of_verdict(report.verdict))
 
 
-def _taken_back(match: Match) -> set[int]:
-    return {
-        n for first, last in match.taken_back for n in range(first, last + 1) if not match.entry(n).ruling
-    }
-
-
 def _tell(match: Match, report: Report, label: str, *, to_the_end: bool) -> None:
     say_title(match)
     say()
-    taken_back, waiting = _taken_back(match), list(reversed(findings_seen(report, match)))
+    taken_back, waiting = taken_back_entries(match), list(reversed(findings_seen(report, match)))
     for n in range(match.version + 1):
         say_entry(match, n, taken_back=n in taken_back)
         while waiting and (entry := waiting[-1].entry) is not None and entry <= n:
@@ -49,12 +58,15 @@ def _tell(match: Match, report: Report, label: str, *, to_the_end: bool) -> None
         if to_the_end or finding.verdict != "illegal":
             for line in finding_lines(label, finding, match):
                 say(*line)
+    if to_the_end and match is report.whole and (held := what_holds(report)):
+        say()
+        say(held)
     say()
     say_position(match)
 
 
 def _as_json(match: Match, report: Report) -> dict[str, Any]:
-    taken_back = _taken_back(match)
+    taken_back, findings = taken_back_entries(match), findings_seen(report, match)
     return {
         "game": match.game.id,
         "players": match.players,
@@ -70,6 +82,6 @@ def _as_json(match: Match, report: Report) -> dict[str, Any]:
             {"n": n, "text": match.narrate(n), "in_force": n not in taken_back}
             for n in range(match.version + 1)
         ],
-        "verdict": report.verdict,
-        "findings": [finding_json(finding) for finding in findings_seen(report, match)],
+        "verdict": verdict_seen(report, match, findings),
+        "findings": [finding_json(finding) for finding in findings],
     }

@@ -1,0 +1,43 @@
+from typing import Annotated
+
+import typer
+
+from eventcore import Explanation, UsageError, explain
+from eventcore_tools import exits
+from eventcore_tools.arguments import As, GameFile, Json, Public
+from eventcore_tools.explanations import explanation_json, say_explanation
+from eventcore_tools.sources import label_of, source_of
+from eventcore_tools.terminal import say_json
+
+EXAMPLE = 'eventcore explain replays/disputes/miscount.txt --at 7 --try "5 to s3"'
+
+_TRY = "Judge this move in the entry's place; without --at, as the next move. A player's name may lead."
+
+
+def command(
+    file: GameFile,
+    at: Annotated[int | None, typer.Option("--at", metavar="N", help="The entry. The set-up is 0.")] = None,
+    move: Annotated[str | None, typer.Option("--try", metavar="MOVE", help=_TRY)] = None,
+    player: As = None,
+    public: Public = False,
+    json: Json = False,
+) -> None:
+    """Explain one move: the rule, the facts, the alternatives, and who knew what.
+
+    Exits 1 if the move is illegal.
+    """
+    if at is None and move is None:
+        raise UsageError("Give the entry to explain with --at N, or a next move with --try MOVE.")
+    if player is not None and public:
+        raise UsageError("Give either --as or --public, not both.")
+    explanation = explain(source_of(file), at, move=move, viewer=player, public=public)
+    if json:
+        say_json(explanation_json(label_of(file), explanation))
+    else:
+        say_explanation(label_of(file), explanation)
+    raise typer.Exit(_exit_code(explanation))
+
+
+def _exit_code(explanation: Explanation) -> int:
+    faults = [each for each in (*explanation.findings, *explanation.breaks) if not each.excused]
+    return min((exits.of_verdict(each.verdict) for each in faults), default=exits.OK)
