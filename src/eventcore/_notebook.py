@@ -10,7 +10,7 @@ def notebook_html(match: Match) -> str:
     """The game's drawing, or else its picture and standings."""
     caption = f"<figcaption>{escape(match.narrate())}</figcaption>"
     if drawing := match.drawing():
-        return f'<figure style="max-width:48em">{drawing}{caption}</figure>'
+        return f'<figure style="max-width:30em;margin:0">{drawing}{caption}</figure>'
     rows = "".join(
         f"<tr><th>{escape(name)}</th>"
         + "".join(f"<td>{escape(fact)}: {escape(spell(value))}</td>" for fact, value in facts.items())

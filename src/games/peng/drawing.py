@@ -1,0 +1,157 @@
+"""The track, the hedgehogs and the hands, as SVG."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from html import escape
+from itertools import pairwise
+
+from eventcore.colours import seat_colours
+from games import _art as art
+from games._art import INK, PAPER, WIDTH, at, group, text
+from games.peng.components import POP_CARD, Board, is_refill, value
+from games.peng.layout import Layout, Spot, lay_out
+from games.peng.state import DECK, DISCARD, HANDS, Table
+
+_STATION = "#8fdcd6"
+_TILE_WIDTH, _TILE_HEIGHT, _GAP = 206, 64, 6
+_BURST = "M0-11 3-5 9-8 6-1 11 3 4 4 4 11-1 6-7 10-6 3-11 0-5-3-7-9-2-6Z"
+_SPINES = "M9 0H-12l-3-5 3-1-3-5h4l-1-6 5 2 1-6 4 4 3-5 2 5 5-2-1 5 4 1-2 4Z"
+
+
+def drawing(table: Table, names: tuple[str, ...]) -> str:
+    layout, track = _track(table.race.board)
+    colours = seat_colours(names)
+    players = [
+        at(
+            1 + seat % 2 * (_TILE_WIDTH + _GAP),
+            layout.height + _GAP + seat // 2 * (_TILE_HEIGHT + _GAP),
+            _player(table, seat, names[seat], colours[seat]),
+        )
+        for seat in range(len(names))
+    ]
+    foot = layout.height + (len(names) + 1) // 2 * (_TILE_HEIGHT + _GAP) + 20
+    piles = f"Deck {table.cards.size(DECK)} \u00b7 Discard pile {table.cards.size(DISCARD)}"
+    swatch = f'<rect y="-11" width="14" height="14" rx="2" fill="{_STATION}" stroke="{INK}"/>'
+    key = at(4, foot, swatch, art.aside(20, 0, "Filling station"))
+    parts = [track, *_hedgehogs(table, layout, colours), *players, key]
+    title = " ".join(
+        f"{name} is on {each.space} {'with' if each.has_balloon else 'without'} a balloon."
+        for name, each in zip(names, table.hedgehogs, strict=True)
+    )
+    return art.svg(title, foot + 8, [*parts, group(art.aside(WIDTH - 4, foot, piles, "end"))])
+
+
+@lru_cache(maxsize=8)
+def _track(board: Board) -> tuple[Layout, str]:
+    roomy = max(map(art.ems, board.spaces)) > 3.2
+    layout = lay_out(board, columns=5 if roomy else 8)
+    roads = "".join(map(_road, layout.roads))
+    arrows = "".join(arrow for road in layout.roads for arrow in _arrows(road))
+    kinds = dict.fromkeys(board.stations, "station") | {board.finish: "finish"}
+    spaces = (_space(spot, name, kinds.get(name, "")) for name, spot in layout.spaces.items())
+    return layout, group(
+        f'<rect width="{WIDTH}" height="{layout.height}" rx="12" fill="#63b25f" fill-opacity=".17"/>',
+        f'<path d="{roads}" fill="none" stroke="#c9a263" stroke-opacity=".6" stroke-width="16"/>',
+        f'<path d="{arrows}" fill="none" stroke="currentColor" stroke-opacity=".55" stroke-width="1.5"/>',
+        *spaces,
+        _flag(layout.spaces[board.finish], _half_width(board.finish)),
+    )
+
+
+def _road(points: list[Spot]) -> str:
+    steps = [f"M{points[0].x} {points[0].y}"]
+    for a, b in pairwise(points):
+        if a.heading != b.heading:
+            bend = a.x + a.heading * min(22 + (b.y - a.y) // 5, 52)
+            steps.append(f"C{bend} {a.y} {bend} {b.y} {b.x} {b.y}")
+        else:
+            middle = (a.x + b.x) // 2
+            steps.append(f"H{b.x}" if a.y == b.y else f"C{middle} {a.y} {middle} {b.y} {b.x} {b.y}")
+    return "".join(steps)
+
+
+def _arrows(points: list[Spot]) -> Iterator[str]:
+    for a, b in pairwise(points):
+        if a.y == b.y:
+            yield f"M{(a.x + b.x) // 2 - a.heading} {a.y - 3}l{3 * a.heading} 3 {-3 * a.heading} 3"
+
+
+def _label(space: str) -> str:
+    return art.fitted(space, 5.4)
+
+
+def _half_width(space: str) -> int:
+    return max(13, round(art.ems(_label(space)) * 6) + 3)
+
+
+def _space(spot: Spot, name: str, kind: str) -> str:
+    """A filling station differs in shape as well as in colour."""
+    half, label = _half_width(name), _label(name)
+    fill, corner = {"station": (_STATION, 3), "finish": ("#ffd966", 13)}.get(kind, (PAPER, 13))
+    box = f'x="{spot.x - half}" y="{spot.y - 13}" width="{2 * half}" height="26" rx="{corner}"'
+    shape = f'<rect {box} fill="{fill}" stroke="{INK}" stroke-opacity="{0.9 if kind else 0.4}"/>'
+    shape += text(spot.x, spot.y + 4, label, f'fill="{INK}"')
+    return shape if label == name else group(f"<title>{escape(name)}</title>", shape)
+
+
+def _flag(spot: Spot, beside: int) -> str:
+    x = min(max(spot.x + spot.heading * (beside + 6) - 9 * (spot.heading < 0), 4), WIDTH - 22)
+    return at(
+        x,
+        spot.y - 30,
+        '<path d="M0 0V26" stroke="currentColor" stroke-width="1.5"/>',
+        f'<path d="M0 0h18v12H0Z" fill="{PAPER}" stroke="{INK}"/>',
+        f'<path d="M0 0h6v12h6V0h6v6H0Z" fill="{INK}"/>',
+    )
+
+
+def _hedgehogs(table: Table, layout: Layout, colours: tuple[str, ...]) -> Iterator[str]:
+    """Those that share a space stand shoulder to shoulder. One without a balloon faces back."""
+    for seat, hedgehog in enumerate(table.hedgehogs):
+        spot = layout.spaces[hedgehog.space]
+        crowd = [other for other, each in enumerate(table.hedgehogs) if each.space == hedgehog.space]
+        x = spot.x + (crowd.index(seat) - (len(crowd) - 1) / 2) * 21
+        facing = spot.heading if hedgehog.has_balloon else -spot.heading
+        yield at(x, spot.y - 13, _hedgehog(seat, colours[seat], facing, hedgehog.has_balloon))
+
+
+def _hedgehog(seat: int, colour: str, facing: int, has_balloon: bool) -> str:
+    string = '<path d="M4-18q3-5 2-10" fill="none" stroke="currentColor"/>'
+    burst = f'<path d="{_BURST}" transform="translate(6-33)scale(.6)" fill="none" stroke="currentColor"/>'
+    return (
+        f'<g transform="scale({facing} 1)" stroke="{INK}">{string}'
+        f"{_balloon(6, -36, colour) if has_balloon else burst}"
+        f'<path d="M7-12q6 3 11 8Q14 0 6 0Z" fill="#f7e3c3"/><path d="{_SPINES}" fill="{colour}"/>'
+        f'<path d="M12-6h.1M18-4h.1" stroke-width="2.4"/></g>'
+    ) + group(text(-facing, -3, seat + 1, f'fill="{INK}" font-weight="700" font-size="13"'))
+
+
+def _balloon(x: float, y: float, colour: str) -> str:
+    return (
+        f'<path d="M{x:g} {y + 8:g}c-11-5-8-17 0-17s11 12 0 17l2 2h-4Z" fill="{colour}" stroke="{INK}"/>'
+        f'<path d="M{x - 4:g} {y - 2:g}q0-3 3-4" fill="none" stroke="#fff" stroke-width="1.3"/>'
+    )
+
+
+def _player(table: Table, seat: int, name: str, colour: str) -> str:
+    hedgehog, has_turn = table.hedgehogs[seat], table.winner is None and table.turn == seat
+    state = "wins!" if table.winner == seat else "has a balloon" if hedgehog.has_balloon else "no balloon"
+    return "".join(
+        (
+            group(art.tile(_TILE_WIDTH, _TILE_HEIGHT, ringed=has_turn or table.winner == seat)),
+            art.nameplate(seat, name, colour, 76),
+            group(art.aside(9, 41, f"on {art.fitted(hedgehog.space, 6.5)}")),
+            group(art.aside(9, 56, state)),
+            at(111, 14, art.fan(table.cards[HANDS[seat]], _card, 87)),
+        )
+    )
+
+
+@lru_cache(maxsize=256)
+def _card(card: str) -> str:
+    if card == POP_CARD:
+        burst = f'<path d="{_BURST}" transform="translate(13.5 13)scale(.8)" fill="#e2483d"/>'
+        return art.card(card, burst + art.numeral(card, 31, 11), "#ffe0d6")
+    if is_refill(card):
+        return art.card(card, _balloon(13.5, 12, PAPER) + art.numeral(str(value(card)), 33, 12), _STATION)
+    return art.card(card, art.numeral(card))

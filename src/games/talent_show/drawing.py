@@ -1,0 +1,148 @@
+"""The track, the market and each seat's cards and coins, as SVG."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from eventcore.colours import seat_colours
+from games import _art as art
+from games._art import INK, PAPER, WIDTH, aside, at, group, text
+from games.talent_show.components import GOAL, Icon
+from games.talent_show.rules import cost, total
+from games.talent_show.state import BOX, DECKS, DISCARDS, HANDS, MARKET, STAGES, Show, Table
+
+_GOLD = "#f6cf4f"
+_COLUMNS, _PITCH, _ROW = 17, 24, 50
+_TRACK_HEIGHT = 3 * _ROW + 8
+_OFFER_HEIGHT, _SEAT_HEIGHT = 44, 56
+_HAND_X, _STAGE_X, _PILES_X = 140, 242, 350
+_FILLS = {"reveal": "#cfe6ff", "trash": "#ffd9cf", None: PAPER}
+_MEEPLE = "M0-9a3 3 0 0 1 2 5.5L8-1 7 1.5 3.5 1 7 8H2L0 4-2 8H-7L-3.5 1-7 1.5-8-1-2-3.5A3 3 0 0 1 0-9Z"
+
+
+def drawing(table: Table, names: tuple[str, ...]) -> str:
+    show, colours = table.show, seat_colours(names)
+    market, market_height = _market(table)
+    top = _TRACK_HEIGHT + 28 + market_height + 18
+    titles = (aside(_HAND_X + 1, top - 6, "Hand"), aside(_STAGE_X + 1, top - 6, "In play"))
+    seats = [
+        at(1, top + place * _SEAT_HEIGHT, _seat(table, seat, names[seat], colours[seat]))
+        for place, seat in enumerate(show.clockwise)
+    ]
+    foot = top + len(seats) * _SEAT_HEIGHT + 12
+    removed = " ".join(map(str, table.cards[BOX])) or "none"
+    parts = [
+        _track(show),
+        *_markers(table, colours),
+        group(aside(4, _TRACK_HEIGHT + 20, "Market")),
+        at(4, _TRACK_HEIGHT + 28, market),
+        group(*titles),
+        *seats,
+        group(aside(4, foot, art.fitted(f"Removed: {removed}", 36))),
+    ]
+    title = " ".join(f"{name} is on {points}." for name, points in zip(names, table.points, strict=True))
+    return art.svg(title, foot + 8, parts)
+
+
+def _spot(space: int) -> tuple[int, int]:
+    row, column = divmod(min(space, GOAL), _COLUMNS)
+    return 18 + _PITCH * (_COLUMNS - 1 - column if row % 2 else column), 40 + row * _ROW
+
+
+def _track(show: Show) -> str:
+    icons = dict(show.icons)
+    road = "M{}".format(" ".join("{} {}".format(*_spot(space)) for space in (0, 16, 17, 33, 34, GOAL)))
+    return group(
+        f'<rect width="{WIDTH}" height="{_TRACK_HEIGHT}" rx="12" fill="#9a6fd8" fill-opacity=".17"/>',
+        f'<path d="{road}" fill="none" stroke="#9a6fd8" stroke-opacity=".55" stroke-width="8"/>',
+        *(_space(space, icons.get(space)) for space in range(GOAL + 1)),
+    )
+
+
+def _space(space: int, icon: Icon | None) -> str:
+    x, y = _spot(space)
+    if icon and icon.coins:
+        gain = text(0, 4, art.fitted(f"+{icon.coins}", 2.1), f'fill="{INK}" font-size="11" font-weight="700"')
+        meaning = f"<title>{space}: the leader gains {icon.coins} coins</title>"
+        return at(x, y, meaning, f'<circle r="11.5" fill="{_GOLD}" stroke="{INK}"/>', gain)
+    if icon:
+        meaning = f"<title>{space}: the leader may remove a card</title>"
+        card = f'<rect x="-9" y="-12" width="18" height="24" rx="3" fill="{_FILLS["trash"]}" stroke="{INK}"/>'
+        return at(x, y, meaning, card, _cross(0, 0, 4))
+    fill = _GOLD if space == GOAL else PAPER
+    shape = f'<rect x="{x - 11}" y="{y - 11}" width="22" height="22" rx="5" fill="{fill}"/>'
+    return shape + text(x, y + 4, space, f'fill="{INK}"' + ' font-weight="700"' * (space % 10 == 0))
+
+
+def _cross(x: float, y: float, arm: float) -> str:
+    strokes = f"M{x - arm:g} {y - arm:g}l{2 * arm:g} {2 * arm:g}m0 {-2 * arm:g}l{-2 * arm:g} {2 * arm:g}"
+    return f'<path d="{strokes}" stroke="#b3261e" stroke-width="2"/>'
+
+
+def _markers(table: Table, colours: tuple[str, ...]) -> Iterator[str]:
+    """A pin for each seat. Heads that would cover each other lean aside."""
+    spots = [_spot(points) for points in table.points]
+    heads: dict[int, int] = {}
+    for level in {y for _, y in spots}:
+        row = sorted((x, seat) for seat, (x, y) in enumerate(spots) if y == level)
+        least = 0
+        for place, (x, seat) in enumerate(row):
+            crowd = sum(other == x for other, _ in row[place + 1 :])
+            heads[seat] = min(max(x - 10 * crowd, least, 12), WIDTH - 12 - 19 * (len(row) - place - 1))
+            least = heads[seat] + 19
+    for seat, (x, y) in enumerate(spots):
+        yield at(
+            x, y, group(f'<path d="M0-11L{heads[seat] - x}-25" stroke="currentColor" stroke-width="2"/>')
+        )
+    for seat, (_, y) in enumerate(spots):
+        yield at(heads[seat], y - 25, group(art.badge(seat, colours[seat])))
+
+
+def _market(table: Table) -> tuple[str, int]:
+    """Every performer with its cost and the copies left, and the height that they take."""
+    kinds, stock = table.show.kinds, table.cards[MARKET]
+    on_sale = sorted((kind.value, card) for card, kind in kinds.items() if kind.cost is not None)
+    named = any(len(card) > 3 for _, card in on_sale)
+    columns, offers = 3 if named else 6, []
+    for place, (_, card) in enumerate(on_sale):
+        left, price = stock.count(card), art.fitted(str(cost(table, card)), 6 if named else 2.1)
+        count = f"\u00d7{left}" + (f" {art.fitted(card, 6)}" if named else "")
+        offer = (_card(table.show, card), _coin(37, 10, price), group(aside(32, 32, count)))
+        row, column = divmod(place, columns)
+        shown = f'<g opacity="{1 if left else 0.35}">{"".join(offer)}</g>'
+        offers.append(at(column * (WIDTH // columns), row * _OFFER_HEIGHT, shown))
+    return "".join(offers), -(-len(on_sale) // columns) * _OFFER_HEIGHT
+
+
+def _coin(x: int, y: int, amount: object) -> str:
+    disc = f'<circle cx="{x}" cy="{y}" r="5.5" fill="{_GOLD}" stroke="#9c7410"/>'
+    return group(disc) + group(text(x + 9, y + 4, amount, 'text-anchor="start" font-weight="700"'))
+
+
+def _card(show: Show, card: str) -> str:
+    """The card's name if that is short, and else its value."""
+    kind = show.kinds[card]
+    face = card if len(card) <= 3 else f"{kind.value}{'+' * (kind.ability == 'reveal')}"
+    if kind.ability == "trash":
+        return art.card(card, art.numeral(face, 19) + _cross(13.5, 28, 2.5), _FILLS["trash"])
+    return art.card(card, art.numeral(face), _FILLS[kind.ability])
+
+
+def _seat(table: Table, seat: int, name: str, colour: str) -> str:
+    cards, draw, points = table.cards, partial(_card, table.show), table.points[seat]
+    parts = [
+        group(art.tile(WIDTH - 2, _SEAT_HEIGHT - 5, ringed=seat in (table.turn, table.winner))),
+        art.nameplate(seat, name, colour, 84),
+        group(aside(9, 43, "wins!" if seat == table.winner else f"{points} point{'s' * (points != 1)}")),
+        "" if seat == table.show.olaf else _coin(88, 39, table.coins[seat]),
+        at(_HAND_X, 7.5, art.fan(cards[HANDS[seat]], draw, 87)),
+        group(aside(_PILES_X, 22, f"deck {cards.size(DECKS[seat])}")),
+        group(aside(_PILES_X, 38, f"discard {cards.size(DISCARDS[seat])}")),
+    ]
+    if acts := table.acts[seat]:
+        # Cards that were put away stay faintly in sight until the round is over.
+        faded = f'<g opacity="{1 if cards.size(STAGES[seat]) else 0.4}">{art.fan(acts, draw, 66)}</g>'
+        added = aside(min(30 * len(acts), 69), 22, f"= {total(table, seat)}") if len(acts) > 1 else ""
+        parts.append(at(_STAGE_X, 7.5, faded, group(added)))
+    if seat == table.meeple:
+        parts.append(at(125, 17, f'<title>Holds the meeple</title><path d="{_MEEPLE}"/>'))
+    return "".join(parts)

@@ -1,0 +1,81 @@
+"""The page of two games, side by side."""
+
+from itertools import zip_longest
+
+from eventcore import Difference, Match, spell
+from eventcore_tools.viewer import markup
+from eventcore_tools.viewer.markup import paragraph, span, text
+from eventcore_tools.viewer.page import Page
+
+# An entry of each game, or None for one that has no more.
+_Pair = tuple[int | None, int | None]
+
+
+def diff_page(a: Match, b: Match, difference: Difference, labels: tuple[str, str]) -> str:
+    """Both games, move in force beside move in force. The page opens where they part."""
+    pairs: list[_Pair] = list(zip_longest(_in_force(a), _in_force(b)))
+    parting = next((step for step, pair in enumerate(pairs) if pair == difference.parted_at), None)
+    page = Page()
+    reels = page.viewpoint("all", "Everything")
+    sides = [(side, match, markup.roll_call(match)) for side, match in zip("ab", (a, b), strict=True)]
+    for step, pair in enumerate(pairs):
+        mark = span("tag fault", "they part here") * (step == parting)
+        cells = ""
+        for (side, match, seats), n in zip(sides, pair, strict=True):
+            position = match if n is None else match.at(n)
+            told = span("aside", "No more moves.") if n is None else markup.sentence(match, n)
+            cells += f'<span class="told">{told}{mark}</span>'
+            reels[f"name-{side}"].add("The end" if n is None else markup.entry_name(match, n))
+            reels[f"told-{side}"].add(told + mark)
+            reels[f"status-{side}"].add(markup.status(position))
+            reels[f"board-{side}"].add(markup.board(position))
+            reels[f"standings-{side}"].add(markup.standings(position, seats))
+        reels["moves"].add(cells)
+    for (side, match, _), label in zip(sides, labels, strict=True):
+        reels[f"label-{side}"].add(text(label))
+        reels[f"notes-{side}"].add(markup.setting(match))
+    reels["changes"].add(_changes(difference))
+    title = " and ".join(dict.fromkeys((a.game.title, b.game.title)))
+    heading = f"<h1>{text(title)}: two games compared</h1>{_summary(difference, parting)}"
+    return page.render("diff", title=" and ".join(labels), heading=heading, start=parting or 0)
+
+
+def _in_force(match: Match) -> list[int]:
+    """The entries that `diff` aligns: no remark, and nothing that was taken back."""
+    taken_back = {n for first, last in match.taken_back for n in range(first, last + 1)}
+    remarks = {entry.n for entry in match.entries() if entry.ruling and entry.ruling.entry is not None}
+    return sorted(set(range(match.version + 1)) - taken_back - remarks)
+
+
+def _summary(difference: Difference, parting: int | None) -> str:
+    notes = "".join(paragraph(note, "subtitle") for note in difference.notes)
+    if parting is None:
+        same = (
+            "They are the same game." if difference.same else "The play is the same, but the headers differ."
+        )
+        return paragraph(same, "subtitle") + notes
+    shared = f"after {difference.shared} shared move{'s' * (difference.shared != 1)}"
+    link = f'<a href="#move={parting}" data-step="{parting}">{shared if parting else "at the set-up"}</a>'
+    return f'<p class="subtitle">They part {link}.</p>{notes}'
+
+
+def _changes(difference: Difference) -> str:
+    parts = {
+        "The headers": difference.header,
+        "Where they part": difference.changes,
+        "Where they end": difference.changes_at_end,
+    }
+    return "".join(
+        markup.table(
+            (title, "A", "B"),
+            (
+                [
+                    text(f"{change.player}'s {change.what}" if change.player else change.what),
+                    *(text("none" if value is None else spell(value)) for value in (change.a, change.b)),
+                ]
+                for change in changes
+            ),
+        )
+        for title, changes in parts.items()
+        if changes
+    )

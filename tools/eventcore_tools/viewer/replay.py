@@ -1,0 +1,124 @@
+"""The page of one game."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from eventcore import Finding, Match, Report
+from eventcore_tools.reports import findings_seen
+from eventcore_tools.viewer import markup
+from eventcore_tools.viewer.chart import race_chart
+from eventcore_tools.viewer.markup import paragraph, span, text
+from eventcore_tools.viewer.page import Page
+from eventcore_tools.viewer.reels import Reel
+
+_NO_PROOF = "Nothing that can be seen from here contradicts the rules. That is no proof."
+_CUT_SHORT = "The file goes on, but from here it is tampered with or unreadable, and is not shown."
+
+
+def replay_page(match: Match, report: Report) -> str:
+    """The page of the report's game, or of a view of it. A view's page holds nothing but that view."""
+    page = Page()
+    for key, label, seen in _viewpoints(match):
+        _film(page.viewpoint(key, label), seen, report)
+    title = match.meta.get("title")
+    titles = title.split("\n")[:5] if isinstance(title, str) else []
+    seen_as = [f"As {match.viewer or 'a spectator'} sees it."] if match.is_view else []
+    heading = (
+        f"<h1>{text(match.game.title)}</h1>"
+        f'<ul class="seats">{"".join(f"<li>{seat}</li>" for seat in markup.roll_call(match))}</ul>'
+        + "".join(paragraph(line, "subtitle") for line in titles + seen_as)
+    )
+    return page.render("replay", title=f"{match.game.title} with {', '.join(match.players)}", heading=heading)
+
+
+def _viewpoints(match: Match) -> Iterator[tuple[str, str, Match]]:
+    yield "all", "Everything", match
+    if match.is_view:
+        return
+    public = match.view(None)
+    pairs = zip(match.entries(), public.entries(), strict=True)
+    if any((a.move, a.events, a.written) != (b.move, b.events, b.written) for a, b in pairs):
+        for seat, name in enumerate(match.players, 1):
+            yield str(seat), f"Player {seat}: {name}", match.view(name)
+        yield "public", "A spectator", public
+
+
+def _film(reels: dict[str, Reel], match: Match, report: Report) -> None:
+    findings = findings_seen(report, match)
+    found: defaultdict[int, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        found[_step_of(finding, match)].append(finding)
+    rulings = [entry.n for entry in match.entries() if entry.ruling]
+    taken_back = {n for first, last in match.taken_back for n in range(first, last + 1)}
+    ruled_on = {ruling.entry: entry.n for entry in match.entries() if (ruling := entry.ruling)}
+    game, seats, badges, progress = match.game, markup.roll_call(match), markup.badges(match), []
+    for entry in match.entries():
+        n, position = entry.n, match.at(entry.n)
+        tags = "".join(map(_tag, found[n])) + span("tag ruling", "ruling") * bool(entry.ruling)
+        tags += span("tag ruling", f"see ruling {ruled_on[n]}") if n in ruled_on else ""
+        tags += span("tag undone", "taken back") * (n in taken_back and not entry.ruling)
+        told = markup.sentence(match, n)
+        mover = "" if entry.seat is None else badges[entry.seat]
+        reels["moves"].add(f'<span class="who">{mover}</span><span class="told">{told}{tags}</span>')
+        reels["name"].add(markup.entry_name(match, n))
+        reels["told"].add(told + tags)
+        reels["status"].add(markup.status(position))
+        reels["faults"].add("".join(_fault(finding, match) for finding in found[n]))
+        reels["rules"].add(markup.rules(match, n))
+        reels["board"].add(markup.board(position))
+        reels["standings"].add(markup.standings(position, seats))
+        if game.progress:
+            progress.append([game.progress(position.state, seat) for seat in range(len(seats))])
+    marked = [*rulings, *(n for n, each in found.items() if each)]
+    reels["chart"].add(race_chart(match.names, progress, marked) if progress else "")
+    reels["verdict"].add(_verdict(match, report, findings))
+    reels["marks"].add(_marks(match, findings, rulings))
+    reels["notes"].add("".join(map(paragraph, _notes(match, report, findings))) + markup.setting(match))
+
+
+def _step_of(finding: Finding, match: Match) -> int:
+    return match.version if finding.entry is None else min(finding.entry, match.version)
+
+
+def _tag(finding: Finding) -> str:
+    if finding.excused:
+        return span("tag excused", f"{finding.verdict}, {finding.excused}")
+    return span("tag fault", finding.verdict + " from here on" * (finding.verdict != "illegal"))
+
+
+def _fault(finding: Finding, match: Match) -> str:
+    rule = match.game.rule(finding.rule)
+    allowed = f"{finding.player} could have played: {', '.join(finding.allowed)}."
+    return (
+        f'<div class="finding{" excused" * bool(finding.excused)}">'
+        + paragraph(f"Line {finding.line}: {finding.message}", "message")
+        + (markup.citation(rule) if rule else "")
+        + (paragraph(allowed) if finding.allowed else "")
+        + (paragraph(_CUT_SHORT) if finding.verdict != "illegal" else "")
+        + "</div>"
+    )
+
+
+def _verdict(match: Match, report: Report, findings: tuple[Finding, ...]) -> str:
+    """A view that was taken for the page has a verdict of its own, as the full log's could tell a secret."""
+    faults = {finding.verdict for finding in findings if not finding.excused}
+    clean = report.verdict if match == report.whole else "consistent"
+    verdict = next((each for each in ("tampered", "illegal", "unreadable") if each in faults), clean)
+    return span(f"tag {'fault' if faults else verdict}", verdict)
+
+
+def _notes(match: Match, report: Report, findings: tuple[Finding, ...]) -> tuple[str, ...]:
+    if match == report.whole:
+        return report.notes
+    return () if any(not finding.excused for finding in findings) else (_NO_PROOF,)
+
+
+def _marks(match: Match, findings: tuple[Finding, ...], rulings: list[int]) -> str:
+    """A link to each finding and ruling."""
+    marks = [(_step_of(finding, match), _tag(finding), finding.message) for finding in findings]
+    marks += [(n, span("tag ruling", "ruling"), match.narrate(n)) for n in rulings]
+    items = "".join(
+        f'<li><a href="#move={n}" data-step="{n}"><b>{markup.entry_name(match, n)}</b>{tag} {text(words)}</a></li>'
+        for n, tag, words in sorted(marks, key=lambda mark: mark[0])
+    )
+    return items and f"<ul>{items}</ul>"
