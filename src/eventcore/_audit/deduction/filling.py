@@ -157,7 +157,7 @@ class _Model:
             stock.plus.append(unknown)
 
     def _close(self, stock: _Stock) -> None:
-        """Requires the stock to be at least 0. It is lowest just before it grows, so only then is that due."""
+        """Requires the stock to be at least 0. That is due only before it grows, when it is lowest."""
         if not stock.owing:
             return
         stock.owing = False

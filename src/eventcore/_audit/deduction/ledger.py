@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from eventcore._log.entries import Claim
-from eventcore.game import Event, HoldsOnly, Pile, Piles, Rule
+from eventcore.game import Event, HoldsOnly, Move, Pile, Piles, Rule
 
 
 class Sighting(Struct, frozen=True, eq=False):
@@ -23,6 +23,8 @@ class Sighting(Struct, frozen=True, eq=False):
     rule: Rule
     can_stand: bool = False
     binds: bool = True
+    mover: tuple[int, Move] | None = None
+    """The seat and its move, where the move alone says this."""
 
 
 class Passes(Struct, frozen=True):
@@ -55,11 +57,15 @@ Step = Passes | Merges | Holds
 
 
 class Turn(Struct, frozen=True):
-    """The steps of one entry, and the piles before it as counting knows them."""
+    """The steps of one entry, and the piles before it as counting knows them.
+
+    A move that counting has `refused` is one step, which says that the pile holds the card.
+    """
 
     entry: int
     counted: Piles
     steps: tuple[Step, ...]
+    refused: bool = False
 
     def sightings(self) -> list[Sighting]:
         """What the entry says about cards, in the order in which it is judged."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec import Struct
 
 from eventcore._audit.deduction.filling import could_follow, fill_in
-from eventcore._audit.deduction.ledger import Counting, Sighting, Turn
+from eventcore._audit.deduction.ledger import Counting, Sighting, Step, Turn, named_by
 from eventcore._audit.deduction.solver import Budget
 from eventcore.game import Piles
 
@@ -14,14 +14,24 @@ _AHEAD = 64
 _BEHIND = 24
 _KEEPING = 20
 _REWINDING = 500
+_TELLING = 2_000
 
 
 class Conflict(Struct, frozen=True):
-    """A sighting that no filling-in allows. `turns` end with it, and those from `start` on prove it."""
+    """A sighting that no filling-in allows. `turns` end with it, and those from `start` on prove it.
+
+    `example` is the piles before its turn, under one filling-in.
+    """
 
     seen: Sighting
     turns: Sequence[Turn]
     start: int
+    example: Piles
+
+    @property
+    def steps(self) -> list[Step]:
+        """What the sighting says."""
+        return [step for step in self.turns[-1].steps if step.seen is self.seen and named_by(step)]
 
 
 class LineOfPlay:
@@ -59,6 +69,10 @@ class LineOfPlay:
             if isinstance(item, int):
                 yield from self._settle()
                 self._rewind(item)
+            elif item.refused:
+                yield from self._settle()
+                if self.halted is None:
+                    yield self._conflict(item.sightings()[0], len(self.turns), item)
             elif self.halted is None:
                 yield from self._add(item)
         yield from self._settle()
@@ -103,7 +117,7 @@ class LineOfPlay:
         return found is not None
 
     def _fill(self, more: list[Turn]) -> tuple[int, list[Piles]] | None:
-        """Where a filling-in that takes in more turns parts from the present one, and its piles from there."""
+        """Where a filling-in with more turns parts from the present one, and its piles from there on."""
         done, behind = len(self._filled) - 1, _BEHIND
         while True:
             start = max(done - behind, 0)
@@ -115,6 +129,10 @@ class LineOfPlay:
                 return None
             behind *= 2
 
+    def _conflict(self, seen: Sighting, index: int, turn: Turn) -> Conflict:
+        self._budget.spend(_TELLING)
+        return Conflict(seen, [*self.turns[:index], turn], self._proof, self.example)
+
     def _conflicts_of(self, index: int) -> Iterator[Conflict]:
         """Judges a turn a sighting at a time. What can stand is dropped, and anything else halts the line."""
         turn = self.turns[index]
@@ -123,8 +141,7 @@ class LineOfPlay:
             so_far = turn.without(sightings[place + 1 :])
             possible = self.allows(so_far)
             if not possible:
-                self._budget.spend(index // _KEEPING)
-                yield Conflict(seen, [*self.turns[:index], so_far], self._proof)
+                yield self._conflict(seen, index, so_far)
                 if not seen.can_stand:
                     self.halted = turn.entry
                     del self.turns[index:]

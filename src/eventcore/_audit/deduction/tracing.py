@@ -8,10 +8,12 @@ from msgspec.structs import replace
 from eventcore._audit.claims import claimed_pile, why_false
 from eventcore._audit.deduction.ledger import Holds, Sighting, Step, Traced, Turn, holding
 from eventcore._audit.referee import Origin, Referee
-from eventcore._log.entries import AnyEntry, Check, Claim
+from eventcore._errors import UnreadableMove
+from eventcore._judging import read_move
+from eventcore._log.entries import AnyEntry, Check, Claim, Shows
 from eventcore._log.fold import shown
 from eventcore._log.history import Log
-from eventcore.game import Chance, Event, Move, Piles
+from eventcore.game import Chance, Move, Piles
 from eventcore.game._messages import is_secret
 from eventcore.game._rules import CLAIM, DRAW
 
@@ -55,10 +57,28 @@ class Tracer:
         self._state = replace(state, cards=Traced.following(state.cards))
         halted = log.position.halted
         for entry in log.entries(first):
+            if entry.n == halted:
+                yield from self._refusal(entry)
             if halted is not None and entry.n >= halted and (entry.n > halted or halted not in self._origins):
                 return
             origin = self._origins.get(entry.n) or self._origin(entry)
             yield from self._turn(entry.n, entry.seat, origin, () if entry.written else entry.claims)
+
+    def _refusal(self, entry: AnyEntry) -> Iterator[Turn]:
+        """The card that a move needs, if counting says that none of a pile's unseen cards can be it."""
+        state, move = self._state, entry.written.move if entry.written else entry.move
+        if entry.seat is None or move is None:
+            return
+        try:
+            move = read_move(self._frame, state, entry.seat, move)
+        except UnreadableMove:
+            return
+        state.cards.missed.clear()
+        refusal = self._frame.game.check(state, entry.seat, move)
+        for pile, card in state.cards.missed[-1:]:
+            if refusal and None in state.cards[pile]:
+                seen = Sighting(entry.n, self._line(entry.n), (), Shows(entry.seat, (card,)), refusal.rule)
+                yield Turn(entry.n, state.cards, (Holds(pile, (card,), 1, seen),), refused=True)
 
     def _line(self, n: int) -> int:
         return self._referee.line_of(n) if self._referee else 0
@@ -69,9 +89,10 @@ class Tracer:
     def _turn(self, n: int, seat: int | None, origin: Origin, claims: Sequence[Claim]) -> Iterator[Turn]:
         counted: Piles = self._state.cards
         self._steps = []
-        if seat is not None and origin.move is not None:
-            self._disclose(n, seat, origin.move)
-        self._fold(n, origin.events, origin.outcome_lines)
+        mover = None if seat is None or origin.move is None else (seat, origin.move)
+        if mover:
+            self._disclose(n, *mover)
+        self._fold(n, mover, origin)
         for place, (claim, line) in enumerate(zip(claims, origin.claim_lines, strict=False)):
             if not self._claim(n, claim, line, place):
                 break
@@ -84,22 +105,30 @@ class Tracer:
             if game.check(state, seat, move) is None:
                 # A move out of turn was reported, and is taken as played whatever the hand held.
                 binds = not only.rule.can_stand or (n not in self._stood and seat in game.to_move(state))
-                seen = Sighting(n, line, (0, line, _DISCLOSURE), only, only.rule, only.rule.can_stand, binds)
+                seen = Sighting(
+                    n, line, (0, line, _DISCLOSURE), only, only.rule, only.rule.can_stand, binds, (seat, move)
+                )
                 self._steps.append(Holds(only.pile, only.cards, state.cards.size(only.pile), seen))
 
-    def _fold(self, n: int, events: Sequence[Event], outcome_lines: Sequence[int | None]) -> None:
-        reducers, noted, lines = self._frame.rulebook.reducers, self._state.cards.steps, iter(outcome_lines)
+    def _fold(self, n: int, mover: tuple[int, Move] | None, origin: Origin) -> None:
+        reducers, noted, lines = (
+            self._frame.rulebook.reducers,
+            self._state.cards.steps,
+            iter(origin.outcome_lines),
+        )
         # What follows from a reveal is known only from the reveal's line on.
         known_at, phase = self._line(n), _MOVE
-        for event in events:
+        for event in origin.events:
             self._state = reducers[type(event)](self._state, event)
-            line, rule = known_at, event.rule
+            line = known_at
             if isinstance(event, Chance):
-                line, rule, phase = next(lines, None) or self._line(n), DRAW, _CHANCE
+                line, phase = next(lines, None) or self._line(n), _CHANCE
                 if not is_secret(type(event)):
                     known_at = max(known_at, line)
             if noted:
-                seen = Sighting(n, line, (0, line, phase), event, rule)
+                seen = Sighting(
+                    n, line, (0, line, phase), event, DRAW, mover=mover if phase == _MOVE else None
+                )
                 self._steps += [replace(step, seen=seen) for step in noted]
                 noted.clear()
 
