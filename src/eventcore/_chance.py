@@ -57,8 +57,8 @@ def run_seeded(
         while True:
             kind = type(step)
             if kind is Draw:
-                cards, pile, kind = state.cards, step.pile, step.event
-                step = kind(step.seat, cards.card_at(pile, stream.index(draws, cards.size(pile))))
+                kind = step.event
+                step = kind(step.seat, state.cards.pick(step.pile, stream.index, draws))
                 draws += 1
             elif kind is Roll:
                 kind = step.event

@@ -38,8 +38,8 @@ class Match:
     def __init__(self, _log: Log, _views: Views | None = None) -> None:
         self._log = _log
         self._views = _views or Views()
-        # The seat that was last given its legal moves, and those moves: `play` need not judge them again.
-        self._offered: tuple[int, Sequence[Move]] = (-1, ())
+        # What `legal_moves` gave the player whose turn it is: `play` need not judge those again.
+        self._offered: Sequence[Move] = ()
         position = _log.position
         self._to_move = _log.frame.game.to_move(position.state) if position.ending is None else ()
 
@@ -205,12 +205,10 @@ class Match:
         For a hand that this match has not seen, these are all the moves that counting leaves possible.
         """
         log, to_move = self._log, self._to_move
-        if player is not None:
-            to_move = (seat,) if (seat := self._seat(player)) in to_move else ()
-        if not to_move:
-            return []
-        _, moves = self._offered = to_move[0], log.frame.game.legal_moves(log.position.state, to_move[0])
-        return [*moves]
+        if player is not None and (seat := self._seat(player)) not in to_move[:1]:
+            return [*log.frame.game.legal_moves(log.position.state, seat)] if seat in to_move else []
+        self._offered = log.frame.game.legal_moves(log.position.state, to_move[0]) if to_move else ()
+        return [*self._offered]
 
     def format_move(self, move: Move) -> str:
         frame = self._log.frame
@@ -251,13 +249,13 @@ class Match:
             seat = self._seat(player)
             if refusal := refuse_turn(frame, position, seat):
                 raise IllegalMove(refusal)
-        offered_to, offered = self._offered
-        try:
-            move = rulebook.vetted[move]
-        except (KeyError, TypeError):
+        for offered in self._offered if seat == self._to_move[0] else ():
+            if offered is move:
+                break
+        else:
             move = read_move(frame, state, seat, move)
-        if not (offered_to == seat and move in offered) and game.check(state, seat, move) is not None:
-            raise IllegalMove(refuse_move(frame, state, seat, move))  # type: ignore[arg-type]
+            if game.check(state, seat, move) is not None:
+                raise IllegalMove(refuse_move(frame, state, seat, move))  # type: ignore[arg-type]
         if stream is not None:
             steps = game.decide(state, seat, move)
             state, events, draws = run_seeded(rulebook.reducers, steps, state, stream, position.draws)
@@ -266,7 +264,11 @@ class Match:
         entry: AnyEntry = Entry(n=log.version + 1, seat=seat, move=move, events=events)
         if request_id is not None or time is not None:
             entry = playing.stamped(entry, request_id, time)
-        return Match(log.add_new(entry, Position(state, draws, None, None, position.rewinds)), self._views)
+        # `Match(...)`, spelt out: the call alone would cost a fortieth of a move.
+        after = object.__new__(Match)
+        after._log = log.add_new(entry, Position(state, draws, None, None, position.rewinds))
+        after._views, after._offered, after._to_move = self._views, (), game.to_move(state)
+        return after
 
     def with_entropy(self, entropy: Sequence[str]) -> Match:
         """The same commitment, dealt afresh with a string from each player. Only before the first move."""

@@ -113,12 +113,16 @@ def new_frame(
     meta: Mapping[str, Any] | None = None,
 ) -> Frame:
     """The frame of a new match, with every default written into its header. Raises SetupError."""
-    for what, texts in (("players", players), ("entropy", entropy)):
-        if isinstance(texts, str) or not all(isinstance(text, str) for text in texts):
-            raise SetupError(f"Give the {what} as a list of strings.")
-    for what, value in (("players", players), ("seed", seed), ("entropy", entropy), ("meta", meta)):
+    if (
+        isinstance(players, str)
+        or isinstance(entropy, str)
+        or not all(isinstance(each, str) for each in (*players, *entropy))
+    ):
+        raise SetupError("Give the players, and any entropy, as a list of strings.")
+    texts = "".join((*players, *entropy, seed or ""))
+    for what, value in (("players, seed or entropy", texts), ("meta", dict(meta) if meta else None)):
         try:
-            _json.check(dict(value) if isinstance(value, Mapping) else value, depth=2)
+            _json.check(value, depth=2)
         except _json.BadJson as error:
             raise SetupError(f"The {what} cannot go into a log: {error}.") from None
     header = Header(
@@ -136,7 +140,8 @@ def new_frame(
     )
     header = replace(header, commitment=header.right_commitment()).sealed()
     # A view's header is a little longer than its log's, and must be readable too.
-    if len(header.dumps()) > limits.LINE_BYTES - 64:
+    may_be_long = meta or components is not None or len(texts) > limits.TEXT_LENGTH
+    if may_be_long and len(header.dumps()) > limits.LINE_BYTES - 64:
         raise SetupError("The header would be past the limit of 1 MiB for a line.")
     return Frame(header, game)
 

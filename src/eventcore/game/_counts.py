@@ -28,6 +28,7 @@ class Layout:
         self.start: dict[Any, int] = {pile: i * span for i, pile in enumerate(piles)}
         self.row = (1 << self.size_place) - 1
         """Masks the counts of a row, without its size."""
+        self.row_and_size = (1 << span) - 1
         self.seen = (1 << self.place[None]) - 1
         """Masks the counts of the seen cards of a row."""
         self.ones = self.row // self.field

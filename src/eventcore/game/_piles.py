@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from msgspec import Struct
 
@@ -11,12 +11,27 @@ from eventcore._errors import EventcoreError
 from eventcore.game._counts import Layout
 from eventcore.game._rules import Rule
 
+_PILES: dict[tuple[str, int | None], Pile] = {}
 
-class Pile(Struct, frozen=True, gc=False, cache_hash=True):
+
+class Pile:
     """The name of a pile, and the seat that owns it, if any. `shows` claims are about the pile "hand"."""
 
+    __slots__ = ("name", "seat")
     name: str
-    seat: int | None = None
+    seat: int | None
+
+    def __new__(cls, name: str, seat: int | None = None) -> Pile:
+        # Equal piles are one object, which makes them the cheapest of keys.
+        pile = super().__new__(cls)
+        pile.name, pile.seat = name, seat
+        return _PILES.setdefault((name, seat), pile)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Pile, (self.name, self.seat)
+
+    def __repr__(self) -> str:
+        return f"Pile({self.name!r})" if self.seat is None else f"Pile({self.name!r}, {self.seat})"
 
     @classmethod
     def each(cls, name: str) -> tuple[Pile, ...]:
@@ -93,13 +108,18 @@ class Piles(Struct, frozen=True, gc=False):
         layout = self._layout
         return self._counts >> layout.start[pile] + layout.size_place & layout.field
 
+    def pick(self, pile: Pile, choose: Callable[[int, int], int], number: int) -> str | None:
+        """The card at index `choose(number, size)` of a pile of that size, sorted by name."""
+        layout = self._layout
+        row = self._counts >> layout.start[pile] & layout.row_and_size
+        index = choose(number, row >> layout.size_place)
+        # The product has running totals in its fields. Those that are past the index keep their top bit.
+        past = (row - (index + 1)) * layout.ones + layout.tops & layout.tops
+        return layout.cards[-past.bit_count()]
+
     def card_at(self, pile: Pile, index: int) -> str | None:
         """The same as `self[pile][index]`, for an index from 0 that is in range."""
-        layout = self._layout
-        row = self._counts >> layout.start[pile] & layout.row
-        # The product has running totals in its fields. Those that are past the index keep their top bit.
-        past = (row - index - 1) * layout.ones + layout.tops & layout.tops
-        return layout.cards[-past.bit_count()]
+        return self.pick(pile, min, index)
 
     def may_hold(self, pile: Pile, card: str) -> bool:
         """Whether the card is in the pile, or could be one of its unseen cards."""

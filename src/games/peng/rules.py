@@ -84,15 +84,14 @@ def may_pop(table: Table, seat: Seat) -> bool:
     return table.hedgehogs[seat].has_balloon or table.race.pop_without_balloon == "allowed"
 
 
-def targets(table: Table, seat: Seat) -> list[Seat]:
-    if not may_pop(table, seat):
-        return []
-    stations = table.race.board.stations
-    return [
-        other
-        for other, hedgehog in enumerate(table.hedgehogs)
-        if other != seat and hedgehog.has_balloon and hedgehog.space not in stations
-    ]
+def pops(table: Table, seat: Seat) -> list[Pop]:
+    """A move for each player whom this one could pop."""
+    stations, found = table.race.board.stations, []
+    if may_pop(table, seat):
+        for other, hedgehog in enumerate(table.hedgehogs):
+            if hedgehog.has_balloon and other != seat and hedgehog.space not in stations:
+                found.append(Pop(other))
+    return found
 
 
 def may_pop_idly(table: Table, seat: Seat) -> bool:
@@ -108,8 +107,8 @@ def legal_moves(table: Table, seat: Seat) -> list[Walk | Pop]:
     for card in table.cards.candidates(HANDS[seat]):
         if card != POP_CARD:
             moves += walks_with[card]
-        elif found := targets(table, seat):
-            moves += map(Pop, found)
+        elif aimed := pops(table, seat):
+            moves += aimed
         elif may_pop_idly(table, seat):
             moves.append(Pop(None))
     return moves
@@ -160,10 +159,8 @@ def check_pop(table: Table, seat: Seat, target: Seat) -> Refusal | None:
 
 
 def check_idle_pop(table: Table, seat: Seat) -> Refusal | None:
-    if found := targets(table, seat):
-        return POP_TARGET.refuse(
-            "{player} names no target, but must pop {targets:name-or}.", targets=tuple(found)
-        )
+    if targets := tuple(pop.target for pop in pops(table, seat)):
+        return POP_TARGET.refuse("{player} names no target, but must pop {targets:name-or}.", targets=targets)
     if not may_pop_idly(table, seat):
         return IDLE_POP.refuse(
             "{player} cannot play a pop card to no effect while holding another kind of card."
