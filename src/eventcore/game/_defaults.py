@@ -1,6 +1,7 @@
 """The notation and standings of a game that brings none of its own."""
 
-from typing import Any
+from functools import cache
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from eventcore._errors import UnreadableMove
 from eventcore._text import Words, is_number, quote, unknown, words
@@ -17,6 +18,11 @@ def piles_of(state: object) -> Piles | None:
     return cards if isinstance(cards, Piles) else None
 
 
+def choices_of(kind: type[Move], field: Field) -> list[Any]:
+    """The values that a field lists as `Literal`."""
+    return [value for part in _parts(kind, field) if get_origin(part) is Literal for value in get_args(part)]
+
+
 def default_standings(state: Any, seat: int, seats: int) -> dict[str, Fact]:
     facts: dict[str, Fact] = {}
     for name in state.__struct_fields__:
@@ -29,19 +35,23 @@ def default_standings(state: Any, seat: int, seats: int) -> dict[str, Fact]:
 
 
 def default_notation(game: Game[Any]) -> Notation[Any]:
-    """A move is its tag, then a word for each field; a player's name may be longer if it comes last."""
+    """A move is its tag, then a word for each field. The last may be a longer name, or a tuple's items."""
     kinds = {words(tag_of(kind)): kind for kind in game.moves}
 
     def read(state: object, seat: int, typed: Words, terms: Terms) -> list[Move]:
         tag = max((tag for tag in kinds if typed[: len(tag)] == tag), key=len, default=None)
         if tag is None:
             raise UnreadableMove(unknown("move", " ".join(typed[:1]), map(tag_of, game.moves)))
-        fields, rest = fields_of(kinds[tag]), typed[len(tag) :]
+        kind, rest = kinds[tag], typed[len(tag) :]
+        fields = fields_of(kind)
         if len(rest) < len(fields) or (rest and not fields):
             form = " ".join((*tag, *(field.name.upper() for field in fields)))
             raise UnreadableMove(f"That move is written '{form}'.")
-        parts = [rest[i : i + 1] if i < len(fields) - 1 else rest[i:] for i in range(len(fields))]
-        return [kinds[tag](*(_read(field, part, terms) for field, part in zip(fields, parts, strict=True)))]
+        values = {
+            field.name: _read(kind, field, rest[i:] if field is fields[-1] else rest[i : i + 1], terms)
+            for i, field in enumerate(fields)
+        }
+        return [kind(**values)]
 
     return Notation(_write_move, read)
 
@@ -55,20 +65,33 @@ def _write_move(move: Move, terms: Terms) -> str:
 def _write(field: Field, value: Any, terms: Terms, *, last: bool) -> str:
     if value is None:
         return "none" if field.seen_by is None else "?"
+    if isinstance(value, tuple):
+        return " ".join(_write(field, item, terms, last=False) for item in value) or "none"
     if field.kind == "seat":
         label = terms.label(value)
-        return label if (last or len(words(label)) == 1) and words(label) != ("none",) else f"@{value + 1}"
+        plain = (last or len(words(label)) == 1) and words(label) not in (("none",), ("?",))
+        return label if plain else f"@{value + 1}"
     return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
-def _read(field: Field, typed: Words, terms: Terms) -> object:
-    text = " ".join(typed)
-    if type(None) in field.types and text == ("none" if field.seen_by is None else "?"):
+def _read(kind: type[Move], field: Field, typed: Words, terms: Terms) -> object:
+    if type(None) in field.types and typed == ("none" if field.seen_by is None else "?",):
         return None
+    if any(get_origin(part) is tuple for part in _parts(kind, field)):
+        return () if typed == ("none",) else tuple(_read_one(kind, field, (word,), terms) for word in typed)
+    return _read_one(kind, field, typed, terms)
+
+
+def _read_one(kind: type[Move], field: Field, typed: Words, terms: Terms) -> object:
+    text = " ".join(typed)
     if field.kind == "seat":
         return terms.seat(typed)
     if field.kind:
         return terms.name(field.kind, typed)
+    if choices := {words(str(choice)): choice for choice in choices_of(kind, field)}:
+        if typed not in choices:
+            raise UnreadableMove(unknown(field.name, text, map(str, choices.values())))
+        return choices[typed]
     if bool in field.types and text in YES_OR_NO:
         return YES_OR_NO[text]
     if int in field.types and is_number(text.removeprefix("-")):
@@ -76,3 +99,12 @@ def _read(field: Field, typed: Words, terms: Terms) -> object:
     if bool in field.types or int in field.types:
         raise UnreadableMove(f"{quote(text)} will not do for {field.name.upper()}.")
     return text
+
+
+@cache
+def _parts(kind: type[Move], field: Field) -> tuple[Any, ...]:
+    """A field's annotation, and all that is nested in it."""
+    parts = [get_type_hints(kind)[field.name]]
+    for part in parts:
+        parts += get_args(part)
+    return tuple(parts)

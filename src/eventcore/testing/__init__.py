@@ -1,0 +1,20 @@
+"""Tests for a game of your own. Nothing here needs a test framework: a failure is an AssertionError."""
+
+from typing import TYPE_CHECKING, Any
+
+from eventcore.testing._conformance import Checked, CheckFailed, check_game
+from eventcore.testing._scenarios import Scenario, given, position
+
+if TYPE_CHECKING:
+    from eventcore.testing.stores import StoreContract
+
+__all__ = ["CheckFailed", "Checked", "Scenario", "StoreContract", "check_game", "given", "position"]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name != "StoreContract":
+            raise AttributeError(f"module 'eventcore.testing' has no attribute {name!r}")
+        from eventcore.testing.stores import StoreContract
+
+        return StoreContract

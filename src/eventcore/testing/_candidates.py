@@ -1,0 +1,47 @@
+"""Moves worth putting to `check`, legal or not."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
+from math import prod
+from random import Random
+from typing import Any
+
+from eventcore._errors import UnreadableMove
+from eventcore._match import Match
+from eventcore.game import Move
+from eventcore.game._defaults import choices_of
+from eventcore.game._messages import Field, fields_of
+
+_MOST_OF_A_KIND = 400
+_NUMBERS = (*range(-1, 13), 100)
+
+
+def candidates(match: Match, rng: Random) -> list[Move]:
+    """The game's `all_moves`, and moves made up from the types of their fields."""
+    game, rulebook = match.game, match._log.frame.rulebook
+    moves = list(game.all_moves(rulebook.initial)) if game.all_moves else []
+    names: dict[str, Any] = {**rulebook.names, "seat": range(rulebook.seats)}
+    for kind in game.moves:
+        values = [list(_values(kind, field, names)) for field in fields_of(kind)]
+        if prod(map(len, values)) <= _MOST_OF_A_KIND:
+            combinations = list(product(*values))
+        else:
+            combinations = [tuple(map(rng.choice, values)) for _ in range(_MOST_OF_A_KIND)]
+        for combination in combinations:
+            with suppress(UnreadableMove):
+                move = kind(**dict(zip(kind.__struct_fields__, combination, strict=True)))
+                moves.append(rulebook.vet(move, blanks=False))
+    return list(dict.fromkeys(moves))
+
+
+def _values(kind: type[Move], field: Field, names: dict[str, Any]) -> Iterator[object]:
+    if field.kind:
+        yield from names.get(field.kind, ())
+    elif bool in field.types:
+        yield from (False, True)
+    elif int in field.types:
+        yield from _NUMBERS
+    yield from choices_of(kind, field)
+    if type(None) in field.types:
+        yield None

@@ -1,0 +1,184 @@
+"""`check_game`: plays a game at random, and holds it to the game interface."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from itertools import count, cycle
+from random import Random
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from eventcore._errors import GameError, UsageError
+from eventcore._match import Match
+from eventcore._registry import find_game, registered
+from eventcore.game import Game, Move
+from eventcore.testing._candidates import candidates
+from eventcore.testing._faults import Fault, blaming
+from eventcore.testing._round_trips import check_round_trips
+from eventcore.testing._rules import MoveChecks, check_definition, check_state, watched
+from eventcore.testing._secrets import check_discretion, check_view
+
+_COLOURS = ("Red", "Blue", "Green", "Yellow")
+
+
+class CheckFailed(GameError, AssertionError):
+    """`check` names the check that failed, and `log` leads to the position; it is empty before the deal."""
+
+    def __init__(self, message: str, check: str = "", log: bytes = b"") -> None:
+        super().__init__(message)
+        self.check = check
+        self.log = log
+
+
+class Checked(Struct, frozen=True):
+    """How much `check_game` played. `unused` has the tags of the events that never happened."""
+
+    games: int
+    finished: int
+    moves: int
+    unused: tuple[str, ...]
+
+
+def check_game(
+    game: str | Game[Any],
+    *,
+    games: int = 20,
+    max_moves: int = 400,
+    seed: str = "check",
+    components: Mapping[str, Any] | Struct | None = None,
+) -> Checked:
+    """Plays seeded games over the player counts and options. Raises CheckFailed for the shortest failure.
+
+    The game need not be installed. The same arguments always play the same games.
+    """
+    __tracebackhide__ = True
+    if games < 1 or max_moves < 0:
+        raise UsageError("Check at least one game, of no fewer than 0 moves.")
+    game = find_game(game) if isinstance(game, str) else game
+    try:
+        check_definition(game)
+    except Fault as fault:
+        raise CheckFailed(f"{game.id} fails the check of {fault.check}: {fault}", fault.check) from None
+    played: list[Match] = []
+    shortest: tuple[Fault, _Trial] | None = None
+    for number, players, options in zip(range(games), cycle(game.players), _options(game, Random(seed))):
+        trial = _Trial(
+            game, players, {"seed": f"{seed}-{number}", "options": options, "components": components}
+        )
+        try:
+            played.append(trial.run(max_moves))
+        except Fault as fault:
+            shortest = fault, trial
+            if trial.match is None or not trial.match.version:
+                break
+            max_moves = trial.match.version - 1
+    if shortest:
+        raise shortest[1].failure(shortest[0]) from shortest[0].__cause__
+    happened = {type(event) for match in played for entry in match.entries() for event in entry.events}
+    return Checked(
+        games,
+        finished=sum(match.over for match in played),
+        moves=sum(match.version for match in played),
+        unused=tuple(str(event.__struct_config__.tag) for event in game.events if event not in happened),
+    )
+
+
+def _options(game: Game[Any], rng: Random) -> Iterator[dict[str, str]]:
+    """The defaults, then every option's second value, and so on; then values at random."""
+    most = max((len(option.values) for option in game.options), default=0)
+    for turn in count():
+        yield {
+            option.name: option.values[turn % len(option.values)]
+            if turn < most
+            else rng.choice(option.values)
+            for option in game.options
+        }
+
+
+class _Trial:
+    """One random game. `match` is as far as it got."""
+
+    def __init__(self, game: Game[Any], players: int, setup: dict[str, Any]) -> None:
+        # A copy has an initial state of its own, which no earlier trial can have spoilt.
+        self._game = replace(game)
+        self._players = [*_COLOURS, *(f"Player{seat + 1}" for seat in range(len(_COLOURS), players))][
+            :players
+        ]
+        self._setup = setup
+        self._rng = Random(setup["seed"])
+        self.match: Match | None = None
+
+    def run(self, max_moves: int) -> Match:
+        """Raises Fault."""
+        with registered(self._game), blaming("crashes", "the game's code"):
+            match = self._play(max_moves)
+            if _round_trip_fault(match):
+                versions = range(match.version)
+                first = bisect_left(versions, True, key=lambda n: _round_trip_fault(match.at(n)))
+                self.match = match.at(first)
+                check_round_trips(self.match)
+                raise Fault("determinism", "a round trip fails only some of the time.")
+        return match
+
+    def failure(self, fault: Fault) -> CheckFailed:
+        told = f"{self._game.id} fails the check of {fault.check}: {fault}"
+        setup = (
+            f"{len(self._players)} players, seed {self._setup['seed']!r}, options {self._setup['options']}"
+        )
+        if self.match is None:
+            return CheckFailed(f"{told}\nThis is in the set-up, with {setup}.", fault.check)
+        where = f"This is after entry {self.match.version} of the error's `log`, with {setup}."
+        return CheckFailed(f"{told}\n{where}", fault.check, self.match.dumps())
+
+    def _play(self, max_moves: int) -> Match:
+        rng = self._rng
+        twin = Match.new(watched(self._game), self._players, **self._setup)
+        start = match = self.match = Match.new(self._game, self._players, **self._setup)
+        moves = MoveChecks(start, candidates(start, rng), rng)
+        viewers = (None, rng.choice(self._players))
+        while True:
+            before = repr(match.state)
+            check_state(match, start)
+            _check_twins(match, twin)
+            with blaming("wording", "telling and drawing the game"):
+                match.narrate(), match.picture()
+            for viewer in viewers:
+                check_view(match, viewer)
+            refused = {name: moves.check(match, match.players.index(name)) for name in match.to_move}
+            if match.over or match.version == max_moves:
+                _require_unchanged(match, before, "a function that reads the state")
+                return match
+            name = rng.choice(match.to_move)
+            move: Move = rng.choice(match.legal_moves(name))
+            check_discretion(match, match.players.index(name), move, refused[name], rng)
+            _require_unchanged(match, before, "a function that reads the state")
+            with blaming("crashes", f"{name}'s move {move}"):
+                twin, after = twin.play(name, move), match.play(name, move)
+            _require_unchanged(match, before, f"deciding {move}")
+            match = self.match = after
+
+
+def _check_twins(match: Match, twin: Match) -> None:
+    """The two have had the same seed and the same moves."""
+    pairs = {
+        "events": (match.entry(match.version).events, twin.entry(twin.version).events),
+        "states": (match.state, twin.state),
+        "legal moves": tuple([each.legal_moves(name) for name in each.to_move] for each in (match, twin)),
+    }
+    for what, (first, second) in pairs.items():
+        if first != second:
+            raise Fault("determinism", f"the same seed and moves give two {what}: {first} and {second}.")
+
+
+def _require_unchanged(match: Match, before: str, culprit: str) -> None:
+    if repr(match.state) != before:
+        raise Fault("purity", f"{culprit} changes the state that it was given.")
+
+
+def _round_trip_fault(match: Match) -> bool:
+    try:
+        check_round_trips(match)
+    except Fault:
+        return True
+    return False

@@ -1,0 +1,151 @@
+"""Checks that a game's rules agree with each other in one position."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any
+
+from msgspec.structs import replace
+
+from eventcore._chance import run_seeded
+from eventcore._match import Match
+from eventcore.game import Event, Game, Move, Reducers, Refusal
+from eventcore.game._defaults import piles_of
+from eventcore.testing._faults import Fault, blaming
+
+_NOTATIONS_A_TURN = 8
+
+
+def check_definition(game: Game[Any]) -> None:
+    """What can be told without playing."""
+    for rule, count in Counter(game.rules).items():
+        if count > 1 or not rule.text:
+            raise Fault("rules", f"the rule {rule} needs an id and a text of its own.")
+    for event in game.events:
+        if game.rule(getattr(event, "rule", "")) is None:
+            raise Fault("rules", f"the event {event.__name__} names no rule that the game lists.")
+    kept = sorted(earlier.revision for earlier in game.earlier if earlier.id == game.id)
+    if kept != list(range(1, game.revision)):
+        raise Fault("revisions", f"`earlier` must hold each revision before {game.revision}, and has {kept}.")
+
+
+def watched(game: Game[Any]) -> Game[Any]:
+    """The same game, with reducers that raise a Fault if they change their input."""
+
+    def watch(reducer: Callable[[Any, Event], Any]) -> Callable[[Any, Event], Any]:
+        def reduce(state: Any, event: Event) -> Any:
+            before = repr((state, event))
+            after = reducer(state, event)
+            if repr((state, event)) != before:
+                raise Fault("purity", f"the reducer of {type(event).__name__} changes its input.")
+            return after
+
+        return reduce
+
+    return replace(game, evolve=Reducers({kind: watch(each) for kind, each in game.evolve.table.items()}))
+
+
+def check_state(match: Match, start: Match) -> None:
+    """`start` is the same match just after the deal."""
+    game, state = match.game, match.state
+    for event in match.entry(match.version).events:
+        with blaming("logs", f"holding {event} to the types and names of its fields"):
+            match._log.frame.rulebook.vet(event, blanks=False)
+    for broken in game.invariants(state) if game.invariants else ():
+        raise Fault("invariants", f"{broken}.")
+    cards, stock = _cards(state), _cards(match._log.frame.rulebook.initial)
+    if cards != stock:
+        lost, made = list((stock - cards).elements()), list((cards - stock).elements())
+        raise Fault("cards", f"cards were lost ({lost}) or made ({made}).")
+    if not set(game.to_move(state)) <= set(range(len(match.players))):
+        raise Fault("turn", f"`to_move` gives {game.to_move(state)}, and only players' seats may move.")
+    if match.over and not set(game.winners(state)) <= set(range(len(match.names))):
+        raise Fault("turn", f"`winners` gives {game.winners(state)}, which are not all seats.")
+    first = start.standings()
+    for name, facts in match.standings().items():
+        if facts.keys() != first[name].keys():
+            raise Fault("standings", f"{name}'s facts were {list(first[name])}, and are {list(facts)}.")
+    for seat in range(len(match.names)):
+        if game.progress and not 0 <= game.progress(state, seat) <= 1:
+            raise Fault("standings", f"the progress of {match.names[seat]} is not from 0 to 1.")
+
+
+def _cards(state: Any) -> Counter[str | None]:
+    piles = piles_of(state)
+    return Counter() if piles is None else Counter(card for pile in piles for card in piles[pile])
+
+
+class MoveChecks:
+    """Checks the moves of one match, position after position."""
+
+    def __init__(self, start: Match, candidates: Sequence[Move], rng: Random) -> None:
+        game = start.game
+        self._rng = rng
+        self._candidates = dict.fromkeys(candidates)
+        self._all = set(game.all_moves(start._log.frame.rulebook.initial)) if game.all_moves else None
+        self._told: set[tuple[str, str]] = set()
+
+    def check(self, match: Match, seat: int) -> list[Move]:
+        """Gives the moves that were refused."""
+        game, state, name = match.game, match.state, match.players[seat]
+        legal = match.legal_moves(name)
+        if not legal:
+            raise Fault("legal moves", f"the game is not over, and {name} has no legal move.")
+        listed = set(legal)
+        if len(listed) < len(legal):
+            raise Fault("legal moves", "`legal_moves` lists a move twice.")
+        self._candidates.update(dict.fromkeys(legal))
+        refused: dict[Move, Refusal] = {}
+        for move in self._candidates:
+            refusal = game.check(state, seat, move)
+            if refusal is None and move not in listed:
+                raise Fault("legal moves", f"`check` accepts {move} from {name}; `legal_moves` omits it.")
+            if refusal is not None:
+                refused[move] = refusal
+        for move in legal:
+            if move in refused:
+                raise Fault("legal moves", f"`legal_moves` lists {move} for {name}; `check` refuses it.")
+            if self._all is not None and move not in self._all:
+                raise Fault("all moves", f"{move} is legal, and `all_moves` omits it.")
+            _check_disclosures(match, seat, move)
+        for move in self._rng.sample(legal, min(len(legal), _NOTATIONS_A_TURN)):
+            _check_notation(match, name, move)
+        self._check_refusals(match, seat, refused)
+        return list(refused)
+
+    def _check_refusals(self, match: Match, seat: int, refused: dict[Move, Refusal]) -> None:
+        """Each wording once, and one more at random."""
+        for move, refusal in refused.items():
+            if not isinstance(refusal, Refusal):
+                raise Fault("rules", f"`check` gives {refusal!r}, which is neither None nor a refusal.")
+            if (refusal.rule, refusal.message) not in self._told:
+                self._told.add((refusal.rule, refusal.message))
+                _check_refusal(match, seat, move, refusal)
+        if refused:
+            _check_refusal(match, seat, *self._rng.choice(list(refused.items())))
+
+
+def _check_disclosures(match: Match, seat: int, move: Move) -> None:
+    for told in match.game.discloses(match.state, seat, move) if match.game.discloses else ():
+        if not set(match.state.cards[told.pile]) <= set(told.cards):
+            pile = told.pile.describe(match.names)
+            raise Fault("secrets", f"{move} is legal, yet what it discloses about {pile} is false.")
+
+
+def _check_notation(match: Match, name: str, move: Move) -> None:
+    with blaming("notation", f"writing and reading {move}"):
+        text = match.format_move(move)
+        read = match.parse_move(name, text)
+    if read != move:
+        raise Fault("notation", f"{move} is written '{text}', which reads as {read}.")
+
+
+def _check_refusal(match: Match, seat: int, move: Move, refusal: Refusal) -> None:
+    game, state, stream = match.game, match.state, match._log.frame.stream
+    if game.rule(refusal.rule) is None:
+        raise Fault("rules", f"{move} is refused by {refusal.rule}, which the game does not list.")
+    with blaming("wording", f"telling the refusal of {move}"):
+        match.check(match.players[seat], move)
+    if refusal.rule.can_stand and stream:
+        with blaming("rules", f"{refusal.rule} can stand, yet taking {move} as played"):
+            run_seeded(game.evolve.table, game.decide(state, seat, move), state, stream, 0)

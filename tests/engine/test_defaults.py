@@ -1,0 +1,57 @@
+from typing import Literal
+
+import pytest
+from msgspec.structs import replace
+
+from eventcore import Match, UnreadableMove
+from eventcore.game import Card, Move, Seat
+from tests.games.small import sealed_bids as bids
+
+
+class Trade(Move, frozen=True, tag="trade"):
+    partner: Seat | None
+    suit: Literal["Hearts", "Clubs"]
+    openly: bool
+    cards: tuple[Card, ...]
+
+
+def table():
+    return Match.new(replace(bids.GAME, moves=(*bids.GAME.moves, Trade)), ["Red", "Deep Blue"], seed="test")
+
+
+@pytest.mark.parametrize(
+    ("move", "text"),
+    [
+        (bids.Bid(-2), "bid -2"),
+        (bids.Bid(None), "bid ?"),
+        (bids.Give("3", 1), "give 3 Deep Blue"),
+        (Trade(0, "Hearts", True, ("1", "5")), "trade Red Hearts yes 1 5"),
+        (Trade(1, "Clubs", False, ("2",)), "trade @2 Clubs no 2"),
+        (Trade(None, "Clubs", False, ()), "trade none Clubs no none"),
+    ],
+)
+def test_a_move_is_written_as_its_tag_and_fields_and_reads_back(move, text):
+    view = table().view("Red")
+    assert view.format_move(move) == text
+    assert view.parse_move("Red", text.upper()) == move
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("bidd 3", "Did you mean 'bid'"),
+        ("give 3", "written 'give CARD TO'"),
+        ("bid three", "'three' will not do for AMOUNT"),
+        ("give 9 Red", "no card '9'"),
+        ("trade Red harts yes 1", "Did you mean 'Hearts'"),
+        ("trade Red hearts maybe 1", "'maybe' will not do for OPENLY"),
+    ],
+)
+def test_what_is_no_move_is_unreadable_with_its_cause(text, message):
+    with pytest.raises(UnreadableMove, match=message):
+        table().parse_move("Red", text)
+
+
+def test_the_standings_are_a_seats_piles_and_its_item_of_each_tuple():
+    facts = table().play("Red", "bid 2").view(None).standings()["Red"]
+    assert facts == {"coins": 5, "has_bid": True, "bid": None, "pips": None, "hand": [None] * 3}

@@ -1,0 +1,129 @@
+import shutil
+import textwrap
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from eventcore import SetupError, UsageError, find_game, game_ids
+from eventcore.game import ENGINE_RULES, Game, Rule
+from eventcore_tools.arguments import Json
+from eventcore_tools.terminal import complain, say, say_json, say_table
+
+EXAMPLE = "eventcore rules peng"
+
+
+def command(
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help="A game's id. Without one, list the games.")
+    ] = None,
+    revision: Annotated[
+        int | None, typer.Option("--revision", metavar="N", help="The rules of this earlier revision.")
+    ] = None,
+    components: Annotated[
+        bool, typer.Option("--components", help="Print the components file, as a template for your own.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """List the installed games, or one game's rules and options."""
+    if game is None and (components or revision is not None):
+        raise UsageError("Name a game for --components or --revision.")
+    if components and json:
+        raise UsageError("Give either --components or --json, not both.")
+    if game is None:
+        _list_games(json)
+    elif components:
+        _say_components(find_game(game, revision))
+    elif json:
+        say_json(_as_json(find_game(game, revision)))
+    else:
+        _tell(find_game(game, revision))
+
+
+def _list_games(json: bool) -> None:
+    games, broken = [], {}
+    for id in game_ids():
+        try:
+            games.append(find_game(id))
+        except SetupError as error:
+            broken[id] = str(error)
+    if json:
+        failures = [{"game": id, "error": error} for id, error in broken.items()]
+        say_json({"games": [_summary(game) for game in games], "broken": failures})
+        return
+    rows = [(game.id, game.title, _players(game), str(game.revision)) for game in games]
+    say_table([("Game", "Title", "Players", "Revision"), *rows])
+    for cause in broken.values():
+        complain(cause)
+
+
+def _say_components(game: Game[Any]) -> None:
+    if game.components is None:
+        raise UsageError(f"{game.title} takes no components.")
+    for line in Path(game.components.path).read_text(encoding="utf-8").splitlines():
+        say(line.expandtabs())
+
+
+def _players(game: Game[Any]) -> str:
+    first, last = game.players[0], game.players[-1]
+    return str(first) if first == last else f"{first} to {last}"
+
+
+def _rules(game: Game[Any]) -> list[tuple[Rule, bool]]:
+    """The game's rules and the engine's rules of play, each with whether a fault against it can stand."""
+    return [
+        (rule, game.out_of_turn_can_stand if rule == "core/turn-order" else rule.can_stand)
+        for rule in (*game.rules, *(rule for rule in ENGINE_RULES if rule.startswith("core/")))
+    ]
+
+
+def _tell(game: Game[Any]) -> None:
+    say((game.title, "bold"), f" ({game.id}, revision {game.revision}), for {_players(game)} players")
+    if game.components and game.components.stand_in:
+        template = f"`eventcore rules {game.id} --components` prints a file to put your own in."
+        _say_wrapped(f"{game.components.stand_in} {template}", indent="")
+    say()
+    say(("Rules", "bold"))
+    for rule, can_stand in _rules(game):
+        source = f'printed, "{rule.section}"' if rule.section else rule.source
+        say(f"  {rule}  ", (source + ("; a fault can stand" if can_stand else ""), "dim"))
+        ruling = f" Our ruling: {rule.ruling}" if rule.ruling else ""
+        _say_wrapped(rule.text[:1].upper() + rule.text[1:] + ruling)
+    if game.options:
+        say()
+        say(("Options", "bold"))
+    for option in game.options:
+        say(f"  {option.name}  ", ", ".join((f"{option.values[0]} (default)", *option.values[1:])))
+        _say_wrapped(option.text)
+
+
+def _say_wrapped(text: str, indent: str = "      ") -> None:
+    width = max(40, min(shutil.get_terminal_size((100, 24)).columns, 100))
+    for line in textwrap.wrap(text, width - len(indent), break_on_hyphens=False):
+        say(indent, line)
+
+
+def _summary(game: Game[Any]) -> dict[str, Any]:
+    return {"game": game.id, "title": game.title, "revision": game.revision, "players": list(game.players)}
+
+
+def _as_json(game: Game[Any]) -> dict[str, Any]:
+    return {
+        **_summary(game),
+        "stand_in": game.components.stand_in if game.components else None,
+        "rules": [
+            {
+                "id": rule.id,
+                "source": rule.source,
+                "section": rule.section,
+                "text": rule.text,
+                "ruling": rule.ruling,
+                "can_stand": can_stand,
+            }
+            for rule, can_stand in _rules(game)
+        ],
+        "options": [
+            {"name": option.name, "values": option.values, "default": option.values[0], "text": option.text}
+            for option in game.options
+        ],
+    }

@@ -1,0 +1,21 @@
+import json
+from typing import Annotated
+
+import typer
+
+from eventcore import find_game, log_schema
+from eventcore_tools.arguments import GameId
+from eventcore_tools.terminal import say
+
+EXAMPLE = "eventcore schema peng > peng.schema.json"
+
+
+def command(
+    game: GameId,
+    revision: Annotated[
+        int | None, typer.Option("--revision", metavar="N", help="For logs of this earlier revision.")
+    ] = None,
+) -> None:
+    """Print the JSON Schema of the lines of a game's logs."""
+    for line in json.dumps(log_schema(find_game(game, revision)), indent=2).split("\n"):
+        say(line)
