@@ -13,8 +13,20 @@ from eventcore import _json
 from eventcore import _limits as limits
 from eventcore._errors import SetupError
 from eventcore._files import Path, decode_text, file_errors
-from eventcore._text import quote, visible
+from eventcore._text import quote, unknown, visible
 from eventcore.game import Game
+
+# A word processor puts these in place of the plain characters that TOML needs.
+_WORD_PROCESSED = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u202f", '"""\'\'  ')
+_STRING_OR_COMMENT = "|".join(
+    (
+        r'"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"{0,5}',
+        r"'''(?:[^']|'(?!''))*+'{0,5}",
+        r'"(?:[^"\\\n]|\\.)*+"?',
+        r"'[^'\n]*+'?",
+        r"#.*",
+    )
+)
 
 
 def read_components(path: Path) -> dict[str, Any]:
@@ -28,24 +40,31 @@ def read_components(path: Path) -> dict[str, Any]:
 
 
 def parse_components(data: bytes) -> dict[str, Any]:
-    import tomllib
-
     if len(data) > limits.LINE_BYTES:
         raise SetupError("The components are past the limit of 1 MiB.")
     try:
         text = decode_text(data)
-        # tomllib needs time and memory quadratic in the length of a dotted key.
-        if re.search(rf"(?m)^(?:[^.#\n]*+\.){{{limits.NESTING * 4}}}", text):
-            raise RecursionError
         try:
-            return tomllib.loads(text)
-        except tomllib.TOMLDecodeError:
-            # A word processor puts these in place of the plain characters that TOML needs.
-            return tomllib.loads(text.translate(str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ")))
+            return _toml(text)
+        except ValueError:
+            if (plain := text.translate(_WORD_PROCESSED)) == text:
+                raise
+            return _toml(plain)
     except RecursionError:
         raise SetupError(f"The components are nested deeper than the limit of {limits.NESTING}.") from None
     except ValueError as error:
         raise SetupError(f"The components are not valid TOML: {visible(str(error)[:200])}.") from None
+
+
+def _toml(text: str) -> dict[str, Any]:
+    import tomllib
+
+    # tomllib needs time and memory quadratic in the length of a dotted key.
+    if text.count(".") > limits.NESTING:
+        bare = re.sub(_STRING_OR_COMMENT, "", text)
+        if any(key.count(".") > limits.NESTING for key in re.split("[=,\n]", bare)):
+            raise RecursionError
+    return tomllib.loads(text)
 
 
 @cache
@@ -84,11 +103,14 @@ def _fault(value: object, form: Any, key: str) -> str:
     try:
         msgspec.convert(value, form)
     except msgspec.ValidationError as error:
+        where = f", at {quote(key)}" if key else ""
         if isinstance(value, Mapping):
             hints = get_type_hints(form, include_extras=True) if isinstance(form, type) else {}
             for name, item in value.items():
                 inner = get_args(form)[1] if get_origin(form) is dict else hints.get(name)
+                if inner is None and hints and "unknown field" in str(error):
+                    return f"Components{where}: {unknown('key', name, hints)}"
                 if inner is not None and (fault := _fault(item, inner, f"{key}.{name}".lstrip("."))):
                     return fault
-        return f"Components{', at ' + quote(key) if key else ''}: {visible(str(error)[:200])}."
+        return f"Components{where}: {visible(str(error)[:200])}."
     return ""

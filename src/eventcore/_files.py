@@ -52,6 +52,8 @@ def _decode_line(line: bytes) -> str:
 @contextmanager
 def file_errors(verb: str, path: Path) -> Iterator[None]:
     """Turns the system's errors into ours."""
+    if "\0" in str(path):
+        raise FileError(f"Cannot {verb} {visible(str(path))}: a path cannot hold a NUL.")
     try:
         yield
     except FileError:

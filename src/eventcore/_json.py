@@ -1,5 +1,6 @@
 """The JSON of a log: no floats, no huge integers, ASCII keys that do not repeat, and one canonical form."""
 
+import re
 from typing import Any, NoReturn
 
 import msgspec
@@ -40,7 +41,7 @@ def parse(text: str) -> Any:
 def check(value: object, depth: int = 1) -> None:
     """Raises unless a log can hold this value at this depth."""
     if isinstance(value, str):
-        if not value.isascii() and any("\ud800" <= c <= "\udfff" for c in value):
+        if not value.isascii() and re.search("[\ud800-\udfff]", value):
             raise BadJson("a string holds half of a surrogate pair, which is not Unicode text")
     elif isinstance(value, int):
         if abs(value) > limits.INTEGER:

@@ -1,5 +1,6 @@
 """People's text: how it is compared, checked and shown."""
 
+from bisect import bisect
 from collections.abc import Iterable
 from unicodedata import category, normalize
 
@@ -7,7 +8,8 @@ from eventcore import _limits as limits
 
 DOUBLE_QUOTES = '"\u201c\u201d\u201e\u201f\u00ab\u00bb'
 SINGLE_QUOTES = "'\u2018\u2019\u201a\u201b\u2039\u203a"
-SEPARATORS = ",;\t"
+SEPARATORS = ",;\t\uff0c\uff1b\u3001"
+COLONS = ":\uff1a"
 INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 
 _SPACING = str.maketrans(
@@ -17,6 +19,8 @@ _SPACING = str.maketrans(
 )
 # These reorder the text around them, so a name could make a finding read as its opposite.
 _DIRECTION_CONTROLS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+
+_COMPARED = 40
 
 Words = tuple[str, ...]
 
@@ -50,7 +54,7 @@ def visible(text: str) -> str:
     """The text on one line, with terminal escapes and other control characters spelt out."""
     if text.isprintable():
         return text
-    return "".join(ascii(c)[1:-1] if _is_control(c) else c for c in text)
+    return text.translate({ord(c): ascii(c)[1:-1] for c in set(text) if _is_control(c)})
 
 
 def quote(value: object) -> str:
@@ -72,9 +76,10 @@ def name_fault(name: object) -> str | None:
 
 def listing(items: Iterable[object], last: str = "and", most: int = 24) -> str:
     """Items as a sentence lists them: "a, b and c"."""
-    texts = [str(item) for item in items]
-    if len(texts) > most:
-        return f"{', '.join(texts[:most])} {last} {len(texts) - most:,} more"
+    items = list(items)
+    texts = [str(item) for item in items[:most]]
+    if len(items) > most:
+        return f"{', '.join(texts)} {last} {len(items) - most:,} more"
     return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
 
 
@@ -91,8 +96,14 @@ def nearest(text: str, choices: Iterable[str], cutoff: float = 0.55) -> str | No
     """The choice that a slip of the hand most likely stands for."""
     from difflib import get_close_matches
 
+    typed, choices = fold(text[:100]), list(choices)
+    if len(choices) > _COMPARED:
+        # Comparing is slow, and a file may have thousands of slips: take the neighbours in the alphabet.
+        choices.sort(key=str.lower)
+        start = max(0, bisect(choices, typed, key=str.lower) - _COMPARED // 2)
+        choices = choices[start : start + _COMPARED]
     folded = {fold(choice): choice for choice in choices}
-    close = get_close_matches(fold(text[:100]), folded, n=1, cutoff=cutoff)
+    close = get_close_matches(typed, folded, n=1, cutoff=cutoff)
     return folded[close[0]] if close else None
 
 

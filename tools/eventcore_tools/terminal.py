@@ -81,7 +81,13 @@ def say_table(rows: Iterable[Iterable[str]], indent: str = "") -> None:
 
 
 def complain(message: str) -> None:
-    print(f"eventcore: {visible(message)}", file=sys.stderr)
+    """Prints a line on standard error. If nobody reads that, the exit code must still be the right one."""
+    if sys.stderr is None:
+        return
+    try:
+        print(f"eventcore: {visible(message)}", file=sys.stderr, flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 def with_progress(items: Iterable[T], total: int | None, what: str) -> Iterator[T]:

@@ -17,7 +17,7 @@ from eventcore._log.fold import Malformed, fold
 from eventcore._log.header import Frame
 from eventcore._log.history import Log
 from eventcore._log.reader import Broken, LogReader
-from eventcore._log.source import BadSource, Input, opened, sniff
+from eventcore._log.source import CHUNK, BadSource, Input, opened, sniff
 from eventcore._registry import find_game
 from eventcore._text import visible
 
@@ -39,14 +39,14 @@ def path_of(source: Input) -> str | None:
     return os.fspath(source) if isinstance(source, str | os.PathLike) else None
 
 
-def hear(source: Input) -> Hearing:
-    """Raises FileError; all other trouble is a finding."""
+def hear(source: Input, *, path: str | None = None) -> Hearing:
+    """Raises FileError; all other trouble is a finding. `path` says where the content is to lie."""
     with opened(source) as chunks:
         try:
             is_log, chunks = sniff(chunks)
         except BadSource as error:
             return Hearing("log", findings=[unreadable(1, str(error))])
-        return _hear_log(LogReader(chunks)) if is_log else _hear_record(chunks, source)
+        return _hear_log(LogReader(chunks)) if is_log else _hear_record(chunks, path or path_of(source))
 
 
 def load(source: Input, *, verify: bool) -> Log:
@@ -59,13 +59,13 @@ def load(source: Input, *, verify: bool) -> Log:
                 raise invalid_log(_where(source), [unreadable(1, str(error))]) from None
             if is_log:
                 return _replay(LogReader(chunks), _where(source))
-            return _accepted(_hear_record(chunks, source), _where(source))
+            return _accepted(_hear_record(chunks, path_of(source)), _where(source))
     return _accepted(hear(source), _where(source))
 
 
 def extend(log: Log, lines: bytes, *, verify: bool) -> Log:
     """The log with more entries. Raises InvalidLog, with lines counted from the first of these."""
-    reader = LogReader(iter((lines,)))
+    reader = LogReader(lines[start : start + CHUNK] for start in range(0, len(lines), CHUNK))
     if not verify:
         return _fold_all(log, reader, None)
     referee = Referee(log)
@@ -138,12 +138,12 @@ def _hear_entries(referee: Referee, reader: LogReader) -> None:
             referee.stop(finding)
 
 
-def _hear_record(chunks: Iterator[bytes], source: Input) -> Hearing:
+def _hear_record(chunks: Iterator[bytes], path: str | None) -> Hearing:
     from eventcore._records.reader import read_record
 
-    record = read_record(chunks, path_of(source))
+    record = read_record(chunks, path)
     if record.frame is None:
-        return Hearing("record", findings=record.findings)
+        return Hearing("record", findings=[item for item in record.items if isinstance(item, Finding)])
     referee = Referee(Log.begin(record.frame))
     for item in record.items:
         if len(referee.findings) >= limits.FINDINGS:

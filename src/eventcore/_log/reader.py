@@ -12,11 +12,11 @@ from eventcore import _json
 from eventcore import _limits as limits
 from eventcore._log.entries import AnyEntry, encode_lines, line_hash
 from eventcore._log.header import FORMAT, Frame, Header
-from eventcore._log.source import TOO_LONG, BadSource
+from eventcore._log.source import JUNK_BYTES, LONG_LINE, TOO_LONG, TOO_MUCH_JUNK, BadSource
 from eventcore._text import quote, visible
 
-_LONG_LINE = "The line is past the limit of 1 MiB."
 _NOT_UTF8 = "The line is not UTF-8 text."
+_AN_ARRAY = "This is one JSON array, and a log has one object a line. `jq -c '.[]'` makes it so."
 _UNDECODABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 _hash_of = attrgetter("hash")
@@ -64,10 +64,12 @@ class LogReader:
             self.header_line, text = self._next_object()
         except BadSource as error:
             return Broken(self._line, str(error))
+        if text.lstrip().startswith(b"["):
+            return Broken(self.header_line, _AN_ARRAY)
         return _strict_header(self.header_line, text)
 
     def entries(self, frame: Frame, previous: str) -> Iterator[Batch | Broken]:
-        count = 0
+        count = junk = 0
         try:
             while True:
                 block = self._block or next(self._blocks, b"")
@@ -86,6 +88,8 @@ class LogReader:
                         item = _strict_entry(frame, line, text, previous)
                         previous = item.entries[0].hash if isinstance(item, Batch) else previous
                         yield item
+                        if isinstance(item, Broken) and (junk := junk + len(text)) > JUNK_BYTES:
+                            raise BadSource(TOO_MUCH_JUNK)
                 if count > limits.ENTRIES:
                     raise BadSource(TOO_LONG)
             if self._pending:
@@ -115,7 +119,7 @@ class LogReader:
             self._pending.append(line)
             self._pending_size += len(line)
             if self._pending_size > limits.LINE_BYTES:
-                raise BadSource(_LONG_LINE)
+                raise BadSource(LONG_LINE)
             self._line += 1
             bare = re.sub(rb'"(?:[^"\\]++|\\.)*+"?', b"", line)
             self._depth += bare.count(b"{") - bare.count(b"}")
@@ -134,7 +138,7 @@ def _blocks(chunks: Iterator[bytes]) -> Iterator[bytes]:
     for chunk in chunks:
         data = rest + chunk
         if len(data) > limits.LINE_BYTES and not re.search(rb"[\r\n]", data[: limits.LINE_BYTES + 1]):
-            raise BadSource(_LONG_LINE)
+            raise BadSource(LONG_LINE)
         # A CR at the very end may be half of a CRLF.
         cut = (data.rfind(b"\n") + 1) or (data.rfind(b"\r", 0, -1) + 1)
         if cut:

@@ -1,47 +1,77 @@
 """One line of a record as a spreadsheet or a person punctuates it."""
 
 import re
+from unicodedata import normalize
 
-from eventcore._text import DOUBLE_QUOTES, INVISIBLE, SEPARATORS, SINGLE_QUOTES
+from eventcore._text import DOUBLE_QUOTES, INVISIBLE, SEPARATORS, SINGLE_QUOTES, visible
 
-_QUOTED_CELL = re.compile(r'(?<![^,;\t]) *+"((?:[^"]|"")*+)" *+(?![^,;\t])')
-_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
-_EDGES = f" \u00a0\u202f\u3000{INVISIBLE}{DOUBLE_QUOTES}"
+_QUOTED_CELL = re.compile(r'(?<![^,;\t]) *+"((?:[^"]++|"")*+)" *+(?![^,;\t])')
+_SEPARATOR = re.compile(f"[{SEPARATORS}]")
+_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})++")
+_CODE_FENCE = re.compile(r"```\w*")
+_PADDING = f" \u00a0\u202f\u3000\x0c\x1a{INVISIBLE}{SEPARATORS}"
+_QUOTES = DOUBLE_QUOTES + SINGLE_QUOTES
 
 
 def content(line: str) -> str:
     """A line without its CSV quoting, its comment, and the separators at its ends."""
     if '"' in line:
         line = _QUOTED_CELL.sub(lambda cell: cell[1].replace('""', '"'), line)
-    return line.partition("#")[0].strip(f" \u00a0\x0c\x1a{INVISIBLE}{SEPARATORS}")
+    text = line.partition("#")[0].strip(_PADDING)
+    return "" if _CODE_FENCE.fullmatch(text) else text
 
 
 def cells(text: str) -> list[str]:
     """The parts between commas, semicolons and tabs that hold anything."""
-    return [cell for part in re.split(r"[,;\t]", text) if (cell := part.strip())]
+    return [cell for part in _SEPARATOR.split(text) if (cell := part.strip())]
+
+
+def has_separator(line: str) -> bool:
+    return _SEPARATOR.search(line) is not None
+
+
+def one_cell(text: str) -> str:
+    """The same words, with nothing between them that would part cells."""
+    return visible(_SEPARATOR.sub(" ", text))
 
 
 def free_text(text: str) -> str:
-    """A name, title or path as it is meant: without quotes around it, and with its escapes read."""
-    text = text.strip(_EDGES + SEPARATORS)
+    """A name, title, reason or path as it is meant: without quotes around it, and with its escapes read."""
+    text = text.strip(_PADDING)
+    inner = text.strip(DOUBLE_QUOTES + _PADDING)
+    # In `Ann "Red"` the last quote closes one inside, and belongs to the text.
+    if (text[:1] in DOUBLE_QUOTES and text[-1:] in DOUBLE_QUOTES) or not _holds(inner, DOUBLE_QUOTES):
+        text = inner
     if len(text) > 1 and text[0] in SINGLE_QUOTES and text[-1] in SINGLE_QUOTES:
         text = text[1:-1]
     elif re.match(r"'[=+\-@]", text):
         text = text[1:]
-    return unescape(" ".join(text.split()))
-
-
-def unescape(text: str) -> str:
-    return _ESCAPE.sub(lambda code: "\ufffd" if 0xD800 <= (n := int(code[1], 16)) < 0xE000 else chr(n), text)
+    return _ESCAPES.sub(_unescape, normalize("NFC", " ".join(text.split())))
 
 
 def escape(text: str, also: str = "") -> str:
     """Text that `free_text` reads back unchanged. `also` has further characters to spell as escapes."""
-    unsafe, at_edges = f"#\\{INVISIBLE}{DOUBLE_QUOTES}{also}", f" {SEPARATORS}{SINGLE_QUOTES}"
+    if free_text(content(text)) == text == visible(text) and not _holds(text, also):
+        return text
+    unsafe, composed = f"#\\`{INVISIBLE}{DOUBLE_QUOTES}{also}", normalize("NFC", text) == text
 
-    def spelt(index: int, c: str) -> str:
+    def is_plain(index: int, c: str) -> bool:
         at_edge = index in (0, len(text) - 1) or text[index - 1] == c == " "
-        plain = (c.isprintable() or c > "\uffff") and c not in unsafe and not (at_edge and c in at_edges)
-        return c if plain else f"\\u{ord(c):04x}"
+        if c in unsafe or (at_edge and c in _PADDING + _QUOTES):
+            return False
+        return c.isprintable() and (composed or c.isascii())
 
-    return "".join(spelt(index, c) for index, c in enumerate(text))
+    return "".join(c if is_plain(index, c) else spelt(c) for index, c in enumerate(text))
+
+
+def spelt(character: str) -> str:
+    """A character as JSON escapes it."""
+    return "".join(f"\\u{unit}" for unit in character.encode("utf-16-be").hex(" ", 2).split())
+
+
+def _unescape(run: re.Match[str]) -> str:
+    return bytes.fromhex(run[0].replace("\\u", "")).decode("utf-16-be", "replace")
+
+
+def _holds(text: str, characters: str) -> bool:
+    return any(c in text for c in characters)

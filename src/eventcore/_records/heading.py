@@ -1,4 +1,4 @@
-"""The header of a typed record: its title, game, players, options, components and revision."""
+"""What the header of a typed record means: its game, revision, options, components and players."""
 
 import os
 import re
@@ -8,80 +8,33 @@ from typing import Any
 from unicodedata import normalize
 
 from eventcore import _json
-from eventcore._audit.findings import Finding, unreadable
+from eventcore._audit.findings import unreadable
 from eventcore._components import pinned, read_components
 from eventcore._errors import FileError, SetupError
 from eventcore._log.header import Frame, new_frame
-from eventcore._records.cells import cells, content, free_text
+from eventcore._records.cells import cells, free_text
+from eventcore._records.fields import Fields
 from eventcore._registry import find_game, game_ids
 from eventcore._rulebook import check_options
-from eventcore._text import is_number, nearest, quote, words
+from eventcore._text import is_number, quote, words
 from eventcore.game import Game
-
-KEYS = ("game", "players", "options", "components", "revision")
-
-_FIELD = re.compile(
-    r"""[\s"'\u201c\u201d\u2018\u2019]*+([^\W\d_]++)["'\u201d\u2019 \u00a0]*+([:\uff1a,;\t])(.*)"""
-)
-_TITLE_LINES = 200
-
-
-def field_of(text: str) -> tuple[str, str] | None:
-    """The key and value, if the text is a line of a header."""
-    found = _FIELD.match(text)
-    return (found[1].lower(), found[3]) if found and found[1].lower() in KEYS else None
-
-
-def misspelt_key(text: str) -> str | None:
-    """What to say about a line that was probably meant as a line of the header."""
-    found = _FIELD.match(text)
-    close = found and found[2] == ":" and nearest(found[1], KEYS, cutoff=0.75)
-    return f"A header has no {quote(found[1])}. Did you mean '{close}:'?" if found and close else None
 
 
 class Heading:
-    """Reads the header from the first lines. If there are findings, there is no frame."""
+    """Reads the header from the first lines.
+
+    There is a frame if the other lines can be read, even if `findings` forbid judging them.
+    """
 
     def __init__(self, lines: list[str], path: str | None) -> None:
-        self.findings: list[Finding] = []
+        self.fields = Fields(lines)
+        self.findings = list(self.fields.findings)
         self.frame: Frame | None = None
-        self.length = 0
-        """How many lines the title and the header take."""
+        self._lines = lines
         self._path = path
-        self._title: list[str] = []
-        self._fields: dict[str, tuple[int, str]] = {}
-        self._split(lines)
-        missing = [key for key in KEYS[:2] if key not in self._fields]
-        if missing and not self.findings:
-            first = min((line for line, _ in self._fields.values()), default=1)
-            what = (
-                "This is neither a log nor a typed record: it has" if len(missing) > 1 else "The header has"
-            )
-            self.findings.append(unreadable(first, f"{what} no line that begins with '{missing[0]}:'."))
-        if not missing:
+        if self.fields.complete:
             self._build()
         self.findings.sort(key=lambda finding: finding.line)
-
-    def _split(self, lines: list[str]) -> None:
-        for number, line in enumerate(lines, 1):
-            if not line or not (text := content(line)):
-                continue
-            found = field_of(text)
-            if found and found[0] in self._fields:
-                self.findings.append(unreadable(number, f"The header has a second '{found[0]}:' line."))
-            elif found:
-                self._fields[found[0]] = (number, found[1])
-            elif self._fields and "game" in self._fields and "players" in self._fields:
-                return
-            elif slip := misspelt_key(text):
-                self.findings.append(unreadable(number, slip))
-            elif self._fields or len(self._title) >= _TITLE_LINES:
-                return
-            elif not text.lower().startswith("sep="):
-                self._title.append(free_text(text))
-            self.length = number
-            if len(self.findings) > _TITLE_LINES:
-                return
 
     def _build(self) -> None:
         game = options = components = None
@@ -92,40 +45,36 @@ class Heading:
         with self._reading("revision") as value:
             if typed := words(value):
                 if len(typed) > 1 or not is_number(typed[0]):
-                    raise SetupError(f"A revision is a number, not {quote(value.strip())}.")
+                    raise SetupError(f"A revision is a number, not {quote(free_text(value))}.")
                 game = find_game(game.id, int(typed[0]))
         with self._reading("options") as value:
             options = _options(game, value)
+        faults = len(self.findings)
         with self._reading("components") as value:
-            components = pinned(game, self._components(value)) if words(value) else None
+            own = pinned(game, self._components(value)) if words(value) else None
             # The game judges its components before the players' line can be blamed for them.
-            new_frame(game, [f"@{n}" for n in range(game.players[0])], seed=None, components=components)
+            new_frame(game, [f"@{n}" for n in range(game.players[0])], seed=None, components=own)
+            components = own
+        knows_the_cards = len(self.findings) == faults
         with self._reading("players") as value:
-            players = [normalize("NFC", name) for cell in cells(value) if (name := free_text(cell))]
-            meta = {"title": "\n".join(self._title)} if self._title else {}
-            if self.findings:
-                new_frame(game, players, seed=None)
-            else:
-                self.frame = new_frame(
-                    game, players, seed=None, options=options, components=components, meta=meta
-                )
+            players = [name for cell in cells(value) if (name := free_text(cell))]
+            if len(players) == 1 and len(words(value)) > 1 and 1 not in game.players:
+                raise SetupError(f"{quote(players[0])} is read as one name. Put commas between the names.")
+            meta = {"title": "\n".join(self.fields.title)} if self.fields.title else {}
+            frame = new_frame(game, players, seed=None, options=options, components=components, meta=meta)
+            self.frame = frame if knows_the_cards else None
 
     @contextmanager
     def _reading(self, key: str) -> Iterator[str]:
-        line, value = self._fields.get(key, (1, ""))
+        line, value = self.fields.values.get(key, (1, ""))
         try:
             yield value
         except (SetupError, FileError) as error:
             self.findings.append(unreadable(line, str(error)))
 
     def _components(self, value: str) -> Mapping[str, Any]:
-        inline = value.strip(" ,;\t\u00a0")
-        if inline.startswith("{"):
-            try:
-                components: Mapping[str, Any] = _json.parse(inline)
-            except _json.BadJson as error:
-                raise SetupError(f"The components cannot be read: {error}.") from None
-            return components
+        if re.match(r"\W*\{", value[:100]):
+            return _inline(self._lines[self.fields.values["components"][0] - 1])
         name = free_text(value)
         if self._path is None:
             raise SetupError(f"The record names the file {quote(name)}, but was not itself read from a file.")
@@ -137,6 +86,19 @@ class Heading:
         raise SetupError(
             f"Components must be a regular file in or below the record's folder; {quote(name)} is not."
         )
+
+
+def _inline(line: str) -> Mapping[str, Any]:
+    """The JSON object on a line. Each time that it was saved as a cell, its quotes were doubled."""
+    text = line.partition("#")[0]
+    text = text[text.find("{") : text.rfind("}") + 1]
+    while text.startswith('{""'):
+        text = text.replace('""', '"')
+    try:
+        components: Mapping[str, Any] = _json.parse(text)
+    except _json.BadJson as error:
+        raise SetupError(f"The components cannot be read: {error}.") from None
+    return components
 
 
 def _game(value: str) -> Game[Any]:

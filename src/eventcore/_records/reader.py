@@ -1,7 +1,7 @@
 """Reads a typed record into entries for the referee."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from msgspec import Struct
 
@@ -10,25 +10,33 @@ from eventcore._audit.findings import Finding, unreadable
 from eventcore._audit.referee import Noted
 from eventcore._errors import UnreadableMove
 from eventcore._files import split_lines
-from eventcore._log.entries import Ruling
+from eventcore._log.entries import Check, Ruling, Shows
 from eventcore._log.header import Frame
-from eventcore._log.source import BadSource
-from eventcore._records.cells import content
+from eventcore._log.source import LONG_LINE, BadSource
+from eventcore._records.cells import content, has_separator
+from eventcore._records.columns import Columns, could_be_titles, is_numbered_blank
+from eventcore._records.fields import TITLE_LINES, is_field
 from eventcore._records.heading import Heading
-from eventcore._records.statements import Played, Statements
-from eventcore._text import words
+from eventcore._records.statements import Played, Statement, Statements
+from eventcore._text import listing, words
 
 # A line of a record goes into one entry, and its longest spelling there must fit a line of a log.
 _OUTCOMES_AND_CLAIMS = 4_000
-_SAMPLE_LINES = 20_000
+_TOO_MUCH = f"One move has more than the limit of {_OUTCOMES_AND_CLAIMS:,} cards and claims."
+_SAMPLE_LINES = 5_000
+_ROWS_OF_TITLES = 3
+_OTHER_KINDS = {
+    "PK\x03\x04": "This is a zip archive, such as a workbook or a document. Save it as CSV or plain text.",
+    "\xd0\xcf\x11\xe0": "This is a workbook or a document in binary form. Save it as CSV or plain text.",
+    "{\\rtf": "This is rich text. Save it as plain text.",
+}
 
 
 class Record(Struct, frozen=True):
-    """Either a frame and items, in line order, or the findings about a header that cannot be used."""
+    """Items in line order. Without a frame they are only findings. `notes` fills as the items are taken."""
 
     frame: Frame | None
     items: Iterator[Noted | Finding]
-    findings: list[Finding]
     notes: list[str]
 
 
@@ -36,12 +44,10 @@ def read_record(chunks: Iterator[bytes], path: str | None) -> Record:
     lines, cut = _lines(chunks)
     heading = Heading(lines, path)
     if heading.frame is None:
-        return Record(None, iter(()), [cut] if cut and not heading.length else heading.findings, [])
-    notes: list[str] = []
-    body = islice(enumerate(lines, 1), heading.length, None)
-    return Record(
-        heading.frame, _items(Statements(heading.frame), body, heading.length, cut, notes), [], notes
-    )
+        stranger = _other_kind_of_file(lines) or (None if heading.fields.values else cut)
+        return Record(None, iter([stranger] if stranger else heading.findings), [])
+    body = _Body(heading, Statements(heading.frame), lines)
+    return Record(heading.frame, chain(heading.findings, body.items(cut)), body.notes)
 
 
 def _lines(chunks: Iterator[bytes]) -> tuple[list[str], Finding | None]:
@@ -57,51 +63,107 @@ def _lines(chunks: Iterator[bytes]) -> tuple[list[str], Finding | None]:
     except BadSource as error:
         fault, keep = str(error), _SAMPLE_LINES if len(data) > limits.LINE_BYTES else None
     lines = split_lines(bytes(data))
-    long = next((n for n, line in enumerate(lines) if len(line) > limits.LINE_BYTES), None)
+    long = next((n for n, line in enumerate(lines) if len(line.encode()) > limits.LINE_BYTES), None)
     if long is not None:
-        return lines[: min(long, _SAMPLE_LINES)], unreadable(long + 1, "The line is past the limit of 1 MiB.")
+        return lines[: min(long, _SAMPLE_LINES)], unreadable(long + 1, LONG_LINE)
     return (lines[:-1][:keep], unreadable(len(lines), fault)) if fault else (lines, None)
 
 
-def _items(
-    statements: Statements, body: Iterator[tuple[int, str]], start: int, cut: Finding | None, notes: list[str]
-) -> Iterator[Noted | Finding]:
-    # The last move or the set-up, and the rulings since. It is open for outcomes until the next move.
-    group, size, begun = [Noted(start)], 0, False
-    for number, line in body:
-        if not line or not (text := content(line)):
-            continue
-        try:
-            said = statements.of(text) if words(text) else []
-            size += sum(
-                len(each) if isinstance(each, tuple) else len(getattr(each, "cards", "1")) for each in said
-            )
+def _other_kind_of_file(lines: list[str]) -> Finding | None:
+    for start, message in _OTHER_KINDS.items():
+        if lines and lines[0].startswith(start):
+            return unreadable(1, message)
+    header = next((n for n, line in enumerate(lines[:TITLE_LINES], 1) if '"eventcore/1"' in line), None)
+    if header is None:
+        return None
+    return unreadable(1, f"A log begins with its header. Take away what stands before it, on line {header}.")
+
+
+class _Body:
+    """The lines after the header."""
+
+    def __init__(self, heading: Heading, statements: Statements, lines: list[str]) -> None:
+        self._start = heading.fields.length
+        self._statements = statements
+        self._lines = lines
+        self._columns: Columns | None = None
+        self._titles = set(map(words, heading.fields.title))
+        self._title_lines = list(heading.fields.titles_of_columns)
+        self._blank_lines: list[int] = []
+        self._moved = False
+        self.notes: list[str] = []
+
+    def items(self, cut: Finding | None) -> Iterator[Noted | Finding]:
+        # The last move or the set-up, and the rulings since. It is open for outcomes until the next move.
+        group, size = [Noted(self._start)], 0
+        for number, said in self._said():
+            size += len(said) if isinstance(said, tuple) else _cards_and_claims(said)
             if size > _OUTCOMES_AND_CLAIMS:
-                raise UnreadableMove(
-                    f"One move has more than the limit of {_OUTCOMES_AND_CLAIMS:,} cards and claims."
-                )
-        except UnreadableMove as error:
-            if not begun and statements.is_row_of_titles(text):
-                notes.append(f"Line {number} was read as the titles of columns.")
-            else:
+                said = unreadable(number, _TOO_MUCH)
+            if isinstance(said, Finding):
                 group[0].cut_short = True
-                yield from group
-                yield unreadable(number, str(error))
+                yield from (*group, said)
                 group, size = [Noted(number)], 0
-            said = []
-        begun = True
-        for statement in said:
-            if isinstance(statement, Played):
+            elif isinstance(said, Played):
                 yield from group
-                group, size = [Noted(number, statement.seat, statement.text)], 0
-            elif isinstance(statement, Ruling):
-                group.append(Noted(number, ruling=statement))
-                size -= 1
-            elif isinstance(statement, tuple):
-                group[0].outcomes += [(outcome, number) for outcome in statement]
+                group, size, self._moved = [Noted(number, said.seat, said.text)], 0, True
+            elif isinstance(said, Ruling):
+                group.append(Noted(number, ruling=said))
+            elif isinstance(said, tuple):
+                group[0].outcomes += [(outcome, number) for outcome in said]
             else:
-                group[-1].claims.append((statement, number))
-    group[0].cut_short = cut is not None
-    yield from group
-    if cut:
-        yield cut
+                group[-1].claims.append((said, number))
+        group[0].cut_short = cut is not None
+        yield from group
+        if cut:
+            yield cut
+        for numbers, what in ((self._title_lines, "titles of columns"), (self._blank_lines, "empty rows")):
+            if numbers:
+                self.notes.append(f"Read as {what}: line{'s' * (len(numbers) > 1)} {listing(numbers)}.")
+
+    def _said(self) -> Iterator[tuple[int, Statement | Finding]]:
+        for number, line in islice(enumerate(self._lines, 1), self._start, None):
+            row = self._columns.arrange(line) if self._columns else line
+            if not row or not (text := content(row)):
+                continue
+            try:
+                statements = self._statements.of(text)
+            except UnreadableMove as error:
+                if not self._passes(number, line, row):
+                    yield number, unreadable(number, str(error))
+            else:
+                yield from ((number, statement) for statement in statements)
+
+    def _passes(self, number: int, line: str, row: str) -> bool:
+        """Whether a line that is no statement belongs to a spreadsheet's layout. If so, it is noted."""
+        if is_numbered_blank(row):
+            self._blank_lines.append(number)
+        elif len(self._title_lines) > limits.FINDINGS:
+            return False
+        elif columns := Columns.under(line):
+            self._columns = columns
+            self.notes += [note for note in columns.notes() if note not in self.notes]
+        elif self._is_titles(number, content(line)):
+            self._titles.add(words(content(line)))
+            self._title_lines.append(number)
+        else:
+            return False
+        return True
+
+    def _is_titles(self, number: int, text: str) -> bool:
+        """Titles stand above the first move, with columns below them, and may be repeated further down."""
+        if not could_be_titles(text):
+            return False
+        if self._moved or len(self._title_lines) >= _ROWS_OF_TITLES:
+            return words(text) in self._titles
+        below = [line for line in self._lines[number : number + 20] if content(line)]
+        in_a_table = any(map(has_separator, below)) or ", " not in text
+        return in_a_table and not (is_field(text) or self._statements.is_slip(text))
+
+
+def _cards_and_claims(said: Statement | Finding) -> int:
+    if isinstance(said, Shows):
+        return len(said.cards)
+    if isinstance(said, Check):
+        return 1 + len(said.value) if isinstance(said.value, tuple) else 1
+    return 0

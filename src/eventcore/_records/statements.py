@@ -13,15 +13,19 @@ from eventcore._judging import meanings
 from eventcore._log.entries import Check, Outcome, Ruling, RulingKind, Shows
 from eventcore._log.header import Frame
 from eventcore._records.cells import cells, free_text
-from eventcore._records.heading import field_of, misspelt_key
-from eventcore._text import Words, is_number, nearest, quote, unknown, words
+from eventcore._records.fields import field_of, misspelt_key
+from eventcore._text import COLONS, SEPARATORS, Words, is_number, nearest, quote, unknown, words
 from eventcore.game._defaults import YES_OR_NO
 from eventcore.game._messages import fields_of
 
 KEYWORDS = ("draws", "reveals", "shows", "check", "ruling")
 
-_NUMBERED = re.compile(r"""[\s"'(\u201c\u2018]*+\d{1,9}+(?:[.):]|\s|(?=[,;"]))(.*)""")
-_RULING = re.compile(r"""(?i)\W*+ruling\W++(\w++)(.*?)[\s,;:"]by[\s,;:]([^:]*+):?(.*)""")
+_MOST_WORDS = 12_000
+# A data frame saves a column of numbers that has gaps as 1.0, 2.0 and so on.
+_NUMBER = r"""[\s"'(\u201c\u2018]*+\d{1,9}+(?:\.0(?=[\s,;"]|$)|[.):\uff0e\uff09\u3001]|\s|(?=[,;"']|$))"""
+_NUMBERED = re.compile(f"{_NUMBER}(.+)")
+_ONLY_A_NUMBER = re.compile(f"""(?:{_NUMBER})?[\\s,"']*+""")
+_RULING = re.compile(r"(?i)\W*+ruling\W++(\w++)(.*?)\Wby\b(.*)")
 
 
 class Played(Struct, frozen=True):
@@ -44,23 +48,38 @@ class Statements:
 
     def of(self, text: str) -> list[Statement]:
         """The statements of a line. In a row, cells with `NAME draws …` or `reveals …` may follow."""
-        parts = [text]
-        if len(row := cells(text)) > 1 and "ruling" not in words(text)[:2]:
-            parts = [""]
-            for cell in row:
-                if self._starts_outcomes(words(cell)) and any(map(str.isalpha, parts[-1].replace("@", "a"))):
-                    parts.append("")
-                parts[-1] += f"{cell}, "
-        return [self._one(part) for part in (parts if len(parts) > 1 else [text])]
+        typed = words(text)
+        if len(typed) > _MOST_WORDS:
+            raise UnreadableMove(f"The line is past the limit of {_MOST_WORDS:,} words.")
+        if "ruling" in typed[:2] or {"draws", "reveals"}.isdisjoint(typed):
+            return [self._one(text)] if typed else []
+        parts: list[list[str]] = [[]]
+        for cell in cells(text):
+            if self._starts_outcomes(words(cell)):
+                parts.append([])
+            parts[-1].append(cell)
+        first, *outcomes = (", ".join(part) for part in parts)
+        if outcomes and _ONLY_A_NUMBER.fullmatch(first):
+            return [self._one(part) for part in outcomes]
+        return [self._one(part) for part in (first, *outcomes)]
 
-    def is_row_of_titles(self, text: str) -> bool:
-        """Whether a line that is no statement is the titles of a spreadsheet's columns, and no slip."""
+    def is_slip(self, text: str) -> bool:
+        """Whether a row that cannot be read has enough of a statement in it to have been meant as one."""
         row = [words(cell) for cell in cells(text)]
-        if len(row) < 2 or field_of(text) or misspelt_key(text) or re.search(r"\d[\s.,;)]", text[:4]):
+        if any(any(self._terms.splits(cell)) for cell in row) or row[0] in (("check",), ("ruling",)):
+            return True
+        # Beside "Player 1" and "Player 2", "Player" is a title rather than a misspelt name.
+        names = [name for name in self._frame.names if words(name)[:-1] != row[0]]
+        if nearest(" ".join(row[0]), names, cutoff=0.75):
+            return True
+        return any(self._follows_a_name(rest) for rest in (sum(row[1:], ()), words(text)[1:]))
+
+    def _follows_a_name(self, typed: Words) -> bool:
+        try:
+            said = self._by_seat(0, typed)
+        except UnreadableMove:
             return False
-        if any(nearest(" ".join(cell), self._frame.names, cutoff=0.75) for cell in row):
-            return False
-        return not any(self._is_move(0, text) for text in (*cells(text), " ".join(words(text)[1:])))
+        return not isinstance(said, Played) or self._is_move(0, said.text)
 
     def _starts_outcomes(self, typed: Words) -> bool:
         return any(len(rest) > 1 and rest[0] in ("draws", "reveals") for _, rest in self._terms.splits(typed))
@@ -104,9 +123,21 @@ class Statements:
         if found := field_of(text):
             return f"'{found[0]}:' belongs in the header, above the first move."
         first = next(iter(words(text)), text)
+        if is_number(first.rstrip(".)")) and len(words(text)) == 1:
+            return f"{quote(first)} stands alone. A move begins with its player's name."
         if nearest(first, self._frame.names) is None and (close := nearest(first, KEYWORDS[3:], cutoff=0.7)):
             return f"There is no player {quote(first)}. Did you mean '{close}'?"
-        return misspelt_key(text) or unknown("player", _as_typed(first, text), self._frame.names)
+        cause = misspelt_key(text) or unknown("player", self._misspelt_name(text), self._frame.names)
+        return cause if cause.endswith("?") else f"{cause} A remark begins with #."
+
+    def _misspelt_name(self, text: str) -> str:
+        """The words at the start that were meant as a name, which may have spaces."""
+        typed, names = words(text), self._frame.names
+        for length in sorted({len(words(name)) for name in names} - {0, 1}, reverse=True):
+            start = " ".join(typed[:length])
+            if nearest(start, [name for name in names if len(words(name)) == length], cutoff=0.8):
+                return _as_typed(start, text)
+        return _as_typed(next(iter(typed), text), text)
 
     def _by_seat(self, seat: int, rest: Words) -> Statement:
         name = self._frame.names[seat]
@@ -191,7 +222,7 @@ class Statements:
         kind, about = found[1].lower(), words(found[2])
         if kind not in get_args(RulingKind):
             raise UnreadableMove(unknown("ruling", kind, get_args(RulingKind)))
-        members: dict[str, object] = {"type": kind, "by": free_text(found[3]), "reason": free_text(found[4])}
+        members: dict[str, object] = {"type": kind, **_judge_and_reason(found[3])}
         if about and kind == "award":
             members["winner"] = self._terms.seat(about)
         elif len(about) == 1 and is_number(about[0]):
@@ -199,6 +230,14 @@ class Statements:
         elif about:
             raise UnreadableMove(f"{quote(' '.join(about))} is not the number of an entry.")
         return msgspec.convert(members, Ruling)
+
+
+def _judge_and_reason(text: str) -> dict[str, str]:
+    """A colon ends the judge's name. Without one, the name's cell does."""
+    text = text.lstrip(f" :{SEPARATORS}")
+    ends = COLONS if any(colon in text for colon in COLONS) else SEPARATORS
+    by, *reason = re.split(f"[{ends}]", text, maxsplit=1)
+    return {"by": free_text(by), "reason": free_text("".join(reason))}
 
 
 def _as_typed(word: str, text: str) -> str:

@@ -2,20 +2,21 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
-import msgspec
-
 from eventcore._components import own_components
+from eventcore._json import canonical
 from eventcore._judging import write_move
 from eventcore._log.entries import AnyEntry, Claim, Outcome, Ruling, Shows
 from eventcore._log.header import Frame
 from eventcore._match import Match
-from eventcore._records.cells import escape
-from eventcore._records.heading import KEYS, field_of, misspelt_key
+from eventcore._records.cells import content, escape, one_cell, spelt
+from eventcore._records.columns import TITLES
+from eventcore._records.fields import KEYS, TITLE_LINES, is_title
 from eventcore._records.statements import KEYWORDS
-from eventcore._text import SEPARATORS, spell, visible, words
+from eventcore._text import COLONS, SEPARATORS, spell, words
 from eventcore.game import Chance
 from eventcore.game._messages import is_secret, outcome_of
 
@@ -23,30 +24,32 @@ from eventcore.game._messages import is_secret, outcome_of
 def to_record(match: Match) -> str:
     """The match as a typed record, with every draw that it holds. A record has no seed and no hashes."""
     writer = _Writer(match._log.frame)
-    lines = [*writer.title(), *(f"{key}: {', '.join(values)}" for key, values in writer.fields()), ""]
+    lines = [*writer.header(), ""]
     for entry in match.entries():
         head = " ".join(writer.head(entry))
         lines += [f"{entry.n}. {head}"] if head else []
-        lines += [f"    {line}" for line in (*writer.outcomes(entry), *writer.claims(entry))]
+        lines += [f"    {line}" for line in (*writer.outcomes(entry), *map(" ".join, writer.claims(entry)))]
     return "\n".join(lines) + "\n"
 
 
 def to_csv(match: Match) -> str:
     """The match as CSV: the header, a row of titles, then a row a move with its draws beside it."""
     writer = _Writer(match._log.frame)
-    rows = [[line] for line in writer.title()] + [[f"{key}:", *values] for key, values in writer.fields()]
-    rows.append(["No.", "Player", "Move", "Chance"])
+    rows = [*([line] for line in writer.header()), list(TITLES)]
     for entry in match.entries():
         outcomes = writer.outcomes(entry)
         if entry.n or outcomes:
-            rows.append([str(entry.n), *(writer.head(entry) or ("", "")), *outcomes])
-        rows += [["", claim] for claim in writer.claims(entry)]
+            rows.append([str(entry.n), *(writer.head(entry) or ("", "")), ", ".join(outcomes)])
+        rows += [["", *claim, ""] for claim in writer.claims(entry)]
     text = io.StringIO()
-    # The apostrophe keeps a spreadsheet from taking text for a formula.
-    csv.writer(text).writerows(
-        [f"'{cell}" if cell[:1] in tuple("=+-@") else cell for cell in row] for row in rows
-    )
+    csv.writer(text).writerows(map(_no_formula, row) for row in rows)
     return text.getvalue()
+
+
+def _no_formula(cell: str) -> str:
+    """The cell as a spreadsheet keeps it for text, even one that parts cells at semicolons."""
+    cell = re.sub(r';(?=[ "]*+[=+\-@])', lambda found: spelt(found[0]), cell)
+    return f"'{cell}" if cell.startswith(tuple("=+-@")) else cell
 
 
 def outcomes_of(entry: AnyEntry) -> list[Outcome]:
@@ -67,24 +70,16 @@ class _Writer:
         self._frame = frame
         self._labels = [self._label(seat) for seat in range(len(frame.names))]
 
-    def title(self) -> Iterator[str]:
-        title = self._frame.header.meta.get("title")
-        for line in title.split("\n")[:100] if isinstance(title, str) else ():
-            like_a_header = field_of(line) or misspelt_key(line) or line.lower().startswith("sep=")
-            yield escape(line, also="{" + (f":\uff1a={SEPARATORS}" if like_a_header else ""))
-
-    def fields(self) -> Iterator[tuple[str, list[str]]]:
+    def header(self) -> Iterator[str]:
         frame = self._frame
-        yield "game", [frame.game.id]
-        yield "revision", [str(frame.game.revision)]
-        yield "players", [escape(name, also=SEPARATORS) for name in frame.header.players]
-        if frame.rulebook.options:
-            yield "options", [f"{name}={value}" for name, value in sorted(frame.rulebook.options.items())]
+        yield from self._title()
+        yield f"game: {frame.game.id}"
+        yield f"revision: {frame.game.revision}"
+        yield f"players: {', '.join(escape(name, also=SEPARATORS) for name in frame.header.players)}"
+        if options := sorted(frame.rulebook.options.items()):
+            yield f"options: {', '.join(f'{name}={value}' for name, value in options)}"
         if frame.header.components != own_components(frame.game):
-            inline = msgspec.json.encode(frame.header.components, order="sorted").decode()
-            # With a space after each comma and colon, no string looks like a quoted cell.
-            inline = msgspec.json.format(inline.replace("#", "\\u0023"), indent=0)
-            yield "components", [inline]
+            yield f"components: {canonical(frame.header.components).decode().replace('#', spelt('#'))}"
 
     def head(self, entry: AnyEntry) -> tuple[str, ...]:
         """Who did what; nothing for the set-up."""
@@ -97,7 +92,7 @@ class _Writer:
             if entry.move is not None
             else entry.written and entry.written.move
         )
-        return self._labels[entry.seat], visible(text or "?")
+        return self._labels[entry.seat], one_cell(text or "?")
 
     def outcomes(self, entry: AnyEntry) -> list[str]:
         return [
@@ -105,19 +100,30 @@ class _Writer:
             for (seat, secret), group in groupby(outcomes_of(entry), key=lambda o: (o.seat, o.secret))
         ]
 
-    def claims(self, entry: AnyEntry) -> list[str]:
+    def claims(self, entry: AnyEntry) -> list[tuple[str, str]]:
         return [self._claim(claim) for claim in entry.claims]
 
-    def _claim(self, claim: Claim) -> str:
+    def _title(self) -> Iterator[str]:
+        title = self._frame.header.meta.get("title")
+        if not (title and isinstance(title, str)):
+            return
+        lines = title.split("\n")
+        for line in lines if all(lines) and len(lines) < TITLE_LINES // 2 else [title]:
+            text = escape(line)
+            # An escape in front keeps a line from being taken for a log, or for a part of the header.
+            plain = line[0] not in "{[" and is_title(content(text))
+            yield text if plain else spelt(line[0]) + escape(line[1:])
+
+    def _claim(self, claim: Claim) -> tuple[str, str]:
         name = self._labels[claim.seat]
         if isinstance(claim, Shows):
-            return f"{name} shows {spell(claim.cards)}"
-        return f"check {name} {claim.fact} {spell(claim.value)}"
+            return name, f"shows {spell(claim.cards)}"
+        return "check", f"{name} {claim.fact} {one_cell(spell(claim.value))}"
 
     def _ruling(self, ruling: Ruling) -> str:
         about = ruling.entry if ruling.winner is None else self._labels[ruling.winner]
         decision = ruling.kind if about is None else f"{ruling.kind} {about}"
-        return f"{decision} by {escape(ruling.by, also=':')}: {escape(ruling.reason)}".rstrip()
+        return f"{decision} by {escape(ruling.by, also=COLONS)}: {escape(ruling.reason)}".rstrip()
 
     def _label(self, seat: int) -> str:
         """The seat's name, or its number where a line that began with the name could be misread."""
@@ -127,7 +133,8 @@ class _Writer:
         risky = (
             any(other[:1] == own[:1] for other in others)
             or own[0].lstrip("(")[:1].isdigit()
-            or not {*KEYWORDS, *KEYS, "by"}.isdisjoint(own)
+            or not {*KEYWORDS, *KEYS, "by"}.isdisjoint(re.findall(r"\w+", " ".join(own)))
+            or name != name.strip()
             or any(c in name for c in SEPARATORS + '"')
         )
         return f"@{seat + 1}" if risky else name

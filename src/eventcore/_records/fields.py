@@ -1,0 +1,121 @@
+"""Finds the title and the `key: value` lines with which a typed record begins."""
+
+import re
+from collections.abc import Collection
+from itertools import islice
+
+from eventcore._audit.findings import Finding, unreadable
+from eventcore._records.cells import content, free_text
+from eventcore._records.columns import could_be_titles
+from eventcore._text import COLONS, DOUBLE_QUOTES, SEPARATORS, SINGLE_QUOTES, fold, nearest, quote
+
+KEYS = ("game", "players", "options", "components", "revision")
+TITLE_LINES = 200
+
+_REQUIRED = KEYS[:2]
+_SPACE_OR_QUOTE = f"[ \u00a0\u202f\u3000{DOUBLE_QUOTES}{SINGLE_QUOTES}]"
+_FIELD = re.compile(rf"{_SPACE_OR_QUOTE}*+([^\W\d_]++){_SPACE_OR_QUOTE}*+([{COLONS}{SEPARATORS}]?)(.*)")
+# A title may begin with a word like a key. With such a value after it, it was meant as one.
+_VALUES = {"options": r"=", "components": r"(?i)\.toml|\{", "revision": r"^\W*+\d++\W*+$"}
+_INSIDE = "This line stands inside the header. Move it above or below, or begin it with # as a comment."
+
+
+def field_of(text: str) -> tuple[str, str] | None:
+    """The key and value, if the text is a line of a header. In a row, the key needs no colon."""
+    found = _FIELD.match(text)
+    return (fold(found[1]), found[3]) if found and found[2] and fold(found[1]) in KEYS else None
+
+
+def misspelt_key(text: str, keys: Collection[str] = KEYS) -> str | None:
+    """What to say about a line that was probably meant to give one of these keys."""
+    found = _FIELD.match(text)
+    close = found and nearest(found[1], keys, cutoff=0.75)
+    if not (found and close):
+        return None
+    if close in _VALUES:
+        meant = bool(
+            re.search(_VALUES[close], found[3]) or (_has_colon(text) and nearest(found[1], [close], 0.85))
+        )
+    else:
+        meant = _has_colon(text) or fold(found[1]) == close
+    if not meant:
+        return None
+    if fold(found[1]) == close:
+        return f"A colon must follow '{close}'."
+    return f"A header has no {quote(found[1])}. Did you mean '{close}:'?"
+
+
+def is_field(text: str) -> bool:
+    """Whether a line was meant for the header, and is not merely a row whose first cell is like a key."""
+    return _has_colon(text) or "=" in text or ".toml" in text.lower()
+
+
+def is_title(text: str) -> bool:
+    """Whether a line above the header is part of the title, whatever the header holds."""
+    return not (field_of(text) or misspelt_key(text) or _names_a_separator(text))
+
+
+class Fields:
+    """The lines of the header, not yet understood."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self.title: list[str] = []
+        self.values: dict[str, tuple[int, str]] = {}
+        """The line and the value of each key."""
+        self.titles_of_columns: list[int] = []
+        self.findings: list[Finding] = []
+        self.length = 0
+        """How many lines the title and the header take."""
+        filled = ((n, text) for n, line in enumerate(lines, 1) if line and (text := content(line)))
+        top = list(islice(filled, TITLE_LINES))
+        others = self._take(top)
+        first = min((line for line, _ in self.values.values()), default=None)
+        absent = [key for key in KEYS if key not in self.values]
+        for number, text in others:
+            if slip := misspelt_key(text, absent):
+                self.findings.append(unreadable(number, slip))
+            elif first is None or number < first:
+                self.title += [] if _names_a_separator(text) else [free_text(text)]
+            elif self.complete and could_be_titles(text):
+                self.titles_of_columns.append(number)
+            elif self.complete:
+                self.findings.append(unreadable(number, _INSIDE))
+        if not (self.complete or (self.findings and first)):
+            what = "The header has" if first else "This is neither a log nor a typed record: it has"
+            where = f" in its first {TITLE_LINES} lines" if len(top) == TITLE_LINES and not first else ""
+            message = f"{what} no line that begins with '{absent[0]}:'{where}."
+            self.findings.append(unreadable(first or 1, message))
+
+    @property
+    def complete(self) -> bool:
+        return all(key in self.values for key in _REQUIRED)
+
+    def _take(self, lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+        """Takes the fields up to the end of the header, and gives its other lines."""
+        others = []
+        # Where "game:" is written, "Game, set and match" is a title.
+        with_colon = {found[0] for _, text in lines if (found := field_of(text)) and _has_colon(text)}
+        for number, text in lines:
+            found = field_of(text)
+            if found and not _has_colon(text) and (found[0] in with_colon or found[0] in self.values):
+                found = None
+            if found and found[0] in self.values:
+                self.findings.append(unreadable(number, f"The header has a second '{found[0]}:' line."))
+            elif found:
+                self.values[found[0]] = (number, found[1])
+            elif self.complete and not (is_field(text) and misspelt_key(text, _VALUES)):
+                break
+            else:
+                others.append((number, text))
+            self.length = number
+        return others
+
+
+def _has_colon(text: str) -> bool:
+    found = _FIELD.match(text)
+    return bool(found and found[2] and found[2] in COLONS)
+
+
+def _names_a_separator(text: str) -> bool:
+    """Whether it is the line with which a CSV file tells a spreadsheet its separator."""
+    return text.lower() == "sep="
