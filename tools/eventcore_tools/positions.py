@@ -1,7 +1,11 @@
 """Shows a position and the moves that led to it."""
 
+import shutil
+
 from eventcore import Match, spell
 from eventcore_tools.terminal import Span, say, say_table
+
+_MOVES = "Moves: "
 
 
 def say_title(match: Match) -> None:
@@ -41,3 +45,13 @@ def state_of_play(match: Match) -> str:
     if not match.winners:
         return "The game is over, with no winner."
     return f"{' and '.join(match.winners)} win{'s' if len(match.winners) == 1 else ''}."
+
+
+def say_moves(view: Match) -> None:
+    """Lists the viewer's legal moves, breaking lines between moves only."""
+    room, rows = shutil.get_terminal_size().columns - len(_MOVES), [""]
+    for text in map(view.format_move, view.legal_moves(view.viewer)):
+        longer = f"{rows[-1]}  |  {text}" if rows[-1] else text
+        rows[-1:] = [rows[-1], text] if rows[-1] and len(longer) > room else [longer]
+    for number, row in enumerate(rows):
+        say(" " * len(_MOVES) if number else (_MOVES, "dim"), row)

@@ -1,0 +1,1 @@
+"""A live game at one terminal: who sits where, the file that keeps it, and the turns."""

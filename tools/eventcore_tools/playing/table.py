@@ -1,0 +1,148 @@
+"""The turns of a game at one terminal."""
+
+from collections.abc import Sequence
+
+from eventcore import IllegalMove, Match, UnreadableMove, UsageError
+from eventcore.bots import Bot, play_out
+from eventcore_tools import screen
+from eventcore_tools.playing.saving import SaveFile
+from eventcore_tools.positions import say_entry, say_moves, say_position, say_title
+from eventcore_tools.reports import taken_back_entries
+from eventcore_tools.terminal import say
+
+_HELP = (
+    "Type one of the moves that are listed, or:",
+    "  an empty line   to see the position again",
+    "  log             to read the game so far",
+    "  rules           to read the rules",
+    "  quit            to stop; so do Ctrl-C and Ctrl-D. Every move is saved.",
+)
+# How many entries a person is told of at most, on taking the keyboard.
+_CATCH_UP = 12
+
+
+class Table:
+    """People, who share a keyboard, and bots. The screen holds one person's view, or a spectator's."""
+
+    def __init__(self, match: Match, bots: Sequence[Bot | None], file: SaveFile) -> None:
+        """`bots` has None for each person."""
+        self.match = match
+        self._file = file
+        self._bots = dict(zip(match.players, bots, strict=True))
+        self._people = [name for name, bot in self._bots.items() if bot is None]
+        self._viewer = self._people[0] if len(self._people) == 1 else None
+        # The last entry that each viewer has been told.
+        self._told: dict[str | None, int] = dict.fromkeys((None, *self._people), -1)
+        # The header holds the seed, so the bots are as secret as the deal, and the same after a resume.
+        self._bot_seed = match.at(0).dumps().decode()
+
+    def play(self) -> None:
+        """Plays to the end. Raises EOFError if a person stops; however it ends, every move is saved."""
+        try:
+            self._catch_up()
+            while (mover := self.match.turn) is not None:
+                bot = self._bots[mover]
+                self.match = self._ask(mover) if bot is None else self._let_play(mover, bot)
+                self._file.save(self.match)
+                self._catch_up()
+        except KeyboardInterrupt:
+            self._file.save(self.match)
+            raise
+        finally:
+            self._put_secrets_away()
+        say()
+        say_position(self._view())
+
+    def _let_play(self, mover: str, bot: Bot) -> Match:
+        try:
+            return play_out(self.match, [bot] * len(self._bots), seed=self._bot_seed, max_moves=1)
+        except (IllegalMove, UnreadableMove) as error:
+            raise UsageError(
+                f"{mover}'s bot gave a bad move. {error} The game so far is in {self._file.path}."
+            ) from None
+
+    def _ask(self, mover: str) -> Match:
+        self._hand_over(mover)
+        self._show()
+        while True:
+            typed = screen.ask(f"{mover}> ")
+            try:
+                return self.match.play(mover, typed)
+            except IllegalMove as error:
+                say((error.refusal.message, "bad"))
+                say("  ", error.refusal.rule.cite())
+                say_moves(self._view())
+            except UnreadableMove as error:
+                self._answer(typed.lower(), error)
+
+    def _answer(self, word: str, error: UnreadableMove) -> None:
+        """Deals with a line that is no move, so a game's own notation comes before our words."""
+        if word in ("quit", "q", "exit"):
+            raise EOFError
+        if not word:
+            self._show()
+        elif word in ("help", "?"):
+            for line in _HELP:
+                say(line)
+        elif word == "log":
+            self._tell(0)
+        elif word == "rules":
+            for rule in self.match.game.rules:
+                say(rule.cite())
+        else:
+            say((str(error), "bad"))
+            say_moves(self._view())
+
+    def _hand_over(self, mover: str) -> None:
+        if mover == self._viewer:
+            return
+        if self._must_hide():
+            self._put_secrets_away()
+            say()
+            # An Enter too many from the last player must not open the next one's hand.
+            screen.drop_typed_ahead()
+            screen.ask(f"Pass the keyboard to {mover}, who then presses Enter. ")
+            screen.wipe()
+            self._viewer = mover
+            say_title(self._view())
+            say()
+            self._catch_up()
+        else:
+            self._viewer, self._told[mover] = mover, self.match.version
+
+    def _put_secrets_away(self) -> None:
+        """Leaves a shared screen with the last round as a spectator saw it."""
+        if self._viewer is not None and self._must_hide():
+            screen.wipe()
+            # The mover has not had time to read what the move drew, and is told again on the next turn.
+            self._told[self._viewer] = max(self._last_move_of(self._viewer) - 1, -1)
+            self._viewer = None
+            self._tell(self.match.version + 1 - len(self._bots))
+
+    def _must_hide(self) -> bool:
+        """Whether people share a terminal, and one of them has seen more than a spectator."""
+        if len(self._people) < 2 or not screen.has_keyboard():
+            return False
+        public = self.match.view(None).dumps(after=-1)
+        return any(self.match.view(name).dumps(after=-1) != public for name in self._people)
+
+    def _last_move_of(self, name: str) -> int:
+        seat = self.match.players.index(name)
+        return next((n for n in range(self.match.version, 0, -1) if self.match.entry(n).seat == seat), 0)
+
+    def _view(self) -> Match:
+        return self.match.view(self._viewer)
+
+    def _show(self) -> None:
+        say()
+        say_position(self._view())
+        say_moves(self._view())
+
+    def _catch_up(self) -> None:
+        self._tell(max(self._told[self._viewer], self.match.version - _CATCH_UP) + 1)
+
+    def _tell(self, first: int) -> None:
+        view, taken_back = self._view(), taken_back_entries(self.match)
+        for n in range(max(first, 0), view.version + 1):
+            say_entry(view, n, taken_back=n in taken_back)
+        self._told[self._viewer] = view.version
