@@ -1,7 +1,6 @@
 """The contract that every store keeps, as pytest tests for the author of a back end."""
 
 import asyncio
-import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +11,9 @@ from typing import Any
 
 from eventcore._errors import Conflict, GameNotFound, IllegalMove, RulingError, StoreError, UsageError
 from eventcore._match import Match
+from eventcore._registry import registered
 from eventcore.stores import AsyncStore, Store
+from eventcore.testing._endless import GAME
 
 try:
     import pytest
@@ -33,12 +34,9 @@ _AWKWARD_IDS = (
 
 def _game(moves: int = 0) -> Match:
     """The same game each time, as far as that many moves."""
-    match, rng = (
-        Match.new("peng", ["Red", "Blue"], seed="contract", meta={"note": "\u2028\\\u00e9"}),
-        random.Random(0),
-    )
+    match = Match.new(GAME, ["Red", "Blue"], seed="contract", meta={"note": "\u2028\\\u00e9"})
     for _ in range(moves):
-        match = match.play(str(match.turn), rng.choice(match.legal_moves()))
+        match = match.play(str(match.turn), match.legal_moves()[0])
     return match
 
 
@@ -56,7 +54,7 @@ class StoreContract(ABC):
 
     @pytest.fixture
     def reopen(self, connect: Callable[[], Store]) -> Iterator[Callable[[], Store]]:
-        with ExitStack() as opened:
+        with registered(GAME), ExitStack() as opened:
             yield lambda: opened.enter_context(connect())
 
     @pytest.fixture
@@ -97,13 +95,13 @@ class StoreContract(ABC):
         assert store.list() == ["t"]
 
     def test_a_missing_game_is_not_found(self, store: Store) -> None:
-        for call in (store.load, store.dumps, store.follow, lambda id: store.play(id, "Red", "1")):
+        for call in (store.load, store.dumps, store.follow, lambda id: store.play(id, "Red", "call 1")):
             with pytest.raises(GameNotFound):
                 call("missing")
 
     def test_an_id_is_only_data(self, store: Store, other: Store) -> None:
         for id in _AWKWARD_IDS:
-            match = Match.new("peng", ["Red", "Blue"], meta={"id": id})
+            match = Match.new(GAME, ["Red", "Blue"], meta={"id": id})
             store.create(id, match)
             store.play(id, "Red", match.legal_moves()[0])
         assert other.list() == sorted(["t", *_AWKWARD_IDS])
