@@ -14,7 +14,7 @@ from eventcore import EventcoreError, FileError, Report, StoreError, UsageError,
 from eventcore.game import listing
 from eventcore_tools import batch
 from eventcore_tools.batch.failures import Failure
-from eventcore_tools.sources import label_of, source_of
+from eventcore_tools.sources import label_of, source_of, stored_games
 
 R = TypeVar("R")
 
@@ -123,7 +123,7 @@ class Archive:
                 yield Found(path, in_folder=True, fault=fault)
             return
         try:
-            stored = None
+            stored = stored_games(argument)
             yield from map(Found, [argument] if stored is None else stored)
         except (StoreError, FileError) as error:
             yield Found(argument, fault=str(error))

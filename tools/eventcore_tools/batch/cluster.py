@@ -12,6 +12,7 @@ from eventcore_tools.terminal import complain
 
 try:
     import dask.config
+    import dask.utils
     import distributed
 except ImportError:
     raise MissingExtra.named("dask", "--scheduler") from None
@@ -28,11 +29,12 @@ class Cluster:
         self._address = address
         self._threads, self._counted = 0, -float("inf")
         # What goes wrong is told here in one sentence, and Dask would add tracebacks.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        logging.disable()
         dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"})
+        patience = dask.utils.parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
         connect: Any = distributed.Client
         try:
-            self._client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            self._client = connect(address, timeout=min(patience, _CONNECT_SECONDS), set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise UsageError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
         try:

@@ -79,14 +79,12 @@ def _say_group(group: Group) -> None:
     traits += [f"components {group['components']}"] if group["components"] else []
     say((game.title, "bold"), f", {', '.join(traits)}: {group['games']:,} game{'s' * (group['games'] != 1)}")
 
-    shares = [(win["name"], win) for win in group["wins"] if win["of"]]
-    for key in ("no_winner", "unfinished", "faulty"):
-        if group[key]["count"]:
-            shares.append((key.replace("_", " "), group[key]))
+    results = [(win["name"], win) for win in group["wins"] if win["of"]]
+    results += [("no winner", group["no_winner"])] if group["no_winner"]["count"] else []
     rows = [["result", "games", "  rate", f"{CONFIDENCE:.0%} interval", ""]]
-    for name, share in shares:
-        games, interval = f"{share['count']:,}/{share['of']:,}", f"{share['low']:6.1%} -{share['high']:6.1%}"
-        rows.append([name, games, f"{share['rate']:6.1%}", interval, _bar(share["rate"])])
+    rows += [[name, *_share_cells(share), _bar(share["rate"])] for name, share in results]
+    # These are shares of other wholes, so a bar beside the others would mislead.
+    rows += [[key, *_share_cells(group[key]), ""] for key in ("unfinished", "faulty") if group[key]["count"]]
     say_table(rows, indent="  ")
 
     if moves := group["moves"]:
@@ -102,6 +100,11 @@ def _say_group(group: Group) -> None:
         if len(broken) > _RULES_SHOWN:
             say((f"  {len(broken) - _RULES_SHOWN} more are in --json and --csv.", "dim"))
     say()
+
+
+def _share_cells(share: dict[str, Any]) -> tuple[str, str, str]:
+    interval = f"{share['low']:5.1%} to {share['high']:5.1%}"
+    return f"{share['count']:,}/{share['of']:,}", f"{share['rate']:6.1%}", interval
 
 
 def _levels() -> str:

@@ -1,0 +1,135 @@
+"""Growth, memory, parallel speed and start-up of the real command. Tiny without --benchmark-enable."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+from contextlib import suppress
+from time import perf_counter, sleep
+
+import psutil
+import pytest
+
+from eventcore import Match
+from tests.support import COLOURS, random_game
+
+COMMAND = [sys.executable, "-c", "from eventcore_tools import main; main()"]
+NOTHING = [sys.executable, "-c", "import typer; typer.run(lambda: None)"]
+# Not `getrusage`, whose peak for a child starts at the size of its parent.
+PEAK = "VmHWM:"
+
+
+@pytest.fixture(autouse=True)
+def cached_bytecode(tmp_path_factory, monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    cache = os.environ.get("PYTHONPYCACHEPREFIX", tmp_path_factory.getbasetemp() / "bytecode")
+    monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(cache))
+
+
+def seconds(*arguments, program=COMMAND):
+    start = perf_counter()
+    subprocess.run([*program, *map(str, arguments)], stdout=subprocess.DEVNULL, check=True)
+    return perf_counter() - start
+
+
+def peak_megabytes(*arguments):
+    """The highest resident memory of the command or of any of its workers, as Linux counts it."""
+    if sys.platform != "linux":
+        pytest.skip("peak memory is read from /proc")
+    peak = 0
+    with psutil.Popen([*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL) as command:
+        while command.poll() is None:
+            with suppress(psutil.Error, OSError):
+                for process in [command, *command.children()]:
+                    with open(f"/proc/{process.pid}/status") as status:
+                        peak = max(
+                            [peak, *(int(line.split()[1]) for line in status if line.startswith(PEAK))]
+                        )
+            sleep(0.02)
+    assert (command.returncode, peak > 0) == (0, True)
+    return peak * 1024 / 1e6
+
+
+def best_ratio(benchmark, first, second, rounds):
+    """The best time of the first over the best of the second, taken in turns."""
+    times = []
+    benchmark.pedantic(lambda: times.append((first(), second())), rounds=rounds)
+    return min(each for each, _ in times) / min(each for _, each in times)
+
+
+def tell(benchmark, capsys, **figures):
+    benchmark.extra_info.update(figures)
+    if benchmark.enabled:
+        with capsys.disabled():
+            print(
+                f"\n{benchmark.name}: {json.dumps({name: round(each, 2) for name, each in figures.items()})}"
+            )
+
+
+def simulation(folder, games):
+    return "simulate", "peng", "--players", 4, "--games", games, "--seed", "benchmark", "-o", folder
+
+
+def long_log(path, entries):
+    """A game of Peng! that never ends: it is played on the longest track, and taken back at the finish."""
+    track = ["start", *map(str, range(1, 999)), "finish"]
+    components = Match.new("peng", COLOURS).components | {"board": {"paths": [track], "stations": ["start"]}}
+    match, rng = Match.new("peng", COLOURS, seed="long", components=components), random.Random(0)
+    resumed = 0
+    while match.version < entries:
+        if match.over:
+            match = match.with_ruling("rewind", resumed, by="Judge")
+            resumed = match.version
+        else:
+            match = match.play(match.turn, rng.choice(match.legal_moves()))
+    match.save(path)
+    return path
+
+
+def test_ten_times_the_games(benchmark, capsys, tmp_path):
+    games = 1_000 if benchmark.enabled else 1
+    few, many = tmp_path / "few", tmp_path / "many"
+    simulate = seconds(*simulation(many, 10 * games)) / seconds(*simulation(few, games))
+    ratio = best_ratio(benchmark, lambda: seconds("validate", many), lambda: seconds("validate", few), 3)
+    stats = seconds("stats", many) / seconds("stats", few)
+    tell(benchmark, capsys, simulate=simulate, validate=ratio, stats=stats)
+    assert not benchmark.enabled or max(simulate, ratio, stats) <= 12
+
+
+def test_ten_times_the_moves(benchmark, capsys, tmp_path):
+    moves = 50_000 if benchmark.enabled else 20
+    short, long = long_log(tmp_path / "short.jsonl", moves), long_log(tmp_path / "long.jsonl", 10 * moves)
+    ratio = best_ratio(benchmark, lambda: seconds("validate", long), lambda: seconds("validate", short), 3)
+    tell(benchmark, capsys, validate=ratio)
+    assert not benchmark.enabled or ratio <= 12
+
+
+def test_memory_for_many_games(benchmark, capsys, tmp_path):
+    plan = simulation(tmp_path, 100_000 if benchmark.enabled else 2)
+    simulate = peak_megabytes(*plan, "--gzip", "--jobs", 2)
+    validate = benchmark.pedantic(peak_megabytes, ("validate", tmp_path, "--jobs", 2))
+    tell(benchmark, capsys, simulate_mb=simulate, validate_mb=validate)
+    assert max(simulate, validate) < 200
+
+
+def test_memory_for_one_long_log(benchmark, capsys, tmp_path):
+    log = long_log(tmp_path / "long.jsonl", 500_000 if benchmark.enabled else 200)
+    peak = benchmark.pedantic(peak_megabytes, ("validate", log))
+    tell(benchmark, capsys, validate_mb=peak)
+    assert peak < 200
+
+
+def test_two_jobs_against_one(benchmark, capsys, tmp_path):
+    seconds(*simulation(tmp_path, 10_000 if benchmark.enabled else 2), "--jobs", 2)
+    one, two = (("validate", tmp_path, "--jobs", jobs) for jobs in (1, 2))
+    ratio = best_ratio(benchmark, lambda: seconds(*one), lambda: seconds(*two), 3)
+    tell(benchmark, capsys, speed_up=ratio)
+    assert not benchmark.enabled or ratio >= 1.7
+
+
+def test_start_up_against_a_typer_program_that_does_nothing(benchmark, capsys, tmp_path):
+    random_game(players=4).save(log := tmp_path / "game.jsonl")
+    ratio = best_ratio(benchmark, lambda: seconds("validate", log), lambda: seconds(program=NOTHING), 30)
+    tell(benchmark, capsys, ratio=ratio)
+    assert not benchmark.enabled or ratio <= 1.3
