@@ -1,0 +1,65 @@
+"""A view as named numbers from -1 to 1. A set-up gives the same names, in the same order, in any position."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+
+from eventcore._match import Match
+from eventcore.game import Pile
+from eventcore.game._defaults import piles_of
+
+Feature = tuple[str, float]
+
+
+def features(view: Match, seat_features: Callable[[Match, int], Mapping[str, float]]) -> Iterator[Feature]:
+    """The viewer comes first, as "+0", and then the other players in order, so one policy fits any seat."""
+    players, own = len(view.players), view.players.index(str(view.viewer))
+    order = [*range(own, players), *range(own), *range(players, len(view.names))]
+    yield from ((f"seat {seat}", seat == own) for seat in range(players))
+    for place, seat in enumerate(order):
+        yield f"+{place} to move", view.names[seat] in view.to_move
+        yield from ((f"+{place} {name}", value) for name, value in seat_features(view, seat).items())
+    yield from _cards(view, order)
+
+
+def plain_features(view: Match, seat: int) -> dict[str, float]:
+    """The seat's standings and the state's own numbers, for a game that chooses no features itself."""
+    rulebook = view._log.frame.rulebook
+    facts = {name: getattr(view.state, name) for name in view.state.__struct_fields__}
+    opening = {name: getattr(rulebook.initial, name) for name in facts}
+    facts |= rulebook.standings(view.state, seat)
+    opening |= rulebook.standings(rulebook.initial, seat)
+    found: dict[str, float] = {}
+    for name, first in opening.items():
+        value = facts.get(name)
+        if isinstance(first, bool):
+            found[name] = bool(value)
+        elif isinstance(first, int | None):
+            found[name] = value / (abs(value) + 10) if isinstance(value, int) else 0.0
+            found[f"{name} is known"] = value is not None
+        elif isinstance(first, str):
+            words = (word for names in rulebook.names.values() if first in names for word in names)
+            found |= {f"{name} {word}": value == word for word in words}
+    if view.game.progress:
+        found["progress"] = view.game.progress(view.state, seat)
+    return found
+
+
+def _cards(view: Match, order: list[int]) -> Iterator[Feature]:
+    """For each pile and card: the share of its copies seen there, and the share to be expected unseen."""
+    if (cards := piles_of(view.state)) is None:
+        return
+    undealt = view._log.frame.rulebook.initial.cards
+    copies = Counter(card for pile in undealt for card in undealt[pile])
+    pools = {pile: Counter(unseen) for piles, unseen in cards.unseen() for pile in piles}
+
+    def place(pile: Pile) -> int:
+        return -1 if pile.seat is None else order.index(pile.seat)
+
+    for pile in sorted(cards, key=lambda pile: (place(pile), pile.name)):
+        label = pile.name if pile.seat is None else f"+{place(pile)} {pile.name}"
+        held, pool = Counter(cards[pile]), pools.get(pile, Counter())
+        share = held[None] / (pool.total() or 1)
+        yield f"{label} size", held.total() / (copies.total() or 1)
+        for card in filter(copies.__getitem__, cards.kinds):
+            yield f"{label} has {card}", held[card] / copies[card]
+            yield f"{label} may have {card}", share * pool[card] / copies[card]
