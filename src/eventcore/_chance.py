@@ -5,9 +5,12 @@ from collections.abc import Callable, Mapping
 from hashlib import sha256
 from typing import Any
 
+from msgspec.structs import replace
+
 from eventcore._errors import GameError
 from eventcore._json import canonical
-from eventcore.game import Draw, Event, Roll, Steps
+from eventcore.game import Draw, Event, Piles, Roll, Steps
+from eventcore.game._reducers import Plan
 
 Table = Mapping[Any, Callable[[Any, Any], Any]]
 
@@ -47,28 +50,29 @@ class Stream:
 
 
 def run_seeded(
-    reducers: Table, steps: Steps[Any], state: Any, stream: Stream, draws: int
+    plans: Mapping[Any, Plan], steps: Steps[Any], state: Any, stream: Stream, draws: int
 ) -> tuple[Any, tuple[Event, ...], int]:
     """Runs the steps with chance from the seed. Gives the state, the events and the new count of draws."""
-    events = []
-    step: Any
-    try:
-        step = next(steps)
-        while True:
-            kind = type(step)
-            if kind is Draw:
-                kind = step.event
-                step = kind(step.seat, state.cards.pick(step.pile, stream.index, draws))
-                draws += 1
-            elif kind is Roll:
-                kind = step.event
-                step = kind(step.seat, stream.index(draws, step.sides) + 1)
-                draws += 1
-            state = reducers[kind](state, step)
-            events.append(step)
-            step = steps.send(state)
-    except StopIteration:
-        return state, tuple(events), draws
+    events: list[Any] = []
+    # Each state that is appended is sent in turn. This ends a generator at half the cost of an `except`.
+    states: list[Any] = [None]
+    event: Any
+    for event in map(steps.send, states):
+        if (kind := type(event)) is Draw:
+            event = event.event(event.seat, state.cards._pick(event.pile, stream.index, draws))
+        elif kind is Roll:
+            event = event.event(event.seat, stream.index(draws, event.sides) + 1)
+        step, rest, whole, drawn = plans[event]
+        if step and not (counts := (cards := state.cards)._counts + step) & cards._layout.below_zero:
+            state = replace(state, cards=Piles(cards._layout, counts, cards._pools))
+            if rest is not None:
+                state = rest(state, event)
+        else:
+            state = whole(state, event)
+        draws += drawn
+        events.append(event)
+        states.append(state)
+    return state, tuple(events), draws
 
 
 def run_guided(

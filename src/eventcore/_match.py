@@ -258,9 +258,9 @@ class Match:
                 raise IllegalMove(refuse_move(frame, state, seat, move))  # type: ignore[arg-type]
         if stream is not None:
             steps = game.decide(state, seat, move)
-            state, events, draws = run_seeded(rulebook.reducers, steps, state, stream, position.draws)
+            state, events, draws = run_seeded(rulebook.plans, steps, state, stream, position.draws)
         else:
-            state, events, draws = playing.run_unseeded(log, seat, move, outcomes or ())  # type: ignore[arg-type]
+            state, events, draws = playing.run_unseeded(log, seat, move, outcomes or ())
         entry: AnyEntry = Entry(n=log.version + 1, seat=seat, move=move, events=events)
         if request_id is not None or time is not None:
             entry = playing.stamped(entry, request_id, time)

@@ -28,7 +28,7 @@ def set_up(frame: Frame) -> Log:
     assert frame.stream is not None
     log, initial = Log.begin(frame), frame.rulebook.initial
     steps = steps_of(frame, initial, None, None)
-    state, events, draws = run_seeded(frame.rulebook.reducers, steps, initial, frame.stream, 0)
+    state, events, draws = run_seeded(frame.rulebook.plans, steps, initial, frame.stream, 0)
     entry: AnyEntry = Entry(n=0, events=events)
     return log.add((seal(entry, frame.key, log.head),), Position(state, draws))
 

@@ -1,7 +1,7 @@
 """A game's rules under one choice of options and components, with the tables that are computed once."""
 
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache, partial, reduce
 from typing import Any, TypeVar
 
@@ -16,6 +16,7 @@ from eventcore._text import quote, unknown, visible, words
 from eventcore.game import Chance, Event, Fact, Game, Move, Setup
 from eventcore.game._defaults import default_notation, default_standings, piles_of
 from eventcore.game._messages import fields_of, is_blank
+from eventcore.game._reducers import Plan, plan_of
 
 M = TypeVar("M", Move, Event)
 
@@ -50,8 +51,11 @@ class Rulebook:
         # The moves, with no secret blank, that `vet` has passed. Each maps to itself.
         self.vetted: dict[Any, Any] = {}
         self._vetted_events: dict[Any, Any] = {}
-        # For an event that passes `vet`: its reducer and its number of draws. By whether blanks pass.
-        self.folding = {blanks: Memo(partial(self._folding, blanks), _REMEMBERED) for blanks in (False, True)}
+        self.plans = Memo(partial(plan_of, game.evolve, self.initial), _REMEMBERED)
+        # The same for events from outside, which must pass `vet` first. By whether blanks pass.
+        self.vetted_plans = {
+            each: Memo(partial(self._vetted_plan, each), _REMEMBERED) for each in (False, True)
+        }
 
     @cached_property
     def vocabulary(self) -> dict[str, dict[tuple[str, ...], str]]:
@@ -98,8 +102,8 @@ class Rulebook:
             vetted[message] = message
         return message
 
-    def _folding(self, blanks: bool, event: Event) -> tuple[Callable[[Any, Any], Any], int]:
-        return self.reducers[type(self.vet(event, blanks=blanks))], int(isinstance(event, Chance))
+    def _vetted_plan(self, blanks: bool, event: Event) -> Plan:
+        return self.plans[self.vet(event, blanks=blanks)]
 
     def vet_name(self, kind: str, value: Any) -> None:
         if isinstance(value, tuple):

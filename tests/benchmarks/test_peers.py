@@ -55,7 +55,7 @@ def our_round(game, games, seeds, rng):
 
 def run_rounds(benchmark, one_round):
     rounds = []
-    benchmark.pedantic(lambda: rounds.append(one_round(40 if benchmark.enabled else 2)), rounds=31)
+    benchmark.pedantic(lambda: rounds.append(one_round(50 if benchmark.enabled else 2)), rounds=25)
     return rounds
 
 

@@ -29,7 +29,7 @@ def confirm(frame: Frame, position: Position, entry: AnyEntry) -> Any:
     rulebook, state = frame.rulebook, position.state
     steps = steps_of(frame, state, entry.seat, entry.move)
     if frame.stream is not None:
-        state, events, _ = run_seeded(rulebook.reducers, steps, state, frame.stream, position.draws)
+        state, events, _ = run_seeded(rulebook.plans, steps, state, frame.stream, position.draws)
         for right, logged in zip_longest(events, entry.events):
             if right != logged:
                 if logged is not None:

@@ -48,6 +48,7 @@ class Origin(Struct, frozen=True):
     events: tuple[Event, ...]
     outcome_lines: tuple[int | None, ...]
     claim_lines: tuple[int, ...]
+    seat: int | None = None
 
 
 class _Halt(Exception):
@@ -122,12 +123,7 @@ class Referee:
     def _accept_honest(self, entries: Sequence[AnyEntry]) -> int:
         """The fast path: appends the leading entries that are plain, legal and as the seed gives them."""
         frame, position = self.frame, self.log.position
-        stream, game, reducers, vetted = (
-            frame.stream,
-            frame.game,
-            frame.rulebook.reducers,
-            frame.rulebook.vetted,
-        )
+        stream, game, rulebook = frame.stream, frame.game, frame.rulebook
         if (
             stream is None
             or position.halted is not None
@@ -137,6 +133,7 @@ class Referee:
             return 0
         state, draws, count = position.state, position.draws, 0
         to_move, check, decide = game.to_move, game.check, game.decide
+        plans, vetted = rulebook.plans, rulebook.vetted
         seat: Any
         for entry in entries:
             seat, move = entry.seat, entry.move
@@ -144,7 +141,7 @@ class Referee:
                 break
             if seat not in to_move(state) or check(state, seat, move) is not None:
                 break
-            after, events, drawn = run_seeded(reducers, decide(state, seat, move), state, stream, draws)
+            after, events, drawn = run_seeded(plans, decide(state, seat, move), state, stream, draws)
             if events != entry.events:
                 break
             state, draws, count = after, drawn, count + 1
@@ -208,7 +205,7 @@ class Referee:
         except _Halt:
             return Origin(None, (), (), ()), None
         trial = follow(self.frame, position.state, noted.seat, move, noted.outcomes)
-        origin, miss = Origin(move, tuple(trial.events), tuple(trial.lines), ()), trial.miss
+        origin, miss = Origin(move, tuple(trial.events), tuple(trial.lines), (), noted.seat), trial.miss
         if miss and miss.impossible:
             self._fault(miss.line or noted.line, DRAW, str(miss))
         elif miss and noted.cut_short:

@@ -6,13 +6,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from eventcore._errors import UnreadableMove
-from eventcore._log.entries import AnyEntry, Check, Claim, Shows
+from eventcore._log.entries import AnyEntry, Check, Claim, Entry, Shows
 from eventcore._log.header import Frame
 from eventcore._log.history import Log, Position
 from eventcore._log.rulings import ruled
 from eventcore._text import unknown
 from eventcore.game import NoSuchCard, Pile
 from eventcore.game._defaults import piles_of
+from eventcore.game._reducers import fold_events
 
 # What reducers raise when they are fed events that no play of their game could give.
 _MISFITS = (LookupError, ValueError, TypeError, ArithmeticError)
@@ -30,7 +31,7 @@ def fold(log: Log, entries: Sequence[AnyEntry]) -> Log:
     """The log with the entries appended. Events that cannot be folded halt it. Raises Malformed."""
     done = 0
     while done < len(entries):
-        run = tuple(entries[done : done + (log.room if log.version >= 0 else 1)])
+        run = tuple(entries[done : done + log.room])
         done += len(run)
         if position := _fold_plain(log, run):
             log = log.add(run, position)
@@ -41,14 +42,18 @@ def fold(log: Log, entries: Sequence[AnyEntry]) -> Log:
 
 
 def _fold_plain(log: Log, run: tuple[AnyEntry, ...]) -> Position | None:
-    """The position after a run of ordinary moves, or None if any of them needs a closer look."""
+    """The position after a run of ordinary entries, or None if any of them needs a closer look."""
     position, rulebook, n = log.position, log.frame.rulebook, log.version
-    if position.halted is not None or n < 0:
+    if position.halted is not None:
         return None
-    blanks = log.frame.stream is None
-    state, draws, players = position.state, position.draws, rulebook.players
-    vetted, folding = rulebook.vetted, rulebook.folding[blanks]
+    blanks, players, vetted = log.frame.stream is None, rulebook.players, rulebook.vetted
+    events: list[Any] = []
     entry: Any
+    if n < 0:
+        setup, run, n = run[0], run[1:], 0
+        if setup != Entry(n=0, events=setup.events, hash=setup.hash):
+            return None
+        events += setup.events
     try:
         for entry in run:
             n += 1
@@ -56,36 +61,31 @@ def _fold_plain(log: Log, run: tuple[AnyEntry, ...]) -> Position | None:
                 return None
             if entry.move not in vetted:
                 rulebook.vet(entry.move, blanks=blanks)
-            for event in entry.events:
-                reducer, drawn = folding[event]
-                state = reducer(state, event)
-                draws += drawn
+            events += entry.events
+        state, draws = fold_events(rulebook.vetted_plans[blanks], position.state, events)
     except _MISFITS:
         return None
-    return Position(state, draws, position.ending, None, position.rewinds)
+    return Position(state, position.draws + draws, position.ending, None, position.rewinds)
 
 
 def _fold_one(log: Log, entry: AnyEntry) -> Log:
     if position := _fold_plain(log, (entry,)):
         return log.add((entry,), position)
     n, frame = log.version + 1, log.frame
-    folding = frame.rulebook.folding[frame.stream is None]
+    plans = frame.rulebook.vetted_plans[frame.stream is None]
     try:
         if entry.n != n:
             raise ValueError(f"Entry {entry.n} stands where entry {n} belongs.")
         check_form(frame, entry)
-        steps = [folding[event] for event in entry.events]
+        draws = sum([plans[event][-1] for event in entry.events])
         position = ruled(log, entry.ruling) if entry.ruling else log.position
     except ValueError as error:
         raise Malformed(n, str(error)) from None
-    position = replace(position, draws=position.draws + sum([drawn for _, drawn in steps]))
+    position = replace(position, draws=position.draws + draws)
     if position.halted is not None or entry.written:
         return log.add_marked(entry, halted(position, n))
     try:
-        state = position.state
-        for (reducer, _), event in zip(steps, entry.events, strict=True):
-            state = reducer(state, event)
-        position = replace(position, state=state)
+        position = replace(position, state=fold_events(plans, position.state, entry.events)[0])
         for claim in entry.claims:
             if isinstance(claim, Shows):
                 position = replace(position, state=shown(position.state, claim))

@@ -15,6 +15,7 @@ from eventcore._errors import UsageError
 from eventcore._json import canonical
 from eventcore._log.entries import AnyEntry, encode_lines
 from eventcore._log.header import Frame
+from eventcore.game._reducers import fold_events
 
 PAGE = 64
 _BOOK = 128
@@ -125,11 +126,9 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         entries, marks = self._page(index)
         entries, marks = entries[: place + 1], tuple(mark for mark in marks if mark[0] <= n)
         marked, position = marks[-1]
-        rulebook, state = self.frame.rulebook, position.state
         events = [event for entry in entries[marked + 1 - index * PAGE :] for event in entry.events]
-        for event in events:
-            state = rulebook.reducers[type(event)](state, event)
-        position = replace(position, state=state, draws=position.draws + rulebook.count_draws(events))
+        state, draws = fold_events(self.frame.rulebook.plans, position.state, events)
+        position = replace(position, state=state, draws=position.draws + draws)
         book, pages = divmod(index, _BOOK)
         books = (*self._books[:book], self._books[book][:pages]) if pages else self._books[:book]
         return Log(self.frame, n, position, entries, marks, books)

@@ -6,9 +6,10 @@ from eventcore._limits import CARDS as MAX_CARDS
 from eventcore._limits import SPACES as MAX_SPACES
 from eventcore._memo import Memo
 from eventcore._text import Words, listing, name_fault, quote, unknown, words
-from eventcore.game._game import Components, Draw, Fact, Game, Notation, Reducers, Roll, Setup, Steps, put
+from eventcore.game._game import Components, Draw, Fact, Game, Notation, Roll, Setup, Steps, put
 from eventcore.game._messages import Card, Chance, Disclosed, Event, Move, Named, Seat, Secret, SecretCard
 from eventcore.game._piles import HoldsOnly, NoSuchCard, Pile, Piles
+from eventcore.game._reducers import Reducers, Transfer
 from eventcore.game._rules import ENGINE_RULES, Option, Refusal, Rule
 from eventcore.game._terms import Terms
 
@@ -45,6 +46,7 @@ __all__ = [
     "SetupError",
     "Steps",
     "Terms",
+    "Transfer",
     "UnreadableMove",
     "Words",
     "listing",

@@ -11,11 +11,11 @@ from eventcore._errors import GameError
 from eventcore._text import Words
 from eventcore.game._messages import Chance, Event, Move, fields_of, tag_of
 from eventcore.game._piles import HoldsOnly, Pile
+from eventcore.game._reducers import Reducers
 from eventcore.game._rules import ENGINE_RULES, Option, Refusal, Rule
 from eventcore.game._terms import Terms
 
 S = TypeVar("S")
-E = TypeVar("E", bound=Event)
 T = TypeVar("T")
 
 Fact = bool | int | str | list[str | None] | None
@@ -71,25 +71,6 @@ class Notation(Struct, Generic[S], frozen=True):
     read: Callable[[S, int, Words, Terms], Sequence[Move]]
 
 
-class Reducers(Generic[S]):
-    """`evolve`: one pure function for each type of event. It never judges and never draws."""
-
-    def __init__(self, table: Mapping[type[Event], Callable[[S, Any], S]] | None = None) -> None:
-        self.table = dict(table or {})
-
-    def on(self, *events: type[Event]) -> Callable[[Callable[[S, E], S]], Callable[[S, E], S]]:
-        """Decorates the reducer of these events."""
-
-        def register(reducer: Callable[[S, E], S]) -> Callable[[S, E], S]:
-            self.table.update(dict.fromkeys(events, reducer))
-            return reducer
-
-        return register
-
-    def __call__(self, state: S, event: Event) -> S:
-        return self.table[type(event)](state, event)
-
-
 class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     """One revision of one game. The state `S` is a frozen Struct, and rules know players only by seat."""
 
@@ -119,8 +100,6 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     options: tuple[Option, ...] = ()
     components: Components | None = None
     out_of_turn_can_stand: bool = False
-    hand_rule: Rule | None = None
-    """The rule that deduction cites when a card was played that cannot have been in the hand."""
     extras: Callable[[S], tuple[str, ...]] | None = None
     """The names of the seats that the game plays itself, after the players' own."""
     names: Callable[[S], Mapping[str, Iterable[str]]] | None = None

@@ -108,7 +108,7 @@ class Piles(Struct, frozen=True, gc=False):
         layout = self._layout
         return self._counts >> layout.start[pile] + layout.size_place & layout.field
 
-    def pick(self, pile: Pile, choose: Callable[[int, int], int], number: int) -> str | None:
+    def _pick(self, pile: Pile, choose: Callable[[int, int], int], number: int) -> str | None:
         """The card at index `choose(number, size)` of a pile of that size, sorted by name."""
         layout = self._layout
         row = self._counts >> layout.start[pile] & layout.row_and_size
@@ -119,7 +119,7 @@ class Piles(Struct, frozen=True, gc=False):
 
     def card_at(self, pile: Pile, index: int) -> str | None:
         """The same as `self[pile][index]`, for an index from 0 that is in range."""
-        return self.pick(pile, min, index)
+        return self._pick(pile, min, index)
 
     def may_hold(self, pile: Pile, card: str) -> bool:
         """Whether the card is in the pile, or could be one of its unseen cards."""

@@ -92,7 +92,9 @@ class Option(Struct, frozen=True):
 GAME_OVER = Rule("core/game-over", "nobody moves once the game is over.")
 TURN_ORDER = Rule("core/turn-order", "only a player whose turn it is may move.")
 DRAW = Rule("core/draw", "chance gives only a card that is in the pile, or a number that is on the die.")
-CLAIM = Rule("core/claim", "what is shown or claimed must be so.")
+CLAIM = Rule(
+    "core/claim", "what is shown or claimed must be so. A false check can stand; a false shows cannot."
+)
 EVENTS = Rule("core/events", "a move has the consequences that the rules give, and no others.")
 
 HASH = Rule("log/hash", "each line's hash covers its content and every line before it.")

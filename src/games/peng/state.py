@@ -5,7 +5,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore.game import Pile, Piles, Reducers, Setup
+from eventcore.game import Pile, Piles, Reducers, Setup, Transfer
 from games.peng.components import POP_CARD, Board, Components, check_components
 from games.peng.events import (
     Advanced,
@@ -71,26 +71,29 @@ def initial(setup: Setup) -> Table:
 evolve = Reducers[Table]()
 
 
-@evolve.on(Dealt, Drew)
-def _drew(table: Table, event: Dealt | Drew) -> Table:
-    return replace(table, cards=table.cards.move(event.card, DECK, HANDS[event.seat]))
+@evolve.transfers(Dealt, Drew)
+def _drawn(event: Dealt | Drew) -> Transfer:
+    return event.card, DECK, HANDS[event.seat]
+
+
+@evolve.transfers(Advanced, Refilled, WalkedBack, Returned, Popped, PoppedNobody)
+def _played(event: Walked | Popped | PoppedNobody) -> Transfer:
+    return event.card if isinstance(event, Walked) else POP_CARD, HANDS[event.seat], DISCARD
 
 
 @evolve.on(Advanced, Refilled, WalkedBack, Returned)
 def _walked(table: Table, event: Walked) -> Table:
-    seat, hedgehogs = event.seat, [*table.hedgehogs]
-    hedgehogs[seat] = Hedgehog(event.to, type(event) is not WalkedBack)
-    cards = table.cards.move(event.card, HANDS[seat], DISCARD)
-    return Table(table.race, cards, tuple(hedgehogs), (seat + 1) % len(hedgehogs), None)
+    hedgehogs = [*table.hedgehogs]
+    hedgehogs[event.seat] = Hedgehog(event.to, type(event) is not WalkedBack)
+    return replace(table, hedgehogs=tuple(hedgehogs), turn=(event.seat + 1) % len(hedgehogs))
 
 
 @evolve.on(Popped, PoppedNobody)
 def _popped(table: Table, event: Popped | PoppedNobody) -> Table:
-    seat, hedgehogs = event.seat, [*table.hedgehogs]
+    hedgehogs = [*table.hedgehogs]
     if isinstance(event, Popped):
         hedgehogs[event.target] = Hedgehog(hedgehogs[event.target].space, False)
-    cards = table.cards.move(POP_CARD, HANDS[seat], DISCARD)
-    return Table(table.race, cards, tuple(hedgehogs), (seat + 1) % len(hedgehogs), None)
+    return replace(table, hedgehogs=tuple(hedgehogs), turn=(event.seat + 1) % len(hedgehogs))
 
 
 @evolve.on(Reshuffled)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore.game import Pile, Piles, Reducers, Setup, put
+from eventcore.game import Pile, Piles, Reducers, Setup, Transfer, put
 from games.talent_show import events as e
 from games.talent_show.components import CardKind, Components, Icon, check_components
 
@@ -85,18 +85,54 @@ def initial(setup: Setup) -> Table:
 evolve = Reducers[Table]()
 
 
-def _gain(table: Table, seat: int, coins: int) -> tuple[int, ...]:
-    return put(table.coins, seat, table.coins[seat] + coins)
+# The cards that events move
 
 
-@evolve.on(e.Dealt, e.Drew)
-def _drew(table: Table, event: e.Dealt | e.Drew) -> Table:
-    return replace(table, cards=table.cards.move(event.card, DECKS[event.seat], HANDS[event.seat]))
+@evolve.transfers(e.Dealt, e.Drew)
+def _drawn(event: e.Dealt | e.Drew) -> Transfer:
+    return event.card, DECKS[event.seat], HANDS[event.seat]
+
+
+@evolve.transfers(e.Performed)
+def _from_the_hand(event: e.Performed) -> Transfer:
+    return event.card, HANDS[event.seat], STAGES[event.seat]
+
+
+@evolve.transfers(e.OlafPerformed, e.Revealed)
+def _from_the_deck(event: e.OlafPerformed | e.Revealed) -> Transfer:
+    return event.card, DECKS[event.seat], STAGES[event.seat]
+
+
+@evolve.transfers(e.Discarded)
+def _discarded(event: e.Discarded) -> Transfer:
+    return event.card, STAGES[event.seat], DISCARDS[event.seat]
+
+
+@evolve.transfers(e.Trashed)
+def _trashed(event: e.Trashed) -> Transfer:
+    return event.card, STAGES[event.seat], BOX
+
+
+@evolve.transfers(e.Removed, e.BonusRemoved)
+def _removed(event: e.Removed | e.BonusRemoved) -> Transfer:
+    return event.card, DISCARDS[event.seat], BOX
+
+
+@evolve.transfers(e.Recruited)
+def _from_the_market(event: e.Recruited) -> Transfer:
+    return event.card, MARKET, DISCARDS[event.seat]
 
 
 @evolve.on(e.Reshuffled)
 def _reshuffled(table: Table, event: e.Reshuffled) -> Table:
     return replace(table, cards=table.cards.move_all(DISCARDS[event.seat], DECKS[event.seat]))
+
+
+# All else that they change
+
+
+def _gain(table: Table, seat: int, coins: int) -> tuple[int, ...]:
+    return put(table.coins, seat, table.coins[seat] + coins)
 
 
 @evolve.on(e.Asked)
@@ -106,10 +142,7 @@ def _asked(table: Table, event: e.Asked) -> Table:
 
 @evolve.on(e.Performed, e.OlafPerformed, e.Revealed)
 def _performed(table: Table, event: e.Performed | e.OlafPerformed | e.Revealed) -> Table:
-    seat = event.seat
-    source = HANDS[seat] if isinstance(event, e.Performed) else DECKS[seat]
-    acts = put(table.acts, seat, (*table.acts[seat], event.card))
-    return replace(table, cards=table.cards.move(event.card, source, STAGES[seat]), acts=acts)
+    return replace(table, acts=put(table.acts, event.seat, (*table.acts[event.seat], event.card)))
 
 
 @evolve.on(e.WonRound)
@@ -117,24 +150,9 @@ def _won_round(table: Table, event: e.WonRound) -> Table:
     return replace(table, meeple=event.seat)
 
 
-@evolve.on(e.Discarded)
-def _discarded(table: Table, event: e.Discarded) -> Table:
-    return replace(table, cards=table.cards.move(event.card, STAGES[event.seat], DISCARDS[event.seat]))
-
-
-@evolve.on(e.Trashed)
-def _trashed(table: Table, event: e.Trashed) -> Table:
-    return replace(table, cards=table.cards.move(event.card, STAGES[event.seat], BOX))
-
-
 @evolve.on(e.Scored)
 def _scored(table: Table, event: e.Scored) -> Table:
     return replace(table, points=put(table.points, event.seat, event.to))
-
-
-@evolve.on(e.Removed, e.BonusRemoved)
-def _removed(table: Table, event: e.Removed | e.BonusRemoved) -> Table:
-    return replace(table, cards=table.cards.move(event.card, DISCARDS[event.seat], BOX))
 
 
 @evolve.on(e.Earned, e.BonusPaid)
@@ -149,8 +167,7 @@ def _capped(table: Table, event: e.Capped) -> Table:
 
 @evolve.on(e.Recruited)
 def _recruited(table: Table, event: e.Recruited) -> Table:
-    cards = table.cards.move(event.card, MARKET, DISCARDS[event.seat])
-    return replace(table, cards=cards, coins=_gain(table, event.seat, -event.paid), bought=True)
+    return replace(table, coins=_gain(table, event.seat, -event.paid), bought=True)
 
 
 @evolve.on(e.Stepped)
