@@ -9,12 +9,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore._chance import run_guided
+from eventcore._errors import UnreadableMove
 from eventcore._judging import steps_of
-from eventcore._log.entries import Outcome
+from eventcore._log.entries import AnyEntry, Outcome
 from eventcore._log.header import Frame
 from eventcore._text import is_number, quote
-from eventcore.game import Draw, Event, Move, NoSuchCard, Roll
-from eventcore.game._messages import fields_of, is_secret, tag_of
+from eventcore.game import Chance, Draw, Event, Move, NoSuchCard, Roll
+from eventcore.game._messages import Field, fields_of, is_secret, outcome_of
 
 # The seat of an outcome that answers whichever call for chance comes next.
 ANY_SEAT = -1
@@ -82,11 +83,29 @@ def run_written(
         queues[placed[0].seat, placed[0].secret].append(placed)
     trial = Trial(state, [], [], [])
 
+    def disclose(event: Event, field: Field) -> Event:
+        """A secret that comes into the open is written as a reveal. That may be left out if it is known."""
+        who, known = getattr(event, "seat", seat), getattr(event, field.name)
+        queue = queues[who, either_verb] or queues[ANY_SEAT, True]
+        if known is not None:
+            if queue and queue[0][0].value == str(known):
+                queue.popleft()
+            return event
+        value, line = (queue[0][0].value, queue.popleft()[1]) if queue else (None, None)
+        try:
+            if value is not None:
+                typed = int(value) if int in field.types and is_number(value) else value
+                return frame.rulebook.vet(replace(event, **{field.name: typed}), blanks=True)
+        except UnreadableMove:
+            pass
+        name = frame.terms.label(who or 0)
+        message = f"The rules disclose a secret here. Write it as '{name} reveals {field.name.upper()}'."
+        raise Miss(message, line, impossible=False)
+
     def guide(state: Any, step: Event | Draw | Roll) -> Event:
         if isinstance(step, Event):
-            if any(f.disclosed and getattr(step, f.name) is None for f in fields_of(type(step))):
-                message = f"'{tag_of(type(step))}' needs a secret that was written as '?'. Write it out."
-                raise Miss(message, impossible=False)
+            for field in fields_of(type(step)):
+                step = disclose(step, field) if field.disclosed else step
             return step
         secret = is_secret(step.event)
         queue = queues[step.seat, secret or either_verb] or queues[ANY_SEAT, True]
@@ -113,6 +132,23 @@ def run_written(
         trial.miss = miss
     trial.unused = sorted((placed for queue in queues.values() for placed in queue), key=lambda p: p[1])
     return trial
+
+
+def outcomes_of(entry: AnyEntry) -> list[Outcome]:
+    """What a record writes down for an entry: the outcomes of chance, and the secrets that it discloses."""
+    if entry.written:
+        return list(entry.written.outcomes)
+    outcomes = []
+    for event in entry.events:
+        if isinstance(event, Chance):
+            value = outcome_of(event)
+            outcomes.append(
+                Outcome(event.seat, is_secret(type(event)), None if value is None else str(value))
+            )
+        for field in fields_of(type(event)):
+            if field.disclosed and type(value := getattr(event, field.name)) in (int, str):
+                outcomes.append(Outcome(getattr(event, "seat", entry.seat or 0), False, str(value)))
+    return outcomes
 
 
 def why_impossible(frame: Frame, state: Any, step: Draw | Roll, value: object) -> str | None:
