@@ -7,9 +7,16 @@ from eventcore._text import words
 
 __all__ = ["seat_colours"]
 
-# The first four stay apart under the common kinds of colour blindness.
-_UNNAMED = {"orange": "#f59a3c", "blue": "#5ba7f2", "pink": "#f2a1c8", "grey": "#aeb4bd"}
-_NAMED = {"green": "#4fbf82", "purple": "#b18cf0", "red": "#f26d62", "yellow": "#f0c92e"}
+_PALETTE = {
+    "orange": "#f59a3c",
+    "blue": "#5ba7f2",
+    "green": "#4fbf82",
+    "purple": "#c595f2",
+    "yellow": "#f0c92e",
+    "red": "#f26d62",
+    "grey": "#aeb4bd",
+    "pink": "#f2a1c8",
+}
 _LOOKALIKES = {"red": {"orange", "pink"}, "yellow": {"orange"}}
 
 
@@ -18,12 +25,11 @@ def seat_colours(names: Sequence[str]) -> tuple[str, ...]:
 
     Past eight seats the colours repeat. Show the seat's number too: colour alone is never enough.
     """
-    palette = _UNNAMED | _NAMED
     owners: dict[str, int] = {}
     for seat, name in enumerate(names):
-        if colour := next((word for word in words(name) if word in palette and word not in owners), None):
+        if colour := next((word for word in words(name) if word in _PALETTE and word not in owners), None):
             owners[colour] = seat
     shunned = {other for colour in owners for other in _LOOKALIKES.get(colour, ())}
-    spare = cycle(sorted(palette, key=lambda colour: (colour in owners, colour in shunned)))
+    spare = cycle(sorted(_PALETTE, key=lambda colour: (colour in owners, colour in shunned)))
     own = {seat: colour for colour, seat in owners.items()}
-    return tuple(palette[own.get(seat) or next(spare)] for seat in range(len(names)))
+    return tuple(_PALETTE[own.get(seat) or next(spare)] for seat in range(len(names)))

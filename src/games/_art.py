@@ -72,7 +72,7 @@ def badge(seat: int, colour: str) -> str:
 
 def nameplate(seat: int, name: str, colour: str, room: float) -> str:
     """The badge and the name, at the top left of a tile. The name has `room` units."""
-    label = text(32, 22, fitted(name, room / 13), 'text-anchor="start" font-size="13" font-weight="700"')
+    label = text(32, 22, fitted(name, room / 14.5), 'text-anchor="start" font-size="13" font-weight="700"')
     return group(f"<title>{escape(name)}</title>", label, at(17, 17, badge(seat, colour)))
 
 
@@ -83,10 +83,10 @@ def card(name: str, face: str, fill: str = PAPER) -> str:
 
 
 def numeral(words: str, y: float = 24, size: int = 17) -> str:
-    return text(CARD_WIDTH / 2, y, words, f'font-size="{min(size, int(24 / ems(words)))}"')
+    return text(CARD_WIDTH / 2, y, words, f'font-size="{min(size, int(21 / ems(words)))}"')
 
 
-_BACK = card("unseen", numeral("?").replace("<text", f'<text fill="{PAPER}"'), "#59667f")
+_BACK = card("unseen", text(CARD_WIDTH / 2, 24, "?", f'font-size="17" fill="{PAPER}"'), "#59667f")
 
 
 def fan(cards: Sequence[str | None], draw: Callable[[str], str], room: float) -> str:

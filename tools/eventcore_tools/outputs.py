@@ -7,24 +7,21 @@ from contextlib import suppress
 from pathlib import Path
 
 from eventcore import FileError, UsageError
+from eventcore_tools.sources import stored_game
 
 
 def refuse_to_overwrite(argument: str, path: str) -> None:
-    """Raises UsageError if writing to the path would replace the game that a command's argument names."""
+    """Raises UsageError if the path is the game that a command's argument names, or a file of its store."""
     try:
-        same = any(os.path.samestat(os.stat(path), source) for source in _files_of(argument))
+        existing = os.stat(path)
+        if stored := stored_game(argument):
+            same = os.path.samefile(stored[0], os.path.dirname(os.path.realpath(path)))
+        else:
+            same = os.path.samestat(existing, os.stat(sys.stdin.fileno() if argument == "-" else argument))
     except OSError:
         return
     if same:
         raise UsageError(f"{path} is where the game was read from. Give the output another name.")
-
-
-def _files_of(argument: str) -> list[os.stat_result]:
-    if argument == "-":
-        return [os.fstat(sys.stdin.fileno())]
-    folder, _, game = argument.rpartition("#")
-    candidates = (argument, os.path.join(folder, f"{game}.jsonl")) if folder else (argument,)
-    return [os.stat(each) for each in candidates if os.path.exists(each)]
 
 
 def write_output(path: str, data: bytes) -> None:

@@ -30,7 +30,6 @@ GAME = Game(
     winners=rules.winners,
     out_of_turn_can_stand=True,
     discloses=rules.discloses,
-    hand_rule=rulebook.HAND,
     invariants=rules.invariants,
     names=notation.names,
     notation=notation.NOTATION,

@@ -1,5 +1,6 @@
 """The track, the hedgehogs and the hands, as SVG."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from html import escape
@@ -13,7 +14,7 @@ from games.peng.layout import Layout, Spot, lay_out
 from games.peng.state import DECK, DISCARD, HANDS, Table
 
 _STATION = "#8fdcd6"
-_TILE_WIDTH, _TILE_HEIGHT, _GAP = 206, 64, 6
+_TILE_WIDTH, _TILE_HEIGHT, _GAP = 205, 64, 6
 _BURST = "M0-11 3-5 9-8 6-1 11 3 4 4 4 11-1 6-7 10-6 3-11 0-5-3-7-9-2-6Z"
 _SPINES = "M9 0H-12l-3-5 3-1-3-5h4l-1-6 5 2 1-6 4 4 3-5 2 5 5-2-1 5 4 1-2 4Z"
 
@@ -23,7 +24,7 @@ def drawing(table: Table, names: tuple[str, ...]) -> str:
     colours = seat_colours(names)
     players = [
         at(
-            1 + seat % 2 * (_TILE_WIDTH + _GAP),
+            2 + seat % 2 * (_TILE_WIDTH + _GAP),
             layout.height + _GAP + seat // 2 * (_TILE_HEIGHT + _GAP),
             _player(table, seat, names[seat], colours[seat]),
         )
@@ -43,31 +44,43 @@ def drawing(table: Table, names: tuple[str, ...]) -> str:
 
 @lru_cache(maxsize=8)
 def _track(board: Board) -> tuple[Layout, str]:
-    roomy = max(map(art.ems, board.spaces)) > 3.2
-    layout = lay_out(board, columns=5 if roomy else 8)
-    roads = "".join(map(_road, layout.roads))
+    half = max(map(_half_width, board.spaces))
+    margin = 49 if half <= 22 else half + 38
+    layout = lay_out(board, 8 if half <= 22 else (WIDTH - 2 * margin) // (2 * half + 10) + 1, margin)
+    roads = "".join(_roads(layout))
     arrows = "".join(arrow for road in layout.roads for arrow in _arrows(road))
     kinds = dict.fromkeys(board.stations, "station") | {board.finish: "finish"}
     spaces = (_space(spot, name, kinds.get(name, "")) for name, spot in layout.spaces.items())
     return layout, group(
         f'<rect width="{WIDTH}" height="{layout.height}" rx="12" fill="#63b25f" fill-opacity=".17"/>',
-        f'<path d="{roads}" fill="none" stroke="#c9a263" stroke-opacity=".6" stroke-width="16"/>',
+        f'<path d="{roads}" fill="none" stroke="#c9a263" stroke-opacity=".6" stroke-width="12"/>',
         f'<path d="{arrows}" fill="none" stroke="currentColor" stroke-opacity=".55" stroke-width="1.5"/>',
         *spaces,
         _flag(layout.spaces[board.finish], _half_width(board.finish)),
     )
 
 
-def _road(points: list[Spot]) -> str:
-    steps = [f"M{points[0].x} {points[0].y}"]
-    for a, b in pairwise(points):
-        if a.heading != b.heading:
-            bend = a.x + a.heading * min(22 + (b.y - a.y) // 5, 52)
-            steps.append(f"C{bend} {a.y} {bend} {b.y} {b.x} {b.y}")
+def _roads(layout: Layout) -> Iterator[str]:
+    bends: defaultdict[int, list[tuple[Spot, Spot]]] = defaultdict(list)
+    for a, b in (step for road in layout.roads for step in pairwise(road)):
+        x, y = (a.x + b.x) // 2, (a.y + b.y) // 2
+        if a.row == b.row:
+            yield f"M{a.x} {a.y}" + (f"H{b.x}" if a.y == b.y else f"C{x} {a.y} {x} {b.y} {b.x} {b.y}")
+        elif a.x == b.x:
+            bends[a.row].append((a, b))
         else:
-            middle = (a.x + b.x) // 2
-            steps.append(f"H{b.x}" if a.y == b.y else f"C{middle} {a.y} {middle} {b.y} {b.x} {b.y}")
-    return "".join(steps)
+            yield f"M{a.x} {a.y}C{a.x} {y} {b.x} {y} {b.x} {b.y}"
+    for nest in bends.values():
+        for depth, (a, b) in enumerate(sorted(nest, key=lambda bend: (bend[0].y, -bend[1].y))):
+            yield _bend(a, b, 10 + depth * min(16, 28 // (len(nest) - 1)) if len(nest) > 1 else 20)
+
+
+def _bend(a: Spot, b: Spot, inset: int) -> str:
+    """The way down to the next row, `inset` from the edge of the page."""
+    x = WIDTH - inset if a.heading > 0 else inset
+    radius = min(28, abs(x - a.x), (b.y - a.y) // 2)
+    corner = x - a.heading * radius
+    return f"M{a.x} {a.y}H{corner}Q{x} {a.y} {x} {a.y + radius}V{b.y - radius}Q{x} {b.y} {corner} {b.y}H{b.x}"
 
 
 def _arrows(points: list[Spot]) -> Iterator[str]:
@@ -77,7 +90,7 @@ def _arrows(points: list[Spot]) -> Iterator[str]:
 
 
 def _label(space: str) -> str:
-    return art.fitted(space, 5.4)
+    return art.fitted(space, 6)
 
 
 def _half_width(space: str) -> int:

@@ -14,7 +14,6 @@ from msgspec import Struct
 from games._art import WIDTH
 from games.peng.components import Board
 
-_MARGIN = 49
 _HEADROOM = 56
 _FOOT = 16
 _BARE_LANE = 26
@@ -24,11 +23,14 @@ _Cell = tuple[int, int]
 
 
 class Spot(Struct, frozen=True):
-    """A point on the track. The way to the finish is to the right if `heading` is 1, and to the left if -1."""
-
     x: int
     y: int
-    heading: int
+    row: int
+
+    @property
+    def heading(self) -> int:
+        """1 where the way forward is to the right, and -1 where it is to the left."""
+        return -1 if self.row % 2 else 1
 
 
 class Layout(Struct, frozen=True):
@@ -39,7 +41,8 @@ class Layout(Struct, frozen=True):
     height: int
 
 
-def lay_out(board: Board, columns: int) -> Layout:
+def lay_out(board: Board, columns: int, margin: int) -> Layout:
+    """`margin` is the distance from the edge of the page to the middle of an outer column."""
     ranks = _ranks(board)
     cells: dict[str, _Cell] = {}
     roads = []
@@ -51,8 +54,8 @@ def lay_out(board: Board, columns: int) -> Layout:
 
     def spot(cell: _Cell) -> Spot:
         row, column = divmod(cell[0], columns)
-        x = _MARGIN + column * (WIDTH - 2 * _MARGIN) // (columns - 1)
-        return Spot(WIDTH - x, levels[row, cell[1]], -1) if row % 2 else Spot(x, levels[row, cell[1]], 1)
+        x = margin + column * (WIDTH - 2 * margin) // (columns - 1)
+        return Spot(WIDTH - x if row % 2 else x, levels[row, cell[1]], row)
 
     spaces = {space: spot(cell) for space, cell in cells.items()}
     return Layout(spaces, [[spot(cell) for cell in road] for road in roads], height)
@@ -90,6 +93,9 @@ def _road(stops: list[_Cell], lane: int, columns: int) -> Iterator[_Cell]:
         yield low, own
         bends = range((low // columns + 1) * columns, high + 1, columns)
         between = {low + 1, high - 1, *bends, *(rank - 1 for rank in bends)} - {low, high}
+        if high - low == 2 and (low + 1) % (2 * columns) == 0 and lane:
+            # A side path that rejoins just past the inside of a bend cuts the corner.
+            continue
         yield from ((rank, lane) for rank in sorted(between))
     yield stops[-1]
 

@@ -28,7 +28,6 @@ GAME = Game(
     decide=rules.decide,
     evolve=state.evolve,
     winners=rules.winners,
-    hand_rule=rulebook.HAND,
     invariants=rules.invariants,
     extras=notation.extras,
     notation=notation.NOTATION,

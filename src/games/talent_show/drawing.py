@@ -11,11 +11,12 @@ from games.talent_show.rules import cost, total
 from games.talent_show.state import BOX, DECKS, DISCARDS, HANDS, MARKET, STAGES, Show, Table
 
 _GOLD = "#f6cf4f"
-_COLUMNS, _PITCH, _ROW = 17, 24, 50
+_COLUMNS, _PITCH, _ROW = 17, 24, 54
 _TRACK_HEIGHT = 3 * _ROW + 8
 _OFFER_HEIGHT, _SEAT_HEIGHT = 44, 56
 _HAND_X, _STAGE_X, _PILES_X = 140, 242, 350
 _FILLS = {"reveal": "#cfe6ff", "trash": "#ffd9cf", None: PAPER}
+_ICON_KEY = "For the leader: + coins, \u00d7 a removal"
 _MEEPLE = "M0-9a3 3 0 0 1 2 5.5L8-1 7 1.5 3.5 1 7 8H2L0 4-2 8H-7L-3.5 1-7 1.5-8-1-2-3.5A3 3 0 0 1 0-9Z"
 
 
@@ -30,10 +31,11 @@ def drawing(table: Table, names: tuple[str, ...]) -> str:
     ]
     foot = top + len(seats) * _SEAT_HEIGHT + 12
     removed = " ".join(map(str, table.cards[BOX])) or "none"
+    key = aside(WIDTH - 4, _TRACK_HEIGHT + 15, _ICON_KEY, "end") if show.icons else ""
     parts = [
         _track(show),
         *_markers(table, colours),
-        group(aside(4, _TRACK_HEIGHT + 20, "Market")),
+        group(aside(4, _TRACK_HEIGHT + 20, "Market"), key),
         at(4, _TRACK_HEIGHT + 28, market),
         group(*titles),
         *seats,
@@ -45,7 +47,7 @@ def drawing(table: Table, names: tuple[str, ...]) -> str:
 
 def _spot(space: int) -> tuple[int, int]:
     row, column = divmod(min(space, GOAL), _COLUMNS)
-    return 18 + _PITCH * (_COLUMNS - 1 - column if row % 2 else column), 40 + row * _ROW
+    return 18 + _PITCH * (_COLUMNS - 1 - column if row % 2 else column), 44 + row * _ROW
 
 
 def _track(show: Show) -> str:
@@ -69,7 +71,7 @@ def _space(space: int, icon: Icon | None) -> str:
         card = f'<rect x="-9" y="-12" width="18" height="24" rx="3" fill="{_FILLS["trash"]}" stroke="{INK}"/>'
         return at(x, y, meaning, card, _cross(0, 0, 4))
     fill = _GOLD if space == GOAL else PAPER
-    shape = f'<rect x="{x - 11}" y="{y - 11}" width="22" height="22" rx="5" fill="{fill}"/>'
+    shape = f'<rect x="{x - 11}" y="{y - 11}" width="22" height="22" rx="5" fill="{fill}" stroke="#9a6fd8"/>'
     return shape + text(x, y + 4, space, f'fill="{INK}"' + ' font-weight="700"' * (space % 10 == 0))
 
 
@@ -91,10 +93,10 @@ def _markers(table: Table, colours: tuple[str, ...]) -> Iterator[str]:
             least = heads[seat] + 19
     for seat, (x, y) in enumerate(spots):
         yield at(
-            x, y, group(f'<path d="M0-11L{heads[seat] - x}-25" stroke="currentColor" stroke-width="2"/>')
+            x, y, group(f'<path d="M0-11L{heads[seat] - x}-29" stroke="currentColor" stroke-width="2"/>')
         )
     for seat, (_, y) in enumerate(spots):
-        yield at(heads[seat], y - 25, group(art.badge(seat, colours[seat])))
+        yield at(heads[seat], y - 29, group(art.badge(seat, colours[seat])))
 
 
 def _market(table: Table) -> tuple[str, int]:
@@ -105,7 +107,7 @@ def _market(table: Table) -> tuple[str, int]:
     columns, offers = 3 if named else 6, []
     for place, (_, card) in enumerate(on_sale):
         left, price = stock.count(card), art.fitted(str(cost(table, card)), 6 if named else 2.1)
-        count = f"\u00d7{left}" + (f" {art.fitted(card, 6)}" if named else "")
+        count = f"\u00d7{left}" + (f" {art.fitted(card, 6)}" if len(card) > 3 else "")
         offer = (_card(table.show, card), _coin(37, 10, price), group(aside(32, 32, count)))
         row, column = divmod(place, columns)
         shown = f'<g opacity="{1 if left else 0.35}">{"".join(offer)}</g>'

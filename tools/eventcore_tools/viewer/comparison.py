@@ -55,7 +55,7 @@ def _summary(difference: Difference, parting: int | None) -> str:
         )
         return paragraph(same, "subtitle") + notes
     shared = f"after {difference.shared} shared move{'s' * (difference.shared != 1)}"
-    link = f'<a href="#move={parting}" data-step="{parting}">{shared if parting else "at the set-up"}</a>'
+    link = markup.link(parting, shared if parting else "at the set-up")
     return f'<p class="subtitle">They part {link}.</p>{notes}'
 
 

@@ -21,6 +21,10 @@ def paragraph(words: str, kind: str = "aside") -> str:
     return f'<p class="{kind}">{text(words)}</p>'
 
 
+def link(step: int, html: str) -> str:
+    return f'<a href="#move={step}" data-step="{step}">{html}</a>'
+
+
 def table(titles: Iterable[str], rows: Iterable[Sequence[str]]) -> str:
     """The titles are text and the cells HTML. The first cell of a row names it."""
     head = "".join(f'<th scope="col">{text(title)}</th>' for title in titles)

@@ -9,7 +9,7 @@ from importlib.resources import files
 from string import Template
 
 from eventcore_tools.viewer.markup import text
-from eventcore_tools.viewer.reels import Frame, Pool, Reel
+from eventcore_tools.viewer.reels import Numbers, Pool, Reel
 
 
 class Page:
@@ -55,15 +55,20 @@ class Page:
         options = "".join(
             f'<option value="{key}">{text(label)}</option>' for key, (label, _) in self._viewpoints.items()
         )
-        return f'<div class="switch"><label for="viewpoint">Viewpoint</label><select id="viewpoint">{options}</select></div>'
+        label = '<label for="viewpoint">Viewpoint</label>'
+        return f'<div class="switch">{label}<select id="viewpoint">{options}</select></div>'
 
     def _data(self, start: int) -> str:
-        distinct: list[list[Frame]] = []
-        viewpoints = []
-        for key, (_, reels) in self._viewpoints.items():
-            distinct += [reel.frames for reel in reels.values() if reel.frames not in distinct]
-            viewpoints.append([key, {name: distinct.index(reel.frames) for name, reel in reels.items()}])
-        data = {"start": start, "viewpoints": viewpoints, "reels": distinct, "pieces": self._pool.pieces}
+        distinct: dict[Numbers, int] = {}
+        viewpoints = [
+            [
+                key,
+                {name: distinct.setdefault(tuple(reel.edits), len(distinct)) for name, reel in reels.items()},
+            ]
+            for key, (_, reels) in self._viewpoints.items()
+        ]
+        pools = {"reels": list(distinct), "edits": list(self._pool.edits), "pieces": list(self._pool.pieces)}
+        data = {"start": start, "viewpoints": viewpoints, **pools}
         # Only these two can end a script element early, or keep it from ending.
         encoded = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
         return encoded.replace("</", "<\\/").replace("<!", "\\u003c!")

@@ -1,62 +1,62 @@
 """Packs the many similar states of a page's parts into little space. `assets/viewer.js` unpacks them.
 
-A reel holds what one element shows at each step. Its frames are HTML, cut into pieces. A frame is a list
-of numbers: `i` stands for piece `i`, and `-n, start` for `n` pieces of the frame before, from `start` on.
+A reel holds what one element shows at each step. That HTML is cut into pieces, and kept as an edit of the
+step before. An edit is a list of numbers: `i` stands for piece `i`, and `-n, start` for `n` pieces of the
+step before, from `start` on. Pieces and edits recur, between viewpoints above all, and are stored once.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-Frame = list[int]
+Numbers = tuple[int, ...]
+
+# This many pieces in a row find their place in the step before, where one alone may occur all over it.
+_RUN = 3
 
 
 class Pool:
-    """The pieces that a page's reels share."""
+    """What a page's reels share. Each piece and each edit has its number, in order."""
 
     def __init__(self) -> None:
-        self._numbers: dict[str, int] = {}
-
-    @property
-    def pieces(self) -> list[str]:
-        return list(self._numbers)
-
-    def number(self, html: str) -> list[int]:
-        """The numbers of the pieces of a frame. A piece begins at a group, a table's cell or a span."""
-        for tag in ("<g", "<td", "<span"):
-            html = html.replace(tag, f"\0{tag}")
-        numbers = self._numbers
-        return [numbers.setdefault(piece, len(numbers)) for piece in html.split("\0") if piece]
+        self.pieces: dict[str, int] = {}
+        self.edits: dict[Numbers, int] = {}
 
 
 class Reel:
     def __init__(self, pool: Pool) -> None:
-        self.frames: list[Frame] = []
+        self.edits: list[int] = []
         self.first = ""
         self._pool = pool
-        self._last: list[int] = []
+        self._last: Numbers = ()
 
     def add(self, html: str) -> None:
-        if not self.frames:
+        """Adds the next step."""
+        if not self.edits:
             self.first = html
-        numbers = self._pool.number(html)
-        self.frames.append(_against(self._last, numbers))
+        pieces, edits = self._pool.pieces, self._pool.edits
+        numbers = tuple([pieces.setdefault(piece, len(pieces)) for piece in _cut(html)])
+        self.edits.append(edits.setdefault(tuple(_edit(self._last, numbers)), len(edits)))
         self._last = numbers
 
 
-def _against(old: Sequence[int], new: Sequence[int]) -> Frame:
-    # Three pieces in a row find their place in the old frame, where one alone may occur all over it.
-    starts = {run: start for start, run in enumerate(zip(old, old[1:], old[2:], strict=False))}
-    frame: Frame = []
-    place = 0
+def _cut(html: str) -> list[str]:
+    for tag in ("<g", "<td", "<span"):
+        html = html.replace(tag, f"\0{tag}")
+    return html.split("\0")
+
+
+def _edit(old: Numbers, new: Numbers) -> Iterator[int]:
+    starts = {old[start : start + _RUN]: start for start in range(len(old))}
+    place = shift = 0
     while place < len(new):
-        run = tuple(new[place : place + 3])
-        start = place if tuple(old[place : place + 3]) == run else starts.get(run)  # type: ignore[arg-type]
-        if start is None or len(run) < 3:
-            frame.append(new[place])
+        run, start = new[place : place + _RUN], place + shift
+        if old[start : start + _RUN] != run:
+            start = starts.get(run, -1)
+        if start < 0 or len(run) < _RUN:
+            yield new[place]
             place += 1
             continue
-        length, most = 3, min(len(old) - start, len(new) - place)
+        length, most = _RUN, min(len(old) - start, len(new) - place)
         while length < most and old[start + length] == new[place + length]:
             length += 1
-        frame += (-length, start)
-        place += length
-    return frame
+        yield from (-length, start)
+        place, shift = place + length, start - place

@@ -118,7 +118,7 @@ def _marks(match: Match, findings: tuple[Finding, ...], rulings: list[int]) -> s
     marks = [(_step_of(finding, match), _tag(finding), finding.message) for finding in findings]
     marks += [(n, span("tag ruling", "ruling"), match.narrate(n)) for n in rulings]
     items = "".join(
-        f'<li><a href="#move={n}" data-step="{n}"><b>{markup.entry_name(match, n)}</b>{tag} {text(words)}</a></li>'
+        f"<li>{markup.link(n, f'<b>{markup.entry_name(match, n)}</b>{tag} {text(words)}')}</li>"
         for n, tag, words in sorted(marks, key=lambda mark: mark[0])
     )
     return items and f"<ul>{items}</ul>"

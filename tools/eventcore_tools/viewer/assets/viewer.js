@@ -16,9 +16,10 @@ let viewpoint = null;
 let beat = null;
 let pendingAddress = null;
 
-function unpack(frames) {
+function unpack(reel) {
   let before = [];
-  return frames.map((codes) => {
+  return reel.map((edit) => {
+    const codes = data.edits[edit];
     const pieces = [];
     for (let i = 0; i < codes.length; i++) {
       if (codes[i] >= 0) pieces.push(codes[i]);

@@ -1,0 +1,232 @@
+"""The pages in Chromium. Every test also fails on a console message, a dialog or a request."""
+
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from eventcore import Match, diff, register, validate
+from eventcore_tools.viewer import diff_page, replay_page
+from tests.games import sealed_bids
+from tests.support import GAMES, ROOT, play_on, random_game, run
+
+AXE = ROOT / "tests/node_modules/axe-core/axe.min.js"
+QUIET = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+]
+FAULTS = {"peng": "safe-zone", "talent-show": "cost"}
+MARKUP = ["</script><img src=x onerror=alert(1)>", "<!--<script>", "\"'><u id=u>$data ${x} \\1 &amp;"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        pytest.skip("There is no chromium on PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a page's HTML from a file."""
+    file, trouble, pages = tmp_path / "page.html", [], []
+
+    def open_page(html, address="", width=1280, scheme="light"):
+        file.write_text(html, encoding="utf-8")
+        pages.append(page := browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme))
+        for kind in ("console", "pageerror", "dialog"):
+            page.on(kind, lambda event: trouble.append(event))
+        page.on("request", lambda sent: sent.url.startswith(file.as_uri()) or trouble.append(sent.url))
+        page.goto(file.as_uri() + address)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert not trouble
+
+
+def html_of(source):
+    report = validate(source.dumps() if isinstance(source, Match) else source)
+    return replay_page(report.whole, report)
+
+
+def faulty(game):
+    return (ROOT / f"tests/cases/{game}/illegal-{FAULTS[game]}.txt").read_bytes()
+
+
+def branches(game):
+    a = random_game(game, moves=20)
+    b = next(b for seed in range(1, 99) if diff(a, b := play_on(a.at(9), 6, seed)).parted_at == (10, 10))
+    return a, b
+
+
+def reel(page, name):
+    return page.locator(f'[data-reel="{name}"]')
+
+
+def assert_shows(page, match, side=""):
+    """The page has that match's last sentence, and exactly its drawing."""
+    expect(reel(page, f"told{side}")).to_contain_text(match.narrate())
+    drawn = reel(page, f"board{side}").evaluate("e => new XMLSerializer().serializeToString(e.firstChild)")
+    assert ElementTree.canonicalize(drawn) == ElementTree.canonicalize(match.drawing())
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_an_exported_game_steps_seeks_and_switches_viewpoint(visit, tmp_path, game):
+    match = random_game(game, moves=40)
+    match.save(tmp_path / "game.jsonl")
+    run("export", "game.jsonl", "-o", "game.html", "--with-secrets", cwd=tmp_path)
+    page = visit((tmp_path / "game.html").read_text(encoding="utf-8"))
+    assert_shows(page, match.at(0))
+    page.get_by_role("button", name="Next move").click()
+    assert_shows(page, match.at(1))
+    page.get_by_role("slider").fill("17")
+    assert_shows(page, match.at(17))
+    for key, n in (("ArrowLeft", 16), ("End", match.version), ("ArrowRight", match.version), ("Home", 0)):
+        page.keyboard.press(key)
+        assert_shows(page, match.at(n))
+    page.locator("#moves a").nth(12).click()
+    assert_shows(page, match.at(12))
+    for event in match.entry(12).events:
+        expect(reel(page, "rules")).to_contain_text(type(event).rule.cite())
+    for label, viewer in (("Player 2: Blue", "Blue"), ("A spectator", None)):
+        page.get_by_label("Viewpoint").select_option(label=label)
+        assert_shows(page, match.view(viewer).at(12))
+        expect(page.locator("#moves a").first).to_contain_text(match.view(viewer).narrate(0))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_step_unpacks_to_the_drawing_that_was_packed(visit, game):
+    match = random_game(game, 2, moves=70).view("Red")
+    boards = visit(html_of(match)).evaluate("Array.from({length: last + 1}, (_, at) => frame('board', at))")
+    assert boards == [match.at(n).drawing() for n in range(match.version + 1)]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_opening_a_finding_shows_its_move_rule_and_alternatives(visit, game):
+    report = validate(faulty(game))
+    [finding] = report.findings
+    page = visit(html_of(faulty(game)))
+    expect(reel(page, "verdict")).to_have_text("illegal")
+    page.get_by_role("region", name="Findings and rulings").get_by_role("link").click()
+    assert_shows(page, report.whole.at(finding.entry))
+    for words in (finding.message, report.whole.game.rule(finding.rule).cite(), finding.allowed[0]):
+        expect(reel(page, "faults")).to_contain_text(words)
+    expect(page.locator("#moves [aria-current] .tag")).to_have_text("illegal")
+
+
+def test_rulings_and_what_they_took_back_are_marked(visit):
+    match = random_game(moves=6).with_ruling("rewind", 4, by="Judge", reason="A card fell")
+    page = visit(html_of(match))
+    expect(page.locator("#moves a:has(.undone) > b")).to_have_text(["5", "6"])
+    reel(page, "marks").get_by_text("A card fell").click()
+    assert_shows(page, match)
+
+
+def test_a_link_leads_to_a_move_and_a_viewpoint(visit):
+    match = random_game(moves=20)
+    page = visit(html_of(match), "#move=7&as=2")
+    assert_shows(page, match.view("Blue").at(7))
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#link")).to_have_attribute("href", "#move=8&as=2")
+    page.wait_for_url("**/page.html#move=8&as=2")
+    for nonsense, n in (("#move=999&as=constructor", 20), ("#move=-1", 0)):
+        page.goto(page.url.partition("#")[0] + nonsense)
+        assert_shows(page, match.at(n))
+
+
+def test_play_runs_to_the_end_and_stops(visit):
+    match = random_game(moves=3)
+    page = visit(html_of(match), "#move=1")
+    page.get_by_role("button", name="Play").click()
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    assert_shows(page, match)
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+
+
+def test_a_click_on_the_chart_seeks(visit):
+    match = random_game(moves=20)
+    page = visit(html_of(match))
+    page.locator(".plot").click()
+    assert_shows(page, match.at(10))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_markup_in_names_titles_and_reasons_stays_text(visit, game):
+    match = play_on(Match.new(game, MARKUP, seed="markup", meta={"title": MARKUP[0]}), 6)
+    match = match.with_ruling("note", 1, by=MARKUP[0], reason=" ".join(MARKUP))
+    other = match.at(3)
+    page = visit(html_of(match), "#move=7")
+    assert_shows(page, match)
+    expect(page.locator(".seats bdi")).to_have_text(MARKUP)
+    assert page.locator("img, u").count() == 0
+    page = visit(diff_page(match, other, diff(match, other), (MARKUP[0], MARKUP[2])))
+    expect(reel(page, "label-a")).to_have_text(MARKUP[0])
+    assert page.locator("img, u").count() == 0
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_two_games_open_side_by_side_where_they_part(visit, game):
+    a, b = branches(game)
+    page = visit(diff_page(a, b, diff(a, b), ("one", "two")))
+    assert_shows(page, a.at(10), "-a")
+    assert_shows(page, b.at(10), "-b")
+    left, right = (reel(page, f"board-{side}").bounding_box() for side in "ab")
+    assert left["x"] + left["width"] < right["x"]
+    page.keyboard.press("End")
+    assert_shows(page, a, "-a")
+    expect(reel(page, "told-b")).to_have_text("No more moves.")
+
+
+def test_a_remark_does_not_put_the_two_sides_out_of_step(visit):
+    a = random_game(moves=6)
+    b = a.at(2).with_ruling("note", 1, by="Judge")
+    for entry in list(a.entries(after=2))[:2]:
+        b = b.play(a.names[entry.seat], entry.move)
+    page = visit(diff_page(a, b, diff(a, b), ("one", "two")))
+    page.keyboard.press("ArrowLeft")
+    assert_shows(page, a.at(4), "-a")
+    assert_shows(page, b.at(5), "-b")
+
+
+def test_a_game_with_no_drawing_is_shown_by_its_standings(visit):
+    register(sealed_bids.GAME)
+    match = random_game("sealed-bids")
+    page = visit(html_of(match), f"#move={match.version}&as=public")
+    expect(reel(page, "board")).to_be_hidden()
+    expect(page.locator("thead th")).to_have_text(["player", *match.standings()["Red"]])
+    expect(reel(page, "status")).to_contain_text(match.winners[0])
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_page_fits_a_phone_and_follows_dark_mode(visit, game):
+    match = play_on(Match.new(game, ["W" * 64, "Blue"], seed="phone"), 10)
+    page = visit(html_of(match), "#move=9", width=320)
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    shade = "parseInt(getComputedStyle(document.body).backgroundColor.slice(4))"
+    light = page.evaluate(shade)
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate(shade) < 50 < 200 < light
+
+
+@pytest.mark.skipif(
+    not AXE.exists(), reason="axe-core is missing: npm install --prefix tests --no-package-lock"
+)
+@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (375, "dark")])
+@pytest.mark.parametrize("kind", [*GAMES, "diff"])
+def test_axe_finds_no_violation(visit, kind, width, scheme):
+    if kind == "diff":
+        a, b = branches("peng")
+        page = visit(diff_page(a, b, diff(a, b), ("one", "two")), "", width, scheme)
+    else:
+        n = validate(faulty(kind)).findings[0].entry
+        page = visit(
+            html_of(faulty(kind) + b"\nruling note 1 by Judge: Noted\n"), f"#move={n}", width, scheme
+        )
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    violations = page.evaluate("axe.run({preload: false})")["violations"]
+    assert [(each["id"], [node["html"] for node in each["nodes"]]) for each in violations] == []
