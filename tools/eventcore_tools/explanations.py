@@ -22,7 +22,7 @@ _VERDICTS: dict[str, Span] = {
 def say_explanation(label: str, explanation: Explanation) -> None:
     _say_verdict(label, explanation)
     _say_section("Rules", (rule.cite() for rule in explanation.rules))
-    _say_section("Facts", (f"{name}: {spell(fact)}" for name, fact in explanation.facts.items()))
+    _say_section("Facts", (f"{name}: {_fact(fact)}" for name, fact in explanation.facts.items()))
     _say_section("Counting", explanation.workings)
     if explanation.alternatives:
         unseen = any(each.player == explanation.player and not each.seen_by for each in explanation.holdings)
@@ -79,6 +79,10 @@ def _say_verdict(label: str, explanation: Explanation) -> None:
         say("  It rests on something unseen. Nothing contradicts the rules, which is no proof.")
     for note in explanation.notes:
         say("  ", note)
+
+
+def _fact(fact: object) -> str:
+    return ", ".join(map(spell, fact)) if isinstance(fact, tuple) and fact else spell(fact)
 
 
 def _say_section(title: str, lines: Iterable[str]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Literal
 
@@ -65,13 +66,17 @@ def what_if(source: Input, recorded: Hearing, options: Mapping[str, str]) -> tup
     return replace(hearing, notes=notes), answer
 
 
-def first_difference(frame: Frame, ours: Sequence[Event], theirs: Sequence[Event]) -> str | None:
-    """In words, the first event that the other reading has differently."""
-    for here, there in zip_longest(ours, theirs):
-        if here != there:
-            instead, played = (f'"{describe(frame, e)}"' if e else "nothing more" for e in (there, here))
-            return visible(f"It would give {instead} in place of {played}.")
-    return None
+def first_difference(frame: Frame, ours: tuple[Event, ...], theirs: tuple[Event, ...]) -> str | None:
+    """In words, the first event that the other reading adds, leaves out or has differently."""
+    if ours == theirs:
+        return None
+    edits = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
+    edit, here, _, there, _ = next(each for each in edits if each[0] != "equal")
+    if edit == "insert":
+        return visible(f'It would also give "{describe(frame, theirs[there])}".')
+    if edit == "delete":
+        return visible(f'It would not give "{describe(frame, ours[here])}".')
+    return visible(f'It would give "{describe(frame, theirs[there])}", not "{describe(frame, ours[here])}".')
 
 
 def _typed(source: Input) -> list[Item]:

@@ -7,6 +7,7 @@ from eventcore_tools import exits
 from eventcore_tools.arguments import As, GameFile, Json, Public, seen_by
 from eventcore_tools.positions import say_entry, say_position, say_title
 from eventcore_tools.reports import (
+    Line,
     finding_json,
     finding_lines,
     findings_seen,
@@ -37,12 +38,22 @@ def command(
     if step:
         from eventcore_tools.stepping import step_through
 
-        step_through(seen_by(whole, player, public), at or 0)
+        match = seen_by(whole, player, public)
+        step_through(match, at or 0, _remarks(match, report, label_of(file)))
     elif json:
         say_json(_as_json(match, report))
     else:
         _tell(match, report, label_of(file), to_the_end=at is None)
     raise typer.Exit(exits.of_verdict(report.verdict))
+
+
+def _remarks(match: Match, report: Report, label: str) -> dict[int, list[Line]]:
+    """The findings by entry. One that belongs to none, or lies past the end, goes with the last."""
+    remarks: dict[int, list[Line]] = {}
+    for finding in findings_seen(report, match):
+        n = match.version if finding.entry is None else min(finding.entry, match.version)
+        remarks.setdefault(n, []).extend(finding_lines(label, finding, match))
+    return remarks
 
 
 def _tell(match: Match, report: Report, label: str, *, to_the_end: bool) -> None:
