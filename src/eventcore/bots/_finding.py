@@ -20,7 +20,7 @@ def find_bot(spec: str) -> Bot:
         return random_bot
     if spec == "search":
         return search_bot()
-    if name == "search" and not detail.isidentifier():
+    if name == "search":
         if not is_number(detail):
             raise UsageError(f"After 'search:' comes a number of playouts, not {quote(detail)}.")
         return search_bot(playouts=int(detail))
