@@ -63,6 +63,12 @@ def pay_for_a_sealed_bid(table, event):
     return replace(table, coins=tuple(coins + (event.amount or 0) for coins in table.coins))
 
 
+def peeking():
+    evolve = Reducers(BIDS.evolve.table)
+    evolve.on(bids.Dealt)(lambda table, event: replace(table, round=-table.cards.size(bids.DECK)))
+    return replace(BIDS, evolve=evolve)
+
+
 def naming(wording):
     def check(table, seat, move):
         refusal = bids.check(table, seat, move)
@@ -149,6 +155,7 @@ BROKEN = {
         replace(PIG, decide=half_a_roll),
     ),
     "a move that reads as a comment": ("records", "typed record", replace(PIG, notation=HASHES)),
+    "a reducer that reads cards in transfer": ("transfers", "Dealt has a transfer", peeking()),
     "a lost card": ("cards", "cards were lost", with_reducer(BIDS, bids.Gave, lose_the_gift)),
     "public state made of a secret": (
         "views",
@@ -158,7 +165,7 @@ BROKEN = {
     "a reducer that needs a secret": (
         "views",
         "folding a spectator's view",
-        with_reducer(BIDS, bids.Dealt, lambda table, event: event.card.upper() and bids.dealt(table, event)),
+        with_reducer(BIDS, bids.Dealt, lambda table, event: event.card.upper() and bids.evolve(table, event)),
     ),
     "a refusal that shows the hand": (
         "secrets",

@@ -103,9 +103,9 @@ def initial(setup):
 evolve = Reducers[Table]()
 
 
-@evolve.on(Dealt)
-def dealt(table, event):
-    return replace(table, cards=table.cards.move(event.card, DECK, HANDS[event.seat]))
+@evolve.transfers(Dealt)
+def dealt(event):
+    return event.card, DECK, HANDS[event.seat]
 
 
 @evolve.on(Sealed, Opened)

@@ -11,6 +11,7 @@ from eventcore._chance import run_seeded
 from eventcore._match import Match
 from eventcore.game import Event, Game, Move, Reducers, Refusal
 from eventcore.game._defaults import piles_of
+from eventcore.game._reducers import _parts
 from eventcore.testing._faults import Fault, blaming
 
 _NOTATIONS_A_TURN = 8
@@ -30,19 +31,31 @@ def check_definition(game: Game[Any]) -> None:
 
 
 def watched(game: Game[Any]) -> Game[Any]:
-    """The same game, with reducers that raise a Fault if they change their input."""
+    """The same game, with reducers that raise a Fault if they do what no reducer may."""
 
     def watch(reducer: Callable[[Any, Event], Any]) -> Callable[[Any, Event], Any]:
+        transfer, rest = _parts(reducer)
+
         def reduce(state: Any, event: Event) -> Any:
             before = repr((state, event))
             after = reducer(state, event)
             if repr((state, event)) != before:
                 raise Fault("purity", f"the reducer of {type(event).__name__} changes its input.")
+            if transfer and rest and not _ignores_cards(rest, state, event, after):
+                name = type(event).__name__
+                raise Fault("transfers", f"{name} has a transfer, so its reducer must not touch `cards`.")
             return after
 
         return reduce
 
     return replace(game, evolve=Reducers({kind: watch(each) for kind, each in game.evolve.table.items()}))
+
+
+def _ignores_cards(reducer: Callable[[Any, Event], Any], state: Any, event: Event, after: Any) -> bool:
+    try:
+        return bool(reducer(replace(state, cards=None), event) == replace(after, cards=None))
+    except (AttributeError, TypeError):
+        return False
 
 
 def check_state(match: Match, start: Match) -> None:
@@ -141,11 +154,11 @@ def _check_notation(match: Match, name: str, move: Move) -> None:
 
 
 def _check_refusal(match: Match, seat: int, move: Move, refusal: Refusal) -> None:
-    game, state, stream = match.game, match.state, match._log.frame.stream
+    game, state, frame = match.game, match.state, match._log.frame
     if game.rule(refusal.rule) is None:
         raise Fault("rules", f"{move} is refused by {refusal.rule}, which the game does not list.")
     with blaming("wording", f"telling the refusal of {move}"):
         match.check(match.players[seat], move)
-    if refusal.rule.can_stand and stream:
+    if refusal.rule.can_stand and frame.stream:
         with blaming("rules", f"{refusal.rule} can stand, yet taking {move} as played"):
-            run_seeded(game.evolve.table, game.decide(state, seat, move), state, stream, 0)
+            run_seeded(frame.rulebook.plans, game.decide(state, seat, move), state, frame.stream, 0)

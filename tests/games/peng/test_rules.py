@@ -148,7 +148,7 @@ def test_any_other_distance_is_refused(card, to):
 def test_reaching_or_passing_the_finish_wins_at_once_and_draws_no_card(card):
     turn = given(race("28", hand=card)).when("Red", card)
     match = turn.then(e.Advanced(RED, card, "finish"), e.Won(RED)).match
-    assert (match.over, match.winners, match.legal_moves()) == (True, ("Red",), ())
+    assert (match.over, match.winners, moves(match)) == (True, ("Red",), [])
 
 
 def test_one_space_short_of_the_finish_is_no_win():

@@ -223,7 +223,7 @@ def test_all_but_the_winner_spend_clockwise_from_the_winners_left():
     while moves(match) == ["pass"]:
         spenders.append(match.turn)
         match = play(match, "pass").then(e.Passed(COLOURS.index(match.turn)), ...).match
-    assert (spenders, match.turn, moves(match)) == (["Yellow", "Red", "Blue"], "Green", ["1"])
+    assert (spenders, match.turn, moves(match)) == (["Yellow", "Red", "Blue"], "Green", ["1", "5"])
 
 
 @pytest.mark.parametrize(
