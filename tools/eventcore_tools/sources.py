@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _PAGE = 1_000
 _SQLITE = "sqlite:///"
 # Up to the end of the password, if there is one: a # in there does not start an id.
-_URL_START = re.compile(r"[a-z][a-z0-9+.-]+://(?:[^/@:]*:[^/@]*@)?", re.IGNORECASE)
+_URL_START = re.compile(r"[a-z][a-z0-9+.-]+://(?:[^/@:]*:[^/]*@)?", re.IGNORECASE)
 
 
 def source_of(argument: str) -> str | bytes | IO[bytes]:

@@ -124,7 +124,8 @@ class AsyncFollower:
             with suppress(RuntimeError):
                 loop.call_soon_threadsafe(self._woken.set)
 
-        if self._polling:
+        await asyncio.sleep(0)  # So that a long backlog lets other tasks run.
+        if self._polling and not self._polling.done():
             # A cancelled call left this running, and two polls at once could give an entry twice.
             await asyncio.wait([self._polling])
         while not cursor.stopped:

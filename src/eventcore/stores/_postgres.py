@@ -56,7 +56,7 @@ class PostgresBackend(Database):
             given = conninfo_to_dict(url)
         except (psycopg.Error, UnicodeError):
             # The driver's message would quote the URL.
-            raise UsageError(f"The URL {self} has an unknown setting or a wrong % escape.") from None
+            raise UsageError("The PostgreSQL URL has an unknown setting or a wrong % escape.") from None
         self._timeout = timeout
         self._settings: dict[str, Any] = {
             "connect_timeout": ceil(timeout),
@@ -89,7 +89,7 @@ class PostgresBackend(Database):
                 cursor = connection.execute(_CREATE, (id, lines[0].decode()))
                 if not cursor.rowcount:
                     return False
-                with cursor.copy("COPY eventcore_lines FROM STDIN") as copy:
+                with cursor.copy("COPY eventcore_lines (game, n, line) FROM STDIN") as copy:
                     for n, line in enumerate(lines[1:], HEADER + 1):
                         copy.write_row((id, n, line.decode()))
             return True

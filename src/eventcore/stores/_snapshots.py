@@ -38,7 +38,10 @@ class Snapshot(Struct, frozen=True):
 
     def entry_of(self, request: Request) -> int | None:
         n = self.requests.get(request)
-        return n if n is not None and n <= self.match.version else None
+        if n is None or n > self.match.version:
+            return None
+        entry = self.match.entry(n)
+        return n if (entry.seat, entry.request_id) == request else None
 
 
 class Snapshots:

@@ -14,6 +14,9 @@ from eventcore.stores._database import SCHEMA_VERSION, Database
 
 T = TypeVar("T")
 
+# SQLite's own pauses grow until a busy writer starves the others, and it makes none for some locks.
+_BUSY_SECONDS = 0.02
+
 _SCHEMA = (
     "CREATE TABLE eventcore_schema (version INTEGER NOT NULL)",
     f"INSERT INTO eventcore_schema VALUES ({SCHEMA_VERSION})",
@@ -66,18 +69,26 @@ class SqliteBackend(Database):
             connection.close()
 
     def _run(self, verb: str, work: Callable[..., T], *arguments: object) -> T:
-        """Lends `work` a connection of its own, so that a thread which waits for a lock holds up no other."""
+        """Calls `work` with a connection, again and again while the database is locked."""
         self._check_process()
-        try:
-            connection = self._take() or self._connect()
+        deadline = time.monotonic() + self._timeout
+        while True:
             try:
-                result = work(connection, *arguments)
-            except BaseException:
-                connection.close()
-                raise
-        except sqlite3.Error as error:
-            kind = StoreUnavailable if _is_busy(error) else StoreError
-            raise kind(f"Cannot {verb} the store at {self}: {visible(str(error))}.") from error
+                return self._lend(work, arguments)
+            except sqlite3.Error as error:
+                if not _is_busy(error) or time.monotonic() > deadline:
+                    kind = StoreUnavailable if _is_busy(error) else StoreError
+                    raise kind(f"Cannot {verb} the store at {self}: {visible(str(error))}.") from error
+            time.sleep(0.001)
+
+    def _lend(self, work: Callable[..., T], arguments: tuple[object, ...]) -> T:
+        """Each thread gets a connection of its own, so that one which waits for a lock holds up no other."""
+        connection = self._take() or self._connect()
+        try:
+            result = work(connection, *arguments)
+        except BaseException:
+            connection.close()
+            raise
         self._idle.append(connection)
         if self._closed:
             self.close()
@@ -91,7 +102,7 @@ class SqliteBackend(Database):
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            self._uri, self._timeout, isolation_level=None, check_same_thread=False, uri=True
+            self._uri, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
         )
         connection.text_factory = bytes
         try:
@@ -104,7 +115,7 @@ class SqliteBackend(Database):
     def _set_up(self, connection: sqlite3.Connection, create: bool) -> None:
         if not self._needs_setting_up(_version(connection), create):
             return
-        _use_write_ahead_log(connection, time.monotonic() + self._timeout)
+        _column(connection, "PRAGMA journal_mode = WAL")
         with connection:
             connection.execute("BEGIN IMMEDIATE")
             if self._needs_setting_up(_version(connection), create):
@@ -130,18 +141,6 @@ def _version(connection: sqlite3.Connection) -> object:
     if not _column(connection, "SELECT 1 FROM sqlite_master WHERE name = 'eventcore_schema'"):
         return None
     return _column(connection, "SELECT coalesce(max(version), 0) FROM eventcore_schema")[0]
-
-
-def _use_write_ahead_log(connection: sqlite3.Connection, deadline: float) -> None:
-    # When several connections ask for this at once, SQLite refuses without waiting for its timeout.
-    while True:
-        try:
-            _column(connection, "PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.Error as error:
-            if not _is_busy(error) or time.monotonic() > deadline:
-                raise
-            time.sleep(0.005)
 
 
 def _is_busy(error: sqlite3.Error) -> bool:

@@ -149,24 +149,22 @@ class Store:
         The first try builds on the kept snapshot and costs one write, which the back end refuses if the
         snapshot is stale. A refusal or a repeat writes nothing, so it counts only on a current snapshot.
         """
-        kept = self._snapshots.kept(id) if isinstance(id, str) else None
-        if kept is None:
-            self._admit(id)
-        else:
-            self._check_open()
+        self._admit(id)
+        if kept := self._snapshots.kept(id):
             try:
                 match = step(kept)
             except EventcoreError:
                 match = kept.match
             if match.version > kept.match.version and self._write(id, kept, match):
                 return match
-        refused = None
-        while (snapshot := self._snapshots.current(id, refused)).last_line != (refused and refused.last_line):
+        snapshot = self._snapshots.current(id, kept)
+        while True:
             match = step(snapshot)
             if match.version <= snapshot.match.version or self._write(id, snapshot, match):
                 return match
-            refused = snapshot
-        raise StoreError(f"The store takes no next entry for {quote(id)}, though nobody else wrote one.")
+            overtaken, snapshot = snapshot, self._snapshots.current(id, snapshot)
+            if snapshot.last_line == overtaken.last_line:
+                raise StoreError(f"The store takes no next entry for {quote(id)}, though nobody wrote one.")
 
     def _write(self, id: str, before: Snapshot, match: Match) -> bool:
         entry = match.entry(match.version)

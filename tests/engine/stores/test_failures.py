@@ -1,0 +1,237 @@
+"""Full disks, locks, outages and schemas: a clear error of ours, and nothing lost."""
+
+import socket
+import sqlite3
+import subprocess
+import sys
+import traceback
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+
+import pytest
+
+from eventcore import Conflict, GameNotFound, StoreError, UsageError, open_store, validate
+from eventcore._locking import locked
+from eventcore.stores import StoreUnavailable, without_password
+from tests.postgres import PASSWORD, cluster, execute
+from tests.stores import new_address, new_match, play_next
+from tests.support import random_game
+
+DATABASES = ["sqlite", "postgres"]
+
+
+def run_sql(address, statement):
+    if address.startswith("postgresql"):
+        return execute(address, statement)
+    with closing(sqlite3.connect(address.removeprefix("sqlite:///"), isolation_level=None)) as connection:
+        return connection.execute(statement).fetchall()
+
+
+def told(raised):
+    """All that a logged traceback would show."""
+    return "".join(traceback.format_exception(raised.value))
+
+
+@contextmanager
+def files_limited_to(size):
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+@pytest.mark.parametrize(("kind", "growing"), [("folder", "games/t.jsonl"), ("sqlite", "games.db-wal")])
+def test_a_write_that_fails_halfway_leaves_no_trace_and_can_be_repeated(kind, growing, tmp_path):
+    address, long = new_address(kind, tmp_path), random_game()
+    with open_store(address) as store:
+        store.create("t", new_match())
+        match = play_next(store, "t", new_match())
+        with files_limited_to((tmp_path / growing).stat().st_size + 20):
+            with pytest.raises(StoreError, match="Cannot write to the store"):
+                play_next(store, "t", match, request_id="a")
+            with pytest.raises(StoreError, match="Cannot write to the store"):
+                store.create("long", long)
+        assert (store.dumps("t"), store.list()) == (match.dumps(), ["t"])
+        if kind == "folder":
+            assert [path.read_bytes() for path in (tmp_path / "games").iterdir()] == [match.dumps()]
+        assert play_next(store, "t", match, request_id="a").version == 2
+        assert validate(store.dumps("t")).verdict == "valid"
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ("RAISE disk_full USING MESSAGE = 'No space left', DETAIL = NEW.line", r"No space left\.$"),
+        ("PERFORM pg_terminate_backend(pg_backend_pid())", "may have been stored"),
+    ],
+)
+def test_a_write_that_postgresql_fails_shows_no_row_and_can_be_repeated(fault, message):
+    address = cluster().new_store()
+    with open_store(address) as store:
+        store.create("t", match := new_match())
+        execute(
+            address,
+            f"""CREATE FUNCTION fail() RETURNS trigger AS $$BEGIN {fault}; RETURN NEW; END$$ LANGUAGE plpgsql;
+            CREATE TRIGGER fail BEFORE INSERT ON eventcore_lines FOR EACH ROW EXECUTE FUNCTION fail()""",
+        )
+        for write in (lambda: play_next(store, "t", match, request_id="a"), lambda: store.create("u", match)):
+            with pytest.raises(StoreUnavailable, match=message) as raised:
+                write()
+            assert PASSWORD not in told(raised)
+            assert '"hash"' not in told(raised)
+        execute(address, "DROP TRIGGER fail ON eventcore_lines")
+        assert (play_next(store, "t", match, request_id="a").version, store.list()) == (1, ["t"])
+
+
+@contextmanager
+def held(address):
+    if address.startswith("postgresql"):
+        import psycopg
+
+        with psycopg.connect(address) as connection:
+            yield connection.execute("LOCK TABLE eventcore_lines")
+    elif address.startswith("sqlite"):
+        with closing(sqlite3.connect(address.removeprefix("sqlite:///"))) as connection:
+            yield connection.execute("BEGIN IMMEDIATE")
+    else:
+        with locked(f"{address}/t.jsonl") as file:
+            yield file
+
+
+def test_a_locked_store_says_so_after_its_timeout(address):
+    with open_store(address) as store:
+        store.create("t", match := new_match())
+    with open_store(address, timeout=0.3) as store:
+        store.load("t")
+        with held(address), pytest.raises(StoreUnavailable, match="lock"):
+            play_next(store, "t", match)
+        assert play_next(store, "t", match).version == 1
+
+
+def test_a_database_that_refuses_connections_is_unavailable():
+    pytest.importorskip("psycopg_pool")
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        url = f"postgresql://host:{PASSWORD}@127.0.0.1:{unanswered.getsockname()[1]}/games"
+        with pytest.raises(StoreUnavailable, match=r"host:\*\*\*@127.*refused") as raised:
+            open_store(url)
+    assert PASSWORD not in told(raised)
+
+
+@pytest.mark.parametrize("password", ["sesame", "ses%zame", "ses@me", "ses/ame", "ses#ame", "ses ame"])
+def test_a_wrong_or_misspelt_password_is_never_shown(password):
+    with pytest.raises((StoreError, UsageError)) as raised:
+        open_store(cluster().url("postgres").replace(PASSWORD, password))
+    assert not any(part in told(raised).replace("raises", "") for part in (":ses", '"ses', "ame@", "me@"))
+
+
+@pytest.mark.parametrize(
+    ("address", "shown"),
+    [
+        ("postgresql://red:a#b?c@db:5/games", "postgresql://red:***@db:5/games"),
+        ("postgres://[::1]/games?password=a&user=red@x", "postgres://[::1]/games?password=***&user=red@x"),
+        ("postgresql://db?p%61ssword=a&sslpassword=b", "postgresql://db?p%61ssword=***&sslpassword=***"),
+        ("postgresql://red:a/b@db/games", "postgresql://***"),
+        ("postgresql://db?password=a&b", "postgresql://***"),
+        ("mysql://red:a@db", "mysql://red:***@db"),
+        ("sqlite:///a:b@c.db", "sqlite:///a:b@c.db"),
+    ],
+)
+def test_an_address_is_shown_without_its_password(address, shown):
+    assert without_password(address) == shown
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "",
+        None,
+        "mysql://red:sesame@db",
+        "sqlite://a.db",
+        "sqlite:a.db",
+        "sqlite:///:memory:",
+        "password=sesame",
+    ],
+)
+def test_what_is_no_address_makes_no_folder(address, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(UsageError, match="sqlite:///FILE") as raised:
+        open_store(address)
+    assert "sesame" not in str(raised.value)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_file_that_is_no_store_is_refused_and_left_alone(tmp_path):
+    (file := tmp_path / "notes.db").write_text("Not a database. " * 100)
+    for address, message in [(file, "not a folder"), (f"sqlite:///{file}", "not a database")]:
+        with pytest.raises(StoreError, match=message):
+            open_store(address)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["Not a database. " * 100]
+
+
+def test_a_store_is_not_set_up_when_that_is_not_wanted(address, tmp_path):
+    for _ in range(2):
+        with pytest.raises(StoreError, match="There is no store"):
+            open_store(address, create=False)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("kind", DATABASES)
+def test_a_newer_schema_is_refused(kind, tmp_path):
+    open_store(address := new_address(kind, tmp_path)).close()
+    run_sql(address, "UPDATE eventcore_schema SET version = 2")
+    with pytest.raises(StoreError, match=r"schema version 2.*Upgrade"):
+        open_store(address)
+
+
+@pytest.mark.parametrize("kind", DATABASES)
+def test_a_cache_that_is_ahead_of_a_restored_backup_leaves_no_gap(kind, tmp_path):
+    with open_store(address := new_address(kind, tmp_path)) as store:
+        store.create("t", match := random_game(moves=5))
+        store.create("u", match)
+        run_sql(address, "DELETE FROM eventcore_lines WHERE n > 3 OR game = 'u'")
+        with pytest.raises(Conflict, match="at version 3"):
+            play_next(store, "t", match, expected_version=5)
+        with pytest.raises(GameNotFound):
+            play_next(store, "u", match)
+        assert store.dumps("t") == match.at(3).dumps()
+
+
+def test_postgresql_commits_synchronously_even_where_that_is_not_the_default():
+    address = f"{cluster().new_store()}%20-csynchronous_commit%3Doff"
+    assert execute(address, "SHOW synchronous_commit") == [("off",)]
+    with open_store(address) as store:
+        execute(
+            address, "ALTER TABLE eventcore_lines ADD sync text DEFAULT current_setting('synchronous_commit')"
+        )
+        store.create("t", new_match())
+    assert execute(address, "SELECT DISTINCT sync FROM eventcore_lines") == [("on",)]
+
+
+def test_a_follower_is_woken_by_postgresql_even_after_losing_its_connection():
+    address = cluster().new_store()
+    drop = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'reader'"
+    with (
+        ThreadPoolExecutor(1) as thread,
+        open_store(f"{address}&application_name=reader") as reader,
+        open_store(address) as writer,
+    ):
+        writer.create("t", match := new_match())
+        follower = reader.follow("t", after=0)
+        for lose_it in (False, True, False):
+            waiting = thread.submit(next, follower)
+            with pytest.raises(TimeoutError):
+                waiting.result(0.4)
+            assert not lose_it or len(execute(address, drop)) >= 2
+            match = play_next(writer, "t", match)
+            # Far less than the half minute after which it would read again unprompted.
+            assert waiting.result(10).n == match.version
+
+
+def test_postgresql_without_its_extra_says_how_to_install_it(tmp_path):
+    script = "import sys, eventcore; sys.modules['psycopg'] = None; eventcore.open_store(sys.argv[1])"
+    command = [sys.executable, "-c", script, f"postgresql:///games?host={tmp_path}"]
+    assert "pip install '.[postgres]'" in subprocess.run(command, capture_output=True, text=True).stderr

@@ -1,0 +1,173 @@
+"""What `Store` does on any back end, beyond the contract."""
+
+import asyncio
+import shutil
+import threading
+
+import pytest
+
+from eventcore import Conflict, GameNotFound, Match, StoreError, UsageError, open_store, to_record, validate
+from eventcore.stores import AsyncStore, Store, StoreUnavailable, open_async_store
+from eventcore.stores._memory import MemoryBackend
+from tests.stores import new_match, play_next
+from tests.support import ROOT, random_game
+
+
+class Watched(MemoryBackend):
+    """Counts the lines that are read, and can be made slow or unavailable."""
+
+    def __init__(self):
+        super().__init__()
+        self.lines_read, self.down, self.gate = 0, False, threading.Event()
+        self.gate.set()
+
+    def read(self, id, start):
+        assert self.gate.wait(10)
+        if self.down:
+            raise StoreUnavailable("It is down.")
+        lines = super().read(id, start)
+        self.lines_read += len(lines)
+        return lines
+
+
+@pytest.fixture
+def backend():
+    return Watched()
+
+
+@pytest.fixture
+def store(backend):
+    store = Store(backend, cache_size=2)
+    store.create("t", new_match())
+    return store
+
+
+def test_a_move_reads_nothing_but_what_others_wrote_since(backend, store):
+    store.create("long", match := random_game(moves=20))
+    match = play_next(store, "long", match, request_id="a")
+    assert backend.lines_read == 0
+    match = play_next(Store(backend), "long", match)
+    backend.lines_read = 0
+    play_next(store, "long", match, request_id="b")
+    assert backend.lines_read == 2
+
+
+def test_the_cache_forgets_the_game_that_was_used_longest_ago(backend, store):
+    for id in "uv":
+        store.create(id, new_match())
+    assert [store._snapshots.kept(id) is not None for id in "tuv"] == [False, True, True]
+    assert store.load("t") == new_match()
+
+
+@pytest.mark.parametrize("id", ["", "x" * 81, "\u00e9" * 41, "a\nb", "a\0", "\ud800", 7, None, ["t"]])
+def test_what_is_no_id_is_refused(store, id):
+    for call in (store.load, lambda id: store.create(id, new_match()), lambda id: store.play(id, "Red", "1")):
+        with pytest.raises(UsageError, match="no game id"):
+            call(id)
+
+
+@pytest.mark.parametrize(
+    "guard", [{"expected_version": "0"}, {"expected_version": False}, {"request_id": [1]}]
+)
+def test_a_guard_of_the_wrong_type_is_refused(store, guard):
+    with pytest.raises(UsageError):
+        play_next(store, "t", new_match(), **guard)
+
+
+def test_following_an_unknown_player_or_version_is_refused_at_once(store):
+    for wrong in ({"viewer": "Green"}, {"after": -2}, {"after": "0"}):
+        with pytest.raises(UsageError):
+            store.follow("t", **wrong)
+
+
+def test_a_game_without_a_seed_takes_outcomes_and_a_repeat_must_have_the_same(backend, store):
+    store.create("real", match := Match.loads("game: peng\nplayers: Red, Blue\n"))
+    played = store.play("real", "Red", "3", outcomes=["5"], request_id="a")
+    assert Store(backend).load("real") == played == match.play("Red", "3", outcomes=["5"], request_id="a")
+    assert store.play("real", "Red", "3", outcomes=["5"], request_id="a") == played
+    with pytest.raises(Conflict):
+        store.play("real", "Red", "3", outcomes=["4"], request_id="a")
+
+
+def test_a_faulty_game_can_be_stored_and_ruled_on(backend, store):
+    faulty = validate((to_record(new_match()) + "\nBlue 3\n").encode()).whole
+    store.create("faulty", faulty)
+    assert validate(store.dumps("faulty")).verdict == "illegal"
+    assert Store(backend).load("faulty").dumps() == faulty.dumps()
+    Store(backend).append_ruling("faulty", "rewind", 0, by="Judge")
+    assert play_next(store, "faulty", store.load("faulty")).version == 3
+
+
+def test_a_back_end_that_refuses_for_no_reason_is_an_error_and_no_endless_loop(backend, store):
+    backend.append = lambda *line: False
+    with pytest.raises(StoreError, match="takes no next entry"):
+        play_next(store, "t", new_match())
+
+
+def test_a_follower_with_a_timeout_reports_an_outage_that_outlasts_it(backend, store):
+    follower = store.follow("t", after=0, timeout=0.05)
+    backend.down = True
+    with pytest.raises(StoreUnavailable):
+        next(follower)
+
+
+def test_every_method_can_be_awaited(tmp_path):
+    async def use():
+        async with await open_async_store(f"sqlite:///{tmp_path}/games.db") as store:
+            await store.create("t", match := new_match())
+            await store.play(
+                "t", "Red", match.legal_moves()[0], expected_version=0, request_id="a", time="noon"
+            )
+            ruled = await store.append_ruling("t", "award", "Blue", by="Judge", reason="Red left")
+            assert (await store.load("t"), await store.dumps("t")) == (ruled, ruled.dumps())
+            assert (await store.list(), ruled.winners, ruled.entry(1).time) == (["t"], ("Blue",), "noon")
+            assert [entry.n async for entry in store.follow("t", timeout=0)] == [0, 1, 2]
+            with pytest.raises(GameNotFound):
+                await anext(store.follow("missing"))
+
+    asyncio.run(use())
+
+
+def test_a_slow_store_does_not_block_the_loop_and_a_cancelled_wait_loses_nothing(backend, store):
+    async def follow():
+        backend.gate.clear()
+        follower = AsyncStore(store).follow("t", timeout=0)
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(anext(follower), 0.05)
+        play_next(store, "t", new_match())
+        backend.gate.set()
+        return [entry.n async for entry in follower]
+
+    assert asyncio.run(follow()) == [0, 1]
+
+
+def test_followers_that_wait_hold_no_threads_and_can_be_closed(backend, store):
+    backend.poll_seconds = 60
+
+    async def follow():
+        followers = [AsyncStore(store).follow("t", after=0) for _ in range(200)]
+        waiting = [asyncio.ensure_future(anext(follower, None)) for follower in followers]
+        await asyncio.sleep(0.1)
+        await followers[0].aclose()
+        await AsyncStore(store).play("t", "Red", new_match().legal_moves()[0])
+        return [entry and entry.n for entry in await asyncio.wait_for(asyncio.gather(*waiting), 20)]
+
+    assert asyncio.run(follow()) == [None] + [1] * 199
+
+
+@pytest.mark.parametrize("address", ["{}/folder", "sqlite:///{}/games.db"])
+def test_the_stores_of_the_first_release_open_whole_and_play_on(address, tmp_path):
+    released = shutil.copytree(ROOT / "tests/released/1", tmp_path / "released")
+    logs = {
+        "Table 7/\u00e9": "%54able%207%2F%C3%A9.jsonl",
+        "peng": "peng.jsonl",
+        "talent-show": "talent-show.jsonl",
+    }
+    with open_store(address.format(released), create=False) as store:
+        assert store.list() == list(logs)
+        for id, name in logs.items():
+            match = store.load(id)
+            assert match.dumps() == (ROOT / "tests/released/1/folder" / name).read_bytes()
+            assert play_next(store, id, match.at(0), request_id="first") == match.at(1)
+            assert play_next(store, id, match, expected_version=match.version).version == match.version + 1
+            assert validate(store.dumps(id)).verdict == "valid"
