@@ -6,7 +6,7 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from eventcore._log.entries import Claim
+from eventcore._log.entries import Check, Claim
 from eventcore.game import Event, HoldsOnly, Move, Pile, Piles, Rule
 
 
@@ -66,11 +66,17 @@ class Turn(Struct, frozen=True):
     counted: Piles
     steps: tuple[Step, ...]
     refused: bool = False
+    stood: bool = False
+    """Whether a ruling lets the entry stand."""
 
     def sightings(self) -> list[Sighting]:
         """What the entry says about cards, in the order in which it is judged."""
         found = dict.fromkeys(step.seen for step in self.steps if step.seen and named_by(step))
         return sorted(found, key=lambda seen: seen.rank)
+
+    def loose(self) -> list[Sighting]:
+        """The sightings that bind no later entry."""
+        return [seen for seen in self.sightings() if not seen.binds or (self.stood and seen.can_stand)]
 
     def without(self, sightings: Iterable[Sighting]) -> "Turn":
         """The turn as if those had not been written down: their cards still move, but unseen."""
@@ -144,12 +150,13 @@ class Counting:
 
     def _follows(self, step: Step) -> bool:
         if isinstance(step, Holds):
-            # What can stand was never applied to the counted piles.
-            return not (step.seen and step.seen.can_stand and self._is_pooled(step.pile))
+            # Counting keeps nothing of a check or a disclosure, and forgets what a stock has shown.
+            kept = not (step.seen and isinstance(step.seen.what, Check | HoldsOnly))
+            return step.pile not in self._stocks and (kept or step.pile not in self._stock_of)
         if step.target in self._stocks:
             return False
         if isinstance(step, Merges):
-            return not self._is_pooled(step.source)
+            return step.source not in self._stocks and step.source not in self._stock_of
         if step.card is not None:
             return True
         self._stocks.add(step.source)
@@ -157,6 +164,3 @@ class Counting:
             step.source not in self._stock_of
             and self._stock_of.setdefault(step.target, step.source) == step.source
         )
-
-    def _is_pooled(self, pile: Pile) -> bool:
-        return pile in self._stocks or pile in self._stock_of

@@ -10,8 +10,11 @@ from eventcore._audit.deduction.ledger import Counting, Sighting, Step, Turn, na
 from eventcore._audit.deduction.solver import Budget
 from eventcore.game import Piles
 
+# A window, in turns: how many new ones it takes in, and how many earlier ones it may fill in afresh.
 _AHEAD = 64
-_BEHIND = 24
+_BEHIND = 48
+
+# In steps of the budget.
 _KEEPING = 20
 _REWINDING = 500
 _TELLING = 2_000
@@ -55,8 +58,8 @@ class LineOfPlay:
     @property
     def open_from(self) -> int | None:
         """The first entry that is not yet known to be possible, if any."""
-        done = len(self._filled) - 1
-        return self.turns[done].entry if done < len(self.turns) and not self.counting.exact else None
+        settled = self.counting.exact or self._done == len(self.turns)
+        return None if settled else self.turns[self._done].entry
 
     @property
     def example(self) -> Piles:
@@ -81,26 +84,27 @@ class LineOfPlay:
         """Whether that turn could follow the last one that has been judged."""
         return self._fill([turn]) is not None
 
+    @property
+    def _done(self) -> int:
+        return len(self._filled) - 1
+
     def _add(self, turn: Turn) -> Iterator[Conflict]:
         self.turns.append(turn)
         self.counting.watch(turn)
         self._budget.spend(_KEEPING * len(turn.steps))
-        if len(self.turns) - len(self._filled) + 1 >= _AHEAD or any(
-            step.seen and not step.seen.binds for step in turn.steps
-        ):
+        if len(self.turns) - self._done >= _AHEAD or turn.loose():
             yield from self._settle()
 
     def _settle(self) -> Iterator[Conflict]:
         """Judges every turn that has not been judged."""
         while self.open_from is not None:
-            done = len(self._filled) - 1
+            done = self._done
             end = min(done + _AHEAD, len(self.turns))
             if not self._reaches(end):
                 index = bisect_left(range(end), True, done, end - 1, key=lambda i: not self._reaches(i + 1))
                 yield from self._conflicts_of(index)
         if self.turns:
-            last = self.turns[-1]
-            self.turns[-1] = last.without(seen for seen in last.sightings() if not seen.binds)
+            self.turns[-1] = self.turns[-1].without(self.turns[-1].loose())
 
     def _rewind(self, entry: int) -> None:
         self._budget.spend(_REWINDING)
@@ -110,7 +114,7 @@ class LineOfPlay:
             self.halted = None
 
     def _reaches(self, end: int) -> bool:
-        found = self._fill(self.turns[len(self._filled) - 1 : end])
+        found = self._fill(self.turns[self._done : end])
         if found:
             start, after = found
             self._filled[start + 1 :] = after
@@ -118,7 +122,7 @@ class LineOfPlay:
 
     def _fill(self, more: list[Turn]) -> tuple[int, list[Piles]] | None:
         """Where a filling-in with more turns parts from the present one, and its piles from there on."""
-        done, behind = len(self._filled) - 1, _BEHIND
+        done, behind = self._done, _BEHIND
         while True:
             start = max(done - behind, 0)
             window = self.turns[start:done] + more
@@ -136,12 +140,17 @@ class LineOfPlay:
     def _conflicts_of(self, index: int) -> Iterator[Conflict]:
         """Judges a turn a sighting at a time. What can stand is dropped, and anything else halts the line."""
         turn = self.turns[index]
-        sightings = turn.sightings()
+        sightings, loose = turn.sightings(), turn.loose()
         for place, seen in enumerate(sightings):
-            so_far = turn.without(sightings[place + 1 :])
-            possible = self.allows(so_far)
+            self._budget.spend(len(turn.steps))
+            later = sightings[place + 1 :]
+            possible = self.allows(turn.without(later))
+            if not possible and not seen.can_stand and loose:
+                # What was let stand is still found, but gives way to what was seen after it.
+                turn = turn.without(set(loose).difference(later))
+                possible = self.allows(turn.without(later))
             if not possible:
-                yield self._conflict(seen, index, so_far)
+                yield self._conflict(seen, index, turn.without(later))
                 if not seen.can_stand:
                     self.halted = turn.entry
                     del self.turns[index:]

@@ -2,28 +2,16 @@
 
 from collections import Counter, deque
 
-from msgspec import Struct
-
 from eventcore._audit.deduction import solver
 from eventcore._audit.deduction.ledger import Holds, Turn
 from eventcore._audit.deduction.play import LineOfPlay
+from eventcore._audit.deduction.results import Possible
 from eventcore._audit.deduction.tracing import Tracer
 from eventcore._log.history import Log
 from eventcore.game import Pile, Piles
 
 
-class Possible(Struct, frozen=True):
-    """`must` has the cards that the pile holds in every filling-in, with repeats.
-
-    `may` has each card that it holds in some filling-in, once, those of `must` included. Both are sorted.
-    """
-
-    must: tuple[str, ...]
-    may: tuple[str, ...]
-
-
-def possible_cards(log: Log, pile: Pile) -> Possible | None:
-    """What the pile can hold at the end of the log. None past the budget, or if nothing fills the log in."""
+def cards_of(log: Log, pile: Pile) -> Possible | None:
     cards: Piles = log.position.state.cards
     if None not in cards[pile]:
         return _by_counting(cards, pile)

@@ -23,7 +23,7 @@ def what_cannot_be(frame: Frame, conflict: Conflict) -> str:
     step, what = conflict.steps[0], conflict.seen.what
     pile = _pile_of(step).describe(frame.names)
     if isinstance(what, HoldsOnly):
-        return f"That move needs {pile} to hold nothing but {_cards(what.cards, 'or')}, and it holds more."
+        return f"That move needs {pile} to hold only {_cards(what.cards, 'or')}, but it holds another card."
     if isinstance(what, Event):
         return f"{describe(frame, what)}, but no {_cards(named_by(step), 'or')} is in {pile}."
     return f"{_clause(frame, step, what)}, but {pile} cannot hold that."
@@ -35,15 +35,19 @@ def why_impossible(frame: Frame, conflict: Conflict, budget: Budget) -> str:
     before = conflict.turns[: len(conflict.turns) - len(turns)][-_LOOK_BACK:]
     pile = _pile_of(conflict.steps[0])
     name, piles = pile.describe(frame.names), _linked(pile, turns)
-    places = [f"{quote(card)} had {_places(frame, before, turns[0].counted, card, piles)}" for card in kinds]
-    if places[_MOST_KINDS:]:
-        places[_MOST_KINDS:] = [f"{_cards(kinds[_MOST_KINDS:], 'and')} must be fitted in too"]
+    places = [
+        f"{quote(card)} had {_places(frame, before, turns[0].counted, card, piles)}"
+        for card in kinds[:_MOST_KINDS]
+    ]
+    if others := kinds[_MOST_KINDS:]:
+        places.append(f"{_cards(others, 'and')} must be fitted in too")
     start = min(step.seen.line for step in turns[0].steps if step.seen)
     sentences = [f"That is so however the unseen cards fell. Before line {start}, {'; '.join(places)}."]
     since = list(_bearing_on(conflict.seen, turns, kinds, pile, piles))
     if since:
         sentences.append(f"Then {_clauses(frame, since)}.")
-    if not any(not isinstance(step, Holds) and step.target == pile for step in since):
+    arrived = any(not isinstance(step, Holds) and step.target == pile for step in since)
+    if not arrived and not isinstance(conflict.seen.what, HoldsOnly):
         sentences.append(f"No card that could help has come to {name} since.")
     named = {card for step in conflict.steps for card in named_by(step)}
     if set(kinds) - named and (left := cards_left(conflict, pile, budget)) and not named <= set(left):
@@ -132,7 +136,8 @@ def _clauses(frame: Frame, steps: Iterable[Step]) -> str:
     for step in steps:
         if step.seen:
             lines[_clause(frame, step, step.seen.what)].append(step.seen.line)
-    return listing((f"{clause} ({_lines(at)})" for clause, at in lines.items()), most=_MOST_CLAUSES)
+    in_order = sorted(lines, key=lambda clause: min(lines[clause]))
+    return listing((f"{clause} ({_lines(lines[clause])})" for clause in in_order), most=_MOST_CLAUSES)
 
 
 def _clause(frame: Frame, step: Step, what: Event | Claim | HoldsOnly) -> str:

@@ -4,13 +4,16 @@ from collections.abc import Iterable
 from math import inf
 from typing import Any
 
-STEPS = 5_000_000
-"""What one game may cost. Steps are counted, not timed, so a report is the same on every machine."""
+STEPS = 4_000_000
+"""What one game may cost. It is counted, not timed, so no report depends on a machine's speed."""
 
+# The most unknowns and search nodes of one question.
 _LARGEST = 50_000
+_NODES = 200
+
+# The steps that a call of HiGHS costs, and that each unknown of a search for whole numbers does.
 _CALL = 300
 _SEARCH = 10
-_NODES = 200
 
 
 class OutOfSteps(Exception):
@@ -84,6 +87,7 @@ class Program:
         options = {
             "output_flag": False,
             "threads": 1,
+            "presolve": "on" if whole else "off",
             "simplex_iteration_limit": min(self._budget.left, 10 * size + 100),
             "mip_max_nodes": min(self._budget.left // size, _NODES),
         }

@@ -51,7 +51,7 @@ class Tracer:
         yield from self._stretch(state, first, log)
         # A record's last move may have stopped the referee half way, and is then not in the log.
         if log.position.halted is None and (origin := self._origins.get(n := log.version + 1)):
-            yield from self._turn(n, None, origin, ())
+            yield from self._turn(n, origin.seat, origin, ())
 
     def _stretch(self, state: Any, first: int, log: Log) -> Iterator[Turn]:
         self._state = replace(state, cards=Traced.following(state.cards))
@@ -97,14 +97,14 @@ class Tracer:
             if not self._claim(n, claim, line, place):
                 break
         if self._steps:
-            yield Turn(n, counted, tuple(self._steps))
+            yield Turn(n, counted, tuple(self._steps), stood=n in self._stood)
 
     def _disclose(self, n: int, seat: int, move: Move) -> None:
         game, state, line = self._frame.game, self._state, self._line(n)
         for only in game.discloses(state, seat, move) if game.discloses else ():
             if game.check(state, seat, move) is None:
                 # A move out of turn was reported, and is taken as played whatever the hand held.
-                binds = not only.rule.can_stand or (n not in self._stood and seat in game.to_move(state))
+                binds = not only.rule.can_stand or seat in game.to_move(state)
                 seen = Sighting(
                     n, line, (0, line, _DISCLOSURE), only, only.rule, only.rule.can_stand, binds, (seat, move)
                 )
@@ -137,7 +137,7 @@ class Tracer:
         state, is_check = self._state, isinstance(claim, Check)
         holds = why_false(self._frame, state, claim) is None
         if holds and (about := claimed_pile(state, claim)):
-            seen = Sighting(n, line, (1, place), claim, CLAIM, is_check, not (is_check and n in self._stood))
+            seen = Sighting(n, line, (1, place), claim, CLAIM, can_stand=is_check)
             self._steps += [replace(step, seen=seen) for step in holding(*about)]
             if not isinstance(claim, Check):
                 self._state = shown(state, claim)

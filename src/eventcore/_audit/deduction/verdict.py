@@ -9,65 +9,61 @@ from eventcore._audit.deduction import solver
 from eventcore._audit.deduction.ledger import Sighting
 from eventcore._audit.deduction.play import Conflict, LineOfPlay
 from eventcore._audit.deduction.reasons import what_cannot_be, why_impossible, why_none_is_left
+from eventcore._audit.deduction.results import Deduced
 from eventcore._audit.deduction.tracing import Tracer
 from eventcore._audit.findings import Finding
 from eventcore._audit.hearing import Hearing, excused
-from eventcore._audit.referee import Referee
+from eventcore._audit.referee import Referee, check_stand
+from eventcore._errors import RulingError
 from eventcore._judging import refuse_move
 from eventcore._text import visible
-from eventcore.game._defaults import piles_of
-from eventcore.game._rules import CLAIM, TURN_ORDER
+from eventcore.game._rules import CLAIM, DRAW, TURN_ORDER
 
 
-class Deduced(Hearing):
-    """A hearing after deduction.
-
-    It is `complete` unless the budget ran out, and `halted` if a deduced fault in force cannot stand.
-    """
-
-    complete: bool = True
-    halted: bool = False
-
-
-def deduce(hearing: Hearing) -> Deduced:
-    """The hearing, with a finding at each first line that leaves no way to fill in the unseen cards."""
-    if isinstance(hearing, Deduced):
-        return hearing
-    result, referee = Deduced(**asdict(hearing)), hearing.referee
-    cards = piles_of(referee.frame.rulebook.initial) if referee and referee.unseen else None
-    if referee is None or cards is None:
-        return result
-    line = LineOfPlay(cards, solver.Budget(solver.STEPS))
-    found: list[tuple[Sighting, Finding]] = []
-    remarks: dict[tuple[int | None, str], str] = {}
+def judge_again(hearing: Hearing, referee: Referee) -> Deduced:
+    result, frame = Deduced(**asdict(hearing)), referee.frame
+    line = LineOfPlay(frame.rulebook.initial.cards, solver.Budget(solver.STEPS))
+    # Wording has a budget of its own, so that it never costs a finding.
     wording = solver.Budget(solver.STEPS // 5)
+    bad_draws = {finding.entry: finding.line for finding in hearing.findings if finding.rule == DRAW}
+    found: dict[Sighting, Finding] = {}
+    remarks: dict[tuple[int | None, str], str] = {}
     try:
         for conflict in line.follow(Tracer(referee.log, referee)):
             seen = conflict.seen
             if conflict.turns[-1].refused:
-                remarks[seen.entry, seen.rule] = visible(why_none_is_left(referee.frame, conflict))
-            else:
-                found.append((seen, _finding(referee, conflict, wording)))
+                remarks[seen.entry, seen.rule] = visible(why_none_is_left(frame, conflict))
+            elif seen.rule == CLAIM or seen.line <= bad_draws.get(seen.entry, seen.line):
+                found[seen] = _finding(referee, conflict, wording)
     except solver.OutOfSteps:
-        entry = line.open_from
-        where = "" if entry is None else f" from line {referee.line_of(entry)} on"
-        result.complete = False
-        result.notes = [
-            *hearing.notes,
-            f"Deduction was not complete: it reached its budget of {solver.STEPS:,} steps, "
-            f"and unseen cards were only counted{where}.",
-        ]
+        result.complete, result.notes = False, [*hearing.notes, _not_complete(referee, line.open_from)]
     result.halted = line.halted is not None
-    kept = [
-        replace(each, message=f"{each.message} {more}")
-        if (more := remarks.get((each.entry, each.rule)))
-        else each
-        for each in _still_reached(
-            referee, hearing.findings, [seen for seen, _ in found if not seen.can_stand]
-        )
-    ]
-    result.findings = excused(referee, [*(finding for _, finding in found), *kept])
+
+    halts = [seen for seen in found if not seen.can_stand]
+    # Counting saw no fault at these entries, and may have said so to a judge who would let one stand.
+    reworded = {_why_not_stand(seen.entry): _why_not_stand(seen.entry, found[seen]) for seen in halts}
+    findings = list(found.values())
+    for finding in _still_reached(referee, hearing.findings, halts):
+        parts = (reworded.get(finding.message, finding.message), remarks.get((finding.entry, finding.rule)))
+        findings.append(replace(finding, message=" ".join(filter(None, parts))))
+    result.findings = excused(referee, findings)
     return result
+
+
+def _not_complete(referee: Referee, entry: int | None) -> str:
+    where = "" if entry is None else f" from line {referee.line_of(entry)} on"
+    return (
+        f"Deduction was not complete: it reached its budget of {solver.STEPS:,} steps, "
+        f"and unseen cards were only counted{where}."
+    )
+
+
+def _why_not_stand(n: int, *faults: Finding) -> str | None:
+    try:
+        check_stand(n, faults)
+    except RulingError as error:
+        return str(error)
+    return None
 
 
 def _finding(referee: Referee, conflict: Conflict, budget: solver.Budget) -> Finding:
