@@ -18,6 +18,8 @@ import pytest
 from distributed import Client, LocalCluster
 
 from eventcore_tools import batch
+from eventcore_tools.batch.processes import Processes
+from eventcore_tools.batch.spreading import spread
 from tests.support import ROOT, random_game, run
 from tests.tools import moody
 
@@ -171,6 +173,17 @@ def test_a_killed_process_loses_no_result(archive, alone, mood):
     done = run("validate", archive, "--json", "--jobs", 2)
     assert mood.read_text() == "died"
     assert (done.returncode, done.stdout, done.stderr) == (3, alone.stdout, alone.stderr)
+
+
+def test_workers_that_were_killed_while_idle_cost_no_result():
+    others = psutil.Process().children()
+    with closing(Processes(4)) as pool:
+        workers = [each for each in psutil.Process().children() if each not in others]
+        assert len(workers) == 4
+        for worker in workers:
+            worker.kill()
+        wait_until(lambda: all(has_ended(each) and each.num_threads() == 1 for each in workers))
+        assert list(spread(pool, hex, iter([7]), lambda item: item)) == [(7, "0x7")]
 
 
 @pytest.mark.parametrize(

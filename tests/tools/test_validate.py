@@ -125,6 +125,11 @@ def test_a_store_gives_each_of_its_games(tmp_path):
         ]
 
 
+def test_an_address_that_names_no_store_does_not_stop_the_run():
+    done, verdicts = judged("nostore://", CASES / "legal-2-players.txt")
+    assert (done.returncode, [verdict for _, verdict in verdicts]) == (2, [None, "valid"])
+
+
 def test_against_holds_every_log_to_the_view(tmp_path):
     files = {"view": MATCH.view("Blue").dumps(), "whole.jsonl": LOG, "cut.jsonl": MATCH.at(5).dumps()}
     done, verdicts = judged("whole.jsonl", "cut.jsonl", "--against", "view", cwd=filled(tmp_path, files))

@@ -39,15 +39,13 @@ class Found(Struct, frozen=True):
     argument: str
     in_folder: bool = False
     content: bytes | None = None
-    fault: str | None = None
+    fault: EventcoreError | None = None
 
     @property
     def label(self) -> str:
         return self.argument if self.in_folder else label_of(self.argument)
 
     def validate(self, **how: Any) -> Report:
-        if self.fault is not None:
-            return _unreadable(self.fault)
         try:
             source = self._source()
         except (StoreError, FileError) as error:
@@ -77,6 +75,8 @@ class Found(Struct, frozen=True):
         return Found(self.label, in_folder=True, content=source)
 
     def _source(self) -> Any:
+        if self.fault:
+            raise self.fault
         if self.content is not None:
             return self.content
         return self.argument if self.in_folder else source_of(self.argument)
@@ -99,7 +99,7 @@ class Archive:
                 empty = False
                 yield found
             if empty:
-                yield Found(argument, fault="There is no game in it.")
+                yield Found(argument, fault=FileError("There is no game in it."))
 
     def run(
         self, work: Callable[[Found], R], doing: str, jobs: int | None, scheduler: str | None
@@ -120,13 +120,13 @@ class Archive:
             from eventcore_tools.folders import walk
 
             for path, fault in walk(argument, self._skip):
-                yield Found(path, in_folder=True, fault=fault)
+                yield Found(path, in_folder=True, fault=FileError(fault) if fault else None)
             return
         try:
             stored = stored_games(argument)
             yield from map(Found, [argument] if stored is None else stored)
-        except (StoreError, FileError) as error:
-            yield Found(argument, fault=str(error))
+        except EventcoreError as error:
+            yield Found(argument, fault=error)
 
     def _skip(self, path: str) -> None:
         self._skips += 1

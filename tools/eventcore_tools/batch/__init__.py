@@ -5,13 +5,16 @@ import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from contextlib import closing, redirect_stdout
 from itertools import chain, islice
-from typing import Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from eventcore import UsageError
 from eventcore_tools.batch.failures import Failure, attempt
 from eventcore_tools.terminal import with_progress
+
+if TYPE_CHECKING:
+    from eventcore_tools.batch.spreading import Pool
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -51,38 +54,33 @@ def run(
     ahead = _COUNTED if sys.stderr.isatty() else 2
     first = list(islice(rest, ahead))
     total = len(items) if isinstance(items, Sized) else len(first) if len(first) < ahead else None
-    with closing(_results(work, chain(first, rest), jobs if first[1:] else 1, scheduler, pack)) as results:
-        yield from with_progress(results, total, doing)
-
-
-def _results(
-    work: Callable[[T], R],
-    items: Iterator[T],
-    jobs: int | None,
-    scheduler: str | None,
-    pack: Callable[[T], T | None],
-) -> Generator[tuple[T, R | Failure], None, None]:
-    if scheduler is None and jobs in (None, 1):
-        for item in items:
-            # What a game or a bot prints must not get into the output of --json.
-            with redirect_stdout(sys.stderr):
-                result = attempt(work, item)
-            yield item, result
+    items = chain(first, rest)
+    if scheduler is None and (jobs in (None, 1) or len(first) < 2):
+        yield from with_progress(_here(work, items), total, doing)
         return
 
-    from eventcore_tools.batch.spreading import Pool, spread
+    from eventcore_tools.batch.spreading import spread
 
-    pool: Pool
-    if scheduler is None:
-        from eventcore_tools.batch.processes import Processes
+    with closing(_pool(jobs, scheduler)) as pool:
+        yield from with_progress(spread(pool, work, items, pack), total, doing)
 
-        pool = Processes(min(jobs or _cores(), _JOBS_A_CORE * _cores()))
-    else:
+
+def _here(work: Callable[[T], R], items: Iterator[T]) -> Iterator[tuple[T, R | Failure]]:
+    for item in items:
+        # What a game or a bot prints must not get into the output of --json.
+        with redirect_stdout(sys.stderr):
+            result = attempt(work, item)
+        yield item, result
+
+
+def _pool(jobs: int | None, scheduler: str | None) -> "Pool":
+    if scheduler is not None:
         from eventcore_tools.batch.cluster import Cluster
 
-        pool = Cluster(scheduler)
-    with closing(pool):
-        yield from spread(pool, work, items, pack)
+        return Cluster(scheduler)
+    from eventcore_tools.batch.processes import Processes
+
+    return Processes(min(jobs or _cores(), _JOBS_A_CORE * _cores()))
 
 
 def _cores() -> int:

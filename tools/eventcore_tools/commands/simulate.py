@@ -10,11 +10,10 @@ from eventcore.bots import find_bot, play_out
 from eventcore_tools import batch
 from eventcore_tools.arguments import GameId, Json, Options, parse_options
 from eventcore_tools.batch.failures import Failure, Failures
+from eventcore_tools.seating import default_names
 from eventcore_tools.terminal import say, say_json
 
 EXAMPLE = "eventcore simulate peng --players 4 --games 100 --seed demo -o games/"
-
-_COLOURS = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "White", "Black")
 
 
 class Played(Struct, frozen=True):
@@ -95,7 +94,7 @@ def command(
 ) -> None:
     """Let bots play, and save each game as a log."""
     specs = [spec.strip() for listed in bots or ["random"] for spec in listed.split(",")]
-    names = _names(game, len(specs) if players is None and len(specs) > 1 else players)
+    names = default_names(find_game(game), len(specs) if players is None and len(specs) > 1 else players)
     if len(specs) not in (1, len(names)):
         raise UsageError(f"--bots names {len(specs)} bots for {len(names)} players. Give one, or one a seat.")
     plan = Plan(
@@ -135,17 +134,6 @@ def command(
         if failures.count:
             say((f"{failures.count:,} could not be played.", "bad"))
     raise typer.Exit(failures.code)
-
-
-def _names(id: str, count: int | None) -> list[str]:
-    game = find_game(id)
-    fewest, most = game.players[0], game.players[-1]
-    if count is not None and count not in game.players:
-        allowed = f"{fewest} to {most}" if fewest < most else fewest
-        raise UsageError(f"{game.title} is for {allowed} players, not {count}.")
-    return [
-        _COLOURS[seat] if seat < len(_COLOURS) else f"Player {seat + 1}" for seat in range(count or fewest)
-    ]
 
 
 def _keep(path: str, content: bytes, *, force: bool) -> None:
