@@ -15,10 +15,10 @@ from eventcore._audit.referee import check_stand
 from eventcore._chance import run_seeded
 from eventcore._errors import IllegalMove, RulingError, SetupError, UsageError
 from eventcore._files import Path, write_atomically
-from eventcore._judging import read_move, refuse_move, refuse_turn, write_move
+from eventcore._judging import read_move, refuse_move, refuse_turn, seats_to_move, write_move
 from eventcore._log.entries import AnyEntry, Entry, Ruling, RulingKind
 from eventcore._log.header import Viewer, new_frame
-from eventcore._log.history import Log, Position
+from eventcore._log.history import Log, check_room
 from eventcore._log.views import Views
 from eventcore._narration import narrate
 from eventcore._registry import find_game
@@ -33,15 +33,25 @@ class Match:
     and `save`, and is safe to share between threads, to copy and to pickle.
     """
 
-    __slots__ = ("_log", "_offered", "_to_move", "_views")
+    __slots__ = ("_draws", "_frame", "_offered", "_state", "_to_move", "_version", "_views", "_written")
 
     def __init__(self, _log: Log, _views: Views | None = None) -> None:
-        self._log = _log
+        self._frame, self._version = _log.frame, _log.version
+        self._state, self._draws = _log.position.state, _log.position.draws
+        self._to_move = seats_to_move(_log.frame, _log.position)
         self._views = _views or Views()
+        # A log, and the moves since. They are hashed in runs, which is much quicker than one at a time.
+        self._written: tuple[Log, tuple[playing.Played, ...]] = (_log, ())
         # What `legal_moves` gave the player whose turn it is: `play` need not judge those again.
         self._offered: Sequence[Move] = ()
-        position = _log.position
-        self._to_move = _log.frame.game.to_move(position.state) if position.ending is None else ()
+
+    @property
+    def _log(self) -> Log:
+        log, moves = self._written
+        if moves:
+            log = playing.write_down(log, moves, self._state, self._draws)
+            self._written = log, ()
+        return log
 
     @classmethod
     def new(
@@ -103,53 +113,53 @@ class Match:
 
     @property
     def game(self) -> Game[Any]:
-        return self._log.frame.game
+        return self._frame.game
 
     @property
     def players(self) -> tuple[str, ...]:
-        return self._log.frame.header.players
+        return self._frame.header.players
 
     @property
     def names(self) -> tuple[str, ...]:
         """The name of each seat: the players, then any that the game plays itself."""
-        return self._log.frame.names
+        return self._frame.names
 
     @property
     def options(self) -> dict[str, str]:
-        return dict(self._log.frame.rulebook.options)
+        return dict(self._frame.rulebook.options)
 
     @property
     def components(self) -> dict[str, Any]:
-        return _copy(self._log.frame.header.components)
+        return _copy(self._frame.header.components)
 
     @property
     def stand_in(self) -> str | None:
         """What is made up about the components, if they are the game's own stand-ins."""
         own = self.game.components
-        return own.stand_in if own and self._log.frame.rulebook.stand_in else None
+        return own.stand_in if own and self._frame.rulebook.stand_in else None
 
     @property
     def meta(self) -> dict[str, Any]:
-        return _copy(self._log.frame.header.meta)
+        return _copy(self._frame.header.meta)
 
     @property
     def commitment(self) -> str | None:
         """What a host publishes before play. It is None for a game that has no seed."""
-        return self._log.frame.header.commitment
+        return self._frame.header.commitment
 
     @property
     def seeded(self) -> bool:
         """Whether this match holds the seed, and with it every future draw."""
-        return self._log.frame.stream is not None
+        return self._frame.stream is not None
 
     @property
     def is_view(self) -> bool:
-        return self._log.frame.is_view
+        return self._frame.is_view
 
     @property
     def viewer(self) -> str | None:
         """Whose view this is. It is None for a spectator's view and for a full log."""
-        viewer = self._log.frame.header.viewer
+        viewer = self._frame.header.viewer
         return self.players[viewer] if isinstance(viewer, int) else None
 
     # The position
@@ -157,11 +167,11 @@ class Match:
     @property
     def version(self) -> int:
         """The number of the last entry. The set-up is 0."""
-        return self._log.version
+        return self._version
 
     @property
     def state(self) -> Any:
-        return self._log.position.state
+        return self._state
 
     @property
     def over(self) -> bool:
@@ -171,7 +181,7 @@ class Match:
     def turn(self) -> str | None:
         """The first of `to_move`, or None when the game is over."""
         to_move = self._to_move
-        return self._log.frame.names[to_move[0]] if to_move else None
+        return self._frame.names[to_move[0]] if to_move else None
 
     @property
     def to_move(self) -> tuple[str, ...]:
@@ -179,14 +189,14 @@ class Match:
 
     @property
     def winners(self) -> tuple[str, ...]:
-        seats = self._log.position.ending
+        seats = self._written[0].position.ending
         if seats is None:
             seats = self.game.winners(self.state) if self.over else ()
         return tuple([self.names[seat] for seat in seats])
 
     def standings(self) -> dict[str, dict[str, Fact]]:
         """Each seat's facts by name. An unseen card is None."""
-        rulebook = self._log.frame.rulebook
+        rulebook = self._frame.rulebook
         return {name: dict(rulebook.standings(self.state, seat)) for seat, name in enumerate(self.names)}
 
     def picture(self) -> str:
@@ -204,23 +214,23 @@ class Match:
 
         For a hand that this match has not seen, these are all the moves that counting leaves possible.
         """
-        log, to_move = self._log, self._to_move
+        game, to_move = self._frame.game, self._to_move
         if player is not None and (seat := self._seat(player)) not in to_move[:1]:
-            return [*log.frame.game.legal_moves(log.position.state, seat)] if seat in to_move else []
-        self._offered = log.frame.game.legal_moves(log.position.state, to_move[0]) if to_move else ()
+            return [*game.legal_moves(self._state, seat)] if seat in to_move else []
+        self._offered = game.legal_moves(self._state, to_move[0]) if to_move else ()
         return [*self._offered]
 
     def format_move(self, move: Move) -> str:
-        frame = self._log.frame
+        frame = self._frame
         return write_move(frame, frame.rulebook.vet(move, blanks=True))
 
     def parse_move(self, player: str, text: str) -> Move:
         """The move that the notation means now, legal or not. Raises UnreadableMove."""
-        return read_move(self._log.frame, self.state, self._seat(player), text)
+        return read_move(self._frame, self.state, self._seat(player), text)
 
     def check(self, player: str, move: Move | str) -> Refusal | None:
         """Why the move is illegal, or None. Raises UnreadableMove for what is no move at all."""
-        frame, position, seat = self._log.frame, self._log.position, self._seat(player)
+        frame, position, seat = self._frame, self._log.position, self._seat(player)
         return refuse_turn(frame, position, seat) or refuse_move(
             frame, position.state, seat, read_move(frame, position.state, seat, move)
         )
@@ -239,40 +249,47 @@ class Match:
         A match without a seed takes chance from `outcomes`: the values in the order of the draws, or
         each name's values. `request_id` and `time` are kept in the entry as they are.
         """
-        log = self._log
-        frame, position = log.frame, log.position
-        game, rulebook, stream, state = frame.game, frame.rulebook, frame.stream, position.state
-        if frame.is_view or position.halted is not None or (outcomes is not None and stream is not None):
-            raise UsageError(self._why_unplayable())
+        frame, state, to_move = self._frame, self._state, self._to_move
+        log, moves = self._written
+        if not moves or outcomes is not None:
+            playing.check_playable(log, outcomes)
         seat: Any = frame.seats.get(player)
-        if seat not in self._to_move:
+        if seat not in to_move:
             seat = self._seat(player)
-            if refusal := refuse_turn(frame, position, seat):
+            if refusal := refuse_turn(frame, self._log.position, seat):
                 raise IllegalMove(refusal)
-        for offered in self._offered if seat == self._to_move[0] else ():
+        for offered in self._offered if seat == to_move[0] else ():
             if offered is move:
                 break
         else:
             move = read_move(frame, state, seat, move)
-            if game.check(state, seat, move) is not None:
+            if frame.game.check(state, seat, move) is not None:
                 raise IllegalMove(refuse_move(frame, state, seat, move))  # type: ignore[arg-type]
-        if stream is not None:
-            steps = game.decide(state, seat, move)
-            state, events, draws = run_seeded(rulebook.plans, steps, state, stream, position.draws)
-        else:
-            state, events, draws = playing.run_unseeded(log, seat, move, outcomes or ())
-        entry: AnyEntry = Entry(n=log.version + 1, seat=seat, move=move, events=events)
         if request_id is not None or time is not None:
-            entry = playing.stamped(entry, request_id, time)
-        # `Match(...)`, spelt out: the call alone would cost a fortieth of a move.
+            playing.checked_text("request id", request_id)
+            playing.checked_text("time", time)
+
+        # Not `Match(...)`, which would need the log written out.
         after = object.__new__(Match)
-        after._log = log.add_new(entry, Position(state, draws, None, None, position.rewinds))
-        after._views, after._offered, after._to_move = self._views, (), game.to_move(state)
+        if frame.stream is None:
+            state, events, after._draws = playing.run_unseeded(self._log, seat, move, outcomes or ())
+        else:
+            steps = frame.game.decide(state, seat, move)
+            state, events, after._draws = run_seeded(
+                frame.rulebook.plans, steps, state, frame.stream, self._draws
+            )
+        after._version = version = self._version + 1
+        if not version % playing.RUN:
+            check_room(version)
+            log, moves = self._log, ()
+        after._written = log, moves + ((seat, move, events, time, request_id),)  # noqa: RUF005 (twice as quick)
+        after._frame, after._views, after._offered = frame, self._views, ()
+        after._state, after._to_move = state, frame.game.to_move(state)
         return after
 
     def with_entropy(self, entropy: Sequence[str]) -> Match:
         """The same commitment, dealt afresh with a string from each player. Only before the first move."""
-        header = self._log.frame.header
+        header = self._frame.header
         if self.version or header.seed is None or header.entropy:
             raise UsageError("Entropy is added once, to a match with a seed, before its first move.")
         setup: dict[str, Any] = {
@@ -324,10 +341,10 @@ class Match:
 
     def at(self, version: int) -> Match:
         """The log cut after that entry. Playing on from there is a branch."""
-        return Match(self._log.at(self._version(version)), self._views)
+        return Match(self._log.at(self._entry_number(version)), self._views)
 
     def entry(self, n: int) -> AnyEntry:
-        return self._log.entry(self._version(n))
+        return self._log.entry(self._entry_number(n))
 
     def entries(self, *, after: int = -1) -> Iterator[AnyEntry]:
         """Each entry after that version, taken-back ones included."""
@@ -340,12 +357,12 @@ class Match:
 
     def narrate(self, n: int | None = None) -> str:
         """An entry in words; by default the last."""
-        return narrate(self._log.frame, self.entry(self.version if n is None else n))
+        return narrate(self._frame, self.entry(self.version if n is None else n))
 
     def view(self, player: str | None) -> Match:
         """A match that holds only what that player may know, or a spectator for None."""
         viewer: Viewer = "public" if player is None else self._seat(player)
-        own = self._log.frame.header.viewer
+        own = self._frame.header.viewer
         if viewer == own:
             return self
         if self.is_view and player is not None:
@@ -386,15 +403,15 @@ class Match:
         return _unpickle, (self.dumps(), self._log.position.halted is not None)
 
     def _identity(self) -> tuple[object, ...]:
-        return self._log.head, self._log.frame.header.viewer
+        return self._log.head, self._frame.header.viewer
 
-    def _version(self, n: int) -> int:
-        if type(n) is not int or not 0 <= n <= self._log.version:
+    def _entry_number(self, n: int) -> int:
+        if type(n) is not int or not 0 <= n <= self._version:
             raise UsageError(f"There is no entry {quote(n)}: they run from 0 to {self.version}.")
         return n
 
     def _seat(self, name: str, error: type[Exception] = UsageError, among: Sequence[str] = ()) -> int:
-        seat = self._log.frame.seats.get(name)
+        seat = self._frame.seats.get(name)
         if seat is not None:
             return seat
         names = among or self.players
@@ -402,13 +419,6 @@ class Match:
             if fold(str(name)) in spellings:
                 return spellings.index(fold(str(name)))
         raise error(unknown("player", name, names))
-
-    def _why_unplayable(self) -> str:
-        if self.is_view:
-            return "A view cannot be played on: send the move to whoever holds the full log."
-        if (n := self._log.position.halted) is not None:
-            return f"Entry {n} has a fault that cannot stand. Play goes on only after a rewind."
-        return "This match draws from its seed, and takes no outcomes."
 
 
 def _bytes(data: bytes | str) -> bytes:

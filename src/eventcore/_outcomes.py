@@ -85,7 +85,7 @@ def run_written(
 
     def disclose(event: Event, field: Field) -> Event:
         """A secret that comes into the open is written as a reveal. That may be left out if it is known."""
-        who, known = getattr(event, "seat", seat), getattr(event, field.name)
+        who, known = getattr(event, "seat", seat or 0), getattr(event, field.name)
         queue = queues[who, either_verb] or queues[ANY_SEAT, True]
         if known is not None:
             if queue and queue[0][0].value == str(known):
@@ -98,7 +98,7 @@ def run_written(
                 return frame.rulebook.vet(replace(event, **{field.name: typed}), blanks=True)
         except UnreadableMove:
             pass
-        name = frame.terms.label(who or 0)
+        name = frame.terms.label(who)
         message = f"The rules disclose a secret here. Write it as '{name} reveals {field.name.upper()}'."
         raise Miss(message, line, impossible=False)
 
@@ -139,6 +139,7 @@ def outcomes_of(entry: AnyEntry) -> list[Outcome]:
     if entry.written:
         return list(entry.written.outcomes)
     outcomes = []
+    event: Event
     for event in entry.events:
         if isinstance(event, Chance):
             value = outcome_of(event)

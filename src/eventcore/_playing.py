@@ -1,9 +1,10 @@
 """Appends to a log what happens at a live table: the set-up, a move without a seed, a ruling."""
 
 from collections.abc import Mapping, Sequence
+from hashlib import sha256
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import force_setattr
 
 from eventcore import _json
 from eventcore import _limits as limits
@@ -12,7 +13,7 @@ from eventcore._errors import IllegalMove, UnreadableMove, UsageError
 from eventcore._judging import steps_of
 from eventcore._log.entries import AnyEntry, Entry, Outcome, Ruling, seal
 from eventcore._log.header import Frame
-from eventcore._log.history import Log, Position
+from eventcore._log.history import PAGE, Log, Position
 from eventcore._log.rulings import ruled
 from eventcore._outcomes import ANY_SEAT, not_called_for, run_written
 from eventcore._text import words
@@ -21,6 +22,11 @@ from eventcore.game._rules import DRAW
 
 Value = str | int | None
 Outcomes = Sequence[Value] | Mapping[str, Sequence[Value]]
+# A move that has no entry yet: its seat, the move, its events, its time and its request id.
+Played = tuple[int, Any, tuple[Event, ...], str | None, str | None]
+
+# The most moves that wait for their entries. A page of the log is a whole number of such runs.
+RUN = PAGE // 2
 
 
 def set_up(frame: Frame) -> Log:
@@ -31,6 +37,29 @@ def set_up(frame: Frame) -> Log:
     state, events, draws = run_seeded(frame.rulebook.plans, steps, initial, frame.stream, 0)
     entry: AnyEntry = Entry(n=0, events=events)
     return log.add((seal(entry, frame.key, log.head),), Position(state, draws))
+
+
+def check_playable(log: Log, outcomes: Outcomes | None) -> None:
+    if log.frame.is_view:
+        raise UsageError("A view cannot be played on: send the move to whoever holds the full log.")
+    if (n := log.position.halted) is not None:
+        raise UsageError(f"Entry {n} has a fault that cannot stand. Play goes on only after a rewind.")
+    if outcomes is not None and log.frame.stream is not None:
+        raise UsageError("This match draws from its seed, and takes no outcomes.")
+
+
+def write_down(log: Log, moves: tuple[Played, ...], state: Any, draws: int) -> Log:
+    """The log with a run of moves, which led to that state and count of draws."""
+    key, previous, n = log.frame.key, log.head, log.version
+    entries: list[AnyEntry] = []
+    for seat, move, events, time, request_id in moves:
+        n += 1
+        entry = Entry(n=n, seat=seat, move=move, events=events, time=time, request_id=request_id)
+        # This is `seal`, without its two calls a move.
+        previous = sha256((key + previous).encode() + _json.canonical(entry)).hexdigest()
+        force_setattr(entry, "hash", previous)
+        entries.append(entry)
+    return log.add(tuple(entries), Position(state, draws, rewinds=log.position.rewinds))
 
 
 def run_unseeded(log: Log, seat: int, move: Move, outcomes: Outcomes) -> tuple[Any, tuple[Event, ...], int]:
@@ -58,10 +87,6 @@ def append_ruling(log: Log, ruling: Ruling, time: str | None) -> Log:
     entry: AnyEntry = Entry(n=log.version + 1, ruling=ruling, events=(), time=time)
     position = ruled(log, ruling)
     return log.add_marked(seal(entry, log.frame.key, log.head), position)
-
-
-def stamped(entry: AnyEntry, request_id: str | None, time: str | None) -> AnyEntry:
-    return replace(entry, request_id=checked_text("request id", request_id), time=checked_text("time", time))
 
 
 def checked_text(what: str, text: object) -> str | None:

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterator
-from hashlib import sha256
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import force_setattr, replace
+from msgspec.structs import replace
 
 from eventcore import _limits as limits
 from eventcore._errors import UsageError
-from eventcore._json import canonical
 from eventcore._log.entries import AnyEntry, encode_lines
 from eventcore._log.header import Frame
 from eventcore.game._reducers import fold_events
@@ -95,15 +93,6 @@ class Log(Struct, frozen=True, gc=False, eq=False):
             log.frame, log.version + len(entries), position, log._entries + entries, log._marks, log._books
         )
 
-    def add_new(self, entry: AnyEntry, position: Position) -> Log:
-        """`seal` and `add` in one call, for the path that every move takes. The log must not be empty."""
-        frame, entries = self.frame, self._entries
-        digest = sha256((frame.key + entries[-1].hash).encode() + canonical(entry))
-        force_setattr(entry, "hash", digest.hexdigest())
-        if len(entries) == PAGE:
-            return self.add((entry,), position)
-        return Log(frame, self.version + 1, position, entries + (entry,), self._marks, self._books)  # noqa: RUF005
-
     def add_marked(self, entry: AnyEntry, position: Position) -> Log:
         """Appends any entry."""
         log = self.add((entry,), position)
@@ -158,12 +147,16 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         return page.entries, page.marks
 
     def _turn_page(self) -> Log:
-        # The limit is a whole number of pages, so this is the one place where it can be passed.
-        if self.version + 1 >= limits.ENTRIES:
-            raise UsageError(f"The log is at the limit of {limits.ENTRIES:,} entries.")
+        check_room(self.version + 1)
         page, books = _Page(self._entries, self._marks), self._books
         books = (*books[:-1], (*books[-1], page)) if books and len(books[-1]) < _BOOK else (*books, (page,))
         return Log(self.frame, self.version, self.position, (), ((self.version, self.position),), books)
+
+
+def check_room(n: int) -> None:
+    """Raises UsageError if entry `n` is past the limit, which is a whole number of pages."""
+    if n >= limits.ENTRIES:
+        raise UsageError(f"The log is at the limit of {limits.ENTRIES:,} entries.")
 
 
 def _pack(entries: tuple[AnyEntry, ...]) -> bytes:
