@@ -64,7 +64,7 @@ def _toml(text: str) -> dict[str, Any]:
         bare = re.sub(_STRING_OR_COMMENT, "", text)
         if any(key.count(".") > limits.NESTING for key in re.split("[=,\n]", bare)):
             raise RecursionError
-    return tomllib.loads(text)
+    return tomllib.loads(text + "\n")
 
 
 @cache

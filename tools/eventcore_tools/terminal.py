@@ -1,7 +1,6 @@
 """All output goes through here, so that text from a file is shown and never obeyed."""
 
 import io
-import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -34,11 +33,12 @@ class _Stdout(io.FileIO):
 
 
 def prepare() -> None:
-    """Makes a closed pipe, a full disk and a console that is not UTF-8 no crash."""
+    """Makes a closed pipe or stream, a full disk and a console that is not UTF-8 no crash."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, errors="replace"))  # noqa: SIM115 (kept until the exit)
     stream: Any = sys.stdout
-    if stream is None:
-        sys.stdout = io.StringIO()
-    elif isinstance(stream, io.TextIOWrapper) and os.name == "nt" and stream.isatty():
+    if isinstance(stream, io.TextIOWrapper) and os.name == "nt" and stream.isatty():
         stream.reconfigure(errors="backslashreplace")
     elif sys.stdout is sys.__stdout__:
         buffer = io.BufferedWriter(_Stdout(stream.fileno(), "w", closefd=False))
@@ -64,6 +64,8 @@ def say(*spans: Span) -> None:
 
 def say_json(value: object) -> None:
     """Prints a value as one line of JSON, in ASCII, which any console can carry."""
+    import json
+
     print(json.dumps(value))
 
 
@@ -82,8 +84,6 @@ def say_table(rows: Iterable[Iterable[str]], indent: str = "") -> None:
 
 def complain(message: str) -> None:
     """Prints a line on standard error. If nobody reads that, the exit code must still be the right one."""
-    if sys.stderr is None:
-        return
     try:
         print(f"eventcore: {visible(message)}", file=sys.stderr, flush=True)
     except OSError:

@@ -11,18 +11,22 @@ from msgspec.structs import replace
 from eventcore import _limits as limits
 from eventcore._audit.chain import Chain, header_fault
 from eventcore._audit.findings import Finding, invalid_log, unreadable, worst
-from eventcore._audit.referee import Referee
+from eventcore._audit.referee import Noted, Referee
 from eventcore._errors import SetupError, UsageError
 from eventcore._log.fold import Malformed, fold
 from eventcore._log.header import Frame
 from eventcore._log.history import Log
 from eventcore._log.reader import Broken, LogReader
-from eventcore._log.source import CHUNK, BadSource, Input, opened, sniff
+from eventcore._log.source import CHUNK, BadSource, Input, is_short_log, opened, sniff
 from eventcore._registry import find_game
 from eventcore._text import visible
 
 _EMPTY = "The log ends after its header, with no set-up."
 _MISFIT = "These events cannot happen in that position. `validate` says more."
+# After a record's first slip nothing more is judged, and other slips are looked for only so far.
+_SLIPS = 1_000
+_UNJUDGED = 20_000
+_ENOUGH = f"The rest was not read: the limit is {_SLIPS:,} slips, or {_UNJUDGED:,} moves and cards after one."
 TOO_MANY = f"The rest was not read: the findings are past the limit of {limits.FINDINGS:,}."
 
 
@@ -41,6 +45,8 @@ def path_of(source: Input) -> str | None:
 
 def hear(source: Input, *, path: str | None = None) -> Hearing:
     """Raises FileError; all other trouble is a finding. `path` says where the content is to lie."""
+    if is_short_log(source):
+        return _hear_log(LogReader(iter((source,))))
     with opened(source) as chunks:
         try:
             is_log, chunks = sniff(chunks)
@@ -51,16 +57,18 @@ def hear(source: Input, *, path: str | None = None) -> Hearing:
 
 def load(source: Input, *, verify: bool) -> Log:
     """The log of a file that is valid or consistent. Raises InvalidLog or FileError."""
-    if not verify:
-        with opened(source) as chunks:
-            try:
-                is_log, chunks = sniff(chunks)
-            except BadSource as error:
-                raise invalid_log(_where(source), [unreadable(1, str(error))]) from None
-            if is_log:
-                return _replay(LogReader(chunks), _where(source))
-            return _accepted(_hear_record(chunks, path_of(source)), _where(source))
-    return _accepted(hear(source), _where(source))
+    if verify:
+        return _accepted(hear(source), _where(source))
+    if is_short_log(source):
+        return _replay(LogReader(iter((source,))), None)
+    with opened(source) as chunks:
+        try:
+            is_log, chunks = sniff(chunks)
+        except BadSource as error:
+            raise invalid_log(_where(source), [unreadable(1, str(error))]) from None
+        if is_log:
+            return _replay(LogReader(chunks), _where(source))
+        return _accepted(_hear_record(chunks, path_of(source)), _where(source))
 
 
 def extend(log: Log, lines: bytes, *, verify: bool) -> Log:
@@ -145,7 +153,15 @@ def _hear_record(chunks: Iterator[bytes], path: str | None) -> Hearing:
     if record.frame is None:
         return Hearing("record", findings=[item for item in record.items if isinstance(item, Finding)])
     referee = Referee(Log.begin(record.frame))
+    judged = unjudged = 0
     for item in record.items:
+        if not referee.stopped:
+            judged = len(referee.findings)
+        elif isinstance(item, Noted):
+            unjudged += 1 + len(item.outcomes) + len(item.claims)
+        if unjudged > _UNJUDGED or len(referee.findings) - judged >= _SLIPS:
+            referee.stop(unreadable(item.line, _ENOUGH))
+            break
         if len(referee.findings) >= limits.FINDINGS:
             referee.stop(unreadable(item.line, TOO_MANY))
             break

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
@@ -56,7 +57,9 @@ class LogReader:
             try:
                 header = _decode_header(first)
                 if header.dumps() == first + b"\n" and header.hash is not UNSET:
-                    _json.check(header.meta, depth=2)
+                    if header.meta:
+                        _json.check(header.meta, depth=2)
+                    _check_components(_json.canonical(header.components))
                     self._block, self._line = rest, 2
                     return header
             except (*_UNDECODABLE, _json.BadJson):
@@ -79,7 +82,8 @@ class LogReader:
                 entries = None if self._pending else _as_written(frame, block)
                 if entries:
                     count += len(entries)
-                    yield Batch(self._line, entries[: len(entries) - max(0, count - limits.ENTRIES)])
+                    surplus = count - limits.ENTRIES
+                    yield Batch(self._line, entries[:-surplus] if surplus > 0 else entries)
                     self._line, previous = self._line + len(entries), entries[-1].hash
                 else:
                     for line, text in self._objects(block):
@@ -117,11 +121,11 @@ class LogReader:
             if not self._pending:
                 self._pending_line = self._line
             self._pending.append(line)
-            self._pending_size += len(line)
+            self._pending_size += len(line) + (len(self._pending) > 1)
             if self._pending_size > limits.LINE_BYTES:
                 raise BadSource(LONG_LINE)
             self._line += 1
-            bare = re.sub(rb'"(?:[^"\\]++|\\.)*+"?', b"", line)
+            bare = re.sub(rb'"(?:[^"\\]++|\\.)*+"?', b"", line) if b'"' in line else line
             self._depth += bare.count(b"{") - bare.count(b"}")
             if self._depth <= 0:
                 yield self._pending_line, self._take()
@@ -130,6 +134,12 @@ class LogReader:
         text = b"\n".join(self._pending)
         self._pending, self._pending_size, self._depth = [], 0, 0
         return text
+
+
+@lru_cache(maxsize=16)
+def _check_components(text: bytes) -> None:
+    """The games of an archive mostly share their components, which are then walked only once."""
+    _json.check(msgspec.json.decode(text), depth=2)
 
 
 def _blocks(chunks: Iterator[bytes]) -> Iterator[bytes]:

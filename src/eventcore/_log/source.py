@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
-from typing import IO
+from typing import IO, TypeGuard
 
 from eventcore import _limits as limits
 from eventcore._files import Path, file_errors, wide_encoding
@@ -19,8 +19,8 @@ _GZIP = b"\x1f\x8b"
 _TOO_LARGE = "The file is past the limit of 512 MiB, unpacked."
 LONG_LINE = "The line is past the limit of 1 MiB."
 TOO_LONG = f"The log is past the limit of {limits.ENTRIES:,} entries."
-JUNK_BYTES = 2 * limits.MIB
-TOO_MUCH_JUNK = "The rest was not read: the lines that cannot be read are past the limit of 2 MiB."
+JUNK_BYTES = limits.MIB
+TOO_MUCH_JUNK = "The rest was not read: the lines that cannot be read are past the limit of 1 MiB."
 # Of a file that is past a limit this much is still judged, so that its refusal stays quick.
 _SAMPLE = 8 * limits.MIB
 
@@ -40,6 +40,11 @@ def opened(source: Input) -> Iterator[Iterator[bytes]]:
     else:
         with file_errors("read", "the input"):
             yield _content(source)
+
+
+def is_short_log(source: Input) -> TypeGuard[bytes]:
+    """Whether it is a log in UTF-8 that can be its own one chunk, with no need to be `opened`."""
+    return type(source) is bytes and len(source) <= CHUNK and source.startswith(b'{"format"')
 
 
 def sniff(chunks: Iterator[bytes]) -> tuple[bool, Iterator[bytes]]:

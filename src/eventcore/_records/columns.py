@@ -2,22 +2,20 @@
 
 import re
 
-from eventcore._records.cells import cells
+from eventcore._records.cells import cells, content
 from eventcore._text import listing, quote, words
 
 TITLES = ("No.", "Player", "Move", "Chance")
 
 _OWN = [words(title) for title in TITLES]
-_MOST_COLUMNS = 100
-_MOST_WORDS = 4
+_LONGEST = 500
+_MOST_WORDS = 6
 
 
 def could_be_titles(text: str) -> bool:
     """Whether a line has the look of titles, in any language: two or more short cells, and no number."""
-    row = [words(cell) for cell in cells(text)[: _MOST_COLUMNS + 1]]
-    if not 2 <= len(row) <= _MOST_COLUMNS:
-        return False
-    return all(len(cell) <= _MOST_WORDS and not (cell and cell[0][0].isdigit()) for cell in row)
+    row = [cell for cell in map(words, cells(text)) if cell] if len(text) <= _LONGEST else []
+    return len(row) > 1 and all(len(cell) <= _MOST_WORDS and not cell[0][0].isdigit() for cell in row)
 
 
 def is_numbered_blank(line: str) -> bool:
@@ -37,10 +35,10 @@ class Columns:
     @classmethod
     def under(cls, line: str) -> "Columns | None":
         """The columns, if the line has all four titles."""
-        if "chance" in line.lower():
+        if "chance" in line.lower() and len(line) <= _LONGEST and could_be_titles(content(line)):
             for separator in ",;\t":
                 titles = _split(line, separator)
-                if len(titles) <= _MOST_COLUMNS and {*map(words, titles)} >= {*_OWN}:
+                if {*map(words, titles)} >= {*_OWN}:
                     return cls(separator, titles)
         return None
 

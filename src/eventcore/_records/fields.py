@@ -1,9 +1,10 @@
 """Finds the title and the `key: value` lines with which a typed record begins."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import islice
 
+from eventcore import _limits as limits
 from eventcore._audit.findings import Finding, unreadable
 from eventcore._records.cells import content, free_text
 from eventcore._records.columns import could_be_titles
@@ -66,8 +67,7 @@ class Fields:
         self.findings: list[Finding] = []
         self.length = 0
         """How many lines the title and the header take."""
-        filled = ((n, text) for n, line in enumerate(lines, 1) if line and (text := content(line)))
-        top = list(islice(filled, TITLE_LINES))
+        top = list(islice(_filled(lines), TITLE_LINES))
         others = self._take(top)
         first = min((line for line, _ in self.values.values()), default=None)
         absent = [key for key in KEYS if key not in self.values]
@@ -109,6 +109,16 @@ class Fields:
                 others.append((number, text))
             self.length = number
         return others
+
+
+def _filled(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """The lines that hold anything, as far as a header can reach: it must fit a line of a log."""
+    size = 0
+    for number, line in enumerate(lines, 1):
+        if line and (text := content(line)):
+            yield number, text
+            if (size := size + len(line)) > 2 * limits.LINE_BYTES:
+                return
 
 
 def _has_colon(text: str) -> bool:

@@ -1,5 +1,7 @@
 """Reads a typed record into entries for the referee."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
@@ -12,7 +14,7 @@ from eventcore._errors import UnreadableMove
 from eventcore._files import split_lines
 from eventcore._log.entries import Check, Ruling, Shows
 from eventcore._log.header import Frame
-from eventcore._log.source import LONG_LINE, BadSource
+from eventcore._log.source import JUNK_BYTES, LONG_LINE, TOO_LONG, TOO_MUCH_JUNK, BadSource
 from eventcore._records.cells import content, has_separator
 from eventcore._records.columns import Columns, could_be_titles, is_numbered_blank
 from eventcore._records.fields import TITLE_LINES, is_field
@@ -22,9 +24,10 @@ from eventcore._text import listing, words
 
 # A line of a record goes into one entry, and its longest spelling there must fit a line of a log.
 _OUTCOMES_AND_CLAIMS = 4_000
-_TOO_MUCH = f"One move has more than the limit of {_OUTCOMES_AND_CLAIMS:,} cards and claims."
+_TOO_MUCH = f"A move has more than the limit of {_OUTCOMES_AND_CLAIMS:,} cards, claims and rulings after it."
 _SAMPLE_LINES = 5_000
 _ROWS_OF_TITLES = 3
+_REPEATED_TITLES = 1_000
 _OTHER_KINDS = {
     "PK\x03\x04": "This is a zip archive, such as a workbook or a document. Save it as CSV or plain text.",
     "\xd0\xcf\x11\xe0": "This is a workbook or a document in binary form. Save it as CSV or plain text.",
@@ -66,7 +69,15 @@ def _lines(chunks: Iterator[bytes]) -> tuple[list[str], Finding | None]:
     long = next((n for n, line in enumerate(lines) if len(line.encode()) > limits.LINE_BYTES), None)
     if long is not None:
         return lines[: min(long, _SAMPLE_LINES)], unreadable(long + 1, LONG_LINE)
+    if not fault and len(lines) > limits.ENTRIES and _fewest_entries(lines) >= limits.ENTRIES + TITLE_LINES:
+        return lines[:_SAMPLE_LINES], unreadable(_SAMPLE_LINES + 1, TOO_LONG)
     return (lines[:-1][:keep], unreadable(len(lines), fault)) if fault else (lines, None)
+
+
+def _fewest_entries(lines: list[str]) -> int:
+    """A quick count of the lines that can only be moves or rulings."""
+    no_entry = re.compile(r"(?i)^[^\w#]*+(?:#|$)|draws|reveals|shows|check").search
+    return sum(times for line, times in Counter(lines).items() if not no_entry(line))
 
 
 def _other_kind_of_file(lines: list[str]) -> Finding | None:
@@ -87,7 +98,7 @@ class _Body:
         self._statements = statements
         self._lines = lines
         self._columns: Columns | None = None
-        self._titles = set(map(words, heading.fields.title))
+        self._titles = {words(line) for line in heading.fields.title if could_be_titles(line)}
         self._title_lines = list(heading.fields.titles_of_columns)
         self._blank_lines: list[int] = []
         self._moved = False
@@ -97,9 +108,10 @@ class _Body:
         # The last move or the set-up, and the rulings since. It is open for outcomes until the next move.
         group, size = [Noted(self._start)], 0
         for number, said in self._said():
-            size += len(said) if isinstance(said, tuple) else _cards_and_claims(said)
+            size += _size(said)
             if size > _OUTCOMES_AND_CLAIMS:
-                said = unreadable(number, _TOO_MUCH)
+                cut = unreadable(number, _TOO_MUCH)
+                break
             if isinstance(said, Finding):
                 group[0].cut_short = True
                 yield from (*group, said)
@@ -122,48 +134,52 @@ class _Body:
                 self.notes.append(f"Read as {what}: line{'s' * (len(numbers) > 1)} {listing(numbers)}.")
 
     def _said(self) -> Iterator[tuple[int, Statement | Finding]]:
+        junk = 0
         for number, line in islice(enumerate(self._lines, 1), self._start, None):
             row = self._columns.arrange(line) if self._columns else line
             if not row or not (text := content(row)):
                 continue
-            try:
-                statements = self._statements.of(text)
-            except UnreadableMove as error:
-                if not self._passes(number, line, row):
-                    yield number, unreadable(number, str(error))
-            else:
-                yield from ((number, statement) for statement in statements)
+            if is_numbered_blank(row):
+                self._blank_lines.append(number)
+            elif self._moved or self._columns or not self._takes_columns(line):
+                try:
+                    yield from [(number, statement) for statement in self._statements.of(text)]
+                except UnreadableMove as error:
+                    if not self._takes_titles(number, content(line)):
+                        yield number, unreadable(number, str(error))
+                        junk += len(line)
+            if junk > JUNK_BYTES:
+                yield number, unreadable(number, TOO_MUCH_JUNK)
+                return
 
-    def _passes(self, number: int, line: str, row: str) -> bool:
-        """Whether a line that is no statement belongs to a spreadsheet's layout. If so, it is noted."""
-        if is_numbered_blank(row):
-            self._blank_lines.append(number)
-        elif len(self._title_lines) > limits.FINDINGS:
-            return False
-        elif columns := Columns.under(line):
-            self._columns = columns
-            self.notes += [note for note in columns.notes() if note not in self.notes]
-        elif self._is_titles(number, content(line)):
+    def _takes_columns(self, line: str) -> bool:
+        self._columns = Columns.under(line)
+        if self._columns:
             self._titles.add(words(content(line)))
-            self._title_lines.append(number)
-        else:
+            self.notes += self._columns.notes()
+        return self._columns is not None
+
+    def _takes_titles(self, number: int, text: str) -> bool:
+        """Titles stand above the first move, with columns below them, and may be repeated further down."""
+        if len(self._title_lines) >= _REPEATED_TITLES or not could_be_titles(text):
             return False
+        if words(text) not in self._titles:
+            if self._moved or self._columns or len(self._title_lines) >= _ROWS_OF_TITLES:
+                return False
+            in_a_table = ", " not in text or any(map(has_separator, self._lines[number : number + 5]))
+            if not in_a_table or is_field(text) or self._statements.is_slip(text):
+                return False
+        self._titles.add(words(text))
+        self._title_lines.append(number)
         return True
 
-    def _is_titles(self, number: int, text: str) -> bool:
-        """Titles stand above the first move, with columns below them, and may be repeated further down."""
-        if not could_be_titles(text):
-            return False
-        if self._moved or len(self._title_lines) >= _ROWS_OF_TITLES:
-            return words(text) in self._titles
-        below = [line for line in self._lines[number : number + 20] if content(line)]
-        in_a_table = any(map(has_separator, below)) or ", " not in text
-        return in_a_table and not (is_field(text) or self._statements.is_slip(text))
 
-
-def _cards_and_claims(said: Statement | Finding) -> int:
+def _size(said: Statement | Finding) -> int:
+    """How much a statement adds to the move before it."""
+    if isinstance(said, tuple):
+        return len(said)
     if isinstance(said, Shows):
         return len(said.cards)
     if isinstance(said, Check):
         return 1 + len(said.value) if isinstance(said.value, tuple) else 1
-    return 0
+    return int(isinstance(said, Ruling))

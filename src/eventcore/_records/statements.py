@@ -20,7 +20,9 @@ from eventcore.game._messages import fields_of
 
 KEYWORDS = ("draws", "reveals", "shows", "check", "ruling")
 
-_MOST_WORDS = 12_000
+# Room for the longest reason of a ruling, with every character an escape.
+_LONGEST_LINE = 125_000
+_LONGEST_MOVE = 1_000
 # A data frame saves a column of numbers that has gaps as 1.0, 2.0 and so on.
 _NUMBER = r"""[\s"'(\u201c\u2018]*+\d{1,9}+(?:\.0(?=[\s,;"]|$)|[.):\uff0e\uff09\u3001]|\s|(?=[,;"']|$))"""
 _NUMBERED = re.compile(f"{_NUMBER}(.+)")
@@ -44,13 +46,17 @@ class Statements:
     def __init__(self, frame: Frame) -> None:
         self._frame = frame
         self._terms = frame.terms
-        self._dice = any(int in fields_of(chance)[1].types for chance in frame.rulebook.chances)
+        told = [fields_of(chance)[1] for chance in frame.rulebook.chances]
+        told += [field for event in frame.game.events for field in fields_of(event) if field.disclosed]
+        self._takes_numbers = any(int in field.types for field in told)
 
     def of(self, text: str) -> list[Statement]:
         """The statements of a line. In a row, cells with `NAME draws …` or `reveals …` may follow."""
+        if len(text) > _LONGEST_LINE:
+            raise UnreadableMove(
+                f"The line is past the limit of {_LONGEST_LINE:,} characters for a statement."
+            )
         typed = words(text)
-        if len(typed) > _MOST_WORDS:
-            raise UnreadableMove(f"The line is past the limit of {_MOST_WORDS:,} words.")
         if "ruling" in typed[:2] or {"draws", "reveals"}.isdisjoint(typed):
             return [self._one(text)] if typed else []
         parts: list[list[str]] = [[]]
@@ -65,12 +71,11 @@ class Statements:
 
     def is_slip(self, text: str) -> bool:
         """Whether a row that cannot be read has enough of a statement in it to have been meant as one."""
-        row = [words(cell) for cell in cells(text)]
+        row = [cell for cell in map(words, cells(text)) if cell]
         if any(any(self._terms.splits(cell)) for cell in row) or row[0] in (("check",), ("ruling",)):
             return True
-        # Beside "Player 1" and "Player 2", "Player" is a title rather than a misspelt name.
-        names = [name for name in self._frame.names if words(name)[:-1] != row[0]]
-        if nearest(" ".join(row[0]), names, cutoff=0.75):
+        # Only swapped letters count as a misspelt name here: "Player" is a title, even beside "Player 1".
+        if sorted("".join(row[0])) in (sorted("".join(words(name))) for name in self._frame.names):
             return True
         return any(self._follows_a_name(rest) for rest in (sum(row[1:], ()), words(text)[1:]))
 
@@ -156,6 +161,8 @@ class Statements:
         if seat >= self._frame.rulebook.players:
             return tuple(Outcome(seat, False, value) for value in self._values(rest, unseen=False))
         text = " ".join(rest)
+        if len(text) > _LONGEST_MOVE:
+            raise UnreadableMove(f"The move is past the limit of {_LONGEST_MOVE:,} characters.")
         doubtful = len(verb) > 3 and verb.isalpha() and values and not self._is_move(seat, text)
         if doubtful and (close := nearest(verb, KEYWORDS[:3], cutoff=0.75)):
             raise UnreadableMove(f"There is no move {quote(verb)}. Did you mean '{close}'?")
@@ -168,7 +175,7 @@ class Statements:
             return False
 
     def _values(self, typed: Words, *, unseen: bool) -> list[str | None]:
-        """Cards, or the numbers of dice."""
+        """Cards, or numbers such as those of dice."""
         values: list[str | None] = []
         rest = list(reversed(typed))
         while rest:
@@ -180,7 +187,7 @@ class Statements:
                 raise UnreadableMove("What is shown or revealed is seen by all, and cannot be '?'.")
             if word == "?":
                 values.append(None)
-            elif card is None and self._dice and is_number(word):
+            elif card is None and self._takes_numbers and is_number(word):
                 values.append(word)
             else:
                 values.append(

@@ -9,16 +9,15 @@ from itertools import groupby
 from eventcore._components import own_components
 from eventcore._json import canonical
 from eventcore._judging import write_move
-from eventcore._log.entries import AnyEntry, Claim, Outcome, Ruling, Shows
+from eventcore._log.entries import AnyEntry, Claim, Ruling, Shows
 from eventcore._log.header import Frame
 from eventcore._match import Match
+from eventcore._outcomes import outcomes_of
 from eventcore._records.cells import content, escape, one_cell, spelt
 from eventcore._records.columns import TITLES
 from eventcore._records.fields import KEYS, TITLE_LINES, is_title
 from eventcore._records.statements import KEYWORDS
 from eventcore._text import COLONS, SEPARATORS, spell, words
-from eventcore.game import Chance
-from eventcore.game._messages import is_secret, outcome_of
 
 
 def to_record(match: Match) -> str:
@@ -50,19 +49,6 @@ def _no_formula(cell: str) -> str:
     """The cell as a spreadsheet keeps it for text, even one that parts cells at semicolons."""
     cell = re.sub(r';(?=[ "]*+[=+\-@])', lambda found: spelt(found[0]), cell)
     return f"'{cell}" if cell.startswith(tuple("=+-@")) else cell
-
-
-def outcomes_of(entry: AnyEntry) -> list[Outcome]:
-    """The outcomes of chance in an entry, as a record would have them."""
-    if entry.written:
-        return list(entry.written.outcomes)
-    return [
-        Outcome(
-            event.seat, is_secret(type(event)), None if (value := outcome_of(event)) is None else str(value)
-        )
-        for event in entry.events
-        if isinstance(event, Chance)
-    ]
 
 
 class _Writer:

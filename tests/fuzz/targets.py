@@ -1,0 +1,130 @@
+"""What the fuzzers call. Each target takes bytes, and raises only where eventcore has a bug."""
+
+import gzip
+import random
+import tomllib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from eventcore import InvalidLog, Match, SetupError, find_game, to_csv, to_record, validate, visible
+from eventcore._components import parse_components
+from tests.fuzz.mutator import mutated
+from tests.support import COLOURS, GAMES, ROOT, play_on, random_game
+
+_CLAIMS = """Zoë draws 3 pop ?
+Zoë 3
+Ann Marie shows 2
+check Zoë space 4
+ruling stand 1 by Judge: close enough
+Ann Marie pop Zoë
+check Ann Marie hand 2 ? ?
+Zoë 6 to 29
+Zoë draws refill 1 # at last
+Ann Marie draws 1
+"""
+_SHOW = """Red draws 3 4 5
+Red 5
+Olaf 1+ 6
+Blue 4
+check Olaf points 7
+Red recruit 20
+Blue shows 20
+ruling rewind 2 by Judge
+Red pass
+"""
+RECORDS = [
+    b"game: peng\nplayers: Zo\xc3\xab, Ann Marie\n" + _CLAIMS.rsplit("\n", 2)[0].encode(),
+    b"Table 2\ngame: talent-show\nplayers: Red, Blue\noptions: board=snoopy\n" + _SHOW.encode(),
+]
+
+
+@cache
+def matches():
+    """Short games of every kind: seeded or typed, whole or viewed, with rulings, claims and faults."""
+    seeded = [random_game(game, players, moves=9) for game in GAMES for players in (2, 3)]
+    ruled = [
+        play_on(match.with_ruling("rewind", 4, by="Judge", reason="again"), 2)
+        .with_ruling("note", 1, by="Judge")
+        .with_ruling("award", "Red", by="Judge")
+        for match in seeded[::2]
+    ]
+    typed = [validate(record).whole for record in RECORDS]
+    typed += [Match.loads(to_record(match)) for match in seeded[::2]]
+    whole = seeded + ruled + typed
+    return whole + [match.view(match.players[0]) for match in whole] + [seeded[0].view(None)]
+
+
+def examples(target):
+    """Good inputs for a target to start from."""
+    if target == "log":
+        logs = [match.dumps() for match in matches()]
+        return [*logs, gzip.compress(logs[0], mtime=0), logs[1].decode().encode("utf-16")]
+    if target == "record":
+        board = tomllib.loads(examples("components")[0].decode()) | {"cards": {"2": 9, "pop": 1}}
+        some = [*matches()[:6], random_game(moves=3, components=board)]
+        typed = [write(match).encode() for match in some for write in (to_record, to_csv)]
+        return [*RECORDS, *typed, *(path.read_bytes()[:400] for path in _cases())]
+    return [Path(find_game(game).components.path).read_bytes() for game in GAMES]
+
+
+def log(data):
+    """The bytes themselves, and a valid log changed as they dictate, with its hashes made right again."""
+    judge(data)
+    forgery(data)
+
+
+def forgery(seed):
+    rng = random.Random(seed)
+    judge(mutated(rng.choice(matches()), rng))
+
+
+def record(data):
+    judge(data)
+
+
+def components(data):
+    for game in GAMES:
+        try:
+            match = Match.new(game, COLOURS[:2], seed="fuzz", components=parse_components(data))
+        except SetupError as error:
+            assert visible(str(error)) == str(error)
+        else:
+            match = play_on(match, 12)
+            assert validate(match.dumps()).verdict == "valid"
+            assert Match.loads(to_csv(match)).standings() == match.standings()
+            use(match)
+
+
+def judge(data):
+    """Any bytes get a verdict that agrees with `loads`, and whatever loads can be used."""
+    report = validate(data)
+    lines = [finding.line for finding in report.findings]
+    assert lines == sorted(lines)
+    assert report.ok or report.findings
+    if report.ok:
+        assert Match.loads(data) == report.whole
+        assert validate(report.whole.dumps()).verdict == report.verdict
+    if report.whole:
+        use(report.whole)
+    with suppress(InvalidLog):
+        unverified = Match.loads(data, verify=False)
+        if unverified != report.whole:
+            use(unverified)
+
+
+def use(match):
+    told = [match.narrate(n) for n in range(match.version + 1)]
+    assert all(visible(sentence) == sentence for sentence in told)
+    for position in (match, match.at(match.version // 2), match.view(None)):
+        position.standings(), position.picture(), position.drawing(), position.winners, repr(position)
+        for move in position.legal_moves()[:3]:
+            position.format_move(move)
+    to_record(match).encode(), to_csv(match).encode()
+
+
+def _cases():
+    return sorted((ROOT / "tests/cases").glob("*/illegal-*.txt"))[::4]
+
+
+TARGETS = {"log": log, "record": record, "components": components}
