@@ -6,7 +6,7 @@ import pytest
 
 from eventcore import Match, open_store
 from tests.disputes import DISPUTES, OPEN_HANDS, THREE_FAULTS, played, record
-from tests.support import run
+from tests.support import ROOT, run
 
 FINAL, RECEIPT = DISPUTES / "final.jsonl", DISPUTES / "final-as-blue-saw-it.jsonl"
 SIGNED = ("--by", "Judge", "--reason", "Nobody objected")
@@ -110,6 +110,12 @@ def test_no_output_for_a_viewer_depends_on_a_hidden_hand(command, eyes):
     )
     assert honest == cheating
     assert "Red" in honest
+
+
+def test_a_deduced_finding_in_a_view_says_whose_lines_it_cites():
+    output = run("replay", ROOT / "tests/cases/peng/unseen-deduced-2.txt", "--public").stdout
+    assert "unseen-deduced-2.txt:75  move 30  illegal" in output
+    assert "Those are lines of the view" in output
 
 
 def test_a_view_replays_as_its_log_does_for_that_player(tmp_path):

@@ -1,5 +1,6 @@
 """Shows what validation found."""
 
+import re
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -42,9 +43,16 @@ def findings_seen(report: Report, match: Match) -> tuple[Finding, ...]:
     if report.whole.is_view and report.whole.viewer == match.viewer:
         return report.findings
     lines = {finding.entry: finding.line for finding in reversed(report.findings)}
-    own = [replace(each, line=lines.get(each.entry, each.line)) for each in validate(match.dumps()).findings]
+    own = [_moved(each, lines.get(each.entry, each.line)) for each in validate(match.dumps()).findings]
     unread = [replace(each, message=_WITHHELD) for each in report.findings if each.verdict != "illegal"]
     return (*own, *unread)
+
+
+def _moved(finding: Finding, line: int) -> Finding:
+    """A view's finding, at the line of the file. What deduction says may cite other lines of the view."""
+    cites = line != finding.line and re.search(r"\blines? \d", finding.message)
+    aside = " Those are lines of the view, which has move N on line N + 2." if cites else ""
+    return replace(finding, line=line, message=finding.message + aside)
 
 
 def verdict_seen(report: Report, match: Match, findings: tuple[Finding, ...]) -> str:

@@ -13,7 +13,7 @@ from eventcore._judging import write_move
 from eventcore._log.entries import AnyEntry
 from eventcore._log.source import Input
 from eventcore._match import Match
-from eventcore._records.writer import outcomes_of
+from eventcore._outcomes import outcomes_of
 from eventcore._text import fold, visible, words
 from eventcore.game import Chance
 from eventcore.game._messages import fields_of, is_secret, outcome_of

@@ -21,8 +21,8 @@ from eventcore._log.header import Frame
 from eventcore._log.history import Log
 from eventcore._log.source import Input, opened
 from eventcore._narration import describe
+from eventcore._outcomes import outcomes_of
 from eventcore._records.reader import read_record
-from eventcore._records.writer import outcomes_of
 from eventcore._rulebook import check_options
 from eventcore._text import visible
 from eventcore.game import Event

@@ -9,7 +9,7 @@ from eventcore_tools.explanations import explanation_json, say_explanation
 from eventcore_tools.sources import label_of, source_of
 from eventcore_tools.terminal import say_json
 
-EXAMPLE = 'eventcore explain replays/disputes/miscount.txt --at 7 --try "5 to s3"'
+EXAMPLE = 'eventcore explain replays/disputes/miscount.txt --at 7 --try "6 to s2"'
 
 _TRY = "Judge this move in the entry's place; without --at, as the next move. A player's name may lead."
 

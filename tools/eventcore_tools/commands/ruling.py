@@ -24,7 +24,7 @@ def command(
     by: Annotated[str, typer.Option("--by", metavar="NAME", help="The judge.")],
     reason: Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why. Everybody can read it.")],
     target: Annotated[
-        list[str] | None, typer.Argument(metavar="[N | NAME]", help="The entry, or the winner.")
+        list[str] | None, typer.Argument(metavar="N|NAME", help="The entry, or the winner.")
     ] = None,
     json: Json = False,
 ) -> None:
