@@ -1,0 +1,90 @@
+// Checks the commitment, numbers, hashes and draws of full logs, as log-format.md defines them.
+// It does not know the rules. Usage: node verify.mjs LOG...
+import { createHash } from "node:crypto";
+import { readFileSync, realpathSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+const H = (text) => createHash("sha256").update(text, "utf8").digest("hex");
+
+function J(value) {
+  if (Array.isArray(value)) return `[${value.map(J).join(",")}]`;
+  if (value === null || typeof value !== "object") return JSON.stringify(value);
+  const members = Object.keys(value).sort().map((key) => `${J(key)}:${J(value[key])}`);
+  return `{${members.join(",")}}`;
+}
+
+export function drawIndex(seed, entropy, d, choices) {
+  const stream = H("eventcore/1 draws " + J({ entropy, seed }));
+  for (let attempt = 0; ; attempt++) {
+    const block = H(`${stream} ${Math.floor(d / 8)} ${attempt}`);
+    const value = parseInt(block.slice(8 * (d % 8), 8 * (d % 8) + 8), 16);
+    if (value < 2 ** 32 - (2 ** 32 % choices)) return value % choices;
+  }
+}
+
+const CHANCE = ["dealt", "drew", "olaf_performed", "revealed"];
+
+// For each game: its decks at the start, whose piles an event is about, and what it does to the discard pile.
+const GAMES = {
+  peng: {
+    decks: ({ cards }) => [Object.entries(cards).flatMap(([card, copies]) => Array(copies).fill(card))],
+    owner: () => 0,
+    discards: ["advanced", "refilled", "walked_back", "returned", "popped", "popped_nobody"],
+    removes: [],
+  },
+  "talent-show": {
+    decks: ({ starting, olaf }, players) => [
+      ...players.map(() => [...starting]),
+      ...(players.length === 2 ? [[...starting, ...olaf]] : []),
+    ],
+    owner: (event) => event.seat,
+    discards: ["discarded", "recruited"],
+    removes: ["removed", "bonus_removed"],
+  },
+};
+
+/** The number of the first line with a draw that the seed does not give, or 0. */
+function falseDraw({ game, components, players, seed, entropy }, entries) {
+  const { decks, owner, discards, removes } = GAMES[game];
+  const after = [];
+  let piles = decks(components, players).map((deck) => ({ deck, discard: [] }));
+  let d = 0;
+  for (const { n, ruling, events } of entries) {
+    piles = structuredClone(ruling?.type === "rewind" ? after[ruling.entry] : piles);
+    for (const event of events) {
+      const { deck, discard } = piles[owner(event)] ?? {};
+      if (CHANCE.includes(event.type)) {
+        const [card] = deck.sort().splice(drawIndex(seed, entropy, d++, deck.length), 1);
+        if (card !== event.card) return n + 2;
+      }
+      if (discards.includes(event.type)) discard.push(event.card ?? "pop");
+      if (removes.includes(event.type)) discard.splice(discard.indexOf(event.card), 1);
+      if (event.type === "reshuffled") deck.push(...discard.splice(0));
+    }
+    after.push(piles);
+  }
+  return 0;
+}
+
+/** "intact", or the first thing that does not hold. */
+export function verify(text) {
+  const lines = text.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+  const { game, revision, players, options, components, seed, commitment } = lines[0];
+  const key = seed === null ? "" : H("eventcore/1 key " + seed);
+  let previous = "";
+  for (const [index, { hash, ...content }] of lines.entries()) {
+    if (index > 0 && content.n !== index - 1) return `line ${index + 1}: log/number`;
+    if (hash !== H(key + previous + J(content))) return `line ${index + 1}: log/hash`;
+    previous = hash;
+  }
+  const bound = J({ game, revision, players, options, components, seed });
+  if (commitment !== (seed === null ? null : H("eventcore/1 commitment " + bound))) return "line 1: log/commitment";
+  const line = seed !== null && Object.hasOwn(GAMES, game) && falseDraw(lines[0], lines.slice(1));
+  return line ? `line ${line}: log/draw` : "intact";
+}
+
+if (process.argv[1] && realpathSync(process.argv[1]) === fileURLToPath(import.meta.url)) {
+  const results = process.argv.slice(2).map((path) => verify(readFileSync(path, "utf8")));
+  for (const result of results) console.log(result);
+  process.exitCode = results.every((result) => result === "intact") ? 0 : 1;
+}

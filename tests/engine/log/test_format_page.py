@@ -1,0 +1,144 @@
+"""docs/log-format.md is true and complete: its formulas, vectors and tables agree with real logs."""
+
+import json
+import re
+import shutil
+import subprocess
+from collections import Counter
+from functools import cache
+
+import pytest
+
+from eventcore import Match, find_game, to_record, validate
+from eventcore._chance import Stream
+from tests.support import GAMES, ROOT, as_bytes, lines_of, play_on, rehashed
+
+PAGE = (ROOT / "docs/log-format.md").read_text(encoding="utf-8")
+VERIFIER = ROOT / "docs/verify.mjs"
+EXAMPLE = re.search(r"```json\n(.*?)```", PAGE, re.DOTALL)[1].encode()
+VECTORS = [
+    (json.loads(seed), json.loads(entropy), int(number), int(choices), json.loads(f"[{values}]"), int(index))
+    for seed, entropy, number, choices, values, index in re.findall(
+        r"(?m)^\| `(.*?)` \| `(.*?)` \| (\d+) \| (\d+) \| ([\d, ]+) \| (\d+) \|$", PAGE
+    )
+]
+NAMES = ["Ros\u00e9", '\u9752 "\\/', "\U0001f994", "Yellow"]
+AWKWARD = {"b": "\0\b\t\n\f\r\x1f\x7f\u2028\uffff", "10": [-(2**53), 2**53, True, None], "9": {}, "B": ""}
+
+needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
+
+
+@cache
+def logs():
+    found = [EXAMPLE]
+    for game in GAMES:
+        for players in (2, 3, 4):
+            names = NAMES[:players]
+            match = play_on(Match.new(game, names, seed="s\u00e9ed\n", entropy=names, meta=AWKWARD), 30)
+            match = play_on(match.with_ruling("rewind", 11, by="Judge", reason="\x1b\u2029"), seed=1)
+            found.append(match.dumps())
+        typed = Match.loads(to_record(match.at(12)))
+        found += [typed.dumps(), typed.view(NAMES[0]).dumps()]
+    return found
+
+
+@cache
+def formulas():
+    """The page's own Python, which imports only the standard library."""
+    namespace = {}
+    exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], namespace)
+    return namespace
+
+
+def node(*arguments):
+    done = subprocess.run(["node", *arguments], capture_output=True, encoding="utf-8")
+    assert not done.stderr
+    return done.stdout.splitlines()
+
+
+def verified_by_node(logs, folder):
+    paths = [folder / f"{n}.jsonl" for n in range(len(logs))]
+    for path, log in zip(paths, logs, strict=True):
+        path.write_bytes(log)
+    return node(VERIFIER, *paths)
+
+
+def test_the_pages_formulas_give_the_commitment_and_hashes():
+    for log in logs():
+        assert formulas()["hashes_hold"](log)
+        assert not formulas()["hashes_hold"](log.replace(b'"seat":1', b'"seat":0', 1))
+
+
+def test_the_example_is_what_its_seed_and_move_give():
+    header = json.loads(EXAMPLE.splitlines()[0])
+    match = Match.new("peng", header["players"], seed=header["seed"], components=header["components"])
+    assert match.play("Red", "1 to b").dumps() == EXAMPLE
+    assert formulas()["H"]("eventcore/1 key demo") in PAGE
+
+
+def test_the_vectors_follow_from_the_formula_and_are_the_engines_draws():
+    digest, canonical = formulas()["H"], formulas()["J"]
+    assert any(len(values) > 1 for *_, values, _ in VECTORS)
+    for seed, entropy, number, choices, values, index in VECTORS:
+        stream = digest("eventcore/1 draws " + canonical({"entropy": entropy, "seed": seed}))
+        blocks = [digest(f"{stream} {number // 8} {attempt}") for attempt in range(len(values))]
+        assert [int(block[8 * (number % 8) :][:8], 16) for block in blocks] == values
+        assert entropy or stream in PAGE
+        assert Stream(seed, tuple(entropy)).index(number, choices) == index
+
+
+@pytest.mark.parametrize(("game", "section"), [("peng", "Peng!"), ("talent-show", "Peanuts Talent Show!")])
+def test_the_page_lists_every_move_and_event_with_its_members(game, section):
+    rows = re.findall(r"(?m)^\| `(\w+)` \|(.*?)\|", PAGE.split(f"\n## {section}")[1].split("\n## ")[0])
+    listed = [(tag, *re.findall(r"`(\w+)`", re.sub(r"\(.*?\)", "", members))) for tag, members in rows]
+    kinds = (*find_game(game).moves, *find_game(game).events)
+    assert sorted(listed) == sorted((k.__struct_config__.tag, *k.__struct_encode_fields__) for k in kinds)
+
+
+def chi_squared(counts, shares):
+    total = counts.total()
+    return sum((counts[key] - total * share) ** 2 / (total * share) for key, share in shares.items())
+
+
+# Each bound is passed by a fair source once in a thousand seeds.
+def test_successive_draws_are_uniform_and_independent():
+    stream = Stream("uniform", ())
+    pairs = Counter((stream.index(n, 6), stream.index(n + 1, 6)) for n in range(0, 36_000, 2))
+    assert chi_squared(pairs, {(a, b): 1 / 36 for a in range(6) for b in range(6)}) < 66.6
+
+
+def test_draws_are_uniform_where_a_plain_remainder_would_be_biased():
+    stream = Stream("uniform", ())
+    thirds = Counter(stream.index(n, 3 << 30) >> 30 for n in range(6_000))
+    assert chi_squared(thirds, dict.fromkeys(range(3), 1 / 3)) < 13.8
+
+
+def test_a_card_is_dealt_as_often_as_it_has_copies():
+    matches = [Match.new("peng", ["Red", "Blue"], seed=str(seed)) for seed in range(2_000)]
+    cards = matches[0].components["cards"]
+    dealt = Counter(match.entry(0).events[-1].card for match in matches)
+    assert chi_squared(dealt, {card: copies / 40 for card, copies in cards.items()}) < 29.6
+
+
+@needs_node
+def test_javascript_agrees_on_the_draw_vectors():
+    script = f"""import {{ drawIndex }} from {json.dumps(VERIFIER.as_uri())};
+        for (const vector of {json.dumps(VECTORS)}) console.log(String(drawIndex(...vector)));"""
+    assert node("--input-type=module", "-e", script) == [str(vector[-1]) for vector in VECTORS]
+
+
+@needs_node
+def test_javascript_finds_real_logs_intact(tmp_path):
+    assert verified_by_node(logs(), tmp_path) == ["intact"] * len(logs())
+
+
+@needs_node
+def test_javascript_and_validate_find_the_same_forgeries(tmp_path):
+    lines, drawn = (lines_of(Match.loads(EXAMPLE)) for _ in range(2))
+    drawn[2]["events"][-1]["card"] = "pop"
+    header = {name: value for name, value in lines[0].items() if name != "hash"} | {"commitment": "0" * 64}
+    header["hash"] = formulas()["H"](formulas()["H"]("eventcore/1 key demo") + formulas()["J"](header))
+    forged = [as_bytes(drawn), rehashed(drawn), as_bytes(lines[::2]), as_bytes([header])]
+    found = [f"line {f.line}: {f.rule}" for f in (validate(log).findings[0] for log in forged)]
+    assert found == ["line 3: log/hash", "line 3: log/draw", "line 2: log/number", "line 1: log/commitment"]
+    assert verified_by_node(forged, tmp_path) == found
