@@ -79,11 +79,12 @@ def test_a_turn_is_one_card_played_and_one_drawn():
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_play_goes_clockwise(players):
-    match, turns = race(*["1"] * players, hand="1 1"), []
+@pytest.mark.parametrize("card", ["1", "pop"])
+def test_play_goes_clockwise(players, card):
+    match, turns = race(*["start"] * players, hand=f"{card} {card}"), []
     for _ in range(players + 1):
         turns.append(match.turn)
-        match = match.play(match.turn, "1")
+        match = match.play(match.turn, card)
     assert turns == [*COLOURS[:players], "Red"]
 
 
@@ -152,7 +153,8 @@ def test_reaching_or_passing_the_finish_wins_at_once_and_draws_no_card(card):
 
 
 def test_one_space_short_of_the_finish_is_no_win():
-    assert not race("28", hand="1").play("Red", "1").over
+    match = race("28", hand="1").play("Red", "1")
+    assert (match.over, GAME.winners(match.state)) == (False, ())
 
 
 def test_the_winner_is_whoever_finishes():

@@ -129,6 +129,11 @@ def test_a_1_plus_adds_the_top_card_of_its_owners_deck():
     assert fact(after(won, "score"), "points") == [5, 0, 0]
 
 
+def test_the_last_performers_reveal_counts_too():
+    play(show("4", "4", "1+ / 4"), "4", "4", "1+: 4").then(..., e.WonRound(GREEN, 5), ...)
+    play(show("4", "4", olaf="1+ 4", olaf_seat="last"), "4", "4: 1+ 4").then(..., e.WonRound(OLAF, 5), ...)
+
+
 def test_the_starting_1_reveals_nothing():
     play(show("1 / 4", "4", "3"), "1").then(e.Performed(RED, "1"), e.Asked(BLUE, "perform"))
 
@@ -453,6 +458,12 @@ def test_a_removal_lapses_without_a_move_if_the_pile_is_empty():
     play(reward(6, "9"), "score").then(e.Scored(RED, 15), e.BonusPaid(RED, 15, 3), *OTHERS_EARN)
 
 
+def test_a_second_removal_lapses_if_the_first_emptied_the_pile():
+    icons = {"9": {"remove": True}, "10": {"remove": True}}
+    match = reward(8, "2", components={**Match.new(GAME, COLOURS).components, "bonuses": icons})
+    play(match, "score", "remove 2").then(e.BonusRemoved(RED, "2"), *OTHERS_EARN)
+
+
 def test_a_bought_point_collects_an_icon_and_icons_are_not_used_up():
     match = spending(5, board="snoopy", points=(0, 4, 0), tied_lead="all")
     assert fact(match, "coins")[RED] == 2
@@ -617,6 +628,10 @@ def test_no_other_fault_can_stand(phase, line, rule):
 )
 def test_the_invariants_notice_a_purse_or_marker_out_of_bounds(setup, broken):
     assert len(list(GAME.invariants(show("1", "1", "1", **setup).state))) == broken
+
+
+def test_the_invariants_allow_a_full_purse_in_the_middle_of_a_round():
+    assert not list(GAME.invariants(spending(31).state))
 
 
 @pytest.mark.parametrize("text", ["10", "recruit 10", "remove", "score 5", "1+ 4", "dance"])
