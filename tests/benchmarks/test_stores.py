@@ -79,6 +79,8 @@ def test_a_durable_move_against_a_bare_insert(kind, tmp_path, benchmark):
         connection, insert = connect_bare(kind, address)
         with closing(connection):
             benchmark.pedantic(measure, rounds=1)
+    with open_store(address) as store:
+        assert store.load("long").version >= 10_000 + ROUNDS
     bare, early, late = (median(times) for times in seconds.values())
     benchmark.extra_info.update(
         bare_insert_us=round(bare * 1e6),

@@ -27,7 +27,7 @@ def source_of(argument: str) -> str | bytes | IO[bytes]:
     Raises StoreError if the store or its game cannot be read.
     """
     if stored := stored_game(argument):
-        return _opened(stored[0], os.getpid()).dumps(stored[1])
+        return _opened(stored[0], os.getpid(), os.getcwd()).dumps(stored[1])
     if _is_url(argument):
         raise UsageError(f"Name one game of the store, as in {label_of(argument)}#ID.")
     return sys.stdin.buffer if argument == "-" else argument
@@ -86,8 +86,8 @@ def _listed(address: str) -> Iterator[str]:
 
 
 @cache
-def _opened(address: str, process: int) -> Store:
-    """One store for each address, in each process: a fork must not use its parent's connections."""
+def _opened(address: str, process: int, folder: str) -> Store:
+    """One store for each address, process and working folder: a fork cannot use its parent's connections."""
     from eventcore import open_store
 
     store = open_store(address, create=False, cache_size=0)
