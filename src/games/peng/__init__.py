@@ -3,10 +3,18 @@
 import os
 
 from eventcore.game import Components, Game
-from games.peng import components, drawing, notation, picture, rulebook, rules, state, workings
+from games.peng import components, notation, picture, rulebook, rules, state, workings
 from games.peng.events import Pop, Walk
 
 __all__ = ["GAME", "Pop", "Walk"]
+
+
+def _drawing(table: state.Table, names: tuple[str, ...]) -> str:
+    # Imported on first use, as most commands draw nothing.
+    from games.peng.drawing import drawing
+
+    return drawing(table, names)
+
 
 GAME = Game(
     id="peng",
@@ -36,7 +44,7 @@ GAME = Game(
     phrases=notation.PHRASES,
     standings=notation.standings,
     picture=picture.picture,
-    drawing=drawing.drawing,
+    drawing=_drawing,
     progress=workings.progress,
     workings=workings.workings,
     all_moves=notation.all_moves,

@@ -3,10 +3,18 @@
 import os
 
 from eventcore.game import Components, Game
-from games.talent_show import components, drawing, notation, picture, rulebook, rules, state, workings
+from games.talent_show import components, notation, picture, rulebook, rules, state, workings
 from games.talent_show.events import Pass, Perform, Recruit, Remove, Score, Step
 
 __all__ = ["GAME", "Pass", "Perform", "Recruit", "Remove", "Score", "Step"]
+
+
+def _drawing(table: state.Table, names: tuple[str, ...]) -> str:
+    # Imported on first use, as most commands draw nothing.
+    from games.talent_show.drawing import drawing
+
+    return drawing(table, names)
+
 
 GAME = Game(
     id="talent-show",
@@ -34,7 +42,7 @@ GAME = Game(
     phrases=notation.PHRASES,
     standings=notation.standings,
     picture=picture.picture,
-    drawing=drawing.drawing,
+    drawing=_drawing,
     progress=workings.progress,
     workings=workings.workings,
     all_moves=notation.all_moves,
