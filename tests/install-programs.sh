@@ -1,0 +1,27 @@
+#!/bin/sh
+# Installs the programs that some tests drive, where they are missing and Debian's packages may be
+# installed. Elsewhere those tests skip, and say why.
+set -u
+here=$(dirname "$0")
+has() { command -v "$1" >/dev/null 2>&1; }
+
+missing=
+has initdb || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || missing="$missing postgresql"
+has chromium || has chromium-browser || missing="$missing chromium"
+has node || missing="$missing nodejs"
+has npm || missing="$missing npm"
+has git || missing="$missing git"
+
+if [ -n "$missing" ]; then
+    as_root="env DEBIAN_FRONTEND=noninteractive"
+    [ "$(id -u)" = 0 ] || as_root="sudo -n $as_root"
+    echo "Installing$missing"
+    # shellcheck disable=SC2086
+    { has apt-get && $as_root apt-get update -qq && $as_root apt-get install -y -qq $missing >/dev/null; } ||
+        echo "Could not install$missing. The tests that need them will skip."
+fi
+
+if has npm && [ ! -d "$here/node_modules/axe-core" ]; then
+    npm install --prefix "$here" --no-package-lock --no-audit --no-fund --silent ||
+        echo "Could not install axe-core. The accessibility tests will skip."
+fi
