@@ -75,3 +75,10 @@ def rehashed(lines):
         line.pop("hash", None)
         line["hash"] = previous = digest(key + previous + canonical(line))
     return as_bytes(lines)
+
+
+def endless_game(moves):
+    """A Peng! of any length: the track is long, and pop cards keep sending the hedgehogs back."""
+    board = {"paths": [["start", *map(str, range(1, 999)), "finish"]], "stations": ["start"]}
+    components = {"cards": {"pop": 30, "1": 6, "refill1": 4}, "board": board}
+    return random_game("peng", 4, seed="endless", moves=moves, components=components)
