@@ -29,15 +29,22 @@ from eventcore._text import spell, visible
 from eventcore.game import Refusal
 
 if TYPE_CHECKING:
+    from eventcore._audit.appending import append_ruling
+    from eventcore._audit.diff import Difference, diff
+    from eventcore._audit.explain import Explanation, explain
     from eventcore._records.writer import to_csv, to_record
+    from eventcore._schema import log_schema
+    from eventcore.stores import open_store
 
 __version__ = "1.0.0"
 
 __all__ = [
     "AmbiguousMove",
     "Conflict",
+    "Difference",
     "Entry",
     "EventcoreError",
+    "Explanation",
     "FileError",
     "Finding",
     "GameError",
@@ -53,8 +60,13 @@ __all__ = [
     "StoreError",
     "UnreadableMove",
     "UsageError",
+    "append_ruling",
+    "diff",
+    "explain",
     "find_game",
     "game_ids",
+    "log_schema",
+    "open_store",
     "read_components",
     "register",
     "spell",
@@ -66,6 +78,13 @@ __all__ = [
 
 # Imported on first use, so that a command which needs none of them starts quickly.
 _LAZY = {
+    "diff": "eventcore._audit.diff",
+    "Difference": "eventcore._audit.diff",
+    "explain": "eventcore._audit.explain",
+    "Explanation": "eventcore._audit.explain",
+    "append_ruling": "eventcore._audit.appending",
+    "open_store": "eventcore.stores",
+    "log_schema": "eventcore._schema",
     "to_csv": "eventcore._records.writer",
     "to_record": "eventcore._records.writer",
 }

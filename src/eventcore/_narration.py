@@ -23,7 +23,7 @@ _RULINGS = {
 
 def describe(frame: Frame, event: Event) -> str:
     """One event as a clause, even one that narration leaves out."""
-    template = _template(frame, type(event)) or _plain_template(type(event))
+    template = _template(frame, type(event)).strip("()")
     return _clause(frame, _subject(event), [frame.terms.fill(template, asdict(event))])
 
 
@@ -36,7 +36,7 @@ def narrate(frame: Frame, entry: AnyEntry) -> str:
         text = f" '{entry.written.move}'" if entry.written.move else ""
         sentence = f"{who}{text} is written down, but could not be played."
     else:
-        told = [(seat, phrase) for seat, phrase in _phrases(frame, entry.events) if phrase]
+        told = [(seat, phrase) for seat, phrase in _phrases(frame, entry.events)]
         clauses = [
             _clause(frame, seat, [phrase for _, phrase in group])
             for seat, group in groupby(told, key=lambda each: each[0])
@@ -60,6 +60,8 @@ def _phrases(frame: Frame, events: tuple[Event, ...]) -> Iterator[tuple[int | No
     """The subject and phrase of each event. A seat's run of like outcomes is one: "draws 1, 2 and 3"."""
     for (kind, seat), group in groupby(events, key=lambda event: (type(event), _subject(event))):
         run = list(group)
+        if _template(frame, kind).startswith("("):
+            continue
         if len(run) > 1 and issubclass(kind, Chance):
             name = fields_of(kind)[1].name
             values = {"seat": seat, name: [getattr(each, name) for each in run]}
@@ -69,8 +71,7 @@ def _phrases(frame: Frame, events: tuple[Event, ...]) -> Iterator[tuple[int | No
 
 
 def _template(frame: Frame, kind: type[Event]) -> str:
-    template = frame.game.phrases.get(kind)
-    return _plain_template(kind) if template is None else template
+    return frame.game.phrases.get(kind) or _plain_template(kind)
 
 
 def _plain_template(kind: type[Event]) -> str:

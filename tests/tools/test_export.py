@@ -60,7 +60,7 @@ def test_each_flag_gives_an_unfinished_game_to_its_reader(unfinished):
         ("--public",): unfinished.view(None),
         ("--with-secrets",): unfinished,
     }.items():
-        assert run("export", "in.jsonl", "-o", "out.jsonl", *flags).returncode == 0
+        assert run("export", "in.jsonl", "-o", "out.jsonl", "--force", *flags).returncode == 0
         assert Match.load("out.jsonl").dumps() == expected.dumps()
 
 
@@ -100,18 +100,37 @@ def test_false_consequences_are_not_put_right_by_a_typed_record(tmp_path):
 
 def test_the_input_is_never_overwritten_under_any_name(unfinished, tmp_path):
     (tmp_path / "link.jsonl").symlink_to("in.jsonl")
-    assert run("export", "in.jsonl", "-o", "link.jsonl", "--public").returncode == 2
+    assert run("export", "in.jsonl", "-o", "link.jsonl", "--public", "--force").returncode == 2
     with open("in.jsonl", "rb") as redirected:
-        command = [sys.executable, "-m", "eventcore_tools", "export", "-", "-o", "in.jsonl", "--public"]
+        command = [
+            sys.executable,
+            "-m",
+            "eventcore_tools",
+            "export",
+            "-",
+            "-o",
+            "in.jsonl",
+            "--public",
+            "--force",
+        ]
         assert subprocess.run(command, stdin=redirected, capture_output=True).returncode == 2
     assert Match.load("in.jsonl") == unfinished
+
+
+def test_an_existing_file_is_overwritten_only_when_told(unfinished, tmp_path):
+    (tmp_path / "out.jsonl").write_text("old")
+    done = run("export", "in.jsonl", "-o", "out.jsonl", "--with-secrets")
+    assert (done.returncode, "--force" in done.stderr) == (2, True)
+    assert (tmp_path / "out.jsonl").read_text() == "old"
+    assert run("export", "in.jsonl", "-o", "out.jsonl", "--with-secrets", "--force").returncode == 0
+    assert Match.load("out.jsonl") == unfinished
 
 
 def test_a_stored_game_is_exported_but_not_over_its_own_file(unfinished, tmp_path):
     with open_store("games") as store:
         store.create("one", unfinished)
     [file] = (tmp_path / "games").glob("*.jsonl")
-    assert run("export", "games#one", "-o", file, "--public").returncode == 2
+    assert run("export", "games#one", "-o", file, "--public", "--force").returncode == 2
     assert run("export", "games#one", "-o", "out.jsonl", "--with-secrets").returncode == 0
     assert Match.load("out.jsonl") == unfinished
 
@@ -120,7 +139,18 @@ def test_a_write_that_fails_leaves_the_old_file(unfinished, tmp_path):
     resource = pytest.importorskip("resource", reason="A limit on the size of files needs POSIX.")
     (tmp_path / "out.html").write_text("old")
     done = subprocess.run(
-        [sys.executable, "-B", "-m", "eventcore_tools", "export", "in.jsonl", "-o", "out.html", "--public"],
+        [
+            sys.executable,
+            "-B",
+            "-m",
+            "eventcore_tools",
+            "export",
+            "in.jsonl",
+            "-o",
+            "out.html",
+            "--public",
+            "--force",
+        ],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1_000, 1_000)),
         capture_output=True,
         encoding="utf-8",

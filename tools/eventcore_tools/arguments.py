@@ -12,6 +12,7 @@ GameFile = Annotated[
 ]
 GameId = Annotated[str, typer.Argument(metavar="GAME", help="A game's id; `eventcore rules` lists them.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+Force = Annotated[bool, typer.Option("--force", help="Overwrite the output if it exists.")]
 As = Annotated[str | None, typer.Option("--as", metavar="NAME", help="Show only what this player knows.")]
 Public = Annotated[bool, typer.Option("--public", help="Show only what a spectator knows.")]
 Options = Annotated[

@@ -114,8 +114,18 @@ def finding_lines(label: str, finding: Finding, match: Match | None) -> list[Lin
     if finding.verdict != "unreadable":
         lines += [(f"  {rule.cite()}",) for rule in rules if rule == finding.rule]
     if finding.allowed:
-        lines.append((f"  {finding.player} could have played: {', '.join(finding.allowed)}.",))
+        lines.append((f"  {could_have_played(finding, match)}",))
     return lines
+
+
+def could_have_played(finding: Finding, match: Match | None) -> str:
+    """The mover's alternatives. With an unseen hand they are those of any cards that it may have held."""
+    facts = {}
+    if match and finding.entry and finding.player and finding.entry <= match.version + 1:
+        facts = match.at(finding.entry - 1).standings()[finding.player]
+    unseen = any(isinstance(fact, list) and None in fact for fact in facts.values())
+    caveat = ", given the card" if unseen else ""
+    return f"{finding.player} could have played{caveat}: {', '.join(finding.allowed)}."
 
 
 def _summary(report: Report) -> str:

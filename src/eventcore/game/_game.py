@@ -112,7 +112,7 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     notation: Notation[S] | None = None
     """By default a move is its tag and then its fields."""
     phrases: Mapping[type[Event], str] = field(default_factory=dict)
-    """A template for each event, without the subject if it has a `seat`. An empty one is not told."""
+    """Each event's template, without the subject if it has a `seat`. Narration skips (bracketed) ones."""
     standings: Callable[[S, int], Mapping[str, Fact]] | None = None
     """By default a seat's piles, and its part of each tuple in the state that has one item a seat."""
     picture: Callable[[S, tuple[str, ...]], str] | None = None

@@ -1,4 +1,3 @@
-import os
 from typing import Annotated, Any
 
 import msgspec
@@ -6,7 +5,7 @@ import typer
 
 from eventcore import Difference, Match, UsageError, diff, spell
 from eventcore_tools import exits
-from eventcore_tools.arguments import Json
+from eventcore_tools.arguments import Force, Json
 from eventcore_tools.outputs import refuse_to_overwrite, write_output
 from eventcore_tools.positions import state_of_play
 from eventcore_tools.reports import moves_text
@@ -32,7 +31,7 @@ def command(
     output: Annotated[
         str | None, typer.Option("-o", "--output", metavar="PAGE", help="Also write both games as HTML.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Overwrite the page if it exists.")] = False,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Find where two games part, and what that changed. Exits 1 if they do."""
@@ -40,22 +39,16 @@ def command(
         raise UsageError("Only one of the two games can come from standard input.")
     difference, labels = diff(source_of(a), source_of(b)), (label_of(a), label_of(b))
     if output is not None:
+        from eventcore_tools.viewer import diff_page
+
         for argument in (a, b):
-            refuse_to_overwrite(argument, output)
-        _write_page(output, difference, labels, force=force)
+            refuse_to_overwrite(argument, output, force=force)
+        write_output(output, diff_page(*difference.matches, difference, labels).encode())
     if json:
         say_json(_as_json(difference, labels))
     else:
         _tell(difference, labels)
     raise typer.Exit(exits.OK if difference.same else exits.FAULT)
-
-
-def _write_page(output: str, difference: Difference, labels: tuple[str, str], *, force: bool) -> None:
-    from eventcore_tools.viewer import diff_page
-
-    if not force and os.path.lexists(output):
-        raise UsageError(f"{output} exists. Give --force to overwrite it.")
-    write_output(output, diff_page(*difference.matches, difference, labels).encode())
 
 
 def _tell(difference: Difference, labels: tuple[str, str]) -> None:

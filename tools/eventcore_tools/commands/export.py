@@ -5,7 +5,7 @@ import typer
 
 import eventcore
 from eventcore import Finding, InvalidLog, Match, Report, UsageError
-from eventcore_tools.arguments import As, GameFile, Public, seen_by
+from eventcore_tools.arguments import As, Force, GameFile, Public, seen_by
 from eventcore_tools.outputs import refuse_to_overwrite, write_output
 from eventcore_tools.reports import findings_seen, read_game
 from eventcore_tools.sources import label_of
@@ -26,6 +26,7 @@ def command(
     with_secrets: Annotated[
         bool, typer.Option("--with-secrets", help="Keep all that is hidden, even in an unfinished game.")
     ] = False,
+    force: Force = False,
 ) -> None:
     """Write a game as a log, a typed record, a spreadsheet or a web page."""
     form = next((form for form in _FORMS if output.lower().endswith(form)), None)
@@ -36,7 +37,7 @@ def command(
     choices = (player is not None) + public + with_secrets
     if choices > 1:
         raise UsageError("Give only one of --as, --public and --with-secrets.")
-    refuse_to_overwrite(file, output)
+    refuse_to_overwrite(file, output, force=force)
     report, whole = read_game(file)
     if form != ".html":
         _refuse_if_cut_short(label_of(file), report)

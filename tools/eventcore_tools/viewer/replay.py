@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from eventcore import Finding, Match, Report
-from eventcore_tools.reports import findings_seen
+from eventcore_tools.reports import could_have_played, findings_seen
 from eventcore_tools.viewer import markup
 from eventcore_tools.viewer.chart import race_chart
 from eventcore_tools.viewer.markup import paragraph, span, text
@@ -88,12 +88,11 @@ def _tag(finding: Finding) -> str:
 
 def _fault(finding: Finding, match: Match) -> str:
     rule = match.game.rule(finding.rule)
-    allowed = f"{finding.player} could have played: {', '.join(finding.allowed)}."
     return (
         f'<div class="finding{" excused" * bool(finding.excused)}">'
         + paragraph(f"Line {finding.line}: {finding.message}", "message")
         + (markup.citation(rule) if rule else "")
-        + (paragraph(allowed) if finding.allowed else "")
+        + (paragraph(could_have_played(finding, match)) if finding.allowed else "")
         + (paragraph(_CUT_SHORT) if finding.verdict != "illegal" else "")
         + "</div>"
     )
