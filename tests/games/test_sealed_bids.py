@@ -1,6 +1,6 @@
 import pytest
 
-from eventcore import Match, validate
+from eventcore import Match, to_record, validate
 from eventcore._registry import registered
 from eventcore.testing import given
 from tests.games.sealed_bids import GAME, Bid, Gave, Give, Opened, Paid, Sealed
@@ -55,6 +55,12 @@ def test_every_view_of_a_whole_game_is_consistent_and_knows_the_winners(viewer):
     match = random_game(GAME, players=4)
     report = validate(match.view(viewer).dumps())
     assert (report.verdict, report.match.winners) == ("consistent", match.winners)
+
+
+@pytest.mark.parametrize("viewer", ["Blue", None])
+def test_the_typed_record_of_a_view_reads_back_with_the_opened_bids(viewer):
+    view = random_game(GAME).view(viewer)
+    assert Match.loads(to_record(view)).standings() == view.standings()
 
 
 def test_a_bidder_sees_it_when_their_bid_is_opened_as_another():
