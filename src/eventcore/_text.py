@@ -13,10 +13,9 @@ COLONS = ":\uff1a"
 INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 
 _SPACING = str.maketrans(
-    dict.fromkeys(SEPARATORS + DOUBLE_QUOTES + ":", " ")
-    | dict.fromkeys(SINGLE_QUOTES, "'")
-    | dict.fromkeys(INVISIBLE, "")
+    dict.fromkeys(SEPARATORS + DOUBLE_QUOTES + ":", " ") | dict.fromkeys(SINGLE_QUOTES, "'")
 )
+_UNSEEN = str.maketrans("", "", INVISIBLE)
 # These reorder the text around them, so a name could make a finding read as its opposite.
 _DIRECTION_CONTROLS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
@@ -34,7 +33,7 @@ def fold(text: str) -> str:
 
 def words(text: str) -> Words:
     """The folded words of a text, without the quotes and separators around them."""
-    spaced = fold(text).translate(_SPACING)
+    spaced = fold(text if text.isascii() else text.translate(_UNSEEN)).translate(_SPACING)
     if "'" in spaced:
         return tuple(filter(None, (word.strip("'") for word in spaced.split())))
     return tuple(spaced.split())

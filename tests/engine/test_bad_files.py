@@ -206,6 +206,14 @@ def test_what_is_just_within_the_limits_is_read(tmp_path):
     assert validate(Match.new("peng", ["x" * 64, "Blue"], **setup).dumps()).verdict == "valid"
 
 
+def test_endless_tampered_lines_are_read_only_so_far(tmp_path):
+    line = json.dumps(lines_of(random_game(moves=6))[2] | {"time": "x" * 60_000}).encode()
+    (tmp_path / "bad").write_bytes(bomb(log(), line + b"\n", 300))
+    done = capped("validate", tmp_path / "bad")
+    assert (done.returncode, done.stderr) == (1, "")
+    assert "limit of 1 MiB" in done.stdout
+
+
 def test_a_line_past_the_limit_is_refused_among_new_entries():
     lines = forged(-1, time="x" * MIB).splitlines(keepends=True)
     with pytest.raises(InvalidLog, match="1 MiB"):

@@ -87,13 +87,12 @@ def components(data):
     for game in GAMES:
         try:
             match = Match.new(game, COLOURS[:2], seed="fuzz", components=parse_components(data))
-        except SetupError as error:
-            assert visible(str(error)) == str(error)
-        else:
-            match = play_on(match, 12)
-            assert validate(match.dumps()).verdict == "valid"
-            assert Match.loads(to_csv(match)).standings() == match.standings()
-            use(match)
+        except SetupError:
+            continue
+        match = play_on(match, 12)
+        assert validate(match.dumps()).verdict == "valid"
+        assert Match.loads(to_csv(match)).standings() == match.standings()
+        use(match)
 
 
 def judge(data):

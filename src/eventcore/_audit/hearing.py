@@ -17,7 +17,16 @@ from eventcore._log.fold import Malformed, fold
 from eventcore._log.header import Frame
 from eventcore._log.history import Log
 from eventcore._log.reader import Broken, LogReader
-from eventcore._log.source import CHUNK, BadSource, Input, is_short_log, opened, sniff
+from eventcore._log.source import (
+    CHUNK,
+    JUNK_BYTES,
+    TOO_MUCH_JUNK,
+    BadSource,
+    Input,
+    is_short_log,
+    opened,
+    sniff,
+)
 from eventcore._registry import find_game
 from eventcore._text import visible
 
@@ -131,19 +140,20 @@ def _hear_log(reader: LogReader) -> Hearing:
 
 
 def _hear_entries(referee: Referee, reader: LogReader) -> None:
-    chain = Chain(referee.log)
+    chain, junk = Chain(referee.log), 0
     for item in reader.entries(referee.frame, referee.log.head):
-        if len(referee.findings) >= limits.FINDINGS:
-            referee.stop(unreadable(item.line, TOO_MANY))
+        if len(referee.findings) >= limits.FINDINGS or junk > JUNK_BYTES:
+            referee.stop(unreadable(item.line, TOO_MUCH_JUNK if junk > JUNK_BYTES else TOO_MANY))
             return
         if isinstance(item, Broken):
-            for finding in filter(None, (chain.skip(item), unreadable(item.line, item.message))):
-                referee.stop(finding)
-            continue
-        breaks = list(chain.breaks(item.line, item.entries))
-        referee.hear_logged(item.line, item.entries[: breaks[0].line - item.line] if breaks else item.entries)
+            breaks = [*filter(None, (chain.skip(item), unreadable(item.line, item.message)))]
+        else:
+            breaks = list(chain.breaks(item.line, item.entries))
+            whole = item.entries[: breaks[0].line - item.line] if breaks else item.entries
+            referee.hear_logged(item.line, whole)
         for finding in breaks:
             referee.stop(finding)
+            junk += reader.entry_size
 
 
 def _hear_record(chunks: Iterator[bytes], path: str | None) -> Hearing:

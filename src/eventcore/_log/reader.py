@@ -13,7 +13,7 @@ from eventcore import _json
 from eventcore import _limits as limits
 from eventcore._log.entries import AnyEntry, encode_lines, line_hash
 from eventcore._log.header import FORMAT, Frame, Header
-from eventcore._log.source import JUNK_BYTES, LONG_LINE, TOO_LONG, TOO_MUCH_JUNK, BadSource
+from eventcore._log.source import LONG_LINE, TOO_LONG, BadSource
 from eventcore._text import quote, visible
 
 _NOT_UTF8 = "The line is not UTF-8 text."
@@ -49,6 +49,8 @@ class LogReader:
         self._pending: list[bytes] = []
         self._pending_line = self._pending_size = self._depth = 0
         self.header_line = 1
+        self.entry_size = 0
+        """How many bytes an entry of the last item took, on average."""
 
     def header(self) -> Header | Broken:
         try:
@@ -72,7 +74,7 @@ class LogReader:
         return _strict_header(self.header_line, text)
 
     def entries(self, frame: Frame, previous: str) -> Iterator[Batch | Broken]:
-        count = junk = 0
+        count = 0
         try:
             while True:
                 block = self._block or next(self._blocks, b"")
@@ -82,18 +84,17 @@ class LogReader:
                 entries = None if self._pending else _as_written(frame, block)
                 if entries:
                     count += len(entries)
-                    surplus = count - limits.ENTRIES
+                    surplus, self.entry_size = count - limits.ENTRIES, len(block) // len(entries)
                     yield Batch(self._line, entries[:-surplus] if surplus > 0 else entries)
                     self._line, previous = self._line + len(entries), entries[-1].hash
                 else:
                     for line, text in self._objects(block):
                         if (count := count + 1) > limits.ENTRIES:
                             break
+                        self.entry_size = len(text)
                         item = _strict_entry(frame, line, text, previous)
                         previous = item.entries[0].hash if isinstance(item, Batch) else previous
                         yield item
-                        if isinstance(item, Broken) and (junk := junk + len(text)) > JUNK_BYTES:
-                            raise BadSource(TOO_MUCH_JUNK)
                 if count > limits.ENTRIES:
                     raise BadSource(TOO_LONG)
             if self._pending:
@@ -112,8 +113,9 @@ class LogReader:
 
     def _objects(self, block: bytes) -> Iterator[tuple[int, bytes]]:
         """The text of each object, which may be pretty-printed over many lines and blocks."""
-        for blank, line in re.findall(rb"((?:\s*[\r\n])?)([^\r\n]*)(?:\r\n?|\n|$)", block):
-            self._line += blank.count(b"\n") + blank.count(b"\r") - blank.count(b"\r\n")
+        pattern = rb"((?:\s*[\r\n])?)([^\r\n]*)(?:\r\n?|\n|$)"
+        for blank, line in [(block, b"")] if block.isspace() else re.findall(pattern, block):
+            self._line += blank.count(b"\n") + (b"\r" in blank and blank.count(b"\r") - blank.count(b"\r\n"))
             if not line.strip():
                 continue
             if self._pending and line.startswith(b'{"'):

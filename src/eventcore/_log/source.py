@@ -20,7 +20,7 @@ _TOO_LARGE = "The file is past the limit of 512 MiB, unpacked."
 LONG_LINE = "The line is past the limit of 1 MiB."
 TOO_LONG = f"The log is past the limit of {limits.ENTRIES:,} entries."
 JUNK_BYTES = limits.MIB
-TOO_MUCH_JUNK = "The rest was not read: the lines that cannot be read are past the limit of 1 MiB."
+TOO_MUCH_JUNK = "The rest was not read: the faulty lines are past the limit of 1 MiB."
 # Of a file that is past a limit this much is still judged, so that its refusal stays quick.
 _SAMPLE = 8 * limits.MIB
 

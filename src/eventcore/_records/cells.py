@@ -1,7 +1,7 @@
 """One line of a record as a spreadsheet or a person punctuates it."""
 
 import re
-from unicodedata import normalize
+from unicodedata import combining, normalize
 
 from eventcore._text import DOUBLE_QUOTES, INVISIBLE, SEPARATORS, SINGLE_QUOTES, visible
 
@@ -59,7 +59,8 @@ def escape(text: str, also: str = "") -> str:
         at_edge = index in (0, len(text) - 1) or text[index - 1] == c == " "
         if c in unsafe or (at_edge and c in _PADDING + _QUOTES):
             return False
-        return c.isprintable() and (composed or c.isascii())
+        # An accent would join the last letter of an escape before it.
+        return c.isprintable() and (c.isascii() or (composed and not combining(c)))
 
     return "".join(c if is_plain(index, c) else spelt(c) for index, c in enumerate(text))
 

@@ -103,7 +103,7 @@ class Fields:
                 self.findings.append(unreadable(number, f"The header has a second '{found[0]}:' line."))
             elif found:
                 self.values[found[0]] = (number, found[1])
-            elif self.complete and not (is_field(text) and misspelt_key(text, _VALUES)):
+            elif self.complete and not (_has_colon(text) and misspelt_key(text, _VALUES)):
                 break
             else:
                 others.append((number, text))

@@ -1,38 +1,29 @@
 """Reads a typed record into entries for the referee."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
 from msgspec import Struct
 
-from eventcore import _limits as limits
 from eventcore._audit.findings import Finding, unreadable
 from eventcore._audit.referee import Noted
 from eventcore._errors import UnreadableMove
-from eventcore._files import split_lines
 from eventcore._log.entries import Check, Ruling, Shows
 from eventcore._log.header import Frame
-from eventcore._log.source import JUNK_BYTES, LONG_LINE, TOO_LONG, TOO_MUCH_JUNK, BadSource
+from eventcore._log.source import JUNK_BYTES, TOO_LONG, TOO_MUCH_JUNK
 from eventcore._records.cells import content, has_separator
 from eventcore._records.columns import Columns, could_be_titles, is_numbered_blank
-from eventcore._records.fields import TITLE_LINES, is_field
+from eventcore._records.fields import is_field
 from eventcore._records.heading import Heading
+from eventcore._records.lines import SAMPLE_LINES, has_too_many_entries, other_kind_of_file, read_lines
 from eventcore._records.statements import Played, Statement, Statements
 from eventcore._text import listing, words
 
 # A line of a record goes into one entry, and its longest spelling there must fit a line of a log.
 _OUTCOMES_AND_CLAIMS = 4_000
 _TOO_MUCH = f"A move has more than the limit of {_OUTCOMES_AND_CLAIMS:,} cards, claims and rulings after it."
-_SAMPLE_LINES = 5_000
 _ROWS_OF_TITLES = 3
 _REPEATED_TITLES = 1_000
-_OTHER_KINDS = {
-    "PK\x03\x04": "This is a zip archive, such as a workbook or a document. Save it as CSV or plain text.",
-    "\xd0\xcf\x11\xe0": "This is a workbook or a document in binary form. Save it as CSV or plain text.",
-    "{\\rtf": "This is rich text. Save it as plain text.",
-}
 
 
 class Record(Struct, frozen=True):
@@ -44,50 +35,15 @@ class Record(Struct, frozen=True):
 
 
 def read_record(chunks: Iterator[bytes], path: str | None) -> Record:
-    lines, cut = _lines(chunks)
+    lines, cut = read_lines(chunks)
     heading = Heading(lines, path)
     if heading.frame is None:
-        stranger = _other_kind_of_file(lines) or (None if heading.fields.values else cut)
+        stranger = other_kind_of_file(lines) or (None if heading.fields.values else cut)
         return Record(None, iter([stranger] if stranger else heading.findings), [])
+    if has_too_many_entries(lines[heading.fields.length :]):
+        lines, cut = lines[:SAMPLE_LINES], unreadable(SAMPLE_LINES + 1, TOO_LONG)
     body = _Body(heading, Statements(heading.frame), lines)
     return Record(heading.frame, chain(heading.findings, body.items(cut)), body.notes)
-
-
-def _lines(chunks: Iterator[bytes]) -> tuple[list[str], Finding | None]:
-    """The lines that can be read, and why the rest cannot. Past a limit, only the first lines are kept."""
-    data, ends, fault, keep = bytearray(), 0, None, None
-    try:
-        for chunk in chunks:
-            data += chunk
-            ends += max(chunk.count(b"\n"), chunk.count(b"\r"))
-            if len(data) > limits.RECORD_BYTES or ends > limits.RECORD_LINES:
-                limit = f"{limits.RECORD_BYTES // limits.MIB} MiB and {limits.RECORD_LINES:,} lines"
-                raise BadSource(f"The file is past the limit of {limit} for a typed record.")
-    except BadSource as error:
-        fault, keep = str(error), _SAMPLE_LINES if len(data) > limits.LINE_BYTES else None
-    lines = split_lines(bytes(data))
-    long = next((n for n, line in enumerate(lines) if len(line.encode()) > limits.LINE_BYTES), None)
-    if long is not None:
-        return lines[: min(long, _SAMPLE_LINES)], unreadable(long + 1, LONG_LINE)
-    if not fault and len(lines) > limits.ENTRIES and _fewest_entries(lines) >= limits.ENTRIES + TITLE_LINES:
-        return lines[:_SAMPLE_LINES], unreadable(_SAMPLE_LINES + 1, TOO_LONG)
-    return (lines[:-1][:keep], unreadable(len(lines), fault)) if fault else (lines, None)
-
-
-def _fewest_entries(lines: list[str]) -> int:
-    """A quick count of the lines that can only be moves or rulings."""
-    no_entry = re.compile(r"(?i)^[^\w#]*+(?:#|$)|draws|reveals|shows|check").search
-    return sum(times for line, times in Counter(lines).items() if not no_entry(line))
-
-
-def _other_kind_of_file(lines: list[str]) -> Finding | None:
-    for start, message in _OTHER_KINDS.items():
-        if lines and lines[0].startswith(start):
-            return unreadable(1, message)
-    header = next((n for n, line in enumerate(lines[:TITLE_LINES], 1) if '"eventcore/1"' in line), None)
-    if header is None:
-        return None
-    return unreadable(1, f"A log begins with its header. Take away what stands before it, on line {header}.")
 
 
 class _Body:
@@ -114,7 +70,8 @@ class _Body:
                 break
             if isinstance(said, Finding):
                 group[0].cut_short = True
-                yield from (*group, said)
+                yield from group
+                yield said
                 group, size = [Noted(number)], 0
             elif isinstance(said, Played):
                 yield from group

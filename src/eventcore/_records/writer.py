@@ -17,7 +17,7 @@ from eventcore._records.cells import content, escape, one_cell, spelt
 from eventcore._records.columns import TITLES
 from eventcore._records.fields import KEYS, TITLE_LINES, is_title
 from eventcore._records.statements import KEYWORDS
-from eventcore._text import COLONS, SEPARATORS, spell, words
+from eventcore._text import COLONS, SEPARATORS, SINGLE_QUOTES, spell, words
 
 
 def to_record(match: Match) -> str:
@@ -95,10 +95,11 @@ class _Writer:
             return
         lines = title.split("\n")
         for line in lines if all(lines) and len(lines) < TITLE_LINES // 2 else [title]:
-            text = escape(line)
+            # A spreadsheet adds or drops an apostrophe in front, which must not pair with the title's own.
+            text = escape(line, also=SINGLE_QUOTES if line[0] in "'=+-@" else "")
             # An escape in front keeps a line from being taken for a log, or for a part of the header.
             plain = line[0] not in "{[" and is_title(content(text))
-            yield text if plain else spelt(line[0]) + escape(line[1:])
+            yield text if plain else escape(line, also=line[0] + SINGLE_QUOTES)
 
     def _claim(self, claim: Claim) -> tuple[str, str]:
         name = self._labels[claim.seat]
@@ -119,7 +120,7 @@ class _Writer:
         risky = (
             any(other[:1] == own[:1] for other in others)
             or own[0].lstrip("(")[:1].isdigit()
-            or not {*KEYWORDS, *KEYS, "by"}.isdisjoint(re.findall(r"\w+", " ".join(own)))
+            or not {*KEYWORDS, *KEYS, "by"}.isdisjoint([*own, *re.findall(r"\w+", name.lower())])
             or name != name.strip()
             or any(c in name for c in SEPARATORS + '"')
         )

@@ -74,6 +74,13 @@ def test_a_forged_consequence_is_found_after_rehashing(lines, forge):
     assert first_fault(rehashed(lines)) == ("illegal", 7, "core/events")
 
 
+def test_an_event_that_names_no_real_card_is_not_kept_behind_an_illegal_one(lines):
+    lines[6]["events"] = [{"type": "won", "seat": 0}, {"type": "drew", "seat": 0, "card": "joker"}]
+    report = validate(rehashed(lines))
+    assert "There is no card 'joker'" in report.findings[-1].message
+    assert report.whole.view(None).version == 4
+
+
 def test_a_torn_last_line_is_unreadable_and_the_whole_moves_are_kept(match):
     log, whole = match.dumps(), match.at(MOVES - 1)
     for end in range(len(whole.dumps()) + 1, len(log) - 1):

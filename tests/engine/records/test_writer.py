@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from hypothesis import given, reject, settings
+from hypothesis import example, given, reject, settings
 from hypothesis import strategies as st
 
 from eventcore import Match, RulingError, SetupError, find_game, to_csv, to_record, validate
@@ -71,6 +71,8 @@ def assert_reads_back(match):
 
 
 @settings(max_examples=150)
+@example("peng", ["Red", "Blue"], "'Twas\n-so'", "Judge", "")
+@example("peng", ["Red", ",\u0301"], "game: peng", "Judge", "")
 @given(st.sampled_from(GAMES), st.lists(names, min_size=2, max_size=3), texts, names, texts)
 def test_any_names_titles_and_reasons_read_back(game, players, title, judge, reason):
     try:

@@ -1,0 +1,58 @@
+"""The lines of a typed record, within the limits on its size."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from eventcore import _limits as limits
+from eventcore._audit.findings import Finding, unreadable
+from eventcore._files import split_lines
+from eventcore._log.source import LONG_LINE, BadSource
+from eventcore._records.fields import TITLE_LINES
+
+# Of a record that is past a limit this much is still judged, so that its refusal stays quick.
+SAMPLE_LINES = 5_000
+
+_OTHER_KINDS = {
+    "PK\x03\x04": "This is a zip archive, such as a workbook or a document. Save it as CSV or plain text.",
+    "\xd0\xcf\x11\xe0": "This is a workbook or a document in binary form. Save it as CSV or plain text.",
+    "{\\rtf": "This is rich text. Save it as plain text.",
+}
+
+
+def read_lines(chunks: Iterator[bytes]) -> tuple[list[str], Finding | None]:
+    """The lines that can be read, and why the rest cannot. Past a limit, only the first lines are kept."""
+    data, ends, fault, keep = bytearray(), 0, None, None
+    try:
+        for chunk in chunks:
+            data += chunk
+            ends += max(chunk.count(b"\n"), chunk.count(b"\r"))
+            if len(data) > limits.RECORD_BYTES or ends > limits.RECORD_LINES:
+                limit = f"{limits.RECORD_BYTES // limits.MIB} MiB and {limits.RECORD_LINES:,} lines"
+                raise BadSource(f"The file is past the limit of {limit} for a typed record.")
+    except BadSource as error:
+        fault, keep = str(error), SAMPLE_LINES if len(data) > limits.LINE_BYTES else None
+    lines = split_lines(bytes(data))
+    long = next((n for n, line in enumerate(lines) if len(line.encode()) > limits.LINE_BYTES), None)
+    if long is not None:
+        return lines[: min(long, SAMPLE_LINES)], unreadable(long + 1, LONG_LINE)
+    return (lines[:-1][:keep], unreadable(len(lines), fault)) if fault else (lines, None)
+
+
+def has_too_many_entries(body: list[str]) -> bool:
+    """A quick count, of the lines that can only be moves or rulings."""
+    if len(body) < limits.ENTRIES:
+        return False
+    no_entry = re.compile(r"(?i)^[^\w#]*+(?:#|$)|draws|reveals|shows|check").search
+    return sum(times for line, times in Counter(body).items() if not no_entry(line)) >= limits.ENTRIES
+
+
+def other_kind_of_file(lines: list[str]) -> Finding | None:
+    """What a file without a header really is, if that can be told."""
+    for start, message in _OTHER_KINDS.items():
+        if lines and lines[0].startswith(start):
+            return unreadable(1, message)
+    header = next((n for n, line in enumerate(lines[:TITLE_LINES], 1) if '"eventcore/1"' in line), None)
+    if header is None:
+        return None
+    return unreadable(1, f"A log begins with its header. Take away what stands before it, on line {header}.")
