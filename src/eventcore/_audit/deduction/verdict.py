@@ -46,8 +46,21 @@ def judge_again(hearing: Hearing, referee: Referee) -> Deduced:
     for finding in _still_reached(referee, hearing.findings, halts):
         parts = (reworded.get(finding.message, finding.message), remarks.get((finding.entry, finding.rule)))
         findings.append(replace(finding, message=" ".join(filter(None, parts))))
+    if not frame.is_view:
+        result.notes = [*result.notes, *_idle_stands(referee, findings)]
     result.findings = excused(referee, findings)
     return result
+
+
+def _idle_stands(referee: Referee, findings: list[Finding]) -> Iterator[str]:
+    """A judge may know of a fault that unseen cards hide. The ruling then holds, but not in silence."""
+    if idle := referee.stood.difference(finding.entry for finding in findings):
+        for entry in referee.log.entries():
+            if (ruling := entry.ruling) and ruling.kind == "stand" and ruling.entry in idle:
+                yield (
+                    f"Entry {ruling.entry} was let stand, though no fault shows at it. "
+                    "What it tells of unseen cards binds no later line."
+                )
 
 
 def _not_complete(referee: Referee, entry: int | None) -> str:
