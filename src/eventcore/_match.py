@@ -41,7 +41,7 @@ class Match:
         self._to_move = seats_to_move(_log.frame, _log.position)
         self._views = _views or Views()
         # A log, and the moves since. They are hashed in runs, which is much quicker than one at a time.
-        self._written: tuple[Log, tuple[playing.Played, ...]] = (_log, ())
+        self._written: tuple[Log, playing.Waiting] = (_log, None)
         # What `legal_moves` gave the player whose turn it is: `play` need not judge those again.
         self._offered: Sequence[Move] = ()
 
@@ -50,7 +50,7 @@ class Match:
         log, moves = self._written
         if moves:
             log = playing.write_down(log, moves, self._state, self._draws)
-            self._written = log, ()
+            self._written = log, None
         return log
 
     @classmethod
@@ -251,7 +251,7 @@ class Match:
         """
         frame, state, to_move = self._frame, self._state, self._to_move
         log, moves = self._written
-        if not moves or outcomes is not None:
+        if moves is None or outcomes is not None:
             playing.check_playable(log, outcomes)
         seat: Any = frame.seats.get(player)
         if seat not in to_move:
@@ -281,8 +281,8 @@ class Match:
         after._version = version = self._version + 1
         if not version % playing.RUN:
             check_room(version)
-            log, moves = self._log, ()
-        after._written = log, moves + ((seat, move, events, time, request_id),)  # noqa: RUF005 (twice as quick)
+            log, moves = self._log, None
+        after._written = log, (version, seat, move, events, time, request_id, moves)
         after._frame, after._views, after._offered = frame, self._views, ()
         after._state, after._to_move = state, frame.game.to_move(state)
         return after

@@ -1,17 +1,14 @@
 """Appends to a log what happens at a live table: the set-up, a move without a seed, a ruling."""
 
 from collections.abc import Mapping, Sequence
-from hashlib import sha256
 from typing import Any
-
-from msgspec.structs import force_setattr
 
 from eventcore import _json
 from eventcore import _limits as limits
 from eventcore._chance import run_seeded
 from eventcore._errors import IllegalMove, UnreadableMove, UsageError
 from eventcore._judging import steps_of
-from eventcore._log.entries import AnyEntry, Entry, Outcome, Ruling, seal
+from eventcore._log.entries import AnyEntry, Entry, Outcome, Ruling, seal, seal_all
 from eventcore._log.header import Frame
 from eventcore._log.history import PAGE, Log, Position
 from eventcore._log.rulings import ruled
@@ -22,8 +19,9 @@ from eventcore.game._rules import DRAW
 
 Value = str | int | None
 Outcomes = Sequence[Value] | Mapping[str, Sequence[Value]]
-# A move that has no entry yet: its seat, the move, its events, its time and its request id.
-Played = tuple[int, Any, tuple[Event, ...], str | None, str | None]
+# The moves that have no entry yet, as a chain: the last one's number, seat, move, events, time and request
+# id, and then those before it.
+Waiting = tuple[int, int, Any, tuple[Event, ...], str | None, str | None, "Waiting"] | None
 
 # The most moves that wait for their entries. A page of the log is a whole number of such runs.
 RUN = PAGE // 2
@@ -48,17 +46,14 @@ def check_playable(log: Log, outcomes: Outcomes | None) -> None:
         raise UsageError("This match draws from its seed, and takes no outcomes.")
 
 
-def write_down(log: Log, moves: tuple[Played, ...], state: Any, draws: int) -> Log:
-    """The log with a run of moves, which led to that state and count of draws."""
-    key, previous, n = log.frame.key, log.head, log.version
+def write_down(log: Log, moves: Waiting, state: Any, draws: int) -> Log:
+    """The log with the waiting moves, which led to that state and count of draws."""
     entries: list[AnyEntry] = []
-    for seat, move, events, time, request_id in moves:
-        n += 1
-        entry = Entry(n=n, seat=seat, move=move, events=events, time=time, request_id=request_id)
-        # This is `seal`, without its two calls a move.
-        previous = sha256((key + previous).encode() + _json.canonical(entry)).hexdigest()
-        force_setattr(entry, "hash", previous)
-        entries.append(entry)
+    while moves is not None:
+        n, seat, move, events, time, request_id, moves = moves
+        entries.append(Entry(n=n, seat=seat, move=move, events=events, time=time, request_id=request_id))
+    entries.reverse()
+    seal_all(entries, log.frame.key, log.head)
     return log.add(tuple(entries), Position(state, draws, rewinds=log.position.rewinds))
 
 

@@ -135,9 +135,10 @@ def check_options(game: Game[Any], options: Mapping[str, str]) -> dict[str, str]
 
 def rulebook_for(game: Game[Any], players: int, options: Mapping[str, str], components: Any) -> Rulebook:
     """The shared rulebook for a set-up. Raises SetupError."""
-    return _rulebook(game, players, _json.canonical((options, components)))
+    return _rulebook(game, players, msgspec.json.encode((options, components)))
 
 
 @lru_cache(maxsize=64)
 def _rulebook(game: Game[Any], players: int, pinned: bytes) -> Rulebook:
-    return Rulebook(game, players, *msgspec.json.decode(pinned))
+    # Through the canonical form, so that no game can come to depend on the order of keys.
+    return Rulebook(game, players, *msgspec.json.decode(_json.canonical(msgspec.json.decode(pinned))))

@@ -20,6 +20,7 @@ RulingKind = Literal["note", "stand", "rewind", "award", "abandon"]
 
 _encoder = msgspec.json.Encoder()
 encode_lines = _encoder.encode_lines
+_canonical_lines = msgspec.json.Encoder(order="sorted").encode_lines
 
 
 class _Part(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
@@ -100,3 +101,10 @@ def seal(entry: AnyEntry, key: str, previous: str) -> AnyEntry:
     """Gives a new entry, which nobody else holds yet, its hash."""
     force_setattr(entry, "hash", line_hash(key, previous, entry))
     return entry
+
+
+def seal_all(entries: list[AnyEntry], key: str, previous: str) -> None:
+    """Like `seal` for each entry in turn, and quicker."""
+    for entry, content in zip(entries, _canonical_lines(entries).split(b"\n"), strict=False):
+        previous = sha256((key + previous).encode() + content).hexdigest()
+        force_setattr(entry, "hash", previous)

@@ -94,8 +94,11 @@ class Frame:
         if self.is_view and header.seed is not None:
             raise SetupError("The header names a viewer, but a view holds no seed.")
         self.seats = {name: seat for seat, name in enumerate(header.players)}
-        self.key = header.key
         self.stream = None if header.seed is None else Stream(header.seed, header.entropy)
+
+    @cached_property
+    def key(self) -> str:
+        return self.header.key
 
     @cached_property
     def terms(self) -> Terms:
