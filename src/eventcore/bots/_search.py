@@ -11,14 +11,14 @@ from eventcore._match import Match
 from eventcore._text import quote
 from eventcore.bots._playing import Bot
 from eventcore.bots._worlds import chance, worlds_of
-from eventcore.game import Draw, Event, Game, Move, Roll
+from eventcore.game import Game, Move
 
 # How many moves a playout lasts at most, in a game that measures progress and in one that does not.
-_HORIZON = 16
+_HORIZON = 10
 _LONGEST = 400
 
 
-def search_bot(*, playouts: int = 100) -> Bot:
+def search_bot(*, playouts: int = 50) -> Bot:
     """A bot for any game, which spends at most that many playouts on a move."""
     if type(playouts) is not int or playouts < 1:
         raise UsageError(f"A search takes 1 playout or more, not {quote(playouts)}.")
@@ -57,12 +57,13 @@ class _Search:
 
 def _playout(game: Game[Any], state: Any, seat: int, move: Move, rng: Random) -> Any:
     """The state after that move, and random ones from there to the horizon."""
+    reducers = game.evolve.table
 
-    def guide(state: Any, step: Event | Draw | Roll) -> Event:
-        return chance(state, step, rng)
+    def guide(state: Any, step: Any) -> Any:
+        return step if type(step) in reducers else chance(state, step, rng)
 
     for _ in range(_HORIZON if game.progress else _LONGEST):
-        state = run_guided(game.evolve.table, game.decide(state, seat, move), state, guide, [])
+        state = run_guided(reducers, game.decide(state, seat, move), state, guide, [])
         if not (to_move := game.to_move(state)):
             break
         seat = to_move[0]
