@@ -156,8 +156,7 @@ class Referee:
             if entry.ruling:
                 position = self._rule(line, entry.ruling)
             elif position.halted is not None:
-                for event in entry.events:
-                    self.frame.rulebook.vet(event, blanks=self.frame.stream is None)
+                self._vet_unplayed(line, entry)
             elif entry.written:
                 self._hear_written(line, entry, entry.written)
             else:
@@ -166,11 +165,21 @@ class Referee:
                 position = replace(position, state=self._confirm(line, entry))
         except _Halt:
             position = halted(position, entry.n)
+            if not self.stopped:
+                self._vet_unplayed(line, entry)
         except UnreadableMove as error:
             self.stop(unreadable(line, str(error), entry.n))
         if not self.stopped:
             draws = position.draws + self.frame.rulebook.count_draws(entry.events)
             self._append(entry, replace(position, draws=draws), [(claim, line) for claim in entry.claims])
+
+    def _vet_unplayed(self, line: int, entry: AnyEntry) -> None:
+        """Events that are kept but not applied are still told and viewed, so what they name must exist."""
+        try:
+            for event in entry.events:
+                self.frame.rulebook.vet(event, blanks=self.frame.stream is None)
+        except UnreadableMove as error:
+            self.stop(unreadable(line, str(error), entry.n))
 
     def _confirm(self, line: int, entry: AnyEntry) -> Any:
         try:
