@@ -21,6 +21,7 @@ from pydantic import BaseModel, Field
 
 import eventcore
 from eventcore import Match
+from eventcore.output import visible
 from eventcore.stores import AsyncStore, open_async_store
 
 MAX_REQUEST_BYTES = 4096
@@ -166,7 +167,7 @@ async def limit_size(request: Request, call_next: Callable[[Request], Awaitable[
 @app.exception_handler(RequestValidationError)
 async def refuse_request(request: Request, error: RequestValidationError) -> Response:
     faults = [f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors()]
-    return JSONResponse({"detail": eventcore.visible(" ".join(faults))}, 422)
+    return JSONResponse({"detail": visible(" ".join(faults))}, 422)
 
 
 @app.exception_handler(eventcore.EventcoreError)

@@ -25,7 +25,6 @@ from eventcore._errors import (
 from eventcore._log.entries import Entry
 from eventcore._match import Match
 from eventcore._registry import find_game, game_ids, register
-from eventcore._text import spell, visible
 from eventcore.game import Refusal
 
 if TYPE_CHECKING:
@@ -69,11 +68,9 @@ __all__ = [
     "open_store",
     "read_components",
     "register",
-    "spell",
     "to_csv",
     "to_record",
     "validate",
-    "visible",
 ]
 
 # Imported on first use, so that a command which needs none of them starts quickly.

@@ -1,4 +1,4 @@
-from eventcore.colours import seat_colours
+from eventcore.output import seat_colours
 from tests.support import COLOURS
 
 

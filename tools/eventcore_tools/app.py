@@ -7,6 +7,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import eventcore
+from eventcore.output import visible
 from eventcore_tools import exits, terminal
 
 COMMANDS = (
@@ -65,7 +66,7 @@ def main() -> NoReturn:
         import traceback
 
         for line in traceback.format_exc().splitlines():
-            print(eventcore.visible(line), file=sys.stderr)
+            print(visible(line), file=sys.stderr)
         terminal.complain("This is a bug in eventcore or in the game's code, and no verdict on your file.")
         sys.exit(exits.BUG)
     sys.exit(exits.OK)

@@ -5,8 +5,9 @@ from typing import Any
 
 import msgspec
 
-from eventcore import Explanation, spell
+from eventcore import Explanation
 from eventcore.game import Rule, listing
+from eventcore.output import spell
 from eventcore_tools.positions import say_position
 from eventcore_tools.reports import finding_json, finding_lines
 from eventcore_tools.terminal import Span, say, say_table

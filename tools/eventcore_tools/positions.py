@@ -2,7 +2,8 @@
 
 import shutil
 
-from eventcore import Match, spell
+from eventcore import Match
+from eventcore.output import spell
 from eventcore_tools.terminal import Span, say, say_table
 
 _MOVES = "Moves: "

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from eventcore import visible
+from eventcore.output import visible
 
 if sys.platform != "win32":
     import termios

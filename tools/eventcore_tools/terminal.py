@@ -6,7 +6,8 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, TypeVar
 
-from eventcore import FileError, visible
+from eventcore import FileError
+from eventcore.output import visible
 
 T = TypeVar("T")
 

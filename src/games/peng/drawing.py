@@ -6,7 +6,7 @@ from functools import lru_cache
 from html import escape
 from itertools import pairwise
 
-from eventcore.colours import seat_colours
+from eventcore.output import seat_colours
 from games import _art as art
 from games._art import INK, PAPER, WIDTH, at, group, text
 from games.peng.components import POP_CARD, Board, is_refill, value

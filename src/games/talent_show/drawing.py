@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from eventcore.colours import seat_colours
+from eventcore.output import seat_colours
 from games import _art as art
 from games._art import INK, PAPER, WIDTH, aside, at, group, text
 from games.talent_show.components import GOAL, Icon

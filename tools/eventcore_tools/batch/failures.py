@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from eventcore import EventcoreError, visible
+from eventcore import EventcoreError
+from eventcore.output import visible
 from eventcore_tools import exits
 from eventcore_tools.terminal import complain
 

@@ -3,10 +3,11 @@ from typing import Annotated, Any
 import msgspec
 import typer
 
-from eventcore import Difference, Match, UsageError, diff, spell
+from eventcore import Difference, Match, UsageError, diff
+from eventcore.output import spell, write_atomically
 from eventcore_tools import exits
 from eventcore_tools.arguments import Force, Json
-from eventcore_tools.outputs import refuse_to_overwrite, write_output
+from eventcore_tools.outputs import refuse_to_overwrite
 from eventcore_tools.positions import state_of_play
 from eventcore_tools.reports import moves_text
 from eventcore_tools.sources import label_of, source_of
@@ -43,7 +44,7 @@ def command(
 
         for argument in (a, b):
             refuse_to_overwrite(argument, output, force=force)
-        write_output(output, diff_page(*difference.matches, difference, labels).encode())
+        write_atomically(output, diff_page(*difference.matches, difference, labels).encode())
     if json:
         say_json(_as_json(difference, labels))
     else:

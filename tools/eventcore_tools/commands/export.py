@@ -5,8 +5,9 @@ import typer
 
 import eventcore
 from eventcore import Finding, InvalidLog, Match, Report, UsageError
+from eventcore.output import write_atomically
 from eventcore_tools.arguments import As, Force, GameFile, Public, seen_by
-from eventcore_tools.outputs import refuse_to_overwrite, write_output
+from eventcore_tools.outputs import refuse_to_overwrite
 from eventcore_tools.reports import findings_seen, read_game
 from eventcore_tools.sources import label_of
 from eventcore_tools.terminal import complain, say
@@ -50,7 +51,7 @@ def command(
     data = _encode(form, match, report)
     if form in (".txt", ".csv"):
         _refuse_if_faults_vanish(label_of(file), findings_seen(report, match), data)
-    write_output(output, data)
+    write_atomically(output, data)
     say(f"Wrote {output}: {_contents(form, match)}.")
     if not report.ok:
         caveat = " A view shows only the faults that its viewer can see." if match.is_view else ""

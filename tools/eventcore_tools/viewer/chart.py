@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from eventcore.colours import seat_colours
+from eventcore.output import seat_colours
 from eventcore_tools.viewer.markup import text
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 42, 388, 14, 124

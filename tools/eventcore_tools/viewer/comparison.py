@@ -2,7 +2,8 @@
 
 from itertools import zip_longest
 
-from eventcore import Difference, Match, spell
+from eventcore import Difference, Match
+from eventcore.output import spell
 from eventcore_tools.viewer import markup
 from eventcore_tools.viewer.markup import paragraph, span, text
 from eventcore_tools.viewer.page import Page

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from eventcore import Match, spell, visible
-from eventcore.colours import seat_colours
+from eventcore import Match
 from eventcore.game import Rule
+from eventcore.output import seat_colours, spell, visible
 from eventcore_tools.positions import state_of_play
 
 

@@ -5,8 +5,6 @@ from itertools import cycle
 
 from eventcore._text import words
 
-__all__ = ["seat_colours"]
-
 _PALETTE = {
     "orange": "#f59a3c",
     "blue": "#5ba7f2",
