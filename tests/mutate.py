@@ -40,9 +40,10 @@ GROUPS = {
 }
 TESTS = [
     "tests/test_cases.py",
-    *(f"tests/engine/audit/test_{name}.py" for name in ("verdicts", "forged_logs", "receipts", "what_if")),
+    *(f"tests/engine/audit/test_{name}.py" for name in ("verdicts", "forged_logs", "unusual_games")),
     *(f"tests/engine/deduction/test_{name}.py" for name in ("deduce", "idle_rulings")),
     "tests/engine/test_rulings.py",
+    "tests/games/test_components.py",
     *(f"tests/games/{game}/test_rules.py" for game in ("peng", "talent_show")),
 ]
 # In seconds of CPU: a traced test that is slower is left out, and a mutant that holds one up longer hangs.
@@ -281,7 +282,7 @@ class Run:
         return tally
 
     def chosen(self, path, function, lines):
-        """The tests for a change to these lines: a few that have killed nearby, then each way through in turn."""
+        """The tests for a change: a few that have killed nearby, then one for each way through it, and so on."""
         ways, rank = Counter(), {}
         reaching = {i for line in lines for i in self.reach.get((str(path), line), ())}
         for i in sorted(reaching, key=self.cost.get):

@@ -4,8 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from eventcore import InvalidLog, Match, validate
+from eventcore._audit import hearing
 from tests.disputes import OPEN_HANDS, played, record, whole
-from tests.support import as_bytes, lines_of, random_game, rehashed
+from tests.support import as_bytes, endless_game, lines_of, random_game, rehashed
 
 NOTE = {"type": "note", "entry": 0, "by": "Judge", "reason": ""}
 WRITTEN = {"move": "pop Red", "outcomes": []}
@@ -347,3 +348,98 @@ def test_play_goes_on_with_the_same_draws_after_loading(verify):
         for _ in range(4):
             loaded, expected = (each.play(each.turn, each.legal_moves()[0]) for each in (loaded, expected))
         assert (loaded.state, loaded.taken_back) == (expected.state, ((3, 4),))
+
+
+@pytest.mark.parametrize("verify", [True, False])
+def test_a_log_of_only_its_set_up_is_whole(verify):
+    assert Match.loads(SEEDED.at(0).dumps(), verify=verify) == SEEDED.at(0)
+
+
+def test_a_long_log_has_the_same_position_at_any_version():
+    match = endless_game(140)
+    loaded = Match.loads(match.dumps())
+    assert all(loaded.at(n).state == match.at(n).state for n in (63, 64, 70, 128, 140))
+
+
+def test_nothing_is_judged_or_kept_after_a_forged_draw():
+    lines = lines_of(SEEDED)
+    draw = lines[3]["events"][-1]
+    draw["card"] = "2" if draw["card"] == "1" else "1"
+    report = validate(
+        rehashed([*lines[:4], lines[3] | {"n": 3, "events": []}, lines[3] | {"n": 4, "seat": 2}])
+    )
+    assert [(f.line, f.verdict, f.rule) for f in report.findings] == [(4, "tampered", "log/draw")]
+    assert report.whole.version == 1
+
+
+def test_each_break_in_the_chain_is_found_once_at_its_line():
+    header, setup, first, second, third, fourth = lines_of(SEEDED)
+    noon = {"time": "noon"}
+    assert found(as_bytes([header, setup, second, third, fourth])) == [(3, 1, "log/number")]
+    data = as_bytes([header, setup, first | noon, second, third | noon, fourth])
+    assert (found(data), whole(data).version) == ([(3, 1, "log/hash"), (5, 3, "log/hash")], 0)
+    data = as_bytes([header, setup, {}, second, third, fourth | noon])
+    assert found(data) == [(3, None, "file/unreadable"), (6, 4, "log/hash")]
+
+
+def test_junk_is_read_only_so_far(monkeypatch):
+    monkeypatch.setattr(hearing, "JUNK_BYTES", 200)
+    data = as_bytes([*lines_of(SEEDED)[:2], *[{"junk": "x" * 140}] * 9])
+    assert [line for line, *_ in found(data)] == [3, 4, 5]
+
+
+def test_a_log_that_was_halted_can_be_extended_without_verifying():
+    walk, draw = events_of(SEEDLESS, 1)
+    misfit = whole(edited(SEEDLESS, 1, events=[walk | {"card": "6"}, draw]))
+    for kind in ("note", "rewind"):
+        ruled = misfit.with_ruling(kind, 0, by="Judge")
+        assert misfit.extend(ruled.dumps(after=1), verify=False) == ruled
+
+
+def test_no_version_after_a_fault_that_cannot_stand_has_its_events_applied():
+    walk, draw = events_of(SEEDLESS, 1)
+    lines = lines_of(SEEDLESS)
+    lines[2]["events"] = [walk | {"to": "9"}, draw]
+    match = whole(rehashed(lines))
+    assert [match.at(n).state for n in (1, 2)] == [SEEDLESS.at(0).state] * 2
+
+
+def test_a_view_may_let_stand_a_fault_that_it_cannot_see_but_none_that_cannot_stand():
+    stand = {"ruling": NOTE | {"type": "stand", "entry": 1}, "events": []}
+    assert found(then(SEEDLESS.view("Red"), stand)) == []
+    halted = whole(record("Red draws 1 2 3", "Red 4")).view("Red")
+    assert validate(then(halted, stand)).verdict == "illegal"
+
+
+def test_the_game_holds_up_to_where_it_parts_from_a_receipt():
+    view = SEEDED.view("Red")
+    other = SEEDED.at(1).play(
+        "Blue", next(m for m in SEEDED.at(1).legal_moves() if m != SEEDED.entry(2).move)
+    )
+    assert validate(other.dumps(), against=view).match == SEEDED.at(1)
+    assert validate(SEEDED.at(2).dumps(), against=view).match == SEEDED.at(2)
+    assert validate(random_game("peng", 3, moves=1).dumps(), against=view).match is None
+    assert validate(SEEDED.dumps(), against=b"rubbish").match == SEEDED
+
+
+def test_a_rewind_does_not_excuse_an_entry_that_parts_from_a_receipt():
+    log = record("Red 1", "ruling rewind 0 by Judge: so")
+    report = validate(log, against=whole(record("Red 2")))
+    assert [(f.verdict, f.entry, f.excused) for f in report.findings] == [("tampered", 1, None)]
+
+
+def test_a_changed_header_is_tampered_and_leaves_no_game():
+    header, *entries = lines_of(SEEDED)
+    report = validate(as_bytes([header | {"meta": {"title": "Final"}}, *entries]))
+    assert (report.verdict, report.match, report.checked) == ("tampered", None, ())
+
+
+def test_a_fault_is_found_though_the_same_move_was_met_before():
+    move, (walk, draw) = lines_of(SEEDED)[2]["move"], events_of(SEEDED, 1)
+    data = edited(SEEDED, 1, move=move | {"to": "19"}, events=[walk | {"to": "19"}, draw])
+    assert found(data) == found(data) == [(3, 1, "peng/distance")]
+
+
+def test_a_logged_move_that_cannot_be_played_is_kept_as_text_under_other_options():
+    data = edited(SEEDLESS, 1, move={"type": "walk", "card": "6", "to": "6"})
+    assert validate(data, options={"refill": "moves"}).whole.entry(1).written.move == "6 to 6"

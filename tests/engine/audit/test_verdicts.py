@@ -1,5 +1,7 @@
 """What the validator makes of typed records: each finding's line and rule, and how much of the game holds."""
 
+import io
+
 import pytest
 
 from eventcore import InvalidLog, Match, RulingError, _limits, validate
@@ -329,3 +331,46 @@ def test_a_record_past_the_limit_of_entries_is_unreadable_from_there(monkeypatch
 
 def test_a_file_that_is_not_there_is_unreadable_at_its_first_line(tmp_path):
     assert found(tmp_path / "missing.txt") == [(1, None, UNREADABLE)]
+
+
+def test_a_record_without_a_header_is_unreadable():
+    assert found(b"game: peng\nRed 3") == [(1, None, UNREADABLE)]
+
+
+def test_components_are_found_beside_a_record(tmp_path):
+    (tmp_path / "short.toml").write_text(
+        '[cards]\n2 = 9\n[board]\npaths = [["start", "1", "finish"]]\nstations = ["start"]'
+    )
+    data = b"game: peng\nplayers: Red, Blue\ncomponents: short.toml\nRed 2\n"
+    (tmp_path / "game.txt").write_bytes(data)
+    assert validate(tmp_path / "game.txt").match.winners == ("Red",)
+    assert hearing.hear(data, path=str(tmp_path / "game.txt")).findings == []
+
+
+def test_a_stream_can_be_judged_under_other_options():
+    stream = io.BytesIO(record(*HANDS[1:], "Red draws pop 1 2", "Red pop"))
+    assert [f.rule for f in validate(stream, options={"idle_pop": "last_resort"}).findings] == [
+        "peng/idle-pop"
+    ]
+
+
+def test_an_unplayable_move_keeps_its_draws_under_other_options():
+    log = whole(record("Red draws refill1 refill1 3", "Red 3", "Red draws refill1")).dumps()
+    assert [f.rule for f in validate(log, options={"refill": "moves"}).findings] == [DRAW]
+
+
+@pytest.mark.parametrize(
+    ("lines", "finding"),
+    [
+        (["Green 1", "Green shows pop pop pop"], (7, 3, CLAIM)),
+        (["Green 1", "check Green hand pop pop pop"], (7, 3, CLAIM)),
+    ],
+)
+def test_a_deduced_fault_is_at_the_line_of_its_claim(lines, finding):
+    data = record("Red pop", "Blue pop", *lines, players="Red, Blue, Green", options="idle_pop=last_resort")
+    assert found(data) == [finding]
+
+
+def test_a_deduced_fault_is_at_the_line_of_its_draw():
+    lines = ("Red pop", "Blue pop", "Blue draws pop", "Red pop", "Red draws pop")
+    assert found(record(*lines, options="idle_pop=last_resort")) == [(8, 3, DRAW)]
