@@ -32,6 +32,6 @@ $(VENV)/.installed: pyproject.toml
 	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@
 
-$(VENV)/.developing: $(VENV)/.installed requirements-dev.txt
-	$(BIN)/python -m pip install --quiet --requirement requirements-dev.txt --editable '.[postgres,dask,pettingzoo]'
+$(VENV)/.developing: $(VENV)/.installed tests/requirements.txt
+	$(BIN)/python -m pip install --quiet --requirement tests/requirements.txt --editable '.[postgres,dask,pettingzoo]'
 	@touch $@

@@ -139,14 +139,14 @@ def outcomes_of(entry: AnyEntry) -> list[Outcome]:
     if entry.written:
         return list(entry.written.outcomes)
     outcomes = []
-    event: Event
     for event in entry.events:
         if isinstance(event, Chance):
             value = outcome_of(event)
             outcomes.append(
                 Outcome(event.seat, is_secret(type(event)), None if value is None else str(value))
             )
-        for field in fields_of(type(event)):
+        kind: Any = type(event)
+        for field in fields_of(kind):
             if field.disclosed and type(value := getattr(event, field.name)) in (int, str):
                 outcomes.append(Outcome(getattr(event, "seat", entry.seat or 0), False, str(value)))
     return outcomes

@@ -5,6 +5,22 @@ from typing import Annotated
 from eventcore.game import Chance, Event, Move, Named, Seat, SecretCard
 from games.peng import rulebook
 
+__all__ = [
+    "Advanced",
+    "Dealt",
+    "Drew",
+    "Pop",
+    "Popped",
+    "PoppedNobody",
+    "Refilled",
+    "Reshuffled",
+    "Returned",
+    "Walk",
+    "Walked",
+    "WalkedBack",
+    "Won",
+]
+
 Space = Annotated[str, Named("space")]
 NumberCard = Annotated[str, Named("route or refill card")]
 

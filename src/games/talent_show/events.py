@@ -7,6 +7,40 @@ from msgspec import Meta
 from eventcore.game import Card, Chance, Event, Move, Seat, SecretCard
 from games.talent_show import rulebook
 
+__all__ = [
+    "Asked",
+    "BonusPaid",
+    "BonusRemoved",
+    "Capped",
+    "Dealt",
+    "Discarded",
+    "Drew",
+    "Earned",
+    "NobodyPerformed",
+    "OlafPerformed",
+    "Pass",
+    "Passed",
+    "Perform",
+    "Performed",
+    "Recruit",
+    "Recruited",
+    "RemovalDeclined",
+    "RemovalOffered",
+    "Remove",
+    "Removed",
+    "Reshuffled",
+    "Revealed",
+    "RoundEnded",
+    "Score",
+    "Scored",
+    "Stalled",
+    "Step",
+    "Stepped",
+    "Trashed",
+    "Won",
+    "WonRound",
+]
+
 Amount = Annotated[int, Meta(ge=0)]
 Phase = Literal["perform", "reward", "bonus", "spend"]
 
