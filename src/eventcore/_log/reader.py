@@ -61,7 +61,7 @@ class LogReader:
                 if header.dumps() == first + b"\n" and header.hash is not UNSET:
                     if header.meta:
                         _json.check(header.meta, depth=2)
-                    _check_components(_json.canonical(header.components))
+                    _check_components(msgspec.json.encode(header.components))
                     self._block, self._line = rest, 2
                     return header
             except (*_UNDECODABLE, _json.BadJson):
