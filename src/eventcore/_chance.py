@@ -53,15 +53,18 @@ def run_seeded(
     plans: Mapping[Any, Plan], steps: Steps[Any], state: Any, stream: Stream, draws: int
 ) -> tuple[Any, tuple[Event, ...], int]:
     """Runs the steps with chance from the seed. Gives the state, the events and the new count of draws."""
-    events: list[Any] = []
+    events: tuple[Any, ...] = ()
     # Each state that is appended is sent in turn. This ends a generator at half the cost of an `except`.
     states: list[Any] = [None]
     event: Any
+    kind: Any
     for event in map(steps.send, states):
-        if (kind := type(event)) is Draw:
-            event = event.event(event.seat, state.cards._pick(event.pile, stream.index, draws))
-        elif kind is Roll:
-            event = event.event(event.seat, stream.index(draws, event.sides) + 1)
+        if type(event) is Draw:
+            kind = event.event
+            event = kind(event.seat, state.cards._pick(event.pile, stream, draws))
+        elif type(event) is Roll:
+            kind = event.event
+            event = kind(event.seat, stream.index(draws, event.sides) + 1)
         step, rest, whole, drawn = plans[event]
         if step and not (counts := (cards := state.cards)._counts + step) & cards._layout.below_zero:
             state = replace(state, cards=Piles(cards._layout, counts, cards._pools))
@@ -70,9 +73,9 @@ def run_seeded(
         else:
             state = whole(state, event)
         draws += drawn
-        events.append(event)
+        events += (event,)
         states.append(state)
-    return state, tuple(events), draws
+    return state, events, draws
 
 
 def run_guided(

@@ -25,6 +25,8 @@ from eventcore._registry import find_game
 from eventcore._text import fold, quote, unknown, visible
 from eventcore.game import Fact, Game, Move, Refusal
 
+_blank = object.__new__
+
 
 class Match:
     """One game as far as it has been played. Make one with `new`, `load` or `loads`.
@@ -214,10 +216,10 @@ class Match:
 
         For a hand that this match has not seen, these are all the moves that counting leaves possible.
         """
-        game, to_move = self._frame.game, self._to_move
+        legal_moves, to_move = self._frame.game.legal_moves, self._to_move
         if player is not None and (seat := self._seat(player)) not in to_move[:1]:
-            return [*game.legal_moves(self._state, seat)] if seat in to_move else []
-        self._offered = game.legal_moves(self._state, to_move[0]) if to_move else ()
+            return [*legal_moves(self._state, seat)] if seat in to_move else []
+        self._offered = legal_moves(self._state, to_move[0]) if to_move else ()
         return [*self._offered]
 
     def format_move(self, move: Move) -> str:
@@ -270,11 +272,11 @@ class Match:
             playing.checked_text("time", time)
 
         # Not `Match(...)`, which would need the log written out.
-        after = object.__new__(Match)
+        after, decide, to_move_in = _blank(Match), frame.game.decide, frame.game.to_move
         if frame.stream is None:
             state, events, after._draws = playing.run_unseeded(self._log, seat, move, outcomes or ())
         else:
-            steps = frame.game.decide(state, seat, move)
+            steps = decide(state, seat, move)
             state, events, after._draws = run_seeded(
                 frame.rulebook.plans, steps, state, frame.stream, self._draws
             )
@@ -284,7 +286,7 @@ class Match:
             log, moves = self._log, None
         after._written = log, (version, seat, move, events, time, request_id, moves)
         after._frame, after._views, after._offered = frame, self._views, ()
-        after._state, after._to_move = state, frame.game.to_move(state)
+        after._state, after._to_move = state, to_move_in(state)
         return after
 
     def with_entropy(self, entropy: Sequence[str]) -> Match:

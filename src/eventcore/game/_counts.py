@@ -32,6 +32,7 @@ class Layout:
         self.seen = (1 << self.place[None]) - 1
         """Masks the counts of the seen cards of a row."""
         self.ones = self.row // self.field
+        self.first_top = 1 << (width - 1)
         self.tops = self.ones << (width - 1)
         self.below_zero = ((1 << span * len(piles)) - 1) // self.field << (width - 1)
         self.steps = Memo(self._step, _MEMO_BITS // (span * len(piles) + 1000))

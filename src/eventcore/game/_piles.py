@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Protocol
 
 from msgspec import Struct
 
@@ -59,6 +60,18 @@ class NoSuchCard(EventcoreError, LookupError):
         self.card = card
 
 
+class _Chooser(Protocol):
+    def index(self, number: int, choices: int) -> int: ...
+
+
+class _AsGiven:
+    def index(self, number: int, choices: int) -> int:
+        return number
+
+
+_AS_GIVEN = _AsGiven()
+
+
 class _Pool(Struct, frozen=True):
     """Piles between which unseen cards have moved, and the cards that those must be, in some order."""
 
@@ -108,18 +121,18 @@ class Piles(Struct, frozen=True, gc=False):
         layout = self._layout
         return self._counts >> layout.start[pile] + layout.size_place & layout.field
 
-    def _pick(self, pile: Pile, choose: Callable[[int, int], int], number: int) -> str | None:
-        """The card at index `choose(number, size)` of a pile of that size, sorted by name."""
+    def _pick(self, pile: Pile, chooser: _Chooser, number: int) -> str | None:
+        """The card at the index that is chosen for the draw with that number, in order of their names."""
         layout = self._layout
         row = self._counts >> layout.start[pile] & layout.row_and_size
-        index = choose(number, row >> layout.size_place)
+        index = chooser.index(number, row >> layout.size_place)
         # The product has running totals in its fields. Those that are past the index keep their top bit.
-        past = (row - (index + 1)) * layout.ones + layout.tops & layout.tops
+        past = (row + (layout.first_top - index - 1)) * layout.ones & layout.tops
         return layout.cards[-past.bit_count()]
 
     def card_at(self, pile: Pile, index: int) -> str | None:
         """The same as `self[pile][index]`, for an index from 0 that is in range."""
-        return self._pick(pile, min, index)
+        return self._pick(pile, _AS_GIVEN, index)
 
     def may_hold(self, pile: Pile, card: str) -> bool:
         """Whether the card is in the pile, or could be one of its unseen cards."""

@@ -197,6 +197,7 @@ def decide(table: Table, seat: Seat, move: Walk | Pop) -> Steps[Table]:
     yield Draw(Drew, seat, DECK)
 
 
+@lru_cache(maxsize=1 << 14)
 def _without_a_balloon(race: Race, hedgehog: Hedgehog, move: Walk) -> type[Walked]:
     if is_refill(move.card):
         return Refilled
