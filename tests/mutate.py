@@ -40,12 +40,17 @@ GROUPS = {
 }
 TESTS = [
     "tests/test_cases.py",
-    *(f"tests/engine/audit/test_{name}.py" for name in ("verdicts", "forged_logs", "unusual_games")),
+    *(
+        f"tests/engine/audit/test_{name}.py"
+        for name in ("verdicts", "forged_logs", "unusual_games", "deduced_faults")
+    ),
     *(f"tests/engine/deduction/test_{name}.py" for name in ("deduce", "idle_rulings")),
     "tests/engine/test_rulings.py",
     "tests/games/test_components.py",
     *(f"tests/games/{game}/test_rules.py" for game in ("peng", "talent_show")),
 ]
+# Imported before forking, so that no mutant pays for them.
+LAZY = ["highspy", "eventcore._records.reader", "eventcore._audit.deduction.verdict"]
 # In seconds of CPU: a traced test that is slower is left out, and a mutant that holds one up longer hangs.
 SLOW, HUNG = 0.25, 1
 
@@ -224,8 +229,8 @@ class Run:
         self.tests = session.items
         for path in self.targets:
             importlib.import_module(".".join(path.relative_to(Path.cwd() / "src").with_suffix("").parts))
-        for name in ("_records.reader", "_records.writer", "_audit.receipts", "_audit.what_if"):
-            importlib.import_module(f"eventcore.{name}")
+        for name in LAZY:
+            importlib.import_module(name)
         functions = (each for each in gc.get_objects() if type(each) is FunctionType)
         self.live = {
             (f.__code__.co_filename, f.__code__.co_firstlineno, f.__code__.co_name): f for f in functions
@@ -282,7 +287,7 @@ class Run:
         return tally
 
     def chosen(self, path, function, lines):
-        """The tests for a change: a few that have killed nearby, then one for each way through it, and so on."""
+        """The tests for a change: a few that have killed nearby, then those that go different ways."""
         ways, rank = Counter(), {}
         reaching = {i for line in lines for i in self.reach.get((str(path), line), ())}
         for i in sorted(reaching, key=self.cost.get):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from eventcore import InvalidLog, Match, validate
 from eventcore._audit import hearing
 from tests.disputes import OPEN_HANDS, played, record, whole
-from tests.support import as_bytes, endless_game, lines_of, random_game, rehashed
+from tests.support import as_bytes, lines_of, random_game, rehashed
 
 NOTE = {"type": "note", "entry": 0, "by": "Judge", "reason": ""}
 WRITTEN = {"move": "pop Red", "outcomes": []}
@@ -356,7 +356,7 @@ def test_a_log_of_only_its_set_up_is_whole(verify):
 
 
 def test_a_long_log_has_the_same_position_at_any_version():
-    match = endless_game(140)
+    match = played("talent-show", moves=140)
     loaded = Match.loads(match.dumps())
     assert all(loaded.at(n).state == match.at(n).state for n in (63, 64, 70, 128, 140))
 
@@ -376,7 +376,7 @@ def test_each_break_in_the_chain_is_found_once_at_its_line():
     header, setup, first, second, third, fourth = lines_of(SEEDED)
     noon = {"time": "noon"}
     assert found(as_bytes([header, setup, second, third, fourth])) == [(3, 1, "log/number")]
-    data = as_bytes([header, setup, first | noon, second, third | noon, fourth])
+    data = as_bytes([header, setup, first | {"seat": 1}, second, third | {"seat": 1}, fourth])
     assert (found(data), whole(data).version) == ([(3, 1, "log/hash"), (5, 3, "log/hash")], 0)
     data = as_bytes([header, setup, {}, second, third, fourth | noon])
     assert found(data) == [(3, None, "file/unreadable"), (6, 4, "log/hash")]
@@ -443,3 +443,9 @@ def test_a_fault_is_found_though_the_same_move_was_met_before():
 def test_a_logged_move_that_cannot_be_played_is_kept_as_text_under_other_options():
     data = edited(SEEDLESS, 1, move={"type": "walk", "card": "6", "to": "6"})
     assert validate(data, options={"refill": "moves"}).whole.entry(1).written.move == "6 to 6"
+
+
+def test_an_event_behind_a_forged_one_must_still_name_what_exists():
+    walk, draw = events_of(SEEDED, 1)
+    data = edited(SEEDED, 1, events=[walk | {"seat": 1}, draw | {"card": "9"}])
+    assert found(data) == [(3, 1, "core/events"), (3, 1, "file/unreadable")]

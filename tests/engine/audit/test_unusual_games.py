@@ -22,6 +22,7 @@ from eventcore.game import (
     Reducers,
     Roll,
     Rule,
+    Seat,
     Secret,
     SecretCard,
 )
@@ -70,6 +71,13 @@ class Named(Event, frozen=True, tag="named"):
     card: Annotated[Card, Disclosed()]
 
 
+class Counted(Event, frozen=True, tag="counted"):
+    rule = RULE
+    seat: Seat
+    total: Annotated[int, Disclosed()]
+    aside: Annotated[int | None, Secret("seat")]
+
+
 class Waved(Event, frozen=True, tag="waved"):
     rule = RULE
     times: int | None
@@ -78,7 +86,7 @@ class Waved(Event, frozen=True, tag="waved"):
 evolve = Reducers[Table]()
 evolve.transfers(Pocketed)(lambda event: (event.card, DECK, BAGS[event.seat]))
 evolve.transfers(Turned, Took)(lambda event: (event.card, DECK, TABLE))
-evolve.on(Peeked, Told, Named, Waved)(lambda table, event: table)
+evolve.on(Peeked, Told, Named, Counted, Waved)(lambda table, event: table)
 
 
 def decide(table, seat, move):
@@ -89,8 +97,10 @@ def decide(table, seat, move):
         "turn": [turn, pocket],
         "peek": [Roll(Peeked, seat, sides=6)],
         "take": [pocket, Took("ace")],
+        "grab": [pocket, pocket, Took("ace")],
+        "share": [Draw(Pocketed, 0, DECK), Draw(Pocketed, 1, DECK)],
+        "count": [Counted(seat, None, None)],
         "tell": [Told(None), Told(None)],
-        "repeat": [Told("yes"), Told("no")],
         "name": [Named(None)],
         "wave": [Waved(None)],
         "nod": [Waved(1)],
@@ -260,3 +270,38 @@ def test_none_in_a_public_field_is_a_value_and_no_blank(move, times):
 def test_what_is_no_move_is_unreadable(move):
     with pytest.raises(UnreadableMove, match=r"no move of|neither a move"):
         Match.loads(record()).play("Red", move)
+
+
+def test_a_disclosed_number_must_be_a_number_and_may_stand_beside_a_secret():
+    assert found(record("Red count", "Red reveals 3")) == []
+    assert found(record("Red count", "Red reveals ace")) == [(4, UNREADABLE)]
+
+
+def test_a_fact_may_have_the_name_of_a_pile_and_be_a_number():
+    with registered(replace(GAME, standings=lambda table, seat: {"bag": table.cards.size(BAGS[seat])})):
+        assert found(record("Red pocket", "check Red bag 1")) == []
+
+
+def test_an_impossible_draw_is_found_before_a_card_that_the_rules_cannot_take():
+    lines = ("Blue pocket", "Blue draws ace", "Red grab", "Red draws king", "Red draws ace")
+    assert found(record(*lines)) == [(7, DRAW)]
+
+
+def test_an_impossible_draw_is_not_blamed_on_a_slip_in_an_earlier_line():
+    def flash(table, seat, move):
+        table = yield Draw(Pocketed, seat, DECK)
+        yield Named(table.cards[BAGS[seat]][0])
+        yield Draw(Pocketed, seat, DECK)
+
+    with registered(replace(GAME, decide=flash)):
+        assert found(record("Red flash", "Red reveals 3", "Red draws ace ace")) == [(5, DRAW)]
+
+
+def test_a_deduced_draw_is_found_before_a_counted_one_on_the_next_line():
+    lines = ("Blue pocket", "check Blue bag ace", "Red share", "Blue draws ace", "Red draws 3")
+    assert found(record(*lines)) == [(6, DRAW)]
+
+
+def test_draws_may_be_given_with_the_move_without_names():
+    match = Match.loads(record()).play("Red", "share", outcomes=["ace", "king"])
+    assert match.entry(1).events == (Pocketed(0, "ace"), Pocketed(1, "king"))

@@ -269,6 +269,7 @@ def test_the_report_says_what_was_checked():
     assert validate(seeded.dumps()).checked[:3] == ("hashes", "draws", "rules")
     assert validate(seeded.dumps() + b"rubbish\n").checked == ()
     assert validate(seeded.view("Red").dumps()).checked == ("rules", "deduction")
+    assert validate(record("Red 3")).checked == ("rules", "deduction")
     assert validate(whole(record("Red 3")).dumps()).checked == ("hashes", "rules", "deduction")
     assert validate(whole(record(*HANDS, "Red 4")).dumps()).checked == ("hashes",)
 
@@ -374,3 +375,9 @@ def test_a_deduced_fault_is_at_the_line_of_its_claim(lines, finding):
 def test_a_deduced_fault_is_at_the_line_of_its_draw():
     lines = ("Red pop", "Blue pop", "Blue draws pop", "Red pop", "Red draws pop")
     assert found(record(*lines, options="idle_pop=last_resort")) == [(8, 3, DRAW)]
+
+
+def test_the_facts_of_a_refusal_have_names_for_seats():
+    match = whole(record("Red 3"))
+    assert match.check("Red", "2").facts == {"to_move": ("Blue",)}
+    assert match.check("Blue", "pop Blue").facts == {"target": "Blue"}
