@@ -15,6 +15,7 @@ from eventcore.game import listing
 from eventcore_tools import batch
 from eventcore_tools.batch.failures import Failure
 from eventcore_tools.sources import label_of, source_of, stored_games
+from eventcore_tools.wording import plural
 
 R = TypeVar("R")
 
@@ -139,7 +140,7 @@ def count_verdicts(verdicts: Counter[str], failed: int) -> str:
     total = verdicts.total() + failed
     parts = [f"{verdicts[verdict]:,} {verdict}" for verdict in VERDICTS if verdicts[verdict]]
     parts += [f"{failed:,} not judged"] if failed else []
-    return f"{total:,} game{'s' * (total != 1)}: {', '.join(parts)}."
+    return f"{total:,} {plural(total, 'game')}: {', '.join(parts)}."
 
 
 def _unreadable(message: str) -> Report:

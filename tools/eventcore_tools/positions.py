@@ -5,6 +5,7 @@ import shutil
 from eventcore import Match
 from eventcore.output import spell
 from eventcore_tools.terminal import Span, say, say_table
+from eventcore_tools.wording import chosen_options, seen_as, state_of_play
 
 _MOVES = "Moves: "
 
@@ -13,10 +14,9 @@ def say_title(match: Match) -> None:
     if isinstance(title := match.meta.get("title"), str):
         for line in title.split("\n"):
             say((line, "bold"))
-    seen = f", as {match.viewer or 'a spectator'} sees it" if match.is_view else ""
+    seen = f", as {seen_as(match)}" if match.is_view else ""
     say((match.game.title, "bold"), f" with {', '.join(match.names)}{seen}")
-    defaults = {option.name: option.values[0] for option in match.game.options}
-    if chosen := [f"{name}={value}" for name, value in match.options.items() if value != defaults[name]]:
+    if chosen := chosen_options(match.game, match.options.items()):
         say(f"Options: {', '.join(chosen)}")
     if match.stand_in:
         say((match.stand_in, "dim"))
@@ -38,14 +38,6 @@ def say_position(match: Match) -> None:
         say_table([["", *facts], *rows])
         say()
     say((state_of_play(match), "bold"))
-
-
-def state_of_play(match: Match) -> str:
-    if not match.over:
-        return f"{' and '.join(match.to_move)} to move."
-    if not match.winners:
-        return "The game is over, with no winner."
-    return f"{' and '.join(match.winners)} win{'s' if len(match.winners) == 1 else ''}."
 
 
 def say_moves(view: Match) -> None:

@@ -9,6 +9,7 @@ from eventcore import Finding, InvalidLog, Match, Report, validate
 from eventcore.game import ENGINE_RULES
 from eventcore_tools.sources import label_of, source_of
 from eventcore_tools.terminal import Span, Style
+from eventcore_tools.wording import moves_text, plural
 
 Line = tuple[Span, ...]
 
@@ -138,7 +139,7 @@ def _summary(report: Report) -> str:
     checked = f" Checked in full: {', '.join(report.checked)}." if report.checked else ""
     taken_back = taken_back_entries(match)
     moves = sum(entry.seat is not None and entry.n not in taken_back for entry in match.entries())
-    return f". {match.game.title}, {moves} move{'s' * (moves != 1)}{result}.{checked}"
+    return f". {match.game.title}, {moves} {plural(moves, 'move')}{result}.{checked}"
 
 
 def what_holds(report: Report) -> str | None:
@@ -152,7 +153,7 @@ def what_holds(report: Report) -> str | None:
     parts = [f"{moves_text(1, good).capitalize()} hold{'s' * (good == 1)}."] if good > 0 else []
     if all(finding.can_stand for finding in faults):
         entries = sorted({finding.entry or 0 for finding in faults})
-        taken = f"move{'s' * (len(entries) > 1)} {', '.join(map(str, entries))}"
+        taken = f"{plural(len(entries), 'move')} {', '.join(map(str, entries))}"
         if len(entries) > 1 and last - good > len(entries):
             parts.append(f"Taking {taken} as played, the other moves hold.")
         elif last > entries[-1]:
@@ -163,7 +164,3 @@ def what_holds(report: Report) -> str | None:
         if stop:
             parts.append(f"Move {stop} cannot stand: play goes on only after a rewind to {stop - 1}.")
     return " ".join(parts)
-
-
-def moves_text(first: int, last: int) -> str:
-    return f"move {first}" if first == last else f"moves {first}-{last}"

@@ -8,10 +8,9 @@ from eventcore.output import spell, write_atomically
 from eventcore_tools import exits
 from eventcore_tools.arguments import Force, Json
 from eventcore_tools.outputs import refuse_to_overwrite
-from eventcore_tools.positions import state_of_play
-from eventcore_tools.reports import moves_text
 from eventcore_tools.sources import label_of, source_of
 from eventcore_tools.terminal import say, say_json, say_table
+from eventcore_tools.wording import after_shared, moves_text, plural, state_of_play, what_changed
 
 EXAMPLE = "eventcore diff replays/disputes/final.jsonl replays/disputes/final-as-blue-saw-it.jsonl"
 
@@ -71,15 +70,14 @@ def _tell(difference: Difference, labels: tuple[str, str]) -> None:
             return
         say()
     if difference.parted_at is None:
-        count = f"{difference.shared} move{'s' * (difference.shared != 1)} in force"
+        count = f"{difference.shared} {plural(difference.shared, 'move')} in force"
         say(("The same game" if difference.same else "The play is the same", "good"), f": {count}.")
     else:
         _tell_parting(difference, difference.parted_at)
 
 
 def _tell_parting(difference: Difference, parted_at: tuple[int | None, int | None]) -> None:
-    shared = f"after {difference.shared} shared move{'s' * (difference.shared != 1)}"
-    where = "at the set-up" if parted_at == (0, 0) else shared
+    where = "at the set-up" if parted_at == (0, 0) else after_shared(difference)
     say((f"They part {where}", "bad"), f": {_CAUSES[str(difference.cause)]}.")
     for side, match, n in zip(_SIDES, difference.matches, parted_at, strict=True):
         say(
@@ -97,10 +95,7 @@ def _tell_parting(difference: Difference, parted_at: tuple[int | None, int | Non
 
 
 def _say_changes(changes: tuple[Any, ...]) -> None:
-    rows = [
-        [f"{each.player}'s {each.what}" if each.player else each.what, _brief(each.a), _brief(each.b)]
-        for each in changes
-    ]
+    rows = [[what_changed(each), _brief(each.a), _brief(each.b)] for each in changes]
     say_table([["", *_SIDES], *rows], indent="  ")
 
 

@@ -11,6 +11,7 @@ from eventcore_tools.outputs import refuse_to_overwrite
 from eventcore_tools.reports import findings_seen, read_game
 from eventcore_tools.sources import label_of
 from eventcore_tools.terminal import complain, say
+from eventcore_tools.wording import plural, seen_as
 
 EXAMPLE = "eventcore export replays/peng-photo-finish.jsonl -o game.html"
 
@@ -95,8 +96,8 @@ def _refuse_if_faults_vanish(label: str, findings: tuple[Finding, ...], record: 
 
 
 def _contents(form: str, match: Match) -> str:
-    moves = f"{match.game.title}, {match.version} move{'s' * (match.version != 1)}"
+    moves = f"{match.game.title}, {match.version} {plural(match.version, 'move')}"
     if match.is_view:
-        return f"{moves}, as {match.viewer or 'a spectator'} sees it"
+        return f"{moves}, as {seen_as(match)}"
     seed = " and the seed" if match.seeded and form.startswith(".jsonl") else ""
     return f"{moves}, with all that was hidden{seed}"

@@ -9,6 +9,7 @@ from eventcore import SetupError, UsageError, find_game, game_ids
 from eventcore.game import ENGINE_RULES, Game, Rule
 from eventcore_tools.arguments import Json
 from eventcore_tools.terminal import complain, say, say_json, say_table
+from eventcore_tools.wording import player_counts
 
 EXAMPLE = "eventcore rules peng"
 
@@ -51,7 +52,7 @@ def _list_games(json: bool) -> None:
         failures = [{"game": id, "error": error} for id, error in broken.items()]
         say_json({"games": [_summary(game) for game in games], "broken": failures})
         return
-    rows = [(game.id, game.title, _players(game), str(game.revision)) for game in games]
+    rows = [(game.id, game.title, player_counts(game), str(game.revision)) for game in games]
     say_table([("Game", "Title", "Players", "Revision"), *rows])
     for cause in broken.values():
         complain(cause)
@@ -64,11 +65,6 @@ def _say_components(game: Game[Any]) -> None:
         say(line.expandtabs())
 
 
-def _players(game: Game[Any]) -> str:
-    first, last = game.players[0], game.players[-1]
-    return str(first) if first == last else f"{first} to {last}"
-
-
 def _rules(game: Game[Any]) -> list[tuple[Rule, bool]]:
     """The game's rules and the engine's rules of play, each with whether a fault against it can stand."""
     return [
@@ -78,7 +74,7 @@ def _rules(game: Game[Any]) -> list[tuple[Rule, bool]]:
 
 
 def _tell(game: Game[Any]) -> None:
-    say((game.title, "bold"), f" ({game.id}, revision {game.revision}), for {_players(game)} players")
+    say((game.title, "bold"), f" ({game.id}, revision {game.revision}), for {player_counts(game)} players")
     if game.components and game.components.stand_in:
         template = f"`eventcore rules {game.id} --components` prints a file to put your own in."
         _say_wrapped(f"{game.components.stand_in} {template}", indent="")

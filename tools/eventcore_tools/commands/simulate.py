@@ -12,6 +12,7 @@ from eventcore_tools.arguments import GameId, Json, Options, parse_options
 from eventcore_tools.batch.failures import Failure, Failures
 from eventcore_tools.seating import default_names
 from eventcore_tools.terminal import say, say_json
+from eventcore_tools.wording import plural
 
 EXAMPLE = "eventcore simulate peng --players 4 --games 100 --seed demo -o games/"
 
@@ -128,7 +129,7 @@ def command(
                 say_json({"path": path, "seed": plan.seed_of(number), **told})
     if not json:
         saved = games - failures.count
-        say(f"Saved {saved:,} game{'s' * (saved != 1)} of {title} in {folder}, from the seed '{plan.seed}'.")
+        say(f"Saved {saved:,} {plural(saved, 'game')} of {title} in {folder}, from the seed '{plan.seed}'.")
         if unfinished:
             say((f"{unfinished:,} unfinished at the limit of {max_moves:,} moves (--max-moves).", "warn"))
         if failures.count:

@@ -15,6 +15,7 @@ from eventcore_tools.arguments import Json
 from eventcore_tools.batch.failures import Failure, Failures
 from eventcore_tools.tallies import CONFIDENCE, Kind, Tally, digest
 from eventcore_tools.terminal import complain, say, say_json, say_table
+from eventcore_tools.wording import chosen_options, plural
 
 EXAMPLE = "eventcore stats replays/"
 
@@ -72,12 +73,11 @@ def command(
 
 def _say_group(group: Group) -> None:
     game = find_game(group["game"])
-    defaults = {option.name: option.values[0] for option in find_game(game.id, group["revision"]).options}
-    traits = [f"{group['players']} player{'s' * (group['players'] != 1)}"]
-    traits += [f"{name}={value}" for name, value in group["options"].items() if value != defaults[name]]
+    traits = [f"{group['players']} {plural(group['players'], 'player')}"]
+    traits += chosen_options(find_game(game.id, group["revision"]), group["options"].items())
     traits += [f"revision {group['revision']}"] if game.earlier else []
     traits += [f"components {group['components']}"] if group["components"] else []
-    say((game.title, "bold"), f", {', '.join(traits)}: {group['games']:,} game{'s' * (group['games'] != 1)}")
+    say((game.title, "bold"), f", {', '.join(traits)}: {group['games']:,} {plural(group['games'], 'game')}")
 
     results = [(win["name"], win) for win in group["wins"] if win["of"]]
     results += [("no winner", group["no_winner"])] if group["no_winner"]["count"] else []

@@ -7,6 +7,7 @@ from eventcore.output import spell
 from eventcore_tools.viewer import markup
 from eventcore_tools.viewer.markup import paragraph, span, text
 from eventcore_tools.viewer.page import Page
+from eventcore_tools.wording import after_shared, what_changed
 
 # An entry of each game, or None for one that has no more.
 _Pair = tuple[int | None, int | None]
@@ -55,8 +56,7 @@ def _summary(difference: Difference, parting: int | None) -> str:
             "They are the same game." if difference.same else "The play is the same, but the headers differ."
         )
         return paragraph(same, "subtitle") + notes
-    shared = f"after {difference.shared} shared move{'s' * (difference.shared != 1)}"
-    link = markup.link(parting, shared if parting else "at the set-up")
+    link = markup.link(parting, after_shared(difference) if parting else "at the set-up")
     return f'<p class="subtitle">They part {link}.</p>{notes}'
 
 
@@ -71,7 +71,7 @@ def _changes(difference: Difference) -> str:
             (title, "A", "B"),
             (
                 [
-                    text(f"{change.player}'s {change.what}" if change.player else change.what),
+                    text(what_changed(change)),
                     *(text("none" if value is None else spell(value)) for value in (change.a, change.b)),
                 ]
                 for change in changes

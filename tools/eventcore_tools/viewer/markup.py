@@ -6,7 +6,7 @@ from html import escape
 from eventcore import Match
 from eventcore.game import Rule
 from eventcore.output import seat_colours, spell, visible
-from eventcore_tools.positions import state_of_play
+from eventcore_tools.wording import chosen_options, state_of_play
 
 
 def text(words: object) -> str:
@@ -92,7 +92,6 @@ def rules(match: Match, n: int) -> str:
 
 def setting(match: Match) -> str:
     """The options that are not the defaults, and what is made up about the components."""
-    defaults = {option.name: option.values[0] for option in match.game.options}
-    chosen = [f"{name}={value}" for name, value in sorted(match.options.items()) if value != defaults[name]]
+    chosen = chosen_options(match.game, sorted(match.options.items()))
     notes = (f"Options: {', '.join(chosen)}." if chosen else None, match.stand_in)
     return "".join(paragraph(note) for note in notes if note)

@@ -10,6 +10,7 @@ from eventcore_tools.viewer.chart import race_chart
 from eventcore_tools.viewer.markup import paragraph, span, text
 from eventcore_tools.viewer.page import Page
 from eventcore_tools.viewer.reels import Reel
+from eventcore_tools.wording import seen_as
 
 _NO_PROOF = "Nothing that can be seen from here contradicts the rules. That is no proof."
 _CUT_SHORT = "The file goes on, but from here it is tampered with or unreadable, and is not shown."
@@ -22,11 +23,11 @@ def replay_page(match: Match, report: Report) -> str:
         _film(page.viewpoint(key, label), seen, report)
     title = match.meta.get("title")
     titles = title.split("\n")[:5] if isinstance(title, str) else []
-    seen_as = [f"As {match.viewer or 'a spectator'} sees it."] if match.is_view else []
+    whose = [f"As {seen_as(match)}."] if match.is_view else []
     heading = (
         f"<h1>{text(match.game.title)}</h1>"
         f'<ul class="seats">{"".join(f"<li>{seat}</li>" for seat in markup.roll_call(match))}</ul>'
-        + "".join(paragraph(line, "subtitle") for line in titles + seen_as)
+        + "".join(paragraph(line, "subtitle") for line in titles + whose)
     )
     return page.render("replay", title=f"{match.game.title} with {', '.join(match.players)}", heading=heading)
 
