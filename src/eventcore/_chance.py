@@ -15,7 +15,8 @@ from eventcore.game._reducers import Plan
 Table = Mapping[Any, Callable[[Any, Any], Any]]
 
 _RANGE = 1 << 32
-_words_of = struct.Struct(">8I").unpack
+_WORDS = struct.Struct(">8I").unpack
+_RUN_OF_WORDS = struct.Struct(">32I").unpack
 
 
 class Stream:
@@ -26,15 +27,17 @@ class Stream:
     def __init__(self, seed: str, entropy: tuple[str, ...]) -> None:
         named = b"eventcore/1 draws " + canonical({"entropy": entropy, "seed": seed})
         self._secret = sha256(named).hexdigest().encode()
-        # One hash serves eight draws. The pair is replaced whole, so threads can share a stream.
+        # The first attempts of 32 draws, from four hashes. The pair is replaced whole, for threads' sake.
         self._last: tuple[int, tuple[int, ...]] = (-1, ())
 
     def index(self, number: int, choices: int) -> int:
         """A uniform index below `choices` for the draw with that number."""
-        block, words = self._last
-        if block != number >> 3:
-            block, words = self._last = number >> 3, self._words(number >> 3, 0)
-        value = words[number & 7]
+        run, words = self._last
+        if run != number >> 5:
+            run = number >> 5
+            words = _RUN_OF_WORDS(b"".join([self._block(4 * run + i, 0) for i in range(4)]))
+            self._last = run, words
+        value = words[number & 31]
         if 0 < choices <= _RANGE - value:
             return value % choices
         if not 0 < choices <= _RANGE:
@@ -42,11 +45,11 @@ class Stream:
         attempt = 0
         while value >= _RANGE - _RANGE % choices:
             attempt += 1
-            value = self._words(block, attempt)[number & 7]
+            value = _WORDS(self._block(number // 8, attempt))[number % 8]
         return value % choices
 
-    def _words(self, block: int, attempt: int) -> tuple[int, ...]:
-        return _words_of(sha256(b"%b %d %d" % (self._secret, block, attempt)).digest())
+    def _block(self, block: int, attempt: int) -> bytes:
+        return sha256(b"%b %d %d" % (self._secret, block, attempt)).digest()
 
 
 def run_seeded(
@@ -57,15 +60,12 @@ def run_seeded(
     # Each state that is appended is sent in turn. This ends a generator at half the cost of an `except`.
     states: list[Any] = [None]
     event: Any
-    kind: Any
     for event in map(steps.send, states):
         if type(event) is Draw:
-            kind = event.event
-            event = kind(event.seat, state.cards._pick(event.pile, stream, draws))
+            event = event.event, event.seat, state.cards._pick(event.pile, stream, draws)
         elif type(event) is Roll:
-            kind = event.event
-            event = kind(event.seat, stream.index(draws, event.sides) + 1)
-        step, rest, whole, drawn = plans[event]
+            event = event.event, event.seat, stream.index(draws, event.sides) + 1
+        event, step, rest, whole, drawn = plans[event]
         if step and not (counts := (cards := state.cards)._counts + step) & cards._layout.below_zero:
             state = replace(state, cards=Piles(cards._layout, counts, cards._pools))
             if rest is not None:

@@ -15,9 +15,9 @@ E = TypeVar("E", bound=Event)
 Transfer = tuple[str | None, Pile, Pile]
 Reducer = Callable[[Any, Any], Any]
 
-# What one event does, worked out once: what its transfer adds to the counts of the piles, or 0; the rest
-# of its effect, if any; all of its effect, for when addition will not do; and its number of draws.
-Plan = tuple[int, Reducer | None, Reducer, int]
+# An event and what it does, worked out once: what its transfer adds to the counts of the piles, or 0; the
+# rest of its effect, if any; all of its effect, for when addition will not do; and its number of draws.
+Plan = tuple[Event, int, Reducer | None, Reducer, int]
 
 
 class Reducers(Generic[S]):
@@ -70,11 +70,13 @@ def _parts(reducer: Reducer | None) -> tuple[Callable[[Any], Transfer] | None, R
     return getattr(reducer, "parts", (None, reducer))
 
 
-def plan_of(evolve: Reducers[Any], initial: Any, event: Event) -> Plan:
+def plan_of(evolve: Reducers[Any], initial: Any, key: Event | tuple[Any, ...]) -> Plan:
+    """The plan of an event. An outcome of chance may be given as its type and fields, a cheaper key."""
+    event: Event = key if isinstance(key, Event) else key[0](*key[1:])
     whole = evolve.table[type(event)]
     transfer, rest = _parts(whole)
     step = initial.cards._layout.steps[transfer(event)] if transfer else 0
-    return step, rest, whole, int(isinstance(event, Chance))
+    return event, step, rest, whole, int(isinstance(event, Chance))
 
 
 def fold_events(plans: Mapping[Any, Plan], state: Any, events: Iterable[Event]) -> tuple[Any, int]:
@@ -86,7 +88,7 @@ def fold_events(plans: Mapping[Any, Plan], state: Any, events: Iterable[Event]) 
     counts, below_zero = (cards._counts, cards._layout.below_zero) if isinstance(cards, Piles) else (0, 0)
     in_state = counts
     for event in events:
-        step, rest, whole, drawn = plans[event]
+        _, step, rest, whole, drawn = plans[event]
         draws += drawn
         if step and not (moved := counts + step) & below_zero:
             counts = moved
