@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from eventcore import Match, UsageError
+from eventcore import UsageError
 
 GameFile = Annotated[
     str,
@@ -29,10 +29,3 @@ def parse_options(pairs: list[str] | None) -> dict[str, str]:
         if options.setdefault(name, value) != value:
             raise UsageError(f"The option '{name}' is given two values.")
     return options
-
-
-def seen_by(match: Match, player: str | None, public: bool) -> Match:
-    """The match as `--as` or `--public` asks for it; unchanged with neither."""
-    if player is not None and public:
-        raise UsageError("Give either --as or --public, not both.")
-    return match.view(player) if player is not None or public else match

@@ -1,78 +1,22 @@
 """Shows what validation found."""
 
-import re
 from typing import Any
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
-from eventcore import Finding, InvalidLog, Match, Report, validate
+from eventcore import Finding, Match, Report
 from eventcore.game import ENGINE_RULES
-from eventcore_tools.sources import label_of, source_of
+from eventcore_tools.in_force import moves_in_force
 from eventcore_tools.terminal import Span, Style
 from eventcore_tools.wording import moves_text, plural
 
 Line = tuple[Span, ...]
 
-_WITHHELD = "The game stops here. `eventcore validate` says why, but may name hidden cards."
 _STYLES: dict[str, Style] = {"valid": "good", "consistent": "warn"}
 
 
-def read_game(argument: str) -> tuple[Report, Match]:
-    """The report on a game, and all of it that can be read, faults too. Raises InvalidLog if none can."""
-    report = validate(source_of(argument))
-    if report.whole is None:
-        raise refusal_of(argument, report)
-    return report, report.whole
-
-
-def refusal_of(argument: str, report: Report) -> InvalidLog:
-    """The error of a command that cannot go on with such a game."""
-    first = next(finding for finding in report.findings if finding.verdict == report.verdict)
-    more = f" `eventcore validate` lists all {len(report.findings)}." if len(report.findings) > 1 else ""
-    return InvalidLog(
-        f"{label_of(argument)}:{first.line}  {first.verdict}: {first.message}{more}", report.findings
-    )
-
-
-def findings_seen(report: Report, match: Match) -> tuple[Finding, ...]:
-    """The findings that may be shown beside a match, which may be a view that was taken from the report's.
-
-    A full log's findings can tell of hidden cards, so such a view is judged again on its own.
-    """
-    if report.whole is None or not report.findings or not match.is_view:
-        return report.findings
-    if report.whole.is_view and report.whole.viewer == match.viewer:
-        return report.findings
-    lines = {finding.entry: finding.line for finding in reversed(report.findings)}
-    own = [_moved(each, lines.get(each.entry, each.line)) for each in validate(match.dumps()).findings]
-    unread = [replace(each, message=_WITHHELD) for each in report.findings if each.verdict != "illegal"]
-    return (*own, *unread)
-
-
-def _moved(finding: Finding, line: int) -> Finding:
-    """A view's finding, at the line of the file. What deduction says may cite other lines of the view."""
-    cites = line != finding.line and re.search(r"\blines? \d", finding.message)
-    aside = " Those are lines of the view, which has move N on line N + 2." if cites else ""
-    return replace(finding, line=line, message=finding.message + aside)
-
-
-def verdict_seen(report: Report, match: Match, findings: tuple[Finding, ...]) -> str:
-    """The verdict that goes with `findings_seen`. A full log's own can tell of a hidden card."""
-    if not match.is_view or (report.whole and report.whole.is_view and report.whole.viewer == match.viewer):
-        return report.verdict
-    found = {finding.verdict for finding in findings if not finding.excused}
-    return next((fault for fault in ("tampered", "illegal", "unreadable") if fault in found), "consistent")
-
-
-def taken_back_entries(match: Match) -> set[int]:
-    """The entries that are no longer in force. A remark, or a fault let stand, outlives a rewind."""
-    stretches = (range(first, last + 1) for first, last in match.taken_back)
-    entries = (match.entry(n) for stretch in stretches for n in stretch)
-    return {entry.n for entry in entries if not (entry.ruling and entry.ruling.kind in ("note", "stand"))}
-
-
 def finding_json(finding: Finding) -> dict[str, Any]:
-    return {name: getattr(finding, name) for name in finding.__struct_fields__}
+    return asdict(finding)
 
 
 def report_json(label: str, report: Report) -> dict[str, Any]:
@@ -137,8 +81,7 @@ def _summary(report: Report) -> str:
         f", won by {' and '.join(match.winners)}" if match.winners else ", no winner" if match.over else ""
     )
     checked = f" Checked in full: {', '.join(report.checked)}." if report.checked else ""
-    taken_back = taken_back_entries(match)
-    moves = sum(entry.seat is not None and entry.n not in taken_back for entry in match.entries())
+    moves = moves_in_force(match)
     return f". {match.game.title}, {moves} {plural(moves, 'move')}{result}.{checked}"
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import IO, TYPE_CHECKING
 
-from eventcore import UsageError
+from eventcore import InvalidLog, Match, Report, UsageError, validate
 
 if TYPE_CHECKING:
     from eventcore.stores import Store
@@ -31,6 +31,18 @@ def source_of(argument: str) -> str | bytes | IO[bytes]:
     if _is_url(argument):
         raise UsageError(f"Name one game of the store, as in {label_of(argument)}#ID.")
     return sys.stdin.buffer if argument == "-" else argument
+
+
+def read_game(argument: str) -> tuple[Report, Match]:
+    """The report on a game, and all of it that can be read, faults too. Raises InvalidLog if none can."""
+    report = validate(source_of(argument))
+    if report.whole is not None:
+        return report, report.whole
+    first = next(finding for finding in report.findings if finding.verdict == report.verdict)
+    more = f" `eventcore validate` lists all {len(report.findings)}." if len(report.findings) > 1 else ""
+    raise InvalidLog(
+        f"{label_of(argument)}:{first.line}  {first.verdict}: {first.message}{more}", report.findings
+    )
 
 
 def label_of(argument: str) -> str:

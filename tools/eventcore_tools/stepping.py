@@ -6,10 +6,11 @@ from contextlib import suppress
 from eventcore import Match
 from eventcore_tools import screen
 from eventcore_tools.positions import say_entry, say_position, say_title
-from eventcore_tools.terminal import Span, say
+from eventcore_tools.reports import Line
+from eventcore_tools.terminal import say
 
 # The lines that go with an entry, such as its findings.
-Remarks = Mapping[int, Sequence[tuple[Span, ...]]]
+Remarks = Mapping[int, Sequence[Line]]
 
 _WORDS = {
     "": "n",
@@ -32,13 +33,13 @@ _DIGITS = 9
 _KEY_HELP = "Right: next   Left: previous   f: first   l: last   NUMBER Enter: go   q: quit"
 
 
-def step_through(match: Match, start: int, remarks: Remarks | None = None) -> None:
+def step_through(match: Match, start: int, remarks: Remarks) -> None:
     """Shows the position after entry `start`, and others as keys or, from a pipe, lines ask for them."""
     if screen.has_single_keys():
-        _by_keys(match, start, remarks or {})
+        _by_keys(match, start, remarks)
     else:
         with suppress(EOFError):
-            _by_lines(match, start, remarks or {})
+            _by_lines(match, start, remarks)
 
 
 def _by_keys(match: Match, n: int, remarks: Remarks) -> None:

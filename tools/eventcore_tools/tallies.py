@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from eventcore import Match, find_game
 from eventcore_tools.archive import VERDICTS, Found
+from eventcore_tools.in_force import moves_in_force
 
 CONFIDENCE = 0.95
 
@@ -54,7 +55,7 @@ def digest(found: Found) -> Digest:
         report.ok,
         match.over,
         tuple(match.names.index(name) for name in match.winners),
-        _moves_in_force(match),
+        moves_in_force(match),
         tuple(str(finding.rule) for finding in report.findings if finding.verdict == "illegal"),
     )
 
@@ -159,8 +160,3 @@ def _kind_of(match: Match) -> Kind:
 def _own_components(id: str, revision: int) -> dict[str, Any]:
     game = find_game(id, revision)
     return Match.new(game, [f"@{seat + 1}" for seat in range(game.players[0])]).components
-
-
-def _moves_in_force(match: Match) -> int:
-    taken_back = {n for first, last in match.taken_back for n in range(first, last + 1)}
-    return sum(entry.ruling is None and entry.n not in taken_back for entry in match.entries(after=0))

@@ -6,11 +6,11 @@ import typer
 import eventcore
 from eventcore import Finding, InvalidLog, Match, Report, UsageError
 from eventcore.output import write_atomically
-from eventcore_tools.arguments import As, Force, GameFile, Public, seen_by
+from eventcore_tools.arguments import As, Force, GameFile, Public
 from eventcore_tools.outputs import refuse_to_overwrite
-from eventcore_tools.reports import findings_seen, read_game
-from eventcore_tools.sources import label_of
+from eventcore_tools.sources import label_of, read_game
 from eventcore_tools.terminal import complain, say
+from eventcore_tools.viewpoints import findings_seen, seen_by
 from eventcore_tools.wording import plural, seen_as
 
 EXAMPLE = "eventcore export replays/peng-photo-finish.jsonl -o game.html"

@@ -4,20 +4,13 @@ import typer
 
 from eventcore import Match, Report, UsageError
 from eventcore_tools import exits
-from eventcore_tools.arguments import As, GameFile, Json, Public, seen_by
+from eventcore_tools.arguments import As, GameFile, Json, Public
+from eventcore_tools.in_force import taken_back_entries
 from eventcore_tools.positions import say_entry, say_position, say_title
-from eventcore_tools.reports import (
-    Line,
-    finding_json,
-    finding_lines,
-    findings_seen,
-    read_game,
-    taken_back_entries,
-    verdict_seen,
-    what_holds,
-)
-from eventcore_tools.sources import label_of
+from eventcore_tools.reports import Line, finding_json, finding_lines, what_holds
+from eventcore_tools.sources import label_of, read_game
 from eventcore_tools.terminal import say, say_json
+from eventcore_tools.viewpoints import entry_of, findings_seen, seen_by, verdict_seen
 
 EXAMPLE = "eventcore replay replays/peng-photo-finish.jsonl --at 12 --as Blue"
 
@@ -48,11 +41,10 @@ def command(
 
 
 def _remarks(match: Match, report: Report, label: str) -> dict[int, list[Line]]:
-    """The findings by entry. One that belongs to none, or lies past the end, goes with the last."""
+    """The lines of the findings, by entry."""
     remarks: dict[int, list[Line]] = {}
     for finding in findings_seen(report, match):
-        n = match.version if finding.entry is None else min(finding.entry, match.version)
-        remarks.setdefault(n, []).extend(finding_lines(label, finding, match))
+        remarks.setdefault(entry_of(finding, match), []).extend(finding_lines(label, finding, match))
     return remarks
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from eventcore import IllegalMove, Match, UnreadableMove, UsageError
 from eventcore.bots import Bot, play_out
 from eventcore_tools import screen
+from eventcore_tools.in_force import taken_back_entries
 from eventcore_tools.playing.saving import SaveFile
 from eventcore_tools.positions import say_entry, say_moves, say_position, say_title
-from eventcore_tools.reports import taken_back_entries
 from eventcore_tools.terminal import say
 
 _HELP = (

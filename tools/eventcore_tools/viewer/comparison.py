@@ -4,6 +4,7 @@ from itertools import zip_longest
 
 from eventcore import Difference, Match
 from eventcore.output import spell
+from eventcore_tools.in_force import taken_back_entries
 from eventcore_tools.viewer import markup
 from eventcore_tools.viewer.markup import paragraph, span, text
 from eventcore_tools.viewer.page import Page
@@ -44,9 +45,8 @@ def diff_page(a: Match, b: Match, difference: Difference, labels: tuple[str, str
 
 def _in_force(match: Match) -> list[int]:
     """The entries that `diff` aligns: no remark, and nothing that was taken back."""
-    taken_back = {n for first, last in match.taken_back for n in range(first, last + 1)}
     remarks = {entry.n for entry in match.entries() if entry.ruling and entry.ruling.entry is not None}
-    return sorted(set(range(match.version + 1)) - taken_back - remarks)
+    return sorted(set(range(match.version + 1)) - taken_back_entries(match) - remarks)
 
 
 def _summary(difference: Difference, parting: int | None) -> str:

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from eventcore import Finding, Match, Report
-from eventcore_tools.reports import could_have_played, findings_seen
+from eventcore_tools.reports import could_have_played
 from eventcore_tools.viewer import markup
 from eventcore_tools.viewer.chart import race_chart
 from eventcore_tools.viewer.markup import paragraph, span, text
 from eventcore_tools.viewer.page import Page
 from eventcore_tools.viewer.reels import Reel
+from eventcore_tools.viewpoints import entry_of, findings_seen, verdict_seen
 from eventcore_tools.wording import seen_as
 
 _NO_PROOF = "Nothing that can be seen from here contradicts the rules. That is no proof."
@@ -48,7 +49,7 @@ def _film(reels: dict[str, Reel], match: Match, report: Report) -> None:
     findings = findings_seen(report, match)
     found: defaultdict[int, list[Finding]] = defaultdict(list)
     for finding in findings:
-        found[_step_of(finding, match)].append(finding)
+        found[entry_of(finding, match)].append(finding)
     rulings = [entry.n for entry in match.entries() if entry.ruling]
     taken_back = {n for first, last in match.taken_back for n in range(first, last + 1)}
     ruled_on = {ruling.entry: entry.n for entry in match.entries() if (ruling := entry.ruling)}
@@ -77,10 +78,6 @@ def _film(reels: dict[str, Reel], match: Match, report: Report) -> None:
     reels["notes"].add("".join(map(paragraph, _notes(match, report, findings))) + markup.setting(match))
 
 
-def _step_of(finding: Finding, match: Match) -> int:
-    return match.version if finding.entry is None else min(finding.entry, match.version)
-
-
 def _tag(finding: Finding) -> str:
     if finding.excused:
         return span("tag excused", f"{finding.verdict}, {finding.excused}")
@@ -100,11 +97,8 @@ def _fault(finding: Finding, match: Match) -> str:
 
 
 def _verdict(match: Match, report: Report, findings: tuple[Finding, ...]) -> str:
-    """A view that was taken for the page has a verdict of its own, as the full log's could tell a secret."""
-    faults = {finding.verdict for finding in findings if not finding.excused}
-    clean = report.verdict if match == report.whole else "consistent"
-    verdict = next((each for each in ("tampered", "illegal", "unreadable") if each in faults), clean)
-    return span(f"tag {'fault' if faults else verdict}", verdict)
+    verdict = verdict_seen(report, match, findings)
+    return span(f"tag {verdict if verdict in ('valid', 'consistent') else 'fault'}", verdict)
 
 
 def _notes(match: Match, report: Report, findings: tuple[Finding, ...]) -> tuple[str, ...]:
@@ -115,7 +109,7 @@ def _notes(match: Match, report: Report, findings: tuple[Finding, ...]) -> tuple
 
 def _marks(match: Match, findings: tuple[Finding, ...], rulings: list[int]) -> str:
     """A link to each finding and ruling."""
-    marks = [(_step_of(finding, match), _tag(finding), finding.message) for finding in findings]
+    marks = [(entry_of(finding, match), _tag(finding), finding.message) for finding in findings]
     marks += [(n, span("tag ruling", "ruling"), match.narrate(n)) for n in rulings]
     items = "".join(
         f"<li>{markup.link(n, f'<b>{markup.entry_name(match, n)}</b>{tag} {text(words)}')}</li>"
