@@ -9,10 +9,14 @@ from eventcore import Finding, Match, Report, UsageError, validate
 _WITHHELD = "The game stops here. `eventcore validate` says why, but may name hidden cards."
 
 
-def seen_by(match: Match, player: str | None, public: bool) -> Match:
-    """The match as `--as` or `--public` asks for it; unchanged with neither."""
+def check_viewpoint(player: str | None, public: bool) -> None:
     if player is not None and public:
         raise UsageError("Give either --as or --public, not both.")
+
+
+def seen_by(match: Match, player: str | None, public: bool) -> Match:
+    """The match as `--as` or `--public` asks for it; unchanged with neither."""
+    check_viewpoint(player, public)
     return match.view(player) if player is not None or public else match
 
 

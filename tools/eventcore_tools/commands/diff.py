@@ -6,7 +6,7 @@ import typer
 from eventcore import Difference, Match, UsageError, diff
 from eventcore.output import spell, write_atomically
 from eventcore_tools import exits
-from eventcore_tools.arguments import Force, Json
+from eventcore_tools.arguments import GAME_FILE_HELP, Force, Json
 from eventcore_tools.outputs import refuse_to_overwrite
 from eventcore_tools.sources import label_of, source_of
 from eventcore_tools.terminal import say, say_json, say_table
@@ -14,7 +14,6 @@ from eventcore_tools.wording import after_shared, moves_text, plural, state_of_p
 
 EXAMPLE = "eventcore diff replays/disputes/final.jsonl replays/disputes/final-as-blue-saw-it.jsonl"
 
-_HELP = "A log or typed record; - for standard input; STORE#ID in a store."
 _CAUSES = {
     "move": "the moves differ",
     "chance": "chance gave something else",
@@ -26,7 +25,7 @@ _SIDES = ("A", "B")
 
 
 def command(
-    a: Annotated[str, typer.Argument(metavar="A", help=_HELP)],
+    a: Annotated[str, typer.Argument(metavar="A", help=GAME_FILE_HELP)],
     b: Annotated[str, typer.Argument(metavar="B", help="The game to compare it with.")],
     output: Annotated[
         str | None, typer.Option("-o", "--output", metavar="PAGE", help="Also write both games as HTML.")

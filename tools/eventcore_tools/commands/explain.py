@@ -2,12 +2,13 @@ from typing import Annotated
 
 import typer
 
-from eventcore import Explanation, UsageError, explain
+from eventcore import UsageError, explain
 from eventcore_tools import exits
 from eventcore_tools.arguments import As, GameFile, Json, Public
 from eventcore_tools.explanations import explanation_json, say_explanation
 from eventcore_tools.sources import label_of, source_of
 from eventcore_tools.terminal import say_json
+from eventcore_tools.viewpoints import check_viewpoint
 
 EXAMPLE = 'eventcore explain replays/disputes/miscount.txt --at 7 --try "6 to s2"'
 
@@ -28,16 +29,10 @@ def command(
     """
     if at is None and move is None:
         raise UsageError("Give the entry to explain with --at N, or a next move with --try MOVE.")
-    if player is not None and public:
-        raise UsageError("Give either --as or --public, not both.")
+    check_viewpoint(player, public)
     explanation = explain(source_of(file), at, move=move, viewer=player, public=public)
     if json:
         say_json(explanation_json(label_of(file), explanation))
     else:
         say_explanation(label_of(file), explanation)
-    raise typer.Exit(_exit_code(explanation))
-
-
-def _exit_code(explanation: Explanation) -> int:
-    faults = [each for each in (*explanation.findings, *explanation.breaks) if not each.excused]
-    return min((exits.of_verdict(each.verdict) for each in faults), default=exits.OK)
+    raise typer.Exit(exits.of_findings((*explanation.findings, *explanation.breaks), default=exits.OK))

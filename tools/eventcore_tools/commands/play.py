@@ -7,7 +7,7 @@ import typer
 from eventcore import UsageError, game_ids, read_components
 from eventcore.bots import find_bot
 from eventcore_tools import exits
-from eventcore_tools.arguments import Options, parse_options
+from eventcore_tools.arguments import ComponentsFile, Options, parse_options
 from eventcore_tools.playing.request import Request
 from eventcore_tools.playing.saving import LOG_ENDINGS, SaveFile, is_vacant, reserve
 from eventcore_tools.playing.seats import PERSON, choices_to_resume, resumed
@@ -52,9 +52,7 @@ def command(
         str | None, typer.Option("--seed", metavar="S", help="Decides every draw. By default a fresh one.")
     ] = None,
     options: Options = None,
-    components: Annotated[
-        str | None, typer.Option("--components", metavar="FILE", help="A TOML file of your own components.")
-    ] = None,
+    components: ComponentsFile = None,
 ) -> None:
     """Play at this terminal, with people and bots in any mix. Every move is saved."""
     asked = Request(

@@ -8,7 +8,7 @@ from msgspec import Struct
 from eventcore import FileError, Match, UsageError, find_game, read_components
 from eventcore.bots import find_bot, play_out
 from eventcore_tools import batch
-from eventcore_tools.arguments import GameId, Json, Options, parse_options
+from eventcore_tools.arguments import ComponentsFile, GameId, Json, Options, parse_options
 from eventcore_tools.batch.failures import Failure, Failures
 from eventcore_tools.seating import default_names
 from eventcore_tools.terminal import say, say_json
@@ -72,9 +72,7 @@ def command(
         str | None, typer.Option("--seed", metavar="S", help="Decides every game. By default a fresh one.")
     ] = None,
     options: Options = None,
-    components: Annotated[
-        str | None, typer.Option("--components", metavar="FILE", help="A TOML file of your own components.")
-    ] = None,
+    components: ComponentsFile = None,
     bots: Annotated[
         list[str] | None,
         typer.Option(
