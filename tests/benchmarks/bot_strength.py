@@ -1,22 +1,15 @@
 """How often the search bot beats random players. It takes minutes, so pytest runs it only when named."""
 
 import time
-from math import sqrt
 
 import pytest
 
 from eventcore import Match
 from eventcore.bots import play_out, random_bot, search_bot
+from eventcore_tools.tallies import share
 from tests.support import COLOURS
 
 GAMES = 400
-
-
-def wilson(wins, games, z=1.96):
-    """The 95 percent Wilson score interval."""
-    middle = (wins + z**2 / 2) / (games + z**2)
-    half = z * sqrt(wins * (games - wins) / games + z**2 / 4) / (games + z**2)
-    return middle - half, middle + half
 
 
 def wins_of_the_search_bot(game, players):
@@ -33,7 +26,7 @@ def wins_of_the_search_bot(game, players):
 def test_the_search_bot_wins_four_games_in_five(benchmark, capsys, game, players):
     start = time.process_time()
     wins = benchmark.pedantic(wins_of_the_search_bot, (game, players), rounds=1)
-    low, high = wilson(wins, GAMES)
+    low, high = (share(wins, GAMES)[bound] for bound in ("low", "high"))
     benchmark.extra_info.update(wins=wins, games=GAMES, interval=[low, high])
     with capsys.disabled():
         seconds = (time.process_time() - start) / GAMES

@@ -19,7 +19,8 @@ from eventcore._narration import narrate
 from eventcore._text import listing
 from eventcore.game._rules import RECEIPT
 
-_PINNED = ("game", "revision", "players", "options", "components", "commitment", "entropy", "meta")
+_SET_UP = ("game", "revision", "players", "options", "components")
+_PINNED = (*_SET_UP, "commitment", "entropy", "meta")
 _NO_RECEIPT = "That view is of a game without a seed, so it is no receipt: only its content was compared."
 _NO_BLAME = "A receipt shows that the two disagree, not who changed what."
 
@@ -73,7 +74,7 @@ def _disagreements(referee: Referee, view: Log, hearing: Hearing) -> Iterator[Fi
     log, owner = referee.log, _owner(view)
     ours, theirs = log.frame.header, view.frame.header
     receipts = theirs.commitment is not None
-    pinned = _PINNED if receipts else _PINNED[:5]
+    pinned = _PINNED if receipts else _SET_UP
     differing = [name for name in pinned if getattr(ours, name) != getattr(theirs, name)]
     if differing or (receipts and ours.hash != theirs.hash):
         what = listing(differing or ["hash"])

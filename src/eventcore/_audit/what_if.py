@@ -156,13 +156,10 @@ def _first_that_matters(
         if gained or lost:
             fault = (gained or lost)[0]
             of_the_move = any(each.player for each in (*gained, *lost))
-            changes = "legality" if of_the_move or not (moved or fault.rule == DRAW) else "consequences"
-            how = f"it would {'' if gained else 'not '}break {fault.rule}."
-            how = (
-                f"it would have other consequences. {moved or fault.message}"
-                if changes != "legality"
-                else how
-            )
+            if of_the_move or not (moved or fault.rule == DRAW):
+                changes, how = "legality", f"it would {'' if gained else 'not '}break {fault.rule}."
+            else:
+                changes, how = "consequences", f"it would have other consequences. {moved or fault.message}"
         elif moved:
             changes, how = "consequences", f"it would have other consequences. {moved}"
         else:

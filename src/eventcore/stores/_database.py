@@ -35,5 +35,5 @@ class Database(Backend):
 
     def _check_process(self) -> None:
         # On a connection that two processes share, one could take the other's acknowledgement for its own.
-        if os.getpid() != self._process:
+        if self._inherited:
             raise StoreError(f"The store at {self} was opened before a fork. Open it in each process.")

@@ -15,6 +15,7 @@ from eventcore._text import quote
 from eventcore.stores._backend import Backend, StoreUnavailable
 from eventcore.stores._snapshots import Snapshot, Snapshots
 
+# A player's name, None for a spectator, or UNSET for the full log.
 Viewer = str | UnsetType | None
 Alarm = Callable[[], object]
 

@@ -114,7 +114,9 @@ def _unzipped(path: Path, data: bytes) -> tuple[bytes, bool]:
                 path, 1, "The gzip file is damaged, not just cut off. Nothing was changed."
             ) from None
         if len(content) > limits.LOG_BYTES:
-            raise _refusal(path, 1, "The file is past the limit of 512 MiB, unpacked.")
+            raise _refusal(
+                path, 1, f"The file is past the limit of {limits.LOG_BYTES // limits.MIB} MiB, unpacked."
+            )
         data, complete = inflater.unused_data, inflater.eof
     return bytes(content), complete
 

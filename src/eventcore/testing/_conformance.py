@@ -102,9 +102,7 @@ class _Trial:
     def __init__(self, game: Game[Any], players: int, setup: dict[str, Any]) -> None:
         # A copy has an initial state of its own, which no earlier trial can have spoilt.
         self._game = replace(game)
-        self._players = [*_COLOURS, *(f"Player{seat + 1}" for seat in range(len(_COLOURS), players))][
-            :players
-        ]
+        self._players = [*_COLOURS[:players], *(f"Player{n + 1}" for n in range(len(_COLOURS), players))]
         self._setup = setup
         self._rng = Random(setup["seed"])
         self.match: Match | None = None

@@ -47,8 +47,10 @@ def rests_on_unseen(log: Log, seat: int, move: Move) -> bool:
     """Whether a move that counting allows could be illegal for all that."""
     frame, state = log.frame, log.position.state
     cards, discloses = piles_of(state), frame.game.discloses
-    if is_blank(move) or cards is None or not cards.unseen():
-        return is_blank(move)
+    if is_blank(move):
+        return True
+    if cards is None or not cards.unseen():
+        return False
     if discloses and any(None in cards[told.pile] for told in discloses(state, seat, move)):
         return True
     after = rehearse(frame, state, seat, move, draws=False).state.cards
