@@ -41,7 +41,7 @@ class Stream:
         if 0 < choices <= _RANGE - value:
             return value % choices
         if not 0 < choices <= _RANGE:
-            raise GameError(f"The rules ask chance for one of {choices} outcomes; it takes 1 to 2^32.")
+            raise GameError("The rules draw from an empty pile, or roll a die without 1 to 2^32 sides.")
         attempt = 0
         while value >= _RANGE - _RANGE % choices:
             attempt += 1

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -21,7 +21,7 @@ from eventcore._log.header import Viewer, new_frame
 from eventcore._log.history import Log, check_room
 from eventcore._log.views import Views
 from eventcore._narration import narrate
-from eventcore._registry import find_game
+from eventcore._registry import check_known, find_game
 from eventcore._text import fold, quote, unknown, visible
 from eventcore.game import Fact, Game, Move, Refusal
 
@@ -371,12 +371,15 @@ class Match:
             raise UsageError(f"This is a view already, and does not hold what {player} knows.")
         return Match(self._views.of(self._log, viewer))
 
-    def extend(self, entries: AnyEntry | bytes | str, *, verify: bool = True) -> Match:
-        """The match with its next entries, given as an entry or as lines. Raises InvalidLog.
+    def extend(self, entries: AnyEntry | Iterable[AnyEntry] | bytes | str, *, verify: bool = True) -> Match:
+        """The match with its next entries, given as entries or as lines. Raises InvalidLog.
 
         This is how a client keeps its view up to date. The cost does not grow with the game.
         """
-        lines = entries.dumps() if isinstance(entries, Entry) else _bytes(entries)
+        if isinstance(entries, bytes | bytearray | memoryview | str):
+            lines = _bytes(entries)
+        else:
+            lines = b"".join(map(Entry.dumps, [entries] if isinstance(entries, Entry) else entries))
         return Match(hearing.extend(self._log, lines, verify=verify), self._views)
 
     def __repr__(self) -> str:
@@ -402,6 +405,7 @@ class Match:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
+        check_known(self.game)
         return _unpickle, (self.dumps(), self._log.position.halted is not None)
 
     def _identity(self) -> tuple[object, ...]:
@@ -423,8 +427,10 @@ class Match:
         raise error(unknown("player", name, names))
 
 
-def _bytes(data: bytes | str) -> bytes:
-    return data.encode(errors="surrogatepass") if isinstance(data, str) else data
+def _bytes(data: object) -> bytes:
+    if not isinstance(data, bytes | bytearray | memoryview | str):
+        raise UsageError(f"The content of a game is bytes or text, not a {type(data).__name__}.")
+    return data.encode(errors="surrogatepass") if isinstance(data, str) else bytes(data)
 
 
 def _copy(members: dict[str, Any]) -> dict[str, Any]:

@@ -93,4 +93,4 @@ def _claim(frame: Frame, claim: Claim) -> str:
     name = frame.names[claim.seat]
     if isinstance(claim, Shows):
         return f"{name} shows {listing(claim.cards)}."
-    return f"{name}'s {claim.fact} is claimed to be {spell(claim.value)}."
+    return f"It is claimed that {name} has {claim.fact}: {spell(claim.value)}."

@@ -112,11 +112,7 @@ def run_written(
         outcome, line = queue.popleft() if queue else (None, None)
         value = outcome.value if outcome else None
         if value is None and not secret:
-            name, what = frame.terms.label(step.seat), "card" if isinstance(step, Draw) else "number"
-            message = (
-                f"The rules reveal a {what} for {name} here. Write it as '{name} reveals {what.upper()}'."
-            )
-            raise Miss(message, line, impossible=False)
+            raise Miss(_missing(frame, step, outcomes), line, impossible=False)
         known = int(value) if value and isinstance(step, Roll) and is_number(value) else value
         if cause := why_impossible(frame, state, step, known):
             raise Miss(cause, line, impossible=True)
@@ -132,6 +128,15 @@ def run_written(
         trial.miss = miss
     trial.unused = sorted((placed for queue in queues.values() for placed in queue), key=lambda p: p[1])
     return trial
+
+
+def _missing(frame: Frame, step: Draw | Roll, outcomes: Sequence[Placed]) -> str:
+    name, what = frame.terms.label(step.seat), "card" if isinstance(step, Draw) else "number"
+    verbs = {"draws" if each.secret else "reveals" for each, _ in outcomes if each.seat == step.seat}
+    which, slip = "one more" if "reveals" in verbs else "a", ", not with 'draws'" * (verbs == {"draws"})
+    return (
+        f"The rules reveal {which} {what} for {name} here. Write it as '{name} reveals {what.upper()}'{slip}."
+    )
 
 
 def outcomes_of(entry: AnyEntry) -> list[Outcome]:

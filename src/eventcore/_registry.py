@@ -1,10 +1,10 @@
 """Finds games by id, under the entry-point group `eventcore.games`. A log never names anything to import."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from eventcore._errors import SetupError
+from eventcore._errors import SetupError, UsageError
 from eventcore._text import quote, unknown
 from eventcore.game import Game
 
@@ -51,6 +51,16 @@ def find_game(id: str, revision: int | None = None) -> Game[Any]:
     )
 
 
+def check_known(game: Game[Any]) -> None:
+    """Raises UsageError unless a log of this game would be read back under these very rules."""
+    with suppress(SetupError):
+        if find_game(game.id, game.revision) is game:
+            return
+    raise UsageError(
+        f"This {game.title} could not be read back. Pass its Game to `eventcore.register` first."
+    )
+
+
 def _load(id: str) -> Game[Any]:
     from importlib.metadata import entry_points
 
@@ -63,4 +73,5 @@ def _load(id: str) -> Game[Any]:
         if not isinstance(game, Game) or game.id != id:
             raise SetupError(f"The entry point {quote(id)} ({point.value}) is not a Game with that id.")
         return game
-    raise SetupError(unknown("installed game", id, game_ids()))
+    hint = "A game of your own needs an entry point, or `eventcore.register`."
+    raise SetupError(f"{unknown('installed game', id, game_ids())} {hint}")

@@ -6,16 +6,20 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from msgspec.structs import replace
 
 from eventcore import (
     AmbiguousMove,
     FileError,
     IllegalMove,
+    InvalidLog,
     Match,
     SetupError,
     UnreadableMove,
     UsageError,
     _limits,
+    find_game,
+    open_store,
     validate,
 )
 from games.peng import Pop, Walk
@@ -242,3 +246,74 @@ def test_importing_the_library_loads_no_terminal_library_or_solver():
         "print({'typer', 'rich', 'click', 'highspy', 'numpy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("entropy", [{"Red": "a", "Blue": "b"}, iter(["a", "b"]), {"a", "b"}, None])
+def test_entropy_that_is_not_in_the_order_of_the_seats_is_refused_and_not_dropped(entropy):
+    with pytest.raises(SetupError, match="list of strings"):
+        Match.new("peng", ["Red", "Blue"]).with_entropy(entropy)
+
+
+def test_a_log_that_is_passed_for_a_path_is_not_echoed_with_its_seed():
+    text = Match.new("peng", ["Red", "Blue"], seed="a-secret").dumps().decode()
+    with pytest.raises(FileError, match="not a path") as caught:
+        Match.load(text)
+    assert "a-secret" not in f"{caught.value!r} {caught.value.__cause__} {validate(text)!r}"
+
+
+def test_loads_opens_no_file(tmp_path):
+    random_game().save(tmp_path / "game.jsonl")
+    with pytest.raises(UsageError, match="bytes or text"):
+        Match.loads(tmp_path / "game.jsonl")
+
+
+def test_a_view_takes_only_its_own_entries():
+    match = random_game(moves=6)
+    view = match.at(0).view("Blue")
+    assert view.extend(match.view("Blue").entries(after=0)).dumps() == match.view("Blue").dumps()
+    for other, cause in (
+        (match, "may not see"),
+        (match.view("Red"), "may not see"),
+        (match.view(None), "lacks"),
+    ):
+        with pytest.raises(InvalidLog, match=cause):
+            view.extend(other.entries(after=0))
+
+
+def test_a_report_is_true_only_for_a_sound_game():
+    assert validate(random_game())
+    assert not validate(b"junk")
+
+
+def test_a_match_is_not_pickled_or_stored_if_other_rules_would_read_it_back():
+    match = Match.new(replace(find_game("peng"), winners=lambda table: ()), ["Red", "Blue"])
+    with pytest.raises(UsageError, match="register"):
+        pickle.dumps(match)
+    with pytest.raises(UsageError, match="register"):
+        open_store("memory://").create("table", match)
+
+
+def test_a_database_is_not_mistaken_for_a_folder(tmp_path):
+    with pytest.raises(UsageError, match="sqlite:///"):
+        open_store(tmp_path / "games.db")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_view_that_cannot_see_why_play_stopped_blames_no_move():
+    report = validate(validate(RECORD.encode() + b"Red 6").whole.view("Blue"))
+    assert "this view cannot see" in report.findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("lines", "advice"),
+    [
+        ("Olaf 1+", "one more card"),
+        ("Olaf draws 9", "not with 'draws'"),
+        ("Olaf 9\nOlaf score", "makes no moves"),
+    ],
+)
+def test_a_slip_about_olaf_gets_advice_that_fits(lines, advice):
+    assert (
+        advice
+        in validate(f"game: talent-show\nplayers: Red, Blue\nRed 3\n{lines}".encode()).findings[0].message
+    )

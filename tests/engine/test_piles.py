@@ -76,3 +76,7 @@ def test_piles_are_values():
     copy = pickle.loads(pickle.dumps(cards))
     assert (copy, hash(copy)) == (cards, hash(cards))
     assert cards != dealt("1", "2")
+
+
+def test_a_pile_may_be_given_as_copies_of_each_card():
+    assert Piles.of({DECK: {"1": 2, "2": 1}})[DECK] == ("1", "1", "2")

@@ -18,6 +18,9 @@ def why_false(frame: Frame, state: Any, claim: Shows | Check) -> str | None:
         try:
             shown(state, claim)
         except NoSuchCard as error:
+            cards = piles_of(state)
+            if cards is not None and error.pile in cards and cards.size(error.pile) < len(claim.cards):
+                return f"{name} shows {listing(claim.cards)}, but holds only {cards.size(error.pile)}."
             which = "so many of" if claim.cards.count(error.card) > 1 else "the"
             return f"{name} shows {listing(claim.cards)}, but that hand cannot hold {which} {error.card}."
         return None

@@ -63,8 +63,8 @@ def confirm(frame: Frame, position: Position, entry: AnyEntry) -> Any:
 
 def _agrees(decided: Event, logged: Event) -> bool:
     """Whether they are the same event, but for secrets that one of the two does not hold."""
-    if decided == logged or type(decided) is not type(logged):
-        return decided == logged
+    if type(decided) is not type(logged):
+        return False
     for field in fields_of(type(decided)):
         ours, theirs = getattr(decided, field.name), getattr(logged, field.name)
         secret = field.seen_by is not None

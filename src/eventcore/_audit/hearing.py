@@ -23,6 +23,7 @@ from eventcore._log.source import (
     TOO_MUCH_JUNK,
     BadSource,
     Input,
+    is_content,
     is_short_log,
     opened,
     sniff,
@@ -49,7 +50,7 @@ class Hearing(Struct):
 
 
 def path_of(source: Input) -> str | None:
-    return os.fspath(source) if isinstance(source, str | os.PathLike) else None
+    return os.fspath(source) if isinstance(source, str | os.PathLike) and not is_content(source) else None
 
 
 def hear(source: Input, *, path: str | None = None) -> Hearing:

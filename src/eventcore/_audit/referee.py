@@ -17,10 +17,14 @@ from eventcore._log.entries import AnyEntry, Check, Claim, Entry, Ruling, Writte
 from eventcore._log.fold import check_form, halted, shown
 from eventcore._log.history import Log, Position
 from eventcore._log.rulings import ruled
+from eventcore._log.views import check_viewer
 from eventcore._outcomes import Placed, follow, not_called_for
 from eventcore.game import Event, Move, Refusal, Rule
 from eventcore.game._messages import is_blank
 from eventcore.game._rules import CLAIM, DRAW, EVENTS, SEEDED_DRAW, TURN_ORDER
+
+_NOT_PLAYED = "The log keeps this as a move that could not be played, though the rules allow it."
+_STOPS_UNSEEN = "Play stops here, for a fault at or before this move that this view cannot see."
 
 
 class Noted(Struct):
@@ -153,6 +157,7 @@ class Referee:
         position = self.log.position
         try:
             check_form(self.frame, entry)
+            check_viewer(self.frame, entry)
             if entry.ruling:
                 position = self._rule(line, entry.ruling)
             elif position.halted is not None:
@@ -196,7 +201,7 @@ class Referee:
         noted = Noted(line, entry.seat, written.move, outcomes=[(each, line) for each in written.outcomes])
         hidden = entry.seat is not None and written.move is None
         if hidden or self._play_noted(noted)[1] is not None:
-            self._fault(line, EVENTS, "The log keeps this as a move that could not be played.")
+            self._fault(line, EVENTS, _STOPS_UNSEEN if self.frame.is_view else _NOT_PLAYED)
         raise _Halt
 
     def _play_noted(self, noted: Noted) -> tuple[Origin, Any]:
@@ -224,8 +229,7 @@ class Referee:
         else:
             for line, outcome in {line: outcome for outcome, line in reversed(trial.unused)}.items():
                 self.stop(unreadable(line, not_called_for(self.frame, outcome), self.log.version + 1))
-        if self.stopped:
-            self.origins[self.log.version + 1] = origin
+        self.origins[self.log.version + 1] = origin
         return origin, None if miss else trial.state
 
     def _judge(self, line: int, seat: int, written: Any) -> Move:

@@ -54,16 +54,20 @@ class Report(Struct, frozen=True):
         """Whether the verdict is "valid" or "consistent"."""
         return self.verdict in ("valid", "consistent")
 
+    def __bool__(self) -> bool:
+        return self.ok
+
 
 def validate(
-    source: Input, *, against: Match | Input | None = None, options: Mapping[str, str] | None = None
+    source: Match | Input, *, against: Match | Input | None = None, options: Mapping[str, str] | None = None
 ) -> Report:
-    """Judges a log or a typed record, given as a path, bytes or a binary file. Bad input gives a report.
+    """Judges a log or a typed record: a path, bytes, a binary file or a match. Bad input gives a report.
 
     `against` is a view that a player kept: the log must hold every entry of it. `options` asks "what if":
     the moves and draws are judged under those options, ignoring the seed and the recorded consequences.
     An option that the game does not have raises SetupError.
     """
+    source = source.dumps() if isinstance(source, Match) else source
     path, answer = path_of(source), None
     try:
         if options and hasattr(source, "read"):
@@ -154,7 +158,15 @@ def _notes(hearing: Deduced, referee: Referee, whole: Match, *, as_recorded: boo
         notes.append(
             "Some secrets were not seen. Consistent means that nothing contradicts the rules; it is no proof."
         )
-    for first, last in whole.taken_back:
+    for first, end in whole.taken_back:
+        last = next((n for n in range(end, first - 1, -1) if not _outlives_a_rewind(whole, n)), None)
         which = f"Entry {first} was" if first == last else f"Entries {first}-{last} were"
-        notes.append(f"{which} taken back by the ruling at entry {last + 1}.")
+        notes.append(
+            f"{'No move was' if last is None else which} taken back by the ruling at entry {end + 1}."
+        )
     return notes
+
+
+def _outlives_a_rewind(match: Match, n: int) -> bool:
+    ruling = match.entry(n).ruling
+    return ruling is not None and ruling.kind in ("note", "stand")

@@ -116,12 +116,14 @@ def new_frame(
     meta: Mapping[str, Any] | None = None,
 ) -> Frame:
     """The frame of a new match, with every default written into its header. Raises SetupError."""
-    if (
-        isinstance(players, str)
-        or isinstance(entropy, str)
-        or not all(isinstance(each, str) for each in (*players, *entropy))
-    ):
-        raise SetupError("Give the players, and any entropy, as a list of strings.")
+    for listed in (players, entropy):
+        if not (isinstance(listed, list | tuple) and all(isinstance(each, str) for each in listed)):
+            raise SetupError(
+                "Give the players, and any entropy, as a list of strings in the order of the seats."
+            )
+    for given in (options, meta):
+        if given is not None and not isinstance(given, Mapping):
+            raise SetupError("Give the options, and any meta, as a dict.")
     texts = "".join((*players, *entropy, seed or ""))
     for what, value in (("players, seed or entropy", texts), ("meta", dict(meta) if meta else None)):
         try:

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 import re
 import zlib
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from itertools import chain
 from typing import IO, TypeGuard
 
 from eventcore import _limits as limits
+from eventcore._errors import FileError, UsageError
 from eventcore._files import Path, file_errors, wide_encoding
 
 Input = Path | bytes | bytearray | memoryview | IO[bytes]
@@ -34,12 +36,26 @@ def opened(source: Input) -> Iterator[Iterator[bytes]]:
     """The content in chunks, which may end in BadSource. Raises FileError."""
     if isinstance(source, bytes | bytearray | memoryview):
         yield _content(io.BytesIO(source))
+    elif is_content(source):
+        # It may hold the seed, so it is not quoted.
+        raise FileError("This looks like a game's content, not a path. Content is passed as bytes.")
     elif isinstance(source, str) or hasattr(source, "__fspath__"):
         with file_errors("read", source), open(source, "rb") as file:
             yield _content(file)
+    elif isinstance(source, io.TextIOBase) or not hasattr(source, "seekable"):
+        raise UsageError(
+            f"A game is read from a path, bytes or a binary file, not a {type(source).__name__}."
+        )
     else:
         with file_errors("read", "the input"):
             yield _content(source)
+
+
+def is_content(source: Input) -> bool:
+    """Whether a string is a log or a record that was passed where a path belongs."""
+    return (
+        isinstance(source, str) and (source.startswith('{"') or "\n" in source) and not os.path.exists(source)
+    )
 
 
 def is_short_log(source: Input) -> TypeGuard[bytes]:

@@ -5,9 +5,10 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
+from eventcore._errors import UnreadableMove
 from eventcore._log.entries import AnyEntry, Written, seal
 from eventcore._log.fold import fold
 from eventcore._log.header import Frame, Viewer
@@ -45,6 +46,23 @@ def blank(frame: Frame, entry: AnyEntry, viewer: Viewer) -> AnyEntry:
         events=tuple([blank_message(event, viewer) for event in entry.events]),
         request_id=None,
     )
+
+
+def check_viewer(frame: Frame, entry: AnyEntry) -> None:
+    """Raises UnreadableMove if this is a view, and the entry is somebody else's or the full log's."""
+    viewer = frame.header.viewer
+    if viewer is UNSET:
+        return
+    if blank(frame, entry, viewer) != entry:
+        raise UnreadableMove("The entry is not of this view: it holds what the viewer may not see.")
+    # The log behind a receipt has a seed, and so knows every secret.
+    message: Any
+    for message in (entry.move, *entry.events) if frame.header.holds_receipts else ():
+        kind: Any = type(message)
+        for field in () if message is None else _secrets(kind):
+            sees = viewer in witnesses(message, field) or (message is entry.move and viewer == entry.seat)
+            if sees and getattr(message, field.name) is None:
+                raise UnreadableMove("The entry is not of this view: it lacks what the viewer saw.")
 
 
 def blank_message(message: Any, viewer: Viewer, mover: int | None = None) -> Any:

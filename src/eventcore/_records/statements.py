@@ -154,11 +154,15 @@ class Statements:
                 f"Nothing follows '{verb}'." + (" Write ? for a card not seen." * (verb == "draws"))
             )
         if verb == "shows":
+            if not self._terms.knows("card"):
+                raise UnreadableMove(f"{self._frame.game.title} has no cards to show.")
             return Shows(seat, tuple(map(str, self._values(values, unseen=False))))
         if verb in ("draws", "reveals"):
             secret = verb == "draws"
             return tuple(Outcome(seat, secret, value) for value in self._values(values, unseen=secret))
         if seat >= self._frame.rulebook.players:
+            if not self._terms.find("card", (verb,)) and self._is_move(0, " ".join(rest)):
+                raise UnreadableMove(f"{name} makes no moves. Write only the cards that {name} reveals.")
             return tuple(Outcome(seat, False, value) for value in self._values(rest, unseen=False))
         text = " ".join(rest)
         if len(text) > _LONGEST_MOVE:

@@ -23,6 +23,8 @@ def play_out(match: Match, bots: Sequence[Bot], *, seed: str, max_moves: int) ->
     The same arguments give the same game. A bot's bad move raises IllegalMove or UnreadableMove.
     """
     players = match.players
+    if not isinstance(bots, Sequence):
+        raise UsageError("Give the bots as a list, in the order of the players.")
     if len(bots) != len(players):
         raise UsageError(f"{len(players)} players need {len(players)} bots, not {len(bots)}.")
     seats = {name: (bots[seat], _generator(seed, match.version, seat)) for seat, name in enumerate(players)}

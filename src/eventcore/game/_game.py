@@ -127,6 +127,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     """Every move that could ever be legal with this set-up, in a fixed order: a learning agent's actions."""
 
     def __post_init__(self) -> None:
+        if not (self.moves and self.events):
+            raise GameError(f"{self.id}: a game needs a move, and an event that `evolve` knows.")
         for kinds in (self.moves, self.events):
             tags = [tag_of(kind) for kind in kinds]
             for kind, tag in zip(kinds, tags, strict=True):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Protocol
 
@@ -92,8 +93,11 @@ class Piles(Struct, frozen=True, gc=False):
 
     @staticmethod
     def of(piles: Mapping[Pile, Iterable[str]], *, kinds: Iterable[str] = ()) -> Piles:
-        """The piles before the deal. `kinds` names cards that the game knows but has no copy of."""
-        held = {pile: list(cards) for pile, cards in piles.items()}
+        """The piles before the deal: each one's cards, or a mapping of card to copies.
+
+        `kinds` names cards that the game knows but has no copy of.
+        """
+        held = {pile: list(Counter(cards).elements()) for pile, cards in piles.items()}
         names = tuple(sorted(set(kinds).union(*held.values())))
         layout = Layout(names, tuple(held), max(1, sum(map(len, held.values()))))
         return Piles(layout, sum(layout.placed(layout.row_of(held[pile]), pile) for pile in held), ())

@@ -56,6 +56,10 @@ def _backend(address: Path, create: bool, timeout: float) -> Backend:
     if kind == "memory":
         return MemoryBackend()
     if kind == "folder":
+        if text.lower().endswith((".db", ".sqlite", ".sqlite3", ":memory:")) and not os.path.isdir(text):
+            raise UsageError(
+                "A plain path is a folder. For a database write 'sqlite:///FILE', or 'memory://'."
+            )
         return FolderBackend(text, create, timeout)
     if kind == "sqlite":
         from eventcore.stores._sqlite import SqliteBackend

@@ -12,6 +12,7 @@ from eventcore._errors import Conflict, EventcoreError, IllegalMove, StoreError,
 from eventcore._log.entries import RulingKind
 from eventcore._match import Match
 from eventcore._playing import Outcomes, checked_text
+from eventcore._registry import check_known
 from eventcore._text import quote
 from eventcore.game import Move
 from eventcore.stores._backend import Backend
@@ -40,6 +41,7 @@ class Store:
         self._admit(id)
         if not isinstance(match, Match) or match.is_view:
             raise UsageError("A store keeps a Match with its full log, and never a view.")
+        check_known(match.game)
         lines = match.dumps().splitlines()
         if not self._backend.create(id, lines):
             raise Conflict(f"The store already has a game {quote(id)}.")

@@ -18,7 +18,7 @@ PHRASES: dict[type[Event], str] = {
     e.Scored: "moves up to {to:point(s)}",
     e.Removed: "removes {card} from the game",
     e.Earned: "gains {coins:coin(s)}",
-    e.Recruited: "recruits {card} for {paid:coin(s)}",
+    e.Recruited: "recruits {card}, paying {paid:coin(s)}",
     e.Stepped: "pays {paid:coin(s)} to step up to {to:point(s)}",
     e.Passed: "passes",
     e.Capped: "loses {lost:coin(s)} to the cap",

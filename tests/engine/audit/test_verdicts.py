@@ -61,7 +61,7 @@ def test_a_false_check_lets_play_go_on_and_a_false_shows_does_not():
 
 
 def test_nobody_shows_a_card_in_a_game_without_hands():
-    assert found(game("pig", "Red roll", "Red reveals 3", "Red shows 3")) == [(6, 1, CLAIM)]
+    assert found(game("pig", "Red roll", "Red reveals 3", "Red shows 3")) == [(6, None, "file/unreadable")]
 
 
 def test_what_is_shown_stays_in_the_position_at_any_later_version():

@@ -48,6 +48,8 @@ def judge_again(hearing: Hearing, referee: Referee) -> Deduced:
         findings.append(replace(finding, message=" ".join(filter(None, parts))))
     if not frame.is_view:
         result.notes = [*result.notes, *_idle_stands(referee, findings)]
+    # On one line, the turn is judged before all else.
+    findings.sort(key=lambda finding: finding.rule != TURN_ORDER)
     result.findings = excused(referee, findings)
     return result
 
