@@ -13,6 +13,7 @@ import gc
 import importlib
 import os
 import pickle
+import re
 import resource
 import shutil
 import signal
@@ -275,7 +276,7 @@ class Run:
         name, tally = path.relative_to(Path.cwd()), Counter()
         for module, function, lines, (old, new) in mutants(path):
             line, change = getattr(old, "lineno", lines[0]), describe(old, new)
-            if (only and line not in only) or (self.again and f"{name}:{line}: {change}" not in self.again):
+            if (only and line not in only) or (self.again and f"{name}: {change}" not in self.again):
                 continue
             killer = forked(self.first_to_fail, path, module, function, self.chosen(path, function, lines))
             tally["survived" if killer is None else "killed"] += 1
@@ -318,7 +319,9 @@ def main():
     parser.add_argument("--budget", type=float, default=10, help="seconds of traced tests for each mutant")
     parser.add_argument("--again", type=Path, help="an earlier run's output: try only its survivors")
     arguments = parser.parse_args()
-    again = arguments.again and set(arguments.again.read_text(encoding="utf-8").splitlines())
+    # Line numbers are left out, as the source may have moved since.
+    earlier = arguments.again.read_text(encoding="utf-8") if arguments.again else ""
+    again = set(re.sub(r"\.py:\d+", ".py", earlier).splitlines())
     root = Path(__file__).resolve().parent.parent
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder).resolve()

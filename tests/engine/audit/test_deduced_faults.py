@@ -4,8 +4,11 @@ import pytest
 
 from eventcore import validate
 from eventcore._audit.deduction import play
+from eventcore._audit.deduction.ledger import Counting, Holds, Merges, Passes, Turn
+from eventcore.game import Pile
 from tests.disputes import record, whole
 from tests.engine.deduction.brute_force import judge, small_peng, tables
+from tests.support import lines_of, rehashed
 
 HAND, DISTANCE, IDLE = "peng/hand", "peng/distance", "peng/idle-pop"
 CLAIM, DRAW, TURN, UNREADABLE = "core/claim", "core/draw", "core/turn-order", "file/unreadable"
@@ -73,6 +76,17 @@ CASES = {
     ),
     "a check that is let stand binds nothing": (["Red 1", ruling("stand 0"), "Blue 5"], []),
     "a check that is only noted still binds": (["Red 1", ruling("note 0"), "Blue 5"], [(8, HAND)]),
+    "a rewind does not take back a fault on its own line": (
+        ["Red 1", ruling("rewind 0"), "Blue shows 4", "Red 1 to 2"],
+        [(8, CLAIM)],
+    ),
+    "a move that is half read after it is not judged": (["Red 4", "Red 6"], [(6, HAND), (7, UNREADABLE)]),
+    "a false check before it binds nothing": (["Red 1", FALSE, "Blue shows 4"], [(7, CLAIM), (8, CLAIM)]),
+    "a draw is judged before a shows": (["Red 1", "Blue shows 4", "Red draws refill1"], [(8, DRAW)]),
+    "a draw binds though its move is let stand": (
+        ["Red 1 to 2", "Red draws 4", ruling("stand 1"), "Blue refill1", "Red 5"],
+        [(6, DISTANCE), (10, HAND)],
+    ),
     "a slip after it stays": (["Red 4", "Blue 1", "Blue reveals 3"], [(6, HAND), (8, UNREADABLE)]),
     "a fault before a counted one is found": (
         ["Red 1", "Red draws refill1", "Blue shows refill1 pop 1", "Blue 5"],
@@ -100,7 +114,7 @@ def test_the_log_of_the_record_has_the_same_faults(case):
 
 
 def test_the_turn_is_judged_as_well_as_the_card():
-    assert sorted(found(record(*CHECKS, "Blue 5"))) == [(6, TURN), (6, HAND)]
+    assert found(record(*CHECKS, "Blue 5")) == [(6, TURN), (6, HAND)]
 
 
 def test_a_rewind_excuses_a_deduced_fault_and_brings_back_no_later_one():
@@ -127,6 +141,41 @@ def test_an_early_choice_of_unseen_cards_is_undone_when_a_much_later_line_needs_
         assert (report.findings, report.checked) == ((), ("rules", "deduction"))
 
 
+def test_nothing_is_called_checked_after_a_deduced_fault_that_cannot_stand():
+    assert validate(record(*CHECKS, "Red 4")).checked == ()
+
+
+ROUND = ("Red 5", "Blue 1", "Green 1", "Red score", "Blue pass", "Green pass")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        (*ROUND[:2], "check Green hand 1 2 3", "Green 4", "Red score"),
+        (*ROUND, "check Red hand 1 2 3", "Red 4"),
+    ],
+    ids=["last of a round", "first of a round"],
+)
+def test_a_deduced_fault_gets_the_rule_of_the_position_before_its_move(lines):
+    data = "\n".join(["game: talent-show", "players: Red, Blue, Green", *lines]).encode()
+    assert validate(data).findings[0].rule == "talent-show/hand"
+
+
+@pytest.mark.parametrize("moves", [("Red 1", "Blue 5"), ("Red 4", "Blue refill1")])
+def test_nothing_is_deduced_from_forged_events_or_after_them(moves):
+    lines = lines_of(whole(record(*CHECKS, *moves)))
+    lines[2]["events"][0]["to"] = "9"
+    assert found(rehashed(lines)) == [(3, "core/events")]
+
+
+def test_nothing_is_deduced_from_the_claims_of_a_move_that_could_not_be_played():
+    assert found(record("Red draws 1 2 3", CHECKS[1], "Red 4", "Blue shows 4")) == [(6, HAND)]
+
+
+def test_a_move_after_the_end_need_not_be_clear():
+    assert found(record("Red 3", ruling("abandon"), "Red 6")) == [(6, "core/game-over")]
+
+
 def test_a_deduced_card_is_the_fault_though_counting_refuses_its_draw():
     assert found(record("Blue draws refill1 refill1", CHECKS[0], "Red 4", "Red draws refill1")) == [(6, HAND)]
 
@@ -151,3 +200,27 @@ def test_a_small_game_has_the_faults_that_brute_force_finds(number, window, monk
     monkeypatch.setattr(play, "_BEHIND", window[1])
     table, faults = TABLES[number]
     assert found(bytes(table)) == faults
+
+
+DECK, BAG, BOX, BIN = map(Pile, ("deck", "bag", "box", "bin"))
+
+
+@pytest.mark.parametrize(
+    ("step", "exact"),
+    [
+        (Passes("1", BAG, BIN), True),
+        (Passes(None, DECK, BOX), True),
+        (Holds(BAG, ("1",), 1), True),
+        (Merges(BIN, BOX), True),
+        (Holds(DECK, ("1",), 1), False),
+        (Passes("1", BAG, DECK), False),
+        (Passes(None, BAG, BOX), False),
+        (Passes(None, BOX, BAG), False),
+        (Merges(DECK, BIN), False),
+        (Merges(BAG, BIN), False),
+    ],
+)
+def test_counting_is_trusted_only_while_one_stock_gives_unseen_cards_to_hands_that_keep_them(step, exact):
+    counting = Counting()
+    counting.watch(Turn(0, None, (Passes(None, DECK, BAG), step)))
+    assert counting.exact == exact

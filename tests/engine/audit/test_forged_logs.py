@@ -1,9 +1,11 @@
 """Logs with one thing wrong, and hashes that hold: each gets its finding, at its line."""
 
+import io
+
 import pytest
 from msgspec.structs import replace
 
-from eventcore import InvalidLog, Match, validate
+from eventcore import InvalidLog, Match, _limits, validate
 from eventcore._audit import hearing
 from tests.disputes import OPEN_HANDS, played, record, whole
 from tests.support import as_bytes, lines_of, random_game, rehashed
@@ -95,8 +97,14 @@ def test_a_move_in_place_of_the_set_up_is_unreadable(match):
 
 
 def test_a_move_in_place_of_a_set_up_that_deals_nothing_is_unreadable():
-    header, _, move, *_ = lines_of(played("pig", moves=1))
-    assert found(rehashed([header, move | {"n": 0}])) == [(2, 0, "file/unreadable")]
+    header, _, move = lines_of(Match.loads(played("pig", moves=1).dumps()))
+    data = rehashed([header, move | {"n": 0}])
+    assert found(data) == refusal(data) == [(2, 0, "file/unreadable")]
+
+
+def test_folding_refuses_a_second_set_up():
+    header, setup = lines_of(played("pig", moves=0))
+    assert refusal(rehashed([header, setup, setup])) == [(3, 1, "file/unreadable")]
 
 
 FORGERIES = {
@@ -319,7 +327,7 @@ def test_only_verifying_looks_at_hashes(tmp_path):
         SEEDED.at(3).extend(lines)
 
 
-@pytest.mark.parametrize(("n", "number"), [(0, 1), (2, 1), (2, 3)])
+@pytest.mark.parametrize(("n", "number"), [(0, 1), (1, 2), (2, 1), (2, 3), (3, 1)])
 def test_folding_refuses_an_entry_out_of_its_place(n, number):
     assert refusal(edited(SEEDED, n, n=number)) == [(n + 2, n, "file/unreadable")]
 
@@ -357,8 +365,9 @@ def test_a_log_of_only_its_set_up_is_whole(verify):
 
 def test_a_long_log_has_the_same_position_at_any_version():
     match = played("talent-show", moves=140)
-    loaded = Match.loads(match.dumps())
-    assert all(loaded.at(n).state == match.at(n).state for n in (63, 64, 70, 128, 140))
+    # The second load knows every move, and so takes them in long runs.
+    for loaded in (Match.loads(match.dumps()), Match.loads(match.dumps())):
+        assert all(loaded.at(n).state == match.at(n).state for n in (63, 64, 70, 128, 140))
 
 
 def test_nothing_is_judged_or_kept_after_a_forged_draw():
@@ -382,10 +391,17 @@ def test_each_break_in_the_chain_is_found_once_at_its_line():
     assert found(data) == [(3, None, "file/unreadable"), (6, 4, "log/hash")]
 
 
-def test_junk_is_read_only_so_far(monkeypatch):
-    monkeypatch.setattr(hearing, "JUNK_BYTES", 200)
-    data = as_bytes([*lines_of(SEEDED)[:2], *[{"junk": "x" * 140}] * 9])
-    assert [line for line, *_ in found(data)] == [3, 4, 5]
+@pytest.mark.parametrize(("limit", "lines"), [(9, [3, 4]), (10, [3, 4, 5])])
+def test_junk_is_read_until_it_is_past_the_limit(limit, lines, monkeypatch):
+    monkeypatch.setattr(hearing, "JUNK_BYTES", limit)
+    data = SEEDED.at(0).dumps() + b'{"junk":0}\n' * 9
+    assert [line for line, *_ in found(data)] == lines
+
+
+@pytest.mark.parametrize(("version", "verdict"), [(4, "valid"), (3, "unreadable")])
+def test_a_stream_under_other_options_is_not_cut_at_the_limit_in_silence(version, verdict, monkeypatch):
+    monkeypatch.setattr(_limits, "LOG_BYTES", len(SEEDED.at(version).dumps()))
+    assert validate(io.BytesIO(SEEDED.dumps()), options={"idle_pop": "allowed"}).verdict == verdict
 
 
 def test_a_log_that_was_halted_can_be_extended_without_verifying():
@@ -441,7 +457,9 @@ def test_a_fault_is_found_though_the_same_move_was_met_before():
 
 
 def test_a_logged_move_that_cannot_be_played_is_kept_as_text_under_other_options():
-    data = edited(SEEDLESS, 1, move={"type": "walk", "card": "6", "to": "6"})
+    lines = lines_of(SEEDLESS)
+    lines[2]["move"] = {"type": "walk", "card": "6", "to": "6"}
+    data = rehashed(lines)
     assert validate(data, options={"refill": "moves"}).whole.entry(1).written.move == "6 to 6"
 
 
@@ -449,3 +467,9 @@ def test_an_event_behind_a_forged_one_must_still_name_what_exists():
     walk, draw = events_of(SEEDED, 1)
     data = edited(SEEDED, 1, events=[walk | {"seat": 1}, draw | {"card": "9"}])
     assert found(data) == [(3, 1, "core/events"), (3, 1, "file/unreadable")]
+
+
+def test_old_lines_after_rubbish_take_nothing_from_the_game_before_it():
+    lines = lines_of(SEEDED)
+    report = validate(as_bytes([*lines, {}, lines[2], lines[5]]))
+    assert (report.verdict, report.match) == ("tampered", SEEDED)

@@ -305,3 +305,29 @@ def test_a_deduced_draw_is_found_before_a_counted_one_on_the_next_line():
 def test_draws_may_be_given_with_the_move_without_names():
     match = Match.loads(record()).play("Red", "share", outcomes=["ace", "king"])
     assert match.entry(1).events == (Pocketed(0, "ace"), Pocketed(1, "king"))
+
+
+ACE_IS_GONE = ("Blue pocket", "check Blue bag ace")
+
+
+def test_a_counted_draw_is_found_before_a_deduced_reveal_on_the_next_line():
+    assert found(record(*ACE_IS_GONE, "Red turn", "Red draws 3", "Red reveals ace")) == [(6, DRAW)]
+
+
+def test_what_follows_a_reveal_is_at_its_line_and_what_follows_a_draw_is_at_the_moves():
+    assert found(record(*ACE_IS_GONE, "Red take", "Red draws king")) == [(5, DRAW)]
+    with registered(replace(GAME, decide=turn_and_take)):
+        assert found(record(*ACE_IS_GONE, "Red take", "Red reveals king")) == [(6, DRAW)]
+
+
+def turn_and_take(table, seat, move):
+    if move.what == "pocket":
+        yield Draw(Pocketed, seat, DECK)
+    else:
+        yield Draw(Turned, seat, DECK)
+        yield Took("ace")
+
+
+def test_deduction_goes_on_after_a_rewind_to_a_set_up_that_deals_nothing():
+    lines = (*ACE_IS_GONE, "ruling rewind 0 by Judge: so", *ACE_IS_GONE, "Red pocket", "Red draws ace")
+    assert found(record(*lines)) == [(9, DRAW)]
