@@ -10,9 +10,7 @@ from msgspec.structs import replace
 from eventcore._errors import GameError
 from eventcore._json import canonical
 from eventcore.game import Draw, Event, Piles, Roll, Steps
-from eventcore.game._reducers import Plan
-
-Table = Mapping[Any, Callable[[Any, Any], Any]]
+from eventcore.game._reducers import Plan, Reducer
 
 _RANGE = 1 << 32
 _WORDS = struct.Struct(">8I").unpack
@@ -79,7 +77,7 @@ def run_seeded(
 
 
 def run_guided(
-    reducers: Table,
+    reducers: Mapping[Any, Reducer],
     steps: Steps[Any],
     state: Any,
     guide: Callable[[Any, Event | Draw | Roll], Event],

@@ -36,7 +36,7 @@ def narrate(frame: Frame, entry: AnyEntry) -> str:
         text = f" '{entry.written.move}'" if entry.written.move else ""
         sentence = f"{who}{text} is written down, but could not be played."
     else:
-        told = [(seat, phrase) for seat, phrase in _phrases(frame, entry.events)]
+        told = list(_phrases(frame, entry.events))
         clauses = [
             _clause(frame, seat, [phrase for _, phrase in group])
             for seat, group in groupby(told, key=lambda each: each[0])

@@ -28,9 +28,8 @@ class Rulebook:
 
     def __init__(self, game: Game[Any], players: int, options: Mapping[str, str], components: Any) -> None:
         if players not in game.players:
-            raise SetupError(
-                f"{game.title} is for {game.players[0]} to {game.players[-1]} players, not {players}."
-            )
+            counts = " to ".join(map(str, dict.fromkeys((game.players[0], game.players[-1]))))
+            raise SetupError(f"{game.title} is for {counts} players, not {players}.")
         self.game = game
         self.players = players
         self.options = {o.name: o.absent or o.values[0] for o in game.options} | check_options(game, options)

@@ -135,3 +135,17 @@ def test_text_from_a_file_is_shown_and_never_obeyed(table):
         output = run(*arguments).stdout
         assert "[/bold] makes a note" in output
         assert "\x1b" not in output
+
+
+def test_the_exit_code_of_a_view_does_not_give_away_a_fault_that_it_cannot_see(tmp_path):
+    path = tmp_path / "claim.txt"
+    path.write_text("game: peng\nplayers: Red, Blue\nRed draws 1 2 3\ncheck Red hand 2 3 5\nRed 2\n")
+    assert run("replay", path).returncode == 1
+    assert run("replay", path, "--public").returncode == 0
+
+
+def test_replay_that_stops_before_a_fault_still_names_it(tmp_path):
+    path = tmp_path / "miscount.txt"
+    path.write_text("game: peng\nplayers: Red, Blue\nRed 3 to 4\n")
+    done = run("replay", path, "--at", 0)
+    assert (done.returncode, "move 1  illegal" in done.stdout) == (1, True)

@@ -4,10 +4,18 @@ from eventcore import Match
 
 
 def taken_back_entries(match: Match) -> set[int]:
-    """The entries that are no longer in force. A remark, or a fault let stand, outlives a rewind."""
+    """The entries that are no longer in force."""
     stretches = (range(first, last + 1) for first, last in match.taken_back)
-    entries = (match.entry(n) for stretch in stretches for n in stretch)
-    return {entry.n for entry in entries if not (entry.ruling and entry.ruling.kind in ("note", "stand"))}
+    return {n for stretch in stretches for n in stretch if not _outlives_a_rewind(match, n)}
+
+
+def is_taken_back(match: Match, n: int) -> bool:
+    return any(first <= n <= last for first, last in match.taken_back) and not _outlives_a_rewind(match, n)
+
+
+def _outlives_a_rewind(match: Match, n: int) -> bool:
+    ruling = match.entry(n).ruling
+    return ruling is not None and ruling.kind in ("note", "stand")
 
 
 def moves_in_force(match: Match) -> int:

@@ -69,7 +69,7 @@ def could_have_played(finding: Finding, match: Match | None) -> str:
     if match and finding.entry and finding.player and finding.entry <= match.version + 1:
         facts = match.at(finding.entry - 1).standings()[finding.player]
     unseen = any(isinstance(fact, list) and None in fact for fact in facts.values())
-    caveat = ", given the card" if unseen else ""
+    caveat = ", depending on the hand" if unseen else ""
     return f"{finding.player} could have played{caveat}: {', '.join(finding.allowed)}."
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from eventcore import Match
 from eventcore_tools import screen
+from eventcore_tools.in_force import is_taken_back
 from eventcore_tools.positions import say_entry, say_position, say_title
 from eventcore_tools.reports import Line
 from eventcore_tools.terminal import say
@@ -88,8 +89,7 @@ def _show(match: Match, n: int, remarks: Remarks) -> None:
     say()
     say_position(match.at(n))
     say()
-    taken_back = not match.entry(n).ruling and any(first <= n <= last for first, last in match.taken_back)
-    say_entry(match, n, taken_back=taken_back)
+    say_entry(match, n, taken_back=is_taken_back(match, n))
     for line in remarks.get(n, ()):
         say("      ", *line)
     say()

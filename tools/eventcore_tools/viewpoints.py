@@ -27,10 +27,15 @@ def findings_seen(report: Report, match: Match) -> tuple[Finding, ...]:
     """
     if not report.findings or _is_as_judged(report, match):
         return report.findings
-    lines = {finding.entry: finding.line for finding in reversed(report.findings)}
-    own = [_moved(each, lines.get(each.entry, each.line)) for each in validate(match.dumps()).findings]
+    own = [_moved(each, _line_in_file(each, report)) for each in validate(match).findings]
     unread = [replace(each, message=_WITHHELD) for each in report.findings if each.verdict != "illegal"]
     return (*own, *unread)
+
+
+def _line_in_file(finding: Finding, report: Report) -> int:
+    """A view sees a fault at its own entry or, if it cannot see the cause, at a later one."""
+    causes = [each for each in report.findings if (each.entry or 0) <= (finding.entry or 0)]
+    return max(causes, key=lambda each: each.entry or 0, default=finding).line
 
 
 def _moved(finding: Finding, line: int) -> Finding:

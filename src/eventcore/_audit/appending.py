@@ -44,7 +44,7 @@ def append_ruling(
         raise FileError(f"Cannot append to {where}: it is not a regular file.")
     with locked(path) as file:
         hearing = hear(file, path=os.fspath(path))
-        breaks = [each for each in hearing.findings if each.verdict != "illegal"]
+        breaks = hearing.breaks
         if breaks or hearing.referee is None:
             raise invalid_log(where, breaks)
         ruled = Match(hearing.referee.log).with_ruling(kind, target, by=by, reason=reason)

@@ -85,7 +85,7 @@ def _read(source: Match | Input) -> tuple[Match, list[Finding]]:
     if isinstance(source, Match):
         return source, []
     hearing = hear(source)
-    referee, breaks = hearing.referee, [each for each in hearing.findings if each.verdict != "illegal"]
+    referee, breaks = hearing.referee, hearing.breaks
     if referee is None or referee.log.version < 0 or {each.verdict for each in breaks} == {"unreadable"}:
         raise invalid_log(_where(source), breaks or hearing.findings)
     return Match(referee.log), breaks

@@ -48,6 +48,11 @@ class Hearing(Struct):
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def breaks(self) -> list[Finding]:
+        """The findings at which reading stopped: what is tampered with or unreadable."""
+        return [finding for finding in self.findings if finding.verdict != "illegal"]
+
 
 def path_of(source: Input) -> str | None:
     return os.fspath(source) if isinstance(source, str | os.PathLike) and not is_content(source) else None

@@ -52,7 +52,7 @@ def _read(against: Match | Input) -> Log | Finding:
         hearing = hear(against)
     except FileError as error:
         return _unusable(str(error))
-    broken = next((each for each in hearing.findings if each.verdict != "illegal"), None)
+    broken = next(iter(hearing.breaks), None)
     if broken:
         return _unusable(f"At its line {broken.line}: {broken.message}")
     assert hearing.referee is not None

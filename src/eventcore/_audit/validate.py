@@ -84,10 +84,10 @@ def validate(
             hearing, answer = what_if(source, hearing, options)
     except FileError as error:
         hearing = Hearing("log", findings=[unreadable(1, str(error))])
-    return report_on(hearing, path, answer)
+    return _report_on(hearing, path, answer)
 
 
-def report_on(hearing: Hearing, path: str | None, what_if: WhatIf | None = None) -> Report:
+def _report_on(hearing: Hearing, path: str | None, what_if: WhatIf | None = None) -> Report:
     hearing = deduce(hearing)
     referee, findings = hearing.referee, tuple(hearing.findings)
     fault = worst(findings)

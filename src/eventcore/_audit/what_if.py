@@ -49,7 +49,7 @@ def what_if(source: Input, recorded: Hearing, options: Mapping[str, str]) -> tup
     else:
         items = [
             *_logged(recorded.referee),
-            *(each for each in recorded.findings if each.verdict != "illegal"),
+            *recorded.breaks,
         ]
     # Both readings go the same way, so that what the file says of the consequences counts for neither.
     ours = _heard(frame_under(frame, {}), items, None)

@@ -89,7 +89,7 @@ def _diagnose(path: Path, content: bytes) -> tuple[int, bytes]:
     if hearing.form != "log":
         raise _refusal(path, 1, "This is no log. A typed record is mended in an editor.")
     version = hearing.referee.log.version if hearing.referee else -1
-    fault = next((finding for finding in hearing.findings if finding.verdict != "illegal"), None)
+    fault = next(iter(hearing.breaks), None)
     if fault is None:
         return version, b""
     rest = b"".join(content.splitlines(keepends=True)[fault.line - 1 :])

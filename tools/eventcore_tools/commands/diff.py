@@ -58,7 +58,8 @@ def _tell(difference: Difference, labels: tuple[str, str]) -> None:
             state_of_play(match),
         )
         for first, last in match.taken_back:
-            say((f"   Taken back, and not compared: {moves_text(first, last)}.", "dim"))
+            if moves := [n for n in range(first, last + 1) if match.entry(n).seat is not None]:
+                say((f"   Taken back, and not compared: {moves_text(moves[0], moves[-1])}.", "dim"))
     for note in difference.notes:
         say((note, "warn"))
     say()

@@ -7,6 +7,7 @@ import eventcore
 from eventcore import Finding, InvalidLog, Match, Report, UsageError
 from eventcore.output import write_atomically
 from eventcore_tools.arguments import As, Force, GameFile, Public
+from eventcore_tools.in_force import moves_in_force
 from eventcore_tools.outputs import refuse_to_overwrite
 from eventcore_tools.sources import label_of, read_game
 from eventcore_tools.terminal import complain, say
@@ -75,7 +76,7 @@ def _encode(form: str, match: Match, report: Report) -> bytes:
 def _refuse_if_cut_short(label: str, report: Report) -> None:
     """Reading stops at a tampered or unreadable line, and what precedes it would pass for a whole game."""
     if stop := next((finding for finding in report.findings if finding.verdict != "illegal"), None):
-        advice = "`eventcore validate` says why, and `eventcore repair` mends a torn last line."
+        advice = "`eventcore validate` says why, and `eventcore repair` mends a log's torn last line."
         raise InvalidLog(
             f"{label}:{stop.line}  {stop.verdict}: a copy would end here and look sound, so nothing was "
             f"written. {advice} An .html page can show the game up to this line.",
@@ -96,7 +97,8 @@ def _refuse_if_faults_vanish(label: str, findings: tuple[Finding, ...], record: 
 
 
 def _contents(form: str, match: Match) -> str:
-    moves = f"{match.game.title}, {match.version} {plural(match.version, 'move')}"
+    count = moves_in_force(match)
+    moves = f"{match.game.title}, {count} {plural(count, 'move')}"
     if match.is_view:
         return f"{moves}, as {seen_as(match)}"
     seed = " and the seed" if match.seeded and form.startswith(".jsonl") else ""

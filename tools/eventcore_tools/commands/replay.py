@@ -2,7 +2,7 @@ from typing import Annotated, Any
 
 import typer
 
-from eventcore import Match, Report, UsageError
+from eventcore import Finding, Match, UsageError
 from eventcore_tools import exits
 from eventcore_tools.arguments import As, GameFile, Json, Public
 from eventcore_tools.in_force import taken_back_entries
@@ -28,48 +28,49 @@ def command(
         raise UsageError("--step reads your keys and draws for you, so it takes neither --json nor '-'.")
     report, whole = read_game(file)
     match = seen_by(whole if at is None else whole.at(at), player, public)
+    findings = findings_seen(report, seen_by(whole, player, public))
+    verdict = verdict_seen(report, match, findings)
     if step:
         from eventcore_tools.stepping import step_through
 
         match = seen_by(whole, player, public)
-        step_through(match, at or 0, _remarks(match, report, label_of(file)))
+        step_through(match, at or 0, _remarks(match, findings, label_of(file)))
     elif json:
-        say_json(_as_json(match, report))
+        say_json(_as_json(match, findings, verdict))
     else:
-        _tell(match, report, label_of(file), to_the_end=at is None)
-    raise typer.Exit(exits.of_verdict(report.verdict))
+        _tell(match, findings, label_of(file), what_holds(report) if match is whole else None)
+    raise typer.Exit(exits.of_verdict(verdict))
 
 
-def _remarks(match: Match, report: Report, label: str) -> dict[int, list[Line]]:
+def _remarks(match: Match, findings: tuple[Finding, ...], label: str) -> dict[int, list[Line]]:
     """The lines of the findings, by entry."""
     remarks: dict[int, list[Line]] = {}
-    for finding in findings_seen(report, match):
+    for finding in findings:
         remarks.setdefault(entry_of(finding, match), []).extend(finding_lines(label, finding, match))
     return remarks
 
 
-def _tell(match: Match, report: Report, label: str, *, to_the_end: bool) -> None:
+def _tell(match: Match, findings: tuple[Finding, ...], label: str, held: str | None) -> None:
     say_title(match)
     say()
-    taken_back, waiting = taken_back_entries(match), list(reversed(findings_seen(report, match)))
+    taken_back, waiting = taken_back_entries(match), list(reversed(findings))
     for n in range(match.version + 1):
         say_entry(match, n, taken_back=n in taken_back)
         while waiting and (entry := waiting[-1].entry) is not None and entry <= n:
             for line in finding_lines(label, waiting.pop(), match):
                 say("      ", *line)
     for finding in reversed(waiting):
-        if to_the_end or finding.verdict != "illegal":
-            for line in finding_lines(label, finding, match):
-                say(*line)
-    if to_the_end and match is report.whole and (held := what_holds(report)):
+        for line in finding_lines(label, finding, match)[: 1 if finding.verdict == "illegal" else None]:
+            say(*line)
+    if held:
         say()
         say(held)
     say()
     say_position(match)
 
 
-def _as_json(match: Match, report: Report) -> dict[str, Any]:
-    taken_back, findings = taken_back_entries(match), findings_seen(report, match)
+def _as_json(match: Match, findings: tuple[Finding, ...], verdict: str) -> dict[str, Any]:
+    taken_back = taken_back_entries(match)
     return {
         "game": match.game.id,
         "players": match.players,
@@ -85,6 +86,6 @@ def _as_json(match: Match, report: Report) -> dict[str, Any]:
             {"n": n, "text": match.narrate(n), "in_force": n not in taken_back}
             for n in range(match.version + 1)
         ],
-        "verdict": verdict_seen(report, match, findings),
+        "verdict": verdict,
         "findings": [finding_json(finding) for finding in findings],
     }

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from eventcore import Finding, Match, Report
+from eventcore_tools.in_force import taken_back_entries
 from eventcore_tools.reports import could_have_played
 from eventcore_tools.viewer import markup
 from eventcore_tools.viewer.chart import race_chart
@@ -51,14 +52,14 @@ def _film(reels: dict[str, Reel], match: Match, report: Report) -> None:
     for finding in findings:
         found[entry_of(finding, match)].append(finding)
     rulings = [entry.n for entry in match.entries() if entry.ruling]
-    taken_back = {n for first, last in match.taken_back for n in range(first, last + 1)}
+    taken_back = taken_back_entries(match)
     ruled_on = {ruling.entry: entry.n for entry in match.entries() if (ruling := entry.ruling)}
     game, seats, badges, progress = match.game, markup.roll_call(match), markup.badges(match), []
     for entry in match.entries():
         n, position = entry.n, match.at(entry.n)
         tags = "".join(map(_tag, found[n])) + span("tag ruling", "ruling") * bool(entry.ruling)
         tags += span("tag ruling", f"see ruling {ruled_on[n]}") if n in ruled_on else ""
-        tags += span("tag undone", "taken back") * (n in taken_back and not entry.ruling)
+        tags += span("tag undone", "taken back") * (n in taken_back)
         told = markup.sentence(match, n)
         mover = "" if entry.seat is None else badges[entry.seat]
         reels["moves"].add(f'<span class="who">{mover}</span><span class="told">{told}{tags}</span>')

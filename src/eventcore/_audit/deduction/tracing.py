@@ -47,7 +47,8 @@ class Tracer:
         for n, back_to in rewinds:
             yield from self._stretch(state, first, log.at(n - 1))
             yield back_to
-            first, state = n + 1, log.at(n).position.state
+            # The ruling itself begins the next stretch, as claims may follow it.
+            first, state = n, log.at(back_to).position.state
         yield from self._stretch(state, first, log)
         # A record's last move may have stopped the referee half way, and is then not in the log.
         if log.position.halted is None and (origin := self._origins.get(n := log.version + 1)):

@@ -50,7 +50,7 @@ def explain(
     if player is not None and move is None:
         raise UsageError("A player goes only with a move to try.")
     hearing = hear(source.dumps() if isinstance(source, Match) else source)
-    referee, breaks = hearing.referee, [each for each in hearing.findings if each.verdict != "illegal"]
+    referee, breaks = hearing.referee, hearing.breaks
     last = -1 if referee is None else referee.log.version + (move is not None)
     if referee is None or referee.log.version < 0 or (breaks and (at is None or at > last)):
         path = None if isinstance(source, Match) else path_of(source)
