@@ -1,6 +1,6 @@
 """Makes one small change at a time to the rules and the validator, and prints those that no test notices.
 
-    python -m tests.mutate [validator | deduction | games | FILE[:LINE,...]]...
+    python -m tests.mutate {validator,deduction,games} [FILE[:LINE,...] ...]
 
 It works on a copy of the project. The tests are collected once and traced once. Each mutant is a fork in
 which one function has other code, and it meets only quick tests that reach the changed line. Leaving tests
@@ -39,17 +39,21 @@ GROUPS = {
         f"src/games/{game}/{name}.py" for game in ("peng", "talent_show") for name in ("rules", "state")
     ],
 }
-TESTS = [
-    "tests/test_cases.py",
-    *(
-        f"tests/engine/audit/test_{name}.py"
-        for name in ("verdicts", "forged_logs", "unusual_games", "deduced_faults")
-    ),
-    *(f"tests/engine/deduction/test_{name}.py" for name in ("deduce", "idle_rulings")),
-    "tests/engine/test_rulings.py",
-    "tests/games/test_components.py",
-    *(f"tests/games/{game}/test_rules.py" for game in ("peng", "talent_show")),
-]
+TESTS = {
+    "validator": [
+        *(f"tests/engine/audit/test_{name}.py" for name in ("verdicts", "forged_logs", "unusual_games")),
+        "tests/engine/test_rulings.py",
+    ],
+    "deduction": [
+        *(f"tests/engine/audit/test_{name}.py" for name in ("deduced_faults", "unusual_games")),
+        "tests/engine/deduction/test_idle_rulings.py",
+    ],
+    "games": [
+        *(f"tests/games/{game}/test_rules.py" for game in ("peng", "talent_show")),
+        "tests/games/test_components.py",
+        "tests/test_cases.py",
+    ],
+}
 # Imported before forking, so that no mutant pays for them.
 LAZY = ["highspy", "eventcore._records.reader", "eventcore._audit.deduction.verdict"]
 # In seconds of CPU: a traced test that is slower is left out, and a mutant that holds one up longer hangs.
@@ -314,9 +318,10 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("targets", nargs="*", default=list(GROUPS))
-    parser.add_argument("--tests", nargs="+", default=TESTS, help="the test files or folders to use")
-    parser.add_argument("--budget", type=float, default=10, help="seconds of traced tests for each mutant")
+    parser.add_argument("group", choices=GROUPS)
+    parser.add_argument("files", nargs="*", help="change only these, in place of the group's own")
+    parser.add_argument("--tests", nargs="+", help="use these, in place of the group's own")
+    parser.add_argument("--budget", type=float, default=4, help="seconds of traced tests for each mutant")
     parser.add_argument("--again", type=Path, help="an earlier run's output: try only its survivors")
     arguments = parser.parse_args()
     # Line numbers are left out, as the source may have moved since.
@@ -333,11 +338,14 @@ def main():
         sys.modules.pop("tests", None)
         sys.dont_write_bytecode = True
         targets = {}
-        for target in (each for name in arguments.targets for each in GROUPS.get(name, [name])):
+        for target in arguments.files or GROUPS[arguments.group]:
             file, _, lines = target.partition(":")
             targets[copy / file] = {int(line) for line in lines.split(",") if line}
         options = ["-qq", "-s", "--assert=plain", f"--basetemp={copy / 'scratch'}"]
-        return pytest.main([*options, *arguments.tests], plugins=[Run(targets, arguments.budget, again)])
+        return pytest.main(
+            [*options, *(arguments.tests or TESTS[arguments.group])],
+            plugins=[Run(targets, arguments.budget, again)],
+        )
 
 
 if __name__ == "__main__":

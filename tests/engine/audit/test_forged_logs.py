@@ -473,3 +473,18 @@ def test_old_lines_after_rubbish_take_nothing_from_the_game_before_it():
     lines = lines_of(SEEDED)
     report = validate(as_bytes([*lines, {}, lines[2], lines[5]]))
     assert (report.verdict, report.match) == ("tampered", SEEDED)
+
+
+def test_a_view_with_an_entry_of_the_full_log_is_unreadable():
+    data = SEEDED.view("Blue").at(0).dumps() + SEEDED.entry(1).dumps()
+    assert found(data) == [(3, 1, "file/unreadable")]
+
+
+def test_a_logged_shows_is_false_in_a_game_without_cards():
+    shows = {"type": "shows", "seat": 0, "cards": []}
+    assert found(edited(played("pig", moves=0), 0, claims=[shows])) == [(2, 0, "core/claim")]
+
+
+def test_a_log_names_a_card_deduced_to_be_missing_before_its_impossible_draw():
+    match = whole(record("Blue draws refill1 refill1", "check Red hand 1 2 3", "Red 4", "Red draws refill1"))
+    assert found(match.dumps()) == [(3, 1, "peng/hand")]

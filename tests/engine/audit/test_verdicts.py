@@ -381,3 +381,16 @@ def test_the_facts_of_a_refusal_have_names_for_seats():
     match = whole(record("Red 3"))
     assert match.check("Red", "2").facts == {"to_move": ("Blue",)}
     assert match.check("Blue", "pop Blue").facts == {"target": "Blue"}
+
+
+def test_a_move_that_could_mean_two_things_is_unreadable():
+    assert found(record("Red 4", "Blue 1", "Red 6")) == [(6, 3, UNREADABLE)]
+
+
+def test_a_match_can_be_validated_and_its_report_is_true_if_it_is_ok():
+    assert validate(random_game(moves=2))
+    assert not validate(whole(THREE_FAULTS))
+
+
+def test_content_that_is_passed_as_a_path_is_not_given_back_as_one():
+    assert validate(OPEN_HANDS).path is None
