@@ -46,7 +46,7 @@ TESTS = {
     ],
     "deduction": [
         *(f"tests/engine/audit/test_{name}.py" for name in ("deduced_faults", "unusual_games")),
-        "tests/engine/deduction/test_idle_rulings.py",
+        *(f"tests/engine/deduction/test_{name}.py" for name in ("deduce", "idle_rulings")),
     ],
     "games": [
         *(f"tests/games/{game}/test_rules.py" for game in ("peng", "talent_show")),

@@ -327,7 +327,7 @@ def test_only_verifying_looks_at_hashes(tmp_path):
         SEEDED.at(3).extend(lines)
 
 
-@pytest.mark.parametrize(("n", "number"), [(0, 1), (1, 2), (2, 1), (2, 3), (3, 1)])
+@pytest.mark.parametrize(("n", "number"), [(0, 1), (1, 0), (1, 2), (2, 1), (2, 3), (3, 1)])
 def test_folding_refuses_an_entry_out_of_its_place(n, number):
     assert refusal(edited(SEEDED, n, n=number)) == [(n + 2, n, "file/unreadable")]
 
