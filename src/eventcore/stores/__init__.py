@@ -56,7 +56,7 @@ def _backend(address: Path, create: bool, timeout: float) -> Backend:
     if kind == "memory":
         return MemoryBackend()
     if kind == "folder":
-        if text.lower().endswith((".db", ".sqlite", ".sqlite3", ":memory:")) and not os.path.isdir(text):
+        if text.lower().endswith((".db", ".sqlite", ".sqlite3", ":memory:")) and not os.path.exists(text):
             raise UsageError(
                 "A plain path is a folder. For a database write 'sqlite:///FILE', or 'memory://'."
             )
