@@ -3,8 +3,8 @@ from typing import Literal
 import pytest
 from msgspec.structs import replace
 
-from eventcore import Match, UnreadableMove
-from eventcore.game import Card, Move, Seat
+from eventcore import GameError, Match, UnreadableMove, find_game
+from eventcore.game import Card, Move, Reducers, Seat
 from tests.games.small import sealed_bids as bids
 
 
@@ -55,3 +55,8 @@ def test_what_is_no_move_is_unreadable_with_its_cause(text, message):
 def test_the_standings_are_a_seats_piles_and_its_item_of_each_tuple():
     facts = table().play("Red", "bid 2").view(None).standings()["Red"]
     assert facts == {"coins": 5, "has_bid": True, "bid": None, "pips": None, "hand": [None] * 3}
+
+
+def test_a_game_without_events_is_refused():
+    with pytest.raises(GameError, match="needs a move, and an event"):
+        replace(find_game("peng"), evolve=Reducers())

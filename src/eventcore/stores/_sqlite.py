@@ -102,7 +102,7 @@ class SqliteBackend(Database):
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            self._uri, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+            self._uri, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
         )
         connection.text_factory = bytes
         try:
