@@ -8,7 +8,7 @@ V = TypeVar("V")
 
 
 class Memo(dict[K, V], Generic[K, V]):
-    """A table that fills itself as it is read, up to a size."""
+    """A table that fills itself as it is read, and begins afresh when it reaches a size."""
 
     def __init__(self, compute: Callable[[K], V], size: int) -> None:
         self._compute = compute
@@ -16,6 +16,7 @@ class Memo(dict[K, V], Generic[K, V]):
 
     def __missing__(self, key: K) -> V:
         value = self._compute(key)
-        if len(self) < self._size:
-            self[key] = value
+        if len(self) >= self._size:
+            self.clear()
+        self[key] = value
         return value

@@ -97,7 +97,9 @@ class Rulebook:
         if is_blank(message):
             if not blanks:
                 raise UnreadableMove("A secret is left blank, and a game with a seed knows them all.")
-        elif len(vetted) < _REMEMBERED:
+        else:
+            if len(vetted) >= _REMEMBERED:
+                vetted.clear()
             vetted[message] = message
         return message
 
