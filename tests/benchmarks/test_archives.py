@@ -1,6 +1,5 @@
 """Growth, memory, parallel speed and start-up of the real command. Tiny without --benchmark-enable."""
 
-import json
 import os
 import random
 import subprocess
@@ -58,13 +57,8 @@ def best_ratio(benchmark, first, second, rounds):
     return min(each for each, _ in times) / min(each for _, each in times)
 
 
-def tell(benchmark, capsys, **figures):
-    benchmark.extra_info.update(figures)
-    if benchmark.enabled:
-        with capsys.disabled():
-            print(
-                f"\n{benchmark.name}: {json.dumps({name: round(each, 2) for name, each in figures.items()})}"
-            )
+def tell(benchmark, **figures):
+    benchmark.extra_info.update({name: round(each, 2) for name, each in figures.items()})
 
 
 def simulation(folder, games):
@@ -87,49 +81,49 @@ def long_log(path, entries):
     return path
 
 
-def test_ten_times_the_games(benchmark, capsys, tmp_path):
+def test_ten_times_the_games(benchmark, tmp_path):
     games = 1_000 if benchmark.enabled else 1
     few, many = tmp_path / "few", tmp_path / "many"
     simulate = seconds(*simulation(many, 10 * games)) / seconds(*simulation(few, games))
     ratio = best_ratio(benchmark, lambda: seconds("validate", many), lambda: seconds("validate", few), 3)
     stats = seconds("stats", many) / seconds("stats", few)
-    tell(benchmark, capsys, simulate=simulate, validate=ratio, stats=stats)
+    tell(benchmark, simulate=simulate, validate=ratio, stats=stats)
     assert not benchmark.enabled or max(simulate, ratio, stats) <= 12
 
 
-def test_ten_times_the_moves(benchmark, capsys, tmp_path):
+def test_ten_times_the_moves(benchmark, tmp_path):
     moves = 50_000 if benchmark.enabled else 20
     short, long = long_log(tmp_path / "short.jsonl", moves), long_log(tmp_path / "long.jsonl", 10 * moves)
     ratio = best_ratio(benchmark, lambda: seconds("validate", long), lambda: seconds("validate", short), 3)
-    tell(benchmark, capsys, validate=ratio)
+    tell(benchmark, validate=ratio)
     assert not benchmark.enabled or ratio <= 12
 
 
-def test_memory_for_many_games(benchmark, capsys, tmp_path):
+def test_memory_for_many_games(benchmark, tmp_path):
     plan = simulation(tmp_path, 100_000 if benchmark.enabled else 2)
     simulate = peak_megabytes(*plan, "--gzip", "--jobs", 2)
     validate = benchmark.pedantic(peak_megabytes, ("validate", tmp_path, "--jobs", 2))
-    tell(benchmark, capsys, simulate_mb=simulate, validate_mb=validate)
+    tell(benchmark, simulate_mb=simulate, validate_mb=validate)
     assert max(simulate, validate) < 200
 
 
-def test_memory_for_one_long_log(benchmark, capsys, tmp_path):
+def test_memory_for_one_long_log(benchmark, tmp_path):
     log = long_log(tmp_path / "long.jsonl", 500_000 if benchmark.enabled else 200)
     peak = benchmark.pedantic(peak_megabytes, ("validate", log))
-    tell(benchmark, capsys, validate_mb=peak)
+    tell(benchmark, validate_mb=peak)
     assert peak < 200
 
 
-def test_two_jobs_against_one(benchmark, capsys, tmp_path):
+def test_two_jobs_against_one(benchmark, tmp_path):
     seconds(*simulation(tmp_path, 10_000 if benchmark.enabled else 2), "--jobs", 2)
     one, two = (("validate", tmp_path, "--jobs", jobs) for jobs in (1, 2))
     ratio = best_ratio(benchmark, lambda: seconds(*one), lambda: seconds(*two), 3)
-    tell(benchmark, capsys, speed_up=ratio)
+    tell(benchmark, speed_up=ratio)
     assert not benchmark.enabled or ratio >= 1.7
 
 
-def test_start_up_against_a_typer_program_that_does_nothing(benchmark, capsys, tmp_path):
+def test_start_up_against_a_typer_program_that_does_nothing(benchmark, tmp_path):
     random_game(players=4).save(log := tmp_path / "game.jsonl")
     ratio = best_ratio(benchmark, lambda: seconds("validate", log), lambda: seconds(program=NOTHING), 30)
-    tell(benchmark, capsys, ratio=ratio)
+    tell(benchmark, ratio=ratio)
     assert not benchmark.enabled or ratio <= 1.3

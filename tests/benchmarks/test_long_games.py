@@ -1,14 +1,19 @@
 """What each step costs late in a long game, as a multiple of its cost early on."""
 
+from itertools import count
 from time import process_time
 
 from tests.support import endless_game, play_on
 
+# New moves each round: a view of moves that were viewed before would be a step back.
+SEEDS = count()
 STEPS = {
     "play": lambda match: play_on(match, 64).dumps(after=match.version),
     "at": lambda match: [match.at(match.version * tenth // 10 - 1).state for tenth in range(1, 11)],
     "step back": lambda match: [(match := match.at(match.version - 1)) for _ in range(64)],
-    "play and view": lambda match: [(match := play_on(match, 1)).view("Blue") for _ in range(64)],
+    "play and view": lambda match: [
+        (match := play_on(match, 1, next(SEEDS))).view("Blue") for _ in range(64)
+    ],
 }
 
 

@@ -105,6 +105,9 @@ def seal(entry: AnyEntry, key: str, previous: str) -> AnyEntry:
 
 def seal_all(entries: list[AnyEntry], key: str, previous: str) -> None:
     """Like `seal` for each entry in turn, and quicker."""
+    keyed = sha256(key.encode())
     for entry, content in zip(entries, _canonical_lines(entries).split(b"\n"), strict=False):
-        previous = sha256((key + previous).encode() + content).hexdigest()
+        digest = keyed.copy()
+        digest.update(previous.encode() + content)
+        previous = digest.hexdigest()
         force_setattr(entry, "hash", previous)
