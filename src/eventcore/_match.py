@@ -18,7 +18,7 @@ from eventcore._files import Path, write_atomically
 from eventcore._judging import read_move, refuse_move, refuse_turn, seats_to_move, write_move
 from eventcore._log.entries import AnyEntry, Entry, Ruling, RulingKind
 from eventcore._log.header import Viewer, new_frame
-from eventcore._log.history import Log, check_room
+from eventcore._log.history import PAGE, Log, check_room
 from eventcore._log.views import Views
 from eventcore._narration import narrate
 from eventcore._registry import check_known, find_game
@@ -42,7 +42,7 @@ class Match:
         self._state, self._draws = _log.position.state, _log.position.draws
         self._to_move = seats_to_move(_log.frame, _log.position)
         self._views = _views or Views()
-        # A log, and the moves since. They are hashed in runs, which is much quicker than one at a time.
+        # A log, and the moves since. They are hashed up to a page at once, which is much quicker.
         self._written: tuple[Log, playing.Waiting] = (_log, None)
         # What `legal_moves` gave the player whose turn it is: `play` need not judge those again.
         self._offered: Sequence[Move] = ()
@@ -260,8 +260,8 @@ class Match:
             seat = self._seat(player)
             if refusal := refuse_turn(frame, self._log.position, seat):
                 raise IllegalMove(refusal)
-        for offered in self._offered if seat == to_move[0] else ():
-            if offered is move:
+        for offered in self._offered:
+            if offered is move and seat == to_move[0]:
                 break
         else:
             move = read_move(frame, state, seat, move)
@@ -281,7 +281,7 @@ class Match:
                 frame.rulebook.plans, steps, state, frame.stream, self._draws
             )
         after._version = version = self._version + 1
-        if not version % playing.RUN:
+        if not version % PAGE:
             check_room(version)
             log, moves = self._log, None
         after._written = log, (version, seat, move, events, time, request_id, moves)

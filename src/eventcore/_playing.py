@@ -10,7 +10,7 @@ from eventcore._errors import IllegalMove, UnreadableMove, UsageError
 from eventcore._judging import steps_of
 from eventcore._log.entries import AnyEntry, Entry, Outcome, Ruling, seal, seal_all
 from eventcore._log.header import Frame
-from eventcore._log.history import PAGE, Log, Position
+from eventcore._log.history import Log, Position
 from eventcore._log.rulings import ruled
 from eventcore._outcomes import ANY_SEAT, not_called_for, run_written
 from eventcore._text import words
@@ -22,9 +22,6 @@ Outcomes = Sequence[Value] | Mapping[str, Sequence[Value]]
 # The moves that have no entry yet, as a chain: the last one's number, seat, move, events, time and request
 # id, and then those before it.
 Waiting = tuple[int, int, Any, tuple[Event, ...], str | None, str | None, "Waiting"] | None
-
-# The most moves that wait for their entries. A page of the log is a whole number of such runs.
-RUN = PAGE // 2
 
 
 def set_up(frame: Frame) -> Log:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import sha256
 from typing import Any, Literal
 
@@ -143,12 +143,20 @@ def new_frame(
         entropy=tuple(entropy),
         meta=msgspec.json.decode(_json.canonical(dict(meta))) if meta else {},
     )
-    header = replace(header, commitment=header.right_commitment()).sealed()
+    # The components are most of what the two hashes cover, and the game's own are encoded only once.
+    hashed = replace(header, components=_own_encoded(game)) if components is None else header
+    hashed = replace(hashed, commitment=hashed.right_commitment())
+    header = replace(header, commitment=hashed.commitment, hash=hashed.right_hash())
     # A view's header is a little longer than its log's, and must be readable too.
     may_be_long = meta or components is not None or len(texts) > limits.TEXT_LENGTH
     if may_be_long and len(header.dumps()) > limits.LINE_BYTES - 64:
         raise SetupError("The header would be past the limit of 1 MiB for a line.")
     return Frame(header, game)
+
+
+@cache
+def _own_encoded(game: Game[Any]) -> Any:
+    return msgspec.Raw(_json.canonical(own_components(game)))
 
 
 def _check_names(names: tuple[str, ...], players: int) -> None:
