@@ -1,10 +1,10 @@
 from typing import Literal
 
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from eventcore import GameError, Match, UnreadableMove, find_game
-from eventcore.game import Card, Move, Reducers, Seat
+from eventcore.game import Card, Game, Move, Reducers, Seat
 from tests.games.small import sealed_bids as bids
 
 
@@ -59,4 +59,4 @@ def test_the_standings_are_a_seats_piles_and_its_item_of_each_tuple():
 
 def test_a_game_without_events_is_refused():
     with pytest.raises(GameError, match="needs a move, and an event"):
-        replace(find_game("peng"), evolve=Reducers())
+        Game(**asdict(find_game("peng")) | {"evolve": Reducers()})
