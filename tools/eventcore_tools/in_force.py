@@ -15,7 +15,7 @@ def is_taken_back(match: Match, n: int) -> bool:
 
 def _outlives_a_rewind(match: Match, n: int) -> bool:
     ruling = match.entry(n).ruling
-    return ruling is not None and ruling.kind in ("note", "stand")
+    return ruling is not None and ruling.outlives_a_rewind
 
 
 def moves_in_force(match: Match) -> int:

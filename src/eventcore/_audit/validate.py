@@ -159,14 +159,10 @@ def _notes(hearing: Deduced, referee: Referee, whole: Match, *, as_recorded: boo
             "Some secrets were not seen. Consistent means that nothing contradicts the rules; it is no proof."
         )
     for first, end in whole.taken_back:
-        last = next((n for n in range(end, first - 1, -1) if not _outlives_a_rewind(whole, n)), None)
+        newest_first = map(whole.entry, range(end, first - 1, -1))
+        last = next((e.n for e in newest_first if not (e.ruling and e.ruling.outlives_a_rewind)), None)
         which = f"Entry {first} was" if first == last else f"Entries {first}-{last} were"
         notes.append(
             f"{'No move was' if last is None else which} taken back by the ruling at entry {end + 1}."
         )
     return notes
-
-
-def _outlives_a_rewind(match: Match, n: int) -> bool:
-    ruling = match.entry(n).ruling
-    return ruling is not None and ruling.kind in ("note", "stand")

@@ -36,6 +36,11 @@ class Ruling(_Part, frozen=True, kw_only=True, omit_defaults=True):
     by: str
     reason: str
 
+    @property
+    def outlives_a_rewind(self) -> bool:
+        """A remark, or a fault let stand, stays in force when the moves around it are taken back."""
+        return self.kind in ("note", "stand")
+
 
 class Shows(_Part, frozen=True, tag="shows"):
     """These cards are in that seat's hand."""

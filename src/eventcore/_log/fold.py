@@ -77,11 +77,12 @@ def _fold_one(log: Log, entry: AnyEntry) -> Log:
         if entry.n != n:
             raise ValueError(f"Entry {entry.n} stands where entry {n} belongs.")
         check_form(frame, entry)
-        draws = sum([plans[event][-1] for event in entry.events])
+        for event in entry.events:
+            frame.rulebook.vet(event, blanks=frame.stream is None)
         position = ruled(log, entry.ruling) if entry.ruling else log.position
     except ValueError as error:
         raise Malformed(n, str(error)) from None
-    position = replace(position, draws=position.draws + draws)
+    position = replace(position, draws=position.draws + frame.rulebook.count_draws(entry.events))
     if position.halted is not None or entry.written:
         return log.add_marked(entry, halted(position, n))
     try:
