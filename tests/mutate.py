@@ -55,7 +55,7 @@ TESTS = {
     ],
 }
 # Imported before forking, so that no mutant pays for them.
-LAZY = ["highspy", "eventcore._records.reader", "eventcore._audit.deduction.verdict"]
+LAZY = ["highspy", "eventcore._records.reader", "eventcore._validation.deduction.verdict"]
 # In seconds of CPU: a traced test that is slower is left out, and a mutant that holds one up longer hangs.
 SLOW, HUNG = 0.25, 1
 

@@ -59,7 +59,7 @@ def parameters(label, function):
             yield f"{label}({'*' if keyword else place}: {parameter.name}{default})"
 
 
-def class_lines(label, cls, seen):
+def class_lines(label, cls):
     if issubclass(cls, BaseException):
         yield from (f"{label} is a {base.__name__}" for base in cls.__mro__[1:-3])
     if issubclass(cls, msgspec.Struct):
@@ -75,17 +75,15 @@ def class_lines(label, cls, seen):
                 yield f"{label}.{name}"
                 if inspect.isfunction(member) or inspect.ismethod(member):
                     yield from parameters(f"{label}.{name}", member)
-    seen.add(cls)
 
 
 def api_lines():
-    seen = set()
     for module in public_modules():
         for name in module.__all__:
             label, value = f"{module.__name__}.{name}", getattr(module, name)
             yield label
             if inspect.isclass(value) and value.__module__.startswith(("eventcore", "games")):
-                yield from () if value in seen else class_lines(label, value, seen)
+                yield from class_lines(label, value)
             elif inspect.isfunction(value):
                 yield from parameters(label, value)
 

@@ -3,18 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from eventcore._audit.findings import Finding
-from eventcore._audit.validate import Report, validate
-from eventcore._components import read_components
-from eventcore._errors import (
+from eventcore._audit.report import Report, WhatIf
+from eventcore._audit.validate import validate
+from eventcore._base.errors import (
     AmbiguousMove,
     Conflict,
     EventcoreError,
     FileError,
     GameError,
     GameNotFound,
-    IllegalMove,
-    InvalidLog,
     MissingExtra,
     RulingError,
     SetupError,
@@ -22,43 +19,70 @@ from eventcore._errors import (
     UnreadableMove,
     UsageError,
 )
-from eventcore._log.entries import Entry
-from eventcore._match import Match
-from eventcore._registry import find_game, game_ids, register
-from eventcore.game import Refusal
+from eventcore._log.components import read_components
+from eventcore._log.entries import Check, Claim, Entry, Outcome, Ruling, RulingKind, Shows, Written
+from eventcore._log.findings import Fault, Finding, InvalidLog, Verdict
+from eventcore._log.registry import find_game, game_ids, register
+from eventcore._log.source import Input
+from eventcore._match import Match, to_csv, to_record
+from eventcore._play.playing import Outcomes
+from eventcore.game import Event, Fact, Game, Move, Refusal, Rule
+from eventcore.game._rules import IllegalMove
 
 if TYPE_CHECKING:
-    from eventcore._audit.appending import append_ruling
-    from eventcore._audit.diff import Difference, diff
-    from eventcore._audit.explain import Explanation, explain
-    from eventcore._records.writer import to_csv, to_record
-    from eventcore._schema import log_schema
-    from eventcore.stores import open_store
+    from eventcore._audit.diff import Cause, Change, Difference, diff
+    from eventcore._audit.explain import Consequence, Explanation, Holding, Reading, explain
+    from eventcore._audit.rulings import append_ruling
+    from eventcore._log.schema import log_schema
+    from eventcore.stores import Store, open_store
 
 __version__ = "1.0.0"
 
 __all__ = [
     "AmbiguousMove",
+    "Cause",
+    "Change",
+    "Check",
+    "Claim",
     "Conflict",
+    "Consequence",
     "Difference",
     "Entry",
+    "Event",
     "EventcoreError",
     "Explanation",
+    "Fact",
+    "Fault",
     "FileError",
     "Finding",
+    "Game",
     "GameError",
     "GameNotFound",
+    "Holding",
     "IllegalMove",
+    "Input",
     "InvalidLog",
     "Match",
     "MissingExtra",
+    "Move",
+    "Outcome",
+    "Outcomes",
+    "Reading",
     "Refusal",
     "Report",
+    "Rule",
+    "Ruling",
     "RulingError",
+    "RulingKind",
     "SetupError",
+    "Shows",
+    "Store",
     "StoreError",
     "UnreadableMove",
     "UsageError",
+    "Verdict",
+    "WhatIf",
+    "Written",
     "append_ruling",
     "diff",
     "explain",
@@ -75,15 +99,13 @@ __all__ = [
 
 # Imported on first use, so that a command which needs none of them starts quickly.
 _LAZY = {
-    "diff": "eventcore._audit.diff",
-    "Difference": "eventcore._audit.diff",
-    "explain": "eventcore._audit.explain",
-    "Explanation": "eventcore._audit.explain",
-    "append_ruling": "eventcore._audit.appending",
-    "open_store": "eventcore.stores",
-    "log_schema": "eventcore._schema",
-    "to_csv": "eventcore._records.writer",
-    "to_record": "eventcore._records.writer",
+    **dict.fromkeys(("Cause", "Change", "Difference", "diff"), "eventcore._audit.diff"),
+    **dict.fromkeys(
+        ("Consequence", "Explanation", "Holding", "Reading", "explain"), "eventcore._audit.explain"
+    ),
+    **dict.fromkeys(("Store", "open_store"), "eventcore.stores"),
+    "append_ruling": "eventcore._audit.rulings",
+    "log_schema": "eventcore._log.schema",
 }
 
 if not TYPE_CHECKING:

@@ -6,7 +6,7 @@ import pytest
 
 from eventcore import Match
 from eventcore.bots import play_out, random_bot, search_bot
-from eventcore_tools.tallies import share
+from eventcore_tools.batch.statistics import share
 from tests.support import COLOURS
 
 GAMES = 400

@@ -5,7 +5,7 @@ from time import process_time
 import pytest
 
 from eventcore import validate
-from tests.engine.deduction.long_games import long_peng, long_talent_show, record_of
+from tests.engine.validation.deduction.long_games import long_peng, long_talent_show, record_of
 
 
 def seconds(record, rounds):

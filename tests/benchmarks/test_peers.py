@@ -10,7 +10,7 @@ import msgspec
 import pytest
 
 from eventcore import Match, validate
-from eventcore._rulebook import entry_type
+from eventcore._log.variant import entry_type
 from tests.benchmarks.peers import tables
 from tests.support import COLOURS, GAMES, random_game
 

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from eventcore import InvalidLog, Match, SetupError, find_game, to_csv, to_record, validate
-from eventcore._components import parse_components
+from eventcore._log.components import parse_components
 from eventcore.output import visible
 from tests.fuzz.mutator import mutated
 from tests.support import COLOURS, GAMES, ROOT, play_on, random_game

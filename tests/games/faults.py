@@ -1,7 +1,7 @@
 """Faulty moves, which only a typed record can hold."""
 
 from eventcore import to_record, validate
-from eventcore._registry import registered
+from eventcore._log.registry import registered
 
 
 def written_down(match, *lines):

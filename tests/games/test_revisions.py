@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from eventcore import Match, log_schema, to_record, validate
-from eventcore._registry import registered
+from eventcore._log.registry import registered
 from eventcore.game import Option
 from eventcore.testing import check_game
 from tests.games.small import pig

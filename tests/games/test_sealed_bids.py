@@ -1,7 +1,7 @@
 import pytest
 
 from eventcore import Match, to_record, validate
-from eventcore._registry import registered
+from eventcore._log.registry import registered
 from eventcore.testing import given
 from tests.games.sealed_bids import GAME, Bid, Gave, Give, Opened, Paid, Sealed
 from tests.support import COLOURS, as_bytes, lines_of, random_game

@@ -8,7 +8,7 @@ import typer
 
 import eventcore
 from eventcore.output import visible
-from eventcore_tools import exits, terminal
+from eventcore_tools.console import exits, terminal
 
 COMMANDS = (
     *("replay", "validate", "diff", "explain", "ruling", "export"),

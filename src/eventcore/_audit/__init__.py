@@ -1,1 +1,1 @@
-"""Judging logs and records: validation, deduction, comparison and explanation."""
+"""What a judge asks for: validate, diff, explain, what-ifs, receipts and rulings."""

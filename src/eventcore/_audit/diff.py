@@ -7,14 +7,14 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from eventcore._audit.findings import Finding, invalid_log
-from eventcore._audit.hearing import hear, path_of
-from eventcore._judging import write_move
-from eventcore._log.entries import AnyEntry
-from eventcore._log.source import Input
-from eventcore._match import Match
-from eventcore._outcomes import outcomes_of
-from eventcore._text import fold, visible, words
+from eventcore._base.text import caseless, words
+from eventcore._log.entries import Entry
+from eventcore._log.findings import Finding, invalid_log
+from eventcore._log.source import Input, label_of
+from eventcore._match import Match, log_of
+from eventcore._play.notation import write_move
+from eventcore._play.outcomes import outcomes_of
+from eventcore._validation.judgement import judge_file
 from eventcore.game import Chance
 from eventcore.game._messages import fields_of, is_secret, outcome_of
 
@@ -76,25 +76,24 @@ def diff(a: Match | Input, b: Match | Input) -> Difference:
 
 
 def _where(source: Match | Input) -> str | None:
-    path = None if isinstance(source, Match) else path_of(source)
-    return path and visible(path)
+    return None if isinstance(source, Match) else label_of(source)
 
 
 def _read(source: Match | Input) -> tuple[Match, list[Finding]]:
     """All of the game that can be read, and the breaks in its chain."""
     if isinstance(source, Match):
         return source, []
-    hearing = hear(source)
-    referee, breaks = hearing.referee, hearing.breaks
+    judgement = judge_file(source)
+    referee, breaks = judgement.referee, judgement.breaks
     if referee is None or referee.log.version < 0 or {each.verdict for each in breaks} == {"unreadable"}:
-        raise invalid_log(_where(source), breaks or hearing.findings)
+        raise invalid_log(_where(source), breaks or judgement.findings)
     return Match(referee.log), breaks
 
 
 def _header_changes(a: Match, b: Match) -> Iterator[Change]:
     if a.game.id != b.game.id:
         yield Change("game", a.game.id, b.game.id)
-    if [*map(fold, a.players)] != [*map(fold, b.players)]:
+    if [*map(caseless, a.players)] != [*map(caseless, b.players)]:
         yield Change("players", a.players, b.players)
     if a.game.id == b.game.id:
         yield from _member_changes("revision", a.game.revision, b.game.revision)
@@ -110,12 +109,9 @@ def _member_changes(path: str, a: Any, b: Any) -> Iterator[Change]:
         yield Change(path, a, b)
 
 
-def _in_force(match: Match) -> Iterator[AnyEntry]:
+def _in_force(match: Match) -> Iterator[Entry]:
     """The set-up, the moves, and the rulings that end a game, unless they were taken back."""
-    taken_back = {n for first, last in match.taken_back for n in range(first, last + 1)}
-    for entry in match.entries():
-        if entry.n not in taken_back and (not entry.ruling or entry.ruling.entry is None):
-            yield entry
+    return (entry for entry in match.entries(in_force=True) if not entry.ruling or entry.ruling.entry is None)
 
 
 def _align(a: Match, b: Match) -> tuple[int, tuple[int | None, int | None] | None, Cause | None]:
@@ -128,7 +124,7 @@ def _align(a: Match, b: Match) -> tuple[int, tuple[int | None, int | None] | Non
     return shared, None, None
 
 
-def _cause(a: Match, ours: AnyEntry, b: Match, theirs: AnyEntry) -> Cause | None:
+def _cause(a: Match, ours: Entry, b: Match, theirs: Entry) -> Cause | None:
     if ours.ruling or theirs.ruling:
         alike = ours.ruling and theirs.ruling and ours.ruling.winner == theirs.ruling.winner
         return None if alike else "ruling"
@@ -144,13 +140,13 @@ def _cause(a: Match, ours: AnyEntry, b: Match, theirs: AnyEntry) -> Cause | None
     return None if ours.events == theirs.events else _events_cause(ours.events, theirs.events)
 
 
-def _text(match: Match, entry: AnyEntry) -> str | None:
+def _text(match: Match, entry: Entry) -> str | None:
     if entry.written:
         return entry.written.move
-    return None if entry.move is None else write_move(match._log.frame, entry.move)
+    return None if entry.move is None else write_move(log_of(match).context, entry.move)
 
 
-def _outcomes_agree(a: AnyEntry, b: AnyEntry) -> bool:
+def _outcomes_agree(a: Entry, b: Entry) -> bool:
     """For moves that were only written down, where an unseen draw may be left out."""
     ours, theirs = outcomes_of(a), outcomes_of(b)
     for key in {(each.seat, each.secret) for each in (*ours, *theirs)}:

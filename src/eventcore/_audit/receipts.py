@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from eventcore._audit.findings import Finding
-from eventcore._audit.hearing import Hearing, hear
-from eventcore._audit.referee import Referee
-from eventcore._errors import FileError
-from eventcore._log.entries import AnyEntry
+from eventcore._base.errors import FileError
+from eventcore._base.text import listing
+from eventcore._log.entries import Entry
+from eventcore._log.findings import Finding
 from eventcore._log.header import Viewer
 from eventcore._log.history import Log
 from eventcore._log.source import Input
 from eventcore._log.views import blank
-from eventcore._match import Match
-from eventcore._narration import narrate
-from eventcore._text import listing
+from eventcore._match import Match, log_of
+from eventcore._play.narration import narrate
+from eventcore._validation.judgement import Judgement, judge_file
+from eventcore._validation.referee import Referee
 from eventcore.game._rules import RECEIPT
 
 _SET_UP = ("game", "revision", "players", "options", "components")
@@ -25,38 +25,38 @@ _NO_RECEIPT = "That view is of a game without a seed, so it is no receipt: only 
 _NO_BLAME = "A receipt shows that the two disagree, not who changed what."
 
 
-def held_against(hearing: Hearing, against: Match | Input) -> Hearing:
-    """The hearing, with a finding at the first entry that is not as the view has it."""
-    referee, view = hearing.referee, _read(against)
+def held_against(judgement: Judgement, against: Match | Input) -> Judgement:
+    """The judgement, with a finding at the first entry that is not as the view has it."""
+    referee, view = judgement.referee, _read(against)
     if referee is None:
-        return hearing
+        return judgement
     if isinstance(view, Finding):
-        return replace(hearing, findings=[view, *hearing.findings])
-    fault = next(_disagreements(referee, view, hearing), None)
-    notes = [] if view.frame.header.commitment else [_NO_RECEIPT]
+        return replace(judgement, findings=[view, *judgement.findings])
+    fault = next(_disagreements(referee, view, judgement), None)
+    notes = [] if view.context.header.commitment else [_NO_RECEIPT]
     if fault:
         notes.append(_NO_BLAME)
     elif view.version <= referee.log.version:
         since = referee.log.version - view.version
         grown = f" It has grown by {since} since." if since else ""
         notes.append(f"The log holds entries 0-{view.version} as {_owner(view)} has them.{grown}")
-    findings = sorted([*filter(None, [fault]), *hearing.findings], key=lambda finding: finding.line)
-    return replace(hearing, findings=findings, notes=[*notes, *hearing.notes])
+    findings = sorted([*filter(None, [fault]), *judgement.findings], key=lambda finding: finding.line)
+    return replace(judgement, findings=findings, notes=[*notes, *judgement.notes])
 
 
 def _read(against: Match | Input) -> Log | Finding:
     """A view that is broken anywhere is refused whole: its good part would vouch for a log that was cut."""
     if isinstance(against, Match):
-        return against._log
+        return log_of(against)
     try:
-        hearing = hear(against)
+        judgement = judge_file(against)
     except FileError as error:
         return _unusable(str(error))
-    broken = next(iter(hearing.breaks), None)
+    broken = next(iter(judgement.breaks), None)
     if broken:
         return _unusable(f"At its line {broken.line}: {broken.message}")
-    assert hearing.referee is not None
-    return hearing.referee.log
+    assert judgement.referee is not None
+    return judgement.referee.log
 
 
 def _unusable(cause: str) -> Finding:
@@ -64,15 +64,15 @@ def _unusable(cause: str) -> Finding:
 
 
 def _owner(view: Log) -> str:
-    header = view.frame.header
+    header = view.context.header
     if isinstance(header.viewer, int):
         return f"{header.players[header.viewer]}'s view"
     return "the other copy" if header.viewer is UNSET else "the public view"
 
 
-def _disagreements(referee: Referee, view: Log, hearing: Hearing) -> Iterator[Finding]:
+def _disagreements(referee: Referee, view: Log, judgement: Judgement) -> Iterator[Finding]:
     log, owner = referee.log, _owner(view)
-    ours, theirs = log.frame.header, view.frame.header
+    ours, theirs = log.context.header, view.context.header
     receipts = theirs.commitment is not None
     pinned = _PINNED if receipts else _SET_UP
     differing = [name for name in pinned if getattr(ours, name) != getattr(theirs, name)]
@@ -83,7 +83,7 @@ def _disagreements(referee: Referee, view: Log, hearing: Hearing) -> Iterator[Fi
     for entry, kept in zip(log.entries(), view.entries(), strict=False):
         here, there = _as_seen(log, entry, viewer), _as_seen(view, kept, viewer)
         if here != there:
-            told = narrate(log.frame, here), narrate(view.frame, there)
+            told = narrate(log.context, here), narrate(view.context, there)
             if told[0] != told[1]:
                 message = f'The log has "{told[0]}" In {owner} it is "{told[1]}"'
             else:
@@ -94,8 +94,8 @@ def _disagreements(referee: Referee, view: Log, hearing: Hearing) -> Iterator[Fi
                 f"The hash is not the one in {owner}: the two differ in something that it does not show."
             )
             yield _fault(referee.line_of(entry.n), entry.n, message)
-    if view.version > log.version and not any(each.verdict == "tampered" for each in hearing.findings):
-        line = next((each.line for each in hearing.findings if each.verdict == "unreadable"), None)
+    if view.version > log.version and not any(each.verdict == "tampered" for each in judgement.findings):
+        line = next((each.line for each in judgement.findings if each.verdict == "unreadable"), None)
         line = line or referee.line_of(log.version) + 1
         message = f"The log stops before entry {log.version + 1}, and {owner} goes on to {view.version}."
         yield _fault(line, log.version + 1, message)
@@ -103,13 +103,13 @@ def _disagreements(referee: Referee, view: Log, hearing: Hearing) -> Iterator[Fi
 
 def _common_viewer(log: Log, view: Log) -> Viewer | None:
     """Whose secrets both hold; None if both are full logs."""
-    viewers = {each.frame.header.viewer for each in (log, view)}
+    viewers = {each.context.header.viewer for each in (log, view)}
     named = [viewer for viewer in viewers if viewer is not UNSET]
     return "public" if len(named) > 1 else named[0] if named else None
 
 
-def _as_seen(log: Log, entry: AnyEntry, viewer: Viewer | None) -> AnyEntry:
-    return replace(entry if viewer is None else blank(log.frame, entry, viewer), hash="")
+def _as_seen(log: Log, entry: Entry, viewer: Viewer | None) -> Entry:
+    return replace(entry if viewer is None else blank(log.context, entry, viewer), hash="")
 
 
 def _fault(line: int, entry: int | None, message: str) -> Finding:

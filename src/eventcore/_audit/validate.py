@@ -1,61 +1,23 @@
 """`validate`: a verdict on a log or a typed record."""
 
 from collections.abc import Mapping
-from typing import Literal
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore import _limits as limits
-from eventcore._audit.deduction import Deduced, deduce
-from eventcore._audit.findings import Finding, Verdict, unreadable, worst
-from eventcore._audit.hearing import Hearing, hear, path_of
-from eventcore._audit.referee import Referee
-from eventcore._errors import FileError
-from eventcore._files import file_errors
+from eventcore._audit.report import Report, WhatIf
+from eventcore._base import limits
+from eventcore._base.errors import FileError
+from eventcore._base.files import file_errors
 from eventcore._log.entries import seal
-from eventcore._log.fold import fold
+from eventcore._log.findings import Finding, unreadable, worst
 from eventcore._log.history import Log
-from eventcore._log.source import Input
+from eventcore._log.replay import replay
+from eventcore._log.source import Input, path_of
 from eventcore._match import Match
+from eventcore._validation.deduction import Deduced, deduce
+from eventcore._validation.judgement import Judgement, judge_file
+from eventcore._validation.referee import Referee
 from eventcore.game._rules import CLAIM, RECEIPT
-
-
-class WhatIf(Struct, frozen=True):
-    """The first entry at which other options matter, with its line and how. All three are None if none."""
-
-    options: dict[str, str]
-    entry: int | None
-    line: int | None
-    changes: Literal["legality", "consequences"] | None
-    message: str
-
-
-class Report(Struct, frozen=True):
-    """What `validate` found.
-
-    `checked` names which of "hashes", "draws", "rules" and "deduction" were checked in full, and `notes`
-    says what was not, and what else a judge should know. `match` is the game up to its first fault that
-    no ruling has excused. `whole` is every entry that could be read, faults and all. With `options`, all of
-    that is about the game under them, and `what_if` says where they first matter.
-    """
-
-    path: str | None
-    verdict: Verdict
-    findings: tuple[Finding, ...]
-    checked: tuple[str, ...]
-    notes: tuple[str, ...]
-    match: Match | None
-    whole: Match | None
-    what_if: WhatIf | None = None
-
-    @property
-    def ok(self) -> bool:
-        """Whether the verdict is "valid" or "consistent"."""
-        return self.verdict in ("valid", "consistent")
-
-    def __bool__(self) -> bool:
-        return self.ok
 
 
 def validate(
@@ -73,35 +35,35 @@ def validate(
         if options and hasattr(source, "read"):
             with file_errors("read", "the input"):
                 source = source.read(limits.LOG_BYTES + 1)
-        hearing = hear(source)
+        judgement = judge_file(source)
         if against is not None:
             from eventcore._audit.receipts import held_against
 
-            hearing = held_against(hearing, against)
+            judgement = held_against(judgement, against)
         if options:
             from eventcore._audit.what_if import what_if
 
-            hearing, answer = what_if(source, hearing, options)
+            judgement, answer = what_if(source, judgement, options)
     except FileError as error:
-        hearing = Hearing("log", findings=[unreadable(1, str(error))])
-    return _report_on(hearing, path, answer)
+        judgement = Judgement("log", findings=[unreadable(1, str(error))])
+    return _report_on(judgement, path, answer)
 
 
-def _report_on(hearing: Hearing, path: str | None, what_if: WhatIf | None = None) -> Report:
-    hearing = deduce(hearing)
-    referee, findings = hearing.referee, tuple(hearing.findings)
+def _report_on(judgement: Judgement, path: str | None, what_if: WhatIf | None = None) -> Report:
+    judgement = deduce(judgement)
+    referee, findings = judgement.referee, tuple(judgement.findings)
     fault = worst(findings)
     if referee is None or referee.log.version < 0:
-        return Report(path, fault or "unreadable", findings, (), tuple(hearing.notes), None, None, what_if)
+        return Report(path, fault or "unreadable", findings, (), tuple(judgement.notes), None, None, what_if)
     whole = Match(referee.log)
     good = _up_to_first_fault(referee.log, findings)
-    hidden = referee.unseen or referee.frame.header.holds_receipts
+    hidden = referee.unseen or referee.context.header.holds_receipts
     return Report(
         path,
         fault or ("consistent" if hidden else "valid"),
         findings,
-        _checked(hearing, referee),
-        (*hearing.notes, *_notes(hearing, referee, whole, as_recorded=what_if is None)),
+        _checked(judgement, referee),
+        (*judgement.notes, *_notes(judgement, referee, whole, as_recorded=what_if is None)),
         None if good is None else whole if good is referee.log else Match(good),
         whole,
         what_if,
@@ -115,10 +77,10 @@ def _up_to_first_fault(log: Log, findings: tuple[Finding, ...]) -> Log | None:
     if first is None or first.entry is None or first.entry > log.version:
         return log
     before = log.at(first.entry - 1)
-    header = log.frame.header
+    header = log.context.header
     if first.rule == CLAIM and header.commitment is None:
         # The move itself holds. No seed or receipt binds its line, so it can be kept without its claims.
-        return fold(before, [seal(replace(log.entry(first.entry), claims=(), hash=""), "", before.head)])
+        return replay(before, [seal(replace(log.entry(first.entry), claims=(), hash=""), "", before.head)])
     return before if before.version >= 0 else None
 
 
@@ -129,32 +91,32 @@ def _spoils_what_follows(finding: Finding) -> bool:
     return finding.verdict == "tampered" and finding.rule == RECEIPT
 
 
-def _judged_to_the_end(hearing: Deduced, referee: Referee) -> bool:
-    return not (referee.stopped or hearing.halted) and referee.log.position.halted is None
+def _judged_to_the_end(judgement: Deduced, referee: Referee) -> bool:
+    return not (referee.stopped or judgement.halted) and referee.log.position.halted is None
 
 
-def _checked(hearing: Deduced, referee: Referee) -> tuple[str, ...]:
-    header = referee.frame.header
-    read = not any(finding.verdict == "unreadable" for finding in hearing.findings)
-    judged = _judged_to_the_end(hearing, referee)
+def _checked(judgement: Deduced, referee: Referee) -> tuple[str, ...]:
+    header = referee.context.header
+    read = not any(finding.verdict == "unreadable" for finding in judgement.findings)
+    judged = _judged_to_the_end(judgement, referee)
     checks = {
-        "hashes": read and hearing.form == "log" and not header.holds_receipts,
+        "hashes": read and judgement.form == "log" and not header.holds_receipts,
         "draws": judged and header.seed is not None,
         "rules": judged,
-        "deduction": judged and hearing.complete,
+        "deduction": judged and judgement.complete,
     }
     return tuple(name for name, done in checks.items() if done)
 
 
-def _notes(hearing: Deduced, referee: Referee, whole: Match, *, as_recorded: bool) -> list[str]:
-    header, notes = referee.frame.header, []
-    if not whole.over and _judged_to_the_end(hearing, referee):
+def _notes(judgement: Deduced, referee: Referee, whole: Match, *, as_recorded: bool) -> list[str]:
+    header, notes = referee.context.header, []
+    if not whole.over and _judged_to_the_end(judgement, referee):
         notes.append("The game is unfinished.")
     if header.holds_receipts:
         notes.append("A view holds no seed, so its hashes and draws cannot be checked.")
-    elif as_recorded and header.seed is None and referee.frame.rulebook.chances:
+    elif as_recorded and header.seed is None and referee.context.variant.chances:
         notes.append("There is no seed, so nothing shows that the draws were fair.")
-    if referee.unseen and not worst(hearing.findings):
+    if referee.unseen and not worst(judgement.findings):
         notes.append(
             "Some secrets were not seen. Consistent means that nothing contradicts the rules; it is no proof."
         )

@@ -9,41 +9,44 @@ from typing import Literal
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from eventcore import _limits as limits
-from eventcore._audit.deduction import deduce
-from eventcore._audit.findings import Finding, unreadable
-from eventcore._audit.hearing import TOO_MANY, Hearing, excused, path_of
-from eventcore._audit.referee import Noted, Referee, check_stand
-from eventcore._audit.validate import WhatIf
-from eventcore._errors import RulingError, UnreadableMove
-from eventcore._judging import meanings
-from eventcore._log.header import Frame
+from eventcore._audit.report import WhatIf
+from eventcore._base import limits
+from eventcore._base.errors import UnreadableMove
+from eventcore._base.text import visible
+from eventcore._log.context import MatchContext
+from eventcore._log.findings import Finding, unreadable
 from eventcore._log.history import Log
-from eventcore._log.source import Input, opened
-from eventcore._narration import describe
-from eventcore._outcomes import outcomes_of
+from eventcore._log.source import Input, opened, path_of
+from eventcore._log.variant import check_options
+from eventcore._play.narration import describe
+from eventcore._play.notation import meanings
+from eventcore._play.outcomes import Placed, outcomes_of
+from eventcore._records.drafts import DraftEntry
 from eventcore._records.reader import read_record
-from eventcore._rulebook import check_options
-from eventcore._text import visible
+from eventcore._validation.deduction import deduce
+from eventcore._validation.judgement import TOO_MANY, Judgement, excused
+from eventcore._validation.referee import Referee, why_not_stand
 from eventcore.game import Event
 from eventcore.game._rules import DRAW, RECEIPT
 
-Item = Noted | Finding
+Item = DraftEntry | Finding
 
 
-def frame_under(frame: Frame, options: Mapping[str, str]) -> Frame:
+def context_under(context: MatchContext, options: Mapping[str, str]) -> MatchContext:
     """The same set-up under other options, without a seed. Raises SetupError."""
-    chosen = frame.rulebook.options | check_options(frame.game, options)
-    header = replace(frame.header, options=chosen, seed=None, commitment=None, entropy=(), viewer=UNSET)
-    return Frame(header.sealed(), frame.game)
+    chosen = context.variant.options | check_options(context.game, options)
+    header = replace(context.header, options=chosen, seed=None, commitment=None, entropy=(), viewer=UNSET)
+    return MatchContext(header.sealed(), context.game)
 
 
-def what_if(source: Input, recorded: Hearing, options: Mapping[str, str]) -> tuple[Hearing, WhatIf | None]:
-    """The hearing under the other options. A typed record is read again, so it must not be a stream."""
+def what_if(
+    source: Input, recorded: Judgement, options: Mapping[str, str]
+) -> tuple[Judgement, WhatIf | None]:
+    """The judgement under the other options. A typed record is read again, so it must not be a stream."""
     if recorded.referee is None:
         return recorded, None
-    frame = recorded.referee.frame
-    other = frame_under(frame, options)
+    context = recorded.referee.context
+    other = context_under(context, options)
     if recorded.form == "record":
         items = [*_typed(source), *(each for each in recorded.findings if each.rule == RECEIPT)]
     else:
@@ -52,31 +55,33 @@ def what_if(source: Input, recorded: Hearing, options: Mapping[str, str]) -> tup
             *recorded.breaks,
         ]
     # Both readings go the same way, so that what the file says of the consequences counts for neither.
-    ours = _heard(frame_under(frame, {}), items, None)
-    theirs = _heard(other, items, ours)
-    plain, hearing = (
-        deduce(Hearing("record", each, excused(each, each.findings), [*recorded.notes]))
+    ours = _refereed(context_under(context, {}), items, None)
+    theirs = _refereed(other, items, ours)
+    plain, judgement = (
+        deduce(Judgement("record", each, excused(each, each.findings), [*recorded.notes]))
         for each in (ours, theirs)
     )
-    hearing = replace(hearing, findings=_misfits_as_faults(hearing.findings, plain.findings))
-    answer = _first_that_matters(dict(options), ours, plain.findings, theirs, hearing.findings)
+    judgement = replace(judgement, findings=_misfits_as_faults(theirs, judgement.findings, plain.findings))
+    answer = _first_that_matters(dict(options), ours, plain.findings, theirs, judgement.findings)
     chosen = ", ".join(f"{name}={value}" for name, value in options.items())
     told = f"What if {chosen}: the moves and draws were judged under that reading, ignoring "
-    notes = [f"{told}any seed and the recorded consequences.", answer.message, *hearing.notes]
-    return replace(hearing, notes=notes), answer
+    notes = [f"{told}any seed and the recorded consequences.", answer.message, *judgement.notes]
+    return replace(judgement, notes=notes), answer
 
 
-def first_difference(frame: Frame, ours: tuple[Event, ...], theirs: tuple[Event, ...]) -> str | None:
+def first_difference(context: MatchContext, ours: tuple[Event, ...], theirs: tuple[Event, ...]) -> str | None:
     """In words, the first event that the other reading adds, leaves out or has differently."""
     if ours == theirs:
         return None
     edits = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
     edit, here, _, there, _ = next(each for each in edits if each[0] != "equal")
     if edit == "insert":
-        return visible(f'It would also give "{describe(frame, theirs[there])}".')
+        return visible(f'It would also give "{describe(context, theirs[there])}".')
     if edit == "delete":
-        return visible(f'It would not give "{describe(frame, ours[here])}".')
-    return visible(f'It would give "{describe(frame, theirs[there])}", not "{describe(frame, ours[here])}".')
+        return visible(f'It would not give "{describe(context, ours[here])}".')
+    return visible(
+        f'It would give "{describe(context, theirs[there])}", not "{describe(context, ours[here])}".'
+    )
 
 
 def _typed(source: Input) -> list[Item]:
@@ -87,18 +92,18 @@ def _typed(source: Input) -> list[Item]:
 def _logged(referee: Referee) -> Iterator[Item]:
     for entry in referee.log.entries():
         line = referee.line_of(entry.n)
-        yield Noted(
+        yield DraftEntry(
             line,
             entry.seat,
             (entry.written.move or "?") if entry.written and entry.n else entry.move,
             entry.ruling,
-            [(outcome, line) for outcome in outcomes_of(entry)],
+            [Placed(outcome, line) for outcome in outcomes_of(entry)],
             [(claim, line) for claim in entry.claims],
         )
 
 
-def _heard(frame: Frame, items: Sequence[Item], as_played: Referee | None) -> Referee:
-    referee = Referee(Log.begin(frame))
+def _refereed(context: MatchContext, items: Sequence[Item], as_played: Referee | None) -> Referee:
+    referee = Referee(Log.begin(context))
     for item in items:
         if len(referee.findings) >= limits.FINDINGS:
             referee.stop(unreadable(item.line, TOO_MANY))
@@ -106,32 +111,37 @@ def _heard(frame: Frame, items: Sequence[Item], as_played: Referee | None) -> Re
         if isinstance(item, Finding):
             referee.stop(item)
         else:
-            referee.hear_noted(item if as_played is None else _adapted(item, referee, as_played))
+            referee.add_draft(item if as_played is None else _adapted(item, referee, as_played))
     return referee
 
 
-def _adapted(noted: Noted, referee: Referee, as_played: Referee) -> Noted:
+def _adapted(draft: DraftEntry, referee: Referee, as_played: Referee) -> DraftEntry:
     """What was clear and made sense at the table must not become unreadable under the other reading."""
-    n, ruling = referee.log.version + 1, noted.ruling
-    if ruling and ruling.kind == "stand" and ruling.entry is not None:
-        try:
-            check_stand(ruling.entry, [each for each in referee.findings if each.entry == ruling.entry])
-        except RulingError:
-            # It still excuses a fault that only deduction will find.
-            referee.stood.add(ruling.entry)
-            return replace(noted, ruling=replace(ruling, kind="note"))
-    if isinstance(noted.move, str) and noted.seat is not None and n <= as_played.log.version:
+    n, ruling = referee.log.version + 1, draft.ruling
+    stood = ruling.entry if ruling and ruling.kind == "stand" else None
+    if (
+        ruling
+        and stood is not None
+        and why_not_stand(stood, [f for f in referee.findings if f.entry == stood])
+    ):
+        # It still excuses a fault that only deduction will find.
+        referee.stood.add(stood)
+        return replace(draft, ruling=replace(ruling, kind="note"))
+    if isinstance(draft.move, str) and draft.seat is not None and n <= as_played.log.version:
         with suppress(UnreadableMove):
-            if len(meanings(referee.frame, referee.log.position.state, noted.seat, noted.move)) > 1:
-                return replace(noted, move=as_played.log.entry(n).move or noted.move)
-    return noted
+            if len(meanings(referee.context, referee.log.position.state, draft.seat, draft.move)) > 1:
+                return replace(draft, move=as_played.log.entry(n).move or draft.move)
+    return draft
 
 
-def _misfits_as_faults(findings: Sequence[Finding], as_played: Sequence[Finding]) -> list[Finding]:
+def _misfits_as_faults(
+    referee: Referee, findings: Sequence[Finding], as_played: Sequence[Finding]
+) -> list[Finding]:
     """An outcome that only the other reading lacks, or does not call for, is no fault of the file."""
+    causes = dict([referee.missing_outcome] if referee.missing_outcome else [])
     unread = {each.line for each in as_played if each.verdict == "unreadable"}
     return [
-        replace(each, verdict="illegal", rule=DRAW.id, message=each.message.partition(" Write ")[0])
+        replace(each, verdict="illegal", rule=DRAW.id, message=causes.get(each, each.message))
         if each.verdict == "unreadable" and each.entry is not None and each.line not in unread
         else each
         for each in findings
@@ -151,7 +161,7 @@ def _first_that_matters(
         lost = [fault for rule, fault in here.get(n, {}).items() if rule not in there.get(n, {})]
         moved = None
         if played and other and not (played.written or other.written):
-            moved = first_difference(ours.frame, played.events, other.events)
+            moved = first_difference(ours.context, played.events, other.events)
         changes: Literal["legality", "consequences"]
         if gained or lost:
             fault = (gained or lost)[0]

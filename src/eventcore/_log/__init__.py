@@ -1,1 +1,1 @@
-"""The log: its header and entries, its hash chain, and the positions that it folds into."""
+"""The log: its lines, the hashes and the seed behind them, and the positions that it folds into."""

@@ -1,17 +1,26 @@
 """The lines of a log after its header."""
 
+from collections.abc import Sequence
 from hashlib import sha256
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
-from eventcore import _limits as limits
-from eventcore._json import canonical
+from eventcore._base import limits
+from eventcore._base.json import canonical
 
-M = TypeVar("M")
-E = TypeVar("E")
+if TYPE_CHECKING:
+    # A default lets a bare `Entry` pass a strict check. The standard TypeVar has one from Python 3.13.
+    from typing_extensions import TypeVar
+
+    M = TypeVar("M", default=Any)
+    E = TypeVar("E", default=Any)
+else:
+    from typing import TypeVar
+
+    M, E = TypeVar("M"), TypeVar("E")
 
 Index = Annotated[int, Meta(ge=0, le=limits.INTEGER)]
 Integer = Annotated[int, Meta(ge=-limits.INTEGER, le=limits.INTEGER)]
@@ -94,21 +103,31 @@ class Entry(_Part, Generic[M, E], frozen=True, kw_only=True, omit_defaults=True)
         return _encoder.encode(self) + b"\n"
 
 
-AnyEntry = Entry[Any, Any]
-
-
 def line_hash(key: str, previous: str, content: object) -> str:
     """The hash of a line, given all its members but `hash`."""
     return sha256((key + previous).encode() + canonical(content)).hexdigest()
 
 
-def seal(entry: AnyEntry, key: str, previous: str) -> AnyEntry:
+def seal(entry: Entry, key: str, previous: str) -> Entry:
     """Gives a new entry, which nobody else holds yet, its hash."""
     force_setattr(entry, "hash", line_hash(key, previous, entry))
     return entry
 
 
-def seal_all(entries: list[AnyEntry], key: str, previous: str) -> None:
+def hashes_hold(entries: Sequence[Entry], key: str, previous: str) -> bool:
+    """Whether each entry has the hash that `line_hash` gives after the one before. It is quicker."""
+    contents = _canonical_lines([replace(entry, hash="") for entry in entries]).split(b"\n")
+    keyed = sha256(key.encode())
+    for entry, content in zip(entries, contents, strict=False):
+        digest = keyed.copy()
+        digest.update(previous.encode() + content)
+        previous = entry.hash
+        if digest.hexdigest() != previous:
+            return False
+    return True
+
+
+def seal_all(entries: list[Entry], key: str, previous: str) -> None:
     """Like `seal` for each entry in turn, and quicker."""
     keyed = sha256(key.encode())
     for entry, content in zip(entries, _canonical_lines(entries).split(b"\n"), strict=False):

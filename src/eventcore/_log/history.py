@@ -9,17 +9,22 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore import _limits as limits
-from eventcore._errors import UsageError
-from eventcore._log.entries import AnyEntry, encode_lines
-from eventcore._log.header import Frame
-from eventcore.game._reducers import fold_events
+from eventcore._base import limits
+from eventcore._base.errors import UsageError
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Entry, encode_lines
+from eventcore._log.fold import fold
 
 PAGE = 64
 _BOOK = 128
 
-# The take-backs that shape a line of play, newest first: (first and last entry taken back, the older ones).
-Rewinds = tuple[int, int, "Rewinds"] | None
+
+class TakeBack(Struct, frozen=True, gc=False):
+    """The first and last entry that a rewind took back, and the rewind before it in this line of play."""
+
+    first: int
+    last: int
+    earlier: TakeBack | None
 
 
 class Position(Struct, frozen=True, gc=False):
@@ -32,24 +37,33 @@ class Position(Struct, frozen=True, gc=False):
     """The winners, if a ruling ended the game."""
     halted: int | None = None
     """The entry whose fault cannot stand. Nothing is applied from there until a rewind."""
-    rewinds: Rewinds = None
+    take_back: TakeBack | None = None
+    """The newest of the take-backs that lead here."""
 
     def is_taken_back(self, n: int) -> bool:
         return next((first <= n for first, last in self.taken_back(n) if first <= n <= last), False)
 
     def taken_back(self, since: int = 0) -> Iterator[tuple[int, int]]:
         """The first and last entry of each stretch that is no longer in force, newest first."""
-        rewinds = self.rewinds
-        while rewinds is not None and rewinds[1] >= since:
-            first, last, rewinds = rewinds
-            yield first, last
+        each = self.take_back
+        while each is not None and each.last >= since:
+            yield each.first, each.last
+            each = each.earlier
 
 
-Marks = tuple[tuple[int, Position], ...]
+class _Mark(Struct, frozen=True, gc=False):
+    """The position after entry `n`."""
+
+    n: int
+    position: Position
+
+
+Marks = tuple[_Mark, ...]
 
 
 class _Page(Struct, frozen=True, gc=False):
-    entries: tuple[AnyEntry, ...] | bytes
+    entries: tuple[Entry, ...] | bytes
+    """As bytes, the page is compressed."""
     marks: Marks
 
 
@@ -58,20 +72,23 @@ class Log(Struct, frozen=True, gc=False, eq=False):
 
     A page has marks: the position before its first entry, and after each entry that is more than its
     events, such as a ruling. Any other position is a short fold from the mark before it.
+
+    The last page is open. Full pages are shared with every longer log, in books of 128, so that turning a
+    page copies one book and not the list of all pages.
     """
 
-    frame: Frame
+    context: MatchContext
     version: int
     position: Position
-    _entries: tuple[AnyEntry, ...]
+    _entries: tuple[Entry, ...]
     _marks: Marks
     _books: tuple[tuple[_Page, ...], ...]
 
     @staticmethod
-    def begin(frame: Frame) -> Log:
+    def begin(context: MatchContext) -> Log:
         """The log before its set-up entry."""
-        position = Position(frame.rulebook.initial)
-        return Log(frame, -1, position, (), ((-1, position),), ())
+        position = Position(context.variant.initial)
+        return Log(context, -1, position, (), (_Mark(-1, position),), ())
 
     def __repr__(self) -> str:
         return f"<Log at version {self.version}>"
@@ -79,48 +96,60 @@ class Log(Struct, frozen=True, gc=False, eq=False):
     @property
     def head(self) -> str:
         """The hash of the last line."""
-        return self._entries[-1].hash if self._entries else str(self.frame.header.hash)
+        return self._entries[-1].hash if self._entries else str(self.context.header.hash)
 
     @property
     def room(self) -> int:
         """How many entries `add` takes at once."""
         return PAGE - len(self._entries) or PAGE
 
-    def add(self, entries: tuple[AnyEntry, ...], position: Position) -> Log:
+    def add(self, entries: tuple[Entry, ...], position: Position) -> Log:
         """Appends moves that are no more than their events, and that lead to `position`."""
         log = self if len(self._entries) < PAGE else self._turn_page()
         return Log(
-            log.frame, log.version + len(entries), position, log._entries + entries, log._marks, log._books
+            log.context, log.version + len(entries), position, log._entries + entries, log._marks, log._books
         )
 
-    def add_marked(self, entry: AnyEntry, position: Position) -> Log:
+    def add_marked(self, entry: Entry, position: Position) -> Log:
         """Appends any entry."""
         log = self.add((entry,), position)
-        return replace(log, _marks=(*log._marks, (log.version, position)))
+        return replace(log, _marks=(*log._marks, _Mark(log.version, position)))
 
-    def entry(self, n: int) -> AnyEntry:
+    def entry(self, n: int) -> Entry:
         return self._page(n // PAGE)[0][n % PAGE]
 
-    def entries(self, start: int = 0) -> Iterator[AnyEntry]:
+    def entries(self, start: int = 0) -> Iterator[Entry]:
         for index in range(start // PAGE, self.version // PAGE + 1):
             yield from self._page(index)[0][max(0, start - index * PAGE) :]
+
+    def in_force(self, start: int = 0) -> Iterator[Entry]:
+        """The entries from `start` on, but for those that a rewind took back."""
+        stretches = list(self.position.taken_back(start))
+        for entry in self.entries(start):
+            while stretches and stretches[-1][1] < entry.n:
+                stretches.pop()
+            if not stretches or entry.n < stretches[-1][0] or _outlives_a_rewind(entry):
+                yield entry
+
+    def is_in_force(self, n: int) -> bool:
+        return not self.position.is_taken_back(n) or _outlives_a_rewind(self.entry(n))
 
     def at(self, n: int) -> Log:
         """The log cut after entry `n`; -1 is the header alone."""
         if n == self.version:
             return self
         if n < 0:
-            return Log.begin(self.frame)
+            return Log.begin(self.context)
         index, place = divmod(n, PAGE)
         entries, marks = self._page(index)
-        entries, marks = entries[: place + 1], tuple(mark for mark in marks if mark[0] <= n)
-        marked, position = marks[-1]
+        entries, marks = entries[: place + 1], tuple(mark for mark in marks if mark.n <= n)
+        marked, position = marks[-1].n, marks[-1].position
         events = [event for entry in entries[marked + 1 - index * PAGE :] for event in entry.events]
-        state, draws = fold_events(self.frame.rulebook.plans, position.state, events)
+        state, draws = fold(self.context.variant.plans, position.state, events)
         position = replace(position, state=state, draws=position.draws + draws)
         book, pages = divmod(index, _BOOK)
         books = (*self._books[:book], self._books[book][:pages]) if pages else self._books[:book]
-        return Log(self.frame, n, position, entries, marks, books)
+        return Log(self.context, n, position, entries, marks, books)
 
     def dumps(self, start: int = 0) -> bytes:
         """The lines of the entries from `start` on."""
@@ -138,19 +167,21 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         )
         return replace(self, _books=(*self._books[:index], book, *self._books[index + 1 :]))
 
-    def _page(self, index: int) -> tuple[tuple[AnyEntry, ...], Marks]:
+    def _page(self, index: int) -> tuple[tuple[Entry, ...], Marks]:
         if index == self.version // PAGE:
             return self._entries, self._marks
         page = self._books[index // _BOOK][index % _BOOK]
         if isinstance(page.entries, bytes):
-            return tuple(self.frame.rulebook.decoder.decode_lines(zlib.decompress(page.entries))), page.marks
+            return tuple(self.context.variant.decoder.decode_lines(zlib.decompress(page.entries))), page.marks
         return page.entries, page.marks
 
     def _turn_page(self) -> Log:
         check_room(self.version + 1)
         page, books = _Page(self._entries, self._marks), self._books
         books = (*books[:-1], (*books[-1], page)) if books and len(books[-1]) < _BOOK else (*books, (page,))
-        return Log(self.frame, self.version, self.position, (), ((self.version, self.position),), books)
+        return Log(
+            self.context, self.version, self.position, (), (_Mark(self.version, self.position),), books
+        )
 
 
 def check_room(n: int) -> None:
@@ -159,5 +190,9 @@ def check_room(n: int) -> None:
         raise UsageError(f"The log is at the limit of {limits.ENTRIES:,} entries.")
 
 
-def _pack(entries: tuple[AnyEntry, ...]) -> bytes:
+def _outlives_a_rewind(entry: Entry) -> bool:
+    return entry.ruling is not None and entry.ruling.outlives_a_rewind
+
+
+def _pack(entries: tuple[Entry, ...]) -> bytes:
     return zlib.compress(encode_lines(entries), 1)

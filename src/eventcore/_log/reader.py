@@ -8,14 +8,21 @@ from typing import Any
 
 import msgspec
 from msgspec import UNSET, Struct
+from msgspec.structs import replace
 
-from eventcore import _json
-from eventcore import _limits as limits
-from eventcore._log.entries import AnyEntry, encode_lines, line_hash
-from eventcore._log.header import FORMAT, Frame, Header
+from eventcore._base import json as _json
+from eventcore._base import limits
+from eventcore._base.errors import SetupError
+from eventcore._base.text import quote, visible
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Entry, encode_lines, line_hash
+from eventcore._log.findings import Finding, unreadable
+from eventcore._log.header import FORMAT, Header
+from eventcore._log.registry import find_game
 from eventcore._log.source import LONG_LINE, TOO_LONG, BadSource
-from eventcore._text import quote, visible
+from eventcore.game._rules import COMMITMENT, HASH
 
+NO_SET_UP = "The log ends after its header, with no set-up."
 _NOT_UTF8 = "The line is not UTF-8 text."
 _AN_ARRAY = "This is one JSON array, and a log has one object a line. `jq -c '.[]'` makes it so."
 _UNDECODABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
@@ -28,7 +35,7 @@ class Batch(Struct, frozen=True):
     """Entries that stand on consecutive lines."""
 
     line: int
-    entries: list[AnyEntry]
+    entries: list[Entry]
 
 
 class Broken(Struct, frozen=True):
@@ -56,16 +63,9 @@ class LogReader:
         try:
             self._block = next(self._blocks, b"")
             first, _, rest = self._block.partition(b"\n")
-            try:
-                header = _decode_header(first)
-                if header.dumps() == first + b"\n" and header.hash is not UNSET:
-                    if header.meta:
-                        _json.check(header.meta, depth=2)
-                    _check_components(msgspec.json.encode(header.components))
-                    self._block, self._line = rest, 2
-                    return header
-            except (*_UNDECODABLE, _json.BadJson):
-                pass
+            if header := _header_in_our_spelling(first):
+                self._block, self._line = rest, 2
+                return header
             self.header_line, text = self._next_object()
         except BadSource as error:
             return Broken(self._line, str(error))
@@ -73,7 +73,7 @@ class LogReader:
             return Broken(self.header_line, _AN_ARRAY)
         return _strict_header(self.header_line, text)
 
-    def entries(self, frame: Frame, previous: str) -> Iterator[Batch | Broken]:
+    def entries(self, context: MatchContext, previous: str) -> Iterator[Batch | Broken]:
         count = 0
         try:
             while True:
@@ -81,7 +81,7 @@ class LogReader:
                 if not block:
                     break
                 self._block = b""
-                entries = None if self._pending else _as_written(frame, block)
+                entries = None if self._pending else _in_our_spelling(context, block)
                 if entries:
                     count += len(entries)
                     surplus, self.entry_size = count - limits.ENTRIES, len(block) // len(entries)
@@ -92,7 +92,7 @@ class LogReader:
                         if (count := count + 1) > limits.ENTRIES:
                             break
                         self.entry_size = len(text)
-                        item = _strict_entry(frame, line, text, previous)
+                        item = _strict_entry(context, line, text, previous)
                         previous = item.entries[0].hash if isinstance(item, Batch) else previous
                         yield item
                 if count > limits.ENTRIES:
@@ -138,10 +138,28 @@ class LogReader:
         return text
 
 
-@lru_cache(maxsize=16)
-def _check_components(text: bytes) -> None:
-    """The games of an archive mostly share their components, which are then walked only once."""
-    _json.check(msgspec.json.decode(text), depth=2)
+def _header_in_our_spelling(line: bytes) -> Header | None:
+    """The header, if writing it gives the same bytes. Its components are decoded apart."""
+    start, end = line.find(b',"components":'), line.rfind(b',"seed":')
+    try:
+        bare = b'%b,"components":{}%b' % (line[:start], line[end:])
+        header = _decode_header(bare)
+        if header.dumps() != bare + b"\n" or header.hash is UNSET or not 0 < start < end:
+            return None
+        if header.meta:
+            _json.check(header.meta, depth=2)
+        components = _components(line[start + len(b',"components":') : end])
+    except (*_UNDECODABLE, _json.BadJson):
+        return None
+    return None if components is None else replace(header, components=components)
+
+
+@lru_cache(maxsize=4)
+def _components(text: bytes) -> dict[str, Any] | None:
+    """The games of an archive mostly share their components, which are then read only once."""
+    components = msgspec.json.decode(text, type=dict[str, Any])
+    _json.check(components, depth=2)
+    return components if _json.canonical(components) == text else None
 
 
 def _blocks(chunks: Iterator[bytes]) -> Iterator[bytes]:
@@ -160,10 +178,10 @@ def _blocks(chunks: Iterator[bytes]) -> Iterator[bytes]:
         yield rest
 
 
-def _as_written(frame: Frame, block: bytes) -> list[AnyEntry] | None:
+def _in_our_spelling(context: MatchContext, block: bytes) -> list[Entry] | None:
     """The entries, if writing them gives the same bytes: then nothing was repeated, dropped or coerced."""
     try:
-        entries: list[AnyEntry] = frame.rulebook.decoder.decode_lines(block)
+        entries: list[Entry] = context.variant.decoder.decode_lines(block)
     except _UNDECODABLE:
         return None
     return entries if encode_lines(entries) == block and all(map(_hash_of, entries)) else None
@@ -212,12 +230,12 @@ def _strict_header(line: int, text: bytes) -> Header | Broken:
     return header if header.hash is not UNSET else Broken(line, "The header has no hash.")
 
 
-def _strict_entry(frame: Frame, line: int, text: bytes, previous: str) -> Batch | Broken:
-    content = _parse(line, text, frame.key, previous)
+def _strict_entry(context: MatchContext, line: int, text: bytes, previous: str) -> Batch | Broken:
+    content = _parse(line, text, context.key, previous)
     if isinstance(content, Broken):
         return content
     try:
-        entry = msgspec.convert(content, frame.rulebook.entry_type)
+        entry = msgspec.convert(content, context.variant.entry_type)
     except msgspec.ValidationError as error:
         return Broken(line, f"The entry cannot be read: {_cause(error)}", content)
     if not entry.hash or _json.canonical(entry) != _json.canonical(content):
@@ -229,3 +247,25 @@ def _cause(error: msgspec.ValidationError) -> str:
     text = str(error)
     newer = any(sign in text for sign in ("unknown field", "Invalid value", "Invalid enum value"))
     return f"{visible(text[:200])}.{' If a newer eventcore wrote it, upgrade.' if newer else ''}"
+
+
+def read_context(reader: LogReader, *, verify: bool) -> MatchContext | Finding:
+    """What the header sets up, or why it cannot be used. With `verify`, its hashes are checked."""
+    header = reader.header()
+    if isinstance(header, Broken):
+        return unreadable(header.line, header.message)
+    try:
+        game = find_game(header.game, header.revision)
+        return (verify and _header_fault(header, reader.header_line)) or MatchContext(header, game)
+    except SetupError as error:
+        return unreadable(reader.header_line, str(error))
+
+
+def _header_fault(header: Header, line: int) -> Finding | None:
+    if header.holds_receipts:
+        return None
+    if header.hash != header.right_hash():
+        return Finding(line, "tampered", HASH.id, "The hash does not match: the header was changed.")
+    if header.commitment != header.right_commitment():
+        return Finding(line, "tampered", COMMITMENT.id, "The commitment is not that of this seed and set-up.")
+    return None

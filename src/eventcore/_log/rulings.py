@@ -1,12 +1,12 @@
-"""What the five rulings do to a position."""
+"""What a judge's rulings do to a position."""
 
 from msgspec.structs import replace
 
-from eventcore import _limits as limits
-from eventcore._errors import RulingError
+from eventcore._base import limits
+from eventcore._base.errors import RulingError
+from eventcore._base.text import name_fault
 from eventcore._log.entries import Ruling
-from eventcore._log.history import Log, Position
-from eventcore._text import name_fault
+from eventcore._log.history import Log, Position, TakeBack
 
 ABOUT_AN_ENTRY = ("note", "stand", "rewind")
 
@@ -21,7 +21,9 @@ def ruled(log: Log, ruling: Ruling) -> Position:
     if ruling.kind == "rewind" and ruling.entry is not None:
         earlier = log.at(ruling.entry).position
         return replace(
-            earlier, draws=position.draws, rewinds=(ruling.entry + 1, log.version, earlier.rewinds)
+            earlier,
+            draws=position.draws,
+            take_back=TakeBack(ruling.entry + 1, log.version, earlier.take_back),
         )
     if ruling.kind in ("award", "abandon"):
         return replace(position, ending=() if ruling.winner is None else (ruling.winner,))
@@ -36,7 +38,7 @@ def _check(log: Log, ruling: Ruling) -> None:
         )
     if (ruling.winner is not None) != (kind == "award"):
         raise RulingError(f"The ruling '{kind}' {'needs a' if kind == 'award' else 'takes no'} winner.")
-    if ruling.winner is not None and ruling.winner >= len(log.frame.names):
+    if ruling.winner is not None and ruling.winner >= len(log.context.names):
         raise RulingError(f"There is no seat {ruling.winner} to award the game to.")
     if fault := name_fault(ruling.by):
         raise RulingError(f"The judge: {fault}.")

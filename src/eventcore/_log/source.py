@@ -10,15 +10,15 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import IO, TypeGuard
 
-from eventcore import _limits as limits
-from eventcore._errors import FileError, UsageError
-from eventcore._files import Path, file_errors, wide_encoding
+from eventcore._base import limits
+from eventcore._base.errors import FileError, UsageError
+from eventcore._base.files import Path, file_errors, wide_encoding
+from eventcore._base.text import visible
 
 Input = Path | bytes | bytearray | memoryview | IO[bytes]
 
 CHUNK = 1 << 18
 _GZIP = b"\x1f\x8b"
-_TOO_LARGE = "The file is past the limit of 512 MiB, unpacked."
 LONG_LINE = "The line is past the limit of 1 MiB."
 TOO_LONG = f"The log is past the limit of {limits.ENTRIES:,} entries."
 JUNK_BYTES = limits.MIB
@@ -29,6 +29,10 @@ _SAMPLE = 8 * limits.MIB
 
 class BadSource(Exception):
     """The stream cannot go on. What it gave so far is good."""
+
+
+class _TooLarge(BadSource):
+    pass
 
 
 @contextmanager
@@ -102,9 +106,10 @@ def _measure(file: IO[bytes]) -> None:
     try:
         for chunk in _utf8(file):
             lines += chunk.count(b'"hash":')
-    except BadSource as error:
-        if str(error) == _TOO_LARGE:
-            raise
+    except _TooLarge:
+        raise
+    except BadSource:
+        pass
     if lines > limits.ENTRIES + 1:
         raise BadSource(TOO_LONG)
 
@@ -133,7 +138,7 @@ def _unpacked(file: IO[bytes]) -> Iterator[bytes]:
     for chunk in _inflated(chunks) if first.startswith(_GZIP) else chunks:
         size += len(chunk)
         if size > limits.LOG_BYTES:
-            raise BadSource(_TOO_LARGE)
+            raise _TooLarge("The file is past the limit of 512 MiB, unpacked.")
         yield chunk
 
 
@@ -162,3 +167,13 @@ def _inflated(chunks: Iterator[bytes]) -> Iterator[bytes]:
         yield bytes(ready)
     if fault:
         raise BadSource(fault)
+
+
+def path_of(source: Input) -> str | None:
+    return os.fspath(source) if isinstance(source, str | os.PathLike) and not is_content(source) else None
+
+
+def label_of(source: Input) -> str | None:
+    """How a message names the source, if it is a file."""
+    path = path_of(source)
+    return path and visible(path)

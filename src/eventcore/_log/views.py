@@ -8,11 +8,12 @@ from typing import Any
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
-from eventcore._errors import UnreadableMove
-from eventcore._log.entries import AnyEntry, Written, seal
-from eventcore._log.fold import fold
-from eventcore._log.header import Frame, Viewer
+from eventcore._base.errors import UnreadableMove
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Entry, Written, seal
+from eventcore._log.header import Viewer
 from eventcore._log.history import PAGE, Log
+from eventcore._log.replay import replay
 from eventcore.game._messages import Field, fields_of
 
 
@@ -23,7 +24,7 @@ class Views:
         self._last: dict[Viewer, tuple[Log, Log]] = {}
 
     def of(self, log: Log, viewer: Viewer) -> Log:
-        source, view = self._last.get(viewer) or (log.at(-1), Log.begin(view_frame(log.frame, viewer)))
+        source, view = self._last.get(viewer) or (log.at(-1), Log.begin(view_context(log.context, viewer)))
         shared = _last_shared(source, log)
         view = view.at(shared)
         if shared < log.version:
@@ -32,32 +33,32 @@ class Views:
         return view
 
 
-def view_frame(frame: Frame, viewer: Viewer) -> Frame:
-    header = replace(frame.header, seed=None, viewer=viewer)
-    return Frame(header if header.holds_receipts else header.sealed(), frame.game)
+def view_context(context: MatchContext, viewer: Viewer) -> MatchContext:
+    header = replace(context.header, seed=None, viewer=viewer)
+    return MatchContext(header if header.holds_receipts else header.sealed(), context.game)
 
 
-def blank(frame: Frame, entry: AnyEntry, viewer: Viewer) -> AnyEntry:
+def blank(context: MatchContext, entry: Entry, viewer: Viewer) -> Entry:
     """The entry as the viewer saw it, with the hash that it had."""
     return replace(
         entry,
         move=None if entry.move is None else blank_message(entry.move, viewer, mover=entry.seat),
-        written=entry.written and _blank_written(frame, entry.written, viewer, entry.seat),
+        written=entry.written and _blank_written(context, entry.written, viewer, entry.seat),
         events=tuple([blank_message(event, viewer) for event in entry.events]),
         request_id=None,
     )
 
 
-def check_viewer(frame: Frame, entry: AnyEntry) -> None:
+def check_viewer(context: MatchContext, entry: Entry) -> None:
     """Raises UnreadableMove if this is a view, and the entry is somebody else's or the full log's."""
-    viewer = frame.header.viewer
+    viewer = context.header.viewer
     if viewer is UNSET:
         return
-    if blank(frame, entry, viewer) != entry:
+    if blank(context, entry, viewer) != entry:
         raise UnreadableMove("The entry is not of this view: it holds what the viewer may not see.")
     # The log behind a receipt has a seed, and so knows every secret.
     message: Any
-    for message in (entry.move, *entry.events) if frame.header.holds_receipts else ():
+    for message in (entry.move, *entry.events) if context.header.holds_receipts else ():
         kind: Any = type(message)
         for field in () if message is None else _secrets(kind):
             sees = viewer in witnesses(message, field) or (message is entry.move and viewer == entry.seat)
@@ -85,23 +86,23 @@ def _secrets(kind: type[Struct]) -> tuple[Field, ...]:
     return tuple(field for field in fields_of(kind) if field.seen_by is not None)
 
 
-def _blank_written(frame: Frame, written: Written, viewer: Viewer, mover: int | None) -> Written:
+def _blank_written(context: MatchContext, written: Written, viewer: Viewer, mover: int | None) -> Written:
     # Text cannot be blanked field by field, so in a game with secret moves only the mover sees it.
-    hidden = viewer != mover and any(map(_secrets, frame.game.moves))
+    hidden = viewer != mover and any(map(_secrets, context.game.moves))
     outcomes = (replace(o, value=None) if o.secret and o.seat != viewer else o for o in written.outcomes)
     return Written(None if hidden else written.move, tuple(outcomes))
 
 
 def _extended(view: Log, log: Log, viewer: Viewer) -> Log:
     entries = log.entries(view.version + 1)
-    while run := [blank(log.frame, entry, viewer) for entry in islice(entries, PAGE)]:
-        if not view.frame.header.holds_receipts:
+    while run := [blank(log.context, entry, viewer) for entry in islice(entries, PAGE)]:
+        if not view.context.header.holds_receipts:
             # Without a key, the full log's hashes would let the viewer guess the cards behind them.
             previous = view.head
             for index, entry in enumerate(run):
                 run[index] = seal(replace(entry, hash=""), "", previous)
                 previous = run[index].hash
-        view = fold(view, run)
+        view = replay(view, run)
     return view
 
 

@@ -3,7 +3,7 @@
 import re
 from unicodedata import combining, normalize
 
-from eventcore._text import DOUBLE_QUOTES, INVISIBLE, SEPARATORS, SINGLE_QUOTES, visible
+from eventcore._base.text import DOUBLE_QUOTES, INVISIBLE, SEPARATORS, SINGLE_QUOTES, visible
 
 _QUOTED_CELL = re.compile(r'(?<![^,;\t]) *+"((?:[^"]++|"")*+)" *+(?![^,;\t])')
 _SEPARATOR = re.compile(f"[{SEPARATORS}]")

@@ -2,8 +2,8 @@
 
 import re
 
+from eventcore._base.text import listing, quote, words
 from eventcore._records.cells import cells, content
-from eventcore._text import listing, quote, words
 
 TITLES = ("No.", "Player", "Move", "Chance")
 
@@ -28,9 +28,9 @@ class Columns:
 
     def __init__(self, separator: str, titles: list[str]) -> None:
         self._separator = separator
-        folded = [words(title) for title in titles]
-        self._order = [folded.index(title) for title in _OWN]
-        self._added = {i: title for i, title in enumerate(titles) if folded[i] and folded[i] not in _OWN}
+        spelt = [words(title) for title in titles]
+        self._order = [spelt.index(title) for title in _OWN]
+        self._added = {i: title for i, title in enumerate(titles) if spelt[i] and spelt[i] not in _OWN}
 
     @classmethod
     def under(cls, line: str) -> "Columns | None":

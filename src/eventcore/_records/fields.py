@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from eventcore import _limits as limits
-from eventcore._audit.findings import Finding, unreadable
+from eventcore._base import limits
+from eventcore._base.text import COLONS, DOUBLE_QUOTES, SEPARATORS, SINGLE_QUOTES, caseless, nearest, quote
+from eventcore._log.findings import Finding, unreadable
 from eventcore._records.cells import content, free_text
 from eventcore._records.columns import could_be_titles
-from eventcore._text import COLONS, DOUBLE_QUOTES, SEPARATORS, SINGLE_QUOTES, fold, nearest, quote
 
 KEYS = ("game", "players", "options", "components", "revision")
 TITLE_LINES = 200
@@ -24,7 +24,7 @@ _INSIDE = "This line stands inside the header. Move it above or below, or begin 
 def field_of(text: str) -> tuple[str, str] | None:
     """The key and value, if the text is a line of a header. In a row, the key needs no colon."""
     found = _FIELD.match(text)
-    return (fold(found[1]), found[3]) if found and found[2] and fold(found[1]) in KEYS else None
+    return (caseless(found[1]), found[3]) if found and found[2] and caseless(found[1]) in KEYS else None
 
 
 def misspelt_key(text: str, keys: Collection[str] = KEYS) -> str | None:
@@ -38,10 +38,10 @@ def misspelt_key(text: str, keys: Collection[str] = KEYS) -> str | None:
             re.search(_VALUES[close], found[3]) or (_has_colon(text) and nearest(found[1], [close], 0.85))
         )
     else:
-        meant = _has_colon(text) or fold(found[1]) == close
+        meant = _has_colon(text) or caseless(found[1]) == close
     if not meant:
         return None
-    if fold(found[1]) == close:
+    if caseless(found[1]) == close:
         return f"A colon must follow '{close}'."
     return f"A header has no {quote(found[1])}. Did you mean '{close}:'?"
 

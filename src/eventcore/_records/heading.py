@@ -7,29 +7,29 @@ from contextlib import contextmanager
 from typing import Any
 from unicodedata import normalize
 
-from eventcore import _json
-from eventcore._audit.findings import unreadable
-from eventcore._components import pinned, read_components
-from eventcore._errors import FileError, SetupError
-from eventcore._log.header import Frame, new_frame
+from eventcore._base import json as _json
+from eventcore._base.errors import FileError, SetupError
+from eventcore._base.text import is_number, quote, words
+from eventcore._log.components import pinned, read_components
+from eventcore._log.context import MatchContext, new_context
+from eventcore._log.findings import unreadable
+from eventcore._log.registry import find_game, game_ids
+from eventcore._log.variant import check_options
 from eventcore._records.cells import cells, free_text
 from eventcore._records.fields import Fields
-from eventcore._registry import find_game, game_ids
-from eventcore._rulebook import check_options
-from eventcore._text import is_number, quote, words
 from eventcore.game import Game
 
 
 class Heading:
     """Reads the header from the first lines.
 
-    There is a frame if the other lines can be read, even if `findings` forbid judging them.
+    There is a context if the other lines can be read, even if `findings` forbid judging them.
     """
 
     def __init__(self, lines: list[str], path: str | None) -> None:
         self.fields = Fields(lines)
         self.findings = list(self.fields.findings)
-        self.frame: Frame | None = None
+        self.context: MatchContext | None = None
         self._lines = lines
         self._path = path
         if self.fields.complete:
@@ -53,7 +53,7 @@ class Heading:
         with self._reading("components") as value:
             own = pinned(game, self._components(value)) if words(value) else None
             # The game judges its components before the players' line can be blamed for them.
-            new_frame(game, [f"@{n}" for n in range(game.players[0])], seed=None, components=own)
+            new_context(game, [f"@{n}" for n in range(game.players[0])], seed=None, components=own)
             components = own
         knows_the_cards = len(self.findings) == faults
         with self._reading("players") as value:
@@ -61,8 +61,8 @@ class Heading:
             if len(players) == 1 and len(words(value)) > 1 and 1 not in game.players:
                 raise SetupError(f"{quote(players[0])} is read as one name. Put commas between the names.")
             meta = {"title": "\n".join(self.fields.title)} if self.fields.title else {}
-            frame = new_frame(game, players, seed=None, options=options, components=components, meta=meta)
-            self.frame = frame if knows_the_cards else None
+            context = new_context(game, players, seed=None, options=options, components=components, meta=meta)
+            self.context = context if knows_the_cards else None
 
     @contextmanager
     def _reading(self, key: str) -> Iterator[str]:

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from eventcore import _limits as limits
-from eventcore._audit.findings import Finding, unreadable
-from eventcore._files import split_lines
+from eventcore._base import limits
+from eventcore._base.files import split_lines
+from eventcore._log.findings import Finding, unreadable
 from eventcore._log.source import LONG_LINE, BadSource
 from eventcore._records.fields import TITLE_LINES
 

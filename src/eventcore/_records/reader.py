@@ -5,19 +5,20 @@ from itertools import chain, islice
 
 from msgspec import Struct
 
-from eventcore._audit.findings import Finding, unreadable
-from eventcore._audit.referee import Noted
-from eventcore._errors import UnreadableMove
+from eventcore._base.errors import UnreadableMove
+from eventcore._base.text import listing, words
+from eventcore._log.context import MatchContext
 from eventcore._log.entries import Check, Ruling, Shows
-from eventcore._log.header import Frame
+from eventcore._log.findings import Finding, unreadable
 from eventcore._log.source import JUNK_BYTES, TOO_LONG, TOO_MUCH_JUNK
+from eventcore._play.outcomes import Placed
 from eventcore._records.cells import content, has_separator
 from eventcore._records.columns import Columns, could_be_titles, is_numbered_blank
+from eventcore._records.drafts import DraftEntry
 from eventcore._records.fields import is_field
 from eventcore._records.heading import Heading
 from eventcore._records.lines import SAMPLE_LINES, has_too_many_entries, other_kind_of_file, read_lines
 from eventcore._records.statements import Played, Statement, Statements
-from eventcore._text import listing, words
 
 # A line of a record goes into one entry, and its longest spelling there must fit a line of a log.
 _OUTCOMES_AND_CLAIMS = 4_000
@@ -27,23 +28,23 @@ _REPEATED_TITLES = 1_000
 
 
 class Record(Struct, frozen=True):
-    """Items in line order. Without a frame they are only findings. `notes` fills as the items are taken."""
+    """Items in line order. Without a context they are only findings. `notes` fills as the items are taken."""
 
-    frame: Frame | None
-    items: Iterator[Noted | Finding]
+    context: MatchContext | None
+    items: Iterator[DraftEntry | Finding]
     notes: list[str]
 
 
 def read_record(chunks: Iterator[bytes], path: str | None) -> Record:
     lines, cut = read_lines(chunks)
     heading = Heading(lines, path)
-    if heading.frame is None:
+    if heading.context is None:
         stranger = other_kind_of_file(lines) or (None if heading.fields.values else cut)
         return Record(None, iter([stranger] if stranger else heading.findings), [])
     if has_too_many_entries(lines[heading.fields.length :]):
         lines, cut = lines[:SAMPLE_LINES], unreadable(SAMPLE_LINES + 1, TOO_LONG)
-    body = _Body(heading, Statements(heading.frame), lines)
-    return Record(heading.frame, chain(heading.findings, body.items(cut)), body.notes)
+    body = _Body(heading, Statements(heading.context), lines)
+    return Record(heading.context, chain(heading.findings, body.items(cut)), body.notes)
 
 
 class _Body:
@@ -60,9 +61,9 @@ class _Body:
         self._moved = False
         self.notes: list[str] = []
 
-    def items(self, cut: Finding | None) -> Iterator[Noted | Finding]:
+    def items(self, cut: Finding | None) -> Iterator[DraftEntry | Finding]:
         # The last move or the set-up, and the rulings since. It is open for outcomes until the next move.
-        group, size = [Noted(self._start)], 0
+        group, size = [DraftEntry(self._start)], 0
         for number, said in self._said():
             size += _size(said)
             if size > _OUTCOMES_AND_CLAIMS:
@@ -72,14 +73,14 @@ class _Body:
                 group[0].cut_short = True
                 yield from group
                 yield said
-                group, size = [Noted(number)], 0
+                group, size = [DraftEntry(number)], 0
             elif isinstance(said, Played):
                 yield from group
-                group, size, self._moved = [Noted(number, said.seat, said.text)], 0, True
+                group, size, self._moved = [DraftEntry(number, said.seat, said.text)], 0, True
             elif isinstance(said, Ruling):
-                group.append(Noted(number, ruling=said))
+                group.append(DraftEntry(number, ruling=said))
             elif isinstance(said, tuple):
-                group[0].outcomes += [(outcome, number) for outcome in said]
+                group[0].outcomes += [Placed(outcome, number) for outcome in said]
             else:
                 group[-1].claims.append((said, number))
         group[0].cut_short = cut is not None

@@ -8,13 +8,13 @@ from typing import get_args
 import msgspec
 from msgspec import Struct
 
-from eventcore._errors import UnreadableMove
-from eventcore._judging import meanings
+from eventcore._base.errors import UnreadableMove
+from eventcore._base.text import COLONS, SEPARATORS, Words, is_number, nearest, quote, unknown, words
+from eventcore._log.context import MatchContext
 from eventcore._log.entries import Check, Outcome, Ruling, RulingKind, Shows
-from eventcore._log.header import Frame
+from eventcore._play.notation import meanings
 from eventcore._records.cells import cells, free_text
 from eventcore._records.fields import field_of, misspelt_key
-from eventcore._text import COLONS, SEPARATORS, Words, is_number, nearest, quote, unknown, words
 from eventcore.game._defaults import YES_OR_NO
 from eventcore.game._messages import fields_of
 
@@ -43,11 +43,11 @@ Statement = Played | tuple[Outcome, ...] | Shows | Check | Ruling
 class Statements:
     """Reads lines for one match. Each method raises UnreadableMove with the cause and the nearest fit."""
 
-    def __init__(self, frame: Frame) -> None:
-        self._frame = frame
-        self._terms = frame.terms
-        told = [fields_of(chance)[1] for chance in frame.rulebook.chances]
-        told += [field for event in frame.game.events for field in fields_of(event) if field.disclosed]
+    def __init__(self, context: MatchContext) -> None:
+        self._context = context
+        self._terms = context.terms
+        told = [fields_of(chance)[1] for chance in context.variant.chances]
+        told += [field for event in context.game.events for field in fields_of(event) if field.disclosed]
         self._takes_numbers = any(int in field.types for field in told)
 
     def of(self, text: str) -> list[Statement]:
@@ -75,7 +75,7 @@ class Statements:
         if any(any(self._terms.splits(cell)) for cell in row) or row[0] in (("check",), ("ruling",)):
             return True
         # Only swapped letters count as a misspelt name here: "Player" is a title, even beside "Player 1".
-        if sorted("".join(row[0])) in (sorted("".join(words(name))) for name in self._frame.names):
+        if sorted("".join(row[0])) in (sorted("".join(words(name))) for name in self._context.names):
             return True
         return any(self._follows_a_name(rest) for rest in (sum(row[1:], ()), words(text)[1:]))
 
@@ -103,7 +103,7 @@ class Statements:
             try:
                 statement = reading()
                 if isinstance(statement, Played):
-                    meanings(self._frame, self._frame.rulebook.initial, statement.seat, statement.text)
+                    meanings(self._context, self._context.variant.initial, statement.seat, statement.text)
                 found.append(statement)
             except UnreadableMove as error:
                 errors.append(error)
@@ -130,14 +130,16 @@ class Statements:
         first = next(iter(words(text)), text)
         if is_number(first.rstrip(".)")) and len(words(text)) == 1:
             return f"{quote(first)} stands alone. A move begins with its player's name."
-        if nearest(first, self._frame.names) is None and (close := nearest(first, KEYWORDS[3:], cutoff=0.7)):
+        if nearest(first, self._context.names) is None and (
+            close := nearest(first, KEYWORDS[3:], cutoff=0.7)
+        ):
             return f"There is no player {quote(first)}. Did you mean '{close}'?"
-        cause = misspelt_key(text) or unknown("player", self._misspelt_name(text), self._frame.names)
+        cause = misspelt_key(text) or unknown("player", self._misspelt_name(text), self._context.names)
         return cause if cause.endswith("?") else f"{cause} A remark begins with #."
 
     def _misspelt_name(self, text: str) -> str:
         """The words at the start that were meant as a name, which may have spaces."""
-        typed, names = words(text), self._frame.names
+        typed, names = words(text), self._context.names
         for length in sorted({len(words(name)) for name in names} - {0, 1}, reverse=True):
             start = " ".join(typed[:length])
             if nearest(start, [name for name in names if len(words(name)) == length], cutoff=0.8):
@@ -145,7 +147,7 @@ class Statements:
         return _as_typed(next(iter(typed), text), text)
 
     def _by_seat(self, seat: int, rest: Words) -> Statement:
-        name = self._frame.names[seat]
+        name = self._context.names[seat]
         if not rest:
             raise UnreadableMove(f"Nothing follows the name {name}.")
         verb, values = rest[0], rest[1:]
@@ -155,12 +157,12 @@ class Statements:
             )
         if verb == "shows":
             if not self._terms.knows("card"):
-                raise UnreadableMove(f"{self._frame.game.title} has no cards to show.")
+                raise UnreadableMove(f"{self._context.game.title} has no cards to show.")
             return Shows(seat, tuple(map(str, self._values(values, unseen=False))))
         if verb in ("draws", "reveals"):
             secret = verb == "draws"
             return tuple(Outcome(seat, secret, value) for value in self._values(values, unseen=secret))
-        if seat >= self._frame.rulebook.players:
+        if seat >= self._context.variant.players:
             if not self._terms.find("card", (verb,)) and self._is_move(0, " ".join(rest)):
                 raise UnreadableMove(f"{name} makes no moves. Write only the cards that {name} reveals.")
             return tuple(Outcome(seat, False, value) for value in self._values(rest, unseen=False))
@@ -174,7 +176,7 @@ class Statements:
 
     def _is_move(self, seat: int, text: str) -> bool:
         try:
-            return bool(meanings(self._frame, self._frame.rulebook.initial, seat, text))
+            return bool(meanings(self._context, self._context.variant.initial, seat, text))
         except UnreadableMove:
             return False
 
@@ -200,14 +202,14 @@ class Statements:
         return values
 
     def _check(self, typed: Words) -> Check:
-        rulebook, fault = self._frame.rulebook, None
+        variant, fault = self._context.variant, None
         for seat, rest in self._terms.splits(typed):
-            facts = rulebook.standings(rulebook.initial, seat)
+            facts = variant.standings(variant.initial, seat)
             fact = next((fact for fact in facts if words(fact) == rest[: len(words(fact))]), None)
             if fact is not None:
                 return Check(seat, fact, self._fact(fact, facts[fact], rest[len(words(fact)) :]))
             fault = fault or unknown("fact", " ".join(rest[:1]), facts)
-        raise UnreadableMove(fault or unknown("player", " ".join(typed[:1]), self._frame.names))
+        raise UnreadableMove(fault or unknown("player", " ".join(typed[:1]), self._context.names))
 
     def _fact(self, fact: str, sample: object, typed: Words) -> bool | int | str | tuple[str | None, ...]:
         text = " ".join(typed)
@@ -252,6 +254,6 @@ def _judge_and_reason(text: str) -> dict[str, str]:
 
 
 def _as_typed(word: str, text: str) -> str:
-    """A folded word with its capitals back."""
+    """A word in lower case, with its capitals back."""
     start = text.lower().find(word)
     return text[start : start + len(word)] if start >= 0 else word

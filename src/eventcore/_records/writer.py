@@ -1,4 +1,4 @@
-"""Writes a match as a typed record, or as a spreadsheet's rows that read back as one."""
+"""Writes a log as a typed record, or as a spreadsheet's rows that read back as one."""
 
 import csv
 import io
@@ -6,36 +6,36 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from eventcore._components import own_components
-from eventcore._json import canonical
-from eventcore._judging import write_move
-from eventcore._log.entries import AnyEntry, Claim, Ruling, Shows
-from eventcore._log.header import Frame
-from eventcore._match import Match
-from eventcore._outcomes import outcomes_of
+from eventcore._base.json import canonical
+from eventcore._base.text import COLONS, SEPARATORS, SINGLE_QUOTES, spell, words
+from eventcore._log.components import own_components
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Claim, Entry, Ruling, Shows
+from eventcore._log.history import Log
+from eventcore._play.notation import write_move
+from eventcore._play.outcomes import outcomes_of
 from eventcore._records.cells import content, escape, one_cell, spelt
 from eventcore._records.columns import TITLES
 from eventcore._records.fields import KEYS, TITLE_LINES, is_title
 from eventcore._records.statements import KEYWORDS
-from eventcore._text import COLONS, SEPARATORS, SINGLE_QUOTES, spell, words
 
 
-def to_record(match: Match) -> str:
-    """The match as a typed record, with every draw that it holds. A record has no seed and no hashes."""
-    writer = _Writer(match._log.frame)
+def as_record(log: Log) -> str:
+    """The log as a typed record."""
+    writer = _Writer(log.context)
     lines = [*writer.header(), ""]
-    for entry in match.entries():
+    for entry in log.entries():
         head = " ".join(writer.head(entry))
         lines += [f"{entry.n}. {head}"] if head else []
         lines += [f"    {line}" for line in (*writer.outcomes(entry), *map(" ".join, writer.claims(entry)))]
     return "\n".join(lines) + "\n"
 
 
-def to_csv(match: Match) -> str:
-    """The match as CSV: the header, a row of titles, then a row a move with its draws beside it."""
-    writer = _Writer(match._log.frame)
+def as_csv(log: Log) -> str:
+    """The log as CSV: the header, a row of titles, then a row a move with its draws beside it."""
+    writer = _Writer(log.context)
     rows = [*([line] for line in writer.header()), list(TITLES)]
-    for entry in match.entries():
+    for entry in log.entries():
         outcomes = writer.outcomes(entry)
         if entry.n or outcomes:
             rows.append([str(entry.n), *(writer.head(entry) or ("", "")), ", ".join(outcomes)])
@@ -52,45 +52,45 @@ def _no_formula(cell: str) -> str:
 
 
 class _Writer:
-    def __init__(self, frame: Frame) -> None:
-        self._frame = frame
-        self._labels = [self._label(seat) for seat in range(len(frame.names))]
+    def __init__(self, context: MatchContext) -> None:
+        self._context = context
+        self._labels = [self._label(seat) for seat in range(len(context.names))]
 
     def header(self) -> Iterator[str]:
-        frame = self._frame
+        context = self._context
         yield from self._title()
-        yield f"game: {frame.game.id}"
-        yield f"revision: {frame.game.revision}"
-        yield f"players: {', '.join(escape(name, also=SEPARATORS) for name in frame.header.players)}"
-        if options := sorted(frame.rulebook.options.items()):
+        yield f"game: {context.game.id}"
+        yield f"revision: {context.game.revision}"
+        yield f"players: {', '.join(escape(name, also=SEPARATORS) for name in context.header.players)}"
+        if options := sorted(context.variant.options.items()):
             yield f"options: {', '.join(f'{name}={value}' for name, value in options)}"
-        if frame.header.components != own_components(frame.game):
-            yield f"components: {canonical(frame.header.components).decode().replace('#', spelt('#'))}"
+        if context.header.components != own_components(context.game):
+            yield f"components: {canonical(context.header.components).decode().replace('#', spelt('#'))}"
 
-    def head(self, entry: AnyEntry) -> tuple[str, ...]:
+    def head(self, entry: Entry) -> tuple[str, ...]:
         """Who did what; nothing for the set-up."""
         if entry.ruling:
             return "ruling", self._ruling(entry.ruling)
         if entry.seat is None:
             return ()
         text = (
-            write_move(self._frame, entry.move)
+            write_move(self._context, entry.move)
             if entry.move is not None
             else entry.written and entry.written.move
         )
         return self._labels[entry.seat], one_cell(text or "?")
 
-    def outcomes(self, entry: AnyEntry) -> list[str]:
+    def outcomes(self, entry: Entry) -> list[str]:
         return [
             f"{self._labels[seat]} {'draws' if secret else 'reveals'} {spell([o.value for o in group])}"
             for (seat, secret), group in groupby(outcomes_of(entry), key=lambda o: (o.seat, o.secret))
         ]
 
-    def claims(self, entry: AnyEntry) -> list[tuple[str, str]]:
+    def claims(self, entry: Entry) -> list[tuple[str, str]]:
         return [self._claim(claim) for claim in entry.claims]
 
     def _title(self) -> Iterator[str]:
-        title = self._frame.header.meta.get("title")
+        title = self._context.header.meta.get("title")
         if not (title and isinstance(title, str)):
             return
         lines = title.split("\n")
@@ -114,9 +114,9 @@ class _Writer:
 
     def _label(self, seat: int) -> str:
         """The seat's name, or its number where a line that began with the name could be misread."""
-        name = self._frame.terms.label(seat)
+        name = self._context.terms.label(seat)
         own = words(name)
-        others = [words(other) for other in self._frame.names if other != name]
+        others = [words(other) for other in self._context.names if other != name]
         risky = (
             any(other[:1] == own[:1] for other in others)
             or own[0].lstrip("(")[:1].isdigit()

@@ -4,8 +4,8 @@ import os
 import sys
 from importlib import import_module
 
-from eventcore._errors import UsageError
-from eventcore._text import is_number, quote, visible
+from eventcore._base.errors import UsageError
+from eventcore._base.text import is_number, quote, visible
 from eventcore.bots._playing import Bot, random_bot
 from eventcore.bots._search import search_bot
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from hashlib import sha256
 from random import Random
 
-from eventcore._errors import UsageError
+from eventcore._base.errors import UsageError
 from eventcore._match import Match
 from eventcore.game import Move
 

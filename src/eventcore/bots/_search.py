@@ -5,10 +5,10 @@ from math import ceil, log2
 from random import Random
 from typing import Any
 
-from eventcore._chance import run_guided
-from eventcore._errors import UsageError
+from eventcore._base.errors import UsageError
+from eventcore._base.text import quote
 from eventcore._match import Match
-from eventcore._text import quote
+from eventcore._play.drivers import run_guided
 from eventcore.bots._playing import Bot
 from eventcore.bots._worlds import chance, worlds_of
 from eventcore.game import Game, Move

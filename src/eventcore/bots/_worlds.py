@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from eventcore._chance import run_guided
-from eventcore._judging import steps_of
-from eventcore._log.entries import AnyEntry
-from eventcore._log.header import Frame
-from eventcore._match import Match
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Entry
+from eventcore._log.fold import fold
+from eventcore._match import Match, log_of
+from eventcore._play.drivers import run_guided, steps_of
 from eventcore.game import Draw, Event, Move, Roll
 from eventcore.game._defaults import piles_of
 from eventcore.game._messages import fields_of
@@ -30,15 +30,15 @@ def worlds_of(view: Match, rng: Random) -> Callable[[], Any]:
     Unseen cards are dealt at random among the piles that can hold them. Any other secret, such as a
     sealed bid or a hidden die, is guessed by playing its entry again with a random legal value.
     """
-    frame = view._log.frame
+    context = log_of(view).context
     state, entries = (
-        _since_open_secrets(view, rng) if any(map(_secrets, frame.game.events)) else (view.state, [])
+        _since_open_secrets(view, rng) if any(map(_secrets, context.game.events)) else (view.state, [])
     )
 
     def world() -> Any:
         guessed = state
         for entry in entries:
-            guessed = _replay(frame, guessed, entry, rng)
+            guessed = _replay(context, guessed, entry, rng)
         return _deal_unseen(guessed, rng)
 
     return world
@@ -65,29 +65,29 @@ def _deal_unseen(state: Any, rng: Random) -> Any:
     return replace(state, cards=cards)
 
 
-def _since_open_secrets(view: Match, rng: Random) -> tuple[Any, Sequence[AnyEntry]]:
+def _since_open_secrets(view: Match, rng: Random) -> tuple[Any, Sequence[Entry]]:
     """The last state that no guess has a bearing on, and the entries in force since."""
-    frame, position = view._log.frame, view._log.position
-    seen = guessed = settled = frame.rulebook.initial
-    since: list[AnyEntry] = []
-    for entry in view.entries():
-        if entry.ruling or position.is_taken_back(entry.n):
+    context = log_of(view).context
+    seen = guessed = settled = context.variant.initial
+    since: list[Entry] = []
+    for entry in view.entries(in_force=True):
+        if entry.ruling:
             continue
-        guessed = _replay(frame, guessed, entry, rng)
-        seen = _fold(frame, seen, entry.events)
+        guessed = _replay(context, guessed, entry, rng)
+        seen = fold(context.variant.plans, seen, entry.events)[0]
         since.append(entry)
         if guessed == seen:
             settled, since = seen, []
     return (settled, since) if since else (view.state, since)
 
 
-def _replay(frame: Frame, state: Any, entry: AnyEntry, rng: Random) -> Any:
+def _replay(context: MatchContext, state: Any, entry: Entry, rng: Random) -> Any:
     """The state after an entry. What the viewer saw of it stands, and the rest is guessed."""
     if not any(map(_blanks, entry.events)):
-        return _fold(frame, state, entry.events)
+        return fold(context.variant.plans, state, entry.events)[0]
     move, recorded = entry.move, iter(entry.events)
     if entry.seat is not None and move is not None and _blanks(move):
-        legal = frame.game.legal_moves(state, entry.seat)
+        legal = context.game.legal_moves(state, entry.seat)
         fitting = (_filled(move, each) for each in legal if _fits(move, each))
         move = rng.choice([*fitting] or [move])
 
@@ -99,14 +99,8 @@ def _replay(frame: Frame, state: Any, entry: AnyEntry, rng: Random) -> Any:
 
     events: list[Event] = []
     with suppress(_Parted):
-        run_guided(frame.rulebook.reducers, steps_of(frame, state, entry.seat, move), state, guide, events)
-    return _fold(frame, state, (*events, *entry.events[len(events) :]))
-
-
-def _fold(frame: Frame, state: Any, events: Sequence[Event]) -> Any:
-    for event in events:
-        state = frame.game.evolve(state, event)
-    return state
+        run_guided(context.variant.reducers, steps_of(context, state, entry.seat, move), state, guide, events)
+    return fold(context.variant.plans, state, (*events, *entry.events[len(events) :]))[0]
 
 
 @cache

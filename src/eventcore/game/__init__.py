@@ -1,15 +1,16 @@
 """What a game author builds on."""
 
-from eventcore._errors import SetupError, UnreadableMove
-from eventcore._limits import CARD_VALUE as MAX_CARD_VALUE
-from eventcore._limits import CARDS as MAX_CARDS
-from eventcore._limits import SPACES as MAX_SPACES
-from eventcore._memo import Memo
-from eventcore._text import Words, listing, name_fault, quote, unknown, words
+from eventcore._base.errors import SetupError, UnreadableMove
+from eventcore._base.limits import CARD_VALUE as MAX_CARD_VALUE
+from eventcore._base.limits import CARDS as MAX_CARDS
+from eventcore._base.limits import LISTED_MOVES as MAX_LISTED_MOVES
+from eventcore._base.limits import SPACES as MAX_SPACES
+from eventcore._base.memo import Memo
+from eventcore._base.text import Words, listing, name_fault, quote, unknown, words
 from eventcore.game._game import Components, Draw, Fact, Game, Notation, Roll, Setup, Steps, put
 from eventcore.game._messages import Card, Chance, Disclosed, Event, Move, Named, Seat, Secret, SecretCard
-from eventcore.game._piles import HoldsOnly, NoSuchCard, Pile, Piles
-from eventcore.game._reducers import Reducers, Transfer
+from eventcore.game._piles import HoldsOnly, NoSuchCard, Pile, Piles, Transfer
+from eventcore.game._reducers import Reducers
 from eventcore.game._rules import ENGINE_RULES, Option, Refusal, Rule
 from eventcore.game._terms import Terms
 
@@ -17,6 +18,7 @@ __all__ = [
     "ENGINE_RULES",
     "MAX_CARDS",
     "MAX_CARD_VALUE",
+    "MAX_LISTED_MOVES",
     "MAX_SPACES",
     "Card",
     "Chance",

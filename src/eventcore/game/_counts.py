@@ -1,14 +1,26 @@
 """Every pile of a game as one integer, so that moving a card is one addition.
 
-The integer has a row of bits for each pile. A row has a field for each kind of card, in the order of their
-names, then one for unseen cards, then one for the size of the pile. A field is one bit wider than any count
-needs, so a count that would fall below zero shows in that top bit.
+Think of a decimal number with a digit for each count. Take the cards "a" and "b", a deck and a hand. Each
+pile has a row of four digits: from the right, its copies of "a", its copies of "b", its unseen cards, and
+its size. With "a a b" in the deck and "b" in the hand:
+
+                          hand    deck
+    the counts            1010    3012
+    drawing an "a" adds  +1001   -1001
+    and gives             2011    2011
+
+What is added depends only on the card and the two piles, so it is worked out once. Drawing a card that is
+not there borrows from the digit to the left, and leaves a 9 behind. If no count can ever pass 4, one look
+for digits of 5 or more catches that in all piles at once.
+
+The real digits are fields of `width` bits, one more than any count needs, and that look is a test of their
+top bits: `counts & below_zero`.
 """
 
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from eventcore._memo import Memo
+from eventcore._base.memo import Memo
 
 _MEMO_BITS = 1 << 23
 
@@ -22,20 +34,26 @@ class Layout:
         self.cards: tuple[str | None, ...] = (*kinds, None)
         self.width = width = total.bit_length() + 1
         self.field = (1 << width) - 1
+        """Masks the lowest field."""
         self.place = {card: i * width for i, card in enumerate(self.cards)}
+        """The bit at which a card's field begins, within a row."""
         self.size_place = len(self.cards) * width
         span = self.size_place + width
         self.start: dict[Any, int] = {pile: i * span for i, pile in enumerate(piles)}
+        """The bit at which a pile's row begins."""
         self.row = (1 << self.size_place) - 1
         """Masks the counts of a row, without its size."""
         self.row_and_size = (1 << span) - 1
         self.seen = (1 << self.place[None]) - 1
-        """Masks the counts of the seen cards of a row."""
+        """Masks the counts of the seen cards of a row. A row that is greater than this has unseen cards."""
         self.ones = self.row // self.field
+        """A row with 1 in each field, as 999 // 9 is 111."""
         self.first_top = 1 << (width - 1)
         self.tops = self.ones << (width - 1)
+        """The top bit of each field of a row."""
         self.below_zero = ((1 << span * len(piles)) - 1) // self.field << (width - 1)
-        self.steps = Memo(self._step, _MEMO_BITS // (span * len(piles) + 1000))
+        """The top bit of each field of every row."""
+        self.addends = Memo(self._addend, _MEMO_BITS // (span * len(piles) + 1000))
         """For a card, a source and a target: what moving it adds."""
         self.distinct = Memo(self._distinct, _MEMO_BITS // (16 * span + 2000))
         """For a row: each seen card in it, once."""
@@ -66,13 +84,13 @@ class Layout:
 
     def placed(self, row: int, pile: Hashable) -> int:
         """What putting the cards of a row on a pile adds."""
-        # As a number's digits in base 10 add up to it modulo 9, a row's fields do modulo a full field.
+        # The size is the sum of the row's fields. That is its remainder by a full field, as 112 % 9 is 4.
         return (row | row % self.field << self.size_place) << self.start[pile]
 
-    def _step(self, key: tuple[str | None, Hashable, Hashable]) -> int:
+    def _addend(self, key: tuple[str | None, Hashable, Hashable]) -> int:
         card, source, target = key
         if card is None or source == target:
-            # No addition will do, and this one is certain to be caught.
+            # These need more than an addition. A top bit sends the caller to the slower way.
             return self.below_zero & -self.below_zero
         row = 1 << self.place[card]
         return self.placed(row, target) - self.placed(row, source)

@@ -3,8 +3,8 @@
 from functools import cache
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
-from eventcore._errors import UnreadableMove
-from eventcore._text import Words, is_number, quote, unknown, words
+from eventcore._base.errors import UnreadableMove
+from eventcore._base.text import Words, is_number, quote, unknown, words
 from eventcore.game._game import Fact, Game, Notation
 from eventcore.game._messages import Field, Move, fields_of, tag_of
 from eventcore.game._piles import Piles

@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec import Struct, field
 
-from eventcore._errors import GameError
-from eventcore._text import Words
+from eventcore._base.errors import GameError
+from eventcore._base.text import Words
 from eventcore.game._messages import Chance, Event, Move, fields_of, tag_of
 from eventcore.game._piles import HoldsOnly, Pile
 from eventcore.game._reducers import Reducers
 from eventcore.game._rules import ENGINE_RULES, Option, Refusal, Rule
 from eventcore.game._terms import Terms
 
-S = TypeVar("S")
+if TYPE_CHECKING:
+    # A default lets a bare `Game` pass a strict check. The standard TypeVar has one from Python 3.13.
+    import typing_extensions
+
+    S = typing_extensions.TypeVar("S", default=Any)
+else:
+    S = TypeVar("S")
 T = TypeVar("T")
 
 Fact = bool | int | str | list[str | None] | None

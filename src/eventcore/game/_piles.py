@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Protocol
 
 from msgspec import Struct
 
-from eventcore import _limits as limits
-from eventcore._errors import EventcoreError
+from eventcore._base import limits
+from eventcore._base.errors import EventcoreError
 from eventcore.game._counts import Layout
 from eventcore.game._rules import Rule
 
@@ -73,6 +73,17 @@ class _AsGiven:
 _AS_GIVEN = _AsGiven()
 
 
+# A card, or None for an unseen one; the pile that it leaves; and the pile that it goes to.
+Transfer = tuple[str | None, Pile, Pile]
+
+
+class PreparedTransfer(Struct, frozen=True, gc=False):
+    """A transfer, and what it adds to the packed counts. Only `Piles` looks inside."""
+
+    transfer: Transfer
+    addend: int
+
+
 class _Pool(Struct, frozen=True):
     """Piles between which unseen cards have moved, and the cards that those must be, in some order."""
 
@@ -125,15 +136,6 @@ class Piles(Struct, frozen=True, gc=False):
         layout = self._layout
         return self._counts >> layout.start[pile] + layout.size_place & layout.field
 
-    def _pick(self, pile: Pile, chooser: _Chooser, number: int) -> str | None:
-        """The card at the index that is chosen for the draw with that number, in order of their names."""
-        layout = self._layout
-        row = self._counts >> layout.start[pile] & layout.row_and_size
-        index = chooser.index(number, row >> layout.size_place)
-        # The product has running totals in its fields. Those that are past the index keep their top bit.
-        past = (row + (layout.first_top - index - 1)) * layout.ones & layout.tops
-        return layout.cards[-past.bit_count()]
-
     def card_at(self, pile: Pile, index: int) -> str | None:
         """The same as `self[pile][index]`, for an index from 0 that is in range."""
         return self._pick(pile, _AS_GIVEN, index)
@@ -167,7 +169,7 @@ class Piles(Struct, frozen=True, gc=False):
     def move(self, card: str | None, source: Pile, target: Pile) -> Piles:
         """Moves one card; None moves an unseen one. Raises NoSuchCard."""
         layout = self._layout
-        counts = self._counts + layout.steps[card, source, target]
+        counts = self._counts + layout.addends[card, source, target]
         if not counts & layout.below_zero:
             return Piles(layout, counts, self._pools)
         if card is None:
@@ -196,6 +198,45 @@ class Piles(Struct, frozen=True, gc=False):
                 raise NoSuchCard(pile, card)
         pools = tuple([_Pool(pool.piles, pool.row - found) if each is pool else each for each in self._pools])
         return Piles(layout, counts, pools)
+
+    # The engine's tuned paths: drawing by index, and transfers as additions. `_counts.py` has an example.
+
+    def _pick(self, pile: Pile, chooser: _Chooser, number: int) -> str | None:
+        """The card at the index that is chosen for the draw with that number, in order of their names."""
+        layout = self._layout
+        row = self._counts >> layout.start[pile] & layout.row_and_size
+        index = chooser.index(number, row >> layout.size_place)
+        # Multiplying by 1, 1, 1 turns the counts 2, 0, 3 into the running totals 2, 2, 5. An offset makes a
+        # total reach its field's top bit if it is above the index. For index 3 only the last one does, so
+        # the card is the first from the end.
+        past = (row + (layout.first_top - index - 1)) * layout.ones & layout.tops
+        return layout.cards[-past.bit_count()]
+
+    def _prepare(self, transfer: Transfer) -> PreparedTransfer:
+        return PreparedTransfer(transfer, self._layout.addends[transfer])
+
+    def _move_prepared(self, prepared: PreparedTransfer) -> Piles:
+        """The same as `move`. It only adds, unless the card is unseen or is not there."""
+        layout, counts = self._layout, self._counts + prepared.addend
+        return (
+            self.move(*prepared.transfer)
+            if counts & layout.below_zero
+            else Piles(layout, counts, self._pools)
+        )
+
+    def _move_each(self, transfers: Sequence[PreparedTransfer]) -> Piles:
+        """The same as `move` for each in turn, without making the piles in between."""
+        counts, below_zero = self._counts, self._layout.below_zero
+        for each in transfers:
+            if (counts := counts + each.addend) & below_zero:
+                return self._move_one_by_one(transfers)
+        return Piles(self._layout, counts, self._pools)
+
+    def _move_one_by_one(self, transfers: Sequence[PreparedTransfer]) -> Piles:
+        piles = self
+        for each in transfers:
+            piles = piles.move(*each.transfer)
+        return piles
 
     def _row(self, pile: Pile) -> int:
         return self._counts >> self._layout.start[pile] & self._layout.row

@@ -1,23 +1,25 @@
-"""`evolve`: what each type of event does to the state, and the fast way to do it."""
+"""`evolve`: what each type of event does to the state."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Generic, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore.game._messages import Chance, Event
-from eventcore.game._piles import Pile, Piles
+from eventcore.game._messages import Event
+from eventcore.game._piles import Transfer
 
 S = TypeVar("S")
 E = TypeVar("E", bound=Event)
 
-# A card, or None for an unseen one; the pile that it leaves; and the pile that it goes to.
-Transfer = tuple[str | None, Pile, Pile]
 Reducer = Callable[[Any, Any], Any]
 
-# An event and what it does, worked out once: what its transfer adds to the counts of the piles, or 0; the
-# rest of its effect, if any; all of its effect, for when addition will not do; and its number of draws.
-Plan = tuple[Event, int, Reducer | None, Reducer, int]
+
+class Parts(Struct, frozen=True):
+    """What an event does: it may move a card, and it may change the rest of the state."""
+
+    transfer: Callable[[Any], Transfer | None] | None
+    rest: Reducer | None
 
 
 class Reducers(Generic[S]):
@@ -31,21 +33,24 @@ class Reducers(Generic[S]):
 
         def register(reducer: Callable[[S, E], S]) -> Callable[[S, E], S]:
             for event in events:
-                self.table[event] = _joined(_parts(self.table.get(event))[0], reducer)
+                self.table[event] = _joined(parts_of(self.table.get(event)).transfer, reducer)
             return reducer
 
         return register
 
-    def transfers(self, *events: type[Event]) -> Callable[[Callable[[E], Transfer]], Callable[[E], Transfer]]:
+    def transfers(
+        self, *events: type[Event]
+    ) -> Callable[[Callable[[E], Transfer | None]], Callable[[E], Transfer | None]]:
         """Decorates a function that says which card these events move: `(event) -> (card, source, target)`.
 
         The engine moves the card. Such an event may have a reducer too, for the rest of its effect, and
-        that reducer must neither read nor change `state.cards`.
+        that reducer must neither read nor change `state.cards`. The function may give None for an event that
+        moves no card: with that same promise, replay is quicker.
         """
 
-        def register(transfer: Callable[[E], Transfer]) -> Callable[[E], Transfer]:
+        def register(transfer: Callable[[E], Transfer | None]) -> Callable[[E], Transfer | None]:
             for event in events:
-                self.table[event] = _joined(transfer, _parts(self.table.get(event))[1])
+                self.table[event] = _joined(transfer, parts_of(self.table.get(event)).rest)
             return transfer
 
         return register
@@ -54,51 +59,18 @@ class Reducers(Generic[S]):
         return self.table[type(event)](state, event)
 
 
-def _joined(transfer: Callable[[Any], Transfer] | None, rest: Reducer | None) -> Any:
+def _joined(transfer: Callable[[Any], Transfer | None] | None, rest: Reducer | None) -> Any:
     if transfer is None:
         return rest
 
     def whole(state: Any, event: Event) -> Any:
-        state = replace(state, cards=state.cards.move(*transfer(event)))
+        if moved := transfer(event):
+            state = replace(state, cards=state.cards.move(*moved))
         return state if rest is None else rest(state, event)
 
-    vars(whole)["parts"] = transfer, rest
+    vars(whole)["parts"] = Parts(transfer, rest)
     return whole
 
 
-def _parts(reducer: Reducer | None) -> tuple[Callable[[Any], Transfer] | None, Reducer | None]:
-    return getattr(reducer, "parts", (None, reducer))
-
-
-def plan_of(evolve: Reducers[Any], initial: Any, key: Event | tuple[Any, ...]) -> Plan:
-    """The plan of an event. An outcome of chance may be given as its type and fields, a cheaper key."""
-    event: Event = key if isinstance(key, Event) else key[0](*key[1:])
-    whole = evolve.table[type(event)]
-    transfer, rest = _parts(whole)
-    step = initial.cards._layout.steps[transfer(event)] if transfer else 0
-    return event, step, rest, whole, int(isinstance(event, Chance))
-
-
-def fold_events(plans: Mapping[Any, Plan], state: Any, events: Iterable[Event]) -> tuple[Any, int]:
-    """The state after the events, and their number of draws.
-
-    Transfers are summed on the side, and put into the state only when something could look at them.
-    """
-    draws, cards = 0, getattr(state, "cards", None)
-    counts, below_zero = (cards._counts, cards._layout.below_zero) if isinstance(cards, Piles) else (0, 0)
-    in_state = counts
-    for event in events:
-        _, step, rest, whole, drawn = plans[event]
-        draws += drawn
-        if step and not (moved := counts + step) & below_zero:
-            counts = moved
-            if rest is not None:
-                state = rest(state, event)
-        else:
-            state = whole(state if counts is in_state else _with_counts(state, counts), event)
-            counts = in_state = state.cards._counts if below_zero else 0
-    return state if counts is in_state else _with_counts(state, counts), draws
-
-
-def _with_counts(state: Any, counts: int) -> Any:
-    return replace(state, cards=Piles(state.cards._layout, counts, state.cards._pools))
+def parts_of(reducer: Reducer | None) -> Parts:
+    return getattr(reducer, "parts", None) or Parts(None, reducer)

@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from eventcore._base.errors import EventcoreError
+
 
 class Rule(str):
     """A rule. It is its id, such as "peng/hand", with the wording and source attached.
@@ -63,7 +65,10 @@ class Rule(str):
 
 
 class Refusal(Struct, frozen=True):
-    """Why a move is illegal. `allowed` is for the mover's eyes only; anybody may see the rest."""
+    """Why a move is illegal. `allowed` is for the mover's eyes only; anybody may see the rest.
+
+    `allowed` has the legal moves in notation, up to a limit of 500.
+    """
 
     rule: Rule
     facts: Mapping[str, Any]
@@ -75,6 +80,17 @@ class Refusal(Struct, frozen=True):
 
     def __repr__(self) -> str:
         return f"Refusal({self.rule.id!r}, {self.message!r})"
+
+
+class IllegalMove(EventcoreError, ValueError):
+    """The rules refuse a move. The text is fit for spectators; `refusal.allowed` is for the mover only."""
+
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(refusal)
+        self.refusal = refusal
+
+    def __str__(self) -> str:
+        return str(self.refusal)
 
 
 class Option(Struct, frozen=True):

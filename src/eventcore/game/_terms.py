@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from string import Formatter
 from typing import Any
 
-from eventcore._errors import UnreadableMove
-from eventcore._text import Words, listing, quote, unknown, words
+from eventcore._base.errors import UnreadableMove
+from eventcore._base.text import Words, listing, quote, unknown, words
 
 Vocabulary = Mapping[str, Mapping[Words, str]]
 

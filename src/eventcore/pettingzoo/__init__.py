@@ -1,6 +1,6 @@
 """Any game that lists `all_moves`, as a PettingZoo AEC environment. It needs the `pettingzoo` extra."""
 
-from eventcore._errors import MissingExtra
+from eventcore._base.errors import MissingExtra
 
 try:
     from eventcore.pettingzoo._env import GameEnv, wrap

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
-from eventcore._errors import SetupError, UsageError
-from eventcore._match import Match
-from eventcore._registry import find_game
-from eventcore._text import quote, spell, unknown, visible
+from eventcore._base.errors import SetupError, UsageError
+from eventcore._base.text import quote, spell, unknown, visible
+from eventcore._log.registry import find_game
+from eventcore._match import Match, log_of
 from eventcore.game import Game, Move
 from eventcore.pettingzoo._features import features, plain_features
 
@@ -63,7 +63,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self.max_moves = max_moves
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self.match = Match.new(game, self.possible_agents, options=options, components=components)
-        self.moves = tuple(game.all_moves(self.match._log.frame.rulebook.initial))
+        self.moves = tuple(game.all_moves(log_of(self.match).context.variant.initial))
         self.feature_names = tuple(dict(features(self.match.view("player_0"), self.seat_features)))
         self.action_spaces = {agent: spaces.Discrete(len(self.moves)) for agent in self.possible_agents}
         self.observation_spaces = {agent: self._new_observation_space() for agent in self.possible_agents}

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
-from eventcore._match import Match
+from eventcore._match import Match, log_of
 from eventcore.game import Pile
 from eventcore.game._defaults import piles_of
 
@@ -23,11 +23,11 @@ def features(view: Match, seat_features: Callable[[Match, int], Mapping[str, flo
 
 def plain_features(view: Match, seat: int) -> dict[str, float]:
     """The seat's standings and the state's own numbers, for a game that chooses no features itself."""
-    rulebook = view._log.frame.rulebook
+    variant = log_of(view).context.variant
     facts = {name: getattr(view.state, name) for name in view.state.__struct_fields__}
-    opening = {name: getattr(rulebook.initial, name) for name in facts}
-    facts |= rulebook.standings(view.state, seat)
-    opening |= rulebook.standings(rulebook.initial, seat)
+    opening = {name: getattr(variant.initial, name) for name in facts}
+    facts |= variant.standings(view.state, seat)
+    opening |= variant.standings(variant.initial, seat)
     found: dict[str, float] = {}
     for name, first in opening.items():
         value = facts.get(name)
@@ -37,7 +37,7 @@ def plain_features(view: Match, seat: int) -> dict[str, float]:
             found[name] = value / (abs(value) + 10) if isinstance(value, int) else 0.0
             found[f"{name} is known"] = value is not None
         elif isinstance(first, str):
-            words = (word for names in rulebook.names.values() if first in names for word in names)
+            words = (word for names in variant.names.values() if first in names for word in names)
             found |= {f"{name} {word}": value == word for word in words}
     if view.game.progress:
         found["progress"] = view.game.progress(view.state, seat)
@@ -48,7 +48,7 @@ def _cards(view: Match, order: list[int]) -> Iterator[Feature]:
     """For each pile and card: the share of its copies seen there, and the share to be expected unseen."""
     if (cards := piles_of(view.state)) is None:
         return
-    undealt = view._log.frame.rulebook.initial.cards
+    undealt = log_of(view).context.variant.initial.cards
     copies = Counter(card for pile in undealt for card in undealt[pile])
     pools = {pile: Counter(unseen) for piles, unseen in cards.unseen() for pile in piles}
 

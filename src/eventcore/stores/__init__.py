@@ -2,8 +2,8 @@
 
 import os
 
-from eventcore._errors import MissingExtra, UsageError
-from eventcore._files import Path
+from eventcore._base.errors import MissingExtra, UsageError
+from eventcore._base.files import Path
 from eventcore.stores._addresses import kind_of, sqlite_path, without_password
 from eventcore.stores._async import AsyncFollower, AsyncStore, in_thread
 from eventcore.stores._backend import Backend, StoreUnavailable

@@ -5,9 +5,9 @@ import re
 from typing import Literal
 from urllib.parse import unquote
 
-from eventcore._errors import UsageError
-from eventcore._files import Path
-from eventcore._text import quote
+from eventcore._base.errors import UsageError
+from eventcore._base.files import Path
+from eventcore._base.text import quote
 
 _CHOICES = 'Use "sqlite:///FILE", "postgresql://USER@HOST/DATABASE", "memory://" or the path of a folder.'
 _SCHEME = re.compile(r"\s*([a-z][a-z0-9+.:-]+?):/{2}|(sqlite|postgresql|postgres|memory):", re.IGNORECASE)

@@ -12,9 +12,9 @@ from typing import ParamSpec, Self, TypeVar
 
 from msgspec import UNSET
 
-from eventcore._log.entries import AnyEntry, RulingKind
+from eventcore._log.entries import Entry, RulingKind
 from eventcore._match import Match
-from eventcore._playing import Outcomes
+from eventcore._play.playing import Outcomes
 from eventcore.game import Move
 from eventcore.stores._following import Cursor, Viewer
 from eventcore.stores._store import Store
@@ -114,7 +114,7 @@ class AsyncFollower:
     def __aiter__(self) -> Self:
         return self
 
-    async def __anext__(self) -> AnyEntry:
+    async def __anext__(self) -> Entry:
         import asyncio
 
         cursor, deadline, loop = self._cursor, self._cursor.deadline(), asyncio.get_running_loop()

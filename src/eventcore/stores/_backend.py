@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 
-from eventcore._errors import StoreError
+from eventcore._base.errors import StoreError
 
 HEADER = -1
 

@@ -2,7 +2,7 @@
 
 import os
 
-from eventcore._errors import StoreError
+from eventcore._base.errors import StoreError
 from eventcore.stores._backend import Backend
 
 SCHEMA_VERSION = 1

@@ -10,10 +10,10 @@ from typing import IO
 
 import msgspec
 
-from eventcore._errors import StoreError
-from eventcore._files import sync_folder
-from eventcore._locking import locked
-from eventcore._text import visible
+from eventcore._base.errors import StoreError
+from eventcore._base.files import sync_folder
+from eventcore._base.locks import locked
+from eventcore._base.text import visible
 from eventcore.stores._backend import HEADER, Backend, StoreUnavailable
 from eventcore.stores._ids import file_name, id_of
 from eventcore.stores._repair import is_torn, keep_beside

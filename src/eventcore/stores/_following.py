@@ -9,9 +9,9 @@ from typing import Self
 
 from msgspec import UNSET, UnsetType
 
-from eventcore._errors import Conflict, StoreError
-from eventcore._log.entries import AnyEntry
-from eventcore._text import quote
+from eventcore._base.errors import Conflict, StoreError
+from eventcore._base.text import quote
+from eventcore._log.entries import Entry
 from eventcore.stores._backend import Backend, StoreUnavailable
 from eventcore.stores._snapshots import Snapshot, Snapshots
 
@@ -81,7 +81,7 @@ class Cursor:
         self._timeout = inf if timeout is None else timeout
         self._seen: Snapshot | None = None
         self._stopped = False
-        self.ready: Iterator[AnyEntry] = iter(())
+        self.ready: Iterator[Entry] = iter(())
 
     @property
     def stopped(self) -> bool:
@@ -137,7 +137,7 @@ class Follower:
     def __iter__(self) -> Self:
         return self
 
-    def __next__(self) -> AnyEntry:
+    def __next__(self) -> Entry:
         cursor, deadline = self._cursor, self._cursor.deadline()
         while not cursor.stopped:
             if entry := next(cursor.ready, None):

@@ -3,8 +3,8 @@
 import re
 from urllib.parse import unquote
 
-from eventcore._errors import UsageError
-from eventcore._text import quote, visible
+from eventcore._base.errors import UsageError
+from eventcore._base.text import quote, visible
 
 # Even with every byte escaped, the name of a file and of those beside it stay within 255 bytes.
 _ID_BYTES = 80

@@ -12,8 +12,8 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import ConnectionPool, PoolTimeout
 
-from eventcore._errors import StoreError, UsageError
-from eventcore._text import visible
+from eventcore._base.errors import StoreError, UsageError
+from eventcore._base.text import visible
 from eventcore.stores._addresses import without_password
 from eventcore.stores._backend import HEADER, StoreUnavailable
 from eventcore.stores._database import SCHEMA_VERSION, Database

@@ -9,13 +9,12 @@ from itertools import count
 
 from msgspec import Struct
 
-from eventcore import _limits as limits
-from eventcore._audit.findings import unreadable
-from eventcore._audit.hearing import hear
-from eventcore._errors import InvalidLog
-from eventcore._files import Path, file_errors, sync_folder, wide_encoding, write_atomically
-from eventcore._locking import locked
-from eventcore._text import visible
+from eventcore._base import limits
+from eventcore._base.files import Path, file_errors, sync_folder, wide_encoding, write_atomically
+from eventcore._base.locks import locked
+from eventcore._base.text import visible
+from eventcore._log.findings import InvalidLog, unreadable
+from eventcore._validation.judgement import judge_file
 
 
 class Repair(Struct, frozen=True):
@@ -85,11 +84,11 @@ def keep_beside(path: Path, cut: bytes) -> str:
 
 def _diagnose(path: Path, content: bytes) -> tuple[int, bytes]:
     """The last whole entry, and the torn line after it, if there is one."""
-    hearing = hear(content)
-    if hearing.form != "log":
+    judgement = judge_file(content)
+    if judgement.form != "log":
         raise _refusal(path, 1, "This is no log. A typed record is mended in an editor.")
-    version = hearing.referee.log.version if hearing.referee else -1
-    fault = next(iter(hearing.breaks), None)
+    version = judgement.referee.log.version if judgement.referee else -1
+    fault = next(iter(judgement.breaks), None)
     if fault is None:
         return version, b""
     rest = b"".join(content.splitlines(keepends=True)[fault.line - 1 :])

@@ -10,9 +10,10 @@ from threading import Lock
 from msgspec import Struct
 
 from eventcore._audit.validate import validate
-from eventcore._errors import GameNotFound, InvalidLog, StoreError
+from eventcore._base.errors import GameNotFound, StoreError
+from eventcore._base.text import quote
+from eventcore._log.findings import InvalidLog
 from eventcore._match import Match
-from eventcore._text import quote
 from eventcore.stores._backend import HEADER, Backend
 
 Request = tuple[int | None, str]

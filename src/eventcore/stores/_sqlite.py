@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from eventcore._errors import StoreError
-from eventcore._text import visible
+from eventcore._base.errors import StoreError
+from eventcore._base.text import visible
 from eventcore.stores._backend import HEADER, StoreUnavailable
 from eventcore.stores._database import SCHEMA_VERSION, Database
 

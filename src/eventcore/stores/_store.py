@@ -8,13 +8,14 @@ from typing import Self
 
 from msgspec import UNSET
 
-from eventcore._errors import Conflict, EventcoreError, IllegalMove, StoreError, UnreadableMove, UsageError
+from eventcore._base.errors import Conflict, EventcoreError, StoreError, UnreadableMove, UsageError
+from eventcore._base.text import quote
 from eventcore._log.entries import RulingKind
-from eventcore._match import Match
-from eventcore._playing import Outcomes, checked_text
-from eventcore._registry import check_known
-from eventcore._text import quote
+from eventcore._log.registry import check_known
+from eventcore._match import Match, log_of
+from eventcore._play.playing import Outcomes, checked_text
 from eventcore.game import Move
+from eventcore.game._rules import IllegalMove
 from eventcore.stores._backend import Backend
 from eventcore.stores._following import Cursor, Follower, Viewer, Watchers
 from eventcore.stores._ids import check_id
@@ -77,7 +78,11 @@ class Store:
 
         def step(snapshot: Snapshot) -> Match:
             match = snapshot.match
-            n = None if request_id is None else snapshot.entry_of((match._seat(player), request_id))
+            n = (
+                None
+                if request_id is None
+                else snapshot.entry_of((log_of(match).context.seat_of(player), request_id))
+            )
             if n is None:
                 _expect(id, match, expected_version)
                 return match.play(player, move, outcomes=outcomes, request_id=request_id, time=time)

@@ -7,8 +7,8 @@ from math import prod
 from random import Random
 from typing import Any
 
-from eventcore._errors import UnreadableMove
-from eventcore._match import Match
+from eventcore._base.errors import UnreadableMove
+from eventcore._match import Match, log_of
 from eventcore.game import Move
 from eventcore.game._defaults import choices_of
 from eventcore.game._messages import Field, fields_of
@@ -19,9 +19,9 @@ _NUMBERS = (*range(-1, 13), 100)
 
 def candidates(match: Match, rng: Random) -> list[Move]:
     """The game's `all_moves`, and moves made up from the types of their fields."""
-    game, rulebook = match.game, match._log.frame.rulebook
-    moves = list(game.all_moves(rulebook.initial)) if game.all_moves else []
-    names: dict[str, Any] = {**rulebook.names, "seat": range(rulebook.seats)}
+    game, variant = match.game, log_of(match).context.variant
+    moves = list(game.all_moves(variant.initial)) if game.all_moves else []
+    names: dict[str, Any] = {**variant.names, "seat": range(variant.seats)}
     for kind in game.moves:
         values = [list(_values(kind, field, names)) for field in fields_of(kind)]
         if prod(map(len, values)) <= _MOST_OF_A_KIND:
@@ -31,7 +31,7 @@ def candidates(match: Match, rng: Random) -> list[Move]:
         for combination in combinations:
             with suppress(UnreadableMove):
                 move = kind(**dict(zip(kind.__struct_fields__, combination, strict=True)))
-                moves.append(rulebook.vet(move, blanks=False))
+                moves.append(variant.well_formed(move, blanks=False))
     return list(dict.fromkeys(moves))
 
 

@@ -9,9 +9,9 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore._errors import GameError, UsageError
+from eventcore._base.errors import GameError, UsageError
+from eventcore._log.registry import find_game, registered
 from eventcore._match import Match
-from eventcore._registry import find_game, registered
 from eventcore.game import Game, Move
 from eventcore.testing._candidates import candidates
 from eventcore.testing._faults import Fault, blaming

@@ -2,8 +2,7 @@
 
 import pickle
 
-from eventcore._match import Match
-from eventcore._records.writer import to_record
+from eventcore._match import Match, to_record
 from eventcore.testing._faults import Fault, blaming
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from eventcore._chance import run_seeded
-from eventcore._match import Match
+from eventcore._match import Match, log_of
+from eventcore._play.drivers import run_seeded
 from eventcore.game import Event, Game, Move, Reducers, Refusal
 from eventcore.game._defaults import piles_of
-from eventcore.game._reducers import _parts
+from eventcore.game._reducers import parts_of
 from eventcore.testing._faults import Fault, blaming
 
 _NOTATIONS_A_TURN = 8
@@ -34,14 +34,14 @@ def watched(game: Game[Any]) -> Game[Any]:
     """The same game, with reducers that raise a Fault if they do what no reducer may."""
 
     def watch(reducer: Callable[[Any, Event], Any]) -> Callable[[Any, Event], Any]:
-        transfer, rest = _parts(reducer)
+        parts = parts_of(reducer)
 
         def reduce(state: Any, event: Event) -> Any:
             before = repr((state, event))
             after = reducer(state, event)
             if repr((state, event)) != before:
                 raise Fault("purity", f"the reducer of {type(event).__name__} changes its input.")
-            if transfer and rest and not _ignores_cards(rest, state, event, after):
+            if parts.transfer and parts.rest and not _ignores_cards(parts.rest, state, event, after):
                 name = type(event).__name__
                 raise Fault("transfers", f"{name} has a transfer, so its reducer must not touch `cards`.")
             return after
@@ -63,10 +63,10 @@ def check_state(match: Match, start: Match) -> None:
     game, state = match.game, match.state
     for event in match.entry(match.version).events:
         with blaming("logs", f"holding {event} to the types and names of its fields"):
-            match._log.frame.rulebook.vet(event, blanks=False)
+            log_of(match).context.variant.well_formed(event, blanks=False)
     for broken in game.invariants(state) if game.invariants else ():
         raise Fault("invariants", f"{broken}.")
-    cards, stock = _cards(state), _cards(match._log.frame.rulebook.initial)
+    cards, stock = _cards(state), _cards(log_of(match).context.variant.initial)
     if cards != stock:
         lost, made = list((stock - cards).elements()), list((cards - stock).elements())
         raise Fault("cards", f"cards were lost ({lost}) or made ({made}).")
@@ -95,7 +95,7 @@ class MoveChecks:
         game = start.game
         self._rng = rng
         self._candidates = dict.fromkeys(candidates)
-        self._all = set(game.all_moves(start._log.frame.rulebook.initial)) if game.all_moves else None
+        self._all = set(game.all_moves(log_of(start).context.variant.initial)) if game.all_moves else None
         self._told: set[tuple[str, str]] = set()
 
     def check(self, match: Match, seat: int) -> list[Move]:
@@ -154,11 +154,11 @@ def _check_notation(match: Match, name: str, move: Move) -> None:
 
 
 def _check_refusal(match: Match, seat: int, move: Move, refusal: Refusal) -> None:
-    game, state, frame = match.game, match.state, match._log.frame
+    game, state, context = match.game, match.state, log_of(match).context
     if game.rule(refusal.rule) is None:
         raise Fault("rules", f"{move} is refused by {refusal.rule}, which the game does not list.")
     with blaming("wording", f"telling the refusal of {move}"):
         match.check(match.players[seat], move)
-    if refusal.rule.can_stand and frame.stream:
+    if refusal.rule.can_stand and context.stream:
         with blaming("rules", f"{refusal.rule} can stand, yet taking {move} as played"):
-            run_seeded(frame.rulebook.plans, game.decide(state, seat, move), state, frame.stream, 0)
+            run_seeded(context.variant.plans, game.decide(state, seat, move), state, context.stream, 0)

@@ -9,14 +9,14 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore._errors import IllegalMove, SetupError
-from eventcore._match import Match
-from eventcore._playing import Outcomes
-from eventcore._records.writer import to_record
-from eventcore._registry import find_game, registered
-from eventcore._text import unknown
+from eventcore._base.errors import SetupError
+from eventcore._base.text import unknown
+from eventcore._log.registry import find_game, registered
+from eventcore._match import Match, to_record
+from eventcore._play.playing import Outcomes
 from eventcore.game import Event, Game, Move, Pile, Piles, Refusal, Setup
 from eventcore.game._defaults import piles_of
+from eventcore.game._rules import IllegalMove
 
 
 def position(

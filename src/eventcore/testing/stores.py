@@ -9,16 +9,17 @@ from itertools import islice
 from threading import Barrier
 from typing import Any
 
-from eventcore._errors import Conflict, GameNotFound, IllegalMove, RulingError, StoreError, UsageError
+from eventcore._base.errors import Conflict, GameNotFound, RulingError, StoreError, UsageError
+from eventcore._log.registry import registered
 from eventcore._match import Match
-from eventcore._registry import registered
+from eventcore.game._rules import IllegalMove
 from eventcore.stores import AsyncStore, Store
 from eventcore.testing._endless import GAME
 
 try:
     import pytest
 except ImportError as error:
-    from eventcore._errors import MissingExtra
+    from eventcore._base.errors import MissingExtra
 
     raise MissingExtra("The store contract is a pytest suite. Run: pip install pytest") from error
 

@@ -30,23 +30,27 @@ class Board(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
 
     @property
     def spaces(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(space for path in self.paths for space in path))
+        return _links(self).spaces
 
     def is_station(self, space: str) -> bool:
         return space in self.stations
 
     def ahead(self, spaces: Iterable[str]) -> set[str]:
         """The spaces one step further on. A step from the finish stays there."""
-        links = _links(self)[0]
+        links = _links(self).ahead
         return {after for space in spaces for after in links[space] or (space,)}
 
     def behind(self, spaces: Iterable[str]) -> set[str]:
-        links = _links(self)[1]
+        links = _links(self).behind
         return {before for space in spaces for before in links[space]}
+
+    def in_printed_order(self, spaces: Iterable[str]) -> list[str]:
+        """These spaces as the paths list them."""
+        return sorted(spaces, key=_links(self).places.__getitem__)
 
     def in_order(self) -> list[str]:
         """The spaces, each after all that lead to it. Those on or beyond a loop are left out."""
-        ahead, behind = _links(self)
+        ahead, behind = _links(self).ahead, _links(self).behind
         waiting = {space: len(before) for space, before in behind.items()}
         order = [space for space, count in waiting.items() if not count]
         for space in order:
@@ -77,14 +81,23 @@ def check_components(components: Components, players: int) -> None:
     _check_spaces(components.board)
 
 
-@lru_cache(maxsize=64)
-def _links(board: Board) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-    ahead: dict[str, list[str]] = {space: [] for space in board.spaces}
+class _Links(Struct, frozen=True):
+    """The spaces, the place of each among them, and those next to each."""
+
+    spaces: tuple[str, ...]
+    places: dict[str, int]
+    ahead: dict[str, list[str]]
+    behind: dict[str, list[str]]
+
+
+@lru_cache(maxsize=16)
+def _links(board: Board) -> _Links:
+    ahead: dict[str, list[str]] = {space: [] for path in board.paths for space in path}
     behind: dict[str, list[str]] = {space: [] for space in ahead}
     for before, after in dict.fromkeys(step for path in board.paths for step in pairwise(path)):
         ahead[before].append(after)
         behind[after].append(before)
-    return ahead, behind
+    return _Links(tuple(ahead), {space: place for place, space in enumerate(ahead)}, ahead, behind)
 
 
 def _refuse(key: str, cause: str) -> NoReturn:

@@ -6,7 +6,7 @@ from eventcore.game import Event, Fact, Notation, Seat, Terms, UnreadableMove, W
 from games.peng import events
 from games.peng.components import POP_CARD
 from games.peng.events import Pop, Walk
-from games.peng.rules import walks
+from games.peng.routes import ROUTES
 from games.peng.state import HANDS, Table
 
 PHRASES: dict[type[Event], str] = {
@@ -51,7 +51,7 @@ def read(table: Table, seat: Seat, typed: Words, terms: Terms) -> Sequence[Walk 
     if card == POP_CARD:
         return [Pop(terms.seat(rest) if rest else None)]
     if not rest:
-        return walks(table.race, table.hedgehogs[seat])[card]
+        return ROUTES[table.race, table.hedgehogs[seat]][card].walks
     if rest[0] != "to" or len(rest) == 1:
         raise UnreadableMove(
             f"After the card comes where the hedgehog ends, as in '{card} to SPACE', or nothing."

@@ -1,10 +1,9 @@
 """What is legal in Peng!, and what a move brings about."""
 
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Iterator
 
-from eventcore.game import MAX_CARDS, Draw, HoldsOnly, Memo, Refusal, Seat, Steps
-from games.peng.components import HAND_SIZE, POP_CARD, is_refill, value
+from eventcore.game import Draw, HoldsOnly, Refusal, Seat, Steps
+from games.peng.components import HAND_SIZE, POP_CARD, is_refill
 from games.peng.events import (
     Advanced,
     Dealt,
@@ -20,6 +19,7 @@ from games.peng.events import (
     WalkedBack,
     Won,
 )
+from games.peng.routes import ROUTES
 from games.peng.rulebook import (
     DISTANCE,
     HAND,
@@ -32,6 +32,8 @@ from games.peng.rulebook import (
 )
 from games.peng.state import DECK, HANDS, Hedgehog, Race, Table
 
+POPS = [Pop(seat) for seat in range(len(HANDS))]
+
 
 def to_move(table: Table) -> tuple[Seat, ...]:
     return (table.turn,) if table.winner is None else ()
@@ -41,43 +43,7 @@ def winners(table: Table) -> tuple[Seat, ...]:
     return () if table.winner is None else (table.winner,)
 
 
-# Where a card leads
-
-
-@lru_cache(maxsize=1 << 14)
-def ends(race: Race, hedgehog: Hedgehog, card: str) -> Mapping[str, bool]:
-    """Each space on which a route or refill card can leave a hedgehog, and whether it has a balloon there."""
-    if hedgehog.has_balloon or (is_refill(card) and race.refill == "moves"):
-        spaces = {hedgehog.space}
-        for _ in range(value(card)):
-            spaces = race.board.ahead(spaces)
-        found = dict.fromkeys(spaces, True)
-    elif is_refill(card):
-        found = {hedgehog.space: True}
-    else:
-        found = _ways_back(race, hedgehog.space, value(card))
-    return {space: found[space] for space in race.board.spaces if space in found}
-
-
-def _ways_back(race: Race, space: str, points: int) -> dict[str, bool]:
-    board, stations = race.board, set(race.board.stations)
-    going_back = {space} - stations
-    going_on = {space} & stations
-    may_stop = set(going_on)
-    for _ in range(points):
-        behind = board.behind(going_back)
-        going_back = behind - stations
-        going_on = board.ahead(going_on) | (behind & stations)
-        may_stop |= going_on if race.leftover == "any" else behind & stations
-    with_balloon = going_on if race.leftover == "all" else going_on | may_stop
-    # Where two ways end on one space, the one with a balloon counts.
-    return dict.fromkeys(going_back, False) | dict.fromkeys(with_balloon, True)
-
-
-@lru_cache(maxsize=1 << 10)
-def walks(race: Race, hedgehog: Hedgehog) -> Mapping[str, list[Walk]]:
-    """For each route or refill card, the moves that it gives a hedgehog."""
-    return Memo(lambda card: [Walk(card, space) for space in ends(race, hedgehog, card)], MAX_CARDS)
+# Whom a pop card reaches
 
 
 def may_pop(table: Table, seat: Seat) -> bool:
@@ -90,7 +56,7 @@ def pops(table: Table, seat: Seat) -> list[Pop]:
     if may_pop(table, seat):
         for other, hedgehog in enumerate(table.hedgehogs):
             if hedgehog.has_balloon and other != seat and hedgehog.space not in stations:
-                found.append(Pop(other))
+                found.append(POPS[other])
     return found
 
 
@@ -103,10 +69,10 @@ def may_pop_idly(table: Table, seat: Seat) -> bool:
 
 def legal_moves(table: Table, seat: Seat) -> list[Walk | Pop]:
     moves: list[Walk | Pop] = []
-    walks_with = walks(table.race, table.hedgehogs[seat])
+    routes = ROUTES[table.race, table.hedgehogs[seat]]
     for card in table.cards.candidates(HANDS[seat]):
         if card != POP_CARD:
-            moves += walks_with[card]
+            moves += routes[card].walks
         elif aimed := pops(table, seat):
             moves += aimed
         elif may_pop_idly(table, seat):
@@ -125,7 +91,7 @@ def check(table: Table, seat: Seat, move: Walk | Pop) -> Refusal | None:
 
 def check_walk(table: Table, seat: Seat, move: Walk) -> Refusal | None:
     hedgehog = table.hedgehogs[seat]
-    possible = ends(table.race, hedgehog, move.card)
+    possible = ROUTES[table.race, hedgehog][move.card].ends
     if move.to in possible:
         return None
     rule = DISTANCE if hedgehog.has_balloon else REFILL if is_refill(move.card) else RETURN
@@ -197,11 +163,10 @@ def decide(table: Table, seat: Seat, move: Walk | Pop) -> Steps[Table]:
     yield Draw(Drew, seat, DECK)
 
 
-@lru_cache(maxsize=1 << 14)
 def _without_a_balloon(race: Race, hedgehog: Hedgehog, move: Walk) -> type[Walked]:
     if is_refill(move.card):
         return Refilled
-    possible = ends(race, hedgehog, move.card)
+    possible = ROUTES[race, hedgehog][move.card].ends
     has_balloon = possible.get(move.to)
     if has_balloon is None:
         # A miscount that is taken as played.

@@ -27,10 +27,11 @@ HANDS = Pile.each("hand")
 
 
 class Race(Struct, frozen=True, gc=False, cache_hash=True):
-    """What stays the same throughout a game: the board and the options."""
+    """What stays the same throughout a game: the board, how many kinds of card there are, and the options."""
 
     board: Board
     finish: str
+    kinds_of_card: int
     idle_pop: str
     pop_without_balloon: str
     refill: str
@@ -46,6 +47,8 @@ class Table(Struct, frozen=True, gc=False):
     race: Race
     cards: Piles
     hedgehogs: tuple[Hedgehog, ...]
+    next_seat: tuple[int, ...]
+    """Whose turn follows each seat's."""
     turn: int
     winner: int | None
 
@@ -60,9 +63,10 @@ def initial(setup: Setup) -> Table:
     deck = [card for card, copies in components.cards.items() for _ in range(copies)]
     piles = {DECK: deck, DISCARD: [], **{hand: [] for hand in HANDS[: setup.players]}}
     return Table(
-        _race(components.board, components.board.finish, **setup.options),
+        _race(components.board, components.board.finish, len(components.cards), **setup.options),
         Piles.of(piles, kinds=components.cards),
         hedgehogs=(Hedgehog(components.board.start, has_balloon=True),) * setup.players,
+        next_seat=(*range(1, setup.players), 0),
         turn=0,
         winner=None,
     )
@@ -85,7 +89,7 @@ def _played(event: Walked | Popped | PoppedNobody) -> Transfer:
 def _walked(table: Table, event: Walked) -> Table:
     hedgehogs = [*table.hedgehogs]
     hedgehogs[event.seat] = Hedgehog(event.to, type(event) is not WalkedBack)
-    return replace(table, hedgehogs=tuple(hedgehogs), turn=(event.seat + 1) % len(hedgehogs))
+    return replace(table, hedgehogs=tuple(hedgehogs), turn=table.next_seat[event.seat])
 
 
 @evolve.on(Popped, PoppedNobody)
@@ -93,7 +97,7 @@ def _popped(table: Table, event: Popped | PoppedNobody) -> Table:
     hedgehogs = [*table.hedgehogs]
     if isinstance(event, Popped):
         hedgehogs[event.target] = Hedgehog(hedgehogs[event.target].space, False)
-    return replace(table, hedgehogs=tuple(hedgehogs), turn=(event.seat + 1) % len(hedgehogs))
+    return replace(table, hedgehogs=tuple(hedgehogs), turn=table.next_seat[event.seat])
 
 
 @evolve.on(Reshuffled)

@@ -7,7 +7,7 @@ from itertools import islice
 from eventcore.game import Seat
 from games.peng.components import Board, is_refill, value
 from games.peng.events import Pop, Walk
-from games.peng.rules import ends
+from games.peng.routes import ROUTES
 from games.peng.state import Table
 
 # A board can fork so often that its ways are beyond counting.
@@ -53,7 +53,7 @@ def _returns(table: Table, seat: Seat, card: str) -> Iterator[str]:
             continue
         yield f"Back {_counted(way)}, a filling station: a new balloon, and {left} left to use ({choices})."
         for onward in _forward(board, way[-1:], left) if left else ():
-            if onward[-1] in ends(table.race, hedgehog, card):
+            if onward[-1] in ROUTES[table.race, hedgehog][card].ends:
                 yield f"Then forward {_counted(onward)}."
 
 

@@ -109,7 +109,7 @@ def decide(table: Table, seat: Seat, move: AnyMove) -> Steps[Table]:
     if isinstance(move, Perform):
         table = yield e.Performed(seat, move.card)
         table = yield from _reveal(table, seat)
-        order = table.show.around(table.meeple)
+        order = table.show.around[table.meeple]
         yield from _perform(table, order[order.index(seat) + 1 :])
     elif table.phase == "bonus":
         table = yield e.BonusRemoved(seat, move.card) if isinstance(move, Remove) else e.RemovalDeclined(seat)
@@ -154,7 +154,7 @@ def _reveal(table: Table, seat: Seat) -> Steps[Table]:
 
 def _reward(table: Table) -> Steps[Table]:
     """Step 2."""
-    latest_first = reversed(table.show.around(table.meeple))
+    latest_first = reversed(table.show.around[table.meeple])
     winner = max(latest_first, key=lambda seat: total(table, seat))
     table = yield e.WonRound(winner, total(table, winner))
     table = yield from _put_away(table, winner)
@@ -204,7 +204,7 @@ def _end_turn(table: Table, seat: Seat) -> Steps[Table]:
 
 def _pay_coins(table: Table) -> Steps[Table]:
     """Step 3."""
-    for seat in table.show.around(table.meeple)[1:]:
+    for seat in table.show.around[table.meeple][1:]:
         table = yield from _put_away(table, seat)
         if table.acts[seat] and seat != table.show.olaf:
             table = yield from _gain(table, e.Earned(seat, total(table, seat)))
@@ -226,7 +226,7 @@ def _cap(table: Table, seat: Seat) -> Steps[Table]:
 
 def _spend(table: Table, after: Seat | None) -> Steps[Table]:
     """Step 4. The meeple's holder spends too, and last, only in a round that nobody won."""
-    holder, *others = table.show.around(table.meeple)
+    holder, *others = table.show.around[table.meeple]
     spenders = others if any(table.acts) else [*others, holder]
     for seat in spenders if after is None else spenders[spenders.index(after) + 1 :]:
         if seat != table.show.olaf:
@@ -241,7 +241,7 @@ def _spend(table: Table, after: Seat | None) -> Steps[Table]:
 def _next_round(table: Table) -> Steps[Table]:
     """Step 5."""
     table = yield e.RoundEnded()
-    order = table.show.around(table.meeple)
+    order = table.show.around[table.meeple]
     for seat in order:
         if seat != table.show.olaf and (table.show.draw == "each_round" or not table.cards.size(HANDS[seat])):
             table = yield from _fill_hand(table, seat, e.Drew)

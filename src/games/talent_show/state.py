@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore.game import Pile, Piles, Reducers, Setup, Transfer, put
+from eventcore.game import Event, Pile, Piles, Reducers, Setup, Transfer, put
 from games.talent_show import events as e
 from games.talent_show.components import CardKind, Components, Icon, check_components
 
@@ -30,11 +30,8 @@ class Show(Struct, frozen=True):
     coin_cap: str
     revealed_trash: str
     tied_lead: str
-
-    def around(self, seat: int) -> tuple[int, ...]:
-        """Every seat, clockwise from this one."""
-        place = self.clockwise.index(seat)
-        return self.clockwise[place:] + self.clockwise[:place]
+    around: tuple[tuple[int, ...], ...]
+    """For each seat: every seat, clockwise from that one."""
 
 
 class Table(Struct, frozen=True, gc=False):
@@ -68,10 +65,13 @@ def initial(setup: Setup) -> Table:
         market.subtract(components.olaf)
     piles[MARKET] = tuple(market.elements())
     icons = sorted((int(space), icon) for space, icon in components.bonuses.items())
+    clockwise = (0, 2, 1) if olaf and options["olaf_seat"] == "second" else tuple(range(seats))
+    places = [clockwise.index(seat) for seat in range(seats)]
     show = Show(
         setup.players,
         olaf,
-        clockwise=(0, 2, 1) if olaf and options["olaf_seat"] == "second" else tuple(range(seats)),
+        clockwise=clockwise,
+        around=tuple(clockwise[place:] + clockwise[:place] for place in places),
         kinds=components.cards,
         icons=tuple(icons) if options["board"] == "snoopy" else (),
         draw=options["draw"],
@@ -121,6 +121,11 @@ def _removed(event: e.Removed | e.BonusRemoved) -> Transfer:
 @evolve.transfers(e.Recruited)
 def _from_the_market(event: e.Recruited) -> Transfer:
     return event.card, MARKET, DISCARDS[event.seat]
+
+
+@evolve.transfers(e.Asked, e.WonRound, e.Scored, e.Earned, e.Stepped, e.Passed, e.RoundEnded)
+def _no_card(event: Event) -> None:
+    return None
 
 
 @evolve.on(e.Reshuffled)

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from eventcore import IllegalMove, Match, UnreadableMove, UsageError, validate
+from eventcore._match import log_of
 from eventcore.bots import find_bot, play_out, random_bot, search_bot
 from tests.games import sealed_bids
 from tests.support import COLOURS, GAMES
@@ -60,8 +61,8 @@ def test_a_bot_gets_the_movers_view_which_leads_to_no_seed_and_no_other_log():
     assert {SEED, secret_draw} <= {v for v in reachable(match) if isinstance(v, str | type(secret_draw))}
     found = reachable(views[-1])
     assert not any(isinstance(value, str) and SEED in value for value in found)
-    assert not any(isinstance(value, type(match._log.frame.stream)) for value in found)
-    assert all(value.frame.is_view for value in found if isinstance(value, type(match._log)))
+    assert not any(isinstance(value, type(log_of(match).context.stream)) for value in found)
+    assert all(value.context.is_view for value in found if isinstance(value, type(log_of(match))))
     assert not any(isinstance(value, type(match.entry(4))) and value == match.entry(4) for value in found)
 
 

@@ -10,7 +10,7 @@ from functools import cache
 import pytest
 
 from eventcore import Match, find_game, to_record, validate
-from eventcore._chance import Stream
+from eventcore._log.stream import Stream
 from tests.support import GAMES, ROOT, as_bytes, lines_of, play_on, rehashed
 
 PAGE = (ROOT / "docs/log-format.md").read_text(encoding="utf-8")

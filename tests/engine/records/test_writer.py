@@ -10,7 +10,7 @@ from hypothesis import example, given, reject, settings
 from hypothesis import strategies as st
 
 from eventcore import Match, RulingError, SetupError, find_game, to_csv, to_record, validate
-from eventcore._registry import registered
+from eventcore._log.registry import registered
 from tests.games import sealed_bids
 from tests.support import GAMES, ROOT, play_on
 

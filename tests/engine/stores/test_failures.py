@@ -11,7 +11,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from eventcore import Conflict, GameNotFound, StoreError, UsageError, open_store, validate
-from eventcore._locking import locked
+from eventcore._base.locks import locked
 from eventcore.stores import StoreUnavailable, without_password
 from tests.postgres import PASSWORD, cluster, execute
 from tests.stores import new_address, new_match, play_next

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eventcore import Conflict, InvalidLog, Match, StoreError, open_store, validate
-from eventcore._locking import locked
+from eventcore._base.locks import locked
 from eventcore.stores._ids import file_name, id_of, is_id
 from tests.stores import play_next
 from tests.support import lines_of, random_game

@@ -11,7 +11,8 @@ import typer
 
 from eventcore import UsageError
 from eventcore_tools.batch.failures import Failure, attempt
-from eventcore_tools.terminal import with_progress
+from eventcore_tools.console.terminal import with_progress
+from eventcore_tools.inputs.archive import Archive, Found
 
 if TYPE_CHECKING:
     from eventcore_tools.batch.spreading import Pool
@@ -63,6 +64,14 @@ def run(
 
     with closing(_pool(jobs, scheduler)) as pool:
         yield from with_progress(spread(pool, work, items, pack), total, doing)
+
+
+def run_archive(
+    work: Callable[[Found], R], archive: Archive, doing: str, jobs: int | None, scheduler: str | None
+) -> Generator[tuple[Found, R | Failure], None, None]:
+    """`run` over the games of an archive."""
+    pack = Found.for_process if scheduler is None else Found.for_cluster
+    return run(work, archive, doing=doing, jobs=jobs, scheduler=scheduler, pack=pack)
 
 
 def _here(work: Callable[[T], R], items: Iterator[T]) -> Iterator[tuple[T, R | Failure]]:

@@ -8,7 +8,7 @@ from typing import Any
 import eventcore
 from eventcore import FileError, MissingExtra, UsageError
 from eventcore_tools.batch.spreading import Ticket, perform
-from eventcore_tools.terminal import complain
+from eventcore_tools.console.terminal import complain
 
 try:
     import dask.config

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from eventcore import EventcoreError
 from eventcore.output import visible
-from eventcore_tools import exits
-from eventcore_tools.terminal import complain
+from eventcore_tools.console import exits
+from eventcore_tools.console.terminal import complain
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -9,8 +9,8 @@ from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
-from eventcore_tools import exits
 from eventcore_tools.batch.failures import Failure, attempt
+from eventcore_tools.console import exits
 
 T = TypeVar("T")
 R = TypeVar("R")

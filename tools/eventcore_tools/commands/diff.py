@@ -5,12 +5,12 @@ import typer
 
 from eventcore import Difference, Match, UsageError, diff
 from eventcore.output import spell, write_atomically
-from eventcore_tools import exits
-from eventcore_tools.arguments import GAME_FILE_HELP, Force, Json
-from eventcore_tools.outputs import refuse_to_overwrite
-from eventcore_tools.sources import label_of, source_of
-from eventcore_tools.terminal import say, say_json, say_table
-from eventcore_tools.wording import after_shared, moves_text, plural, state_of_play, what_changed
+from eventcore_tools.console import exits
+from eventcore_tools.console.terminal import say, say_json, say_table
+from eventcore_tools.console.wording import after_shared, moves_text, plural, state_of_play, what_changed
+from eventcore_tools.inputs.arguments import GAME_FILE_HELP, Force, Json
+from eventcore_tools.inputs.outputs import refuse_to_overwrite
+from eventcore_tools.inputs.sources import label_of, source_of
 
 EXAMPLE = "eventcore diff replays/disputes/final.jsonl replays/disputes/final-as-blue-saw-it.jsonl"
 

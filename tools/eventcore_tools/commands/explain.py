@@ -3,12 +3,12 @@ from typing import Annotated
 import typer
 
 from eventcore import UsageError, explain
-from eventcore_tools import exits
-from eventcore_tools.arguments import As, GameFile, Json, Public
-from eventcore_tools.explanations import explanation_json, say_explanation
-from eventcore_tools.sources import label_of, source_of
-from eventcore_tools.terminal import say_json
-from eventcore_tools.viewpoints import check_viewpoint
+from eventcore_tools.console import exits
+from eventcore_tools.console.explanations import explanation_json, say_explanation
+from eventcore_tools.console.terminal import say_json
+from eventcore_tools.inputs.arguments import As, GameFile, Json, Public
+from eventcore_tools.inputs.sources import label_of, source_of
+from eventcore_tools.inputs.viewpoints import check_viewpoint
 
 EXAMPLE = 'eventcore explain replays/disputes/miscount.txt --at 7 --try "6 to s2"'
 

@@ -6,13 +6,12 @@ import typer
 import eventcore
 from eventcore import Finding, InvalidLog, Match, Report, UsageError
 from eventcore.output import write_atomically
-from eventcore_tools.arguments import As, Force, GameFile, Public
-from eventcore_tools.in_force import moves_in_force
-from eventcore_tools.outputs import refuse_to_overwrite
-from eventcore_tools.sources import label_of, read_game
-from eventcore_tools.terminal import complain, say
-from eventcore_tools.viewpoints import findings_seen, seen_by
-from eventcore_tools.wording import plural, seen_as
+from eventcore_tools.console.terminal import complain, say
+from eventcore_tools.console.wording import moves_in_force, plural, seen_as
+from eventcore_tools.inputs.arguments import As, Force, GameFile, Public
+from eventcore_tools.inputs.outputs import refuse_to_overwrite
+from eventcore_tools.inputs.sources import label_of, read_game
+from eventcore_tools.inputs.viewpoints import seen_by
 
 EXAMPLE = "eventcore export replays/peng-photo-finish.jsonl -o game.html"
 
@@ -52,7 +51,7 @@ def command(
     match = seen_by(whole, player, public)
     data = _encode(form, match, report)
     if form in (".txt", ".csv"):
-        _refuse_if_faults_vanish(label_of(file), findings_seen(report, match), data)
+        _refuse_if_faults_vanish(label_of(file), seen_by(report, player, public).findings, data)
     write_atomically(output, data)
     say(f"Wrote {output}: {_contents(form, match)}.")
     if not report.ok:

@@ -6,14 +6,14 @@ import typer
 
 from eventcore import UsageError, game_ids, read_components
 from eventcore.bots import find_bot
-from eventcore_tools import exits
-from eventcore_tools.arguments import ComponentsFile, Options, parse_options
+from eventcore_tools.console import exits
+from eventcore_tools.console.positions import say_title
+from eventcore_tools.console.terminal import say
+from eventcore_tools.inputs.arguments import ComponentsFile, Options, parse_options
 from eventcore_tools.playing.request import Request
 from eventcore_tools.playing.saving import LOG_ENDINGS, SaveFile, is_vacant, reserve
 from eventcore_tools.playing.seats import PERSON, choices_to_resume, resumed
 from eventcore_tools.playing.table import Table
-from eventcore_tools.positions import say_title
-from eventcore_tools.terminal import say
 
 EXAMPLE = "eventcore play peng --players Red,Blue,Green --bot Green=search -o evening.jsonl"
 

@@ -4,9 +4,9 @@ import typer
 
 from eventcore import UsageError
 from eventcore.stores import repair
-from eventcore_tools.arguments import Json
-from eventcore_tools.sources import stored_game, stored_games
-from eventcore_tools.terminal import say, say_json
+from eventcore_tools.console.terminal import say, say_json
+from eventcore_tools.inputs.arguments import Json
+from eventcore_tools.inputs.sources import stored_game, stored_games
 
 EXAMPLE = "eventcore repair games/table-7.jsonl"
 

@@ -3,14 +3,13 @@ from typing import Annotated, Any
 import typer
 
 from eventcore import Finding, Match, UsageError
-from eventcore_tools import exits
-from eventcore_tools.arguments import As, GameFile, Json, Public
-from eventcore_tools.in_force import taken_back_entries
-from eventcore_tools.positions import say_entry, say_position, say_title
-from eventcore_tools.reports import Line, finding_json, finding_lines, what_holds
-from eventcore_tools.sources import label_of, read_game
-from eventcore_tools.terminal import say, say_json
-from eventcore_tools.viewpoints import entry_of, findings_seen, seen_by, verdict_seen
+from eventcore_tools.console import exits
+from eventcore_tools.console.positions import say_entry, say_position, say_title
+from eventcore_tools.console.reports import Line, entry_of, finding_json, finding_lines, what_holds
+from eventcore_tools.console.terminal import say, say_json
+from eventcore_tools.inputs.arguments import As, GameFile, Json, Public
+from eventcore_tools.inputs.sources import label_of, read_game
+from eventcore_tools.inputs.viewpoints import seen_by
 
 EXAMPLE = "eventcore replay replays/peng-photo-finish.jsonl --at 12 --as Blue"
 
@@ -28,10 +27,10 @@ def command(
         raise UsageError("--step reads your keys and draws for you, so it takes neither --json nor '-'.")
     report, whole = read_game(file)
     match = seen_by(whole if at is None else whole.at(at), player, public)
-    findings = findings_seen(report, seen_by(whole, player, public))
-    verdict = verdict_seen(report, match, findings)
+    seen = seen_by(report, player, public)
+    findings, verdict = seen.findings, seen.verdict
     if step:
-        from eventcore_tools.stepping import step_through
+        from eventcore_tools.console.stepping import step_through
 
         match = seen_by(whole, player, public)
         step_through(match, at or 0, _remarks(match, findings, label_of(file)))
@@ -53,9 +52,12 @@ def _remarks(match: Match, findings: tuple[Finding, ...], label: str) -> dict[in
 def _tell(match: Match, findings: tuple[Finding, ...], label: str, held: str | None) -> None:
     say_title(match)
     say()
-    taken_back, waiting = taken_back_entries(match), list(reversed(findings))
+    waiting = list(reversed(findings))
     for n in range(match.version + 1):
-        say_entry(match, n, taken_back=n in taken_back)
+        say_entry(
+            match,
+            n,
+        )
         while waiting and (entry := waiting[-1].entry) is not None and entry <= n:
             for line in finding_lines(label, waiting.pop(), match):
                 say("      ", *line)
@@ -70,7 +72,6 @@ def _tell(match: Match, findings: tuple[Finding, ...], label: str, held: str | N
 
 
 def _as_json(match: Match, findings: tuple[Finding, ...], verdict: str) -> dict[str, Any]:
-    taken_back = taken_back_entries(match)
     return {
         "game": match.game.id,
         "players": match.players,
@@ -83,7 +84,7 @@ def _as_json(match: Match, findings: tuple[Finding, ...], verdict: str) -> dict[
         "legal_moves": [match.format_move(move) for move in match.legal_moves()],
         "standings": match.standings(),
         "entries": [
-            {"n": n, "text": match.narrate(n), "in_force": n not in taken_back}
+            {"n": n, "text": match.narrate(n), "in_force": match.is_in_force(n)}
             for n in range(match.version + 1)
         ],
         "verdict": verdict,

@@ -7,9 +7,9 @@ import typer
 
 from eventcore import SetupError, UsageError, find_game, game_ids
 from eventcore.game import ENGINE_RULES, Game, Rule
-from eventcore_tools.arguments import Json
-from eventcore_tools.terminal import complain, say, say_json, say_table
-from eventcore_tools.wording import player_counts
+from eventcore_tools.console.terminal import complain, say, say_json, say_table
+from eventcore_tools.console.wording import player_counts
+from eventcore_tools.inputs.arguments import Json
 
 EXAMPLE = "eventcore rules peng"
 

@@ -4,12 +4,12 @@ import typer
 
 from eventcore import Match, UsageError, append_ruling, validate
 from eventcore.game import unknown
-from eventcore_tools.arguments import Json
-from eventcore_tools.positions import say_entry
-from eventcore_tools.reports import report_json, report_lines
-from eventcore_tools.sources import label_of, source_of, stored_game
-from eventcore_tools.terminal import say, say_json
-from eventcore_tools.wording import state_of_play
+from eventcore_tools.console.positions import say_entry
+from eventcore_tools.console.reports import report_json, report_lines
+from eventcore_tools.console.terminal import say, say_json
+from eventcore_tools.console.wording import state_of_play
+from eventcore_tools.inputs.arguments import Json
+from eventcore_tools.inputs.sources import label_of, source_of, stored_game
 
 EXAMPLE = 'eventcore ruling table-2.txt stand 14 --by Judge --reason "Nobody objected in time"'
 

@@ -4,8 +4,8 @@ from typing import Annotated
 import typer
 
 from eventcore import find_game, log_schema
-from eventcore_tools.arguments import GameId
-from eventcore_tools.terminal import say
+from eventcore_tools.console.terminal import say
+from eventcore_tools.inputs.arguments import GameId
 
 EXAMPLE = "eventcore schema peng > peng.schema.json"
 

@@ -8,11 +8,11 @@ from msgspec import Struct
 from eventcore import FileError, Match, UsageError, find_game, read_components
 from eventcore.bots import find_bot, play_out
 from eventcore_tools import batch
-from eventcore_tools.arguments import ComponentsFile, GameId, Json, Options, parse_options
 from eventcore_tools.batch.failures import Failure, Failures
-from eventcore_tools.seating import default_names
-from eventcore_tools.terminal import say, say_json
-from eventcore_tools.wording import plural
+from eventcore_tools.console.terminal import say, say_json
+from eventcore_tools.console.wording import plural
+from eventcore_tools.inputs.arguments import ComponentsFile, GameId, Json, Options, parse_options
+from eventcore_tools.playing.seating import default_names
 
 EXAMPLE = "eventcore simulate peng --players 4 --games 100 --seed demo -o games/"
 

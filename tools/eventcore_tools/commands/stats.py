@@ -9,13 +9,15 @@ import typer
 
 from eventcore import UsageError, find_game
 from eventcore.game import listing
-from eventcore_tools import batch, exits
-from eventcore_tools.archive import VERDICTS, Archive, Paths, count_verdicts
-from eventcore_tools.arguments import Json
+from eventcore_tools import batch
 from eventcore_tools.batch.failures import Failure, Failures
-from eventcore_tools.tallies import CONFIDENCE, Kind, Tally, digest
-from eventcore_tools.terminal import complain, say, say_json, say_table
-from eventcore_tools.wording import chosen_options, plural
+from eventcore_tools.batch.statistics import CONFIDENCE, Kind, Totals, digest
+from eventcore_tools.console import exits
+from eventcore_tools.console.reports import VERDICTS, count_verdicts
+from eventcore_tools.console.terminal import complain, say, say_json, say_table
+from eventcore_tools.console.wording import chosen_options, plural
+from eventcore_tools.inputs.archive import Archive, Paths
+from eventcore_tools.inputs.arguments import Json
 
 EXAMPLE = "eventcore stats replays/"
 
@@ -39,9 +41,9 @@ def command(
     if json and csv:
         raise UsageError("Give either --json or --csv, not both.")
     archive, failures, verdicts = Archive(paths), Failures(), Counter[str]()
-    tallies: dict[Kind, Tally] = {}
+    totals: dict[Kind, Totals] = {}
     faults, named = 0, list[str]()
-    with closing(archive.run(digest, "Counting", jobs, scheduler)) as results:
+    with closing(batch.run_archive(digest, archive, "Counting", jobs, scheduler)) as results:
         for found, game in results:
             if isinstance(game, Failure):
                 failures.tell(found.label, game)
@@ -50,10 +52,10 @@ def command(
             if not game.sound and (faults := faults + 1) <= _FAULTS_NAMED:
                 named.append(f"{found.label} ({game.verdict})")
             if game.kind is not None:
-                if game.kind not in tallies:
-                    tallies[game.kind] = Tally(game.kind)
-                tallies[game.kind].add(game)
-    groups = [tallies[kind].summary() for kind in sorted(tallies)]
+                if game.kind not in totals:
+                    totals[game.kind] = Totals(game.kind)
+                totals[game.kind].add(game)
+    groups = [totals[kind].summary() for kind in sorted(totals)]
     if json:
         counts = {verdict: verdicts[verdict] for verdict in VERDICTS}
         total = verdicts.total() + failures.count

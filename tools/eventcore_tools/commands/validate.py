@@ -6,13 +6,14 @@ from typing import Annotated, Any
 import typer
 
 from eventcore import FileError, UsageError
-from eventcore_tools import batch, exits
-from eventcore_tools.archive import Archive, Found, Paths, count_verdicts
-from eventcore_tools.arguments import Json, parse_options
+from eventcore_tools import batch
 from eventcore_tools.batch.failures import Failure, Failures
-from eventcore_tools.reports import report_json, report_lines
-from eventcore_tools.sources import label_of, source_of
-from eventcore_tools.terminal import complain, say, say_json
+from eventcore_tools.console import exits
+from eventcore_tools.console.reports import count_verdicts, report_json, report_lines
+from eventcore_tools.console.terminal import complain, say, say_json
+from eventcore_tools.inputs.archive import Archive, Found, Paths
+from eventcore_tools.inputs.arguments import Json, parse_options
+from eventcore_tools.inputs.sources import label_of, source_of
 
 EXAMPLE = "eventcore validate replays/"
 
@@ -46,7 +47,8 @@ def command(
     if against is not None:
         how["against"] = _content_of(against)
     archive, failures, verdicts = Archive(paths), Failures(), Counter[str]()
-    with closing(archive.run(partial(_judge, json=json, how=how), "Validating", jobs, scheduler)) as results:
+    work = partial(_judge, json=json, how=how)
+    with closing(batch.run_archive(work, archive, "Validating", jobs, scheduler)) as results:
         for found, result in results:
             if isinstance(result, Failure):
                 failures.tell(found.label, result)

@@ -8,8 +8,8 @@ from msgspec import Struct
 from eventcore import Match, UsageError, find_game
 from eventcore.game import Game, listing
 from eventcore_tools.playing.saving import LOG_ENDINGS
+from eventcore_tools.playing.seating import default_names
 from eventcore_tools.playing.seats import PERSON, seated
-from eventcore_tools.seating import default_names
 
 _ADVICE = "For a new game, choose another file."
 

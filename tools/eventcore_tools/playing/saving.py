@@ -4,7 +4,7 @@ import os
 from itertools import count
 
 from eventcore import EventcoreError, FileError, Match
-from eventcore_tools.terminal import say
+from eventcore_tools.console.terminal import say
 
 LOG_ENDINGS = (".jsonl", ".jsonl.gz")
 

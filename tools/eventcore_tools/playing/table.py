@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from eventcore import IllegalMove, Match, UnreadableMove, UsageError
 from eventcore.bots import Bot, play_out
-from eventcore_tools import screen
-from eventcore_tools.in_force import taken_back_entries
+from eventcore_tools.console import screen
+from eventcore_tools.console.positions import say_entry, say_moves, say_position, say_title
+from eventcore_tools.console.terminal import say
 from eventcore_tools.playing.saving import SaveFile
-from eventcore_tools.positions import say_entry, say_moves, say_position, say_title
-from eventcore_tools.terminal import say
 
 _HELP = (
     "Type one of the moves that are listed, or:",
@@ -142,7 +141,7 @@ class Table:
         self._tell(max(self._told[self._viewer], self.match.version - _CATCH_UP) + 1)
 
     def _tell(self, first: int) -> None:
-        view, taken_back = self._view(), taken_back_entries(self.match)
+        view = self._view()
         for n in range(max(first, 0), view.version + 1):
-            say_entry(view, n, taken_back=n in taken_back)
+            say_entry(view, n)
         self._told[self._viewer] = view.version

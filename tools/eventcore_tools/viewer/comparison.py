@@ -4,11 +4,10 @@ from itertools import zip_longest
 
 from eventcore import Difference, Match
 from eventcore.output import spell
-from eventcore_tools.in_force import taken_back_entries
+from eventcore_tools.console.wording import after_shared, what_changed
 from eventcore_tools.viewer import markup
 from eventcore_tools.viewer.markup import paragraph, span, text
 from eventcore_tools.viewer.page import Page
-from eventcore_tools.wording import after_shared, what_changed
 
 # An entry of each game, or None for one that has no more.
 _Pair = tuple[int | None, int | None]
@@ -45,8 +44,7 @@ def diff_page(a: Match, b: Match, difference: Difference, labels: tuple[str, str
 
 def _in_force(match: Match) -> list[int]:
     """The entries that `diff` aligns: no remark, and nothing that was taken back."""
-    remarks = {entry.n for entry in match.entries() if entry.ruling and entry.ruling.entry is not None}
-    return sorted(set(range(match.version + 1)) - taken_back_entries(match) - remarks)
+    return [e.n for e in match.entries(in_force=True) if not e.ruling or e.ruling.entry is None]
 
 
 def _summary(difference: Difference, parting: int | None) -> str:

@@ -6,7 +6,7 @@ from html import escape
 from eventcore import Match
 from eventcore.game import Rule
 from eventcore.output import seat_colours, spell, visible
-from eventcore_tools.wording import chosen_options, state_of_play
+from eventcore_tools.console.wording import chosen_options, state_of_play
 
 
 def text(words: object) -> str:

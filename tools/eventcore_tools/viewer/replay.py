@@ -4,15 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from eventcore import Finding, Match, Report
-from eventcore_tools.in_force import taken_back_entries
-from eventcore_tools.reports import could_have_played
+from eventcore_tools.console.reports import could_have_played, entry_of
+from eventcore_tools.console.wording import seen_as
 from eventcore_tools.viewer import markup
 from eventcore_tools.viewer.chart import race_chart
 from eventcore_tools.viewer.markup import paragraph, span, text
 from eventcore_tools.viewer.page import Page
 from eventcore_tools.viewer.reels import Reel
-from eventcore_tools.viewpoints import entry_of, findings_seen, verdict_seen
-from eventcore_tools.wording import seen_as
 
 _NO_PROOF = "Nothing that can be seen from here contradicts the rules. That is no proof."
 _CUT_SHORT = "The file goes on, but from here it is tampered with or unreadable, and is not shown."
@@ -47,19 +45,19 @@ def _viewpoints(match: Match) -> Iterator[tuple[str, str, Match]]:
 
 
 def _film(reels: dict[str, Reel], match: Match, report: Report) -> None:
-    findings = findings_seen(report, match)
+    seen = report.view(match.viewer) if match.is_view else report
+    findings = seen.findings
     found: defaultdict[int, list[Finding]] = defaultdict(list)
     for finding in findings:
         found[entry_of(finding, match)].append(finding)
     rulings = [entry.n for entry in match.entries() if entry.ruling]
-    taken_back = taken_back_entries(match)
     ruled_on = {ruling.entry: entry.n for entry in match.entries() if (ruling := entry.ruling)}
     game, seats, badges, progress = match.game, markup.roll_call(match), markup.badges(match), []
     for entry in match.entries():
         n, position = entry.n, match.at(entry.n)
         tags = "".join(map(_tag, found[n])) + span("tag ruling", "ruling") * bool(entry.ruling)
         tags += span("tag ruling", f"see ruling {ruled_on[n]}") if n in ruled_on else ""
-        tags += span("tag undone", "taken back") * (n in taken_back)
+        tags += span("tag undone", "taken back") * (not match.is_in_force(n))
         told = markup.sentence(match, n)
         mover = "" if entry.seat is None else badges[entry.seat]
         reels["moves"].add(f'<span class="who">{mover}</span><span class="told">{told}{tags}</span>')
@@ -74,7 +72,7 @@ def _film(reels: dict[str, Reel], match: Match, report: Report) -> None:
             progress.append([game.progress(position.state, seat) for seat in range(len(seats))])
     marked = [*rulings, *(n for n, each in found.items() if each)]
     reels["chart"].add(race_chart(match.names, progress, marked) if progress else "")
-    reels["verdict"].add(_verdict(match, report, findings))
+    reels["verdict"].add(_verdict(seen.verdict))
     reels["marks"].add(_marks(match, findings, rulings))
     reels["notes"].add("".join(map(paragraph, _notes(match, report, findings))) + markup.setting(match))
 
@@ -97,8 +95,7 @@ def _fault(finding: Finding, match: Match) -> str:
     )
 
 
-def _verdict(match: Match, report: Report, findings: tuple[Finding, ...]) -> str:
-    verdict = verdict_seen(report, match, findings)
+def _verdict(verdict: str) -> str:
     return span(f"tag {verdict if verdict in ('valid', 'consistent') else 'fault'}", verdict)
 
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from eventcore._audit.findings import Finding
+from eventcore._log.findings import Finding
 from eventcore._match import Match
 from eventcore.game import Fact, Rule
 

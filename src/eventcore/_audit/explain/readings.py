@@ -6,13 +6,13 @@ from typing import Any
 
 from eventcore._audit.explain.parts import Reading
 from eventcore._audit.explain.rehearsal import rehearse
-from eventcore._audit.what_if import first_difference, frame_under
-from eventcore._errors import SetupError
-from eventcore._judging import refuse_move, refuse_turn
-from eventcore._log.fold import fold
-from eventcore._log.header import Frame
+from eventcore._audit.what_if import context_under, first_difference
+from eventcore._base.errors import SetupError
+from eventcore._base.text import listing
+from eventcore._log.context import MatchContext
 from eventcore._log.history import Log
-from eventcore._text import listing
+from eventcore._log.replay import replay
+from eventcore._play.judge import all_faults
 from eventcore.game import Event, HoldsOnly, Move, Refusal
 
 
@@ -20,13 +20,15 @@ def readings(
     log: Log, seat: int, move: Move, known: Sequence[Event], broken: Sequence[str]
 ) -> Iterator[Reading]:
     """Changes one option at a time. `known` has the move's events, and `broken` the rules that it broke."""
-    for option in log.frame.game.options:
+    for option in log.context.game.options:
         for value in option.values:
-            if value == log.frame.rulebook.options[option.name]:
+            if value == log.context.variant.options[option.name]:
                 continue
             # Under the other value this position may be out of reach, and then its rules need not cope.
             with suppress(SetupError, LookupError, ValueError):
-                other = fold(Log.begin(frame_under(log.frame, {option.name: value})), list(log.entries()))
+                other = replay(
+                    Log.begin(context_under(log.context, {option.name: value})), list(log.entries())
+                )
                 if other.position.halted is None:
                     if legality := _legality(log, other, seat, move, broken):
                         yield Reading(option.name, value, "legality", legality)
@@ -35,38 +37,37 @@ def readings(
 
 
 def _refusal(log: Log, seat: int, move: Move) -> Refusal | None:
-    return refuse_turn(log.frame, log.position, seat) or refuse_move(
-        log.frame, log.position.state, seat, move
-    )
+    return next(iter(all_faults(log.context, log.position, seat, move)), None)
 
 
 def _legality(log: Log, other: Log, seat: int, move: Move, broken: Sequence[str]) -> str | None:
     ours, theirs = _refusal(log, seat, move), _refusal(other, seat, move)
     if theirs:
         return None if ours or broken else f"It would be illegal: {theirs}"
-    needed = _conditions(other.frame, other.position.state, seat, move)
+    needed = _conditions(other.context, other.position.state, seat, move)
     if ours:
-        return "It would be legal." if not needed else _only_if(other.frame, needed)
-    here = _conditions(log.frame, log.position.state, seat, move)
+        return "It would be legal." if not needed else _only_if(other.context, needed)
+    here = _conditions(log.context, log.position.state, seat, move)
     if broken:
         lifted = {told.rule for told in here} - {told.rule for told in needed}
         return "It would be legal." if lifted >= set(broken) else None
-    return _only_if(other.frame, needed) if set(needed) - set(here) else None
+    return _only_if(other.context, needed) if set(needed) - set(here) else None
 
 
-def _conditions(frame: Frame, state: Any, seat: int, move: Move) -> list[HoldsOnly]:
+def _conditions(context: MatchContext, state: Any, seat: int, move: Move) -> list[HoldsOnly]:
     """What the move's legality asks of unseen cards."""
-    told = frame.game.discloses(state, seat, move) if frame.game.discloses else ()
+    told = context.game.discloses(state, seat, move) if context.game.discloses else ()
     return [each for each in told if None in state.cards[each.pile]]
 
 
-def _only_if(frame: Frame, needed: Sequence[HoldsOnly]) -> str:
+def _only_if(context: MatchContext, needed: Sequence[HoldsOnly]) -> str:
     clauses = (
-        f"{told.pile.describe(frame.names)} holds nothing but {listing(told.cards, 'or')}" for told in needed
+        f"{told.pile.describe(context.names)} holds nothing but {listing(told.cards, 'or')}"
+        for told in needed
     )
     return f"It would be legal only if {listing(clauses)}."
 
 
 def _change(log: Log, other: Log, seat: int, move: Move, known: Sequence[Event]) -> str | None:
-    ours, theirs = (rehearse(each.frame, each.position.state, seat, move, known) for each in (log, other))
-    return first_difference(log.frame, ours.events, theirs.events)
+    ours, theirs = (rehearse(each.context, each.position.state, seat, move, known) for each in (log, other))
+    return first_difference(log.context, ours.events, theirs.events)

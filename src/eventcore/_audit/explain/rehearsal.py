@@ -6,10 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from eventcore._chance import run_guided
-from eventcore._judging import steps_of
-from eventcore._log.header import Frame
-from eventcore._outcomes import why_impossible
+from eventcore._log.context import MatchContext
+from eventcore._play.drivers import run_guided, steps_of
+from eventcore._play.outcomes import why_impossible
 from eventcore.game import Chance, Draw, Event, Move, Roll
 from eventcore.game._messages import fields_of, is_secret, outcome_of
 
@@ -27,7 +26,13 @@ class _Unknown(Exception):
 
 
 def rehearse(
-    frame: Frame, state: Any, seat: int, move: Move, known: Iterable[Event] = (), *, draws: bool = True
+    context: MatchContext,
+    state: Any,
+    seat: int,
+    move: Move,
+    known: Iterable[Event] = (),
+    *,
+    draws: bool = True,
 ) -> Rehearsal:
     """Runs a move, with the outcomes among the `known` events where they fit.
 
@@ -46,7 +51,7 @@ def rehearse(
                 return step
             if happened:
                 return happened
-        elif isinstance(happened, Chance) and not why_impossible(frame, state, step, outcome_of(happened)):
+        elif isinstance(happened, Chance) and not why_impossible(context, state, step, outcome_of(happened)):
             return happened
         elif draws and is_secret(step.event):
             return step.event(step.seat, None)  # type: ignore[call-arg]
@@ -54,7 +59,9 @@ def rehearse(
 
     events: list[Event] = []
     try:
-        state = run_guided(frame.rulebook.reducers, steps_of(frame, state, seat, move), state, guide, events)
+        state = run_guided(
+            context.variant.reducers, steps_of(context, state, seat, move), state, guide, events
+        )
     except _Unknown as unknown:
         return Rehearsal(tuple(events), unknown.args[0], open_ended=True)
     return Rehearsal(tuple(events), state, open_ended=False)

@@ -1,0 +1,82 @@
+"""What `validate` gives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from eventcore._log.findings import Finding, Verdict, worst
+from eventcore._match import Match
+from eventcore._validation.deduction import deduce
+from eventcore._validation.judgement import judge_file
+
+_WITHHELD = "The game stops here. `eventcore validate` says why, but may name hidden cards."
+_OTHER_LINES = " Those are lines of the view, which has move N on line N + 2."
+
+
+class WhatIf(Struct, frozen=True):
+    """The first entry at which other options matter, with its line and how. All three are None if none."""
+
+    options: dict[str, str]
+    entry: int | None
+    line: int | None
+    changes: Literal["legality", "consequences"] | None
+    message: str
+
+
+class Report(Struct, frozen=True):
+    """What `validate` found.
+
+    `checked` names which of "hashes", "draws", "rules" and "deduction" were checked in full, and `notes`
+    says what was not, and what else a judge should know. `match` is the game up to its first fault that
+    no ruling has excused. `whole` is every entry that could be read, faults and all. With `options`, all of
+    that is about the game under them, and `what_if` says where they first matter.
+    """
+
+    path: str | None
+    verdict: Verdict
+    findings: tuple[Finding, ...]
+    checked: tuple[str, ...]
+    notes: tuple[str, ...]
+    match: Match | None
+    whole: Match | None
+    what_if: WhatIf | None = None
+
+    @property
+    def ok(self) -> bool:
+        """Whether the verdict is "valid" or "consistent"."""
+        return self.verdict in ("valid", "consistent")
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def view(self, player: str | None) -> Report:
+        """What may be shown of this report to that player, or to a spectator for None. Raises UsageError.
+
+        A full log's findings and verdict can tell of hidden cards, so the view is judged on its own, and
+        `checked` and `notes` are left empty. The findings keep the lines of the file.
+        """
+        whole = self.whole and self.whole.view(player)
+        if whole is None or whole is self.whole:
+            return self
+        findings = (*self._faults_seen_in(whole), *self._breaks_withheld()) if self.findings else ()
+        first = min(
+            (f.entry for f in findings if f.verdict == "illegal" and not f.excused and f.entry), default=0
+        )
+        match = whole.at(first - 1) if first else whole
+        return Report(self.path, worst(findings) or "consistent", findings, (), (), match, whole)
+
+    def _faults_seen_in(self, view: Match) -> Iterator[Finding]:
+        judged = deduce(judge_file(view.dumps()))
+        for finding in judged.findings:
+            # A view sees a fault at its own entry or, if it cannot see the cause, at a later one.
+            causes = [each for each in self.findings if (each.entry or 0) <= (finding.entry or 0)]
+            line = max(causes, key=lambda each: each.entry or 0, default=finding).line
+            cites_lines = line != finding.line and (finding.entry, finding.rule) in judged.explained
+            yield replace(finding, line=line, message=finding.message + _OTHER_LINES * cites_lines)
+
+    def _breaks_withheld(self) -> Iterator[Finding]:
+        return (replace(each, message=_WITHHELD) for each in self.findings if each.verdict != "illegal")

@@ -1,0 +1,104 @@
+"""Appends a ruling to a file, in the way that the file was written."""
+
+import codecs
+import csv
+import gzip
+import io
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from eventcore._base.errors import FileError, RulingError
+from eventcore._base.files import Path, file_errors, wide_encoding, write_atomically
+from eventcore._base.locks import locked
+from eventcore._base.text import visible
+from eventcore._log.entries import RulingKind
+from eventcore._log.findings import invalid_log
+from eventcore._match import Match, to_csv, to_record
+from eventcore._validation.judgement import Judgement, judge_file
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+# What shows a spreadsheet's file: a separator on the line that names the game, or after a move's number.
+_ROW = re.compile(r'(?i)(?:^|[\r\n])(?:[ "\ufeff]*game\b[^,;\t#\r\n]*|"?(?:\d+|No\.)"?)([,;\t])')
+
+
+def append_ruling(
+    path: Path, kind: RulingKind, target: int | str | None = None, *, by: str, reason: str = ""
+) -> Match:
+    """Appends a judge's decision to a log or a typed record, and gives the game with it.
+
+    The arguments are those of `Match.with_ruling`, and the game may be illegal. All that the file held
+    stays as it was. It is replaced atomically, under a lock that other judges and a folder store respect.
+    Raises RulingError, FileError, or InvalidLog for a tampered or unreadable file, which is left unchanged.
+    """
+    where = visible(os.fspath(path))
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise FileError(f"Cannot append to {where}: it is not a regular file.")
+    with locked(path) as file:
+        judgement = judge_file(file, path=os.fspath(path))
+        breaks = judgement.breaks
+        if breaks or judgement.referee is None:
+            raise invalid_log(where, breaks)
+        ruled = Match(judgement.referee.log).with_ruling(kind, target, by=by, reason=reason)
+        with file_errors("read", path):
+            file.seek(0)
+            data = file.read()
+        file.close()
+        for ending in _endings(data, judgement.form, ruled):
+            if _reads_as(judge_file(data + ending, path=os.fspath(path)), ruled):
+                write_atomically(path, data + ending)
+                return ruled
+    raise RulingError(f"That ruling cannot be written into {where} so that it reads back the same.")
+
+
+def _reads_as(judgement: Judgement, ruled: Match) -> bool:
+    whole = all(each.verdict == "illegal" for each in judgement.findings)
+    return whole and judgement.referee is not None and Match(judgement.referee.log) == ruled
+
+
+def _endings(data: bytes, form: str, ruled: Match) -> Iterator[bytes]:
+    """Each way to write the ruling after the data, the one most like the rest of the file first."""
+    if data.startswith(b"\x1f\x8b"):
+        # A gzip file may have several members, so the old bytes can stay.
+        yield from (gzip.compress(each, 6, mtime=0) for each in _endings(gzip.decompress(data), form, ruled))
+        return
+    encoding = _encoding_of(data)
+    text = data.decode(encoding, "replace")
+    line_end = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
+    start = "" if text.endswith(("\r", "\n")) else line_end
+    for line in _log_lines(ruled, encoding) if form == "log" else _record_lines(ruled, text):
+        for codec in (encoding, "utf-8") if encoding == "cp1252" else (encoding,):
+            with suppress(UnicodeEncodeError):
+                yield f"{start}{line}{line_end}".encode(codec)
+
+
+def _encoding_of(data: bytes) -> str:
+    if marked := next((codec for mark, codec in _MARKS.items() if data.startswith(mark)), None):
+        return marked
+    try:
+        data.decode(encoding := wide_encoding(data) or "utf-8")
+    except UnicodeDecodeError:
+        return "cp1252"
+    return encoding
+
+
+def _log_lines(ruled: Match, encoding: str) -> Iterator[str]:
+    line = ruled.entry(ruled.version).dumps().decode().rstrip("\n")
+    yield json.dumps(json.loads(line), separators=(",", ":")) if encoding == "cp1252" else line
+
+
+def _record_lines(ruled: Match, text: str) -> Iterator[str]:
+    if first_row := _ROW.search(text):
+        row = io.StringIO()
+        *_, cells = csv.reader(io.StringIO(to_csv(ruled)))
+        csv.writer(row, delimiter=first_row[1], lineterminator="").writerow(cells)
+        yield row.getvalue()
+    number, _, line = to_record(ruled).rstrip("\n").rpartition("\n")[2].partition(" ")
+    yield f"{number} {line}" if re.search(r"[\r\n]\s*1[.)]", text) else line

@@ -1,0 +1,59 @@
+"""The one family of errors. `IllegalMove` stands beside `Refusal`, and `InvalidLog` beside `Finding`."""
+
+from __future__ import annotations
+
+
+class EventcoreError(Exception):
+    """The base of every error that eventcore raises on purpose."""
+
+
+class SetupError(EventcoreError, ValueError):
+    """The game, players, options or components of a match make no sense."""
+
+
+class UsageError(EventcoreError, ValueError):
+    """A call that this match cannot answer, such as playing on a view or naming no player of it."""
+
+
+class GameError(EventcoreError):
+    """A game's own code does not keep to the game interface."""
+
+
+class FileError(EventcoreError, OSError):
+    """A file cannot be read or written."""
+
+
+class MissingExtra(EventcoreError, ImportError):
+    """A feature needs an optional dependency that is not installed."""
+
+    @classmethod
+    def named(cls, extra: str, feature: str) -> MissingExtra:
+        return cls(f"{feature} needs the '{extra}' extra. In a checkout, run: pip install '.[{extra}]'")
+
+
+class RulingError(EventcoreError, ValueError):
+    """A ruling makes no sense for this game."""
+
+
+class UnreadableMove(EventcoreError, ValueError):
+    """The text or value is no move of this game."""
+
+
+class AmbiguousMove(UnreadableMove):
+    """The text could mean several moves; `meanings` has them in notation."""
+
+    def __init__(self, message: str, meanings: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.meanings = meanings
+
+
+class StoreError(EventcoreError):
+    """A store cannot do what was asked. Nothing that it acknowledged is lost."""
+
+
+class Conflict(StoreError):
+    """The game has moved on, its id is taken, or a request id was used for another move."""
+
+
+class GameNotFound(StoreError, LookupError):
+    """The store has no game with that id."""

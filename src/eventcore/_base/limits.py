@@ -1,0 +1,20 @@
+"""How large input may be. Each refusal names the limit that it enforces."""
+
+MIB = 1 << 20
+
+LINE_BYTES = MIB
+LOG_BYTES = 512 * MIB
+ENTRIES = 1_000_000
+RECORD_BYTES = 32 * MIB
+RECORD_LINES = 2_500_000
+NESTING = 32
+INTEGER = 2**53
+FINDINGS = 10_000
+LISTED_MOVES = 500
+
+NAME_LENGTH = 64
+TEXT_LENGTH = 10_000
+SEATS = 16
+SPACES = 1_000
+CARDS = 1_000
+CARD_VALUE = 100

@@ -1,0 +1,116 @@
+"""People's text: how it is compared, checked and shown."""
+
+from bisect import bisect
+from collections.abc import Iterable
+from unicodedata import category, normalize
+
+from eventcore._base import limits
+
+DOUBLE_QUOTES = '"\u201c\u201d\u201e\u201f\u00ab\u00bb'
+SINGLE_QUOTES = "'\u2018\u2019\u201a\u201b\u2039\u203a"
+SEPARATORS = ",;\t\uff0c\uff1b\u3001"
+COLONS = ":\uff1a"
+INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
+
+_SPACING = str.maketrans(
+    dict.fromkeys(SEPARATORS + DOUBLE_QUOTES + ":", " ") | dict.fromkeys(SINGLE_QUOTES, "'")
+)
+_UNSEEN = str.maketrans("", "", INVISIBLE)
+# These reorder the text around them, so a name could make a finding read as its opposite.
+_DIRECTION_CONTROLS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+
+_COMPARED = 40
+
+Words = tuple[str, ...]
+
+
+def caseless(text: str) -> str:
+    """The form in which texts that differ only in case or Unicode form are equal."""
+    if text.isascii():
+        return text.lower()
+    return normalize("NFKC", normalize("NFKC", text).casefold())
+
+
+def words(text: str) -> Words:
+    """The words of a text in lower case, without the quotes and separators around them."""
+    spaced = caseless(text if text.isascii() else text.translate(_UNSEEN)).translate(_SPACING)
+    if "'" in spaced:
+        return tuple(filter(None, (word.strip("'") for word in spaced.split())))
+    return tuple(spaced.split())
+
+
+def is_number(word: str) -> bool:
+    """Whether a word is a whole number, short enough for a log."""
+    return word.isascii() and word.isdigit() and len(word) <= 15
+
+
+def _is_control(character: str) -> bool:
+    # Not `str.isprintable`: its answer changes with the Unicode version, and it refuses joined emoji.
+    return category(character) in ("Cc", "Cs", "Zl", "Zp") or character in _DIRECTION_CONTROLS
+
+
+def visible(text: str) -> str:
+    """The text on one line, with terminal escapes and other control characters spelt out."""
+    if text.isprintable():
+        return text
+    return text.translate({ord(c): ascii(c)[1:-1] for c in set(text) if _is_control(c)})
+
+
+def quote(value: object) -> str:
+    """A value from outside, shortened and made safe to stand in a message."""
+    text = str(value)
+    return f"'{visible(text if len(text) <= 70 else text[:67] + '...')}'"
+
+
+def name_fault(name: object) -> str | None:
+    """Why something cannot be the name of a person or a space, if it cannot."""
+    if not isinstance(name, str) or not name.strip():
+        return f"{quote(name)} is no name: a name is text that is not blank"
+    if len(name) > limits.NAME_LENGTH:
+        return f"the name {quote(name)} is past the limit of {limits.NAME_LENGTH} characters"
+    if visible(name) != name:
+        return f"the name {quote(name)} holds a character that cannot be printed"
+    return None
+
+
+def listing(items: Iterable[object], last: str = "and", most: int = 24) -> str:
+    """Items as a sentence lists them: "a, b and c"."""
+    items = list(items)
+    texts = [str(item) for item in items[:most]]
+    if len(items) > most:
+        return f"{', '.join(texts)} {last} {len(items) - most:,} more"
+    return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
+
+
+def spell(fact: object) -> str:
+    """A fact of the standings, as a typed record writes it."""
+    if isinstance(fact, bool):
+        return "yes" if fact else "no"
+    if isinstance(fact, list | tuple):
+        return " ".join(map(spell, fact)) or "none"
+    return "?" if fact is None else visible(str(fact))
+
+
+def nearest(text: str, choices: Iterable[str], cutoff: float = 0.55) -> str | None:
+    """The choice that a slip of the hand most likely stands for."""
+    from difflib import get_close_matches
+
+    typed, choices = caseless(text[:100]), list(choices)
+    if len(choices) > _COMPARED:
+        # Comparing is slow, and a file may have thousands of slips: take the neighbours in the alphabet.
+        choices.sort(key=str.lower)
+        start = max(0, bisect(choices, typed, key=str.lower) - _COMPARED // 2)
+        choices = choices[start : start + _COMPARED]
+    lowered = {caseless(choice): choice for choice in choices}
+    close = get_close_matches(typed, lowered, n=1, cutoff=cutoff)
+    return lowered[close[0]] if close else None
+
+
+def unknown(kind: str, text: object, choices: Iterable[str]) -> str:
+    """The sentences that say a word is not known, with the nearest fit or else all that would do."""
+    choices = list(choices)
+    if close := nearest(str(text), choices):
+        hint = f" Did you mean {quote(close)}?"
+    else:
+        hint = f" Choose from {listing(choices, 'or')}." if choices else ""
+    return f"There is no {kind} {quote(text)}.{hint}"

@@ -1,0 +1,116 @@
+"""Reads a game's components from TOML, and checks their form."""
+
+import os
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, get_args, get_origin, get_type_hints
+
+import msgspec
+from msgspec import Struct
+
+from eventcore._base import json as _json
+from eventcore._base import limits
+from eventcore._base.errors import SetupError
+from eventcore._base.files import Path, decode_text, file_errors
+from eventcore._base.text import quote, unknown, visible
+from eventcore.game import Game
+
+# A word processor puts these in place of the plain characters that TOML needs.
+_WORD_PROCESSED = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u202f", '"""\'\'  ')
+_STRING_OR_COMMENT = "|".join(
+    (
+        r'"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"{0,5}',
+        r"'''(?:[^']|'(?!''))*+'{0,5}",
+        r'"(?:[^"\\\n]|\\.)*+"?',
+        r"'[^'\n]*+'?",
+        r"#.*",
+    )
+)
+
+
+def read_components(path: Path) -> dict[str, Any]:
+    """The content of a components file, for `Match.new`. Raises FileError or SetupError."""
+    with file_errors("read", path), open(path, "rb") as file:
+        data = file.read(limits.LINE_BYTES + 1)
+    try:
+        return parse_components(data)
+    except SetupError as error:
+        raise SetupError(f"{visible(os.fspath(path))}: {error}") from None
+
+
+def parse_components(data: bytes) -> dict[str, Any]:
+    if len(data) > limits.LINE_BYTES:
+        raise SetupError("The components are past the limit of 1 MiB.")
+    try:
+        text = decode_text(data)
+        try:
+            return _toml(text)
+        except ValueError:
+            if (plain := text.translate(_WORD_PROCESSED)) == text:
+                raise
+            return _toml(plain)
+    except RecursionError:
+        raise SetupError(f"The components are nested deeper than the limit of {limits.NESTING}.") from None
+    except ValueError as error:
+        raise SetupError(f"The components are not valid TOML: {visible(str(error)[:200])}.") from None
+
+
+def _toml(text: str) -> dict[str, Any]:
+    import tomllib
+
+    # tomllib needs time and memory quadratic in the length of a dotted key.
+    if text.count(".") > limits.NESTING:
+        bare = re.sub(_STRING_OR_COMMENT, "", text)
+        if any(key.count(".") > limits.NESTING for key in re.split("[=,\n]", bare)):
+            raise RecursionError
+    return tomllib.loads(text + "\n")
+
+
+@cache
+def own_components(game: Game[Any]) -> dict[str, Any]:
+    """The components that come with the game, as a header holds them."""
+    return pinned(game, read_components(game.components.path) if game.components else {})
+
+
+def pinned(game: Game[Any], components: Mapping[str, Any] | Struct) -> dict[str, Any]:
+    """Components as a header holds them, with every default written out."""
+    plain = msgspec.to_builtins(components) if isinstance(components, Struct) else components
+    typed = typed_components(game, plain)
+    written: dict[str, Any] = {} if typed is None else msgspec.json.decode(_json.canonical(typed))
+    return written
+
+
+def typed_components(game: Game[Any], components: object) -> Struct | None:
+    """Components in the game's own form. Raises SetupError with the key and the cause."""
+    if not isinstance(components, Mapping):
+        raise SetupError("Components are a mapping; `read_components(path)` makes one from a TOML file.")
+    if game.components is None:
+        if components:
+            raise SetupError(f"{game.title} takes no components.")
+        return None
+    try:
+        _json.check(dict(components), depth=2)
+        return msgspec.convert(components, game.components.form)
+    except _json.BadJson as error:
+        raise SetupError(f"The components cannot go into a log: {error}.") from None
+    except msgspec.ValidationError:
+        raise SetupError(_fault(components, game.components.form, "")) from None
+
+
+def _fault(value: object, form: Any, key: str) -> str:
+    """Names the innermost key at fault, which msgspec does not do inside a table of free keys."""
+    try:
+        msgspec.convert(value, form)
+    except msgspec.ValidationError as error:
+        where = f", at {quote(key)}" if key else ""
+        if isinstance(value, Mapping):
+            hints = get_type_hints(form, include_extras=True) if isinstance(form, type) else {}
+            for name, item in value.items():
+                inner = get_args(form)[1] if get_origin(form) is dict else hints.get(name)
+                if inner is None and hints and "unknown field" in str(error):
+                    return f"Components{where}: {unknown('key', name, hints)}"
+                if inner is not None and (fault := _fault(item, inner, f"{key}.{name}".lstrip("."))):
+                    return fault
+        return f"Components{where}: {visible(str(error)[:200])}."
+    return ""

@@ -1,0 +1,130 @@
+"""What follows from a header: the game, its variant, the names of the seats and the stream of draws."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property, lru_cache
+from typing import Any
+
+import msgspec
+from msgspec import UNSET, Struct
+from msgspec.structs import replace
+
+from eventcore._base import json as _json
+from eventcore._base import limits
+from eventcore._base.errors import SetupError, UsageError
+from eventcore._base.text import caseless, name_fault, quote, unknown
+from eventcore._log.components import own_components, pinned
+from eventcore._log.header import FORMAT, Header
+from eventcore._log.stream import Stream
+from eventcore._log.variant import Variant, check_options, variant_for
+from eventcore.game import Game, Terms
+
+
+class MatchContext:
+    """What stays the same throughout a match: its header, and all that follows from it."""
+
+    def __init__(self, header: Header, game: Game[Any]) -> None:
+        """Raises SetupError for a header that makes no sense."""
+        self.header = header
+        self.game = game
+        self.variant: Variant = variant_for(game, len(header.players), header.options, header.components)
+        self.names = header.players + self.variant.extras
+        _check_names(self.names, len(header.players))
+        if len(header.entropy) not in (0, len(header.players)) or (header.entropy and not header.commitment):
+            raise SetupError("Entropy is either empty or, in a game with a seed, one string for each player.")
+        self.is_view = header.viewer is not UNSET
+        if isinstance(header.viewer, int) and header.viewer >= len(header.players):
+            raise SetupError(f"The viewer is seat {header.viewer}, and there is no such player.")
+        if self.is_view and header.seed is not None:
+            raise SetupError("The header names a viewer, but a view holds no seed.")
+        self.seats = {name: seat for seat, name in enumerate(header.players)}
+        self.stream = None if header.seed is None else Stream(header.seed, header.entropy)
+
+    @cached_property
+    def key(self) -> str:
+        return self.header.key
+
+    @cached_property
+    def terms(self) -> Terms:
+        return Terms(self.names, self.variant.vocabulary)
+
+    def seat_of(self, name: str, *, extras: bool = False) -> int:
+        """The seat of a player, by name in any case or as `@1`. Raises UsageError.
+
+        With `extras`, the seats that the game plays itself can be named too.
+        """
+        seat = self.seats.get(name)
+        if seat is not None:
+            return seat
+        names = self.names if extras else self.header.players
+        for spellings in ([*map(caseless, names)], [f"@{seat + 1}" for seat in range(len(names))]):
+            if caseless(str(name)) in spellings:
+                return spellings.index(caseless(str(name)))
+        raise UsageError(unknown("player", name, names))
+
+
+def new_context(
+    game: Game[Any],
+    players: Sequence[str],
+    *,
+    seed: str | None,
+    options: Mapping[str, str] | None = None,
+    components: Mapping[str, Any] | Struct | None = None,
+    entropy: Sequence[str] = (),
+    meta: Mapping[str, Any] | None = None,
+) -> MatchContext:
+    """The context of a new match, with every default written into its header. Raises SetupError."""
+    for listed in (players, entropy):
+        if not (isinstance(listed, list | tuple) and all(isinstance(each, str) for each in listed)):
+            raise SetupError(
+                "Give the players, and any entropy, as a list of strings in the order of the seats."
+            )
+    for given in (options, meta):
+        if given is not None and not isinstance(given, Mapping):
+            raise SetupError("Give the options, and any meta, as a dict.")
+    texts = "".join((*players, *entropy, seed or ""))
+    for what, value in (("players, seed or entropy", texts), ("meta", dict(meta) if meta else None)):
+        try:
+            _json.check(value, depth=2)
+        except _json.BadJson as error:
+            raise SetupError(f"The {what} cannot go into a log: {error}.") from None
+    header = Header(
+        format=FORMAT,
+        game=game.id,
+        revision=game.revision,
+        players=tuple(players),
+        options={option.name: option.values[0] for option in game.options}
+        | check_options(game, options or {}),
+        components=own_components(game) if components is None else pinned(game, components),
+        seed=seed,
+        commitment=None,
+        entropy=tuple(entropy),
+        meta=msgspec.json.decode(_json.canonical(dict(meta))) if meta else {},
+    )
+    # The components are most of what the two hashes cover, and the game's own are encoded only once.
+    hashed = replace(header, components=_own_encoded(game)) if components is None else header
+    hashed = replace(hashed, commitment=hashed.right_commitment())
+    header = replace(header, commitment=hashed.commitment, hash=hashed.right_hash())
+    # A view's header is a little longer than its log's, and must be readable too.
+    may_be_long = meta or components is not None or len(texts) > limits.TEXT_LENGTH
+    if may_be_long and len(header.dumps()) > limits.LINE_BYTES - 64:
+        raise SetupError("The header would be past the limit of 1 MiB for a line.")
+    return MatchContext(header, game)
+
+
+@cache
+def _own_encoded(game: Game[Any]) -> Any:
+    return msgspec.Raw(_json.canonical(own_components(game)))
+
+
+@lru_cache(maxsize=64)
+def _check_names(names: tuple[str, ...], players: int) -> None:
+    """The games of an archive mostly share their names, which are then checked only once."""
+    taken: dict[str, str] = {}
+    for seat, name in enumerate(names):
+        if fault := name_fault(name):
+            raise SetupError(f"Players: {fault}.")
+        if (lowered := caseless(name)) in taken:
+            if seat >= players:
+                raise SetupError(f"No player may be named {name}: the game itself plays that seat.")
+            raise SetupError(f"The players {quote(taken[lowered])} and {quote(name)} have the same name.")
+        taken[lowered] = name

@@ -1,0 +1,64 @@
+"""Findings, and the verdict that they add up to."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from eventcore._base.errors import EventcoreError
+from eventcore.game._rules import UNREADABLE
+
+Fault = Literal["tampered", "illegal", "unreadable"]
+Verdict = Literal["tampered", "illegal", "unreadable", "consistent", "valid"]
+
+FAULTS: tuple[Fault, ...] = ("tampered", "illegal", "unreadable")
+
+
+class Finding(Struct, frozen=True):
+    """One fault. `line` counts from 1, and `rule` is a rule's id.
+
+    `entry` is the number of the entry that it belongs to, if it does. `player` made the move, and
+    `allowed` has the moves that they could have made instead. `excused` says what a ruling did with it.
+    """
+
+    line: int
+    verdict: Fault
+    rule: str
+    message: str
+    entry: int | None = None
+    player: str | None = None
+    allowed: tuple[str, ...] = ()
+    can_stand: bool = False
+    excused: Literal["let stand", "taken back"] | None = None
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.verdict}: {self.message} ({self.rule})"
+
+    def __repr__(self) -> str:
+        return f"<Finding at {self}>"
+
+
+class InvalidLog(EventcoreError, ValueError):
+    """A log or record is tampered, illegal or unreadable; `findings` says where and why."""
+
+    def __init__(self, message: str, findings: tuple[Finding, ...] = ()) -> None:
+        super().__init__(message)
+        self.findings = findings
+
+
+def unreadable(line: int, message: str, entry: int | None = None) -> Finding:
+    return Finding(line, "unreadable", UNREADABLE.id, message, entry)
+
+
+def worst(findings: Iterable[Finding]) -> Fault | None:
+    """The highest verdict among the findings that no ruling has excused."""
+    found = {finding.verdict for finding in findings if not finding.excused}
+    return next((fault for fault in FAULTS if fault in found), None)
+
+
+def invalid_log(where: str | None, findings: Iterable[Finding]) -> InvalidLog:
+    findings = tuple(findings)
+    open_ones = [finding for finding in findings if not finding.excused]
+    first = next(finding for finding in open_ones if finding.verdict == worst(open_ones))
+    more = f", and {len(open_ones) - 1} more" if len(open_ones) > 1 else ""
+    return InvalidLog(f"{where + ', ' if where else ''}{first}{more}", findings)

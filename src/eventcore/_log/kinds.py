@@ -1,0 +1,42 @@
+"""The kinds of entry: which members each has, and what they may name. A new kind begins here."""
+
+from eventcore._base.errors import UnreadableMove
+from eventcore._base.text import unknown
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Check, Claim, Entry
+
+
+def check_form(context: MatchContext, entry: Entry) -> None:
+    """Raises UnreadableMove unless the entry is of a known kind, and its move and claims name what exists."""
+    variant, written = context.variant, entry.written
+    if entry.n == 0:
+        fits = (
+            entry.seat is None and entry.move is None and not entry.ruling and not (written and written.move)
+        )
+    elif entry.ruling:
+        fits = entry.seat is None and entry.move is None and not written
+    else:
+        fits = entry.seat is not None and (entry.move is None) != (written is None)
+    if not fits or ((entry.ruling or written) and entry.events):
+        raise UnreadableMove("This is no set-up, move or ruling. If a newer eventcore wrote it, upgrade.")
+    if entry.seat is not None and entry.seat >= variant.players:
+        raise UnreadableMove(f"No player has seat {entry.seat}: they run from 0 to {variant.players - 1}.")
+    if entry.move is not None:
+        variant.well_formed(entry.move, blanks=context.stream is None)
+    for outcome in written.outcomes if written else ():
+        variant.check_name("seat", outcome.seat)
+    for claim in entry.claims:
+        _check_claim(context, claim)
+
+
+def _check_claim(context: MatchContext, claim: Claim) -> None:
+    variant = context.variant
+    variant.check_name("seat", claim.seat)
+    if isinstance(claim, Check):
+        facts = variant.standings(variant.initial, claim.seat)
+        if claim.fact not in facts:
+            raise UnreadableMove(unknown("fact", claim.fact, facts))
+        if isinstance(claim.value, tuple):
+            variant.check_name("card", claim.value)
+    else:
+        variant.check_name("card", claim.cards)

@@ -1,0 +1,77 @@
+"""Finds games by id, under the entry-point group `eventcore.games`. A log never names anything to import."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from eventcore._base.errors import SetupError, UsageError
+from eventcore._base.text import quote, unknown
+from eventcore.game import Game
+
+GROUP = "eventcore.games"
+
+_found: dict[str, Game[Any]] = {}
+
+
+def register(game: Game[Any]) -> None:
+    """Makes a game known to this process, as an entry point would."""
+    _found[game.id] = game
+
+
+@contextmanager
+def registered(game: Game[Any]) -> Iterator[None]:
+    """Makes a game known for a while, in place of any other with its id."""
+    before = _found.get(game.id)
+    register(game)
+    try:
+        yield
+    finally:
+        del _found[game.id]
+        if before is not None:
+            register(before)
+
+
+def game_ids() -> list[str]:
+    """The ids of the installed and registered games, sorted. None is imported for this."""
+    from importlib.metadata import entry_points
+
+    return sorted(entry_points(group=GROUP).names | _found.keys())
+
+
+def find_game(id: str, revision: int | None = None) -> Game[Any]:
+    """The game with that id, in its newest revision or the one asked for. Raises SetupError."""
+    game = _found.get(id) or _found.setdefault(id, _load(id))
+    if revision is None or revision == game.revision:
+        return game
+    for earlier in game.earlier:
+        if earlier.revision == revision:
+            return earlier
+    raise SetupError(
+        f"Revision {revision} of {id} is not known here; the newest is {game.revision}. Upgrade to read it."
+    )
+
+
+def check_known(game: Game[Any]) -> None:
+    """Raises UsageError unless a log of this game would be read back under these very rules."""
+    with suppress(SetupError):
+        if find_game(game.id, game.revision) is game:
+            return
+    raise UsageError(
+        f"This {game.title} could not be read back. Pass its Game to `eventcore.register` first."
+    )
+
+
+def _load(id: str) -> Game[Any]:
+    from importlib.metadata import entry_points
+
+    for point in entry_points(group=GROUP, name=id):
+        try:
+            game = point.load()
+        except (Exception, SystemExit) as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise SetupError(f"The game {quote(id)} ({point.value}) failed to import: {cause}") from error
+        if not isinstance(game, Game) or game.id != id:
+            raise SetupError(f"The entry point {quote(id)} ({point.value}) is not a Game with that id.")
+        return game
+    hint = "A game of your own needs an entry point, or `eventcore.register`."
+    raise SetupError(f"{unknown('installed game', id, game_ids())} {hint}")

@@ -1,0 +1,190 @@
+"""A game's rules under one choice of options and components, with the tables that are computed once."""
+
+import operator
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache, partial, reduce
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from eventcore._base import json as _json
+from eventcore._base.errors import SetupError, UnreadableMove
+from eventcore._base.memo import Memo
+from eventcore._base.text import quote, unknown, visible, words
+from eventcore._log.components import own_components, typed_components
+from eventcore._log.entries import Entry
+from eventcore._log.fold import Plan, plan_of
+from eventcore.game import Chance, Event, Fact, Game, Move, Setup
+from eventcore.game._defaults import default_notation, default_standings, piles_of
+from eventcore.game._messages import fields_of, is_blank
+
+M = TypeVar("M", Move, Event)
+
+_REMEMBERED = 20_000
+_BLANK = "A secret is left blank, and a game with a seed knows them all."
+
+
+def _from_numpy(value: object) -> object:
+    """A scalar of an array library as the plain value that it equals."""
+    if hasattr(value, "item") and not getattr(value, "shape", ()):
+        return value.item()
+    raise TypeError(f"a {type(value).__name__} is not a JSON value")
+
+
+_encode = msgspec.json.Encoder(enc_hook=_from_numpy).encode
+
+
+class _Checked(Struct, frozen=True):
+    message: Any
+    is_blank: bool
+
+
+class Variant:
+    """Shared by every match with the same set-up, whatever its players are called.
+
+    Its tables only save time: each holds what a function of its key gives.
+    """
+
+    def __init__(self, game: Game[Any], players: int, options: Mapping[str, str], components: Any) -> None:
+        if players not in game.players:
+            counts = " to ".join(map(str, dict.fromkeys((game.players[0], game.players[-1]))))
+            raise SetupError(f"{game.title} is for {counts} players, not {players}.")
+        self.game = game
+        self.players = players
+        self.options = {o.name: o.absent or o.values[0] for o in game.options} | check_options(game, options)
+        self.components = components
+        self.initial = game.initial(Setup(players, self.options, typed_components(game, components)))
+        self.extras = game.extras(self.initial) if game.extras else ()
+        self.seats = players + len(self.extras)
+        self.reducers = game.evolve.table
+        self.chances = frozenset(event for event in game.events if issubclass(event, Chance))
+        self.notation = game.notation or default_notation(game)
+        self.entry_type = entry_type(game)
+        self.decoder = msgspec.json.Decoder(self.entry_type)
+
+        cards = piles_of(self.initial)
+        self.names: dict[str, tuple[str, ...]] = {} if cards is None else {"card": cards.kinds}
+        if game.names:
+            self.names |= {kind: tuple(names) for kind, names in game.names(self.initial).items()}
+        self._kinds = {*game.moves, *game.events}
+        self._checked: Memo[tuple[type, bytes], _Checked] = Memo(self._check, _REMEMBERED)
+        self.plans = Memo(partial(plan_of, game.evolve, self.initial), _REMEMBERED)
+        # A log's lines are decoded by type, so there a move or an event can be looked up by its value.
+        # Each has two tables: for a game without a seed, where secrets may be blank, and for one with.
+        self.logged_moves = {each: Memo(partial(self._logged, each), _REMEMBERED) for each in (False, True)}
+        self.logged_plans = {
+            each: Memo(partial(self._logged_plan, each), _REMEMBERED) for each in (False, True)
+        }
+
+    @cached_property
+    def vocabulary(self) -> dict[str, dict[tuple[str, ...], str]]:
+        return {kind: {words(name): name for name in names} for kind, names in self.names.items()}
+
+    @cached_property
+    def stand_in(self) -> bool:
+        """Whether the components are the game's own stand-ins."""
+        own = self.game.components
+        return bool(own and own.stand_in and self.components == own_components(self.game))
+
+    def standings(self, state: Any, seat: int) -> Mapping[str, Fact]:
+        if self.game.standings:
+            return self.game.standings(state, seat)
+        return default_standings(state, seat, self.seats)
+
+    def count_draws(self, events: Iterable[Event]) -> int:
+        return sum(map(self.chances.__contains__, map(type, events)))
+
+    def well_formed(self, message: M, *, blanks: bool) -> M:
+        """The move or event, if it is well typed and all that it names exists. Raises UnreadableMove.
+
+        Constructors check nothing, and `Pop(True)` equals `Pop(1)`. So it is looked up by its JSON, which
+        tells the two apart, and callers go on with the value that this returns.
+        """
+        if type(message) not in self._kinds:
+            raise UnreadableMove(f"{quote(repr(message))} is no move of {self.game.title}")
+        try:
+            checked = self._checked[type(message), _encode(message)]
+        except (TypeError, UnicodeError, RecursionError, msgspec.ValidationError) as error:
+            raise _no_move(error) from None
+        if checked.is_blank and not blanks:
+            raise UnreadableMove(_BLANK)
+        known: M = checked.message
+        return known
+
+    def _check(self, key: tuple[Any, bytes]) -> _Checked:
+        kind, plain = key[0], msgspec.json.decode(key[1])
+        for name, field in zip(kind.__struct_encode_fields__, fields_of(kind), strict=True):
+            if name in plain:
+                plain[name] = _as_declared(plain[name], field.types)
+        message = self._logged(True, msgspec.convert(plain, kind))
+        return _Checked(message, is_blank(message))
+
+    def _logged(self, blanks: bool, message: M) -> M:
+        """`well_formed` for a move or event whose types are known to be right."""
+        if type(message) not in self._kinds:
+            raise UnreadableMove(f"{quote(repr(message))} is no move of {self.game.title}")
+        try:
+            _json.check(msgspec.to_builtins(message))
+        except _json.BadJson as error:
+            raise _no_move(error) from None
+        for field in fields_of(type(message)):
+            if field.kind:
+                self.check_name(field.kind, getattr(message, field.name))
+        if not blanks and is_blank(message):
+            raise UnreadableMove(_BLANK)
+        return message
+
+    def _logged_plan(self, blanks: bool, event: Event) -> Plan:
+        return self.plans[self._logged(blanks, event)]
+
+    def check_name(self, kind: str, value: Any) -> None:
+        if isinstance(value, tuple):
+            for item in value:
+                self.check_name(kind, item)
+        elif kind == "seat":
+            if value is not None and not 0 <= value < self.seats:
+                raise UnreadableMove(f"There is no seat {value}: they run from 0 to {self.seats - 1}.")
+        elif value is not None and value not in self.names.get(kind, ()):
+            raise UnreadableMove(unknown(kind, value, self.names.get(kind, ())))
+
+
+def _no_move(error: Exception) -> UnreadableMove:
+    return UnreadableMove(f"That is no move of this game: {visible(str(error))}.")
+
+
+def _as_declared(value: object, types: tuple[type, ...]) -> object:
+    """The equal value of the declared type, if there is one: 1 for a seat that was given as True or 1.0."""
+    if isinstance(value, list):
+        return [_as_declared(item, types) for item in value]
+    if isinstance(value, int | float) and type(value) not in types:
+        return next((kind(value) for kind in (int, bool) if kind in types and kind(value) == value), value)
+    return value
+
+
+def entry_type(game: Game[Any]) -> Any:
+    """The type of an entry in this game's logs."""
+    generic: Any = Entry
+    return generic[reduce(operator.or_, game.moves), reduce(operator.or_, game.events)]
+
+
+def check_options(game: Game[Any], options: Mapping[str, str]) -> dict[str, str]:
+    """The options, if the game has them and their values. Raises SetupError."""
+    known = {option.name: option.values for option in game.options}
+    for name, value in options.items():
+        if name not in known:
+            raise SetupError(unknown(f"{game.title} option", name, known))
+        if value not in known[name]:
+            raise SetupError(unknown(f"{name} value", value, known[name]))
+    return dict(options)
+
+
+def variant_for(game: Game[Any], players: int, options: Mapping[str, str], components: Any) -> Variant:
+    """The shared variant for a set-up. Raises SetupError."""
+    return _variant(game, players, msgspec.json.encode((options, components)))
+
+
+@lru_cache(maxsize=32)
+def _variant(game: Game[Any], players: int, pinned: bytes) -> Variant:
+    # Through the canonical form, so that no game can come to depend on the order of keys.
+    return Variant(game, players, *msgspec.json.decode(_json.canonical(msgspec.json.decode(pinned))))

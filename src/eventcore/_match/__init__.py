@@ -1,0 +1,6 @@
+"""`Match`, the one object that an app holds. It is thin: the work is done in the layers that it imports."""
+
+from eventcore._match.match import Match, log_of, to_csv, to_record
+from eventcore._match.match import _unpickle as _unpickle
+
+__all__ = ["Match", "log_of", "to_csv", "to_record"]

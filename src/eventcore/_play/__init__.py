@@ -1,0 +1,1 @@
+"""One move: reading it, judging it, running its consequences, and telling it in words."""

@@ -1,0 +1,108 @@
+"""The one judge of a move: game over, then the turn, then the game's own rules.
+
+Play, validation and `explain` all come here, so they cannot disagree.
+"""
+
+from collections.abc import Callable
+from itertools import islice
+from string import Formatter
+from typing import Any
+
+from msgspec.structs import replace
+
+from eventcore._base import limits
+from eventcore._log.context import MatchContext
+from eventcore._log.history import Position
+from eventcore._play.notation import read_move, write_move
+from eventcore.game import Game, Move, Refusal
+from eventcore.game._rules import GAME_OVER, TURN_ORDER, IllegalMove
+
+
+def judge(
+    context: MatchContext,
+    position: Position,
+    seat: int,
+    move: Any,
+    on_fault: Callable[[Refusal], None] | None = None,
+    read: bool = False,
+) -> Move:
+    """The move, given as a value or in notation, as a well-formed value. Raises UnreadableMove.
+
+    A fault raises IllegalMove, or goes to `on_fault`: if that returns, the move is taken as played and
+    judging goes on. The turn comes first, because what a move's words mean may depend on the position.
+    With `read`, the caller knows the move to be well formed already.
+    """
+    game, state = context.game, position.state
+    if position.ending is not None or seat not in game.to_move(state):
+        _fault(context, position, seat, _out_of_turn(seats_to_move(context, position)), on_fault)
+    known: Move = move if read else read_move(context, state, seat, move)
+    if (refusal := game.check(state, seat, known)) is not None:
+        _fault(context, position, seat, refusal, on_fault)
+    return known
+
+
+def first_fault(context: MatchContext, position: Position, seat: int, move: Move | str) -> Refusal | None:
+    """Why the move is illegal, or None. Raises UnreadableMove."""
+    try:
+        judge(context, position, seat, move)
+    except IllegalMove as error:
+        return error.refusal
+    return None
+
+
+def all_faults(context: MatchContext, position: Position, seat: int, move: Move) -> list[Refusal]:
+    """The fault of the turn and the fault of the move itself, as far as there are any."""
+    faults: list[Refusal] = []
+    judge(context, position, seat, move, faults.append)
+    return faults
+
+
+def can_stand(game: Game[Any], refusal: Refusal) -> bool:
+    """Whether play can go on after a move with that fault."""
+    return game.out_of_turn_can_stand if refusal.rule == TURN_ORDER else refusal.rule.can_stand
+
+
+def seats_to_move(context: MatchContext, position: Position) -> tuple[int, ...]:
+    return context.game.to_move(position.state) if position.ending is None else ()
+
+
+def allowed_instead(
+    context: MatchContext, position: Position, seat: int, refusal: Refusal
+) -> tuple[str, ...]:
+    """The moves that the seat could have made, in notation; none if it was not its turn."""
+    if refusal.rule in (TURN_ORDER, GAME_OVER):
+        return ()
+    legal = context.game.legal_moves(position.state, seat)
+    return tuple(write_move(context, move) for move in islice(legal, limits.LISTED_MOVES))
+
+
+def _fault(
+    context: MatchContext,
+    position: Position,
+    seat: int,
+    refusal: Refusal,
+    on_fault: Callable[[Refusal], None] | None,
+) -> None:
+    refusal = _with_names(context, refusal, seat)
+    if on_fault is None:
+        raise IllegalMove(replace(refusal, allowed=allowed_instead(context, position, seat, refusal)))
+    on_fault(refusal)
+
+
+def _out_of_turn(to_move: tuple[int, ...]) -> Refusal:
+    if to_move:
+        return TURN_ORDER.refuse("{player} cannot move: the turn is with {to_move:name}.", to_move=to_move)
+    return GAME_OVER.refuse("{player} cannot move: the game is over.")
+
+
+def _with_names(context: MatchContext, refusal: Refusal, seat: int) -> Refusal:
+    """A game's refusal, with names in place of seats."""
+    rule, names = refusal.rule, context.names
+    message = context.terms.fill(refusal.message, {"player": names[seat], **refusal.facts})
+    if rule.stand_in and context.variant.stand_in:
+        message = f"{message} {rule.stand_in}"
+    facts = dict(refusal.facts)
+    for _, key, style, _ in Formatter().parse(refusal.message):
+        if key and style and style.startswith("name") and (seats := refusal.facts[key]) is not None:
+            facts[key] = names[seats] if isinstance(seats, int) else tuple(names[each] for each in seats)
+    return Refusal(rule, facts, message)

@@ -1,0 +1,96 @@
+"""Tells entries and events in words."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from msgspec.structs import asdict
+
+from eventcore._base.text import listing, spell, visible
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Claim, Entry, Ruling, Shows
+from eventcore._play.notation import write_move
+from eventcore.game import Chance, Event
+from eventcore.game._messages import fields_of, tag_of
+
+_RULINGS = {
+    "note": "makes a note on entry {entry}",
+    "stand": "lets the fault at entry {entry} stand",
+    "rewind": "takes the game back to just after entry {entry}",
+    "award": "awards the game to {winner:name}",
+    "abandon": "abandons the game",
+}
+
+
+def describe(context: MatchContext, event: Event) -> str:
+    """One event as a clause, even one that narration leaves out."""
+    template = _template(context, type(event)).strip("()")
+    return _clause(context, _subject(event), [context.terms.fill(template, asdict(event))])
+
+
+def narrate(context: MatchContext, entry: Entry) -> str:
+    """One entry as a sentence, and one more for each claim."""
+    if entry.ruling:
+        sentence = _ruling(context, entry.ruling)
+    elif entry.written:
+        who = "The deal" if entry.seat is None else f"{context.names[entry.seat]}'s move"
+        text = f" '{entry.written.move}'" if entry.written.move else ""
+        sentence = f"{who}{text} is written down, but could not be played."
+    else:
+        told = list(_phrases(context, entry.events))
+        clauses = [
+            _clause(context, seat, [phrase for _, phrase in group])
+            for seat, group in groupby(told, key=lambda each: each[0])
+        ]
+        if entry.seat is not None and not (told and told[0][0] == entry.seat):
+            clauses.insert(0, f"{context.names[entry.seat]} plays {write_move(context, entry.move)}")  # type: ignore[arg-type]
+        sentence = "; ".join(clauses) + "." if clauses else "The game is set up."
+    return visible(" ".join((sentence, *(_claim(context, claim) for claim in entry.claims))))
+
+
+def _subject(event: Event) -> int | None:
+    return getattr(event, "seat", None)
+
+
+def _clause(context: MatchContext, seat: int | None, phrases: list[str]) -> str:
+    told = ", then ".join(phrases) if " and " in "".join(phrases[:-1]) else listing(phrases)
+    return told if seat is None else f"{context.names[seat]} {told}"
+
+
+def _phrases(context: MatchContext, events: tuple[Event, ...]) -> Iterator[tuple[int | None, str]]:
+    """The subject and phrase of each event. A seat's run of like outcomes is one: "draws 1, 2 and 3"."""
+    for (kind, seat), group in groupby(events, key=lambda event: (type(event), _subject(event))):
+        run = list(group)
+        if _template(context, kind).startswith("("):
+            continue
+        if len(run) > 1 and issubclass(kind, Chance):
+            name = fields_of(kind)[1].name
+            values = {"seat": seat, name: [getattr(each, name) for each in run]}
+            yield seat, context.terms.fill(_template(context, kind), values)
+        else:
+            yield from ((seat, context.terms.fill(_template(context, kind), asdict(event))) for event in run)
+
+
+def _template(context: MatchContext, kind: type[Event]) -> str:
+    return context.game.phrases.get(kind) or _plain_template(kind)
+
+
+def _plain_template(kind: type[Event]) -> str:
+    """The tag, the first value, and each further one after the name of its field: "gave 5 to Green"."""
+    parts = [tag_of(kind).replace("_", " ").replace("-", " ")]
+    for field in fields_of(kind):
+        if field.name != "seat":
+            parts += [field.name.replace("_", " ")] if len(parts) > 1 else []
+            parts.append(f"{{{field.name}:{'name' if field.kind == 'seat' else field.kind or ''}}}")
+    return " ".join(parts)
+
+
+def _ruling(context: MatchContext, ruling: Ruling) -> str:
+    decision = context.terms.fill(_RULINGS[ruling.kind], asdict(ruling))
+    return f"{ruling.by} {decision}" + (f': "{ruling.reason}"' if ruling.reason else ".")
+
+
+def _claim(context: MatchContext, claim: Claim) -> str:
+    name = context.names[claim.seat]
+    if isinstance(claim, Shows):
+        return f"{name} shows {listing(claim.cards)}."
+    return f"It is claimed that {name} has {claim.fact}: {spell(claim.value)}."

@@ -1,0 +1,194 @@
+"""Plays a move with chance taken from what was written down, in place of a seed."""
+
+from bisect import bisect_left
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from eventcore._base.errors import UnreadableMove
+from eventcore._base.text import is_number, quote
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Entry, Outcome
+from eventcore._play.drivers import run_guided, steps_of
+from eventcore.game import Chance, Draw, Event, Move, NoSuchCard, Roll
+from eventcore.game._messages import Field, fields_of, is_secret, outcome_of
+
+# The seat of an outcome that answers whichever call for chance comes next.
+ANY_SEAT = -1
+
+
+class Placed(Struct, frozen=True, gc=False):
+    """An outcome, and the line on which it stands."""
+
+    outcome: Outcome
+    line: int
+
+
+class Miss(Exception):
+    """The outcomes do not do. Either one is `impossible`, or the rules need one that is not there.
+
+    Its text is the `cause`, and then any advice on what to write.
+    """
+
+    def __init__(self, cause: str, line: int | None = None, *, impossible: bool, advice: str = "") -> None:
+        super().__init__(f"{cause} {advice}".rstrip())
+        self.cause = cause
+        self.line = line
+        self.impossible = impossible
+
+
+class Trial(Struct):
+    """How far a move got. `lines` has the line of each chance event, or None where nothing was written."""
+
+    state: Any
+    events: list[Event]
+    lines: list[int | None]
+    unused: list[Placed]
+    miss: Miss | None = None
+
+
+def follow(
+    context: MatchContext, state: Any, seat: int | None, move: Move | None, outcomes: Sequence[Placed]
+) -> Trial:
+    """Runs a move or the set-up. A miss is put at the first line by which the outcomes are impossible.
+
+    Outcomes may be written in any order of names, so that need not be the line at which the run stops.
+    The trial of a miss holds what the lines before that one tell.
+    """
+    trial = run_with_outcomes(context, state, seat, move, outcomes)
+    if not (trial.miss and trial.miss.impossible and trial.miss.line):
+        return trial
+
+    def up_to(last: int) -> Trial:
+        known = [_unseen(each) if each.outcome.secret and each.line > last else each for each in outcomes]
+        return run_with_outcomes(context, state, seat, move, known)
+
+    def fails_by(last: int) -> bool:
+        miss = up_to(last).miss
+        return bool(miss and miss.impossible and miss.line and miss.line <= last)
+
+    lines = sorted({each.line for each in outcomes})
+    first = lines[bisect_left(lines, True, key=fails_by)]
+    return replace(up_to(first - 1), miss=Miss(str(up_to(first).miss), first, impossible=True))
+
+
+def _unseen(placed: Placed) -> Placed:
+    return Placed(replace(placed.outcome, value=None), placed.line)
+
+
+def run_with_outcomes(
+    context: MatchContext,
+    state: Any,
+    seat: int | None,
+    move: Move | None,
+    outcomes: Sequence[Placed],
+    *,
+    either_verb: bool = False,
+) -> Trial:
+    """Runs a move or the set-up once. With `either_verb`, a written draw also answers for a reveal."""
+    queues: dict[tuple[int, bool], deque[Placed]] = defaultdict(deque)
+    for placed in outcomes:
+        queues[placed.outcome.seat, placed.outcome.secret].append(placed)
+    trial = Trial(state, [], [], [])
+
+    def disclose(event: Event, field: Field) -> Event:
+        """A secret that comes into the open is written as a reveal. That may be left out if it is known."""
+        who, known = getattr(event, "seat", seat or 0), getattr(event, field.name)
+        queue = queues[who, either_verb] or queues[ANY_SEAT, True]
+        if known is not None:
+            if queue and queue[0].outcome.value == str(known):
+                queue.popleft()
+            return event
+        value, line = _next(queue)
+        try:
+            if value is not None:
+                typed = int(value) if int in field.types and is_number(value) else value
+                return context.variant.well_formed(replace(event, **{field.name: typed}), blanks=True)
+        except UnreadableMove:
+            pass
+        name = context.terms.label(who)
+        advice = f"Write it as '{name} reveals {field.name.upper()}'."
+        raise Miss("The rules disclose a secret here.", line, impossible=False, advice=advice)
+
+    def guide(state: Any, step: Event | Draw | Roll) -> Event:
+        if isinstance(step, Event):
+            for field in fields_of(type(step)):
+                step = disclose(step, field) if field.disclosed else step
+            return step
+        secret = is_secret(step.event)
+        queue = queues[step.seat, secret or either_verb] or queues[ANY_SEAT, True]
+        value, line = _next(queue)
+        if value is None and not secret:
+            raise _missing(context, step, outcomes, line)
+        known = int(value) if value and isinstance(step, Roll) and is_number(value) else value
+        if cause := why_impossible(context, state, step, known):
+            raise Miss(cause, line, impossible=True)
+        trial.lines.append(line)
+        return step.event(step.seat, known)  # type: ignore[call-arg]
+
+    try:
+        steps = steps_of(context, state, seat, move)
+        trial.state = run_guided(context.variant.reducers, steps, state, guide, trial.events)
+    except NoSuchCard as error:
+        trial.miss = Miss(no_such_card(context, error), impossible=True)
+    except Miss as miss:
+        trial.miss = miss
+    trial.unused = sorted((placed for queue in queues.values() for placed in queue), key=lambda p: p.line)
+    return trial
+
+
+def _next(queue: deque[Placed]) -> tuple[str | None, int | None]:
+    """Takes the next value and its line, if there is one."""
+    return (queue[0].outcome.value, queue.popleft().line) if queue else (None, None)
+
+
+def _missing(context: MatchContext, step: Draw | Roll, outcomes: Sequence[Placed], line: int | None) -> Miss:
+    name, what = context.terms.label(step.seat), "card" if isinstance(step, Draw) else "number"
+    verbs = {"draws" if p.outcome.secret else "reveals" for p in outcomes if p.outcome.seat == step.seat}
+    which, slip = "one more" if "reveals" in verbs else "a", ", not with 'draws'" * (verbs == {"draws"})
+    advice = f"Write it as '{name} reveals {what.upper()}'{slip}."
+    return Miss(f"The rules reveal {which} {what} for {name} here.", line, impossible=False, advice=advice)
+
+
+def outcomes_of(entry: Entry) -> list[Outcome]:
+    """What a record writes down for an entry: the outcomes of chance, and the secrets that it discloses."""
+    if entry.written:
+        return list(entry.written.outcomes)
+    outcomes = []
+    for event in entry.events:
+        if isinstance(event, Chance):
+            value = outcome_of(event)
+            outcomes.append(
+                Outcome(event.seat, is_secret(type(event)), None if value is None else str(value))
+            )
+        kind: Any = type(event)
+        for field in fields_of(kind):
+            if field.disclosed and type(value := getattr(event, field.name)) in (int, str):
+                outcomes.append(Outcome(getattr(event, "seat", entry.seat or 0), False, str(value)))
+    return outcomes
+
+
+def why_impossible(context: MatchContext, state: Any, step: Draw | Roll, value: object) -> str | None:
+    """Why chance cannot have given this value, if it cannot. None is unseen, and always possible."""
+    if value is None:
+        return None
+    if isinstance(step, Roll):
+        fits = isinstance(value, int) and 1 <= value <= step.sides
+        return None if fits else f"The die shows 1 to {step.sides}, and never {quote(value)}."
+    if value in context.variant.names["card"] and state.cards.may_hold(step.pile, value):
+        return None
+    return no_such_card(context, NoSuchCard(step.pile, str(value)))
+
+
+def no_such_card(context: MatchContext, error: NoSuchCard) -> str:
+    card = "card" if error.card is None else quote(error.card)
+    return f"No {card} can be left in {error.pile.describe(context.names)}."
+
+
+def not_called_for(context: MatchContext, outcome: Outcome) -> str:
+    what = f"{'draw' if outcome.secret else 'reveal'} {quote(outcome.value or '?')}"
+    who = "anybody" if outcome.seat == ANY_SEAT else context.names[outcome.seat]
+    return f"The rules do not call for {who} to {what} here."

@@ -1,0 +1,113 @@
+"""Appends to a log what happens at a live table: the set-up, a move, a ruling."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from eventcore._base import json as _json
+from eventcore._base import limits
+from eventcore._base.errors import UnreadableMove, UsageError
+from eventcore._base.text import words
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Entry, Outcome, Ruling, seal
+from eventcore._log.history import PAGE, Log, Position, check_room
+from eventcore._log.rulings import ruled
+from eventcore._log.unhashed import Unhashed, hashed
+from eventcore._play.drivers import run_seeded, steps_of
+from eventcore._play.outcomes import ANY_SEAT, Placed, not_called_for, run_with_outcomes
+from eventcore.game import Event, Move, Refusal
+from eventcore.game._rules import DRAW, IllegalMove
+
+Value = str | int | None
+Outcomes = Sequence[Value] | Mapping[str, Sequence[Value]]
+
+
+def set_up(context: MatchContext) -> Log:
+    """The log of a seeded match that has just been dealt."""
+    assert context.stream is not None
+    log, initial = Log.begin(context), context.variant.initial
+    steps = steps_of(context, initial, None, None)
+    state, events, draws = run_seeded(context.variant.plans, steps, initial, context.stream, 0)
+    entry: Entry = Entry(n=0, events=events)
+    return log.add((seal(entry, context.key, log.head),), Position(state, draws))
+
+
+def check_playable(log: Log | Unhashed, outcomes: Outcomes | None) -> None:
+    if log.context.is_view:
+        raise UsageError("A view cannot be played on: send the move to whoever holds the full log.")
+    if (n := log.position.halted) is not None:
+        raise UsageError(f"Entry {n} has a fault that cannot stand. Play goes on only after a rewind.")
+    if outcomes is not None and log.context.stream is not None:
+        raise UsageError("This match draws from its seed, and takes no outcomes.")
+
+
+def append_move(
+    game: Log | Unhashed,
+    seat: int,
+    move: Move,
+    outcomes: Outcomes | None,
+    time: str | None,
+    request_id: str | None,
+) -> Unhashed:
+    """The game after a move that the judge has passed. It is hashed when a page is full, or on demand."""
+    if request_id is not None or time is not None:
+        checked_text("request id", request_id)
+        checked_text("time", time)
+    context, before, version = game.context, game.position, game.version + 1
+    if context.stream is None:
+        state, events, draws = _run_unseeded(context, before, seat, move, outcomes or ())
+    else:
+        steps = context.game.decide(before.state, seat, move)
+        state, events, draws = run_seeded(
+            context.variant.plans, steps, before.state, context.stream, before.draws
+        )
+    if version % PAGE == 0:
+        check_room(version)
+        game = hashed(game)
+    position = Position(state, draws, None, None, before.take_back)
+    return Unhashed(context, version, position, game, seat, move, events, time, request_id)
+
+
+def _run_unseeded(
+    context: MatchContext, position: Position, seat: int, move: Move, outcomes: Outcomes
+) -> tuple[Any, tuple[Event, ...], int]:
+    """Like `run_seeded`, with the caller's outcomes. A secret draw that is left out stays unseen."""
+    if isinstance(outcomes, Mapping):
+        given = [
+            (context.terms.seat(words(name)), value) for name in outcomes for value in _values(outcomes[name])
+        ]
+    else:
+        given = [(ANY_SEAT, value) for value in _values(outcomes)]
+    placed = [Placed(Outcome(who, True, value), 0) for who, value in given]
+    trial = run_with_outcomes(context, position.state, seat, move, placed, either_verb=True)
+    if trial.miss and trial.miss.impossible:
+        raise IllegalMove(Refusal(DRAW, {}, str(trial.miss)))
+    if trial.miss:
+        raise UnreadableMove(f"{trial.miss} In a call, pass it in `outcomes`.")
+    if trial.unused:
+        raise UnreadableMove(not_called_for(context, trial.unused[0].outcome))
+    return trial.state, tuple(trial.events), position.draws + len(trial.lines)
+
+
+def append_ruling(log: Log, ruling: Ruling, time: str | None) -> Log:
+    """Raises RulingError."""
+    entry: Entry = Entry(n=log.version + 1, ruling=ruling, events=(), time=time)
+    position = ruled(log, ruling)
+    return log.add_marked(seal(entry, log.context.key, log.head), position)
+
+
+def checked_text(what: str, text: object) -> str | None:
+    """Text that goes into an entry as it is, if there is any. Raises UsageError."""
+    if text is None:
+        return None
+    if not isinstance(text, str) or len(text) > limits.TEXT_LENGTH:
+        raise UsageError(f"The {what} must be text, within the limit of {limits.TEXT_LENGTH:,} characters.")
+    try:
+        _json.check(text)
+    except _json.BadJson as error:
+        raise UsageError(f"The {what} cannot go into a log: {error}.") from None
+    return text
+
+
+def _values(values: Sequence[Value]) -> list[str | None]:
+    items = values.split() if isinstance(values, str) else values
+    return [None if value in (None, "?") else str(value) for value in items]

@@ -1,0 +1,53 @@
+"""Checks a log's entry numbers and hashes."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from eventcore._log.entries import Entry, hashes_hold, line_hash
+from eventcore._log.findings import Finding
+from eventcore._log.history import Log
+from eventcore._log.reader import Broken, hash_holds
+from eventcore.game._rules import HASH, NUMBER
+
+_CHANGED = "The hash does not match: this line was changed, or does not follow the one before."
+
+
+class Chain:
+    """After a break it goes on from the line as it stands, so each break is found once, at its line."""
+
+    def __init__(self, log: Log) -> None:
+        self._key = log.context.key
+        self._checkable = not log.context.header.holds_receipts
+        self._previous = log.head
+        self._n = log.version + 1
+        self._lost = False
+
+    def breaks(self, line: int, entries: Sequence[Entry]) -> Iterator[Finding]:
+        """The findings among entries on consecutive lines."""
+        key, previous, n = self._key, self._previous, self._n
+        all_hold = not self._checkable or hashes_hold(entries, key, previous)
+        if all_hold and entries and [entry.n for entry in entries] == [*range(n, n + len(entries))]:
+            self._previous, self._n, self._lost = entries[-1].hash, n + len(entries), False
+            return
+        for entry in entries:
+            if self._lost:
+                self._lost = False
+            elif entry.n != n:
+                message = (
+                    f"Entry {entry.n} stands where entry {n} belongs: a line was dropped, repeated or moved."
+                )
+                yield Finding(line, "tampered", NUMBER.id, message, n)
+            elif not all_hold and entry.hash != line_hash(key, previous, replace(entry, hash="")):
+                yield Finding(line, "tampered", HASH.id, _CHANGED, n)
+            previous, n, line = entry.hash, entry.n + 1, line + 1
+        self._previous, self._n = previous, n
+
+    def skip(self, broken: Broken) -> Finding | None:
+        """Passes a line that is no entry. If it is a JSON object with a hash, that can still be checked."""
+        content, lost = broken.content, self._lost
+        self._lost = True
+        checkable = self._checkable and not lost
+        if checkable and content and "hash" in content and not hash_holds(content, self._key, self._previous):
+            return Finding(broken.line, "tampered", HASH.id, _CHANGED, self._n)
+        return None

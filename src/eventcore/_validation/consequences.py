@@ -1,0 +1,86 @@
+"""Decides a logged move again, and compares the events with those that the log holds."""
+
+from itertools import zip_longest
+from typing import Any
+
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Entry
+from eventcore._log.history import Position
+from eventcore._play.drivers import run_guided, run_seeded, steps_of
+from eventcore._play.narration import describe
+from eventcore._play.outcomes import no_such_card, why_impossible
+from eventcore.game import Chance, Draw, Event, NoSuchCard, Roll, Rule
+from eventcore.game._messages import fields_of, outcome_of
+from eventcore.game._rules import DRAW, EVENTS, SEEDED_DRAW
+
+
+class Mismatch(Exception):
+    def __init__(self, rule: Rule, message: str) -> None:
+        super().__init__(message)
+        self.rule = rule
+
+
+def confirm(context: MatchContext, position: Position, entry: Entry) -> Any:
+    """The state after the entry, if its events are those that the rules and the seed give.
+
+    Raises Mismatch, or UnreadableMove for an event that names what does not exist.
+    """
+    variant, state = context.variant, position.state
+    steps = steps_of(context, state, entry.seat, entry.move)
+    if context.stream is not None:
+        state, events, _ = run_seeded(variant.plans, steps, state, context.stream, position.draws)
+        for right, logged in zip_longest(events, entry.events):
+            if right != logged:
+                if logged is not None:
+                    variant.well_formed(logged, blanks=True)
+                if isinstance(right, Chance) and type(logged) is type(right) and logged.seat == right.seat:
+                    raise Mismatch(
+                        SEEDED_DRAW, f"{_has(context, logged)}, and the seed gives something else."
+                    )
+                raise _differs(context, right, logged)
+        return state
+
+    remaining = (variant.well_formed(event, blanks=True) for event in entry.events)
+
+    def guide(state: Any, step: Event | Draw | Roll) -> Event:
+        logged: Event | None = next(remaining, None)
+        if isinstance(step, Event):
+            if logged is None or not _agrees(step, logged):
+                raise _differs(context, step, logged)
+        elif not (isinstance(logged, Chance) and type(logged) is step.event and logged.seat == step.seat):
+            raise _differs(context, step.event(step.seat, None), logged)  # type: ignore[call-arg]
+        elif cause := why_impossible(context, state, step, outcome_of(logged)):
+            raise Mismatch(DRAW, cause)
+        return logged
+
+    try:
+        state = run_guided(variant.reducers, steps, state, guide, [])
+    except NoSuchCard as error:
+        raise Mismatch(DRAW, no_such_card(context, error)) from None
+    if (surplus := next(remaining, None)) is not None:
+        raise _differs(context, None, surplus)
+    return state
+
+
+def _agrees(decided: Event, logged: Event) -> bool:
+    """Whether they are the same event, but for secrets that one of the two does not hold."""
+    if type(decided) is not type(logged):
+        return False
+    for field in fields_of(type(decided)):
+        ours, theirs = getattr(decided, field.name), getattr(logged, field.name)
+        secret = field.seen_by is not None
+        if not (
+            ours == theirs or (ours is None and (secret or field.disclosed)) or (theirs is None and secret)
+        ):
+            return False
+    return True
+
+
+def _has(context: MatchContext, logged: Event) -> str:
+    return f'The log has "{describe(context, logged)}"'
+
+
+def _differs(context: MatchContext, right: Event | None, logged: Event | None) -> Mismatch:
+    has = "The log has nothing more" if logged is None else _has(context, logged)
+    given = "nothing more" if right is None else f'"{describe(context, right)}"'
+    return Mismatch(EVENTS, f"{has} where the rules give {given}.")

@@ -1,0 +1,34 @@
+"""Exact deduction: whether some filling-in of the unseen cards makes all of a game legal.
+
+`tracing` writes a game's `ledger`, `play` walks along it, and `filling` puts each stretch to the `solver`.
+None of them is imported for a game in which every card was seen.
+"""
+
+from msgspec.structs import asdict
+
+from eventcore._log.history import Log
+from eventcore._validation.deduction.results import Deduced, Possible
+from eventcore._validation.judgement import Judgement
+from eventcore.game import Pile
+from eventcore.game._defaults import piles_of
+
+__all__ = ["Deduced", "Possible", "deduce", "possible_cards"]
+
+
+def deduce(judgement: Judgement) -> Deduced:
+    """The judgement, with a finding at each first line that leaves no way to fill in the unseen cards."""
+    if isinstance(judgement, Deduced):
+        return judgement
+    referee = judgement.referee
+    if referee is None or not referee.unseen or piles_of(referee.context.variant.initial) is None:
+        return Deduced(**asdict(judgement))
+    from eventcore._validation.deduction.verdict import judge_again
+
+    return judge_again(judgement, referee)
+
+
+def possible_cards(log: Log, pile: Pile) -> Possible | None:
+    """What the pile can hold at the end of the log. None past the budget, or if nothing fills the log in."""
+    from eventcore._validation.deduction.possible import cards_of
+
+    return cards_of(log, pile)

@@ -1,0 +1,162 @@
+"""Says why a line is impossible, in a judge's words: which cards, and which lines."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from eventcore._base.text import listing, quote, spell
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Check, Claim, Shows
+from eventcore._play.narration import describe
+from eventcore._validation.deduction.ledger import Holds, Merges, Passes, Sighting, Step, Turn, named_by
+from eventcore._validation.deduction.narrowing import cards_left, narrow
+from eventcore._validation.deduction.play import Conflict
+from eventcore._validation.deduction.solver import Budget
+from eventcore.game import Chance, Event, HoldsOnly, Pile, Piles
+
+_MOST_KINDS = 4
+_MOST_CLAUSES = 12
+_MOST_LINES = 8
+_LOOK_BACK = 500
+
+
+def what_cannot_be(context: MatchContext, conflict: Conflict) -> str:
+    step, what = conflict.steps[0], conflict.seen.what
+    pile = _pile_of(step).describe(context.names)
+    if isinstance(what, HoldsOnly):
+        return f"That move needs {pile} to hold only {_cards(what.cards, 'or')}, but it holds another card."
+    if isinstance(what, Event):
+        return f"{describe(context, what)}, but no {_cards(named_by(step), 'or')} is in {pile}."
+    return f"{_clause(context, step, what)}, but {pile} cannot hold that."
+
+
+def why_impossible(context: MatchContext, conflict: Conflict, budget: Budget) -> str:
+    """Where the cards that matter were known to lie, and what has been seen since."""
+    turns, kinds = narrow(conflict, budget)
+    before = conflict.turns[: len(conflict.turns) - len(turns)][-_LOOK_BACK:]
+    pile = _pile_of(conflict.steps[0])
+    name, piles = pile.describe(context.names), _linked(pile, turns)
+    places = [
+        f"{quote(card)} had {_places(context, before, turns[0].counted, card, piles)}"
+        for card in kinds[:_MOST_KINDS]
+    ]
+    if others := kinds[_MOST_KINDS:]:
+        places.append(f"{_cards(others, 'and')} must be fitted in too")
+    start = min(step.seen.line for step in turns[0].steps if step.seen)
+    sentences = [f"That is so however the unseen cards fell. Before line {start}, {'; '.join(places)}."]
+    since = list(_bearing_on(conflict.seen, turns, kinds, pile, piles))
+    if since:
+        sentences.append(f"Then {_clauses(context, since)}.")
+    arrived = any(not isinstance(step, Holds) and step.target == pile for step in since)
+    if not arrived and not isinstance(conflict.seen.what, HoldsOnly):
+        sentences.append(f"No card that could help has come to {name} since.")
+    named = {card for step in conflict.steps for card in named_by(step)}
+    if set(kinds) - named and (left := cards_left(conflict, pile, budget)) and not named <= set(left):
+        sentences.append(f"So {name} can hold only {_cards(left, 'or')}.")
+    return " ".join(sentences)
+
+
+def why_none_is_left(context: MatchContext, conflict: Conflict) -> str:
+    """Where the copies are of a card that, by counting, no unseen card of a pile can be."""
+    (step,), last = conflict.steps, conflict.turns[-1]
+    (card,), piles = named_by(step), _linked(_pile_of(step), [last])
+    places = _places(context, conflict.turns[-_LOOK_BACK:-1], last.counted, card, piles)
+    return f"None of the unseen cards can be one: {quote(card)} has {places}."
+
+
+def _pile_of(step: Step) -> Pile:
+    return step.pile if isinstance(step, Holds) else step.source
+
+
+def _linked(pile: Pile, turns: Sequence[Turn]) -> set[Pile]:
+    """The piles that share unseen or reshuffled cards with this one."""
+    groups = {frozenset(piles) for piles, _ in turns[0].counted.unseen()}
+    for turn in turns:
+        groups |= {
+            frozenset((step.source, step.target))
+            for step in turn.steps
+            if not isinstance(step, Holds) and not named_by(step)
+        }
+    linked = {pile}
+    while joined := {group for group in groups if group & linked}:
+        linked.update(*joined)
+        groups -= joined
+    return linked
+
+
+def _places(context: MatchContext, before: Sequence[Turn], cards: Piles, card: str, piles: set[Pile]) -> str:
+    """Such as "3 copies in the discard pile (lines 7, 9 and 12) and 1 unseen"."""
+    seats = {pile.seat for pile in piles}
+    arrivals: dict[Pile, list[int]] = defaultdict(list)
+    for step in (step for turn in before for step in turn.steps):
+        if isinstance(step, Merges):
+            arrivals[step.target] += arrivals.pop(step.source, ())
+        elif step.seen and named_by(step) == (card,):
+            if isinstance(step, Passes) and (step.source.seat in seats or step.target in piles):
+                arrivals[step.target].append(step.seen.line)
+            elif isinstance(step, Holds) and not step.seen.can_stand:
+                arrivals[step.pile].append(step.seen.line)
+    counts = []
+    for pile in cards:
+        copies = cards[pile].count(card)
+        if copies and (pile in piles or arrivals[pile]):
+            lines = f" ({_lines(arrivals[pile][-copies:])})" if arrivals[pile] else ""
+            counts.append((copies, f"in {pile.describe(context.names)}{lines}"))
+    for pool, unseen in cards.unseen():
+        if card in unseen and not piles.isdisjoint(pool):
+            holders = listing((pile.describe(context.names) for pile in pool if None in cards[pile]), "or")
+            counts.append((unseen.count(card), f"unseen in {holders}"))
+    parts = [f"{copies} {'copy' if copies == 1 else 'copies'} {where}" for copies, where in counts]
+    nowhere = listing((pile.describe(context.names) for pile in cards if pile in piles), "or")
+    return listing(parts, most=_MOST_CLAUSES) or f"no copy in {nowhere}"
+
+
+def _bearing_on(
+    fault: Sighting, turns: Sequence[Turn], kinds: Sequence[str], pile: Pile, piles: set[Pile]
+) -> Iterator[Step]:
+    """Where those cards were seen, the reshuffles, and the unseen cards that came to the pile."""
+    for step in (step for turn in turns for step in turn.steps):
+        if step.seen is None or (step.seen.entry, step.seen.rank) > (fault.entry, fault.rank):
+            continue
+        if isinstance(fault.what, HoldsOnly) and step.seen.entry == fault.entry:
+            return
+        if isinstance(step, Holds):
+            bears = True
+        elif isinstance(step, Passes) and step.card is None:
+            bears = step.target == pile
+        else:
+            bears = (isinstance(step, Merges) or step.card in kinds) and bool(
+                piles & {step.source, step.target}
+            )
+        if bears and step.seen is not fault:
+            yield step
+
+
+def _clauses(context: MatchContext, steps: Iterable[Step]) -> str:
+    lines: dict[str, list[int]] = defaultdict(list)
+    for step in steps:
+        if step.seen:
+            lines[_clause(context, step, step.seen.what)].append(step.seen.line)
+    in_order = sorted(lines, key=lambda clause: min(lines[clause]))
+    return listing((f"{clause} ({_lines(lines[clause])})" for clause in in_order), most=_MOST_CLAUSES)
+
+
+def _clause(context: MatchContext, step: Step, what: Event | Claim | HoldsOnly) -> str:
+    if isinstance(what, Shows):
+        return f"{context.names[what.seat]} shows {_cards(what.cards, 'and')}"
+    if isinstance(what, Check):
+        return f"{context.names[what.seat]}'s {what.fact} is claimed to be {spell(what.value)}"
+    if isinstance(what, HoldsOnly):
+        return f"a move needs {what.pile.describe(context.names)} to hold only {_cards(what.cards, 'or')}"
+    if isinstance(what, Chance) or not isinstance(step, Passes):
+        return describe(context, what)
+    card = "an unseen card" if step.card is None else quote(step.card)
+    return f"{card} goes from {step.source.describe(context.names)} to {step.target.describe(context.names)}"
+
+
+def _cards(cards: Iterable[str], last: str) -> str:
+    return listing(map(quote, cards), last, _MOST_CLAUSES)
+
+
+def _lines(lines: Iterable[int]) -> str:
+    distinct = sorted(set(lines))
+    return f"line{'s' * (len(distinct) > 1)} {listing(distinct, most=_MOST_LINES)}"

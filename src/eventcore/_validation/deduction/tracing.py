@@ -1,0 +1,144 @@
+"""Folds a log again, to write its ledger."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from eventcore._base.errors import UnreadableMove
+from eventcore._log.entries import Check, Claim, Entry, Shows
+from eventcore._log.fold import fold
+from eventcore._log.history import Log
+from eventcore._log.replay import shown
+from eventcore._play.notation import read_move
+from eventcore._validation.claims import claimed_pile, why_false
+from eventcore._validation.deduction.ledger import Holds, Sighting, Step, Traced, Turn, holding
+from eventcore._validation.referee import Origin, Referee
+from eventcore.game import Chance, Move, Piles
+from eventcore.game._messages import is_secret
+from eventcore.game._rules import CLAIM, DRAW
+
+_MOVE, _DISCLOSURE, _CHANCE = range(3)
+
+
+class Tracer:
+    """Gives each entry that moves or names a card as a turn, and each rewind as the entry it goes back to.
+
+    Without a referee, every line is 0.
+    """
+
+    def __init__(self, log: Log, referee: Referee | None = None) -> None:
+        self._log = log
+        self._context = log.context
+        self._referee = referee
+        self._origins = referee.origins if referee else {}
+        self._stood: set[int] = set()
+        self._state: Any = None
+        self._steps: list[Step] = []
+
+    def __iter__(self) -> Iterator[Turn | int]:
+        log, rewinds = self._log, []
+        for entry in log.entries():
+            if (ruling := entry.ruling) and ruling.entry is not None:
+                if ruling.kind == "stand":
+                    self._stood.add(ruling.entry)
+                elif ruling.kind == "rewind":
+                    rewinds.append((entry.n, ruling.entry))
+        first, state = 0, self._context.variant.initial
+        for n, back_to in rewinds:
+            yield from self._stretch(state, first, log.at(n - 1))
+            yield back_to
+            # The ruling itself begins the next stretch, as claims may follow it.
+            first, state = n, log.at(back_to).position.state
+        yield from self._stretch(state, first, log)
+        # A record's last move may have stopped the referee half way, and is then not in the log.
+        if log.position.halted is None and (origin := self._origins.get(n := log.version + 1)):
+            yield from self._turn(n, origin.seat, origin, ())
+
+    def _stretch(self, state: Any, first: int, log: Log) -> Iterator[Turn]:
+        self._state = replace(state, cards=Traced.following(state.cards))
+        halted = log.position.halted
+        for entry in log.entries(first):
+            if entry.n == halted:
+                yield from self._refusal(entry)
+            if halted is not None and entry.n >= halted and (entry.n > halted or halted not in self._origins):
+                return
+            origin = self._origins.get(entry.n) or self._origin(entry)
+            yield from self._turn(entry.n, entry.seat, origin, () if entry.written else entry.claims)
+
+    def _refusal(self, entry: Entry) -> Iterator[Turn]:
+        """The card that a move needs, if counting says that none of a pile's unseen cards can be it."""
+        state, move = self._state, entry.written.move if entry.written else entry.move
+        if entry.seat is None or move is None:
+            return
+        try:
+            move = read_move(self._context, state, entry.seat, move)
+        except UnreadableMove:
+            return
+        state.cards.missed.clear()
+        refusal = self._context.game.check(state, entry.seat, move)
+        for pile, card in state.cards.missed[-1:]:
+            if refusal and None in state.cards[pile]:
+                seen = Sighting(entry.n, self._line(entry.n), (), Shows(entry.seat, (card,)), refusal.rule)
+                yield Turn(entry.n, state.cards, (Holds(pile, (card,), 1, seen),), refused=True)
+
+    def _line(self, n: int) -> int:
+        return self._referee.line_of(n) if self._referee else 0
+
+    def _origin(self, entry: Entry) -> Origin:
+        return Origin(entry.move, entry.events, (), (self._line(entry.n),) * len(entry.claims))
+
+    def _turn(self, n: int, seat: int | None, origin: Origin, claims: Sequence[Claim]) -> Iterator[Turn]:
+        counted: Piles = self._state.cards
+        self._steps = []
+        mover = None if seat is None or origin.move is None else (seat, origin.move)
+        if mover:
+            self._disclose(n, *mover)
+        self._fold(n, mover, origin)
+        for place, (claim, line) in enumerate(zip(claims, origin.claim_lines, strict=False)):
+            if not self._claim(n, claim, line, place):
+                break
+        if self._steps:
+            yield Turn(n, counted, tuple(self._steps), stood=n in self._stood)
+
+    def _disclose(self, n: int, seat: int, move: Move) -> None:
+        game, state, line = self._context.game, self._state, self._line(n)
+        for only in game.discloses(state, seat, move) if game.discloses else ():
+            if game.check(state, seat, move) is None:
+                # A move out of turn was reported, and is taken as played whatever the hand held.
+                binds = not only.rule.can_stand or seat in game.to_move(state)
+                seen = Sighting(
+                    n, line, (0, line, _DISCLOSURE), only, only.rule, only.rule.can_stand, binds, (seat, move)
+                )
+                self._steps.append(Holds(only.pile, only.cards, state.cards.size(only.pile), seen))
+
+    def _fold(self, n: int, mover: tuple[int, Move] | None, origin: Origin) -> None:
+        plans, taken = self._context.variant.plans, self._state.cards.steps
+        lines = iter(origin.outcome_lines)
+        # What follows from a reveal is known only from the reveal's line on.
+        known_at, phase = self._line(n), _MOVE
+        for event in origin.events:
+            self._state = fold(plans, self._state, (event,))[0]
+            line = known_at
+            if isinstance(event, Chance):
+                line, phase = next(lines, None) or self._line(n), _CHANCE
+                if not is_secret(type(event)):
+                    known_at = max(known_at, line)
+            if taken:
+                seen = Sighting(
+                    n, line, (0, line, phase), event, DRAW, mover=mover if phase == _MOVE else None
+                )
+                self._steps += [replace(step, seen=seen) for step in taken]
+                taken.clear()
+
+    def _claim(self, n: int, claim: Claim, line: int, place: int) -> bool:
+        """Whether the claims after this one are judged."""
+        state, is_check = self._state, isinstance(claim, Check)
+        holds = why_false(self._context, state, claim) is None
+        if holds and (about := claimed_pile(state, claim)):
+            seen = Sighting(n, line, (1, place), claim, CLAIM, can_stand=is_check)
+            self._steps += [replace(step, seen=seen) for step in holding(*about)]
+            if not isinstance(claim, Check):
+                self._state = shown(state, claim)
+        state.cards.steps.clear()
+        return holds or is_check

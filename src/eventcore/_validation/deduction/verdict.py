@@ -1,0 +1,120 @@
+"""Adds what deduction finds to what counting found."""
+
+from bisect import bisect
+from collections.abc import Iterator
+
+from msgspec.structs import asdict, replace
+
+from eventcore._base.text import visible
+from eventcore._log.findings import Finding
+from eventcore._play.judge import all_faults
+from eventcore._validation.deduction import solver
+from eventcore._validation.deduction.ledger import Sighting
+from eventcore._validation.deduction.play import Conflict, LineOfPlay
+from eventcore._validation.deduction.reasons import what_cannot_be, why_impossible, why_none_is_left
+from eventcore._validation.deduction.results import Deduced
+from eventcore._validation.deduction.tracing import Tracer
+from eventcore._validation.judgement import Judgement, excused
+from eventcore._validation.referee import Referee, why_not_stand
+from eventcore.game._rules import CLAIM, DRAW, TURN_ORDER
+
+
+def judge_again(judgement: Judgement, referee: Referee) -> Deduced:
+    result, context = Deduced(**asdict(judgement)), referee.context
+    line = LineOfPlay(context.variant.initial.cards, solver.Budget(solver.STEPS))
+    # Wording has a budget of its own, so that it never costs a finding.
+    wording = solver.Budget(solver.STEPS // 5)
+    bad_draws = {finding.entry: finding.line for finding in judgement.findings if finding.rule == DRAW}
+    found: dict[Sighting, Finding] = {}
+    remarks: dict[tuple[int | None, str], str] = {}
+    try:
+        for conflict in line.follow(Tracer(referee.log, referee)):
+            seen = conflict.seen
+            if conflict.turns[-1].refused:
+                remarks[seen.entry, seen.rule] = visible(why_none_is_left(context, conflict))
+            elif seen.rule == CLAIM or seen.line <= bad_draws.get(seen.entry, seen.line):
+                found[seen] = _finding(referee, conflict, wording)
+    except solver.OutOfSteps:
+        result.complete, result.notes = False, [*judgement.notes, _not_complete(referee, line.open_from)]
+    result.halted = line.halted is not None
+
+    halts = [seen for seen in found if not seen.can_stand]
+    result.explained = {(seen.entry, each.rule) for seen, each in found.items()} | remarks.keys()
+    findings = list(found.values())
+    for finding in _still_reached(referee, judgement.findings, halts):
+        message: str | None = finding.message
+        if referee.idle_stand and finding == referee.idle_stand[0]:
+            # Counting saw no fault to let stand there, but deduction may have found one that cannot.
+            n = referee.idle_stand[1]
+            message = why_not_stand(n, [found[seen] for seen in halts if seen.entry == n])
+        parts = (message, remarks.get((finding.entry, finding.rule)))
+        findings.append(replace(finding, message=" ".join(filter(None, parts))))
+    if not context.is_view:
+        result.notes = [*result.notes, *_idle_stands(referee, findings)]
+    # On one line, the turn is judged before all else.
+    findings.sort(key=lambda finding: finding.rule != TURN_ORDER)
+    result.findings = excused(referee, findings)
+    return result
+
+
+def _idle_stands(referee: Referee, findings: list[Finding]) -> Iterator[str]:
+    """A judge may know of a fault that unseen cards hide. The ruling then holds, but not in silence."""
+    if idle := referee.stood.difference(finding.entry for finding in findings):
+        for entry in referee.log.entries():
+            if (ruling := entry.ruling) and ruling.kind == "stand" and ruling.entry in idle:
+                yield (
+                    f"Entry {ruling.entry} was let stand, though no fault shows at it. "
+                    "What it tells of unseen cards binds no later line."
+                )
+
+
+def _not_complete(referee: Referee, entry: int | None) -> str:
+    where = "" if entry is None else f" from line {referee.line_of(entry)} on"
+    return (
+        f"Deduction was not complete: it reached its budget of {solver.STEPS:,} steps, "
+        f"and unseen cards were only counted{where}."
+    )
+
+
+def _finding(referee: Referee, conflict: Conflict, budget: solver.Budget) -> Finding:
+    context, seen = referee.context, conflict.seen
+    rule, fault, player = seen.rule, what_cannot_be(context, conflict), None
+    if seen.mover:
+        seat, move = seen.mover
+        player = context.names[seat]
+        # The move is illegal under every filling-in, so the game can say under any one which rule it breaks.
+        before = referee.log.at(seen.entry - 1).position
+        example = replace(before, state=replace(before.state, cards=conflict.example))
+        for refusal in () if seen.can_stand else all_faults(context, example, seat, move):
+            if refusal.rule != TURN_ORDER:
+                rule, fault = refusal.rule, refusal.message
+    message = visible(f"{fault} {why_impossible(context, conflict, budget)}")
+    return Finding(seen.line, "illegal", rule.id, message, seen.entry, player, can_stand=seen.can_stand)
+
+
+def _still_reached(referee: Referee, findings: list[Finding], halts: list[Sighting]) -> Iterator[Finding]:
+    """The findings but those about play that went on after a fault which cannot stand."""
+    ends = [_taken_back_at(referee, halt.entry) for halt in halts]
+    for finding in findings:
+        n = finding.entry
+        place = -1 if n is None else bisect(halts, n, key=lambda halt: halt.entry) - 1
+        cut_off = n is not None and place >= 0 and finding.verdict == "illegal" and n < ends[place]
+        if not cut_off or (n == halts[place].entry and _comes_first(finding, halts[place])):
+            yield finding
+
+
+def _taken_back_at(referee: Referee, n: int) -> int:
+    """The rewind that takes an entry back, or a number past the end."""
+    for entry in referee.log.entries(n + 1):
+        if (ruling := entry.ruling) and ruling.kind == "rewind" and (ruling.entry or 0) < n:
+            return entry.n
+    return referee.log.version + 2
+
+
+def _comes_first(finding: Finding, halt: Sighting) -> bool:
+    """Whether a fault of the same entry is met first. A move breaks only one of the game's own rules."""
+    if not finding.can_stand:
+        return False
+    if finding.rule == CLAIM:
+        return halt.rule == CLAIM and finding.line <= halt.line
+    return finding.rule == TURN_ORDER or halt.mover is None

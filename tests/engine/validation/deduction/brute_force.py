@@ -1,0 +1,230 @@
+"""Writes records of small games with a cheat at the table, and judges them by trying every filling-in.
+
+Nothing here counts or deduces: each possible world is a state in which every card is known.
+"""
+
+import random
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from eventcore import Match, to_record
+from eventcore._match import log_of
+from eventcore.game import Draw, Pile, Piles
+from tests.games.small import sealed_bids
+from tests.support import COLOURS
+
+SECRET = ("dealt", "drew")
+
+
+@dataclass
+class Written:
+    """An entry of a record. Outcomes are (line, seat, secret, card), claims (line, seat, verb, cards)."""
+
+    line: int
+    seat: int | None = None
+    move: object = None
+    back_to: int | None = None
+    outcomes: list = field(default_factory=list)
+    claims: list = field(default_factory=list)
+
+
+def is_secret(draw):
+    return draw.event.__struct_config__.tag in SECRET
+
+
+def runs(game, state, seat, move, choices, picked=()):
+    """The state and the draws after the move, for each way that `choices(state, draw, draws)` allows."""
+    steps, now, draws = game.deal(state) if move is None else game.decide(state, seat, move), state, []
+    try:
+        step = next(steps)
+        while True:
+            if isinstance(step, Draw):
+                if len(draws) == len(picked):
+                    for card in choices(now, step, draws):
+                        yield from runs(game, state, seat, move, choices, (*picked, card))
+                    return
+                draws.append((step.seat, is_secret(step), picked[len(draws)]))
+                step = step.event(step.seat, draws[-1][2])
+            now = game.evolve(now, step)
+            step = steps.send(now)
+    except StopIteration:
+        yield now, draws
+
+
+class Table:
+    """A game as it is played and noted down. `lines` is the record, and `entries` says the same as data."""
+
+    def __init__(self, rng, game, players, *, cheating, seen, claiming=0.1, **setup):
+        self.match = Match.new(game, COLOURS[:players], seed="unused", **setup)
+        self.game, self.rng, self.cheating, self.seen = self.match.game, rng, cheating, seen
+        self.claiming = claiming
+        self.initial = log_of(self.match).context.variant.initial
+        self.lines = to_record(self.match).split("\n\n")[0].split("\n")
+        self.entries = []
+        self._in_force = {}
+        self._play(self.initial, None, None)
+
+    def __bytes__(self):
+        return "\n".join(self.lines).encode() + b"\n"
+
+    def play(self, moves):
+        while len(self.entries) <= moves:
+            state = self._in_force[max(self._in_force)]
+            if len(self._in_force) > 1 and self.rng.random() < 0.03:
+                self._rewind(self.rng.choice(list(self._in_force)[:-1][-4:]))
+                continue
+            if not self.game.to_move(state):
+                break
+            if self.rng.random() < self.cheating:
+                state = self._swap_two_cards(state)
+            seat = self.game.to_move(state)[0]
+            self._play(state, seat, self.rng.choice(self.game.legal_moves(state, seat)))
+        return self
+
+    def _write(self, text):
+        self.lines.append(text)
+        return len(self.lines)
+
+    def _rewind(self, n):
+        self._in_force = {k: state for k, state in self._in_force.items() if k <= n}
+        self._in_force[len(self.entries)] = self._in_force[n]
+        self.entries.append(Written(self._write(f"ruling rewind {n} by Judge: again"), back_to=n))
+
+    def _swap_two_cards(self, state):
+        cards = state.cards
+        hidden = [pile for pile in cards if pile.name in ("hand", "deck") and cards.size(pile)]
+        hands = [pile for pile in hidden if pile.name == "hand"]
+        if not hands:
+            return state
+        one = self.rng.choice(hands)
+        own = [pile for pile in hidden if pile.seat == one.seat and pile != one]
+        other = self.rng.choice(own or hidden)
+        a, b = self.rng.choice(cards[one]), self.rng.choice(cards[other])
+        return replace(state, cards=cards.move(a, one, other).move(b, other, one)) if one != other else state
+
+    def _play(self, state, seat, move):
+        rng, names = self.rng, self.match.names
+        state, draws = next(
+            runs(self.game, state, seat, move, lambda now, draw, _: [rng.choice(now.cards[draw.pile])])
+        )
+        entry = Written(len(self.lines), seat, move)
+        if move is not None:
+            if isinstance(move, sealed_bids.Give) and rng.random() < 0.8:
+                entry.move = replace(move, card=None)
+            entry.line = self._write(f"{names[seat]} {self.match.format_move(entry.move)}")
+        while draws:
+            # Names come in any order, and each name's cards in theirs.
+            who = rng.choice(draws)[:2]
+            _, secret, card = draws.pop(next(i for i, draw in enumerate(draws) if draw[:2] == who))
+            card = card if not secret or rng.random() < self.seen else None
+            line = self._write(f"{names[who[0]]} {'draws' if secret else 'reveals'} {card or '?'}")
+            entry.outcomes.append((line, *who, card))
+        while rng.random() < self.claiming:
+            who = rng.randrange(len(self.match.players))
+            if hand := state.cards[Pile("hand", who)]:
+                verb, cards = rng.choice(["shows", "check"]), rng.sample(hand, rng.randint(1, len(hand)))
+                padded = " ".join(cards + ["?"] * (len(hand) - len(cards)))
+                text = f"{names[who]} shows {' '.join(cards)}"
+                line = self._write(text if verb == "shows" else f"check {names[who]} hand {padded}")
+                entry.claims.append((line, who, verb, cards))
+        self._in_force[len(self.entries)] = state
+        self.entries.append(entry)
+
+
+def judge(table):
+    """The line and rule of every fault, and the worlds that are left at the end."""
+    faults, history, worlds = [], [], [table.initial]
+    for entry in table.entries:
+        if entry.back_to is not None:
+            worlds = history[entry.back_to]
+        elif worlds:
+            worlds = _after_claims(entry, _after_move(table.game, entry, worlds, faults), faults)
+        history.append(worlds)
+    return faults, worlds
+
+
+def _after_move(game, entry, worlds, faults):
+    starts = [(world, entry.move) for world in worlds]
+    if entry.move is not None:
+        if getattr(entry.move, "card", "") is None:
+            starts = [
+                (world, replace(entry.move, card=card)) for world in worlds for card in world.cards.kinds
+            ]
+        refusals = [game.check(world, entry.seat, move) for world, move in starts]
+        if None not in refusals:
+            mildest = max((refusal.rule for refusal in refusals), key=lambda rule: rule.can_stand)
+            faults.append((entry.line, mildest))
+            if not mildest.can_stand:
+                return []
+            refusals = [None if refusal.rule == mildest else refusal for refusal in refusals]
+        starts = [start for start, refusal in zip(starts, refusals, strict=True) if refusal is None]
+
+    def ends(last_line):
+        def choices(state, draw, draws):
+            who = (draw.seat, is_secret(draw))
+            noted = [card for line, *by, card in entry.outcomes if tuple(by) == who and line <= last_line]
+            card = [*noted[sum(each[:2] == who for each in draws) :], None][0]
+            return sorted({each for each in state.cards[draw.pile] if card in (None, each)})
+
+        for world, move in starts:
+            yield from (state for state, _ in runs(game, world, entry.seat, move, choices))
+
+    worlds = {_key(state.cards): state for state in ends(float("inf"))}
+    if not worlds:
+        faults.append((next(line for line, *_ in entry.outcomes if not any(ends(line))), "core/draw"))
+    return list(worlds.values())
+
+
+def _after_claims(entry, worlds, faults):
+    for line, seat, verb, cards in entry.claims:
+        hand = Pile("hand", seat)
+        fitting = [w for w in worlds if all(w.cards[hand].count(c) >= cards.count(c) for c in cards)]
+        if worlds and not fitting:
+            faults.append((line, "core/claim"))
+        worlds = fitting if fitting or verb == "shows" else worlds
+    return worlds
+
+
+def _key(cards: Piles):
+    return tuple(cards[pile] for pile in cards)
+
+
+def small_peng(rng, options, **how):
+    players = rng.choice([2, 2, 3])
+    kinds = ["pop", "pop", "1", "2", "refill1"][: rng.randint(3, 5)]
+    deck = rng.choices(kinds, k=3 * players + rng.randint(1, 4))
+    spaces = ["start", *(f"s{i}" for i in range(60)), "finish"]
+    board = {"paths": [spaces], "stations": spaces[: -1 : rng.choice([1, 2, 5])]}
+    components = {"cards": {card: deck.count(card) for card in kinds}, "board": board}
+    return Table(rng, "peng", players, options=options, components=components, **how).play(rng.randint(5, 30))
+
+
+def small_talent_show(rng, options, **how):
+    cards = {
+        "a": {"value": 1},
+        "b": {"value": 2},
+        "c": {"value": 3},
+        "more": {"value": 1, "ability": "reveal", "copies": 4, "cost": 1},
+        "once": {"value": 4, "ability": "trash", "copies": 3, "cost": 2},
+    }
+    components = {
+        "starting": ["a", "b", *rng.choices(["a", "b", "c", "more"], k=rng.randint(1, 3))],
+        "olaf": ["more", "once"],
+        "cards": cards,
+        "bonuses": {"2": {"remove": True}, "4": {"coins": 30}, "6": {"remove": True}},
+    }
+    table = Table(rng, "talent-show", rng.choice([2, 2, 3]), options=options, components=components, **how)
+    return table.play(rng.randint(10, 45))
+
+
+def small_sealed_bids(rng, options, *, cheating, seen):
+    # It stops before the third gift, after which the hands are opened. A deal that is mostly seen
+    # keeps the worlds few.
+    return Table(rng, "sealed-bids", 3, cheating=cheating, seen=0.9, claiming=0.5).play(11)
+
+
+def tables(make, options, count, *, cheating):
+    for number in range(count):
+        rng = random.Random(f"{sorted(options.items())} {number}")
+        yield make(rng, options, cheating=cheating, seen=rng.choice([0, 0.2, 0.5]))

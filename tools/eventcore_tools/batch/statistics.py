@@ -1,0 +1,163 @@
+"""Sums games up, in memory that grows with the kinds of game and not with their number."""
+
+from bisect import bisect_left
+from collections import Counter
+from functools import cache
+from hashlib import sha256
+from itertools import accumulate
+from math import ceil, sqrt
+from statistics import NormalDist
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from eventcore import Match, find_game
+from eventcore_tools.console.reports import VERDICTS
+from eventcore_tools.console.wording import moves_in_force
+from eventcore_tools.inputs.archive import Found
+
+CONFIDENCE = 0.95
+
+_BINS = 16
+_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+
+
+class Kind(Struct, frozen=True, order=True):
+    """What games must share to be counted together. `components` is a digest, or "" for the game's own."""
+
+    game: str
+    revision: int
+    players: int
+    options: tuple[tuple[str, str], ...]
+    components: str
+    seats: tuple[str, ...]
+
+
+class Digest(Struct, frozen=True):
+    """What the statistics need of one game. Without a kind, not even its set-up could be read."""
+
+    verdict: str
+    kind: Kind | None = None
+    sound: bool = False
+    over: bool = False
+    winners: tuple[int, ...] = ()
+    moves: int = 0
+    broken: tuple[str, ...] = ()
+
+
+def digest(found: Found) -> Digest:
+    report = found.validate()
+    if (match := report.whole) is None:
+        return Digest(report.verdict)
+    return Digest(
+        report.verdict,
+        _kind_of(match),
+        report.ok,
+        match.over,
+        tuple(match.names.index(name) for name in match.winners),
+        moves_in_force(match),
+        tuple(str(finding.rule) for finding in report.findings if finding.verdict == "illegal"),
+    )
+
+
+class Totals:
+    """The games of one kind. Only valid and consistent ones count towards results and lengths."""
+
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
+        self._verdicts = Counter[str]()
+        self._wins = Counter[int]()
+        self._lengths = Counter[int]()
+        self._times_broken = Counter[str]()
+        self._games_broken = Counter[str]()
+        self._no_winner = self._unfinished = 0
+
+    def add(self, game: Digest) -> None:
+        self._verdicts[game.verdict] += 1
+        self._times_broken.update(game.broken)
+        self._games_broken.update(set(game.broken))
+        if game.sound and game.over:
+            self._wins.update(game.winners)
+            self._lengths[game.moves] += 1
+            self._no_winner += not game.winners
+        elif game.sound:
+            self._unfinished += 1
+
+    def summary(self) -> dict[str, Any]:
+        """The figures, as `stats --json` prints them."""
+        kind, games, finished = self.kind, self._verdicts.total(), self._lengths.total()
+        sound = finished + self._unfinished
+        broken = sorted(self._times_broken.items(), key=lambda pair: (-pair[1], pair[0]))
+        return {
+            "game": kind.game,
+            "revision": kind.revision,
+            "players": kind.players,
+            "options": dict(kind.options),
+            "components": kind.components or None,
+            "games": games,
+            "verdicts": {verdict: self._verdicts[verdict] for verdict in VERDICTS},
+            "finished": finished,
+            "wins": [
+                {"seat": seat, "name": name, **share(self._wins[seat], finished)}
+                for seat, name in enumerate(kind.seats)
+            ],
+            "no_winner": share(self._no_winner, finished),
+            "unfinished": share(self._unfinished, sound),
+            "faulty": share(games - sound, games),
+            "moves": _spread_of(self._lengths) if finished else None,
+            "rules_broken": [
+                {"rule": rule, "times": times, "games": self._games_broken[rule]} for rule, times in broken
+            ],
+        }
+
+
+def share(count: int, total: int) -> dict[str, Any]:
+    """A count as a rate, with its Wilson score interval. Of no games there is neither."""
+    if not total:
+        return {"count": 0, "of": 0, "rate": None, "low": None, "high": None}
+    middle = (count + _Z**2 / 2) / (total + _Z**2)
+    margin = _Z * sqrt(count * (total - count) / total + _Z**2 / 4) / (total + _Z**2)
+    rate, low, high = (abs(round(each, 6)) for each in (count / total, middle - margin, middle + margin))
+    return {"count": count, "of": total, "rate": rate, "low": low, "high": high}
+
+
+def _spread_of(lengths: Counter[int]) -> dict[str, Any]:
+    values, total = sorted(lengths), lengths.total()
+    ranks = list(accumulate(lengths[value] for value in values))
+
+    def nth(rank: int) -> int:
+        return values[bisect_left(ranks, rank)]
+
+    least, most = values[0], values[-1]
+    width = ceil((most - least + 1) / _BINS)
+    counts = [0] * ((most - least) // width + 1)
+    for value, count in lengths.items():
+        counts[(value - least) // width] += count
+    return {
+        "min": least,
+        "median": (nth((total + 1) // 2) + nth(total // 2 + 1)) / 2,
+        "mean": round(sum(value * count for value, count in lengths.items()) / total, 2),
+        "p90": nth(ceil(total * 9 / 10)),
+        "max": most,
+        "histogram": {"start": least, "width": width, "counts": counts},
+    }
+
+
+def _kind_of(match: Match) -> Kind:
+    game, players, components = match.game, len(match.players), match.components
+    own = components == _own_components(game.id, game.revision)
+    return Kind(
+        game.id,
+        game.revision,
+        players,
+        tuple(sorted(match.options.items())),
+        "" if own else sha256(msgspec.json.encode(components, order="sorted")).hexdigest()[:12],
+        (*(f"seat {seat + 1}" for seat in range(players)), *match.names[players:]),
+    )
+
+
+@cache
+def _own_components(id: str, revision: int) -> dict[str, Any]:
+    game = find_game(id, revision)
+    return Match.new(game, [f"@{seat + 1}" for seat in range(game.players[0])]).components

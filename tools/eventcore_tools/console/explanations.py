@@ -1,0 +1,119 @@
+"""Shows an explanation."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+
+from eventcore import Explanation
+from eventcore.game import Rule, listing
+from eventcore.output import spell
+from eventcore_tools.console.positions import say_position
+from eventcore_tools.console.reports import finding_json, finding_lines
+from eventcore_tools.console.terminal import Span, say, say_table
+
+_VERDICTS: dict[str, Span] = {
+    "legal": ("legal", "good"),
+    "consistent": ("consistent", "warn"),
+    "illegal": ("illegal", "bad"),
+    "unjudged": ("not judged", "warn"),
+}
+
+
+def say_explanation(label: str, explanation: Explanation) -> None:
+    _say_verdict(label, explanation)
+    _say_section("Rules", (rule.cite() for rule in explanation.rules))
+    _say_section("Facts", (f"{name}: {_fact(fact)}" for name, fact in explanation.facts.items()))
+    _say_section("Counting", explanation.workings)
+    if explanation.alternatives:
+        unseen = any(each.player == explanation.player and not each.seen_by for each in explanation.holdings)
+        title = f"Other moves of {explanation.player}{', for all that is known of the hand' * unseen}"
+        _say_section(title, [f"{', '.join(explanation.alternatives)}."])
+    _say_consequences(explanation)
+    _say_section("Who could see what", _holding_lines(explanation))
+    readings = [f"With {each.option}={each.value}: {each.message}" for each in explanation.readings]
+    if explanation.before is not None:
+        if explanation.kind == "move" and explanation.verdict != "unjudged" and explanation.before.options:
+            _say_section("Other readings", readings or ["No option changes the answer."])
+        say()
+        say(("The position before", "bold"))
+        say_position(explanation.before)
+    for finding in explanation.breaks:
+        for line in finding_lines(label, finding, None):
+            say(*line)
+
+
+def explanation_json(label: str, explanation: Explanation) -> dict[str, Any]:
+    before = explanation.before
+    return {
+        "path": label,
+        **msgspec.structs.asdict(explanation),
+        "before": before
+        and {"version": before.version, "to_move": before.to_move, "standings": before.standings()},
+        "findings": [finding_json(finding) for finding in explanation.findings],
+        "rules": [_rule_json(rule) for rule in explanation.rules],
+        "facts": msgspec.to_builtins(dict(explanation.facts), enc_hook=str),
+        "consequences": [msgspec.structs.asdict(each) for each in explanation.consequences],
+        "holdings": msgspec.to_builtins(explanation.holdings),
+        "readings": msgspec.to_builtins(explanation.readings),
+        "breaks": [finding_json(finding) for finding in explanation.breaks],
+    }
+
+
+def _rule_json(rule: Rule) -> dict[str, str | None]:
+    return {name: getattr(rule, name) for name in ("id", "source", "section", "text", "ruling")}
+
+
+def _say_verdict(label: str, explanation: Explanation) -> None:
+    what = {"set-up": "the set-up", "move": f"move {explanation.at}", "ruling": f"entry {explanation.at}"}
+    verdict = "a ruling" if explanation.kind == "ruling" else _VERDICTS[explanation.verdict]
+    marks = ["tried"] * explanation.tried + ["taken back"] * (not explanation.in_force)
+    marks += ["let stand"] * any(each.excused == "let stand" for each in explanation.findings)
+    say((f"{label}, {what[explanation.kind]}", "bold"), "".join(f", {mark}" for mark in marks), ": ", verdict)
+    say("  ", explanation.text)
+    for finding in explanation.findings:
+        say("  ", (finding.message, "bad"))
+    if explanation.findings and not explanation.tried and not any(f.excused for f in explanation.findings):
+        can_stand = all(each.can_stand for each in explanation.findings)
+        say("  A judge can let it stand, or take it back." if can_stand else "  It cannot stand.")
+    if explanation.verdict == "consistent":
+        say("  It rests on something unseen. Nothing contradicts the rules, which is no proof.")
+    for note in explanation.notes:
+        say("  ", note)
+
+
+def _fact(fact: object) -> str:
+    return ", ".join(map(spell, fact)) if isinstance(fact, tuple) and fact else spell(fact)
+
+
+def _say_section(title: str, lines: Iterable[str]) -> None:
+    for number, line in enumerate(lines):
+        if not number:
+            say()
+            say((title, "bold"))
+        say("  ", line)
+
+
+def _say_consequences(explanation: Explanation) -> None:
+    if explanation.consequences:
+        say()
+        say((f"Consequences{', as played' * bool(explanation.findings)}", "bold"))
+        rows = [
+            [each.text, each.rule.id, "all" if each.seen_by is None else listing(each.seen_by) or "nobody"]
+            for each in explanation.consequences
+        ]
+        say_table([["", "rule", "seen by"], *rows], indent="  ")
+
+
+def _holding_lines(explanation: Explanation) -> Iterator[str]:
+    for each in explanation.holdings:
+        subject = f"{each.player}'s {each.fact}: {spell(each.value)}"
+        if not (isinstance(each.value, list) and None in each.value):
+            yield (
+                f"{subject}, seen only by {listing(each.seen_by)}." if each.seen_by else f"{subject}, secret."
+            )
+        elif each.may is None:
+            yield f"{subject}. What it holds could not be deduced."
+        else:
+            must = f"It must hold {listing(each.must)}" if each.must else "No card is certain"
+            yield f"{subject}. {must}; it may hold {listing(each.may, 'or', most=len(each.may))}."

@@ -1,0 +1,55 @@
+"""The phrases that the commands and the pages share."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from eventcore import Match
+from eventcore.game import Game
+
+if TYPE_CHECKING:
+    from eventcore import Difference
+
+
+def plural(count: int, noun: str) -> str:
+    """The noun as it follows that count."""
+    return noun if count == 1 else f"{noun}s"
+
+
+def moves_text(first: int, last: int) -> str:
+    return f"move {first}" if first == last else f"moves {first}-{last}"
+
+
+def state_of_play(match: Match) -> str:
+    if not match.over:
+        return f"{' and '.join(match.to_move)} to move."
+    if not match.winners:
+        return "The game is over, with no winner."
+    return f"{' and '.join(match.winners)} win{'s' if len(match.winners) == 1 else ''}."
+
+
+def seen_as(view: Match) -> str:
+    return f"{view.viewer or 'a spectator'} sees it"
+
+
+def player_counts(game: Game[Any]) -> str:
+    fewest, most = game.players[0], game.players[-1]
+    return str(fewest) if fewest == most else f"{fewest} to {most}"
+
+
+def chosen_options(game: Game[Any], options: Iterable[tuple[str, str]]) -> list[str]:
+    """`NAME=VALUE` for each option that is not at its default."""
+    defaults = {option.name: option.values[0] for option in game.options}
+    return [f"{name}={value}" for name, value in options if value != defaults[name]]
+
+
+def after_shared(difference: "Difference") -> str:
+    return f"after {difference.shared} shared {plural(difference.shared, 'move')}"
+
+
+def what_changed(change: Any) -> str:
+    """The name of one of a difference's changes."""
+    return f"{change.player}'s {change.what}" if change.player else str(change.what)
+
+
+def moves_in_force(match: Match) -> int:
+    return sum(entry.seat is not None for entry in match.entries(in_force=True))

@@ -1,0 +1,1 @@
+"""What a command line names: arguments, files, folders and stores."""
