@@ -45,6 +45,11 @@ def public_modules():
                 yield module
 
 
+def released_name(module):
+    """A bundled game has two names, and is listed under the shorter."""
+    return module.__name__.replace("eventcore.games.", "games.")
+
+
 def parameters(label, function):
     """A line for each parameter, so that adding an optional one changes no line."""
     for place, parameter in enumerate(inspect.signature(function).parameters.values()):
@@ -80,7 +85,7 @@ def class_lines(label, cls):
 def api_lines():
     for module in public_modules():
         for name in module.__all__:
-            label, value = f"{module.__name__}.{name}", getattr(module, name)
+            label, value = f"{released_name(module)}.{name}", getattr(module, name)
             yield label
             if inspect.isclass(value) and value.__module__.startswith(("eventcore", "games")):
                 yield from class_lines(label, value)

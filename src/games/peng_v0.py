@@ -4,8 +4,9 @@ from typing import Any
 
 from eventcore import Match, find_game
 from eventcore.pettingzoo import GameEnv, wrap
-from games.peng.state import Table
-from games.peng.workings import progress
+
+from .peng.state import Table
+from .peng.workings import progress
 
 __all__ = ["env", "raw_env"]
 

@@ -4,10 +4,11 @@ from typing import Any, get_args
 
 from eventcore import Match, find_game
 from eventcore.pettingzoo import GameEnv, wrap
-from games.talent_show.components import COIN_CAP, GOAL
-from games.talent_show.events import Phase
-from games.talent_show.rules import total
-from games.talent_show.state import Table
+
+from .talent_show.components import COIN_CAP, GOAL
+from .talent_show.events import Phase
+from .talent_show.rules import total
+from .talent_show.state import Table
 
 __all__ = ["env", "raw_env"]
 

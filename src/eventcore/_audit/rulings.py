@@ -10,8 +10,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from eventcore._base.encodings import wide_encoding
 from eventcore._base.errors import FileError, RulingError
-from eventcore._base.files import Path, file_errors, wide_encoding, write_atomically
+from eventcore._base.files import Path, file_errors, write_atomically
 from eventcore._base.locks import locked
 from eventcore._base.text import visible
 from eventcore._log.entries import RulingKind

@@ -11,8 +11,9 @@ from msgspec import Struct
 
 from eventcore._base import json as _json
 from eventcore._base import limits
+from eventcore._base.encodings import decode_text
 from eventcore._base.errors import SetupError
-from eventcore._base.files import Path, decode_text, file_errors
+from eventcore._base.files import Path, file_errors
 from eventcore._base.text import quote, unknown, visible
 from eventcore.game import Game
 

@@ -11,8 +11,9 @@ from itertools import chain
 from typing import IO, TypeGuard
 
 from eventcore._base import limits
+from eventcore._base.encodings import wide_encoding
 from eventcore._base.errors import FileError, UsageError
-from eventcore._base.files import Path, file_errors, wide_encoding
+from eventcore._base.files import Path, file_errors
 from eventcore._base.text import visible
 
 Input = Path | bytes | bytearray | memoryview | IO[bytes]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from eventcore._base import limits
-from eventcore._base.files import split_lines
+from eventcore._base.encodings import split_lines
 from eventcore._log.findings import Finding, unreadable
 from eventcore._log.source import LONG_LINE, BadSource
 from eventcore._records.fields import TITLE_LINES

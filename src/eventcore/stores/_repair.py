@@ -10,7 +10,8 @@ from itertools import count
 from msgspec import Struct
 
 from eventcore._base import limits
-from eventcore._base.files import Path, file_errors, sync_folder, wide_encoding, write_atomically
+from eventcore._base.encodings import wide_encoding
+from eventcore._base.files import Path, file_errors, sync_folder, write_atomically
 from eventcore._base.locks import locked
 from eventcore._base.text import visible
 from eventcore._log.findings import InvalidLog, unreadable

@@ -3,15 +3,16 @@
 import os
 
 from eventcore.game import Components, Game
-from games.peng import components, notation, picture, rulebook, rules, state, workings
-from games.peng.events import Pop, Walk
+
+from . import components, notation, picture, rulebook, rules, state, workings
+from .events import Pop, Walk
 
 __all__ = ["GAME", "Pop", "Walk"]
 
 
 def _drawing(table: state.Table, names: tuple[str, ...]) -> str:
     # Imported on first use, as most commands draw nothing.
-    from games.peng.drawing import drawing
+    from .drawing import drawing
 
     return drawing(table, names)
 

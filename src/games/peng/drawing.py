@@ -7,11 +7,12 @@ from html import escape
 from itertools import pairwise
 
 from eventcore.output import seat_colours
-from games import _art as art
-from games._art import INK, PAPER, WIDTH, at, group, text
-from games.peng.components import POP_CARD, Board, is_refill, value
-from games.peng.layout import Layout, Spot, lay_out
-from games.peng.state import DECK, DISCARD, HANDS, Table
+
+from .. import _art as art
+from .._art import INK, PAPER, WIDTH, at, group, text
+from .components import POP_CARD, Board, is_refill, value
+from .layout import Layout, Spot, lay_out
+from .state import DECK, DISCARD, HANDS, Table
 
 _STATION = "#8fdcd6"
 _TILE_WIDTH, _TILE_HEIGHT, _GAP = 205, 64, 6

@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from eventcore.game import Chance, Event, Move, Named, Seat, SecretCard
-from games.peng import rulebook
+
+from . import rulebook
 
 __all__ = [
     "Advanced",

@@ -11,8 +11,8 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from games._art import WIDTH
-from games.peng.components import Board
+from .._art import WIDTH
+from .components import Board
 
 _HEADROOM = 56
 _FOOT = 16

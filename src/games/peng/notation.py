@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from eventcore.game import Event, Fact, Notation, Seat, Terms, UnreadableMove, Words
-from games.peng import events
-from games.peng.components import POP_CARD
-from games.peng.events import Pop, Walk
-from games.peng.routes import ROUTES
-from games.peng.state import HANDS, Table
+
+from . import events
+from .components import POP_CARD
+from .events import Pop, Walk
+from .routes import ROUTES
+from .state import HANDS, Table
 
 PHRASES: dict[type[Event], str] = {
     events.Dealt: "is dealt {card:card}",

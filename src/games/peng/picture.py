@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from games.peng.state import DECK, DISCARD, Table
+from .state import DECK, DISCARD, Table
 
 _WIDTH = 76
 

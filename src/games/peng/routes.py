@@ -6,9 +6,10 @@ from functools import partial
 from msgspec import Struct
 
 from eventcore.game import MAX_CARDS, Memo
-from games.peng.components import is_refill, value
-from games.peng.events import Walk
-from games.peng.state import Hedgehog, Race
+
+from .components import is_refill, value
+from .events import Walk
+from .state import Hedgehog, Race
 
 
 class Route(Struct, frozen=True, gc=False):

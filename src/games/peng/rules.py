@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from eventcore.game import Draw, HoldsOnly, Refusal, Seat, Steps
-from games.peng.components import HAND_SIZE, POP_CARD, is_refill
-from games.peng.events import (
+
+from .components import HAND_SIZE, POP_CARD, is_refill
+from .events import (
     Advanced,
     Dealt,
     Drew,
@@ -19,8 +20,8 @@ from games.peng.events import (
     WalkedBack,
     Won,
 )
-from games.peng.routes import ROUTES
-from games.peng.rulebook import (
+from .routes import ROUTES
+from .rulebook import (
     DISTANCE,
     HAND,
     IDLE_POP,
@@ -30,7 +31,7 @@ from games.peng.rulebook import (
     RETURN,
     SAFE_ZONE,
 )
-from games.peng.state import DECK, HANDS, Hedgehog, Race, Table
+from .state import DECK, HANDS, Hedgehog, Race, Table
 
 POPS = [Pop(seat) for seat in range(len(HANDS))]
 

@@ -6,8 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore.game import Pile, Piles, Reducers, Setup, Transfer
-from games.peng.components import POP_CARD, Board, Components, check_components
-from games.peng.events import (
+
+from .components import POP_CARD, Board, Components, check_components
+from .events import (
     Advanced,
     Dealt,
     Drew,

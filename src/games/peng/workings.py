@@ -5,10 +5,11 @@ from functools import lru_cache
 from itertools import islice
 
 from eventcore.game import Seat
-from games.peng.components import Board, is_refill, value
-from games.peng.events import Pop, Walk
-from games.peng.routes import ROUTES
-from games.peng.state import Table
+
+from .components import Board, is_refill, value
+from .events import Pop, Walk
+from .routes import ROUTES
+from .state import Table
 
 # A board can fork so often that its ways are beyond counting.
 _MOST_WAYS = 8

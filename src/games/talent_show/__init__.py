@@ -3,15 +3,16 @@
 import os
 
 from eventcore.game import Components, Game
-from games.talent_show import components, notation, picture, rulebook, rules, state, workings
-from games.talent_show.events import Pass, Perform, Recruit, Remove, Score, Step
+
+from . import components, notation, picture, rulebook, rules, state, workings
+from .events import Pass, Perform, Recruit, Remove, Score, Step
 
 __all__ = ["GAME", "Pass", "Perform", "Recruit", "Remove", "Score", "Step"]
 
 
 def _drawing(table: state.Table, names: tuple[str, ...]) -> str:
     # Imported on first use, as most commands draw nothing.
-    from games.talent_show.drawing import drawing
+    from .drawing import drawing
 
     return drawing(table, names)
 

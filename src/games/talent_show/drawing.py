@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from eventcore.output import seat_colours
-from games import _art as art
-from games._art import INK, PAPER, WIDTH, aside, at, group, text
-from games.talent_show.components import GOAL, Icon
-from games.talent_show.rules import cost, total
-from games.talent_show.state import BOX, DECKS, DISCARDS, HANDS, MARKET, STAGES, Show, Table
+
+from .. import _art as art
+from .._art import INK, PAPER, WIDTH, aside, at, group, text
+from .components import GOAL, Icon
+from .rules import cost, total
+from .state import BOX, DECKS, DISCARDS, HANDS, MARKET, STAGES, Show, Table
 
 _GOLD = "#f6cf4f"
 _COLUMNS, _PITCH, _ROW = 17, 24, 54

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from eventcore.game import Card, Chance, Event, Move, Seat, SecretCard
-from games.talent_show import rulebook
+
+from . import rulebook
 
 __all__ = [
     "Asked",

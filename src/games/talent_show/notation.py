@@ -1,9 +1,10 @@
 """The Talent Show in words: how moves are written, events told and standings listed."""
 
 from eventcore.game import Event, Fact, Notation, Seat, Terms, UnreadableMove, Words, unknown
-from games.talent_show import events as e
-from games.talent_show.events import AnyMove, Pass, Perform, Recruit, Remove, Score, Step
-from games.talent_show.state import DISCARDS, HANDS, Table
+
+from . import events as e
+from .events import AnyMove, Pass, Perform, Recruit, Remove, Score, Step
+from .state import DISCARDS, HANDS, Table
 
 PHRASES: dict[type[Event], str] = {
     e.Dealt: "is dealt {card:card}",

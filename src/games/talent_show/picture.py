@@ -1,8 +1,8 @@
 """The track, the stage and the market, drawn in a terminal."""
 
-from games.talent_show.components import GOAL
-from games.talent_show.rules import cost, total
-from games.talent_show.state import BOX, MARKET, STAGES, Table
+from .components import GOAL
+from .rules import cost, total
+from .state import BOX, MARKET, STAGES, Table
 
 
 def picture(table: Table, names: tuple[str, ...]) -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from eventcore.game import Chance, Draw, Refusal, Seat, Steps
-from games.talent_show import events as e
-from games.talent_show import rulebook
-from games.talent_show.components import COIN_CAP, GOAL, HAND_SIZE, STEP_COST
-from games.talent_show.events import AnyMove, Pass, Perform, Recruit, Remove, Score, Step
-from games.talent_show.state import DECKS, DISCARDS, HANDS, MARKET, Table
+
+from . import events as e
+from . import rulebook
+from .components import COIN_CAP, GOAL, HAND_SIZE, STEP_COST
+from .events import AnyMove, Pass, Perform, Recruit, Remove, Score, Step
+from .state import DECKS, DISCARDS, HANDS, MARKET, Table
 
 # The moves of each phase, and how a refusal puts them.
 _ASKED_FOR: dict[e.Phase, tuple[tuple[type, ...], str]] = {

@@ -7,8 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore.game import Event, Pile, Piles, Reducers, Setup, Transfer, put
-from games.talent_show import events as e
-from games.talent_show.components import CardKind, Components, Icon, check_components
+
+from . import events as e
+from .components import CardKind, Components, Icon, check_components
 
 MARKET = Pile("market")
 BOX = Pile("box")

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from eventcore.game import Seat
-from games.talent_show.components import GOAL, STEP_COST
-from games.talent_show.events import AnyMove, Perform, Recruit, Score, Step
-from games.talent_show.rules import cost, total
-from games.talent_show.state import MARKET, Table
+
+from .components import GOAL, STEP_COST
+from .events import AnyMove, Perform, Recruit, Score, Step
+from .rules import cost, total
+from .state import MARKET, Table
 
 
 def progress(table: Table, seat: Seat) -> float:

@@ -317,3 +317,34 @@ def test_a_slip_about_olaf_gets_advice_that_fits(lines, advice):
         advice
         in validate(f"game: talent-show\nplayers: Red, Blue\nRed 3\n{lines}".encode()).findings[0].message
     )
+
+
+@pytest.mark.parametrize("seat", ["numpy.int64(1)", "True", "1.0", "'1'", "1.5", "numpy.array([1, 1])"])
+def test_what_was_played_before_changes_no_answer(seat):
+    code = f"""
+import numpy
+from eventcore import Match, UnreadableMove
+from games.peng import Pop
+match = Match.loads("game: peng\\nplayers: Red, Blue\\nRed 6\\nBlue 1")
+for seat in ({seat}, 1, {seat}):
+    try:
+        print(match.play("Red", Pop(seat)).entry(3).move)
+    except UnreadableMove:
+        print("refused")
+"""
+    fresh, plain, later = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert fresh == later == (plain if seat in ("numpy.int64(1)", "True", "1.0") else "refused")
+
+
+@pytest.mark.parametrize(("name", "log"), [("seeded", "peng-4.jsonl"), ("halted", "peng-faults.jsonl")])
+def test_a_match_that_the_release_pickled_loads(name, log):
+    match = pickle.loads((ROOT / f"tests/released/1/{name}.pickle").read_bytes())
+    assert match.dumps() == (ROOT / "replays/golden" / log).read_bytes()
+
+
+def test_a_note_stays_in_force_when_the_moves_around_it_are_taken_back():
+    match = play_on(random_game(moves=3).with_ruling("note", 2, by="Judge"), 1)
+    match = play_on(match.with_ruling("rewind", 2, by="Judge"), 1)
+    assert [entry.n for entry in match.entries(in_force=True)] == [0, 1, 2, 4, 6, 7]
+    assert [n for n in range(8) if not match.is_in_force(n)] == [3, 5]
+    assert [entry.n for entry in match.entries(after=4, in_force=True)] == [6, 7]

@@ -1,0 +1,1 @@
+from games.peng.events import *

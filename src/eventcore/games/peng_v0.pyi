@@ -1,0 +1,1 @@
+from games.peng_v0 import *

@@ -1,0 +1,1 @@
+from games.talent_show.events import *
