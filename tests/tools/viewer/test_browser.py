@@ -64,14 +64,14 @@ def branches(game):
     return a, b
 
 
-def reel(page, name):
-    return page.locator(f'[data-reel="{name}"]')
+def slot(page, name):
+    return page.locator(f'[data-slot="{name}"]')
 
 
 def assert_shows(page, match, side=""):
     """The page has that match's last sentence, and exactly its drawing."""
-    expect(reel(page, f"told{side}")).to_contain_text(match.narrate())
-    drawn = reel(page, f"board{side}").evaluate("e => new XMLSerializer().serializeToString(e.firstChild)")
+    expect(slot(page, f"told{side}")).to_contain_text(match.narrate())
+    drawn = slot(page, f"board{side}").evaluate("e => new XMLSerializer().serializeToString(e.firstChild)")
     assert ElementTree.canonicalize(drawn) == ElementTree.canonicalize(match.drawing())
 
 
@@ -92,7 +92,7 @@ def test_an_exported_game_steps_seeks_and_switches_viewpoint(visit, tmp_path, ga
     page.locator("#moves a").nth(12).click()
     assert_shows(page, match.at(12))
     for event in match.entry(12).events:
-        expect(reel(page, "rules")).to_contain_text(type(event).rule.cite())
+        expect(slot(page, "rules")).to_contain_text(type(event).rule.cite())
     for label, viewer in (("Player 2: Blue", "Blue"), ("A spectator", None)):
         page.get_by_label("Viewpoint").select_option(label=label)
         assert_shows(page, match.view(viewer).at(12))
@@ -102,7 +102,7 @@ def test_an_exported_game_steps_seeks_and_switches_viewpoint(visit, tmp_path, ga
 @pytest.mark.parametrize("game", GAMES)
 def test_every_step_unpacks_to_the_drawing_that_was_packed(visit, game):
     match = random_game(game, 2, moves=70).view("Red")
-    boards = visit(html_of(match)).evaluate("Array.from({length: last + 1}, (_, at) => frame('board', at))")
+    boards = visit(html_of(match)).evaluate("Array.from({length: last + 1}, (_, at) => htmlAt('board', at))")
     assert boards == [match.at(n).drawing() for n in range(match.version + 1)]
 
 
@@ -111,11 +111,11 @@ def test_opening_a_finding_shows_its_move_rule_and_alternatives(visit, game):
     report = validate(faulty(game))
     [finding] = report.findings
     page = visit(html_of(faulty(game)))
-    expect(reel(page, "verdict")).to_have_text("illegal")
+    expect(slot(page, "verdict")).to_have_text("illegal")
     page.get_by_role("region", name="Findings and rulings").get_by_role("link").click()
     assert_shows(page, report.whole.at(finding.entry))
     for words in (finding.message, report.whole.game.rule(finding.rule).cite(), finding.allowed[0]):
-        expect(reel(page, "faults")).to_contain_text(words)
+        expect(slot(page, "faults")).to_contain_text(words)
     expect(page.locator("#moves [aria-current] .tag")).to_have_text("illegal")
 
 
@@ -123,7 +123,7 @@ def test_rulings_and_what_they_took_back_are_marked(visit):
     match = random_game(moves=6).with_ruling("rewind", 4, by="Judge", reason="A card fell")
     page = visit(html_of(match))
     expect(page.locator("#moves a:has(.undone) > b")).to_have_text(["5", "6"])
-    reel(page, "marks").get_by_text("A card fell").click()
+    slot(page, "marks").get_by_text("A card fell").click()
     assert_shows(page, match)
 
 
@@ -165,7 +165,7 @@ def test_markup_in_names_titles_and_reasons_stays_text(visit, game):
     expect(page.locator(".seats bdi")).to_have_text(MARKUP)
     assert page.locator("img, u").count() == 0
     page = visit(diff_page(match, other, diff(match, other), (MARKUP[0], MARKUP[2])))
-    expect(reel(page, "label-a")).to_have_text(MARKUP[0])
+    expect(slot(page, "label-a")).to_have_text(MARKUP[0])
     assert page.locator("img, u").count() == 0
 
 
@@ -175,11 +175,11 @@ def test_two_games_open_side_by_side_where_they_part(visit, game):
     page = visit(diff_page(a, b, diff(a, b), ("one", "two")))
     assert_shows(page, a.at(10), "-a")
     assert_shows(page, b.at(10), "-b")
-    left, right = (reel(page, f"board-{side}").bounding_box() for side in "ab")
+    left, right = (slot(page, f"board-{side}").bounding_box() for side in "ab")
     assert left["x"] + left["width"] < right["x"]
     page.keyboard.press("End")
     assert_shows(page, a, "-a")
-    expect(reel(page, "told-b")).to_have_text("No more moves.")
+    expect(slot(page, "told-b")).to_have_text("No more moves.")
 
 
 def test_a_remark_does_not_put_the_two_sides_out_of_step(visit):
@@ -197,9 +197,9 @@ def test_a_game_with_no_drawing_is_shown_by_its_standings(visit):
     register(sealed_bids.GAME)
     match = random_game("sealed-bids")
     page = visit(html_of(match), f"#move={match.version}&as=public")
-    expect(reel(page, "board")).to_be_hidden()
+    expect(slot(page, "board")).to_be_hidden()
     expect(page.locator("thead th")).to_have_text(["player", *match.standings()["Red"]])
-    expect(reel(page, "status")).to_contain_text(match.winners[0])
+    expect(slot(page, "status")).to_contain_text(match.winners[0])
 
 
 @pytest.mark.parametrize("game", GAMES)

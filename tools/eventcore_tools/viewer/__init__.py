@@ -1,4 +1,4 @@
-"""Self-contained web pages. Python draws every position, and the page's script only turns to them."""
+"""Self-contained web pages. Python draws every position, and the page's script only chooses which to show."""
 
 from eventcore_tools.viewer.comparison import diff_page
 from eventcore_tools.viewer.replay import replay_page

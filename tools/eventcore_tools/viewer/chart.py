@@ -7,7 +7,7 @@ from eventcore_tools.viewer.markup import text
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 42, 388, 14, 124
 _DASHES = ("none", "7 3", "2 3", "8 3 2 3")
-_BADGE = 17
+_BADGE_HEIGHT = 17
 
 
 def race_chart(names: Sequence[str], progress: Sequence[Sequence[float]], marked: Iterable[int]) -> str:
@@ -18,9 +18,9 @@ def race_chart(names: Sequence[str], progress: Sequence[Sequence[float]], marked
         [round(_BOTTOM - (_BOTTOM - _TOP) * min(max(each, 0), 1)) for each in series]
         for series in zip(*progress, strict=True)
     ]
-    colours, ends = seat_colours(names), _spread([series[-1] for series in ys])
+    colours, ends = seat_colours(names), _moved_apart([series[-1] for series in ys])
     lines = "".join(
-        f'<path class="line" d="{_steps(xs, series)}" stroke="{colours[seat]}" '
+        f'<path class="line" d="{_line_path(xs, series)}" stroke="{colours[seat]}" '
         f'stroke-dasharray="{_DASHES[seat % len(_DASHES)]}"/>'
         f'<circle cx="{_RIGHT + 14}" cy="{ends[seat]}" r="8" fill="{colours[seat]}"/>'
         f'<text class="number" x="{_RIGHT + 14}" y="{ends[seat] + 4}">{seat + 1}</text>'
@@ -29,7 +29,7 @@ def race_chart(names: Sequence[str], progress: Sequence[Sequence[float]], marked
     ticks = "".join(f"M{xs[step]:g} {_BOTTOM + 1}l4 7h-8Z" for step in sorted(set(marked)))
     summary = ", ".join(f"{name} {each:.0%}" for name, each in zip(names, progress[-1], strict=True))
     return (
-        f'<svg viewBox="0 0 420 {max(_BOTTOM + 24, max(ends) + _BADGE)}" role="img" '
+        f'<svg viewBox="0 0 420 {max(_BOTTOM + 24, max(ends) + _BADGE_HEIGHT)}" role="img" '
         f'aria-label="Progress move by move. At the end: {text(summary)}.">'
         f'<path class="grid" d="M{_LEFT} {_TOP}H{_RIGHT}M{_LEFT} {(_TOP + _BOTTOM) // 2}H{_RIGHT}'
         f'M{_LEFT} {_BOTTOM}H{_RIGHT}"/>'
@@ -41,15 +41,15 @@ def race_chart(names: Sequence[str], progress: Sequence[Sequence[float]], marked
     )
 
 
-def _steps(xs: list[float], ys: list[int]) -> str:
+def _line_path(xs: list[float], ys: list[int]) -> str:
     turns = (f"H{xs[n - 1]:g}L{xs[n]:g} {ys[n]}" for n in range(1, len(ys)) if ys[n] != ys[n - 1])
     return f"M{xs[0]:g} {ys[0]}{''.join(turns)}H{_RIGHT}"
 
 
-def _spread(ys: list[int]) -> list[int]:
+def _moved_apart(ys: list[int]) -> list[int]:
     """The same heights, moved apart so that no badge covers another."""
     spread, least = list(ys), _TOP
     for place, seat in enumerate(sorted(range(len(ys)), key=ys.__getitem__)):
-        spread[seat] = max(min(ys[seat], _BOTTOM - _BADGE * (len(ys) - place - 1)), least)
-        least = spread[seat] + _BADGE
+        spread[seat] = max(min(ys[seat], _BOTTOM - _BADGE_HEIGHT * (len(ys) - place - 1)), least)
+        least = spread[seat] + _BADGE_HEIGHT
     return spread

@@ -14,12 +14,12 @@ _Pair = tuple[int | None, int | None]
 
 
 def diff_page(a: Match, b: Match, difference: Difference, labels: tuple[str, str]) -> str:
-    """Both games, move in force beside move in force. The page opens where they part."""
+    """Both games side by side, without moves that were taken back. The page opens where they first differ."""
     pairs: list[_Pair] = list(zip_longest(_in_force(a), _in_force(b)))
     parting = next((step for step, pair in enumerate(pairs) if pair == difference.parted_at), None)
     page = Page()
-    reels = page.viewpoint("all", "Everything")
-    sides = [(side, match, markup.roll_call(match)) for side, match in zip("ab", (a, b), strict=True)]
+    slots = page.viewpoint("all", "Everything")
+    sides = [(side, match, markup.seat_labels(match)) for side, match in zip("ab", (a, b), strict=True)]
     for step, pair in enumerate(pairs):
         mark = span("tag fault", "they part here") * (step == parting)
         cells = ""
@@ -27,23 +27,23 @@ def diff_page(a: Match, b: Match, difference: Difference, labels: tuple[str, str
             position = match if n is None else match.at(n)
             told = span("aside", "No more moves.") if n is None else markup.sentence(match, n)
             cells += f'<span class="told">{told}{mark}</span>'
-            reels[f"name-{side}"].add("The end" if n is None else markup.entry_name(match, n))
-            reels[f"told-{side}"].add(told + mark)
-            reels[f"status-{side}"].add(markup.status(position))
-            reels[f"board-{side}"].add(markup.board(position))
-            reels[f"standings-{side}"].add(markup.standings(position, seats))
-        reels["moves"].add(cells)
+            slots[f"name-{side}"].add("The end" if n is None else markup.entry_name(match, n))
+            slots[f"told-{side}"].add(told + mark)
+            slots[f"status-{side}"].add(markup.status(position))
+            slots[f"board-{side}"].add(markup.board(position))
+            slots[f"standings-{side}"].add(markup.standings(position, seats))
+        slots["moves"].add(cells)
     for (side, match, _), label in zip(sides, labels, strict=True):
-        reels[f"label-{side}"].add(text(label))
-        reels[f"notes-{side}"].add(markup.setting(match))
-    reels["changes"].add(_changes(difference))
+        slots[f"label-{side}"].add(text(label))
+        slots[f"notes-{side}"].add(markup.setup_notes(match))
+    slots["changes"].add(_changes(difference))
     title = " and ".join(dict.fromkeys((a.game.title, b.game.title)))
     heading = f"<h1>{text(title)}: two games compared</h1>{_summary(difference, parting)}"
     return page.render("diff", title=" and ".join(labels), heading=heading, start=parting or 0)
 
 
 def _in_force(match: Match) -> list[int]:
-    """The entries that `diff` aligns: no remark, and nothing that was taken back."""
+    """The entries that `diff` pairs up: none that was taken back, and no ruling about an earlier entry."""
     return [e.n for e in match.entries(in_force=True) if not e.ruling or e.ruling.entry is None]
 
 

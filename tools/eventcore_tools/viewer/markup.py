@@ -43,7 +43,7 @@ def badges(match: Match) -> list[str]:
     ]
 
 
-def roll_call(match: Match) -> list[str]:
+def seat_labels(match: Match) -> list[str]:
     """Each seat's badge and name."""
     return [f"{badge}<bdi>{text(name)}</bdi>" for badge, name in zip(badges(match), match.names, strict=True)]
 
@@ -57,7 +57,7 @@ def board(match: Match) -> str:
 
 
 def standings(match: Match, seats: list[str]) -> str:
-    """The table of standings, given the `roll_call`."""
+    """The table of standings, given the `seat_labels`."""
     held = list(match.standings().values())
     facts = list(dict.fromkeys(fact for each in held for fact in each))
     rows = (
@@ -72,7 +72,7 @@ def status(match: Match) -> str:
 
 
 def sentence(match: Match, n: int) -> str:
-    # A span a clause: most clauses recur, and are then stored once.
+    # Each clause gets its own span, because a page stores equal spans only once and most clauses recur.
     return "; ".join(f"<span>{text(clause)}</span>" for clause in match.narrate(n).split("; "))
 
 
@@ -90,7 +90,7 @@ def rules(match: Match, n: int) -> str:
     return "".join(citation(rule) for rule in cited if isinstance(rule, Rule))
 
 
-def setting(match: Match) -> str:
+def setup_notes(match: Match) -> str:
     """The options that are not the defaults, and what is made up about the components."""
     chosen = chosen_options(match.game, sorted(match.options.items()))
     notes = (f"Options: {', '.join(chosen)}." if chosen else None, match.stand_in)

@@ -1,4 +1,4 @@
-"""Puts a page together from the assets and the reels."""
+"""Puts a page together from the files in `assets/` and the contents of its slots."""
 
 import json
 import re
@@ -9,38 +9,40 @@ from importlib.resources import files
 from string import Template
 
 from eventcore_tools.viewer.markup import text
-from eventcore_tools.viewer.reels import Numbers, Pool, Reel
+from eventcore_tools.viewer.slots import Catalogue, Numbers, Slot
 
 
 class Page:
-    """An element with `data-reel="NAME"` shows that reel's frame for the step, or its last frame.
+    """A page that the reader steps through. Each viewpoint, such as one player's, has slots of its own.
 
-    The reel "moves" fills the move list instead. Each viewpoint has reels of its own.
+    An element with `data-slot="NAME"` shows what that slot holds for the current step. A slot with fewer
+    steps stays at its last, so HTML that never changes is added once. The slot "moves" has no such element:
+    each of its steps is a row of the move list.
     """
 
     def __init__(self) -> None:
-        self._pool = Pool()
-        self._viewpoints: dict[str, tuple[str, dict[str, Reel]]] = {}
+        self._catalogue = Catalogue()
+        self._viewpoints: dict[str, tuple[str, dict[str, Slot]]] = {}
 
-    def viewpoint(self, key: str, label: str) -> dict[str, Reel]:
-        """Adds a viewpoint, and gives its reels by name. The page opens on the first one."""
-        self._viewpoints[key] = label, defaultdict(lambda: Reel(self._pool))
+    def viewpoint(self, key: str, label: str) -> dict[str, Slot]:
+        """Adds a viewpoint, and gives its slots by name. The page opens on the first one."""
+        self._viewpoints[key] = label, defaultdict(lambda: Slot(self._catalogue))
         return self._viewpoints[key][1]
 
     def render(self, layout: str, *, title: str, heading: str, start: int = 0) -> str:
         """The whole page, in the layout of that name. `heading` is HTML."""
-        _, reels = next(iter(self._viewpoints.values()))
-        # The first frames are in the page itself, for previews that run no script.
+        _, slots = next(iter(self._viewpoints.values()))
+        # The first step is in the page itself, for previews that run no script.
         body = re.sub(
-            r'data-reel="([\w-]+)"[^>]*>',
-            lambda slot: slot[0] + reels[slot[1]].first,
+            r'data-slot="([\w-]+)"[^>]*>',
+            lambda tag: tag[0] + slots[tag[1]].first_html,
             _asset(f"{layout}.html"),
         )
         style, script = _asset("viewer.css"), _asset("viewer.js")
         return Template(_asset("page.html")).substitute(
             title=text(title),
             heading=heading,
-            switch=self._switch(),
+            switch=self._viewpoint_menu(),
             body=body,
             data=self._data(start),
             style=style,
@@ -49,7 +51,7 @@ class Page:
             script_hash=_digest(script),
         )
 
-    def _switch(self) -> str:
+    def _viewpoint_menu(self) -> str:
         if len(self._viewpoints) == 1:
             return ""
         options = "".join(
@@ -59,18 +61,24 @@ class Page:
         return f'<div class="switch">{label}<select id="viewpoint">{options}</select></div>'
 
     def _data(self, start: int) -> str:
+        """The JSON for the script. A viewpoint gives each slot as an index, so equal slots are shared."""
         distinct: dict[Numbers, int] = {}
         viewpoints = [
             [
                 key,
-                {name: distinct.setdefault(tuple(reel.edits), len(distinct)) for name, reel in reels.items()},
+                {name: distinct.setdefault(tuple(slot.edits), len(distinct)) for name, slot in slots.items()},
             ]
-            for key, (_, reels) in self._viewpoints.items()
+            for key, (_, slots) in self._viewpoints.items()
         ]
-        pools = {"reels": list(distinct), "edits": list(self._pool.edits), "pieces": list(self._pool.pieces)}
-        data = {"start": start, "viewpoints": viewpoints, **pools}
-        # Only these two can end a script element early, or keep it from ending.
+        data = {
+            "start": start,
+            "viewpoints": viewpoints,
+            "slots": list(distinct),
+            "edits": list(self._catalogue.edits),
+            "pieces": list(self._catalogue.pieces),
+        }
         encoded = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+        # Within a script element, only `</` can end it early, and only `<!` can keep it from ending.
         return encoded.replace("</", "<\\/").replace("<!", "\\u003c!")
 
 

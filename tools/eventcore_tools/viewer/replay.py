@@ -10,7 +10,7 @@ from eventcore_tools.viewer import markup
 from eventcore_tools.viewer.chart import race_chart
 from eventcore_tools.viewer.markup import paragraph, span, text
 from eventcore_tools.viewer.page import Page
-from eventcore_tools.viewer.reels import Reel
+from eventcore_tools.viewer.slots import Slot
 
 _NO_PROOF = "Nothing that can be seen from here contradicts the rules. That is no proof."
 _CUT_SHORT = "The file goes on, but from here it is tampered with or unreadable, and is not shown."
@@ -20,19 +20,20 @@ def replay_page(match: Match, report: Report) -> str:
     """The page of the report's game, or of a view of it. A view's page holds nothing but that view."""
     page = Page()
     for key, label, seen in _viewpoints(match):
-        _film(page.viewpoint(key, label), seen, report)
+        _fill_slots(page.viewpoint(key, label), seen, report)
     title = match.meta.get("title")
     titles = title.split("\n")[:5] if isinstance(title, str) else []
     whose = [f"As {seen_as(match)}."] if match.is_view else []
     heading = (
         f"<h1>{text(match.game.title)}</h1>"
-        f'<ul class="seats">{"".join(f"<li>{seat}</li>" for seat in markup.roll_call(match))}</ul>'
+        f'<ul class="seats">{"".join(f"<li>{seat}</li>" for seat in markup.seat_labels(match))}</ul>'
         + "".join(paragraph(line, "subtitle") for line in titles + whose)
     )
     return page.render("replay", title=f"{match.game.title} with {', '.join(match.players)}", heading=heading)
 
 
 def _viewpoints(match: Match) -> Iterator[tuple[str, str, Match]]:
+    """Each as (key in the page's address, label, what it sees). A game without secrets has only one."""
     yield "all", "Everything", match
     if match.is_view:
         return
@@ -44,7 +45,8 @@ def _viewpoints(match: Match) -> Iterator[tuple[str, str, Match]]:
         yield "public", "A spectator", public
 
 
-def _film(reels: dict[str, Reel], match: Match, report: Report) -> None:
+def _fill_slots(slots: dict[str, Slot], match: Match, report: Report) -> None:
+    """Adds a step for each entry, as seen from the viewpoint that `match` has."""
     seen = report.view(match.viewer) if match.is_view else report
     findings = seen.findings
     found: defaultdict[int, list[Finding]] = defaultdict(list)
@@ -52,7 +54,7 @@ def _film(reels: dict[str, Reel], match: Match, report: Report) -> None:
         found[entry_of(finding, match)].append(finding)
     rulings = [entry.n for entry in match.entries() if entry.ruling]
     ruled_on = {ruling.entry: entry.n for entry in match.entries() if (ruling := entry.ruling)}
-    game, seats, badges, progress = match.game, markup.roll_call(match), markup.badges(match), []
+    game, seats, badges, progress = match.game, markup.seat_labels(match), markup.badges(match), []
     for entry in match.entries():
         n, position = entry.n, match.at(entry.n)
         tags = "".join(map(_tag, found[n])) + span("tag ruling", "ruling") * bool(entry.ruling)
@@ -60,21 +62,21 @@ def _film(reels: dict[str, Reel], match: Match, report: Report) -> None:
         tags += span("tag undone", "taken back") * (not match.is_in_force(n))
         told = markup.sentence(match, n)
         mover = "" if entry.seat is None else badges[entry.seat]
-        reels["moves"].add(f'<span class="who">{mover}</span><span class="told">{told}{tags}</span>')
-        reels["name"].add(markup.entry_name(match, n))
-        reels["told"].add(told + tags)
-        reels["status"].add(markup.status(position))
-        reels["faults"].add("".join(_fault(finding, match) for finding in found[n]))
-        reels["rules"].add(markup.rules(match, n))
-        reels["board"].add(markup.board(position))
-        reels["standings"].add(markup.standings(position, seats))
+        slots["moves"].add(f'<span class="who">{mover}</span><span class="told">{told}{tags}</span>')
+        slots["name"].add(markup.entry_name(match, n))
+        slots["told"].add(told + tags)
+        slots["status"].add(markup.status(position))
+        slots["faults"].add("".join(_fault(finding, match) for finding in found[n]))
+        slots["rules"].add(markup.rules(match, n))
+        slots["board"].add(markup.board(position))
+        slots["standings"].add(markup.standings(position, seats))
         if game.progress:
             progress.append([game.progress(position.state, seat) for seat in range(len(seats))])
     marked = [*rulings, *(n for n, each in found.items() if each)]
-    reels["chart"].add(race_chart(match.names, progress, marked) if progress else "")
-    reels["verdict"].add(_verdict(seen.verdict))
-    reels["marks"].add(_marks(match, findings, rulings))
-    reels["notes"].add("".join(map(paragraph, _notes(match, report, findings))) + markup.setting(match))
+    slots["chart"].add(race_chart(match.names, progress, marked) if progress else "")
+    slots["verdict"].add(_verdict(seen.verdict))
+    slots["marks"].add(_marks(match, findings, rulings))
+    slots["notes"].add("".join(map(paragraph, _notes(match, report, findings))) + markup.setup_notes(match))
 
 
 def _tag(finding: Finding) -> str:

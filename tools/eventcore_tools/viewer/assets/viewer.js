@@ -1,24 +1,26 @@
-// Turns to frames that were drawn beforehand. It knows no game; reels.py describes the data.
+// Fills the page's slots with the HTML that Python made for each step. It knows no game.
+// slots.py describes how that HTML is packed.
 "use strict";
 
-const BEAT_MS = 900;
+const STEP_MS = 900;
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const viewpoints = new Map(data.viewpoints);
-const [opening] = viewpoints.keys();
-const last = data.reels[viewpoints.get(opening).moves].length - 1;
+const [firstViewpoint] = viewpoints.keys();
+const last = data.slots[viewpoints.get(firstViewpoint).moves].length - 1;
 const [list, slider, play, link, chooser] = ["moves", "slider", "play", "link", "viewpoint"].map(byId);
 
 const unpacked = new Map();
 const shown = new Map();
 let step = data.start;
 let viewpoint = null;
-let beat = null;
+let playTimer = null;
 let pendingAddress = null;
 
-function unpack(reel) {
+// The numbers of the pieces that a slot shows at each step, given the numbers of its edits.
+function unpack(edits) {
   let before = [];
-  return reel.map((edit) => {
+  return edits.map((edit) => {
     const codes = data.edits[edit];
     const pieces = [];
     for (let i = 0; i < codes.length; i++) {
@@ -29,29 +31,29 @@ function unpack(reel) {
   });
 }
 
-function frame(name, at) {
-  const reel = viewpoints.get(viewpoint)[name];
-  if (!unpacked.has(reel)) unpacked.set(reel, unpack(data.reels[reel]));
-  const frames = unpacked.get(reel);
-  return frames[Math.min(at, frames.length - 1)].map((piece) => data.pieces[piece]).join("");
+function htmlAt(name, at) {
+  const slot = viewpoints.get(viewpoint)[name];
+  if (!unpacked.has(slot)) unpacked.set(slot, unpack(data.slots[slot]));
+  const steps = unpacked.get(slot);
+  return steps[Math.min(at, steps.length - 1)].map((piece) => data.pieces[piece]).join("");
 }
 
-const address = (at) => `#move=${at}${viewpoint === opening ? "" : `&as=${viewpoint}`}`;
+const address = (at) => `#move=${at}${viewpoint === firstViewpoint ? "" : `&as=${viewpoint}`}`;
 
-function look(key) {
+function setViewpoint(key) {
   if (key === viewpoint) return;
   viewpoint = key;
   if (chooser) chooser.value = key;
   const row = (_, at) =>
-    `<li><a href="${address(at)}" data-step="${at}" tabindex="-1"><b>${at}</b>${frame("moves", at)}</a></li>`;
+    `<li><a href="${address(at)}" data-step="${at}" tabindex="-1"><b>${at}</b>${htmlAt("moves", at)}</a></li>`;
   list.innerHTML = Array.from({ length: last + 1 }, row).join("");
 }
 
 function draw() {
-  for (const slot of document.querySelectorAll("[data-reel]")) {
-    const html = frame(slot.dataset.reel, step);
-    if (shown.get(slot) !== html) slot.innerHTML = html;
-    shown.set(slot, html);
+  for (const element of document.querySelectorAll("[data-slot]")) {
+    const html = htmlAt(element.dataset.slot, step);
+    if (shown.get(element) !== html) element.innerHTML = html;
+    shown.set(element, html);
   }
   slider.value = step;
   link.href = address(step);
@@ -77,7 +79,7 @@ function markRow() {
   }
 }
 
-function turnTo(at) {
+function showStep(at) {
   step = Math.max(0, Math.min(at, last));
   draw();
   // Browsers limit how often a page may change its address.
@@ -91,22 +93,22 @@ function writeAddress() {
 
 function readAddress() {
   const asked = new URLSearchParams(location.hash.slice(1));
-  look(viewpoints.has(asked.get("as")) ? asked.get("as") : opening);
+  setViewpoint(viewpoints.has(asked.get("as")) ? asked.get("as") : firstViewpoint);
   step = /^\d+$/.test(asked.get("move")) ? Math.min(Number(asked.get("move")), last) : data.start;
   setPlaying(false);
   draw();
 }
 
 function setPlaying(playing) {
-  clearInterval(beat);
-  beat = playing ? setInterval(() => (step + 1 < last ? turnTo(step + 1) : seek(last)), BEAT_MS) : null;
+  clearInterval(playTimer);
+  playTimer = playing ? setInterval(() => (step + 1 < last ? showStep(step + 1) : seek(last)), STEP_MS) : null;
   play.setAttribute("aria-label", playing ? "Pause" : "Play");
   play.classList.toggle("playing", playing);
 }
 
 function seek(at) {
   setPlaying(false);
-  turnTo(at);
+  showStep(at);
 }
 
 const actions = {
@@ -115,8 +117,8 @@ const actions = {
   next: () => seek(step + 1),
   last: () => seek(last),
   play() {
-    if (beat === null && step === last) turnTo(0);
-    setPlaying(beat === null);
+    if (playTimer === null && step === last) showStep(0);
+    setPlaying(playTimer === null);
   },
 };
 const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "next", End: "last", " ": "play" };
@@ -124,8 +126,8 @@ const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "next", End: "last"
 for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
 slider.addEventListener("input", () => seek(slider.valueAsNumber));
 chooser?.addEventListener("change", () => {
-  look(chooser.value);
-  turnTo(step);
+  setViewpoint(chooser.value);
+  showStep(step);
 });
 
 document.addEventListener("keydown", (event) => {
