@@ -28,12 +28,14 @@ import pytest
 
 GROUPS = {
     "validator": [
-        *(f"src/eventcore/_audit/{name}.py" for name in ("referee", "chain", "consequences", "claims")),
-        *(f"src/eventcore/_audit/{name}.py" for name in ("findings", "hearing", "validate")),
-        *(f"src/eventcore/{name}.py" for name in ("_judging", "_outcomes", "_log/rulings", "_log/fold")),
+        *(f"src/eventcore/_validation/{name}.py" for name in ("referee", "chain", "consequences", "claims")),
+        *(f"src/eventcore/_validation/{name}.py" for name in ("honest", "judgement")),
+        *(f"src/eventcore/_play/{name}.py" for name in ("judge", "drivers", "outcomes")),
+        *(f"src/eventcore/_log/{name}.py" for name in ("findings", "kinds", "replay", "rulings", "fold")),
+        *(f"src/eventcore/_audit/{name}.py" for name in ("validate", "report")),
     ],
     "deduction": [
-        f"src/eventcore/_audit/deduction/{name}.py" for name in ("verdict", "play", "tracing", "ledger")
+        f"src/eventcore/_validation/deduction/{name}.py" for name in ("verdict", "play", "tracing", "ledger")
     ],
     "games": [
         f"src/games/{game}/{name}.py" for game in ("peng", "talent_show") for name in ("rules", "state")
@@ -41,12 +43,16 @@ GROUPS = {
 }
 TESTS = {
     "validator": [
-        *(f"tests/engine/audit/test_{name}.py" for name in ("verdicts", "forged_logs", "unusual_games")),
-        "tests/engine/test_rulings.py",
+        *(f"tests/engine/validation/test_{name}.py" for name in ("verdicts", "forged_logs", "unusual_games")),
+        *(f"tests/engine/audit/test_{name}.py" for name in ("rulings", "report")),
+        "tests/engine/match/test_rulings.py",
     ],
     "deduction": [
-        *(f"tests/engine/audit/test_{name}.py" for name in ("deduced_faults", "unusual_games")),
-        *(f"tests/engine/deduction/test_{name}.py" for name in ("deduce", "idle_rulings")),
+        *(
+            f"tests/engine/validation/deduction/test_{name}.py"
+            for name in ("deduced_faults", "deduce", "idle_rulings")
+        ),
+        "tests/engine/validation/test_unusual_games.py",
     ],
     "games": [
         *(f"tests/games/{game}/test_rules.py" for game in ("peng", "talent_show")),
@@ -154,6 +160,12 @@ def mutants(path):
                     yield ast.Module([outer], []), function, lines, (old, new)
 
 
+def module_name(path):
+    """The name under which a file in `src/` is loaded. The games are loaded as `eventcore.games`."""
+    name = ".".join(path.relative_to(Path.cwd() / "src").with_suffix("").parts)
+    return f"eventcore.{name}" if name.startswith("games.") else name
+
+
 def install(path, module, function, live):
     """Gives the imported function the code of its mutant."""
     first = min(each.lineno for each in (function, *function.decorator_list))
@@ -233,7 +245,7 @@ class Run:
             pytest.exit("The tests could not be collected.", 2)
         self.tests = session.items
         for path in self.targets:
-            importlib.import_module(".".join(path.relative_to(Path.cwd() / "src").with_suffix("").parts))
+            importlib.import_module(module_name(path))
         for name in LAZY:
             importlib.import_module(name)
         functions = (each for each in gc.get_objects() if type(each) is FunctionType)
@@ -328,6 +340,10 @@ def main():
     earlier = arguments.again.read_text(encoding="utf-8") if arguments.again else ""
     again = set(re.sub(r"\.py:\d+", ".py", earlier).splitlines())
     root = Path(__file__).resolve().parent.parent
+    # Every group is checked, so that any run notices a file that has moved.
+    listed = [file for files in (*GROUPS.values(), *TESTS.values(), arguments.files) for file in files]
+    if missing := [file for file in listed if not (root / file.partition(":")[0]).is_file()]:
+        parser.error(f"no such file: {', '.join(missing)}")
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder).resolve()
         for part in ("src", "tools", "tests", "replays", "docs"):
