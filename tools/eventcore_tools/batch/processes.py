@@ -1,7 +1,8 @@
 """A pool of processes on this machine. Run as a module, it is one of them.
 
-With `concurrent.futures.ProcessPoolExecutor` one killed worker breaks the whole pool, Ctrl-C reaches the
-workers too, and they outlive a command that was killed. Here each has its own pipes, and ends with them.
+Each worker has its own pipes, and ends when they close. So a worker that is killed loses only its own
+parcel, and none outlives the command. The pools of `concurrent.futures`, loky and pebble share one channel
+among all workers, and can stall when one of them is killed.
 """
 
 import os
