@@ -69,7 +69,7 @@ function falseDraw({ game, components, players, seed, entropy }, entries) {
 /** "intact", or the first thing that does not hold. */
 export function verify(text) {
   const lines = text.split("\n").filter(Boolean).map((line) => JSON.parse(line));
-  const { game, revision, players, options, components, seed, commitment } = lines[0];
+  const { game, revision, players, options, components, seed, position, commitment } = lines[0];
   const key = seed === null ? "" : H("eventcore/1 key " + seed);
   let previous = "";
   for (const [index, { hash, ...content }] of lines.entries()) {
@@ -77,7 +77,7 @@ export function verify(text) {
     if (hash !== H(key + previous + J(content))) return `line ${index + 1}: log/hash`;
     previous = hash;
   }
-  const bound = J({ game, revision, players, options, components, seed });
+  const bound = J({ game, revision, players, options, components, seed, ...(position && { position }) });
   if (commitment !== (seed === null ? null : H("eventcore/1 commitment " + bound))) return "line 1: log/commitment";
   const line = seed !== null && Object.hasOwn(GAMES, game) && falseDraw(lines[0], lines.slice(1));
   return line ? `line ${line}: log/draw` : "intact";

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from msgspec.structs import asdict
 
 from eventcore import validate
 from tests.support import ROOT
@@ -16,6 +17,7 @@ def position_of(match):
         "over": match.over,
         "winners": list(match.winners),
         "turn": match.turn,
+        "left": list(match.left),
         "legal_moves": sorted(map(match.format_move, match.legal_moves())),
         "standings": {
             name: {fact: sorted(v, key=str) if isinstance(v, list) else v for fact, v in facts.items()}
@@ -28,12 +30,22 @@ def test_every_case_has_an_answer():
     assert {path.relative_to(CASES).as_posix() for path in CASES.glob("*/*.txt")} == set(EXPECTED)
 
 
+def as_far_as(expected, got):
+    """What was got, cut down to the members that the answer has."""
+    if isinstance(expected, dict) and isinstance(got, dict):
+        return {key: as_far_as(value, got.get(key)) for key, value in expected.items()}
+    return got
+
+
 @pytest.mark.parametrize("name", EXPECTED)
 def test_a_case_gets_its_answer(name):
     report, expected = validate(CASES / name), EXPECTED[name]
-    got = {"verdict": report.verdict}
-    if report.findings:
-        got |= {"line": report.findings[0].line, "rule": report.findings[0].rule}
-    if "position" in expected:
-        got["position"] = {key: position_of(report.match)[key] for key in expected["position"]}
-    assert {key: got.get(key) for key in expected} == expected
+    said = " ".join((*(finding.message for finding in report.findings), *report.notes))
+    got = {
+        **(asdict(report.findings[0]) if report.findings else {}),
+        "verdict": report.verdict,
+        "lines": [finding.line for finding in report.findings],
+        "says": [text for text in expected.get("says", ()) if text in said],
+        "position": report.match and position_of(report.match),
+    }
+    assert as_far_as(expected, got) == expected

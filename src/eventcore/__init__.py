@@ -20,17 +20,21 @@ from eventcore._base.errors import (
     UsageError,
 )
 from eventcore._log.components import read_components
-from eventcore._log.entries import Check, Claim, Entry, Outcome, Ruling, RulingKind, Shows, Written
+from eventcore._log.entries import AsNoted, Check, Claim, Entry, Outcome, Ruling, RulingKind, Shows, Written
 from eventcore._log.findings import Fault, Finding, InvalidLog, Verdict
 from eventcore._log.registry import find_game, game_ids, register
 from eventcore._log.source import Input
+from eventcore._log.start import Start
 from eventcore._match import Match, to_csv, to_record
+from eventcore._match.rulings import Target
 from eventcore._play.playing import Outcomes
 from eventcore.game import Event, Fact, Game, Move, Refusal, Rule
 from eventcore.game._rules import IllegalMove
 
 if TYPE_CHECKING:
-    from eventcore._audit.diff import Cause, Change, Difference, diff
+    from eventcore._audit.alignment import Disagreement
+    from eventcore._audit.comparing import Cause
+    from eventcore._audit.diff import Change, Difference, diff
     from eventcore._audit.explain import Consequence, Explanation, Holding, Reading, explain
     from eventcore._audit.rulings import append_ruling
     from eventcore._log.schema import log_schema
@@ -40,6 +44,7 @@ __version__ = "1.0.0"
 
 __all__ = [
     "AmbiguousMove",
+    "AsNoted",
     "Cause",
     "Change",
     "Check",
@@ -47,6 +52,7 @@ __all__ = [
     "Conflict",
     "Consequence",
     "Difference",
+    "Disagreement",
     "Entry",
     "Event",
     "EventcoreError",
@@ -76,8 +82,10 @@ __all__ = [
     "RulingKind",
     "SetupError",
     "Shows",
+    "Start",
     "Store",
     "StoreError",
+    "Target",
     "UnreadableMove",
     "UsageError",
     "Verdict",
@@ -99,7 +107,7 @@ __all__ = [
 
 # Imported on first use, so that a command which needs none of them starts quickly.
 _LAZY = {
-    **dict.fromkeys(("Cause", "Change", "Difference", "diff"), "eventcore._audit.diff"),
+    **dict.fromkeys(("Cause", "Change", "Difference", "Disagreement", "diff"), "eventcore._audit.diff"),
     **dict.fromkeys(
         ("Consequence", "Explanation", "Holding", "Reading", "explain"), "eventcore._audit.explain"
     ),

@@ -1,24 +1,18 @@
 """`diff`: where two games part, and what that changed."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, zip_longest
-from typing import Any, Literal
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
+from typing import Any
 
 from msgspec import Struct
 
-from eventcore._base.text import caseless, words
-from eventcore._log.entries import Entry
+from eventcore._audit.alignment import Disagreement, Side, disagreements
+from eventcore._audit.comparing import Cause, cards_agree, cause_of
+from eventcore._base.text import Words, caseless, words
 from eventcore._log.findings import Finding, invalid_log
 from eventcore._log.source import Input, label_of
-from eventcore._match import Match, log_of
-from eventcore._play.notation import write_move
-from eventcore._play.outcomes import outcomes_of
-from eventcore._validation.judgement import judge_file
-from eventcore.game import Chance
-from eventcore.game._messages import fields_of, is_secret, outcome_of
-
-Cause = Literal["header", "move", "chance", "consequences", "ruling", "length"]
+from eventcore._match import Match
+from eventcore._validation.judging import judge_file
 
 
 class Change(Struct, frozen=True):
@@ -36,6 +30,7 @@ class Difference(Struct, frozen=True):
     `header` has what differs in the set-up. `parted_at` has the first entries in force that differ, with
     None for a game that has ended by then; it is None itself if no entries do. `shared` counts the moves
     before them. `changes` compares the standings just after those entries, and `changes_at_end` the last.
+    `differences` lists every entry at which they disagree, once the two are aligned.
     """
 
     same: bool
@@ -47,6 +42,7 @@ class Difference(Struct, frozen=True):
     changes_at_end: tuple[Change, ...]
     matches: tuple[Match, Match]
     notes: tuple[str, ...]
+    differences: tuple[Disagreement, ...] = ()
 
 
 def diff(a: Match | Input, b: Match | Input) -> Difference:
@@ -55,10 +51,11 @@ def diff(a: Match | Input, b: Match | Input) -> Difference:
     An unseen card matches any card. Seeds, hashes, times, claims and remarks are not compared. A tampered
     log is compared up to its first break. Raises InvalidLog if a game cannot be read, or FileError.
     """
-    (first, first_breaks), (second, second_breaks) = _read(a), _read(b)
+    (ours, first_breaks), (theirs, second_breaks) = _read(a), _read(b)
+    first, second = ours.match, theirs.match
     header = tuple(_header_changes(first, second))
     comparable = first.game.id == second.game.id and len(first.players) == len(second.players)
-    shared, parted_at, cause = _align(first, second) if comparable else (0, (0, 0), "header")
+    shared, parted_at, cause = _parting(ours, theirs) if comparable else (0, (0, 0), "header")
     if parted_at is None and (first_breaks or second_breaks):
         # What follows the break might differ, so they cannot be called the same.
         raise invalid_log(_where(a if first_breaks else b), first_breaks or second_breaks)
@@ -72,22 +69,26 @@ def diff(a: Match | Input, b: Match | Input) -> Difference:
         if breaks
     )
     cause = cause or ("header" if header else None)
-    return Difference(not cause, cause, header, parted_at, shared, changes, at_end, (first, second), notes)
+    every = tuple(disagreements(ours, theirs)) if parted_at and comparable else ()
+    return Difference(
+        not cause, cause, header, parted_at, shared, changes, at_end, (first, second), notes, every
+    )
 
 
 def _where(source: Match | Input) -> str | None:
     return None if isinstance(source, Match) else label_of(source)
 
 
-def _read(source: Match | Input) -> tuple[Match, list[Finding]]:
+def _read(source: Match | Input) -> tuple[Side, list[Finding]]:
     """All of the game that can be read, and the breaks in its chain."""
     if isinstance(source, Match):
-        return source, []
+        return _side(source, {}), []
     judgement = judge_file(source)
     referee, breaks = judgement.referee, judgement.breaks
     if referee is None or referee.log.version < 0 or {each.verdict for each in breaks} == {"unreadable"}:
         raise invalid_log(_where(source), breaks or judgement.findings)
-    return Match(referee.log), breaks
+    typed = {n: words(origin.text) for n, origin in referee.origins.items() if origin.text}
+    return _side(Match(referee.log), typed), breaks
 
 
 def _header_changes(a: Match, b: Match) -> Iterator[Change]:
@@ -99,6 +100,7 @@ def _header_changes(a: Match, b: Match) -> Iterator[Change]:
         yield from _member_changes("revision", a.game.revision, b.game.revision)
         yield from _member_changes("options", a.options, b.options)
         yield from _member_changes("components", a.components, b.components)
+        yield from _member_changes("position", a.position or {}, b.position or {})
 
 
 def _member_changes(path: str, a: Any, b: Any) -> Iterator[Change]:
@@ -109,94 +111,20 @@ def _member_changes(path: str, a: Any, b: Any) -> Iterator[Change]:
         yield Change(path, a, b)
 
 
-def _in_force(match: Match) -> Iterator[Entry]:
-    """The set-up, the moves, and the rulings that end a game, unless they were taken back."""
-    return (entry for entry in match.entries(in_force=True) if not entry.ruling or entry.ruling.entry is None)
+def _side(match: Match, typed: Mapping[int, Words]) -> Side:
+    """What is compared: the set-up, the moves, and the rulings that change or end a game, if in force."""
+    entries = [e for e in match.entries(in_force=True) if not e.ruling or e.ruling.entry is None]
+    return Side(match, entries, typed)
 
 
-def _align(a: Match, b: Match) -> tuple[int, tuple[int | None, int | None] | None, Cause | None]:
+def _parting(a: Side, b: Side) -> tuple[int, tuple[int | None, int | None] | None, Cause | None]:
     shared = 0
-    for ours, theirs in zip_longest(_in_force(a), _in_force(b)):
-        cause = _cause(a, ours, b, theirs) if ours and theirs else "length"
+    for ours, theirs in zip_longest(a.entries, b.entries):
+        cause = cause_of(a.match, ours, b.match, theirs) if ours and theirs else "length"
         if cause:
             return shared, (ours.n if ours else None, theirs.n if theirs else None), cause
         shared += ours.seat is not None
     return shared, None, None
-
-
-def _cause(a: Match, ours: Entry, b: Match, theirs: Entry) -> Cause | None:
-    if ours.ruling or theirs.ruling:
-        alike = ours.ruling and theirs.ruling and ours.ruling.winner == theirs.ruling.winner
-        return None if alike else "ruling"
-    if ours.seat != theirs.seat:
-        return "move"
-    if ours.written or theirs.written:
-        texts = _text(a, ours), _text(b, theirs)
-        if texts[0] and texts[1] and words(texts[0]) != words(texts[1]):
-            return "move"
-        return None if _outcomes_agree(ours, theirs) else "chance"
-    if not _agree(ours.move, theirs.move):
-        return "move"
-    return None if ours.events == theirs.events else _events_cause(ours.events, theirs.events)
-
-
-def _text(match: Match, entry: Entry) -> str | None:
-    if entry.written:
-        return entry.written.move
-    return None if entry.move is None else write_move(log_of(match).context, entry.move)
-
-
-def _outcomes_agree(a: Entry, b: Entry) -> bool:
-    """For moves that were only written down, where an unseen draw may be left out."""
-    ours, theirs = outcomes_of(a), outcomes_of(b)
-    for key in {(each.seat, each.secret) for each in (*ours, *theirs)}:
-        values = ([o.value for o in side if (o.seat, o.secret) == key] for side in (ours, theirs))
-        if not _cards_agree(*zip(*zip_longest(*values), strict=True)):
-            return False
-    return True
-
-
-def _events_cause(a: Sequence[Any], b: Sequence[Any]) -> Cause | None:
-    for ours, theirs in zip_longest(_runs(a), _runs(b), fillvalue=list[Any]()):
-        if len(ours) != len(theirs) or _asked(ours[0]) != _asked(theirs[0]):
-            return "consequences"
-        if not isinstance(ours[0], Chance):
-            if not all(map(_agree, ours, theirs)):
-                return "consequences"
-        elif is_secret(type(ours[0])) and fields_of(type(ours[0]))[1].kind == "card":
-            # Two note-takers need not list the cards of one draw in the same order.
-            if not _cards_agree([*map(outcome_of, ours)], [*map(outcome_of, theirs)]):
-                return "chance"
-        elif not all(map(_agree, ours, theirs)):
-            return "chance"
-    return None
-
-
-def _asked(event: Any) -> tuple[str, int | None]:
-    return event.__struct_config__.tag, event.seat if isinstance(event, Chance) else None
-
-
-def _runs(events: Iterable[Any]) -> Iterator[Sequence[Any]]:
-    return (list(run) for _, run in groupby(events, key=_asked))
-
-
-def _agree(a: Any, b: Any) -> bool:
-    """Whether two moves or events are the same, but for secrets that one of them leaves blank."""
-    if a is None or b is None or _asked(a) != _asked(b):
-        return a is b
-    kind: Any = type(a)
-    for field in fields_of(kind):
-        ours, theirs = getattr(a, field.name), getattr(b, field.name, None)
-        if ours != theirs and not (field.seen_by is not None and None in (ours, theirs)):
-            return False
-    return True
-
-
-def _cards_agree(a: Sequence[object], b: Sequence[object]) -> bool:
-    """Whether two sets of cards can be the same, with None for any card."""
-    surplus = Counter(a) - Counter(b)
-    del surplus[None]
-    return len(a) == len(b) and surplus.total() <= b.count(None)
 
 
 def _after(match: Match, n: int | None) -> Match:
@@ -218,5 +146,5 @@ def _standings_changes(a: Match, b: Match) -> tuple[Change, ...]:
 
 def _facts_agree(a: object, b: object) -> bool:
     if isinstance(a, list) and isinstance(b, list):
-        return _cards_agree(a, b)
+        return cards_agree(a, b)
     return a is None or b is None or a == b

@@ -15,11 +15,12 @@ from eventcore._log.source import Input
 from eventcore._log.views import blank
 from eventcore._match import Match, log_of
 from eventcore._play.narration import narrate
-from eventcore._validation.judgement import Judgement, judge_file
+from eventcore._validation.judgement import Judgement
+from eventcore._validation.judging import judge_file
 from eventcore._validation.referee import Referee
 from eventcore.game._rules import RECEIPT
 
-_SET_UP = ("game", "revision", "players", "options", "components")
+_SET_UP = ("game", "revision", "players", "options", "components", "position")
 _PINNED = (*_SET_UP, "commitment", "entropy", "meta")
 _NO_RECEIPT = "That view is of a game without a seed, so it is no receipt: only its content was compared."
 _NO_BLAME = "A receipt shows that the two disagree, not who changed what."

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from eventcore._log.findings import Finding, Verdict, worst
 from eventcore._match import Match
 from eventcore._validation.deduction import deduce
-from eventcore._validation.judgement import judge_file
+from eventcore._validation.judging import judge_file
 
 _WITHHELD = "The game stops here. `eventcore validate` says why, but may name hidden cards."
 _OTHER_LINES = " Those are lines of the view, which has move N on line N + 2."

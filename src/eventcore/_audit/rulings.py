@@ -7,7 +7,7 @@ import io
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from eventcore._base.encodings import wide_encoding
@@ -18,7 +18,9 @@ from eventcore._base.text import visible
 from eventcore._log.entries import RulingKind
 from eventcore._log.findings import invalid_log
 from eventcore._match import Match, to_csv, to_record
-from eventcore._validation.judgement import Judgement, judge_file
+from eventcore._match.rulings import Target
+from eventcore._validation.judgement import Judgement
+from eventcore._validation.judging import judge_file
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -31,7 +33,13 @@ _ROW = re.compile(r'(?i)(?:^|[\r\n])(?:[ "\ufeff]*game\b[^,;\t#\r\n]*|"?(?:\d+|N
 
 
 def append_ruling(
-    path: Path, kind: RulingKind, target: int | str | None = None, *, by: str, reason: str = ""
+    path: Path,
+    kind: RulingKind,
+    target: Target = None,
+    *,
+    by: str,
+    reason: str = "",
+    facts: Mapping[str, bool | int | str] | None = None,
 ) -> Match:
     """Appends a judge's decision to a log or a typed record, and gives the game with it.
 
@@ -47,37 +55,46 @@ def append_ruling(
         breaks = judgement.breaks
         if breaks or judgement.referee is None:
             raise invalid_log(where, breaks)
-        ruled = Match(judgement.referee.log).with_ruling(kind, target, by=by, reason=reason)
+        version = judgement.referee.log.version
+        ruled = Match(judgement.referee.log).with_ruling(kind, target, by=by, reason=reason, facts=facts)
         with file_errors("read", path):
             file.seek(0)
             data = file.read()
         file.close()
-        for ending in _endings(data, judgement.form, ruled):
-            if _reads_as(judge_file(data + ending, path=os.fspath(path)), ruled):
+        for ending in _endings(data, judgement.form, ruled, ruled.version - version):
+            if read := _read_back(judge_file(data + ending, path=os.fspath(path)), ruled, version):
                 write_atomically(path, data + ending)
-                return ruled
+                return read
     raise RulingError(f"That ruling cannot be written into {where} so that it reads back the same.")
 
 
-def _reads_as(judgement: Judgement, ruled: Match) -> bool:
-    whole = all(each.verdict == "illegal" for each in judgement.findings)
-    return whole and judgement.referee is not None and Match(judgement.referee.log) == ruled
+def _read_back(judgement: Judgement, ruled: Match, version: int) -> Match | None:
+    """The game in the new file, if it has the rulings after that version. Gaps may be filled anew."""
+    if judgement.breaks or judgement.referee is None:
+        return None
+    read = Match(judgement.referee.log)
+    if judgement.form == "log" or not any(entry.assumed for entry in ruled.entries()):
+        return read if read == ruled else None
+    rulings = [[entry.ruling for entry in each.entries(after=version)] for each in (read, ruled)]
+    return read if rulings[0] == rulings[1] else None
 
 
-def _endings(data: bytes, form: str, ruled: Match) -> Iterator[bytes]:
-    """Each way to write the ruling after the data, the one most like the rest of the file first."""
+def _endings(data: bytes, form: str, ruled: Match, count: int) -> Iterator[bytes]:
+    """Each way to write the last `count` entries after the data, the most like the rest of the file first."""
     if data.startswith(b"\x1f\x8b"):
         # A gzip file may have several members, so the old bytes can stay.
-        yield from (gzip.compress(each, 6, mtime=0) for each in _endings(gzip.decompress(data), form, ruled))
+        yield from (
+            gzip.compress(each, 6, mtime=0) for each in _endings(gzip.decompress(data), form, ruled, count)
+        )
         return
     encoding = _encoding_of(data)
     text = data.decode(encoding, "replace")
     line_end = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
     start = "" if text.endswith(("\r", "\n")) else line_end
-    for line in _log_lines(ruled, encoding) if form == "log" else _record_lines(ruled, text):
+    for lines in _log_lines(ruled, count, encoding) if form == "log" else _record_lines(ruled, count, text):
         for codec in (encoding, "utf-8") if encoding == "cp1252" else (encoding,):
             with suppress(UnicodeEncodeError):
-                yield f"{start}{line}{line_end}".encode(codec)
+                yield f"{start}{line_end.join(lines)}{line_end}".encode(codec)
 
 
 def _encoding_of(data: bytes) -> str:
@@ -90,16 +107,20 @@ def _encoding_of(data: bytes) -> str:
     return encoding
 
 
-def _log_lines(ruled: Match, encoding: str) -> Iterator[str]:
-    line = ruled.entry(ruled.version).dumps().decode().rstrip("\n")
-    yield json.dumps(json.loads(line), separators=(",", ":")) if encoding == "cp1252" else line
+def _log_lines(ruled: Match, count: int, encoding: str) -> Iterator[list[str]]:
+    lines = [entry.dumps().decode().rstrip("\n") for entry in ruled.entries(after=ruled.version - count)]
+    yield (
+        [json.dumps(json.loads(line), separators=(",", ":")) for line in lines]
+        if encoding == "cp1252"
+        else lines
+    )
 
 
-def _record_lines(ruled: Match, text: str) -> Iterator[str]:
+def _record_lines(ruled: Match, count: int, text: str) -> Iterator[list[str]]:
     if first_row := _ROW.search(text):
-        row = io.StringIO()
-        *_, cells = csv.reader(io.StringIO(to_csv(ruled)))
-        csv.writer(row, delimiter=first_row[1], lineterminator="").writerow(cells)
-        yield row.getvalue()
-    number, _, line = to_record(ruled).rstrip("\n").rpartition("\n")[2].partition(" ")
-    yield f"{number} {line}" if re.search(r"[\r\n]\s*1[.)]", text) else line
+        rows = io.StringIO()
+        cells = list(csv.reader(io.StringIO(to_csv(ruled))))[-count:]
+        csv.writer(rows, delimiter=first_row[1], lineterminator="\n").writerows(cells)
+        yield rows.getvalue().rstrip("\n").split("\n")
+    lines = to_record(ruled).rstrip("\n").split("\n")[-count:]
+    yield lines if re.search(r"[\r\n]\s*1[.)]", text) else [line.partition(" ")[2] for line in lines]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from eventcore._audit.notes import Mishaps, notes_on_the_game
 from eventcore._audit.report import Report, WhatIf
 from eventcore._base import limits
 from eventcore._base.errors import FileError
@@ -15,9 +16,11 @@ from eventcore._log.replay import replay
 from eventcore._log.source import Input, path_of
 from eventcore._match import Match
 from eventcore._validation.deduction import Deduced, deduce
-from eventcore._validation.judgement import Judgement, judge_file
+from eventcore._validation.judgement import Judgement
+from eventcore._validation.judging import judge_file
 from eventcore._validation.referee import Referee
 from eventcore.game._rules import CLAIM, RECEIPT
+from eventcore.game._unfollowed import follows_cards
 
 
 def validate(
@@ -57,13 +60,17 @@ def _report_on(judgement: Judgement, path: str | None, what_if: WhatIf | None = 
         return Report(path, fault or "unreadable", findings, (), tuple(judgement.notes), None, None, what_if)
     whole = Match(referee.log)
     good = _up_to_first_fault(referee.log, findings)
-    hidden = referee.unseen or referee.context.header.holds_receipts
+    mishaps, judged = Mishaps.of(referee.log), _judged_to_the_end(judgement, referee)
+    hidden = referee.unseen or referee.context.header.holds_receipts or mishaps.in_doubt or judgement.cut
     return Report(
         path,
         fault or ("consistent" if hidden else "valid"),
         findings,
         _checked(judgement, referee),
-        (*judgement.notes, *_notes(judgement, referee, whole, as_recorded=what_if is None)),
+        (
+            *judgement.notes,
+            *notes_on_the_game(judgement, referee, mishaps, judged=judged, as_recorded=what_if is None),
+        ),
         None if good is None else whole if good is referee.log else Match(good),
         whole,
         what_if,
@@ -92,7 +99,7 @@ def _spoils_what_follows(finding: Finding) -> bool:
 
 
 def _judged_to_the_end(judgement: Deduced, referee: Referee) -> bool:
-    return not (referee.stopped or judgement.halted) and referee.log.position.halted is None
+    return not (referee.stopped or judgement.halted or judgement.cut) and referee.log.position.halted is None
 
 
 def _checked(judgement: Deduced, referee: Referee) -> tuple[str, ...]:
@@ -103,28 +110,6 @@ def _checked(judgement: Deduced, referee: Referee) -> tuple[str, ...]:
         "hashes": read and judgement.form == "log" and not header.holds_receipts,
         "draws": judged and header.seed is not None,
         "rules": judged,
-        "deduction": judged and judgement.complete,
+        "deduction": judged and judgement.complete and follows_cards(referee.log.position.state),
     }
     return tuple(name for name, done in checks.items() if done)
-
-
-def _notes(judgement: Deduced, referee: Referee, whole: Match, *, as_recorded: bool) -> list[str]:
-    header, notes = referee.context.header, []
-    if not whole.over and _judged_to_the_end(judgement, referee):
-        notes.append("The game is unfinished.")
-    if header.holds_receipts:
-        notes.append("A view holds no seed, so its hashes and draws cannot be checked.")
-    elif as_recorded and header.seed is None and referee.context.variant.chances:
-        notes.append("There is no seed, so nothing shows that the draws were fair.")
-    if referee.unseen and not worst(judgement.findings):
-        notes.append(
-            "Some secrets were not seen. Consistent means that nothing contradicts the rules; it is no proof."
-        )
-    for first, end in whole.taken_back:
-        newest_first = map(whole.entry, range(end, first - 1, -1))
-        last = next((e.n for e in newest_first if not (e.ruling and e.ruling.outlives_a_rewind)), None)
-        which = f"Entry {first} was" if first == last else f"Entries {first}-{last} were"
-        notes.append(
-            f"{'No move was' if last is None else which} taken back by the ruling at entry {end + 1}."
-        )
-    return notes

@@ -1,8 +1,8 @@
 """Judges a game's moves and draws under other options, and finds where the other reading first matters."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import zip_longest
 from typing import Literal
 
@@ -10,26 +10,22 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from eventcore._audit.report import WhatIf
-from eventcore._base import limits
-from eventcore._base.errors import UnreadableMove
 from eventcore._base.text import visible
 from eventcore._log.context import MatchContext
-from eventcore._log.findings import Finding, unreadable
-from eventcore._log.history import Log
+from eventcore._log.findings import Finding
 from eventcore._log.source import Input, opened, path_of
 from eventcore._log.variant import check_options
 from eventcore._play.narration import describe
-from eventcore._play.notation import meanings
+from eventcore._play.notation import as_spelt
 from eventcore._play.outcomes import Placed, outcomes_of
 from eventcore._records.drafts import DraftEntry
 from eventcore._records.reader import read_record
 from eventcore._validation.deduction import deduce
-from eventcore._validation.judgement import TOO_MANY, Judgement, excused
-from eventcore._validation.referee import Referee, why_not_stand
+from eventcore._validation.judgement import Judgement
+from eventcore._validation.records import Item, judge_items
+from eventcore._validation.referee import Referee
 from eventcore.game import Event
 from eventcore.game._rules import DRAW, RECEIPT
-
-Item = DraftEntry | Finding
 
 
 def context_under(context: MatchContext, options: Mapping[str, str]) -> MatchContext:
@@ -50,22 +46,19 @@ def what_if(
     if recorded.form == "record":
         items = [*_typed(source), *(each for each in recorded.findings if each.rule == RECEIPT)]
     else:
-        items = [
-            *_logged(recorded.referee),
-            *recorded.breaks,
-        ]
+        items = [*_logged(recorded.referee), *recorded.breaks]
     # Both readings go the same way, so that what the file says of the consequences counts for neither.
-    ours = _refereed(context_under(context, {}), items, None)
-    theirs = _refereed(other, items, ours)
-    plain, judgement = (
-        deduce(Judgement("record", each, excused(each, each.findings), [*recorded.notes]))
-        for each in (ours, theirs)
-    )
+    plain = deduce(judge_items(context_under(context, {}), lambda: items))
+    assert plain.referee is not None
+    judgement = deduce(_under_the_other_reading(other, items, plain.referee))
+    assert judgement.referee is not None
+    ours, theirs = plain.referee, judgement.referee
+    own_notes = [note for note in recorded.notes if note not in plain.notes]
     judgement = replace(judgement, findings=_misfits_as_faults(theirs, judgement.findings, plain.findings))
     answer = _first_that_matters(dict(options), ours, plain.findings, theirs, judgement.findings)
     chosen = ", ".join(f"{name}={value}" for name, value in options.items())
     told = f"What if {chosen}: the moves and draws were judged under that reading, ignoring "
-    notes = [f"{told}any seed and the recorded consequences.", answer.message, *judgement.notes]
+    notes = [f"{told}any seed and the recorded consequences.", answer.message, *own_notes, *judgement.notes]
     return replace(judgement, notes=notes), answer
 
 
@@ -86,52 +79,44 @@ def first_difference(context: MatchContext, ours: tuple[Event, ...], theirs: tup
 
 def _typed(source: Input) -> list[Item]:
     with opened(source) as chunks:
-        return list(read_record(chunks, path_of(source)).items)
+        return list(read_record(chunks, path_of(source)).items())
 
 
 def _logged(referee: Referee) -> Iterator[Item]:
     for entry in referee.log.entries():
-        line = referee.line_of(entry.n)
-        yield DraftEntry(
-            line,
-            entry.seat,
-            (entry.written.move or "?") if entry.written and entry.n else entry.move,
-            entry.ruling,
-            [Placed(outcome, line) for outcome in outcomes_of(entry)],
-            [(claim, line) for claim in entry.claims],
+        line, move = referee.line_of(entry.n), entry.move
+        if entry.as_noted and entry.as_noted.assumed and entry.as_noted.move:
+            move = entry.as_noted.move
+        elif entry.written and entry.n and not entry.leaves:
+            move = as_spelt(referee.context, entry.written.move or "?")
+        outcomes = [Placed(outcome, line) for outcome in outcomes_of(entry)]
+        claims = [(claim, line) for claim in entry.claims]
+        yield DraftEntry(line, entry.seat, move, entry.ruling, outcomes, claims, leaves=entry.leaves)
+
+
+def _under_the_other_reading(context: MatchContext, items: list[Item], as_played: Referee) -> Judgement:
+    """A move that was clear at the table stays that move, even where the other reading makes it a gap."""
+    played = {
+        as_played.line_of(e.n): e.move
+        for e in as_played.log.entries()
+        if e.move is not None and not e.assumed
+    }
+    judgement = judge_items(context, lambda: items, any_stand=True)
+    while judgement.referee is not None:
+        referee = judgement.referee
+        gaps = (
+            referee.line_of(e.n)
+            for e in referee.log.entries()
+            if e.as_noted and e.assumed and e.as_noted.move
         )
-
-
-def _refereed(context: MatchContext, items: Sequence[Item], as_played: Referee | None) -> Referee:
-    referee = Referee(Log.begin(context))
-    for item in items:
-        if len(referee.findings) >= limits.FINDINGS:
-            referee.stop(unreadable(item.line, TOO_MANY))
+        if not (clear := {line: played.pop(line) for line in gaps if line in played}):
             break
-        if isinstance(item, Finding):
-            referee.stop(item)
-        else:
-            referee.add_draft(item if as_played is None else _adapted(item, referee, as_played))
-    return referee
-
-
-def _adapted(draft: DraftEntry, referee: Referee, as_played: Referee) -> DraftEntry:
-    """What was clear and made sense at the table must not become unreadable under the other reading."""
-    n, ruling = referee.log.version + 1, draft.ruling
-    stood = ruling.entry if ruling and ruling.kind == "stand" else None
-    if (
-        ruling
-        and stood is not None
-        and why_not_stand(stood, [f for f in referee.findings if f.entry == stood])
-    ):
-        # It still excuses a fault that only deduction will find.
-        referee.stood.add(stood)
-        return replace(draft, ruling=replace(ruling, kind="note"))
-    if isinstance(draft.move, str) and draft.seat is not None and n <= as_played.log.version:
-        with suppress(UnreadableMove):
-            if len(meanings(referee.context, referee.log.position.state, draft.seat, draft.move)) > 1:
-                return replace(draft, move=as_played.log.entry(n).move or draft.move)
-    return draft
+        items = [
+            replace(i, move=clear[i.line]) if isinstance(i, DraftEntry) and i.line in clear else i
+            for i in items
+        ]
+        judgement = judge_items(context, partial(iter, items), any_stand=True)
+    return judgement
 
 
 def _misfits_as_faults(
@@ -165,7 +150,7 @@ def _first_that_matters(
         changes: Literal["legality", "consequences"]
         if gained or lost:
             fault = (gained or lost)[0]
-            of_the_move = any(each.player for each in (*gained, *lost))
+            of_the_move = any(each.player and each.rule != DRAW for each in (*gained, *lost))
             if of_the_move or not (moved or fault.rule == DRAW):
                 changes, how = "legality", f"it would {'' if gained else 'not '}break {fault.rule}."
             else:

@@ -14,9 +14,11 @@ from eventcore._base.errors import SetupError, UsageError
 from eventcore._base.text import caseless, name_fault, quote, unknown
 from eventcore._log.components import own_components, pinned
 from eventcore._log.header import FORMAT, Header
+from eventcore._log.start import Start, read_start, starting_state, with_every_pile
 from eventcore._log.stream import Stream
-from eventcore._log.variant import Variant, check_options, variant_for
+from eventcore._log.variant import Variant, check_options, pinned_options, variant_for
 from eventcore.game import Game, Terms
+from eventcore.game._unfollowed import follows_cards
 
 
 class MatchContext:
@@ -38,6 +40,12 @@ class MatchContext:
             raise SetupError("The header names a viewer, but a view holds no seed.")
         self.seats = {name: seat for seat, name in enumerate(header.players)}
         self.stream = None if header.seed is None else Stream(header.seed, header.entropy)
+        self.initial = self.variant.initial
+        """The state before the deal."""
+        if header.position is not UNSET:
+            self.initial = starting_state(self.variant, self.terms, header.position)
+            if header.commitment and not follows_cards(self.initial):
+                raise SetupError("A game with a seed knows where its cards are, and this position does not.")
 
     @cached_property
     def key(self) -> str:
@@ -46,6 +54,11 @@ class MatchContext:
     @cached_property
     def terms(self) -> Terms:
         return Terms(self.names, self.variant.vocabulary)
+
+    @property
+    def passes_omitted(self) -> bool:
+        """Whether this is, or was made from, a record that leaves its passes out."""
+        return self.header.meta.get("passes") == "omitted" and self.game.pass_move is not None
 
     def seat_of(self, name: str, *, extras: bool = False) -> int:
         """The seat of a player, by name in any case or as `@1`. Raises UsageError.
@@ -71,6 +84,7 @@ def new_context(
     components: Mapping[str, Any] | Struct | None = None,
     entropy: Sequence[str] = (),
     meta: Mapping[str, Any] | None = None,
+    position: Start | None = None,
 ) -> MatchContext:
     """The context of a new match, with every default written into its header. Raises SetupError."""
     for listed in (players, entropy):
@@ -92,20 +106,25 @@ def new_context(
         game=game.id,
         revision=game.revision,
         players=tuple(players),
-        options={option.name: option.values[0] for option in game.options}
-        | check_options(game, options or {}),
+        options=pinned_options(game, check_options(game, options or {})),
         components=own_components(game) if components is None else pinned(game, components),
         seed=seed,
         commitment=None,
         entropy=tuple(entropy),
         meta=msgspec.json.decode(_json.canonical(dict(meta))) if meta else {},
     )
+    if position is not None and position not in ({}, [], ()):
+        usual = MatchContext(replace(header, seed=None, entropy=()), game)
+        stated = read_start(usual.variant, usual.terms, position)
+        if seed is not None:
+            stated = with_every_pile(usual.variant, usual.terms, stated)
+        header = replace(header, position=tuple(sorted(stated, key=lambda each: (each.seat or 0, each.fact))))
     # The components are most of what the two hashes cover, and the game's own are encoded only once.
     hashed = replace(header, components=_own_encoded(game)) if components is None else header
     hashed = replace(hashed, commitment=hashed.right_commitment())
     header = replace(header, commitment=hashed.commitment, hash=hashed.right_hash())
     # A view's header is a little longer than its log's, and must be readable too.
-    may_be_long = meta or components is not None or len(texts) > limits.TEXT_LENGTH
+    may_be_long = meta or position or components is not None or len(texts) > limits.TEXT_LENGTH
     if may_be_long and len(header.dumps()) > limits.LINE_BYTES - 64:
         raise SetupError("The header would be past the limit of 1 MiB for a line.")
     return MatchContext(header, game)

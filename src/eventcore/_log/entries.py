@@ -25,7 +25,7 @@ else:
 Index = Annotated[int, Meta(ge=0, le=limits.INTEGER)]
 Integer = Annotated[int, Meta(ge=-limits.INTEGER, le=limits.INTEGER)]
 Hash = Annotated[str, Meta(min_length=64, max_length=64)]
-RulingKind = Literal["note", "stand", "rewind", "award", "abandon"]
+RulingKind = Literal["note", "stand", "rewind", "award", "abandon", "set"]
 
 _encoder = msgspec.json.Encoder()
 encode_lines = _encoder.encode_lines
@@ -37,13 +37,25 @@ class _Part(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
 
 
 class Ruling(_Part, frozen=True, kw_only=True, omit_defaults=True):
-    """A judge's decision. `entry` goes with note, stand and rewind, and `winner`, a seat, with award."""
+    """A judge's decision.
+
+    `entry` goes with note, stand and rewind. An award has `winner`, a seat, or `winners` if it is shared.
+    `set` gives the `seat` these `facts`.
+    """
 
     kind: RulingKind = field(name="type")
     entry: Index | None = None
     winner: Index | None = None
+    winners: tuple[Index, ...] = ()
+    seat: Index | None = None
+    facts: dict[str, bool | Integer | str] | None = None
     by: str
     reason: str
+
+    @property
+    def awarded(self) -> tuple[int, ...]:
+        """The seats that it makes winners."""
+        return self.winners if self.winner is None else (self.winner,)
 
     @property
     def outlives_a_rewind(self) -> bool:
@@ -69,8 +81,14 @@ class Check(_Part, frozen=True, tag="check"):
 Claim = Shows | Check
 
 
+NO_CARD = ""
+
+
 class Outcome(_Part, frozen=True):
-    """A card or number that was written down for a seat: drawn in secret, or revealed."""
+    """A card or number that was written down for a seat: drawn in secret, or revealed.
+
+    Its value is None if it was not seen, and "" where the notes say that no card came.
+    """
 
     seat: Index
     secret: bool
@@ -84,19 +102,39 @@ class Written(_Part, frozen=True):
     outcomes: tuple[Outcome, ...]
 
 
+class AsNoted(_Part, frozen=True, omit_defaults=True):
+    """What a record has for an entry, where that is not just the entry's move and events.
+
+    The entry is `assumed` if it is one of the ways to fill a gap: `move` is then what was noted of it, or
+    None for a pass that was left out. It is `misdrawn` if the outcomes have a card too many or too few.
+    """
+
+    move: str | None
+    outcomes: tuple[Outcome, ...]
+    assumed: bool = False
+    misdrawn: bool = False
+
+
 class Entry(_Part, Generic[M, E], frozen=True, kw_only=True, omit_defaults=True):
-    """One line of a log: the set-up (number 0), a move with all its consequences, or a ruling."""
+    """One line of a log: the set-up (number 0), a move or a leaving with its consequences, or a ruling."""
 
     n: Index
     seat: Index | None = None
     move: M | None = None
+    leaves: bool = False
     written: Written | None = None
+    as_noted: AsNoted | None = None
     ruling: Ruling | None = None
     events: tuple[E, ...]
     claims: tuple[Claim, ...] = ()
     time: str | None = None
     request_id: str | None = None
     hash: Hash = ""
+
+    @property
+    def assumed(self) -> bool:
+        """Whether the notes have a gap here, and this is only one way to fill it."""
+        return self.as_noted is not None and self.as_noted.assumed
 
     def dumps(self) -> bytes:
         """The line, with its line end."""

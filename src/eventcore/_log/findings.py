@@ -19,6 +19,10 @@ class Finding(Struct, frozen=True):
 
     `entry` is the number of the entry that it belongs to, if it does. `player` made the move, and
     `allowed` has the moves that they could have made instead. `excused` says what a ruling did with it.
+
+    For a move out of turn, `because` is the id of the rule that gave the turn to another. Where only a
+    later line shows the fault, `proved_at` is that line. Where it cannot be told which move was at fault,
+    the finding is at the line of proof, and `suspects` has the lines of those that may be.
     """
 
     line: int
@@ -30,6 +34,9 @@ class Finding(Struct, frozen=True):
     allowed: tuple[str, ...] = ()
     can_stand: bool = False
     excused: Literal["let stand", "taken back"] | None = None
+    because: str | None = None
+    proved_at: int | None = None
+    suspects: tuple[int, ...] = ()
 
     def __str__(self) -> str:
         return f"line {self.line}: {self.verdict}: {self.message} ({self.rule})"

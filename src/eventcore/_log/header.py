@@ -11,13 +11,21 @@ from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from eventcore._base import json as _json
-from eventcore._log.entries import Hash, Index, line_hash
+from eventcore._log.entries import Hash, Index, Integer, line_hash
 
 FORMAT: Literal["eventcore/1"] = "eventcore/1"
 
 Viewer = int | Literal["public"]
 
 _encode = msgspec.json.Encoder(order="deterministic").encode
+
+
+class Stated(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """One part of the position from which a game begins: a seat's fact, or the cards of a pile."""
+
+    seat: Index | None = None
+    fact: str
+    value: bool | Integer | str | tuple[str, ...]
 
 
 class Header(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -33,6 +41,7 @@ class Header(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     commitment: Hash | None
     entropy: tuple[str, ...]
     meta: dict[str, Any]
+    position: tuple[Stated, ...] | UnsetType = UNSET
     viewer: Index | Literal["public"] | UnsetType = UNSET
     hash: Hash | UnsetType = UNSET
 
@@ -55,7 +64,8 @@ class Header(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         if self.seed is None:
             return None
         bound = ("game", "revision", "players", "options", "components", "seed")
-        content = _json.canonical({name: getattr(self, name) for name in bound})
+        position = {} if self.position is UNSET else {"position": self.position}
+        content = _json.canonical({name: getattr(self, name) for name in bound} | position)
         return sha256(b"eventcore/1 commitment " + content).hexdigest()
 
     def right_hash(self) -> str:

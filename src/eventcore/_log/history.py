@@ -34,11 +34,18 @@ class Position(Struct, frozen=True, gc=False):
     draws: int = 0
     """The draws in the log so far, taken-back ones included."""
     ending: tuple[int, ...] | None = None
-    """The winners, if a ruling ended the game."""
+    """The winners, if a ruling ended the game, or all the other players left."""
     halted: int | None = None
     """The entry whose fault cannot stand. Nothing is applied from there until a rewind."""
     take_back: TakeBack | None = None
     """The newest of the take-backs that lead here."""
+    left: tuple[int, ...] = ()
+    """The seats that have left, in that order."""
+
+    def without(self, seat: int, players: int) -> Position:
+        """The position once that player has left. The last player left wins."""
+        staying = tuple(other for other in range(players) if other != seat and other not in self.left)
+        return replace(self, left=(*self.left, seat), ending=staying if len(staying) == 1 else self.ending)
 
     def is_taken_back(self, n: int) -> bool:
         return next((first <= n for first, last in self.taken_back(n) if first <= n <= last), False)
@@ -87,7 +94,7 @@ class Log(Struct, frozen=True, gc=False, eq=False):
     @staticmethod
     def begin(context: MatchContext) -> Log:
         """The log before its set-up entry."""
-        position = Position(context.variant.initial)
+        position = Position(context.initial)
         return Log(context, -1, position, (), (_Mark(-1, position),), ())
 
     def __repr__(self) -> str:

@@ -8,25 +8,36 @@ from eventcore._log.entries import Check, Claim, Entry
 
 def check_form(context: MatchContext, entry: Entry) -> None:
     """Raises UnreadableMove unless the entry is of a known kind, and its move and claims name what exists."""
-    variant, written = context.variant, entry.written
-    if entry.n == 0:
-        fits = (
-            entry.seat is None and entry.move is None and not entry.ruling and not (written and written.move)
-        )
-    elif entry.ruling:
-        fits = entry.seat is None and entry.move is None and not written
-    else:
-        fits = entry.seat is not None and (entry.move is None) != (written is None)
-    if not fits or ((entry.ruling or written) and entry.events):
+    variant, written, noted = context.variant, entry.written, entry.as_noted
+    if not _is_of_a_kind(entry) or ((entry.ruling or written) and entry.events):
         raise UnreadableMove("This is no set-up, move or ruling. If a newer eventcore wrote it, upgrade.")
+    if noted and context.header.commitment:
+        raise UnreadableMove("A game with a seed is played, not noted: nothing in it is assumed or misdrawn.")
     if entry.seat is not None and entry.seat >= variant.players:
         raise UnreadableMove(f"No player has seat {entry.seat}: they run from 0 to {variant.players - 1}.")
     if entry.move is not None:
         variant.well_formed(entry.move, blanks=context.stream is None)
-    for outcome in written.outcomes if written else ():
+    for outcome in (*(written.outcomes if written else ()), *(noted.outcomes if noted else ())):
         variant.check_name("seat", outcome.seat)
     for claim in entry.claims:
         _check_claim(context, claim)
+
+
+def _is_of_a_kind(entry: Entry) -> bool:
+    unplayed_move = entry.written and entry.written.move
+    if entry.n == 0:
+        return (
+            entry.seat is None and entry.move is None and not (entry.ruling or entry.leaves or unplayed_move)
+        )
+    if entry.ruling:
+        return (
+            entry.seat is None
+            and entry.move is None
+            and not (entry.written or entry.leaves or entry.as_noted)
+        )
+    if entry.leaves:
+        return entry.seat is not None and entry.move is None and not unplayed_move
+    return entry.seat is not None and (entry.move is None) != (entry.written is None)
 
 
 def _check_claim(context: MatchContext, claim: Claim) -> None:

@@ -227,6 +227,10 @@ def _strict_header(line: int, text: bytes) -> Header | Broken:
         header = msgspec.convert(content, Header)
     except msgspec.ValidationError as error:
         return Broken(line, f"The header cannot be read: {_cause(error)}")
+    if header.position is not UNSET and _json.canonical(header.position) != _json.canonical(
+        content["position"]
+    ):
+        return Broken(line, "The header's position has an empty member.")
     return header if header.hash is not UNSET else Broken(line, "The header has no hash.")
 
 

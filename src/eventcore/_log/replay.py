@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry, Shows
 from eventcore._log.findings import Finding, invalid_log, unreadable
 from eventcore._log.fold import fold
@@ -14,6 +15,7 @@ from eventcore._log.reader import NO_SET_UP, Broken, LogReader, read_context
 from eventcore._log.rulings import ruled
 from eventcore.game import NoSuchCard, Pile
 from eventcore.game._defaults import piles_of
+from eventcore.game._unfollowed import losing_track
 
 # What reducers raise when they are fed events that no play of their game could give.
 _MISFITS = (LookupError, ValueError, TypeError, ArithmeticError)
@@ -52,7 +54,7 @@ def replay_entries(log: Log, reader: LogReader, where: str | None) -> Log:
             raise invalid_log(where, [unreadable(error.n + offset, str(error), error.n)]) from None
         n = after.position.halted
         if n != log.position.halted:
-            misfit = None if n is None or after.entry(n).written else unreadable(n + offset, _MISFIT, n)
+            misfit = None if n is None or _events_fit(after, n) else unreadable(n + offset, _MISFIT, n)
         log = after.packed()
     if misfit:
         raise invalid_log(where, [misfit])
@@ -90,21 +92,27 @@ def _replay_plain(log: Log, run: tuple[Entry, ...]) -> Position | None:
     try:
         for entry in run:
             n += 1
-            if entry.n != n or entry.seat >= players or entry.claims or entry.ruling or entry.written:
+            if (
+                entry.n != n
+                or entry.seat >= players
+                or entry.claims
+                or entry.ruling
+                or entry.written
+                or entry.as_noted
+            ):
                 return None
             well_formed(entry.move)
             events += entry.events
         state, draws = fold(variant.logged_plans[blanks], position.state, events)
     except _MISFITS:
         return None
-    return Position(state, position.draws + draws, position.ending, None, position.take_back)
+    return Position(state, position.draws + draws, position.ending, None, position.take_back, position.left)
 
 
 def _replay_one(log: Log, entry: Entry) -> Log:
     if position := _replay_plain(log, (entry,)):
         return log.add((entry,), position)
     n, context = log.version + 1, log.context
-    plans = context.variant.logged_plans[context.stream is None]
     try:
         if entry.n != n:
             raise ValueError(f"Entry {entry.n} stands where entry {n} belongs.")
@@ -118,13 +126,29 @@ def _replay_one(log: Log, entry: Entry) -> Log:
     if position.halted is not None or entry.written:
         return log.add_marked(entry, halted(position, n))
     try:
-        position = replace(position, state=fold(plans, position.state, entry.events)[0])
+        position = replace(position, state=after_events(context, position.state, entry))
+        if entry.leaves and entry.seat is not None:
+            position = position.without(entry.seat, context.variant.players)
         for claim in entry.claims:
             if isinstance(claim, Shows):
                 position = replace(position, state=shown(position.state, claim))
     except _MISFITS:
         position = halted(position, n)
     return log.add_marked(entry, position)
+
+
+def after_events(context: MatchContext, state: Any, entry: Entry) -> Any:
+    state = losing_track(state) if entry.as_noted and entry.as_noted.misdrawn else state
+    return fold(context.variant.logged_plans[context.stream is None], state, entry.events)[0]
+
+
+def _events_fit(log: Log, n: int) -> bool:
+    """If so, what halts the game at entry `n` is a fault at the table, such as a false `shows`."""
+    try:
+        after_events(log.context, log.at(n - 1).position.state, log.entry(n))
+    except _MISFITS:
+        return False
+    return True
 
 
 def halted(position: Position, n: int) -> Position:

@@ -1,14 +1,25 @@
 """What a judge's rulings do to a position."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 from msgspec.structs import replace
 
 from eventcore._base import limits
-from eventcore._base.errors import RulingError
-from eventcore._base.text import name_fault
+from eventcore._base.errors import RulingError, SetupError, UnreadableMove
+from eventcore._base.text import name_fault, quote
+from eventcore._log.context import MatchContext
 from eventcore._log.entries import Ruling
+from eventcore._log.facts import check_facts, why_unplayable, with_facts
 from eventcore._log.history import Log, Position, TakeBack
+from eventcore.game import Fact
 
 ABOUT_AN_ENTRY = ("note", "stand", "rewind")
+
+
+def winners_member(seats: Sequence[int]) -> dict[str, object]:
+    """How a ruling names those who are awarded the game."""
+    return {"winner": seats[0]} if len(seats) == 1 else {"winners": sorted(seats)}
 
 
 def ruled(log: Log, ruling: Ruling) -> Position:
@@ -26,8 +37,47 @@ def ruled(log: Log, ruling: Ruling) -> Position:
             take_back=TakeBack(ruling.entry + 1, log.version, earlier.take_back),
         )
     if ruling.kind in ("award", "abandon"):
-        return replace(position, ending=() if ruling.winner is None else (ruling.winner,))
+        return replace(position, ending=ruling.awarded)
+    if ruling.seat is not None and ruling.facts and position.halted is None:
+        return replace(position, state=_corrected(log, ruling.seat, ruling.facts))
     return position
+
+
+def _corrected(log: Log, seat: int, facts: Mapping[str, Fact]) -> Any:
+    game, before = log.context.game, log.position.state
+    if log.position.ending is not None or not game.to_move(before):
+        raise RulingError("The game is over, so nothing can be set. 'award' changes who won.")
+    try:
+        after = with_facts(game, before, seat, facts)
+    except SetupError as error:
+        raise RulingError(str(error)) from None
+    if cause := why_unplayable(game, before, after):
+        raise RulingError(cause)
+    return after
+
+
+def _check_seats(context: MatchContext, ruling: Ruling) -> None:
+    kind, winners = ruling.kind, ruling.awarded
+    if bool(winners) != (kind == "award"):
+        raise RulingError(f"The ruling '{kind}' {'needs a' if kind == 'award' else 'takes no'} winner.")
+    if winners and max(winners) >= len(context.names):
+        raise RulingError(f"There is no seat {max(winners)} to award the game to.")
+    if ruling.winners and (ruling.winner is not None or len(winners) < 2 or len({*winners}) < len(winners)):
+        raise RulingError("A shared award names each of its two or more winners once.")
+    if kind != "set":
+        if ruling.seat is not None or ruling.facts is not None:
+            raise RulingError(f"The ruling '{kind}' takes no facts.")
+    elif ruling.seat is None or not ruling.facts:
+        raise RulingError("The ruling 'set' needs a player, and a fact with its value.")
+    else:
+        try:
+            check_facts(context.variant, context.terms, ruling.seat, ruling.facts)
+        except UnreadableMove as error:
+            raise RulingError(str(error)) from None
+        for fact in (
+            ruling.facts.keys() - context.variant.standings(context.variant.initial, ruling.seat).keys()
+        ):
+            raise RulingError(f"Only a position at the start can give {quote(fact)}.")
 
 
 def _check(log: Log, ruling: Ruling) -> None:
@@ -36,10 +86,7 @@ def _check(log: Log, ruling: Ruling) -> None:
         raise RulingError(
             f"The ruling '{kind}' {'needs the' if n is None else 'takes no'} number of an entry."
         )
-    if (ruling.winner is not None) != (kind == "award"):
-        raise RulingError(f"The ruling '{kind}' {'needs a' if kind == 'award' else 'takes no'} winner.")
-    if ruling.winner is not None and ruling.winner >= len(log.context.names):
-        raise RulingError(f"There is no seat {ruling.winner} to award the game to.")
+    _check_seats(log.context, ruling)
     if fault := name_fault(ruling.by):
         raise RulingError(f"The judge: {fault}.")
     if len(ruling.reason) > limits.TEXT_LENGTH:

@@ -179,6 +179,12 @@ def check_options(game: Game[Any], options: Mapping[str, str]) -> dict[str, str]
     return dict(options)
 
 
+def pinned_options(game: Game[Any], chosen: Mapping[str, str]) -> dict[str, str]:
+    """The options as a header holds them, with the defaults written out."""
+    values = ((option, chosen.get(option.name, option.values[0])) for option in game.options)
+    return {o.name: value for o, value in values if not (o.later and value == (o.absent or o.values[0]))}
+
+
 def variant_for(game: Game[Any], players: int, options: Mapping[str, str], components: Any) -> Variant:
     """The shared variant for a set-up. Raises SetupError."""
     return _variant(game, players, msgspec.json.encode((options, components)))

@@ -3,18 +3,20 @@
 from bisect import bisect_left
 from functools import cache
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from eventcore._base.errors import UnreadableMove
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import Entry, Written, seal
+from eventcore._log.entries import AsNoted, Entry, Written, seal
 from eventcore._log.header import Viewer
 from eventcore._log.history import PAGE, Log
 from eventcore._log.replay import replay
 from eventcore.game._messages import Field, fields_of
+
+Text = TypeVar("Text", Written, AsNoted)
 
 
 class Views:
@@ -44,6 +46,7 @@ def blank(context: MatchContext, entry: Entry, viewer: Viewer) -> Entry:
         entry,
         move=None if entry.move is None else blank_message(entry.move, viewer, mover=entry.seat),
         written=entry.written and _blank_written(context, entry.written, viewer, entry.seat),
+        as_noted=entry.as_noted and _blank_written(context, entry.as_noted, viewer, entry.seat),
         events=tuple([blank_message(event, viewer) for event in entry.events]),
         request_id=None,
     )
@@ -86,11 +89,13 @@ def _secrets(kind: type[Struct]) -> tuple[Field, ...]:
     return tuple(field for field in fields_of(kind) if field.seen_by is not None)
 
 
-def _blank_written(context: MatchContext, written: Written, viewer: Viewer, mover: int | None) -> Written:
+def _blank_written(context: MatchContext, written: Text, viewer: Viewer, mover: int | None) -> Text:
     # Text cannot be blanked field by field, so in a game with secret moves only the mover sees it.
     hidden = viewer != mover and any(map(_secrets, context.game.moves))
-    outcomes = (replace(o, value=None) if o.secret and o.seat != viewer else o for o in written.outcomes)
-    return Written(None if hidden else written.move, tuple(outcomes))
+    outcomes = (
+        replace(o, value=None) if o.secret and o.value and o.seat != viewer else o for o in written.outcomes
+    )
+    return replace(written, move=None if hidden else written.move, outcomes=tuple(outcomes))
 
 
 def _extended(view: Log, log: Log, viewer: Viewer) -> Log:

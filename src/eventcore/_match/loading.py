@@ -1,11 +1,12 @@
 """Reads a log for a match: judged, or only replayed."""
 
-from eventcore._log.findings import invalid_log, unreadable, worst
+from eventcore._log.findings import InvalidLog, invalid_log, unreadable, worst
 from eventcore._log.history import Log
 from eventcore._log.reader import LogReader
 from eventcore._log.replay import replay_entries, replay_log
 from eventcore._log.source import CHUNK, BadSource, Input, is_short_log, label_of, opened, path_of, sniff
-from eventcore._validation.judgement import Judgement, judge_entries, judge_file, judge_record
+from eventcore._validation.judgement import Judgement
+from eventcore._validation.judging import judge_entries, judge_file, judge_record
 from eventcore._validation.referee import Referee
 
 
@@ -36,6 +37,8 @@ def extend(log: Log, lines: bytes, *, verify: bool) -> Log:
 
 
 def _accepted(judgement: Judgement, where: str | None) -> Log:
+    if judgement.cut and not worst(judgement.findings):
+        raise InvalidLog(f"{where + ': ' if where else ''}{judgement.notes[-1]}")
     if worst(judgement.findings) or judgement.referee is None:
         raise invalid_log(where, judgement.findings)
     return judgement.referee.log

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Generic
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from eventcore._base.errors import SetupError, UsageError
 from eventcore._base.files import Path, write_atomically
@@ -17,17 +17,18 @@ from eventcore._log.entries import Entry, RulingKind
 from eventcore._log.header import Viewer
 from eventcore._log.history import Log
 from eventcore._log.registry import check_known, find_game
+from eventcore._log.start import Start, as_mapping
 from eventcore._log.unhashed import Unhashed, hashed
 from eventcore._log.views import Views
 from eventcore._match import loading
 from eventcore._match.notebook import notebook_html
-from eventcore._match.rulings import with_ruling
+from eventcore._match.rulings import Target, rulings_of, with_rulings
 from eventcore._play import playing
 from eventcore._play.judge import first_fault, judge, seats_to_move
 from eventcore._play.narration import narrate
 from eventcore._play.notation import read_move, write_move
 from eventcore._play.playing import Outcomes
-from eventcore._validation.judgement import judge_file
+from eventcore._validation.judging import judge_file
 from eventcore.game import Fact, Game, Move, Refusal
 from eventcore.game._game import S
 
@@ -68,10 +69,12 @@ class Match(Generic[S]):
         components: Mapping[str, Any] | Struct | None = None,
         entropy: Sequence[str] = (),
         meta: Mapping[str, Any] | None = None,
+        position: Start | None = None,
     ) -> Match[S]:
         """Sets up a game; the first player starts. Raises SetupError.
 
         Without a seed it takes 256 fresh bits. A short seed can be guessed, and is for tests and demos.
+        `position` begins it at the start of a later turn or round: `{"Red": {"space": "14"}}`. It is public.
         """
         if seed is not None and not isinstance(seed, str):
             raise SetupError("A seed is a string.")
@@ -83,6 +86,7 @@ class Match(Generic[S]):
             components=components,
             entropy=entropy,
             meta=meta,
+            position=position,
         )
         return cls(playing.set_up(context))
 
@@ -147,6 +151,12 @@ class Match(Generic[S]):
         return _copy(self._context.header.meta)
 
     @property
+    def position(self) -> dict[str, Any] | None:
+        """The position from which the game began, as `new` takes it, or None for the usual set-up."""
+        stated = self._context.header.position
+        return None if stated is UNSET else as_mapping(self.names, stated)
+
+    @property
     def commitment(self) -> str | None:
         """What a host publishes before play. It is None for a game that has no seed."""
         return self._context.header.commitment
@@ -198,6 +208,11 @@ class Match(Generic[S]):
         if seats is None:
             seats = self.game.winners(self.state) if self.over else ()
         return tuple([self.names[seat] for seat in seats])
+
+    @property
+    def left(self) -> tuple[str, ...]:
+        """The players who have left, in that order."""
+        return tuple([self.names[seat] for seat in self._tip.position.left])
 
     def standings(self) -> dict[str, dict[str, Fact]]:
         """Each seat's facts by name. An unseen card is None."""
@@ -252,11 +267,12 @@ class Match(Generic[S]):
         each name's values. `request_id` and `time` are kept in the entry as they are.
         """
         context, tip = self._context, self._tip
-        # Where a move has just been played, the next can be.
+        # An unhashed move shows that this match has been played on already, and so that it can be.
         if type(tip) is not Unhashed or outcomes is not None:
             playing.check_playable(tip, outcomes)
         if (seat := context.seats.get(player)) is None:
             seat = context.seat_of(player)
+        # A move that `legal_moves` has just given is known to be legal. Any other is judged.
         for legal in self._offered:
             if legal is move and seat == self._to_move[0]:
                 break
@@ -269,6 +285,18 @@ class Match(Generic[S]):
         after._to_move = context.game.to_move(tip.position.state)
         return after
 
+    def resign(
+        self,
+        player: str,
+        *,
+        outcomes: Outcomes | None = None,
+        request_id: str | None = None,
+        time: str | None = None,
+    ) -> Match[S]:
+        """The match once that player has left, at any time. The last player left wins. Raises IllegalMove."""
+        seat = self._context.seat_of(player)
+        return Match(playing.append_leaving(self._log, seat, outcomes, time, request_id), self._views)
+
     def with_entropy(self, entropy: Sequence[str]) -> Match[S]:
         """The same commitment, dealt afresh with a string from each player. Only before the first move."""
         header = self._context.header
@@ -278,23 +306,29 @@ class Match(Generic[S]):
             "options": header.options,
             "components": header.components,
             "meta": header.meta,
+            "position": self.position,
         }
         return Match.new(self.game, self.players, seed=header.seed, entropy=entropy, **setup)
 
     def with_ruling(
         self,
         kind: RulingKind,
-        target: int | str | None = None,
+        target: Target = None,
         *,
         by: str,
         reason: str = "",
         time: str | None = None,
+        facts: Mapping[str, bool | int | str] | None = None,
+        request_id: str | None = None,
     ) -> Match[S]:
         """The match with a judge's decision appended. Raises RulingError.
 
-        The target is an entry's number for "note", "stand" and "rewind", and a name for "award".
+        The target is an entry's number for "note", "stand" and "rewind", and a name for "award" and "set",
+        which gives that player the `facts`. An award may have a list of names. With a list of numbers,
+        "stand" appends a ruling for each.
         """
-        return Match(with_ruling(self._log, kind, target, by, reason, time), self._views)
+        rulings = rulings_of(self._context, kind, target, facts, by, reason)
+        return Match(with_rulings(self._log, rulings, time, request_id), self._views)
 
     # The log
 

@@ -1,51 +1,88 @@
 """Makes a judge's decision from a caller's arguments, and appends it if the game allows it."""
 
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
 import msgspec
 
-from eventcore._base.errors import RulingError, UsageError
+from eventcore._base.errors import RulingError, UnreadableMove, UsageError
 from eventcore._base.text import visible
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Ruling, RulingKind
+from eventcore._log.facts import read_facts
+from eventcore._log.findings import Finding
 from eventcore._log.history import Log
+from eventcore._log.rulings import winners_member
 from eventcore._play.playing import append_ruling, checked_text
 from eventcore._validation.deduction import deduce
-from eventcore._validation.judgement import judge_file
+from eventcore._validation.judging import judge_file
 from eventcore._validation.referee import why_not_stand
 
+# What a ruling is about: an entry's number or a name, or several.
+Target = int | str | Sequence[int] | Sequence[str] | None
 
-def with_ruling(
-    log: Log, kind: RulingKind, target: int | str | None, by: str, reason: str, time: str | None
-) -> Log:
+
+def rulings_of(
+    context: MatchContext,
+    kind: RulingKind,
+    target: Target,
+    facts: Mapping[str, object] | None,
+    by: str,
+    reason: str,
+) -> list[Ruling]:
     """Raises RulingError."""
-    if log.context.is_view:
-        raise RulingError("A ruling goes into the full log, not into a view.")
-    ruling = _ruling(log.context, kind, target, by, reason)
-    after = append_ruling(log, ruling, checked_text("time", time))
-    if kind == "stand" and ruling.entry is not None:
-        _check_stand(log, ruling.entry)
-    return after
-
-
-def _ruling(
-    context: MatchContext, kind: RulingKind, target: int | str | None, by: str, reason: str
-) -> Ruling:
     try:
-        about = (
-            {"winner": context.seat_of(target, extras=True)} if isinstance(target, str) else {"entry": target}
-        )
-    except UsageError as error:
+        subjects = _subjects(context, kind, target, facts)
+    except (UsageError, UnreadableMove) as error:
         raise RulingError(str(error)) from None
     try:
         texts = {"by": checked_text("judge", by), "reason": checked_text("reason", reason)}
-        return msgspec.convert({"type": kind, **about, **texts}, Ruling)
+        return [msgspec.convert({"type": kind, **subject, **texts}, Ruling) for subject in subjects]
     except (msgspec.ValidationError, UsageError) as error:
         raise RulingError(f"That is no ruling: {visible(str(error))}") from None
 
 
-def _check_stand(log: Log, n: int) -> None:
-    findings = deduce(judge_file(log.context.header.dumps() + log.dumps())).findings
-    faults = [finding for finding in findings if finding.entry == n]
-    if cause := why_not_stand(n, faults):
-        raise RulingError(cause)
-    if all(fault.excused for fault in faults):
-        raise RulingError(f"The fault at entry {n} was let stand already.")
+def _subjects(
+    context: MatchContext, kind: RulingKind, target: Target, facts: Mapping[str, object] | None
+) -> list[dict[str, object]]:
+    """For each ruling, the members that say what it is about."""
+    targets = list(target) if isinstance(target, list | tuple) else [target]
+    names = [each for each in targets if isinstance(each, str)]
+    seats = [context.seat_of(name, extras=True) for name in names]
+    if kind == "set":
+        if len(targets) != 1 or not seats or not isinstance(facts, Mapping):
+            raise UsageError("The ruling 'set' needs one player's name, and `facts` as a dict.")
+        return [{"seat": seats[0], "facts": read_facts(context.variant, context.terms, seats[0], facts)}]
+    if facts is not None:
+        raise UsageError(f"The ruling '{kind}' takes no facts.")
+    if names and len(names) == len(targets):
+        return [winners_member(seats)]
+    if not targets or (len(targets) > 1 and kind != "stand"):
+        raise UsageError("Only 'award' takes a list of names, and only 'stand' a list of entries.")
+    return [{"entry": each} for each in targets]
+
+
+def with_rulings(log: Log, rulings: Sequence[Ruling], time: str | None, request_id: str | None) -> Log:
+    """Raises RulingError. The request id goes with the last of them."""
+    if log.context.is_view:
+        raise RulingError("A ruling goes into the full log, not into a view.")
+    if rulings[0].kind == "set" and (n := log.position.halted) is not None:
+        raise RulingError(f"Entry {n} has a fault that cannot stand, and 'set' excuses none. Rewind first.")
+    after = log
+    for ruling in rulings:
+        after = append_ruling(after, ruling, time, request_id if ruling is rulings[-1] else None)
+    if stood := [ruling.entry for ruling in rulings if ruling.kind == "stand" and ruling.entry is not None]:
+        _check_stands(log, stood)
+    return after
+
+
+def _check_stands(log: Log, entries: Sequence[int]) -> None:
+    """The game is judged once, however many faults are to stand."""
+    faults: defaultdict[int | None, list[Finding]] = defaultdict(list)
+    for finding in deduce(judge_file(log.context.header.dumps() + log.dumps())).findings:
+        faults[finding.entry].append(finding)
+    for n, times in Counter(entries).items():
+        if cause := why_not_stand(n, faults[n]):
+            raise RulingError(cause)
+        if times > 1 or all(fault.excused for fault in faults[n]):
+            raise RulingError(f"The fault at entry {n} was let stand already.")

@@ -10,6 +10,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from eventcore._base import limits
+from eventcore._base.errors import UnreadableMove
 from eventcore._log.context import MatchContext
 from eventcore._log.fold import Plan
 from eventcore._log.stream import Stream
@@ -18,11 +20,13 @@ from eventcore.game._reducers import Reducer
 
 
 def steps_of(context: MatchContext, state: Any, seat: int | None, move: Move | None) -> Steps[Any]:
-    """The consequences of a move or, without a seat, of the set-up, which a game may do without."""
+    """The consequences of a move; without a move, of that seat's leaving; without a seat, of the set-up."""
     game = context.game
-    if seat is not None:
-        return game.decide(state, seat, move)
-    return game.deal(state) if game.deal else _no_steps()
+    if seat is None:
+        return game.deal(state) if game.deal else _no_steps()
+    if move is None:
+        return game.leave(state, seat) if game.leave else _no_steps()
+    return game.decide(state, seat, move)
 
 
 def _no_steps() -> Steps[Any]:
@@ -61,19 +65,21 @@ def run_guided(
     reducers: Mapping[Any, Reducer],
     steps: Steps[Any],
     state: Any,
-    guide: Callable[[Any, Event | Draw | Roll], Event],
+    guide: Callable[[Any, Event | Draw | Roll], Event | None],
     events: list[Event],
 ) -> Any:
     """Runs the steps, asking `guide` which event each one was, and gives the state.
 
-    The events are appended to `events`, so the caller still has them if the guide raises.
+    The events are appended to `events`, so the caller still has them if the guide raises. Where cards are
+    not followed, the guide may answer a draw with None: no card came, and the state goes back as it was.
     """
     try:
         step = next(steps)
-        while True:
-            event = guide(state, step)
-            state = reducers[type(event)](state, event)
-            events.append(event)
+        for _ in range(limits.STEPS_OF_A_MOVE):
+            if (event := guide(state, step)) is not None:
+                state = reducers[type(event)](state, event)
+                events.append(event)
             step = steps.send(state)
     except StopIteration:
         return state
+    raise UnreadableMove(f"The move does not end within the limit of {limits.STEPS_OF_A_MOVE:,} events.")

@@ -15,7 +15,7 @@ from eventcore._log.context import MatchContext
 from eventcore._log.history import Position
 from eventcore._play.notation import read_move, write_move
 from eventcore.game import Game, Move, Refusal
-from eventcore.game._rules import GAME_OVER, TURN_ORDER, IllegalMove
+from eventcore.game._rules import GAME_OVER, LEAVING, TURN_ORDER, IllegalMove
 
 
 def judge(
@@ -34,7 +34,7 @@ def judge(
     """
     game, state = context.game, position.state
     if position.ending is not None or seat not in game.to_move(state):
-        _fault(context, position, seat, _out_of_turn(seats_to_move(context, position)), on_fault)
+        _fault(context, position, seat, _out_of_turn(context, position, seat), on_fault)
     known: Move = move if read else read_move(context, state, seat, move)
     if (refusal := game.check(state, seat, known)) is not None:
         _fault(context, position, seat, refusal, on_fault)
@@ -57,9 +57,27 @@ def all_faults(context: MatchContext, position: Position, seat: int, move: Move)
     return faults
 
 
+def leaving_fault(context: MatchContext, position: Position, seat: int) -> Refusal | None:
+    """Why that player cannot leave, or None. It need not be their turn."""
+    if not seats_to_move(context, position):
+        refusal = GAME_OVER.refuse("{player} cannot leave: the game is over.")
+    elif seat in position.left:
+        refusal = TURN_ORDER.refuse("{player} has left already.", has_left=True)
+    elif context.game.leave is None and context.variant.players - len(position.left) > 2:
+        refusal = LEAVING.refuse(
+            "{player} cannot leave: this game does not say how the others play on. "
+            "A judge can award or abandon it."
+        )
+    else:
+        return None
+    return _with_names(context, refusal, seat)
+
+
 def can_stand(game: Game[Any], refusal: Refusal) -> bool:
     """Whether play can go on after a move with that fault."""
-    return game.out_of_turn_can_stand if refusal.rule == TURN_ORDER else refusal.rule.can_stand
+    if refusal.rule == TURN_ORDER:
+        return game.out_of_turn_can_stand and not refusal.facts.get("has_left")
+    return refusal.rule.can_stand
 
 
 def seats_to_move(context: MatchContext, position: Position) -> tuple[int, ...]:
@@ -89,10 +107,17 @@ def _fault(
     on_fault(refusal)
 
 
-def _out_of_turn(to_move: tuple[int, ...]) -> Refusal:
-    if to_move:
-        return TURN_ORDER.refuse("{player} cannot move: the turn is with {to_move:name}.", to_move=to_move)
-    return GAME_OVER.refuse("{player} cannot move: the game is over.")
+def _out_of_turn(context: MatchContext, position: Position, seat: int) -> Refusal:
+    if not (to_move := seats_to_move(context, position)):
+        return GAME_OVER.refuse("{player} cannot move: the game is over.")
+    if seat in position.left:
+        return TURN_ORDER.refuse("{player} has left the game.", has_left=True)
+    refusal = TURN_ORDER.refuse("{player} cannot move: the turn is with {to_move:name}.", to_move=to_move)
+    if context.game.why_turn is None:
+        return refusal
+    why = context.game.why_turn(position.state)
+    told = context.terms.fill(why.message, why.facts).replace("{", "{{").replace("}", "}}")
+    return replace(refusal, message=f"{refusal.message} {told}", because=why.rule)
 
 
 def _with_names(context: MatchContext, refusal: Refusal, seat: int) -> Refusal:
@@ -105,4 +130,4 @@ def _with_names(context: MatchContext, refusal: Refusal, seat: int) -> Refusal:
     for _, key, style, _ in Formatter().parse(refusal.message):
         if key and style and style.startswith("name") and (seats := refusal.facts[key]) is not None:
             facts[key] = names[seats] if isinstance(seats, int) else tuple(names[each] for each in seats)
-    return Refusal(rule, facts, message)
+    return replace(refusal, facts=facts, message=message)

@@ -1,14 +1,15 @@
 """Tells entries and events in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from msgspec.structs import asdict
 
 from eventcore._base.text import listing, spell, visible
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import Claim, Entry, Ruling, Shows
+from eventcore._log.entries import Claim, Entry, Outcome, Ruling, Shows
 from eventcore._play.notation import write_move
+from eventcore._play.outcomes import spelt_outcome
 from eventcore.game import Chance, Event
 from eventcore.game._messages import fields_of, tag_of
 
@@ -16,7 +17,8 @@ _RULINGS = {
     "note": "makes a note on entry {entry}",
     "stand": "lets the fault at entry {entry} stand",
     "rewind": "takes the game back to just after entry {entry}",
-    "award": "awards the game to {winner:name}",
+    "award": "awards the game to {winners:name}",
+    "set": "sets {seat:name}'s {facts}",
     "abandon": "abandons the game",
 }
 
@@ -32,7 +34,11 @@ def narrate(context: MatchContext, entry: Entry) -> str:
     if entry.ruling:
         sentence = _ruling(context, entry.ruling)
     elif entry.written:
-        who = "The deal" if entry.seat is None else f"{context.names[entry.seat]}'s move"
+        who = (
+            "The deal"
+            if entry.seat is None
+            else f"{context.names[entry.seat]}'s {'leaving' if entry.leaves else 'move'}"
+        )
         text = f" '{entry.written.move}'" if entry.written.move else ""
         sentence = f"{who}{text} is written down, but could not be played."
     else:
@@ -41,10 +47,32 @@ def narrate(context: MatchContext, entry: Entry) -> str:
             _clause(context, seat, [phrase for _, phrase in group])
             for seat, group in groupby(told, key=lambda each: each[0])
         ]
-        if entry.seat is not None and not (told and told[0][0] == entry.seat):
+        if entry.seat is not None and entry.leaves:
+            clauses.insert(0, f"{context.names[entry.seat]} leaves the game")
+        elif entry.seat is not None and not (told and told[0][0] == entry.seat):
             clauses.insert(0, f"{context.names[entry.seat]} plays {write_move(context, entry.move)}")  # type: ignore[arg-type]
         sentence = "; ".join(clauses) + "." if clauses else "The game is set up."
-    return visible(" ".join((sentence, *(_claim(context, claim) for claim in entry.claims))))
+    return visible(
+        " ".join((sentence, *_as_noted(context, entry), *(_claim(context, claim) for claim in entry.claims)))
+    )
+
+
+def _as_noted(context: MatchContext, entry: Entry) -> Iterator[str]:
+    if (noted := entry.as_noted) is None:
+        return
+    if noted.assumed:
+        yield f"This is assumed: the notes have '{noted.move}'." if noted.move else "This is assumed."
+    if noted.misdrawn or not noted.assumed:
+        lines = outcome_lines(context.names, noted.outcomes)
+        yield f"{'The notes have a misdraw' if noted.misdrawn else 'The notes have'}: {'; '.join(lines)}."
+
+
+def outcome_lines(names: Sequence[str], outcomes: Iterable[Outcome]) -> list[str]:
+    """The outcomes as a record writes them, such as "Red draws 3 5"."""
+    return [
+        f"{names[seat]} {'draws' if secret else 'reveals'} {' '.join(map(spelt_outcome, group))}"
+        for (seat, secret), group in groupby(outcomes, key=lambda each: (each.seat, each.secret))
+    ]
 
 
 def _subject(event: Event) -> int | None:
@@ -85,7 +113,10 @@ def _plain_template(kind: type[Event]) -> str:
 
 
 def _ruling(context: MatchContext, ruling: Ruling) -> str:
-    decision = context.terms.fill(_RULINGS[ruling.kind], asdict(ruling))
+    facts = listing(f"{fact} to {spell(value)}" for fact, value in (ruling.facts or {}).items())
+    decision = context.terms.fill(
+        _RULINGS[ruling.kind], asdict(ruling) | {"winners": ruling.awarded, "facts": facts}
+    )
     return f"{ruling.by} {decision}" + (f': "{ruling.reason}"' if ruling.reason else ".")
 
 

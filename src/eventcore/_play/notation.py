@@ -1,9 +1,12 @@
 """Moves to and from the words of their game."""
 
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
+from eventcore._base import limits
 from eventcore._base.errors import AmbiguousMove, UnreadableMove
-from eventcore._base.text import listing, quote, words
+from eventcore._base.text import Words, listing, quote, words
 from eventcore._log.context import MatchContext
 from eventcore.game import Move
 
@@ -19,6 +22,46 @@ def meanings(context: MatchContext, state: Any, seat: int, text: str) -> list[Mo
     if not moves:
         raise UnreadableMove(f"{quote(text)} is no move of {context.game.title}")
     return list(moves)
+
+
+def as_spelt(context: MatchContext, text: str) -> Move | str:
+    """The move that is written just so, or else the text. A log means that move, whatever a record would."""
+    every, typed = context.game.all_moves, words(text)
+    moves = islice(every(context.variant.initial), limits.LISTED_MOVES) if every else ()
+    return next((move for move in moves if words(write_move(context, move)) == typed), text)
+
+
+def is_partial(text: str) -> bool:
+    """Whether a record's move has a `?` for something that was not noted."""
+    return "?" in text and "?" in words(text)
+
+
+def fitting(context: MatchContext, text: str, moves: Iterable[Move]) -> Iterator[Move]:
+    """Those of the moves that a partial one fits, such as `? to 4`. Each `?` stands for one word or more."""
+    typed = words(text)
+    return (move for move in moves if _fits(typed, words(write_move(context, move))))
+
+
+def _fits(pattern: Words, whole: Words) -> bool:
+    ends = {0}
+    for word in pattern:
+        if word == "?":
+            ends = set(range(min(ends, default=len(whole)) + 1, len(whole) + 1))
+        else:
+            ends = {end + 1 for end in ends if whole[end : end + 1] == (word,)}
+    return len(whole) in ends
+
+
+def check_notation(context: MatchContext, seat: int, text: str) -> None:
+    """Raises UnreadableMove unless a record's text is a move in some position, or may be a part of one."""
+    try:
+        meanings(context, context.variant.initial, seat, text)
+    except UnreadableMove:
+        if not is_partial(text):
+            raise
+        every = context.game.all_moves
+        if every and next(fitting(context, text, every(context.variant.initial)), None) is None:
+            raise UnreadableMove(f"No move of {context.game.title} fits {quote(text)}.") from None
 
 
 def read_move(context: MatchContext, state: Any, seat: int, move: Move | str) -> Move:

@@ -5,13 +5,14 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore._base.errors import UnreadableMove
-from eventcore._base.text import is_number, quote
+from eventcore._base.text import is_number, quote, spell
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import Entry, Outcome
+from eventcore._log.entries import NO_CARD, Entry, Outcome
 from eventcore._play.drivers import run_guided, steps_of
 from eventcore.game import Chance, Draw, Event, Move, NoSuchCard, Roll
 from eventcore.game._messages import Field, fields_of, is_secret, outcome_of
@@ -38,6 +39,10 @@ class Miss(Exception):
         self.cause = cause
         self.line = line
         self.impossible = impossible
+        self.asked: Draw | Roll | None = None
+        """The call for chance that has no outcome, if that is the trouble."""
+        self.state: Any = None
+        """The state in which it was made."""
 
 
 class Trial(Struct):
@@ -48,6 +53,8 @@ class Trial(Struct):
     lines: list[int | None]
     unused: list[Placed]
     miss: Miss | None = None
+    skipped: list[Placed] = msgspec.field(default_factory=list)
+    """The draws for which the notes say that no card came."""
 
 
 def follow(
@@ -63,7 +70,10 @@ def follow(
         return trial
 
     def up_to(last: int) -> Trial:
-        known = [_unseen(each) if each.outcome.secret and each.line > last else each for each in outcomes]
+        known = [
+            _unseen(each) if each.outcome.secret and each.outcome.value and each.line > last else each
+            for each in outcomes
+        ]
         return run_with_outcomes(context, state, seat, move, known)
 
     def fails_by(last: int) -> bool:
@@ -113,16 +123,27 @@ def run_with_outcomes(
         advice = f"Write it as '{name} reveals {field.name.upper()}'."
         raise Miss("The rules disclose a secret here.", line, impossible=False, advice=advice)
 
-    def guide(state: Any, step: Event | Draw | Roll) -> Event:
+    def guide(state: Any, step: Event | Draw | Roll) -> Event | None:
         if isinstance(step, Event):
-            for field in fields_of(type(step)):
-                step = disclose(step, field) if field.disclosed else step
+            for each in fields_of(type(step)):
+                step = disclose(step, each) if each.disclosed else step
             return step
         secret = is_secret(step.event)
         queue = queues[step.seat, secret or either_verb] or queues[ANY_SEAT, True]
+        if queue and queue[0].outcome.value == NO_CARD and isinstance(step, Draw):
+            trial.skipped.append(placed := queue.popleft())
+            if state.cards.followed:
+                raise Miss(
+                    f"A card is left in {step.pile.describe(context.names)}.",
+                    placed.line,
+                    impossible=not secret,
+                )
+            return None
         value, line = _next(queue)
         if value is None and not secret:
-            raise _missing(context, step, outcomes, line)
+            miss = _missing(context, step, outcomes, line)
+            miss.asked, miss.state = step, state
+            raise miss
         known = int(value) if value and isinstance(step, Roll) and is_number(value) else value
         if cause := why_impossible(context, state, step, known):
             raise Miss(cause, line, impossible=True)
@@ -155,8 +176,8 @@ def _missing(context: MatchContext, step: Draw | Roll, outcomes: Sequence[Placed
 
 def outcomes_of(entry: Entry) -> list[Outcome]:
     """What a record writes down for an entry: the outcomes of chance, and the secrets that it discloses."""
-    if entry.written:
-        return list(entry.written.outcomes)
+    if noted := entry.as_noted or entry.written:
+        return list(noted.outcomes)
     outcomes = []
     for event in entry.events:
         if isinstance(event, Chance):
@@ -189,6 +210,11 @@ def no_such_card(context: MatchContext, error: NoSuchCard) -> str:
 
 
 def not_called_for(context: MatchContext, outcome: Outcome) -> str:
-    what = f"{'draw' if outcome.secret else 'reveal'} {quote(outcome.value or '?')}"
+    what = f"{'draw' if outcome.secret else 'reveal'} {quote(spelt_outcome(outcome))}"
     who = "anybody" if outcome.seat == ANY_SEAT else context.names[outcome.seat]
     return f"The rules do not call for {who} to {what} here."
+
+
+def spelt_outcome(outcome: Outcome) -> str:
+    """The value as a record writes it."""
+    return "none" if outcome.value == NO_CARD else spell(outcome.value)

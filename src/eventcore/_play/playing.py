@@ -1,18 +1,21 @@
-"""Appends to a log what happens at a live table: the set-up, a move, a ruling."""
+"""Appends to a log what happens at a live table: the set-up, a move, a leaving, a ruling."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
+
+from msgspec.structs import replace
 
 from eventcore._base import json as _json
 from eventcore._base import limits
 from eventcore._base.errors import UnreadableMove, UsageError
 from eventcore._base.text import words
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import Entry, Outcome, Ruling, seal
+from eventcore._log.entries import NO_CARD, Entry, Outcome, Ruling, seal
 from eventcore._log.history import PAGE, Log, Position, check_room
 from eventcore._log.rulings import ruled
 from eventcore._log.unhashed import Unhashed, hashed
 from eventcore._play.drivers import run_seeded, steps_of
+from eventcore._play.judge import leaving_fault
 from eventcore._play.outcomes import ANY_SEAT, Placed, not_called_for, run_with_outcomes
 from eventcore.game import Event, Move, Refusal
 from eventcore.game._rules import DRAW, IllegalMove
@@ -24,7 +27,7 @@ Outcomes = Sequence[Value] | Mapping[str, Sequence[Value]]
 def set_up(context: MatchContext) -> Log:
     """The log of a seeded match that has just been dealt."""
     assert context.stream is not None
-    log, initial = Log.begin(context), context.variant.initial
+    log, initial = Log.begin(context), context.initial
     steps = steps_of(context, initial, None, None)
     state, events, draws = run_seeded(context.variant.plans, steps, initial, context.stream, 0)
     entry: Entry = Entry(n=0, events=events)
@@ -63,12 +66,33 @@ def append_move(
     if version % PAGE == 0:
         check_room(version)
         game = hashed(game)
-    position = Position(state, draws, None, None, before.take_back)
+    position = Position(state, draws, None, None, before.take_back, before.left)
     return Unhashed(context, version, position, game, seat, move, events, time, request_id)
 
 
+def append_leaving(
+    log: Log, seat: int, outcomes: Outcomes | None, time: str | None, request_id: str | None
+) -> Log:
+    """Raises IllegalMove."""
+    context, before = log.context, log.position
+    check_playable(log, outcomes)
+    if refusal := leaving_fault(context, before, seat):
+        raise IllegalMove(refusal)
+    if context.stream is None:
+        state, events, draws = _run_unseeded(context, before, seat, None, outcomes or ())
+    else:
+        steps = steps_of(context, before.state, seat, None)
+        state, events, draws = run_seeded(
+            context.variant.plans, steps, before.state, context.stream, before.draws
+        )
+    position = replace(before, state=state, draws=draws).without(seat, context.variant.players)
+    return _append(
+        log, Entry(n=log.version + 1, seat=seat, leaves=True, events=events), position, time, request_id
+    )
+
+
 def _run_unseeded(
-    context: MatchContext, position: Position, seat: int, move: Move, outcomes: Outcomes
+    context: MatchContext, position: Position, seat: int, move: Move | None, outcomes: Outcomes
 ) -> tuple[Any, tuple[Event, ...], int]:
     """Like `run_seeded`, with the caller's outcomes. A secret draw that is left out stays unseen."""
     if isinstance(outcomes, Mapping):
@@ -88,10 +112,15 @@ def _run_unseeded(
     return trial.state, tuple(trial.events), position.draws + len(trial.lines)
 
 
-def append_ruling(log: Log, ruling: Ruling, time: str | None) -> Log:
+def append_ruling(log: Log, ruling: Ruling, time: str | None, request_id: str | None) -> Log:
     """Raises RulingError."""
-    entry: Entry = Entry(n=log.version + 1, ruling=ruling, events=(), time=time)
-    position = ruled(log, ruling)
+    return _append(
+        log, Entry(n=log.version + 1, ruling=ruling, events=()), ruled(log, ruling), time, request_id
+    )
+
+
+def _append(log: Log, entry: Entry, position: Position, time: str | None, request_id: str | None) -> Log:
+    entry = replace(entry, time=checked_text("time", time), request_id=checked_text("request id", request_id))
     return log.add_marked(seal(entry, log.context.key, log.head), position)
 
 
@@ -110,4 +139,4 @@ def checked_text(what: str, text: object) -> str | None:
 
 def _values(values: Sequence[Value]) -> list[str | None]:
     items = values.split() if isinstance(values, str) else values
-    return [None if value in (None, "?") else str(value) for value in items]
+    return [None if value in (None, "?", NO_CARD) else str(value) for value in items]

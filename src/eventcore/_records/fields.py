@@ -10,14 +10,19 @@ from eventcore._log.findings import Finding, unreadable
 from eventcore._records.cells import content, free_text
 from eventcore._records.columns import could_be_titles
 
-KEYS = ("game", "players", "options", "components", "revision")
+KEYS = ("game", "players", "options", "components", "revision", "passes")
 TITLE_LINES = 200
 
 _REQUIRED = KEYS[:2]
 _SPACE_OR_QUOTE = f"[ \u00a0\u202f\u3000{DOUBLE_QUOTES}{SINGLE_QUOTES}]"
 _FIELD = re.compile(rf"{_SPACE_OR_QUOTE}*+([^\W\d_]++){_SPACE_OR_QUOTE}*+([{COLONS}{SEPARATORS}]?)(.*)")
 # A title may begin with a word like a key. With such a value after it, it was meant as one.
-_VALUES = {"options": r"=", "components": r"(?i)\.toml|\{", "revision": r"^\W*+\d++\W*+$"}
+_VALUES = {
+    "passes": r"(?i)omit",
+    "options": r"=",
+    "components": r"(?i)\.toml|\{",
+    "revision": r"^\W*+\d++\W*+$",
+}
 _INSIDE = "This line stands inside the header. Move it above or below, or begin it with # as a comment."
 
 

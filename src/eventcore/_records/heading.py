@@ -1,4 +1,4 @@
-"""What the header of a typed record means: its game, revision, options, components and players."""
+"""What the header of a typed record means: its game, options, components, players and position."""
 
 import os
 import re
@@ -8,15 +8,17 @@ from typing import Any
 from unicodedata import normalize
 
 from eventcore._base import json as _json
-from eventcore._base.errors import FileError, SetupError
-from eventcore._base.text import is_number, quote, words
+from eventcore._base.errors import FileError, SetupError, UnreadableMove
+from eventcore._base.text import Words, is_number, quote, words
 from eventcore._log.components import pinned, read_components
 from eventcore._log.context import MatchContext, new_context
 from eventcore._log.findings import unreadable
 from eventcore._log.registry import find_game, game_ids
+from eventcore._log.start import read_stated
 from eventcore._log.variant import check_options
-from eventcore._records.cells import cells, free_text
-from eventcore._records.fields import Fields
+from eventcore._records.cells import cells, content, free_text
+from eventcore._records.columns import could_be_titles
+from eventcore._records.fields import TITLE_LINES, Fields
 from eventcore.game import Game
 
 
@@ -30,6 +32,7 @@ class Heading:
         self.fields = Fields(lines)
         self.findings = list(self.fields.findings)
         self.context: MatchContext | None = None
+        self.position_lines: set[int] = set()
         self._lines = lines
         self._path = path
         if self.fields.complete:
@@ -56,13 +59,39 @@ class Heading:
             new_context(game, [f"@{n}" for n in range(game.players[0])], seed=None, components=own)
             components = own
         knows_the_cards = len(self.findings) == faults
+        meta = {"title": "\n".join(self.fields.title)} if self.fields.title else {}
+        with self._reading("passes") as value:
+            meta |= _passes(game, value)
         with self._reading("players") as value:
             players = [name for cell in cells(value) if (name := free_text(cell))]
             if len(players) == 1 and len(words(value)) > 1 and 1 not in game.players:
                 raise SetupError(f"{quote(players[0])} is read as one name. Put commas between the names.")
-            meta = {"title": "\n".join(self.fields.title)} if self.fields.title else {}
             context = new_context(game, players, seed=None, options=options, components=components, meta=meta)
-            self.context = context if knows_the_cards else None
+            self.context = self._from_its_position(context) if knows_the_cards else None
+
+    def _from_its_position(self, usual: MatchContext) -> MatchContext:
+        """The context with the `position` lines that stand below the header, if there are any."""
+        faults, lines = len(self.findings), []
+        for number, typed in _position_lines(usual, self._lines, self.fields.length):
+            self.position_lines.add(number)
+            try:
+                read_stated(usual.variant, usual.terms, typed)
+                lines.append(" ".join(typed))
+            except UnreadableMove as error:
+                self.findings.append(unreadable(number, str(error)))
+        if not lines or len(self.findings) > faults:
+            return usual
+        header = usual.header
+        setup: dict[str, Any] = {
+            "options": header.options,
+            "components": header.components,
+            "meta": header.meta,
+        }
+        try:
+            return new_context(usual.game, header.players, seed=None, position=lines, **setup)
+        except SetupError as error:
+            self.findings.append(unreadable(min(self.position_lines), str(error)))
+            return usual
 
     @contextmanager
     def _reading(self, key: str) -> Iterator[str]:
@@ -86,6 +115,31 @@ class Heading:
         raise SetupError(
             f"Components must be a regular file in or below the record's folder; {quote(name)} is not."
         )
+
+
+def _position_lines(context: MatchContext, lines: list[str], start: int) -> Iterator[tuple[int, Words]]:
+    """The words after `position` on each such line, up to the first line of play."""
+    for number, line in enumerate(lines[start : start + TITLE_LINES], start + 1):
+        text = content(line)
+        typed = words(text)
+        if any(context.terms.splits(typed)):
+            return
+        if typed[:1] == ("position",):
+            yield number, typed[1:]
+        elif typed and not could_be_titles(text):
+            return
+
+
+def _passes(game: Game[Any], value: str) -> dict[str, str]:
+    if words(value) in ((), ("noted",)):
+        return {}
+    if words(value) != ("omitted",):
+        raise SetupError(f"Passes are either 'omitted' or 'noted', not {quote(free_text(value))}.")
+    if game.pass_move is None:
+        raise SetupError(
+            f"{game.title} has no pass that could be omitted. Write 'NAME ?' for a move not noted."
+        )
+    return {"passes": "omitted"}
 
 
 def _inline(line: str) -> Mapping[str, Any]:

@@ -1,6 +1,6 @@
 """Reads a typed record into entries for the referee."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 from msgspec import Struct
@@ -28,10 +28,13 @@ _REPEATED_TITLES = 1_000
 
 
 class Record(Struct, frozen=True):
-    """Items in line order. Without a context they are only findings. `notes` fills as the items are taken."""
+    """`items` gives them in line order, as often as it is called. Without a context they are only findings.
+
+    `notes` fills as the items are taken.
+    """
 
     context: MatchContext | None
-    items: Iterator[DraftEntry | Finding]
+    items: Callable[[], Iterator[DraftEntry | Finding]]
     notes: list[str]
 
 
@@ -40,18 +43,24 @@ def read_record(chunks: Iterator[bytes], path: str | None) -> Record:
     heading = Heading(lines, path)
     if heading.context is None:
         stranger = other_kind_of_file(lines) or (None if heading.fields.values else cut)
-        return Record(None, iter([stranger] if stranger else heading.findings), [])
+        return Record(None, lambda: iter([stranger] if stranger else heading.findings), [])
     if has_too_many_entries(lines[heading.fields.length :]):
         lines, cut = lines[:SAMPLE_LINES], unreadable(SAMPLE_LINES + 1, TOO_LONG)
-    body = _Body(heading, Statements(heading.context), lines)
-    return Record(heading.context, chain(heading.findings, body.items(cut)), body.notes)
+    statements, notes = Statements(heading.context), list[str]()
+
+    def items() -> Iterator[DraftEntry | Finding]:
+        notes.clear()
+        return chain(heading.findings, _Body(heading, statements, lines, notes).items(cut))
+
+    return Record(heading.context, items, notes)
 
 
 class _Body:
     """The lines after the header."""
 
-    def __init__(self, heading: Heading, statements: Statements, lines: list[str]) -> None:
+    def __init__(self, heading: Heading, statements: Statements, lines: list[str], notes: list[str]) -> None:
         self._start = heading.fields.length
+        self._position_lines = heading.position_lines
         self._statements = statements
         self._lines = lines
         self._columns: Columns | None = None
@@ -59,7 +68,7 @@ class _Body:
         self._title_lines = list(heading.fields.titles_of_columns)
         self._blank_lines: list[int] = []
         self._moved = False
-        self.notes: list[str] = []
+        self.notes = notes
 
     def items(self, cut: Finding | None) -> Iterator[DraftEntry | Finding]:
         # The last move or the set-up, and the rulings since. It is open for outcomes until the next move.
@@ -76,7 +85,11 @@ class _Body:
                 group, size = [DraftEntry(number)], 0
             elif isinstance(said, Played):
                 yield from group
-                group, size, self._moved = [DraftEntry(number, said.seat, said.text)], 0, True
+                group, size, self._moved = (
+                    [DraftEntry(number, said.seat, said.text, leaves=said.text is None)],
+                    0,
+                    True,
+                )
             elif isinstance(said, Ruling):
                 group.append(DraftEntry(number, ruling=said))
             elif isinstance(said, tuple):
@@ -95,7 +108,7 @@ class _Body:
         junk = 0
         for number, line in islice(enumerate(self._lines, 1), self._start, None):
             row = self._columns.arrange(line) if self._columns else line
-            if not row or not (text := content(row)):
+            if not row or number in self._position_lines or not (text := content(row)):
                 continue
             if is_numbered_blank(row):
                 self._blank_lines.append(number)

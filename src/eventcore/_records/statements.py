@@ -3,22 +3,23 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import get_args
 
-import msgspec
 from msgspec import Struct
 
 from eventcore._base.errors import UnreadableMove
-from eventcore._base.text import COLONS, SEPARATORS, Words, is_number, nearest, quote, unknown, words
+from eventcore._base.text import Words, is_number, nearest, quote, unknown, words
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import Check, Outcome, Ruling, RulingKind, Shows
-from eventcore._play.notation import meanings
-from eventcore._records.cells import cells, free_text
+from eventcore._log.entries import NO_CARD, Check, Outcome, Ruling, Shows
+from eventcore._log.facts import leading_fact, read_value
+from eventcore._play.notation import check_notation
+from eventcore._records.cells import cells
 from eventcore._records.fields import field_of, misspelt_key
-from eventcore.game._defaults import YES_OR_NO
+from eventcore._records.rulings import read_ruling
+from eventcore.game import Fact
 from eventcore.game._messages import fields_of
 
-KEYWORDS = ("draws", "reveals", "shows", "check", "ruling")
+KEYWORDS = ("draws", "reveals", "shows", "check", "ruling", "position")
+_LEAVING = (("resigns",), ("leaves",), ("resigned",), ("left",))
 
 # Room for the longest reason of a ruling, with every character an escape.
 _LONGEST_LINE = 125_000
@@ -27,14 +28,13 @@ _LONGEST_MOVE = 1_000
 _NUMBER = r"""[\s"'(\u201c\u2018]*+\d{1,9}+(?:\.0(?=[\s,;"]|$)|[.):\uff0e\uff09\u3001]|\s|(?=[,;"']|$))"""
 _NUMBERED = re.compile(f"{_NUMBER}(.+)")
 _ONLY_A_NUMBER = re.compile(f"""(?:{_NUMBER})?[\\s,"']*+""")
-_RULING = re.compile(r"(?i)\W*+ruling\W++(\w++)(.*?)\Wby\b(.*)")
 
 
 class Played(Struct, frozen=True):
-    """A move, still as text: what it means depends on the position."""
+    """A move, still as text: what it means depends on the position. Without text, the player leaves."""
 
     seat: int
-    text: str
+    text: str | None
 
 
 Statement = Played | tuple[Outcome, ...] | Shows | Check | Ruling
@@ -84,7 +84,7 @@ class Statements:
             said = self._by_seat(0, typed)
         except UnreadableMove:
             return False
-        return not isinstance(said, Played) or self._is_move(0, said.text)
+        return not isinstance(said, Played) or said.text is None or self._is_move(0, said.text)
 
     def _starts_outcomes(self, typed: Words) -> bool:
         return any(len(rest) > 1 and rest[0] in ("draws", "reveals") for _, rest in self._terms.splits(typed))
@@ -102,8 +102,8 @@ class Statements:
         for reading in readings:
             try:
                 statement = reading()
-                if isinstance(statement, Played):
-                    meanings(self._context, self._context.variant.initial, statement.seat, statement.text)
+                if isinstance(statement, Played) and statement.text is not None:
+                    check_notation(self._context, statement.seat, statement.text)
                 found.append(statement)
             except UnreadableMove as error:
                 errors.append(error)
@@ -122,12 +122,16 @@ class Statements:
         if typed[:1] == ("check",):
             yield partial(self._check, typed[1:])
         if typed[:1] == ("ruling",):
-            yield partial(self._ruling, text)
+            yield partial(read_ruling, self._context, text)
 
     def _nobody(self, text: str) -> str:
         if found := field_of(text):
             return f"'{found[0]}:' belongs in the header, above the first move."
         first = next(iter(words(text)), text)
+        if first == "position":
+            return (
+                "A position stands right below the header. Later on, a judge's 'ruling set' changes a fact."
+            )
         if is_number(first.rstrip(".)")) and len(words(text)) == 1:
             return f"{quote(first)} stands alone. A move begins with its player's name."
         if nearest(first, self._context.names) is None and (
@@ -161,12 +165,24 @@ class Statements:
             return Shows(seat, tuple(map(str, self._values(values, unseen=False))))
         if verb in ("draws", "reveals"):
             secret = verb == "draws"
-            return tuple(Outcome(seat, secret, value) for value in self._values(values, unseen=secret))
+            no_card = (
+                values[-1] == "none" and self._terms.knows("card") and not self._terms.find("card", ("none",))
+            )
+            cards = (
+                [*self._values(values[:-1], unseen=secret), NO_CARD]
+                if no_card
+                else self._values(values, unseen=secret)
+            )
+            return tuple(Outcome(seat, secret, value) for value in cards)
         if seat >= self._context.variant.players:
+            if rest in _LEAVING:
+                raise UnreadableMove(f"{name} is played by the game itself, and never leaves.")
             if not self._terms.find("card", (verb,)) and self._is_move(0, " ".join(rest)):
                 raise UnreadableMove(f"{name} makes no moves. Write only the cards that {name} reveals.")
             return tuple(Outcome(seat, False, value) for value in self._values(rest, unseen=False))
         text = " ".join(rest)
+        if rest in _LEAVING and not self._is_move(seat, text):
+            return Played(seat, None)
         if len(text) > _LONGEST_MOVE:
             raise UnreadableMove(f"The move is past the limit of {_LONGEST_MOVE:,} characters.")
         doubtful = len(verb) > 3 and verb.isalpha() and values and not self._is_move(seat, text)
@@ -176,9 +192,10 @@ class Statements:
 
     def _is_move(self, seat: int, text: str) -> bool:
         try:
-            return bool(meanings(self._context, self._context.variant.initial, seat, text))
+            check_notation(self._context, seat, text)
         except UnreadableMove:
             return False
+        return True
 
     def _values(self, typed: Words, *, unseen: bool) -> list[str | None]:
         """Cards, or numbers such as those of dice."""
@@ -205,52 +222,15 @@ class Statements:
         variant, fault = self._context.variant, None
         for seat, rest in self._terms.splits(typed):
             facts = variant.standings(variant.initial, seat)
-            fact = next((fact for fact in facts if words(fact) == rest[: len(words(fact))]), None)
-            if fact is not None:
-                return Check(seat, fact, self._fact(fact, facts[fact], rest[len(words(fact)) :]))
+            if found := leading_fact(facts, rest):
+                return Check(seat, found[0], self._fact(found[0], facts[found[0]], found[1]))
             fault = fault or unknown("fact", " ".join(rest[:1]), facts)
         raise UnreadableMove(fault or unknown("player", " ".join(typed[:1]), self._context.names))
 
-    def _fact(self, fact: str, sample: object, typed: Words) -> bool | int | str | tuple[str | None, ...]:
-        text = " ".join(typed)
+    def _fact(self, fact: str, sample: Fact, typed: Words) -> bool | int | str | tuple[str | None, ...]:
         if isinstance(sample, list):
-            return () if text == "none" else tuple(self._values(typed, unseen=True))
-        if not typed:
-            raise UnreadableMove(f"No value follows '{fact}'.")
-        if self._terms.knows(fact):
-            return self._terms.name(fact, typed)
-        if text in YES_OR_NO and isinstance(sample, bool | None):
-            return YES_OR_NO[text]
-        if is_number(text.removeprefix("-")) and not isinstance(sample, bool | str):
-            return int(text)
-        if isinstance(sample, int):
-            wanted = "yes or no" if isinstance(sample, bool) else "a whole number"
-            raise UnreadableMove(f"'{fact}' is {wanted}, not {quote(text)}.")
-        return text
-
-    def _ruling(self, text: str) -> Ruling:
-        found = _RULING.match(text)
-        if not found:
-            raise UnreadableMove("A ruling is written like 'ruling note 3 by NAME: REASON'.")
-        kind, about = found[1].lower(), words(found[2])
-        if kind not in get_args(RulingKind):
-            raise UnreadableMove(unknown("ruling", kind, get_args(RulingKind)))
-        members: dict[str, object] = {"type": kind, **_judge_and_reason(found[3])}
-        if about and kind == "award":
-            members["winner"] = self._terms.seat(about)
-        elif len(about) == 1 and is_number(about[0]):
-            members["entry"] = int(about[0])
-        elif about:
-            raise UnreadableMove(f"{quote(' '.join(about))} is not the number of an entry.")
-        return msgspec.convert(members, Ruling)
-
-
-def _judge_and_reason(text: str) -> dict[str, str]:
-    """A colon ends the judge's name. Without one, the name's cell does."""
-    text = text.lstrip(f" :{SEPARATORS}")
-    ends = COLONS if any(colon in text for colon in COLONS) else SEPARATORS
-    by, *reason = re.split(f"[{ends}]", text, maxsplit=1)
-    return {"by": free_text(by), "reason": free_text("".join(reason))}
+            return () if typed == ("none",) else tuple(self._values(typed, unseen=True))
+        return read_value(self._terms, fact, sample, typed)
 
 
 def _as_typed(word: str, text: str) -> str:

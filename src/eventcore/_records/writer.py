@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import groupby
 
 from eventcore._base.json import canonical
 from eventcore._base.text import COLONS, SEPARATORS, SINGLE_QUOTES, spell, words
@@ -12,6 +11,8 @@ from eventcore._log.components import own_components
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Claim, Entry, Ruling, Shows
 from eventcore._log.history import Log
+from eventcore._log.variant import pinned_options
+from eventcore._play.narration import outcome_lines
 from eventcore._play.notation import write_move
 from eventcore._play.outcomes import outcomes_of
 from eventcore._records.cells import content, escape, one_cell, spelt
@@ -37,12 +38,18 @@ def as_csv(log: Log) -> str:
     rows = [*([line] for line in writer.header()), list(TITLES)]
     for entry in log.entries():
         outcomes = writer.outcomes(entry)
-        if entry.n or outcomes:
+        if writer.head(entry) or outcomes:
             rows.append([str(entry.n), *(writer.head(entry) or ("", "")), ", ".join(outcomes)])
         rows += [["", *claim, ""] for claim in writer.claims(entry)]
     text = io.StringIO()
     csv.writer(text).writerows(map(_no_formula, row) for row in rows)
     return text.getvalue()
+
+
+def _was_left_out(context: MatchContext, entry: Entry) -> bool:
+    return bool(
+        entry.as_noted and entry.assumed and not entry.as_noted.move and entry.move == context.game.pass_move
+    )
 
 
 def _no_formula(cell: str) -> str:
@@ -62,17 +69,26 @@ class _Writer:
         yield f"game: {context.game.id}"
         yield f"revision: {context.game.revision}"
         yield f"players: {', '.join(escape(name, also=SEPARATORS) for name in context.header.players)}"
-        if options := sorted(context.variant.options.items()):
+        if options := sorted(pinned_options(context.game, context.variant.options).items()):
             yield f"options: {', '.join(f'{name}={value}' for name, value in options)}"
+        if context.passes_omitted:
+            yield "passes: omitted"
         if context.header.components != own_components(context.game):
             yield f"components: {canonical(context.header.components).decode().replace('#', spelt('#'))}"
+        for each in context.header.position or ():
+            whose = "" if each.seat is None else f"{self._labels[each.seat]} "
+            yield f"position {whose}{each.fact} {one_cell(spell(each.value))}"
 
     def head(self, entry: Entry) -> tuple[str, ...]:
-        """Who did what; nothing for the set-up."""
+        """Who did what; nothing for the set-up, or for a pass that was left out."""
         if entry.ruling:
             return "ruling", self._ruling(entry.ruling)
-        if entry.seat is None:
+        if entry.seat is None or _was_left_out(self._context, entry):
             return ()
+        if entry.leaves:
+            return self._labels[entry.seat], "leaves"
+        if entry.as_noted and entry.assumed:
+            return self._labels[entry.seat], one_cell(entry.as_noted.move or "?")
         text = (
             write_move(self._context, entry.move)
             if entry.move is not None
@@ -81,10 +97,7 @@ class _Writer:
         return self._labels[entry.seat], one_cell(text or "?")
 
     def outcomes(self, entry: Entry) -> list[str]:
-        return [
-            f"{self._labels[seat]} {'draws' if secret else 'reveals'} {spell([o.value for o in group])}"
-            for (seat, secret), group in groupby(outcomes_of(entry), key=lambda o: (o.seat, o.secret))
-        ]
+        return outcome_lines(self._labels, outcomes_of(entry))
 
     def claims(self, entry: Entry) -> list[tuple[str, str]]:
         return [self._claim(claim) for claim in entry.claims]
@@ -108,8 +121,10 @@ class _Writer:
         return "check", f"{name} {claim.fact} {one_cell(spell(claim.value))}"
 
     def _ruling(self, ruling: Ruling) -> str:
-        about = ruling.entry if ruling.winner is None else self._labels[ruling.winner]
-        decision = ruling.kind if about is None else f"{ruling.kind} {about}"
+        seats = ruling.awarded if ruling.seat is None else (ruling.seat,)
+        facts = [f"{fact} {one_cell(spell(value))}" for fact, value in (ruling.facts or {}).items()]
+        entry = [] if ruling.entry is None else [str(ruling.entry)]
+        decision = " ".join((ruling.kind, *entry, *(self._labels[seat] for seat in seats), *facts))
         return f"{decision} by {escape(ruling.by, also=COLONS)}: {escape(ruling.reason)}".rstrip()
 
     def _label(self, seat: int) -> str:
@@ -120,7 +135,7 @@ class _Writer:
         risky = (
             any(other[:1] == own[:1] for other in others)
             or own[0].lstrip("(")[:1].isdigit()
-            or not {*KEYWORDS, *KEYS, "by"}.isdisjoint([*own, *re.findall(r"\w+", name.lower())])
+            or not {*KEYWORDS, *KEYS, "by", "and"}.isdisjoint([*own, *re.findall(r"\w+", name.lower())])
             or name != name.strip()
             or any(c in name for c in SEPARATORS + '"')
         )

@@ -9,6 +9,7 @@ from eventcore._log.entries import Check, Shows
 from eventcore._log.replay import shown
 from eventcore.game import NoSuchCard, Pile
 from eventcore.game._defaults import piles_of
+from eventcore.game._unfollowed import follows_cards
 
 
 def why_false(context: MatchContext, state: Any, claim: Shows | Check) -> str | None:
@@ -26,7 +27,9 @@ def why_false(context: MatchContext, state: Any, claim: Shows | Check) -> str | 
         return None
     actual = context.variant.standings(state, claim.seat).get(claim.fact)
     if isinstance(actual, list) and isinstance(claim.value, tuple):
-        holds = len(actual) == len(claim.value) and _may_hold(state, claim, actual)
+        holds = not follows_cards(state) or (
+            len(actual) == len(claim.value) and _may_hold(state, claim, actual)
+        )
     else:
         holds = actual is None or (type(actual) is type(claim.value) and actual == claim.value)
     if holds:

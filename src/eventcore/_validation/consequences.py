@@ -1,5 +1,6 @@
 """Decides a logged move again, and compares the events with those that the log holds."""
 
+from collections import deque
 from itertools import zip_longest
 from typing import Any
 
@@ -12,6 +13,7 @@ from eventcore._play.outcomes import no_such_card, why_impossible
 from eventcore.game import Chance, Draw, Event, NoSuchCard, Roll, Rule
 from eventcore.game._messages import fields_of, outcome_of
 from eventcore.game._rules import DRAW, EVENTS, SEEDED_DRAW
+from eventcore.game._unfollowed import follows_cards
 
 
 class Mismatch(Exception):
@@ -40,14 +42,20 @@ def confirm(context: MatchContext, position: Position, entry: Entry) -> Any:
                 raise _differs(context, right, logged)
         return state
 
-    remaining = (variant.well_formed(event, blanks=True) for event in entry.events)
+    remaining = deque(entry.events)
+    may_skip = entry.as_noted is not None and not follows_cards(state)
 
-    def guide(state: Any, step: Event | Draw | Roll) -> Event:
-        logged: Event | None = next(remaining, None)
+    def take() -> Event | None:
+        return variant.well_formed(remaining.popleft(), blanks=True) if remaining else None
+
+    def guide(state: Any, step: Event | Draw | Roll) -> Event | None:
+        if may_skip and isinstance(step, Draw) and not (remaining and _answers(remaining[0], step)):
+            return None
+        logged = take()
         if isinstance(step, Event):
             if logged is None or not _agrees(step, logged):
                 raise _differs(context, step, logged)
-        elif not (isinstance(logged, Chance) and type(logged) is step.event and logged.seat == step.seat):
+        elif not (isinstance(logged, Chance) and _answers(logged, step)):
             raise _differs(context, step.event(step.seat, None), logged)  # type: ignore[call-arg]
         elif cause := why_impossible(context, state, step, outcome_of(logged)):
             raise Mismatch(DRAW, cause)
@@ -57,9 +65,13 @@ def confirm(context: MatchContext, position: Position, entry: Entry) -> Any:
         state = run_guided(variant.reducers, steps, state, guide, [])
     except NoSuchCard as error:
         raise Mismatch(DRAW, no_such_card(context, error)) from None
-    if (surplus := next(remaining, None)) is not None:
+    if (surplus := take()) is not None:
         raise _differs(context, None, surplus)
     return state
+
+
+def _answers(event: Event, step: Draw | Roll) -> bool:
+    return type(event) is step.event and event.seat == step.seat
 
 
 def _agrees(decided: Event, logged: Event) -> bool:

@@ -25,7 +25,7 @@ def accept_honest(log: Log, entries: Sequence[Entry]) -> Log:
     state, draws = position.state, position.draws
     entry: Any
     for entry in entries:
-        if entry.claims or entry.ruling or entry.written:
+        if entry.claims or entry.ruling or entry.written or entry.leaves or entry.as_noted:
             break
         if (seat := entry.seat) in seats and entry.n:
             try:
@@ -41,5 +41,5 @@ def accept_honest(log: Log, entries: Sequence[Entry]) -> Log:
         state, events, draws = run_seeded(plans, steps, state, stream, draws)
         if events != entry.events:
             break
-        position, count = Position(state, draws, None, None, position.take_back), count + 1
+        position, count = Position(state, draws, None, None, position.take_back, position.left), count + 1
     return log.add(tuple(entries[:count]), position) if count else log

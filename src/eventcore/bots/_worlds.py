@@ -10,7 +10,9 @@ from msgspec.structs import replace
 
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry
+from eventcore._log.facts import with_facts
 from eventcore._log.fold import fold
+from eventcore._log.replay import after_events
 from eventcore._match import Match, log_of
 from eventcore._play.drivers import run_guided, steps_of
 from eventcore.game import Draw, Event, Move, Roll
@@ -68,13 +70,13 @@ def _deal_unseen(state: Any, rng: Random) -> Any:
 def _since_open_secrets(view: Match, rng: Random) -> tuple[Any, Sequence[Entry]]:
     """The last state that no guess has a bearing on, and the entries in force since."""
     context = log_of(view).context
-    seen = guessed = settled = context.variant.initial
+    seen = guessed = settled = context.initial
     since: list[Entry] = []
     for entry in view.entries(in_force=True):
-        if entry.ruling:
+        if entry.ruling and not entry.ruling.facts:
             continue
         guessed = _replay(context, guessed, entry, rng)
-        seen = fold(context.variant.plans, seen, entry.events)[0]
+        seen = _as_logged(context, seen, entry)
         since.append(entry)
         if guessed == seen:
             settled, since = seen, []
@@ -84,7 +86,7 @@ def _since_open_secrets(view: Match, rng: Random) -> tuple[Any, Sequence[Entry]]
 def _replay(context: MatchContext, state: Any, entry: Entry, rng: Random) -> Any:
     """The state after an entry. What the viewer saw of it stands, and the rest is guessed."""
     if not any(map(_blanks, entry.events)):
-        return fold(context.variant.plans, state, entry.events)[0]
+        return _as_logged(context, state, entry)
     move, recorded = entry.move, iter(entry.events)
     if entry.seat is not None and move is not None and _blanks(move):
         legal = context.game.legal_moves(state, entry.seat)
@@ -101,6 +103,12 @@ def _replay(context: MatchContext, state: Any, entry: Entry, rng: Random) -> Any
     with suppress(_Parted):
         run_guided(context.variant.reducers, steps_of(context, state, entry.seat, move), state, guide, events)
     return fold(context.variant.plans, state, (*events, *entry.events[len(events) :]))[0]
+
+
+def _as_logged(context: MatchContext, state: Any, entry: Entry) -> Any:
+    if (ruling := entry.ruling) and ruling.seat is not None and ruling.facts:
+        return with_facts(context.game, state, ruling.seat, ruling.facts)
+    return after_events(context, state, entry)
 
 
 @cache

@@ -1,11 +1,14 @@
 """The notation and standings of a game that brings none of its own."""
 
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
-from eventcore._base.errors import UnreadableMove
+from msgspec.structs import replace
+
+from eventcore._base.errors import SetupError, UnreadableMove
 from eventcore._base.text import Words, is_number, quote, unknown, words
-from eventcore.game._game import Fact, Game, Notation
+from eventcore.game._game import Fact, Game, Notation, put
 from eventcore.game._messages import Field, Move, fields_of, tag_of
 from eventcore.game._piles import Piles
 from eventcore.game._terms import Terms
@@ -32,6 +35,16 @@ def default_standings(state: Any, seat: int, seats: int) -> dict[str, Fact]:
     if (cards := piles_of(state)) is not None:
         facts |= {pile.name: list(cards[pile]) for pile in cards if pile.seat == seat}
     return facts
+
+
+def default_set_facts(state: Any, seat: int, facts: Mapping[str, Fact]) -> Any:
+    """Sets whole numbers. What any other value may be, only the game can know."""
+    for name, value in facts.items():
+        values = getattr(state, name, None)
+        if not (isinstance(values, tuple) and type(values[seat]) is int and type(value) is int):
+            raise SetupError(f"This game does not say how {quote(name)} is set.")
+        state = replace(state, **{name: put(values, seat, value)})
+    return state
 
 
 def default_notation(game: Game[Any]) -> Notation[Any]:

@@ -132,6 +132,26 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     all_moves: Callable[[S], Sequence[Move]] | None = None
     """Every move that could ever be legal with this set-up, in a fixed order: a learning agent's actions."""
 
+    # For games that went wrong. Without a part, the engine does what needs no knowledge of the rules.
+
+    set_facts: Callable[[S, int, Mapping[str, Fact]], S] | None = None
+    """The state in which a seat has these facts, for a position or a `set`. It triggers nothing, and raises
+    SetupError for what cannot be. By default, the whole numbers of the default standings can be set."""
+    more_facts: Callable[[S, int], Mapping[str, Fact]] | None = None
+    """Facts beyond those of the standings that a position may give, with their opening values."""
+    position_piles: Callable[[S], Iterable[Pile]] | None = None
+    """The piles that a position must give for its cards to be followed. By default, all of them."""
+    leave: Callable[[S, int], Steps[S]] | None = None
+    """The consequences of a player's leaving, at any time. Without it, only the last but one may leave."""
+    pass_move: Move | None = None
+    """The move that a record with `passes: omitted` leaves out."""
+    may_lapse: Callable[[S, int], bool] | None = None
+    """Where cards are not followed: whether this turn may never have come. `pass_move` is then legal."""
+    printed_names: Callable[[S], Mapping[str, str]] | None = None
+    """For a card's name, the card that is printed with that name too, and is meant if a reveal follows."""
+    why_turn: Callable[[S], Refusal] | None = None
+    """What the game is waiting for and why, for all to see, as a refusal by the rule that gave the turn."""
+
     def __post_init__(self) -> None:
         if not (self.moves and self.events):
             raise GameError(f"{self.id}: a game needs a move, and an event that `evolve` knows.")

@@ -114,6 +114,15 @@ class Piles(Struct, frozen=True, gc=False):
         return Piles(layout, sum(layout.placed(layout.row_of(held[pile]), pile) for pile in held), ())
 
     @property
+    def followed(self) -> bool:
+        """Whether it is known where the cards are. If not, any pile may hold any card, and has plenty."""
+        return True
+
+    def surely_owns(self, seat: int) -> bool:
+        """Whether the seat is known to have a card in one of its piles."""
+        return any(pile.seat == seat and self.size(pile) for pile in self)
+
+    @property
     def kinds(self) -> tuple[str, ...]:
         """The name of every card of the game, sorted."""
         return self._layout.kinds

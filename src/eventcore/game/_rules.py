@@ -67,13 +67,15 @@ class Rule(str):
 class Refusal(Struct, frozen=True):
     """Why a move is illegal. `allowed` is for the mover's eyes only; anybody may see the rest.
 
-    `allowed` has the legal moves in notation, up to a limit of 500.
+    `allowed` has the legal moves in notation, up to a limit of 500. For a move out of turn, `because` is
+    the rule that gave the turn to another.
     """
 
     rule: Rule
     facts: Mapping[str, Any]
     message: str
     allowed: tuple[str, ...] = ()
+    because: Rule | None = None
 
     def __str__(self) -> str:
         return f"{self.message} ({self.rule})"
@@ -97,17 +99,25 @@ class Option(Struct, frozen=True):
     """A point of the rules that tables read differently. The first value is the default.
 
     `absent` is the value for logs that were written before the option existed, if not the first.
+    An option that is `later` than its revision goes into a header only when it is not at its default, so
+    the same game still gives the same log.
     """
 
     name: str
     values: tuple[str, ...]
     text: str = ""
     absent: str | None = None
+    later: bool = False
 
 
 GAME_OVER = Rule("core/game-over", "nobody moves once the game is over.")
 TURN_ORDER = Rule("core/turn-order", "only a player whose turn it is may move.")
-DRAW = Rule("core/draw", "chance gives only a card that is in the pile, or a number that is on the die.")
+LEAVING = Rule("core/leaving", "a player may leave at any time, and the last player left wins.")
+DRAW = Rule(
+    "core/draw",
+    "chance gives only a card that is in the pile, or a number that is on the die, and as many as the rules "
+    "call for. A card too many or too few can stand.",
+)
 CLAIM = Rule(
     "core/claim", "what is shown or claimed must be so. A false check can stand; a false shows cannot."
 )
@@ -122,6 +132,6 @@ RECEIPT = Rule("log/receipt", "a log holds every entry of the views that were ta
 UNREADABLE = Rule("file/unreadable", "a file is a log or a typed record, and nothing in it is guessed.")
 
 ENGINE_RULES = (
-    *(GAME_OVER, TURN_ORDER, DRAW, CLAIM, EVENTS),
+    *(GAME_OVER, TURN_ORDER, LEAVING, DRAW, CLAIM, EVENTS),
     *(HASH, NUMBER, COMMITMENT, SEEDED_DRAW, RECEIPT, UNREADABLE),
 )

@@ -15,7 +15,7 @@ from eventcore._base.files import Path, file_errors, sync_folder, write_atomical
 from eventcore._base.locks import locked
 from eventcore._base.text import visible
 from eventcore._log.findings import InvalidLog, unreadable
-from eventcore._validation.judgement import judge_file
+from eventcore._validation.judging import judge_file
 
 
 class Repair(Struct, frozen=True):

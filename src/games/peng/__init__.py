@@ -4,7 +4,7 @@ import os
 
 from eventcore.game import Components, Game
 
-from . import components, notation, picture, rulebook, rules, state, workings
+from . import components, mishaps, notation, picture, rulebook, rules, state, workings
 from .events import Pop, Walk
 
 __all__ = ["GAME", "Pop", "Walk"]
@@ -39,7 +39,7 @@ GAME = Game(
     winners=rules.winners,
     out_of_turn_can_stand=True,
     discloses=rules.discloses,
-    invariants=rules.invariants,
+    invariants=mishaps.invariants,
     names=notation.names,
     notation=notation.NOTATION,
     phrases=notation.PHRASES,
@@ -49,4 +49,8 @@ GAME = Game(
     progress=workings.progress,
     workings=workings.workings,
     all_moves=notation.all_moves,
+    set_facts=mishaps.set_facts,
+    position_piles=mishaps.position_piles,
+    leave=mishaps.leave,
+    why_turn=mishaps.why_turn,
 )

@@ -12,7 +12,7 @@ from .. import _art as art
 from .._art import INK, PAPER, WIDTH, at, group, text
 from .components import POP_CARD, Board, is_refill, value
 from .layout import Layout, Spot, lay_out
-from .state import DECK, DISCARD, HANDS, Table
+from .state import DECK, DISCARD, HANDS, Hedgehog, Table
 
 _STATION = "#8fdcd6"
 _TILE_WIDTH, _TILE_HEIGHT, _GAP = 205, 64, 6
@@ -33,12 +33,13 @@ def drawing(table: Table, names: tuple[str, ...]) -> str:
     ]
     foot = layout.height + (len(names) + 1) // 2 * (_TILE_HEIGHT + _GAP) + 20
     piles = f"Deck {table.cards.size(DECK)} \u00b7 Discard pile {table.cards.size(DISCARD)}"
+    piles = piles if table.cards.followed else "Cards are not followed"
     swatch = f'<rect y="-11" width="14" height="14" rx="2" fill="{_STATION}" stroke="{INK}"/>'
     key = at(4, foot, swatch, art.aside(20, 0, "Filling station"))
     parts = [track, *_hedgehogs(table, layout, colours), *players, key]
     title = " ".join(
-        f"{name} is on {each.space} {'with' if each.has_balloon else 'without'} a balloon."
-        for name, each in zip(names, table.hedgehogs, strict=True)
+        f"{names[seat]} is on {each.space} {'with' if each.has_balloon else 'without'} a balloon."
+        for seat, each in _on_the_board(table)
     )
     return art.svg(title, foot + 8, [*parts, group(art.aside(WIDTH - 4, foot, piles, "end"))])
 
@@ -119,11 +120,15 @@ def _flag(spot: Spot, beside: int) -> str:
     )
 
 
+def _on_the_board(table: Table) -> list[tuple[int, Hedgehog]]:
+    return [(seat, each) for seat, each in enumerate(table.hedgehogs) if seat not in table.left]
+
+
 def _hedgehogs(table: Table, layout: Layout, colours: tuple[str, ...]) -> Iterator[str]:
     """Those that share a space stand shoulder to shoulder. One without a balloon faces back."""
-    for seat, hedgehog in enumerate(table.hedgehogs):
+    for seat, hedgehog in _on_the_board(table):
         spot = layout.spaces[hedgehog.space]
-        crowd = [other for other, each in enumerate(table.hedgehogs) if each.space == hedgehog.space]
+        crowd = [other for other, each in _on_the_board(table) if each.space == hedgehog.space]
         x = spot.x + (crowd.index(seat) - (len(crowd) - 1) / 2) * 21
         facing = spot.heading if hedgehog.has_balloon else -spot.heading
         yield at(x, spot.y - 13, _hedgehog(seat, colours[seat], facing, hedgehog.has_balloon))
@@ -150,11 +155,14 @@ def _balloon(x: float, y: float, colour: str) -> str:
 def _player(table: Table, seat: int, name: str, colour: str) -> str:
     hedgehog, has_turn = table.hedgehogs[seat], table.winner is None and table.turn == seat
     state = "wins!" if table.winner == seat else "has a balloon" if hedgehog.has_balloon else "no balloon"
+    place = f"on {art.fitted(hedgehog.space, 6.5)}"
+    if seat in table.left:
+        place, state = "has left", ""
     return "".join(
         (
             group(art.tile(_TILE_WIDTH, _TILE_HEIGHT, ringed=has_turn or table.winner == seat)),
             art.nameplate(seat, name, colour, 76),
-            group(art.aside(9, 41, f"on {art.fitted(hedgehog.space, 6.5)}")),
+            group(art.aside(9, 41, place)),
             group(art.aside(9, 56, state)),
             at(111, 14, art.fan(table.cards[HANDS[seat]], _card, 87)),
         )

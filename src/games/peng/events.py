@@ -10,6 +10,7 @@ __all__ = [
     "Advanced",
     "Dealt",
     "Drew",
+    "Left",
     "Pop",
     "Popped",
     "PoppedNobody",
@@ -90,6 +91,11 @@ class Reshuffled(Event, frozen=True, tag="reshuffled"):
 class Drew(Chance, frozen=True, tag="drew"):
     rule = rulebook.DRAW
     card: SecretCard
+
+
+class Left(Event, frozen=True, tag="left"):
+    rule = rulebook.LEAVE
+    seat: Seat
 
 
 class Won(Event, frozen=True, tag="won"):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from eventcore.game import Event, Fact, Notation, Seat, Terms, UnreadableMove, Words
 
 from . import events
-from .components import POP_CARD
+from .components import POP_CARD, is_refill
 from .events import Pop, Walk
 from .routes import ROUTES
 from .state import HANDS, Table
@@ -20,6 +20,7 @@ PHRASES: dict[type[Event], str] = {
     events.PoppedNobody: "plays a pop card to no effect",
     events.Reshuffled: "the discard pile becomes the deck",
     events.Drew: "draws {card:card}",
+    events.Left: "(takes the hedgehog off the board)",
     events.Won: "wins",
 }
 
@@ -48,16 +49,22 @@ def write(move: Walk | Pop, terms: Terms) -> str:
 
 def read(table: Table, seat: Seat, typed: Words, terms: Terms) -> Sequence[Walk | Pop]:
     length = 2 if typed[0] == "refill" and typed[1:2] != ("to",) else 1
-    card, rest = terms.name("card", typed[:length]), typed[length:]
-    if card == POP_CARD:
+    cards, rest = _cards(typed[:length], terms), typed[length:]
+    if cards == [POP_CARD]:
         return [Pop(terms.seat(rest) if rest else None)]
     if not rest:
-        return ROUTES[table.race, table.hedgehogs[seat]][card].walks
+        return [walk for card in cards for walk in ROUTES[table.race, table.hedgehogs[seat]][card].walks]
     if rest[0] != "to" or len(rest) == 1:
         raise UnreadableMove(
-            f"After the card comes where the hedgehog ends, as in '{card} to SPACE', or nothing."
+            f"After the card comes where the hedgehog ends, as in '{cards[0]} to SPACE', or nothing."
         )
-    return [Walk(card, terms.name("space", rest[1:]))]
+    return [Walk(card, terms.name("space", rest[1:])) for card in cards]
+
+
+def _cards(typed: Words, terms: Terms) -> list[str]:
+    """A refill card whose number was not noted may be any of them."""
+    refills = [card for card in terms.all("card") if is_refill(card)] if typed == ("refill",) else []
+    return refills or [terms.name("card", typed)]
 
 
 NOTATION = Notation(write, read)

@@ -19,8 +19,11 @@ def picture(table: Table, names: tuple[str, ...]) -> str:
         if number:
             cells = [(f"fork: {path[0]} >", ""), *cells, (f"> {path[-1]}", "")]
         lines += _rows(cells)
-    key = "  ".join(f"{_mark(table, seat)} {name}" for seat, name in enumerate(names))
+    key = "  ".join(
+        f"{_mark(table, seat)} {name}" for seat, name in enumerate(names) if seat not in table.left
+    )
     piles = f"deck {table.cards.size(DECK)}, discard pile {table.cards.size(DISCARD)}"
+    piles = piles if table.cards.followed else "cards are not followed"
     return "\n".join((*lines, f"{key}    (o balloon, x none, [ ] station; {piles})"))
 
 
@@ -29,7 +32,8 @@ def _mark(table: Table, seat: int) -> str:
 
 
 def _marks(table: Table, space: str) -> str:
-    return "".join(_mark(table, seat) for seat, each in enumerate(table.hedgehogs) if each.space == space)
+    here = (seat for seat, each in enumerate(table.hedgehogs) if each.space == space)
+    return "".join(_mark(table, seat) for seat in here if seat not in table.left)
 
 
 def _rows(cells: list[tuple[str, str]]) -> Iterator[str]:

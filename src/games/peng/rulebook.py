@@ -69,11 +69,16 @@ RESHUFFLE = Rule(
     section="How to Play",
     ruling="that happens when a draw finds the deck empty, and includes the card just played.",
 )
+TURN = Rule("peng/turn", "play goes round clockwise, and nobody passes.", section="How to Play")
+LEAVE = Rule(
+    "peng/leave",
+    "a player who leaves takes their hedgehog off the board, and their hand stays out of the game.",
+)
 FINISH = Rule("peng/finish", "the first balloon to reach or pass the finish wins.", section="End of Game")
 
 RULES = (
     *(HAND, DISTANCE, REFILL, RETURN, POP_WITHOUT_BALLOON, POP_TARGET, SAFE_ZONE, IDLE_POP),
-    *(DEAL, POP, DRAW, RESHUFFLE, FINISH),
+    *(DEAL, POP, DRAW, RESHUFFLE, TURN, LEAVE, FINISH),
 )
 
 OPTIONS = (

@@ -114,6 +114,8 @@ def check_pop(table: Table, seat: Seat, target: Seat) -> Refusal | None:
         )
     if target == seat:
         return POP_TARGET.refuse("{target:name} cannot pop their own balloon.", target=target)
+    if target in table.left:
+        return POP_TARGET.refuse("{player} cannot pop {target:name}, who has left the game.", target=target)
     if not hedgehog.has_balloon:
         return POP_TARGET.refuse("{player} cannot pop {target:name}, who has no balloon.", target=target)
     if table.race.board.is_station(hedgehog.space):
@@ -145,7 +147,7 @@ def discloses(table: Table, seat: Seat, move: Walk | Pop) -> Iterator[HoldsOnly]
 
 def deal(table: Table) -> Steps[Table]:
     for seat in range(len(table.hedgehogs)):
-        for _ in range(HAND_SIZE):
+        for _ in range(HAND_SIZE - table.cards.size(HANDS[seat])):
             yield Draw(Dealt, seat, DECK)
 
 
@@ -173,11 +175,3 @@ def _without_a_balloon(race: Race, hedgehog: Hedgehog, move: Walk) -> type[Walke
         # A miscount that is taken as played.
         has_balloon = race.board.is_station(move.to) or any(possible.values())
     return Returned if has_balloon else WalkedBack
-
-
-def invariants(table: Table) -> Iterator[str]:
-    for seat, hedgehog in enumerate(table.hedgehogs):
-        if seat != table.winner and table.cards.size(HANDS[seat]) != HAND_SIZE:
-            yield f"seat {seat} does not hold {HAND_SIZE} cards between turns"
-        if not hedgehog.has_balloon and table.race.board.is_station(hedgehog.space):
-            yield f"seat {seat} stands on a filling station without a balloon"

@@ -5,13 +5,14 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore.game import Pile, Piles, Reducers, Setup, Transfer
+from eventcore.game import Pile, Piles, Reducers, Setup, Transfer, put
 
 from .components import POP_CARD, Board, Components, check_components
 from .events import (
     Advanced,
     Dealt,
     Drew,
+    Left,
     Popped,
     PoppedNobody,
     Refilled,
@@ -52,6 +53,7 @@ class Table(Struct, frozen=True, gc=False):
     """Whose turn follows each seat's."""
     turn: int
     winner: int | None
+    left: tuple[int, ...] = ()
 
 
 # Equal races are one object, so the tables that are keyed by them are found by identity.
@@ -104,6 +106,19 @@ def _popped(table: Table, event: Popped | PoppedNobody) -> Table:
 @evolve.on(Reshuffled)
 def _reshuffled(table: Table, event: Reshuffled) -> Table:
     return replace(table, cards=table.cards.move_all(DISCARD, DECK))
+
+
+@evolve.on(Left)
+def _left(table: Table, event: Left) -> Table:
+    """The balloon goes with the hedgehog, so there is nothing left to pop."""
+    seat, after = event.seat, table.next_seat[event.seat]
+    return replace(
+        table,
+        hedgehogs=put(table.hedgehogs, seat, Hedgehog(table.hedgehogs[seat].space, False)),
+        next_seat=tuple(after if each == seat else each for each in table.next_seat),
+        turn=after if table.turn == seat else table.turn,
+        left=(*table.left, seat),
+    )
 
 
 @evolve.on(Won)

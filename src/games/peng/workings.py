@@ -38,6 +38,8 @@ def workings(table: Table, seat: Seat, move: Walk | Pop, names: tuple[str, ...])
 
 
 def _standing(table: Table, seat: Seat, names: tuple[str, ...]) -> str:
+    if seat in table.left:
+        return f"{names[seat]} has left the game."
     hedgehog = table.hedgehogs[seat]
     station = ", a filling station," if table.race.board.is_station(hedgehog.space) else ""
     balloon = "with" if hedgehog.has_balloon else "without"

@@ -4,7 +4,7 @@ import os
 
 from eventcore.game import Components, Game
 
-from . import components, notation, picture, rulebook, rules, state, workings
+from . import components, mishaps, notation, picture, rounds, rulebook, rules, state, workings
 from .events import Pass, Perform, Recruit, Remove, Score, Step
 
 __all__ = ["GAME", "Pass", "Perform", "Recruit", "Remove", "Score", "Step"]
@@ -30,14 +30,14 @@ GAME = Game(
     ),
     moves=(Perform, Score, Remove, Recruit, Step, Pass),
     initial=state.initial,
-    deal=rules.deal,
+    deal=rounds.deal,
     to_move=rules.to_move,
     legal_moves=rules.legal_moves,
     check=rules.check,
-    decide=rules.decide,
+    decide=rounds.decide,
     evolve=state.evolve,
     winners=rules.winners,
-    invariants=rules.invariants,
+    invariants=mishaps.invariants,
     extras=notation.extras,
     notation=notation.NOTATION,
     phrases=notation.PHRASES,
@@ -47,4 +47,12 @@ GAME = Game(
     progress=workings.progress,
     workings=workings.workings,
     all_moves=notation.all_moves,
+    set_facts=mishaps.set_facts,
+    more_facts=mishaps.more_facts,
+    position_piles=mishaps.position_piles,
+    leave=rounds.leave,
+    pass_move=Pass(),
+    may_lapse=rules.may_lapse,
+    printed_names=mishaps.printed_names,
+    why_turn=mishaps.why_turn,
 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from eventcore.game import Pile
 from eventcore.output import seat_colours
 
 from .. import _art as art
@@ -31,10 +32,10 @@ def drawing(table: Table, names: tuple[str, ...]) -> str:
         for place, seat in enumerate(show.clockwise)
     ]
     foot = top + len(seats) * _SEAT_HEIGHT + 12
-    removed = " ".join(map(str, table.cards[BOX])) or "none"
+    removed = " ".join(card or "?" for card in table.cards[BOX]) or "none"
     key = aside(WIDTH - 4, _TRACK_HEIGHT + 15, _ICON_KEY, "end") if show.icons else ""
     parts = [
-        _track(show),
+        _track(table),
         *_markers(table, colours),
         group(aside(4, _TRACK_HEIGHT + 20, "Market"), key),
         at(4, _TRACK_HEIGHT + 28, market),
@@ -51,8 +52,8 @@ def _spot(space: int) -> tuple[int, int]:
     return 18 + _PITCH * (_COLUMNS - 1 - column if row % 2 else column), 44 + row * _ROW
 
 
-def _track(show: Show) -> str:
-    icons = dict(show.icons)
+def _track(table: Table) -> str:
+    icons = {space: icon for space, icon in table.show.icons if space not in table.used_icons}
     road = "M{}".format(" ".join("{} {}".format(*_spot(space)) for space in (0, 16, 17, 33, 34, GOAL)))
     return group(
         f'<rect width="{WIDTH}" height="{_TRACK_HEIGHT}" rx="12" fill="#9a6fd8" fill-opacity=".17"/>',
@@ -107,7 +108,8 @@ def _market(table: Table) -> tuple[str, int]:
     named = any(len(card) > 3 for _, card in on_sale)
     columns, offers = 3 if named else 6, []
     for place, (_, card) in enumerate(on_sale):
-        left, price = stock.count(card), art.fitted(str(cost(table, card)), 6 if named else 2.1)
+        left = stock.count(card) if table.cards.followed else "?"
+        price = art.fitted(str(cost(table, card)), 6 if named else 2.1)
         count = f"\u00d7{left}" + (f" {art.fitted(card, 6)}" if len(card) > 3 else "")
         offer = (_card(table.show, card), _coin(37, 10, price), group(aside(32, 32, count)))
         row, column = divmod(place, columns)
@@ -130,16 +132,22 @@ def _card(show: Show, card: str) -> str:
     return art.card(card, art.numeral(face), _FILLS[kind.ability])
 
 
+def _count(table: Table, pile: Pile) -> int | str:
+    return table.cards.size(pile) if table.cards.followed else "?"
+
+
 def _seat(table: Table, seat: int, name: str, colour: str) -> str:
     cards, draw, points = table.cards, partial(_card, table.show), table.points[seat]
+    standing = "wins!" if seat == table.winner else f"{points} point{'s' * (points != 1)}"
+    standing = "has left" if seat in table.left else standing
     parts = [
         group(art.tile(WIDTH - 2, _SEAT_HEIGHT - 5, ringed=seat in (table.turn, table.winner))),
         art.nameplate(seat, name, colour, 84),
-        group(aside(9, 43, "wins!" if seat == table.winner else f"{points} point{'s' * (points != 1)}")),
+        group(aside(9, 43, standing)),
         "" if seat == table.show.olaf else _coin(88, 39, table.coins[seat]),
         at(_HAND_X, 7.5, art.fan(cards[HANDS[seat]], draw, 87)),
-        group(aside(_PILES_X, 22, f"deck {cards.size(DECKS[seat])}")),
-        group(aside(_PILES_X, 38, f"discard {cards.size(DISCARDS[seat])}")),
+        group(aside(_PILES_X, 22, f"deck {_count(table, DECKS[seat])}")),
+        group(aside(_PILES_X, 38, f"discard {_count(table, DISCARDS[seat])}")),
     ]
     if acts := table.acts[seat]:
         # Cards that were put away stay faintly in sight until the round is over.

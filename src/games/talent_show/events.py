@@ -17,6 +17,7 @@ __all__ = [
     "Discarded",
     "Drew",
     "Earned",
+    "Left",
     "NobodyPerformed",
     "OlafPerformed",
     "Pass",
@@ -26,6 +27,7 @@ __all__ = [
     "Recruit",
     "Recruited",
     "RemovalDeclined",
+    "RemovalLapsed",
     "RemovalOffered",
     "Remove",
     "Removed",
@@ -189,6 +191,19 @@ class BonusRemoved(Event, frozen=True, tag="bonus_removed"):
 
 class RemovalDeclined(Event, frozen=True, tag="removal_declined"):
     rule = rulebook.BONUS
+    seat: Seat
+
+
+class RemovalLapsed(Event, frozen=True, tag="removal_lapsed"):
+    """The discard pile is empty. It is an event only where that uses the icon up."""
+
+    rule = rulebook.BONUS
+    seat: Seat
+    space: Amount
+
+
+class Left(Event, frozen=True, tag="left"):
+    rule = rulebook.LEAVE
     seat: Seat
 
 

@@ -4,6 +4,8 @@ from eventcore.game import Event, Fact, Notation, Seat, Terms, UnreadableMove, W
 
 from . import events as e
 from .events import AnyMove, Pass, Perform, Recruit, Remove, Score, Step
+from .mishaps import printed_names
+from .rules import is_performer
 from .state import DISCARDS, HANDS, Table
 
 PHRASES: dict[type[Event], str] = {
@@ -27,6 +29,8 @@ PHRASES: dict[type[Event], str] = {
     e.RemovalOffered: "may remove a card for the icon at {space}",
     e.BonusRemoved: "removes {card} from the game",
     e.RemovalDeclined: "declines the removal",
+    e.RemovalLapsed: "has no card to remove for the icon at {space}",
+    e.Left: "(is out of the show)",
     e.RoundEnded: "(the round ends)",
     e.Drew: "draws {card:card}",
     e.NobodyPerformed: "nobody has a card to perform",
@@ -67,14 +71,17 @@ def read(table: Table, seat: Seat, typed: Words, terms: Terms) -> list[AnyMove]:
     verb, rest = typed[0], typed[1:]
     if verb in _WITH_CARD:
         if not rest:
-            raise UnreadableMove(f"A card must follow '{verb}'.")
-        return [_WITH_CARD[verb](terms.name("card", rest))]
+            return [_WITH_CARD[verb](card) for card in table.cards.kinds]
+        card = terms.name("card", rest)
+        if verb == "recruit" and not is_performer(table, card):
+            card = printed_names(table).get(card, card)
+        return [_WITH_CARD[verb](card)]
     if verb in _BARE:
         if rest:
             raise UnreadableMove(f"Nothing follows '{verb}'.")
         return [_BARE[verb]]
-    if card := terms.find("card", typed):
-        return [Perform(card)]
+    if performed := terms.find("card", typed):
+        return [Perform(performed)]
     if terms.find("card", (verb,)):
         raise UnreadableMove(
             "One card is performed. What it reveals goes on a line of its own: 'NAME reveals CARD'."

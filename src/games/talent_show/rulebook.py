@@ -91,6 +91,10 @@ NO_CARDS = Rule(
     "talent-show/no-cards",
     "when nobody has a card to perform, all spend; if all of them pass, the game ends with no winner.",
 )
+LEAVE = Rule(
+    "talent-show/leave",
+    "a player who leaves is skipped, cannot win an open round, loses any choice, and counts for no lead.",
+)
 WIN = Rule(
     "talent-show/win",
     "the first to reach 50 points wins at once.",
@@ -100,7 +104,8 @@ WIN = Rule(
 
 RULES = (
     *(PHASE, HAND, REMOVE, MARKET, COST, STEP),
-    *(DEAL, OLAF, REVEAL, RESHUFFLE, ROUND, DISCARD, TRASH, SCORE, COINS, CAP, BONUS, DRAW, NO_CARDS, WIN),
+    *(DEAL, OLAF, REVEAL, RESHUFFLE, ROUND, DISCARD, TRASH, SCORE, COINS, CAP, BONUS, DRAW, NO_CARDS),
+    *(LEAVE, WIN),
 )
 
 OPTIONS = (
@@ -117,5 +122,17 @@ OPTIONS = (
         "What becomes of a trash card that a 1+ revealed, on which two printed rules disagree.",
     ),
     Option("tied_lead", ("nobody", "all"), "Who leads, for the icons, on equal points."),
+    Option(
+        "lead",
+        ("after_move", "before_move"),
+        "Whether the lead is judged after the marker moves, or before.",
+        later=True,
+    ),
+    Option(
+        "icons",
+        ("every_time", "once"),
+        "Whether an icon is used up once a leader has collected it.",
+        later=True,
+    ),
     Option("olaf_seat", ("second", "last"), "Where Olaf sits, which decides ties."),
 )

@@ -31,6 +31,8 @@ class Show(Struct, frozen=True):
     coin_cap: str
     revealed_trash: str
     tied_lead: str
+    lead: str
+    icons_pay_once: bool
     around: tuple[tuple[int, ...], ...]
     """For each seat: every seat, clockwise from that one."""
 
@@ -50,6 +52,9 @@ class Table(Struct, frozen=True, gc=False):
     bought: bool = False
     """Whether anybody has spent coins in this round."""
     winner: int | None = None
+    used_icons: tuple[int, ...] = ()
+    """The spaces of the icons that are used up."""
+    left: tuple[int, ...] = ()
 
 
 def initial(setup: Setup) -> Table:
@@ -79,6 +84,8 @@ def initial(setup: Setup) -> Table:
         coin_cap=options["coin_cap"],
         revealed_trash=options["revealed_trash"],
         tied_lead=options["tied_lead"],
+        lead=options["lead"],
+        icons_pay_once=options["icons"] == "once",
     )
     return Table(show, Piles.of(piles, kinds=components.cards), (0,) * seats, (0,) * seats, ((),) * seats)
 
@@ -161,9 +168,18 @@ def _scored(table: Table, event: e.Scored) -> Table:
     return replace(table, points=put(table.points, event.seat, event.to))
 
 
-@evolve.on(e.Earned, e.BonusPaid)
-def _earned(table: Table, event: e.Earned | e.BonusPaid) -> Table:
+@evolve.on(e.Earned)
+def _earned(table: Table, event: e.Earned) -> Table:
     return replace(table, coins=_gain(table, event.seat, event.coins))
+
+
+def _using(table: Table, space: int) -> tuple[int, ...]:
+    return (*table.used_icons, space) if table.show.icons_pay_once else ()
+
+
+@evolve.on(e.BonusPaid)
+def _bonus_paid(table: Table, event: e.BonusPaid) -> Table:
+    return replace(table, coins=_gain(table, event.seat, event.coins), used_icons=_using(table, event.space))
 
 
 @evolve.on(e.Capped)
@@ -184,7 +200,21 @@ def _stepped(table: Table, event: e.Stepped) -> Table:
 
 @evolve.on(e.RemovalOffered)
 def _removal_offered(table: Table, event: e.RemovalOffered) -> Table:
-    return replace(table, turn=event.seat, phase="bonus", icon=event.space)
+    return replace(
+        table, turn=event.seat, phase="bonus", icon=event.space, used_icons=_using(table, event.space)
+    )
+
+
+@evolve.on(e.RemovalLapsed)
+def _removal_lapsed(table: Table, event: e.RemovalLapsed) -> Table:
+    return replace(table, used_icons=_using(table, event.space))
+
+
+@evolve.on(e.Left)
+def _left(table: Table, event: e.Left) -> Table:
+    """What they have performed no longer counts, unless the round is decided."""
+    acts = put(table.acts, event.seat, ()) if table.phase == "perform" else table.acts
+    return replace(table, acts=acts, left=(*table.left, event.seat))
 
 
 @evolve.on(e.Passed, e.RemovalDeclined, e.NobodyPerformed)

@@ -108,7 +108,7 @@ def test_a_move_from_an_unseen_hand_is_only_consistent():
 def test_try_judges_a_move_in_the_place_of_the_one_that_was_made():
     assert explain(GAME, 3, move="4").text == "Red tries 4 to 7."
     assert explain(GAME, 1, move="pop Blue").rules == ("peng/safe-zone",)
-    assert explain(GAME, 1, move="Blue 1").rules == ("core/turn-order",)
+    assert explain(GAME, 1, move="Blue 1").rules == ("core/turn-order", "peng/turn")
     assert explain(GAME, 1, move="1", player="Blue").player == "Blue"
     assert explain(played("peng", moves=2_000), move="pop").rules == ("core/game-over",)
 

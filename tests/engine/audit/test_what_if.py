@@ -72,10 +72,10 @@ def test_a_short_move_keeps_its_meaning_where_the_other_reading_would_leave_it_o
     )
 
 
-def test_a_record_that_is_unreadable_as_it_stands_can_be_judged_under_the_other_reading():
+def test_a_gap_is_filled_afresh_under_the_other_reading():
     text = record("Red 1 to 1", "Blue pop Red", "Red 3")
-    assert validate(text).verdict == "unreadable"
-    assert answer(validate(text, options={"leftover": "all"})) == ("consistent", 3, "legality")
+    assert validate(text).whole.entry(3).assumed
+    assert answer(validate(text, options={"leftover": "all"})) == ("consistent", 3, "consequences")
 
 
 def test_a_fault_that_was_let_stand_may_be_none_under_the_other_reading():

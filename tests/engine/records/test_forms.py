@@ -161,7 +161,7 @@ def test_a_ruling_keeps_its_judge_and_reason(line, by, reason):
         ("Red draws", "Nothing follows"),
         ("Blue", "Nothing follows"),
         ("12.", "stands alone"),
-        ("Red draws 1 2", "do not call for"),
+        ("Blue draws 1", "do not call for"),
         ("options: refill=moves", "belongs in the header"),
         ("Lunch, then coffee", "A remark begins with #"),
         ("Name,Move", "There is no player"),
@@ -217,10 +217,10 @@ def test_a_slip_after_an_illegal_move_is_listed_but_does_not_hide_it():
     assert (report.verdict, [finding.line for finding in report.findings]) == ("illegal", [4, 5, 6])
 
 
-def test_an_ambiguous_move_lists_its_meanings():
-    [(line, message)] = slips(HEADER + "Red 6\nBlue 1\nRed 4")
-    assert line == 5
-    assert "4 to 10 or 4 to s2" in message
+def test_an_ambiguous_move_is_a_gap_whose_note_lists_its_meanings():
+    report = validate((HEADER + "Red 6\nBlue 1\nRed 4").encode())
+    assert report.verdict == "consistent"
+    assert report.notes[0].startswith("Line 5: Red's '4' could have been 4 to 10 or 4 to s2.")
 
 
 ROWS = "1,Red,3\n2,Blue,5 to 5\n"

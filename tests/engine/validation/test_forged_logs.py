@@ -5,10 +5,10 @@ import io
 import pytest
 from msgspec.structs import replace
 
-from eventcore import InvalidLog, Match, validate
+from eventcore import InvalidLog, Match, UsageError, validate
 from eventcore._base import limits
 from eventcore._match import log_of
-from eventcore._validation import judgement
+from eventcore._validation import judging
 from tests.disputes import OPEN_HANDS, played, record, whole
 from tests.support import as_bytes, lines_of, random_game, rehashed
 
@@ -343,9 +343,11 @@ def test_folding_refuses_events_that_cannot_happen_unless_they_are_taken_back():
     assert Match.loads(misfit.dumps() + rewound.dumps(after=1), verify=True).state == rewound.state
 
 
-def test_folding_refuses_a_false_shows():
+def test_folding_halts_at_a_false_shows():
     shows = {"type": "shows", "seat": 0, "cards": ["1"]}
-    assert refusal(edited(SEEDLESS, 1, claims=[shows])) == [(3, 1, "file/unreadable")]
+    match = Match.loads(edited(SEEDLESS, 1, claims=[shows]), verify=False)
+    with pytest.raises(UsageError, match="Entry 1 has a fault that cannot stand"):
+        match.play("Blue", "4")
 
 
 @pytest.mark.parametrize("verify", [True, False])
@@ -395,7 +397,7 @@ def test_each_break_in_the_chain_is_found_once_at_its_line():
 
 @pytest.mark.parametrize(("limit", "lines"), [(9, [3, 4]), (10, [3, 4, 5])])
 def test_junk_is_read_until_it_is_past_the_limit(limit, lines, monkeypatch):
-    monkeypatch.setattr(judgement, "JUNK_BYTES", limit)
+    monkeypatch.setattr(judging, "JUNK_BYTES", limit)
     data = SEEDED.at(0).dumps() + b'{"junk":0}\n' * 9
     assert [line for line, *_ in found(data)] == lines
 

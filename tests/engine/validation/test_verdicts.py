@@ -6,7 +6,7 @@ import pytest
 
 from eventcore import InvalidLog, Match, RulingError, validate
 from eventcore._base import limits
-from eventcore._validation import judgement
+from eventcore._validation import judging, records
 from tests.disputes import OPEN_HANDS, THREE_FAULTS, record, whole
 from tests.support import as_bytes, lines_of, random_game
 
@@ -284,7 +284,10 @@ def test_a_view_is_at_best_consistent_even_where_nothing_is_secret():
     ("source", "notes"),
     [
         (lambda: random_game(moves=1).dumps(), ["The game is unfinished"]),
-        (lambda: random_game(moves=1).with_ruling("abandon", by="Judge").dumps(), []),
+        (
+            lambda: random_game(moves=1).with_ruling("abandon", by="Judge").dumps(),
+            ["The ruling at entry 2 has ended"],
+        ),
         (lambda: random_game(moves=1).view("Red").dumps(), ["The game is", "A view holds", "Some secrets"]),
         (lambda: record(*HANDS), ["The game is unfinished", "There is no seed"]),
         (lambda: record("Red 1 to 2"), ["The game is unfinished", "There is no seed"]),
@@ -319,9 +322,9 @@ def test_findings_past_the_limit_end_the_reading(monkeypatch):
 
 
 def test_slips_are_looked_for_only_so_far(monkeypatch):
-    monkeypatch.setattr(judgement, "_SLIPS", 2)
+    monkeypatch.setattr(records, "_SLIPS", 2)
     assert [line for line, *_ in found(record("Red 1 to 2", *["Bleu 1"] * 5))] == [4, 5, 6, 6]
-    monkeypatch.setattr(judgement, "_UNJUDGED", 4)
+    monkeypatch.setattr(records, "_UNJUDGED", 4)
     unjudged = ["Red 1", "Red draws 2", "Red shows 2", "Blue 1", "Red 1", "Blue 1"]
     assert [line for line, *_ in found(record("Bleu 1", *unjudged))] == [4, 8]
 
@@ -346,7 +349,7 @@ def test_components_are_found_beside_a_record(tmp_path):
     data = b"game: peng\nplayers: Red, Blue\ncomponents: short.toml\nRed 2\n"
     (tmp_path / "game.txt").write_bytes(data)
     assert validate(tmp_path / "game.txt").match.winners == ("Red",)
-    assert judgement.judge_file(data, path=str(tmp_path / "game.txt")).findings == []
+    assert judging.judge_file(data, path=str(tmp_path / "game.txt")).findings == []
 
 
 def test_a_stream_can_be_judged_under_other_options():
@@ -384,8 +387,8 @@ def test_the_facts_of_a_refusal_have_names_for_seats():
     assert match.check("Blue", "pop Blue").facts == {"target": "Blue"}
 
 
-def test_a_move_that_could_mean_two_things_is_unreadable():
-    assert found(record("Red 4", "Blue 1", "Red 6")) == [(6, 3, UNREADABLE)]
+def test_a_move_that_could_mean_two_things_is_no_fault():
+    assert found(record("Red 4", "Blue 1", "Red 6")) == []
 
 
 def test_a_match_can_be_validated_and_its_report_is_true_if_it_is_ok():

@@ -18,10 +18,11 @@ _CAUSES = {
     "move": "the moves differ",
     "chance": "chance gave something else",
     "consequences": "the same move has other consequences",
-    "ruling": "a ruling ends one of them",
+    "ruling": "a ruling changes or ends one of them",
     "length": "one of them stops",
 }
 _SIDES = ("A", "B")
+_LISTED = 50
 
 
 def command(
@@ -33,7 +34,10 @@ def command(
     force: Force = False,
     json: Json = False,
 ) -> None:
-    """Find where two games part, and what that changed. Exits 1 if they do."""
+    """Find where two games part, what that changed, and every later difference.
+
+    Exits 1 if they differ.
+    """
     if a == b == "-":
         raise UsageError("Only one of the two games can come from standard input.")
     difference, labels = diff(source_of(a), source_of(b)), (label_of(a), label_of(b))
@@ -74,6 +78,25 @@ def _tell(difference: Difference, labels: tuple[str, str]) -> None:
         say(("The same game" if difference.same else "The play is the same", "good"), f": {count}.")
     else:
         _tell_parting(difference, difference.parted_at)
+        _tell_every_difference(difference)
+
+
+def _tell_every_difference(difference: Difference) -> None:
+    every = difference.differences
+    if len(every) < 2 and not any(each.cause == "missing" for each in every):
+        return
+    say()
+    say((f"Side by side, they have {len(every):,} {plural(len(every), 'difference')}", "bold"))
+    for each in every[:_LISTED]:
+        say()
+        for side, match, n in zip(_SIDES, difference.matches, (each.a, each.b), strict=True):
+            say(
+                (f"  {side} ", "bold"),
+                ("      (missing)", "dim") if n is None else f"{n:>4}  {match.narrate(n)}",
+            )
+    if len(every) > _LISTED:
+        say()
+        say((f"{len(every) - _LISTED:,} more are in --json.", "dim"))
 
 
 def _tell_parting(difference: Difference, parted_at: tuple[int | None, int | None]) -> None:

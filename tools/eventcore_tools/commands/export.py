@@ -74,6 +74,10 @@ def _encode(form: str, match: Match, report: Report) -> bytes:
 
 def _refuse_if_cut_short(label: str, report: Report) -> None:
     """Reading stops at a tampered or unreadable line, and what precedes it would pass for a whole game."""
+    if report.ok and "rules" not in report.checked:
+        raise InvalidLog(
+            f"{label} was not judged to its end, so nothing was written. `eventcore validate` says why."
+        )
     if stop := next((finding for finding in report.findings if finding.verdict != "illegal"), None):
         advice = "`eventcore validate` says why, and `eventcore repair` mends a log's torn last line."
         raise InvalidLog(

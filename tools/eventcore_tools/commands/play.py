@@ -9,7 +9,7 @@ from eventcore.bots import find_bot
 from eventcore_tools.console import exits
 from eventcore_tools.console.positions import say_title
 from eventcore_tools.console.terminal import say
-from eventcore_tools.inputs.arguments import ComponentsFile, Options, parse_options
+from eventcore_tools.inputs.arguments import ComponentsFile, Options, Position, parse_options
 from eventcore_tools.playing.request import Request
 from eventcore_tools.playing.saving import LOG_ENDINGS, SaveFile, is_vacant, reserve
 from eventcore_tools.playing.seats import PERSON, choices_to_resume, resumed
@@ -53,10 +53,15 @@ def command(
     ] = None,
     options: Options = None,
     components: ComponentsFile = None,
+    position: Position = None,
 ) -> None:
     """Play at this terminal, with people and bots in any mix. Every move is saved."""
     asked = Request(
-        players, seed, parse_options(options), None if components is None else read_components(components)
+        players,
+        seed,
+        parse_options(options),
+        None if components is None else read_components(components),
+        position,
     )
     if game not in game_ids() and (os.path.exists(game) or game.lower().endswith(LOG_ENDINGS)):
         if output is not None:

@@ -79,12 +79,19 @@ def _as_json(match: Match, findings: tuple[Finding, ...], verdict: str) -> dict[
         "version": match.version,
         "over": match.over,
         "winners": match.winners,
+        "left": match.left,
+        "position": match.position,
         "turn": match.turn,
         "to_move": match.to_move,
         "legal_moves": [match.format_move(move) for move in match.legal_moves()],
         "standings": match.standings(),
         "entries": [
-            {"n": n, "text": match.narrate(n), "in_force": match.is_in_force(n)}
+            {
+                "n": n,
+                "text": match.narrate(n),
+                "in_force": match.is_in_force(n),
+                "assumed": match.entry(n).assumed,
+            }
             for n in range(match.version + 1)
         ],
         "verdict": verdict,

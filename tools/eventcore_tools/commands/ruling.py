@@ -2,8 +2,8 @@ from typing import Annotated, Any
 
 import typer
 
-from eventcore import Match, UsageError, append_ruling, validate
-from eventcore.game import unknown
+from eventcore import Match, Target, UsageError, append_ruling, validate
+from eventcore.game import unknown, words
 from eventcore_tools.console.positions import say_entry
 from eventcore_tools.console.reports import report_json, report_lines
 from eventcore_tools.console.terminal import say, say_json
@@ -14,36 +14,44 @@ from eventcore_tools.inputs.sources import label_of, source_of, stored_game
 EXAMPLE = 'eventcore ruling table-2.txt stand 14 --by Judge --reason "Nobody objected in time"'
 
 _ABOUT_AN_ENTRY = ("note", "stand", "rewind")
-_KINDS = (*_ABOUT_AN_ENTRY, "award", "abandon")
+_HOW_TO_SET = "'set' takes a name, and then each fact and its value, as in 'set Red points 6'."
+_KINDS = (*_ABOUT_AN_ENTRY, "set", "award", "abandon")
 
 
 def command(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A log or typed record; STORE#ID in a store.")],
     kind: Annotated[
-        str, typer.Argument(metavar="KIND", help="note N, stand N, rewind N, award NAME or abandon.")
+        str,
+        typer.Argument(
+            metavar="KIND",
+            help="note N, stand N..., rewind N, set NAME FACT VALUE, award NAME... or abandon.",
+        ),
     ],
     by: Annotated[str, typer.Option("--by", metavar="NAME", help="The judge.")],
     reason: Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why. Everybody can read it.")],
     target: Annotated[
-        list[str] | None, typer.Argument(metavar="N|NAME", help="The entry, or the winner.")
+        list[str] | None, typer.Argument(metavar="N|NAME", help="The entries, the winners, or what is set.")
     ] = None,
     json: Json = False,
 ) -> None:
     """Append a judge's decision.
 
-    'note' is a remark on entry N. 'stand' lets the fault at N stand. 'rewind' goes on from the position
-    after N. 'award' ends the game with that winner, and 'abandon' with none.
+    'note' is a remark on entry N. 'stand' lets the fault at each N stand. 'rewind' goes on from the position
+    after N. 'set' corrects a player's facts, as in 'set Red points 6'. 'award' ends the game with those
+    winners, and 'abandon' with none.
     """
     kind = kind.lower()
     if kind not in _KINDS:
         raise UsageError(unknown("ruling", kind, _KINDS))
-    ruled = _append(file, kind, _target(kind, " ".join(target or ())), by, reason)
+    about, facts = _target(file, kind, target or [])
+    ruled = _append(file, kind, about, by=by, reason=reason, **({"facts": facts} if facts else {}))
     report = validate(source_of(file))
     if json:
         ruling = {"n": ruled.version, "text": ruled.narrate()}
         say_json({**report_json(label_of(file), report), "ruling": ruling})
         return
-    say_entry(ruled, ruled.version)
+    for n in range(ruled.version + 1 - (len(target or ()) if kind == "stand" else 1), ruled.version + 1):
+        say_entry(ruled, n)
     say()
     for line in report_lines(label_of(file), report):
         say(*line)
@@ -51,17 +59,39 @@ def command(
         say((state_of_play(ruled), "bold"))
 
 
-def _target(kind: str, text: str) -> int | str | None:
+def _target(file: str, kind: str, given: list[str]) -> tuple[Target, dict[str, str] | None]:
+    """What the ruling is about, and the facts that it sets."""
     if kind in _ABOUT_AN_ENTRY:
-        if not (text.isascii() and text.isdigit() and len(text) < 16):
+        numbers = [int(text) for text in given if text.isascii() and text.isdigit() and len(text) < 16]
+        if not given or len(numbers) < len(given) or (len(numbers) > 1 and kind != "stand"):
             raise UsageError(f"'{kind}' takes the number of an entry, as in '{kind} 14'.")
-        return int(text)
-    if bool(text) != (kind == "award"):
-        raise UsageError("Nothing follows 'abandon'." if text else "'award' takes the winner's name.")
-    return text or None
+        return numbers if len(numbers) > 1 else numbers[0], None
+    if kind == "abandon":
+        if given:
+            raise UsageError("Nothing follows 'abandon'.")
+        return None, None
+    if not given:
+        raise UsageError("'award' takes the winner's name." if kind == "award" else _HOW_TO_SET)
+    names = _names(file, given) if len(given) > 1 else given
+    if kind == "award":
+        return names if len(names) > 1 else names[0], None
+    if len(names) < 3 or not len(names) % 2:
+        raise UsageError(_HOW_TO_SET)
+    return names[0], dict(zip(names[1::2], names[2::2], strict=True))
 
 
-def _append(file: str, kind: Any, target: int | str | None, by: str, reason: str) -> Match:
+def _names(file: str, given: list[str]) -> list[str]:
+    """The arguments, with those joined that make up a player's name: it needs no quotes."""
+    match = validate(source_of(file)).whole if file != "-" else None
+    known = {words(name) for name in match.names} if match else set()
+    joined: list[str] = []
+    while given:
+        length = next((n for n in range(len(given), 1, -1) if words(" ".join(given[:n])) in known), 1)
+        joined, given = [*joined, " ".join(given[:length])], given[length:]
+    return joined
+
+
+def _append(file: str, kind: Any, target: Any, **details: Any) -> Match:
     if file == "-":
         raise UsageError("A ruling is appended to a file, and cannot go to standard input.")
     if stored := stored_game(file):
@@ -69,5 +99,5 @@ def _append(file: str, kind: Any, target: int | str | None, by: str, reason: str
 
         url, id = stored
         with open_store(url, create=False) as store:
-            return store.append_ruling(id, kind, target, by=by, reason=reason)
-    return append_ruling(file, kind, target, by=by, reason=reason)
+            return store.append_ruling(id, kind, target, **details)
+    return append_ruling(file, kind, target, **details)

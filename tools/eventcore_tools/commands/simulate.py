@@ -11,7 +11,7 @@ from eventcore_tools import batch
 from eventcore_tools.batch.failures import Failure, Failures
 from eventcore_tools.console.terminal import say, say_json
 from eventcore_tools.console.wording import plural
-from eventcore_tools.inputs.arguments import ComponentsFile, GameId, Json, Options, parse_options
+from eventcore_tools.inputs.arguments import ComponentsFile, GameId, Json, Options, Position, parse_options
 from eventcore_tools.playing.seating import default_names
 
 EXAMPLE = "eventcore simulate peng --players 4 --games 100 --seed demo -o games/"
@@ -32,6 +32,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     seed: str
     options: dict[str, str]
     components: dict[str, Any] | None
+    position: list[str] | None
     bots: list[str]
     max_moves: int
     gzip: bool
@@ -46,6 +47,7 @@ class Plan(Struct, frozen=True, kw_only=True):
             seed=self.seed_of(number),
             options=self.options,
             components=self.components,
+            position=self.position,
             meta={"bots": self.bots},
         )
 
@@ -73,6 +75,7 @@ def command(
     ] = None,
     options: Options = None,
     components: ComponentsFile = None,
+    position: Position = None,
     bots: Annotated[
         list[str] | None,
         typer.Option(
@@ -102,6 +105,7 @@ def command(
         seed=os.urandom(16).hex() if seed is None else seed,
         options=parse_options(options),
         components=None if components is None else read_components(components),
+        position=position,
         bots=specs * (len(names) // len(specs)),
         max_moves=max_moves,
         gzip=gzip,

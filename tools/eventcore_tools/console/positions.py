@@ -5,7 +5,7 @@ import shutil
 from eventcore import Match
 from eventcore.output import spell
 from eventcore_tools.console.terminal import Span, say, say_table
-from eventcore_tools.console.wording import chosen_options, seen_as, state_of_play
+from eventcore_tools.console.wording import chosen_options, position_text, seen_as, state_of_play
 
 _MOVES = "Moves: "
 
@@ -18,6 +18,8 @@ def say_title(match: Match) -> None:
     say((match.game.title, "bold"), f" with {', '.join(match.names)}{seen}")
     if chosen := chosen_options(match.game, match.options.items()):
         say(f"Options: {', '.join(chosen)}")
+    if position := match.position:
+        say(f"From a position: {position_text(position)}")
     if match.stand_in:
         say((match.stand_in, "dim"))
 
@@ -37,6 +39,8 @@ def say_position(match: Match) -> None:
         rows = [[name, *(spell(held.get(fact)) for fact in facts)] for name, held in standings.items()]
         say_table([["", *facts], *rows])
         say()
+    if match.left:
+        say(f"Left the game: {', '.join(match.left)}.")
     say((state_of_play(match), "bold"))
 
 

@@ -67,7 +67,9 @@ def finding_lines(label: str, finding: Finding, match: Match | None) -> list[Lin
     lines: list[Line] = [((f"{label}:{finding.line}", "bold"), f"  {entry}", verdict, f": {finding.message}")]
     rules = match.game.rules + ENGINE_RULES if match else ENGINE_RULES
     if finding.verdict != "unreadable":
-        lines += [(f"  {rule.cite()}",) for rule in rules if rule == finding.rule]
+        lines += [
+            (f"  {rule.cite()}",) for id in (finding.rule, finding.because) for rule in rules if rule == id
+        ]
     if finding.allowed:
         lines.append((f"  {could_have_played(finding, match)}",))
     return lines
@@ -101,6 +103,10 @@ def _summary(report: Report) -> str:
     return f". {match.game.title}, {moves} {plural(moves, 'move')}{result}.{checked}"
 
 
+def ended_by_a_ruling(match: Match) -> bool:
+    return any(e.ruling and e.ruling.kind in ("award", "abandon") for e in match.entries(in_force=True))
+
+
 def what_holds(report: Report) -> str | None:
     """How much of a faulty game is good, and what a judge can do about the rest."""
     if report.ok or report.match is None or report.whole is None:
@@ -120,6 +126,8 @@ def what_holds(report: Report) -> str | None:
             parts.append(f"Taking {taken} as played, {verb} {moves_text(first + 1, last)}.")
     elif report.verdict == "illegal" and report.what_if is None:
         stop = next((f.entry for f in faults if f.verdict == "illegal" and not f.can_stand), None)
-        if stop:
+        if stop and ended_by_a_ruling(report.whole):
+            parts.append(f"Move {stop} cannot stand, and a ruling has ended the game.")
+        elif stop:
             parts.append(f"Move {stop} cannot stand: play goes on only after a rewind to {stop - 1}.")
     return " ".join(parts)

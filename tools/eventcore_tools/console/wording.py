@@ -1,10 +1,11 @@
 """The phrases that the commands and the pages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from eventcore import Match
 from eventcore.game import Game
+from eventcore.output import spell
 
 if TYPE_CHECKING:
     from eventcore import Difference
@@ -52,4 +53,15 @@ def what_changed(change: Any) -> str:
 
 
 def moves_in_force(match: Match) -> int:
-    return sum(entry.seat is not None for entry in match.entries(in_force=True))
+    return sum(entry.seat is not None and not entry.leaves for entry in match.entries(in_force=True))
+
+
+def position_text(position: Mapping[str, Any]) -> str:
+    """`Match.position` on one line."""
+    parts = (
+        f"{name} {', '.join(f'{fact} {spell(value)}' for fact, value in given.items())}"
+        if isinstance(given, dict)
+        else f"{name} {spell(given)}"
+        for name, given in position.items()
+    )
+    return "; ".join(parts)

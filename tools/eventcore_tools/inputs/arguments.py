@@ -20,6 +20,14 @@ ComponentsFile = Annotated[
 Options = Annotated[
     list[str] | None, typer.Option("--option", metavar="K=V", help="An option of the game. May be repeated.")
 ]
+Position = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--position",
+        metavar="FACT",
+        help="Begin from a position, a fact at a time: 'Red space 14', 'discard 1 4 pop'. May be repeated.",
+    ),
+]
 
 
 def parse_options(pairs: list[str] | None) -> dict[str, str]:

@@ -21,13 +21,19 @@ class Request(Struct, frozen=True):
     seed: str | None
     options: dict[str, str]
     components: dict[str, Any] | None
+    position: list[str] | None = None
 
     def begin(self, id: str, choices: Sequence[str]) -> tuple[Match, list[str]]:
         """A new match, and what plays each seat. Raises SetupError or UsageError."""
         game = find_game(id)
         names = self._names(game)
         others = "search" if self.players is None and not choices else PERSON
-        setup: dict[str, Any] = {"seed": self.seed, "options": self.options, "components": self.components}
+        setup: dict[str, Any] = {
+            "seed": self.seed,
+            "options": self.options,
+            "components": self.components,
+            "position": self.position,
+        }
         seats = seated(Match.new(game, names, **setup), [PERSON] + [others] * (len(names) - 1), choices)
         return Match.new(game, names, meta={"bots": seats}, **setup), seats
 
@@ -47,13 +53,8 @@ class Request(Struct, frozen=True):
         return match
 
     def _differences(self, match: Match) -> list[str]:
-        twin = Match.new(
-            match.game,
-            match.players,
-            seed=self.seed,
-            options=match.options,
-            components=match.components,
-        )
+        saved: dict[str, Any] = {"options": match.options, "components": match.components}
+        twin = Match.new(match.game, match.players, seed=self.seed, position=match.position, **saved)
         numbered = self.players is not None and self.players.strip() == str(len(match.players))
         same = {
             "players": self.players is None or numbered or tuple(self._names(match.game)) == match.players,
@@ -62,6 +63,9 @@ class Request(Struct, frozen=True):
             "components": self.components is None
             or Match.new(match.game, match.players, components=self.components).components
             == match.components,
+            "position": not self.position
+            or Match.new(match.game, match.players, position=self.position, **saved).position
+            == match.position,
         }
         return [part for part, fits in same.items() if not fits]
 

@@ -14,6 +14,7 @@ _HELP = (
     "  an empty line   to see the position again",
     "  log             to read the game so far",
     "  rules           to read the rules",
+    "  resign          to leave the game for good",
     "  quit            to stop; so do Ctrl-C and Ctrl-D. Every move is saved.",
 )
 # How many entries a person is told of at most, on taking the keyboard.
@@ -72,7 +73,19 @@ class Table:
                 say("  ", error.refusal.rule.cite())
                 say_moves(self._view())
             except UnreadableMove as error:
-                self._answer(typed.lower(), error)
+                if typed.lower() not in ("resign", "resigns"):
+                    self._answer(typed.lower(), error)
+                elif resigned := self._resign(mover):
+                    return resigned
+
+    def _resign(self, mover: str) -> Match | None:
+        """The game without the mover, unless they think better of it or the rules have no way."""
+        try:
+            resigned = self.match.resign(mover)
+        except IllegalMove as error:
+            say((error.refusal.message, "bad"))
+            return None
+        return resigned if screen.ask("Leave the game for good? (y/n) ").lower() in ("y", "yes") else None
 
     def _answer(self, word: str, error: UnreadableMove) -> None:
         """Deals with a line that is no move, so a game's own notation comes before our words."""

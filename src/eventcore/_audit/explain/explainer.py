@@ -13,20 +13,25 @@ from eventcore._audit.explain.secrets import consequence, holdings, may_be_made,
 from eventcore._base import limits
 from eventcore._base.errors import AmbiguousMove, UnreadableMove, UsageError
 from eventcore._base.text import quote, visible, words
+from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding, invalid_log
 from eventcore._log.history import Log
 from eventcore._log.source import Input, label_of
 from eventcore._match import Match, log_of
-from eventcore._play.judge import all_faults, first_fault, seats_to_move
+from eventcore._play.judge import all_faults, can_stand, first_fault, seats_to_move
 from eventcore._play.narration import narrate
-from eventcore._play.notation import read_move, write_move
+from eventcore._play.notation import as_spelt, read_move, write_move
 from eventcore._records.drafts import DraftEntry
 from eventcore._validation.deduction import deduce
-from eventcore._validation.judgement import Judgement, judge_file
+from eventcore._validation.drafted import add_draft
+from eventcore._validation.judgement import Judgement
+from eventcore._validation.judging import judge_file
+from eventcore._validation.logged import add_entries
 from eventcore._validation.referee import Referee
 from eventcore.game import Event, Move
 from eventcore.game._rules import CLAIM, DRAW, EVENTS
+from eventcore.game._unfollowed import follows_cards
 
 # Faults of what came with a move, and not of the move itself.
 _BESIDE_THE_MOVE = (CLAIM, DRAW, EVENTS)
@@ -85,7 +90,7 @@ def _judged_again(log: Log, lines: Sequence[int]) -> Referee:
     """Judges a log that was made from a file, so that findings cite the lines of that file."""
     referee = Referee(Log.begin(log.context))
     for entry in log.entries():
-        referee.add_entries(lines[entry.n], [entry])
+        add_entries(referee, lines[entry.n], [entry])
     return referee
 
 
@@ -106,23 +111,32 @@ def _of_entry(log: Log, n: int, findings: Sequence[Finding]) -> Explanation:
         text=narrate(context, entry),
         in_force=log.is_in_force(n),
         player=None if entry.seat is None else context.names[entry.seat],
-        move=entry.written.move if entry.written else entry.move and write_move(context, entry.move),
+        move=_text_of(context, entry),
         before=Match(before) if n else None,
         findings=own,
         consequences=tuple(consequence(context, event) for event in entry.events),
         notes=tuple(_notes(log, entry, findings, stopped)),
     )
-    if entry.seat is not None and stopped is None:
-        explanation = _judged(explanation, before, entry.seat, _move_of(before, entry), entry.events)
+    if entry.seat is not None and stopped is None and not entry.leaves:
+        explanation = _judged(
+            explanation, before, entry.seat, _move_of(before, entry), entry.events, assumed=entry.assumed
+        )
     elif not n and not own:
         explanation = replace(explanation, holdings=tuple(holdings(log.at(0))))
     return _with_rules(explanation, log)
 
 
+def _text_of(context: MatchContext, entry: Entry) -> str | None:
+    if entry.leaves:
+        return "leaves"
+    return entry.written.move if entry.written else entry.move and write_move(context, entry.move)
+
+
 def _move_of(before: Log, entry: Entry) -> Move | None:
     if entry.written and entry.written.move and entry.seat is not None:
         with suppress(UnreadableMove):
-            return read_move(before.context, before.position.state, entry.seat, entry.written.move)
+            move = as_spelt(before.context, entry.written.move)
+            return read_move(before.context, before.position.state, entry.seat, move)
     return entry.move
 
 
@@ -136,6 +150,10 @@ def _notes(log: Log, entry: Entry, findings: Sequence[Finding], stopped: int | N
             yield from (f"Its fault is: {f.message} ({f.rule})" for f in findings if f.entry == ruling.entry)
         if ruling.kind == "rewind":
             yield "What came after it stays in the log, no longer in force. Cards are drawn afresh."
+    if ruling and ruling.kind == "set":
+        yield "It changes only these facts: it triggers nothing, and excuses no fault."
+    if entry.assumed:
+        yield "The notes have a gap here, and this is one way to fill it. `validate` lists the others."
     for later in log.entries(entry.n + 1):
         if later.ruling and (about := later.ruling.entry) is not None:
             takes_back = later.ruling.kind == "rewind"
@@ -200,18 +218,31 @@ def _faults(before: Log, seat: int, move: Move, line: int, lines: Sequence[int])
     """The faults of a move that was not made: by counting or, where that cannot tell, by deduction."""
     context, position, n = before.context, before.position, before.version + 1
     if refusal := first_fault(context, position, seat, move):
-        rule, name = refusal.rule, context.names[seat]
-        return (Finding(line, "illegal", rule.id, refusal.message, n, name, refusal.allowed, rule.can_stand),)
+        rule, name, because = refusal.rule, context.names[seat], refusal.because and refusal.because.id
+        stands = can_stand(context.game, refusal)
+        return (
+            Finding(
+                line, "illegal", rule.id, refusal.message, n, name, refusal.allowed, stands, because=because
+            ),
+        )
     if not rests_on_unseen(before, seat, move):
         return ()
     referee = _judged_again(before, lines)
-    referee.add_draft(DraftEntry(line, seat, move, cut_short=True))
+    add_draft(referee, DraftEntry(line, seat, move, cut_short=True))
     found = deduce(Judgement.of(referee)).findings
-    return tuple(each for each in found if each.verdict == "illegal" and each.entry == n)
+    return tuple(
+        each for each in found if each.verdict == "illegal" and (each.entry == n or each.proved_at == line)
+    )
 
 
 def _judged(
-    explanation: Explanation, before: Log, seat: int, move: Move | None, events: Sequence[Event]
+    explanation: Explanation,
+    before: Log,
+    seat: int,
+    move: Move | None,
+    events: Sequence[Event],
+    *,
+    assumed: bool = False,
 ) -> Explanation:
     """Adds all that follows from the position. The move is None if it cannot be seen or read."""
     context, state, game = before.context, before.position.state, before.context.game
@@ -233,18 +264,21 @@ def _judged(
     refusals = all_faults(context, before.position, seat, move)
     broken = [each.rule for each in explanation.findings if each.rule not in _BESIDE_THE_MOVE]
     doubtful = explanation.verdict == "legal" and rests_on_unseen(before, seat, move)
+    # The sums of a move that could not be played would read as support for it.
+    playable = all(each.can_stand for each in explanation.findings if each.rule in broken)
+    counting = game.workings(state, seat, move, context.names) if game.workings and playable else ()
+    doubtful = doubtful or (explanation.verdict == "legal" and (assumed or not follows_cards(state)))
     return replace(
         explanation,
         verdict="consistent" if doubtful else explanation.verdict,
         facts={k: v for each in refusals if each.rule in broken for k, v in each.facts.items()},
-        workings=tuple(map(visible, game.workings(state, seat, move, context.names)))
-        if game.workings
-        else (),
+        workings=tuple(map(visible, counting)),
         readings=tuple(readings(before, seat, move, events, broken)),
     )
 
 
 def _with_rules(explanation: Explanation, log: Log) -> Explanation:
-    broken = [log.context.game.rule(each.rule) for each in explanation.findings]
+    cited = (rule for each in explanation.findings for rule in (each.rule, each.because) if rule)
+    broken = [log.context.game.rule(rule) for rule in cited]
     rules = [rule for rule in broken if rule] or [each.rule for each in explanation.consequences]
     return replace(explanation, rules=tuple(dict.fromkeys(rules)))

@@ -15,6 +15,7 @@ from eventcore._validation.deduction import possible_cards
 from eventcore.game import Event, Fact, Move, Pile
 from eventcore.game._defaults import piles_of
 from eventcore.game._messages import fields_of, is_blank
+from eventcore.game._unfollowed import follows_cards
 
 
 def consequence(context: MatchContext, event: Event) -> Consequence:
@@ -33,7 +34,7 @@ def holdings(log: Log) -> Iterator[Holding]:
     cards, standings, players = piles_of(state), context.variant.standings, context.header.players
     viewers: tuple[Viewer, ...] = ("public", *range(len(players)))
     public, *seen = (views.of(log, viewer).position.state for viewer in viewers)
-    for seat, name in enumerate(context.names):
+    for seat, name in enumerate(context.names) if follows_cards(state) else ():
         for fact, value in standings(state, seat).items():
             pile = Pile(fact, seat)
             if _has_unseen(value):

@@ -20,7 +20,8 @@ def deduce(judgement: Judgement) -> Deduced:
     if isinstance(judgement, Deduced):
         return judgement
     referee = judgement.referee
-    if referee is None or not referee.unseen or piles_of(referee.context.variant.initial) is None:
+    cards = None if referee is None else piles_of(referee.context.initial)
+    if referee is None or not referee.unseen or cards is None or not cards.followed:
         return Deduced(**asdict(judgement))
     from eventcore._validation.deduction.verdict import judge_again
 

@@ -8,8 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from math import inf
 
+from eventcore._validation.budget import Budget
 from eventcore._validation.deduction.ledger import Holds, Merges, Passes, Turn
-from eventcore._validation.deduction.solver import Budget, Program
+from eventcore._validation.deduction.solver import Program
 from eventcore.game import Pile, Piles
 
 _OTHER = ""

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from eventcore._validation.budget import Budget, OutOfSteps
 from eventcore._validation.deduction.filling import could_follow
 from eventcore._validation.deduction.ledger import Holds, Turn, named_by
 from eventcore._validation.deduction.play import Conflict
-from eventcore._validation.deduction.solver import Budget, OutOfSteps
 from eventcore.game import Pile
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
+from eventcore._validation.budget import Budget
 from eventcore._validation.deduction.filling import could_follow, fill_in
 from eventcore._validation.deduction.ledger import Counting, Sighting, Step, Turn, named_by
-from eventcore._validation.deduction.solver import Budget
 from eventcore.game import Piles
 
 # A window, in turns: how many new ones it takes in, and how many earlier ones it may fill in afresh.

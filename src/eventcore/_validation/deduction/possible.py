@@ -1,9 +1,12 @@
 """What an unseen pile must hold, and what it may."""
 
 from collections import Counter, deque
+from itertools import tee
 
 from eventcore._log.history import Log
+from eventcore._validation.budget import Budget, OutOfSteps
 from eventcore._validation.deduction import solver
+from eventcore._validation.deduction.blame import Blame
 from eventcore._validation.deduction.ledger import Holds, Turn
 from eventcore._validation.deduction.play import LineOfPlay
 from eventcore._validation.deduction.results import Possible
@@ -13,15 +16,23 @@ from eventcore.game import Pile, Piles
 
 def cards_of(log: Log, pile: Pile) -> Possible | None:
     cards: Piles = log.position.state.cards
+    if not cards.followed:
+        return None
     if None not in cards[pile]:
         return _by_counting(cards, pile)
-    line = LineOfPlay(log.context.variant.initial.cards, solver.Budget(solver.STEPS))
+    budget = Budget(solver.STEPS)
+    line, (ledger, again) = LineOfPlay(log.context.initial.cards, budget), tee(Tracer(log))
     try:
-        deque(line.follow(Tracer(log)), maxlen=0)
+        if (conflicts := list(line.follow(ledger))) and log.context.game.discloses:
+            blame, line = Blame(log, list(again), budget), LineOfPlay(log.context.initial.cards, budget)
+            deque(
+                line.follow(blame.without(frozenset(c.disclosure for c in blame.charges(conflicts)))),
+                maxlen=0,
+            )
         if line.halted is not None or log.position.halted is not None:
             return None
         return _by_counting(cards, pile) if line.counting.exact else _by_trial(line, cards, pile)
-    except solver.OutOfSteps:
+    except OutOfSteps:
         return None
 
 

@@ -7,10 +7,10 @@ from eventcore._base.text import listing, quote, spell
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Check, Claim, Shows
 from eventcore._play.narration import describe
+from eventcore._validation.budget import Budget
 from eventcore._validation.deduction.ledger import Holds, Merges, Passes, Sighting, Step, Turn, named_by
 from eventcore._validation.deduction.narrowing import cards_left, narrow
 from eventcore._validation.deduction.play import Conflict
-from eventcore._validation.deduction.solver import Budget
 from eventcore.game import Chance, Event, HoldsOnly, Pile, Piles
 
 _MOST_KINDS = 4
@@ -23,10 +23,16 @@ def what_cannot_be(context: MatchContext, conflict: Conflict) -> str:
     step, what = conflict.steps[0], conflict.seen.what
     pile = _pile_of(step).describe(context.names)
     if isinstance(what, HoldsOnly):
-        return f"That move needs {pile} to hold only {_cards(what.cards, 'or')}, but it holds another card."
+        return f"{what_was_disclosed(context, conflict.seen)}, but it holds another card."
     if isinstance(what, Event):
         return f"{describe(context, what)}, but no {_cards(named_by(step), 'or')} is in {pile}."
     return f"{_clause(context, step, what)}, but {pile} cannot hold that."
+
+
+def what_was_disclosed(context: MatchContext, seen: Sighting) -> str:
+    assert isinstance(seen.what, HoldsOnly)
+    pile = seen.what.pile.describe(context.names)
+    return f"That move needs {pile} to hold only {_cards(seen.what.cards, 'or')}"
 
 
 def why_impossible(context: MatchContext, conflict: Conflict, budget: Budget) -> str:

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from math import inf
 from typing import Any
 
+from eventcore._validation.budget import Budget, OutOfSteps
+
 STEPS = 4_000_000
-"""What one game may cost. It is counted, not timed, so no report depends on a machine's speed."""
+"""What one game may cost."""
 
 # The most unknowns and search nodes of one question.
 _LARGEST = 50_000
@@ -14,20 +16,6 @@ _NODES = 200
 # The steps that a call of HiGHS costs, and that each unknown of a search for whole numbers does.
 _CALL = 300
 _SEARCH = 10
-
-
-class OutOfSteps(Exception):
-    """The question was left open."""
-
-
-class Budget:
-    def __init__(self, steps: int) -> None:
-        self.left = steps
-
-    def spend(self, steps: int) -> None:
-        self.left -= steps
-        if self.left < 0:
-            raise OutOfSteps
 
 
 class Program:

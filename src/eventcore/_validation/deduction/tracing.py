@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from eventcore._base.errors import UnreadableMove
 from eventcore._log.entries import Check, Claim, Entry, Shows
+from eventcore._log.facts import with_facts
 from eventcore._log.fold import fold
 from eventcore._log.history import Log
 from eventcore._log.replay import shown
@@ -17,6 +18,7 @@ from eventcore._validation.referee import Origin, Referee
 from eventcore.game import Chance, Move, Piles
 from eventcore.game._messages import is_secret
 from eventcore.game._rules import CLAIM, DRAW
+from eventcore.game._unfollowed import follows_cards
 
 _MOVE, _DISCLOSURE, _CHANCE = range(3)
 
@@ -44,7 +46,7 @@ class Tracer:
                     self._stood.add(ruling.entry)
                 elif ruling.kind == "rewind":
                     rewinds.append((entry.n, ruling.entry))
-        first, state = 0, self._context.variant.initial
+        first, state = 0, self._context.initial
         for n, back_to in rewinds:
             yield from self._stretch(state, first, log.at(n - 1))
             yield back_to
@@ -52,13 +54,28 @@ class Tracer:
             first, state = n, log.at(back_to).position.state
         yield from self._stretch(state, first, log)
         # A record's last move may have stopped the referee half way, and is then not in the log.
-        if log.position.halted is None and (origin := self._origins.get(n := log.version + 1)):
+        if (
+            log.position.halted is None
+            and follows_cards(log.position.state)
+            and (origin := self._origins.get(n := log.version + 1))
+        ):
             yield from self._turn(n, origin.seat, origin, ())
 
     def _stretch(self, state: Any, first: int, log: Log) -> Iterator[Turn]:
+        if not follows_cards(state):
+            return
         self._state = replace(state, cards=Traced.following(state.cards))
         halted = log.position.halted
         for entry in log.entries(first):
+            if entry.as_noted and entry.as_noted.misdrawn:
+                return
+            if (
+                (ruling := entry.ruling)
+                and ruling.seat is not None
+                and ruling.facts
+                and (halted is None or entry.n <= halted)
+            ):
+                self._state = with_facts(self._context.game, self._state, ruling.seat, ruling.facts)
             if entry.n == halted:
                 yield from self._refusal(entry)
             if halted is not None and entry.n >= halted and (entry.n > halted or halted not in self._origins):

@@ -2,45 +2,60 @@
 
 from bisect import bisect
 from collections.abc import Iterator
+from itertools import tee
+from math import inf
 
 from msgspec.structs import asdict, replace
 
-from eventcore._base.text import visible
+from eventcore._base.text import listing, visible
 from eventcore._log.findings import Finding
 from eventcore._play.judge import all_faults
+from eventcore._validation.budget import Budget, OutOfSteps
 from eventcore._validation.deduction import solver
+from eventcore._validation.deduction.blame import Blame, Charge
 from eventcore._validation.deduction.ledger import Sighting
 from eventcore._validation.deduction.play import Conflict, LineOfPlay
-from eventcore._validation.deduction.reasons import what_cannot_be, why_impossible, why_none_is_left
+from eventcore._validation.deduction.reasons import (
+    what_cannot_be,
+    what_was_disclosed,
+    why_impossible,
+    why_none_is_left,
+)
 from eventcore._validation.deduction.results import Deduced
 from eventcore._validation.deduction.tracing import Tracer
 from eventcore._validation.judgement import Judgement, excused
 from eventcore._validation.referee import Referee, why_not_stand
 from eventcore.game._rules import CLAIM, DRAW, TURN_ORDER
 
+_NOT_TRACED = (
+    "Blame was not traced to earlier moves, as that reached its budget. "
+    "Each deduced fault is at the line that proves it."
+)
+
 
 def judge_again(judgement: Judgement, referee: Referee) -> Deduced:
     result, context = Deduced(**asdict(judgement)), referee.context
-    line = LineOfPlay(context.variant.initial.cards, solver.Budget(solver.STEPS))
+    conflicts, charges = _conflicts_and_charges(referee, result)
     # Wording has a budget of its own, so that it never costs a finding.
-    wording = solver.Budget(solver.STEPS // 5)
-    bad_draws = {finding.entry: finding.line for finding in judgement.findings if finding.rule == DRAW}
-    found: dict[Sighting, Finding] = {}
+    wording = Budget(solver.STEPS // 5)
+    bad_draws = {f.entry: f.line for f in judgement.findings if f.rule == DRAW and not f.can_stand}
+    found = {charge.disclosure: _charged(referee, charge, wording) for charge in charges}
     remarks: dict[tuple[int | None, str], str] = {}
-    try:
-        for conflict in line.follow(Tracer(referee.log, referee)):
-            seen = conflict.seen
-            if conflict.turns[-1].refused:
-                remarks[seen.entry, seen.rule] = visible(why_none_is_left(context, conflict))
-            elif seen.rule == CLAIM or seen.line <= bad_draws.get(seen.entry, seen.line):
-                found[seen] = _finding(referee, conflict, wording)
-    except solver.OutOfSteps:
-        result.complete, result.notes = False, [*judgement.notes, _not_complete(referee, line.open_from)]
-    result.halted = line.halted is not None
+    for conflict in conflicts:
+        seen = conflict.seen
+        if conflict.turns[-1].refused:
+            remarks[seen.entry, seen.rule] = visible(why_none_is_left(context, conflict))
+        elif seen.rule == CLAIM or seen.line <= bad_draws.get(seen.entry, seen.line):
+            found[seen] = _finding(referee, conflict, wording)
 
-    halts = [seen for seen in found if not seen.can_stand]
-    result.explained = {(seen.entry, each.rule) for seen, each in found.items()} | remarks.keys()
-    findings = list(found.values())
+    halts = sorted((seen for seen in found if not seen.can_stand), key=lambda seen: seen.entry)
+    result.halted = any(not referee.log.position.is_taken_back(seen.entry) for seen in halts)
+    result.explained = {(each.entry, each.rule) for each in found.values()} | remarks.keys()
+    # A blamed move that cannot stand also cuts off what deduction found after it.
+    last = min(
+        (c.disclosure.entry for c in charges if not c.disclosure.can_stand and not c.suspects), default=inf
+    )
+    findings = [each for seen, each in found.items() if seen.entry <= last]
     for finding in _still_reached(referee, judgement.findings, halts):
         message: str | None = finding.message
         if referee.idle_stand and finding == referee.idle_stand[0]:
@@ -55,6 +70,56 @@ def judge_again(judgement: Judgement, referee: Referee) -> Deduced:
     findings.sort(key=lambda finding: finding.rule != TURN_ORDER)
     result.findings = excused(referee, findings)
     return result
+
+
+def _conflicts_and_charges(referee: Referee, result: Deduced) -> tuple[list[Conflict], list[Charge]]:
+    """The conflicts that are left once earlier moves are blamed. `result` is told if a budget runs out."""
+    line = LineOfPlay(referee.context.initial.cards, Budget(solver.STEPS))
+    ledger, again = tee(Tracer(referee.log, referee))
+    conflicts: list[Conflict] = []
+    try:
+        conflicts.extend(line.follow(ledger))
+    except OutOfSteps:
+        result.complete, result.notes = False, [*result.notes, _not_complete(referee, line.open_from)]
+        return conflicts, []
+    if referee.context.game.discloses is None or not (conflicts or referee.stood):
+        return conflicts, []
+    blame = Blame(referee.log, list(again), Budget(solver.STEPS))
+    try:
+        charges = blame.charges(conflicts)
+        dropped = frozenset(charge.disclosure for charge in charges)
+        return list(blame.conflicts_without(dropped)) if charges else conflicts, charges
+    except OutOfSteps:
+        result.notes = [*result.notes, _NOT_TRACED]
+        return conflicts, []
+
+
+def _charged(referee: Referee, charge: Charge, budget: Budget) -> Finding:
+    context, told = referee.context, charge.disclosure
+    at_the_proof = _finding(referee, charge.proof, budget)
+    if charge.suspects:
+        movers = (
+            f"{context.names[each.mover[0]]} at line {each.line}" for each in charge.suspects if each.mover
+        )
+        message = (
+            f"By this line a move has broken {told.rule}, but which one cannot be told: "
+            f"{listing(movers, 'or')}. If all were legal: {at_the_proof.message}"
+        )
+        suspects = tuple(each.line for each in charge.suspects)
+        return replace(
+            at_the_proof, message=message, player=None, can_stand=told.can_stand, suspects=suspects
+        )
+    if charge.proof.seen is told:
+        return at_the_proof
+    message = (
+        f"{what_was_disclosed(context, told)}, but line {at_the_proof.line} proves otherwise. "
+        f"If it were so: {at_the_proof.message}"
+    )
+    player = context.names[told.mover[0]] if told.mover else None
+    finding = Finding(
+        told.line, "illegal", told.rule.id, message, told.entry, player, can_stand=told.can_stand
+    )
+    return replace(finding, proved_at=at_the_proof.line)
 
 
 def _idle_stands(referee: Referee, findings: list[Finding]) -> Iterator[str]:
@@ -76,7 +141,7 @@ def _not_complete(referee: Referee, entry: int | None) -> str:
     )
 
 
-def _finding(referee: Referee, conflict: Conflict, budget: solver.Budget) -> Finding:
+def _finding(referee: Referee, conflict: Conflict, budget: Budget) -> Finding:
     context, seen = referee.context, conflict.seen
     rule, fault, player = seen.rule, what_cannot_be(context, conflict), None
     if seen.mover:

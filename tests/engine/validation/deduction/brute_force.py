@@ -5,12 +5,15 @@ Nothing here counts or deduces: each possible world is a state in which every ca
 
 import random
 from dataclasses import dataclass, field
+from itertools import combinations, count
 
+from eventcore.games.peng.rulebook import IDLE_POP
 from msgspec.structs import replace
 
 from eventcore import Match, to_record
 from eventcore._match import log_of
 from eventcore.game import Draw, Pile, Piles
+from eventcore.games.peng import Pop
 from tests.games.small import sealed_bids
 from tests.support import COLOURS
 
@@ -133,18 +136,61 @@ class Table:
 
 
 def judge(table):
-    """The line and rule of every fault, and the worlds that are left at the end."""
-    faults, history, worlds = [], [], [table.initial]
-    for entry in table.entries:
+    """The line and rule of every fault, and the worlds that are left at the end.
+
+    Of the fewest idle pops without which the record fits, one that is to blame in every such choice is at
+    its own line. Where there is a choice, the fault stays at its line of proof.
+    """
+    in_force = _in_force(table)
+
+    def open_faults(excused):
+        return [fault for fault, n in _judge(table, excused)[0] if n in in_force and fault not in anyway]
+
+    anyway = ()
+    found, worlds, pops = _judge(table, ())
+    pops = [n for n in pops if n in in_force]
+    if pops:
+        anyway = {fault for fault, _ in _judge(table, pops)[0]}
+        subsets = ([way for way in combinations(pops, size) if not open_faults(way)] for size in count())
+        ways = next(filter(None, subsets))
+        chosen = max(ways)
+        blamed = [
+            (table.entries[n].line, IDLE_POP)
+            if all(n in way for way in ways)
+            else open_faults({*chosen} - {n})[0]
+            for n in chosen
+        ]
+        found, worlds, _ = _judge(table, chosen)
+        return sorted([*blamed, *(fault for fault, _ in found)], key=lambda fault: fault[0]), worlds
+    return [fault for fault, _ in found], worlds
+
+
+def _in_force(table):
+    entries = []
+    for n, entry in enumerate(table.entries):
+        entries = [each for each in entries if entry.back_to is None or each <= entry.back_to] + [n]
+    return entries
+
+
+def _judge(table, excused):
+    """Each fault with its entry, the last worlds, and the idle pops. Excused ones may be from any hand."""
+    found, history, worlds, pops = [], [], [table.initial], []
+    for n, entry in enumerate(table.entries):
+        faults = []
         if entry.back_to is not None:
             worlds = history[entry.back_to]
         elif worlds:
-            worlds = _after_claims(entry, _after_move(table.game, entry, worlds, faults), faults)
+            worlds = _after_claims(
+                entry, _after_move(table.game, entry, worlds, faults, n in excused), faults
+            )
+        last_resort = table.match.options.get("idle_pop") == "last_resort"
+        pops += [n] * (last_resort and entry.move == Pop(None))
+        found += [(fault, n) for fault in faults]
         history.append(worlds)
-    return faults, worlds
+    return found, worlds, pops
 
 
-def _after_move(game, entry, worlds, faults):
+def _after_move(game, entry, worlds, faults, excused):
     starts = [(world, entry.move) for world in worlds]
     if entry.move is not None:
         if getattr(entry.move, "card", "") is None:
@@ -152,6 +198,7 @@ def _after_move(game, entry, worlds, faults):
                 (world, replace(entry.move, card=card)) for world in worlds for card in world.cards.kinds
             ]
         refusals = [game.check(world, entry.seat, move) for world, move in starts]
+        refusals = [None if excused and each and each.rule == IDLE_POP else each for each in refusals]
         if None not in refusals:
             mildest = max((refusal.rule for refusal in refusals), key=lambda rule: rule.can_stand)
             faults.append((entry.line, mildest))

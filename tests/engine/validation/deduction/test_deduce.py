@@ -126,7 +126,7 @@ def test_what_was_taken_back_binds_nothing():
 
 def test_play_goes_on_after_a_disclosure_that_cannot_be_true():
     record = NINE_POPS + "Green shows 1 2\nRed shows 1 2\n"
-    assert faults(record) == [(6, "peng/idle-pop", None), (8, "core/claim", None)]
+    assert faults(record) == [(4, "peng/idle-pop", None), (6, "peng/idle-pop", None)]
     assert judged(NINE_POPS).checked == ("rules", "deduction")
 
 
@@ -138,8 +138,8 @@ def test_a_deduced_fault_can_be_let_stand():
 
 def test_a_move_that_was_let_stand_binds_no_later_line():
     record = LAST_RESORT + "Red pop\nRed shows 1 2\n"
-    assert faults(record) == [(5, "core/claim", None)]
-    assert faults(record + "ruling stand 1 by Judge: no harm\n") == []
+    assert faults(record) == [(4, "peng/idle-pop", None)]
+    assert faults(record + "ruling stand 1 by Judge: no harm\n") == [(4, "peng/idle-pop", "let stand")]
 
 
 @pytest.mark.parametrize(
@@ -155,7 +155,7 @@ def test_a_check_of_a_hand_binds_later_lines_unless_it_is_false():
 
 
 def test_a_false_claim_leaves_its_move_in_the_match():
-    report = judged(LAST_RESORT + "Red pop\nRed shows 1 2\n")
+    report = judged(LAST_RESORT + "check Red hand pop pop pop\nRed pop\nRed shows 1 2\n")
     assert (report.match.version, report.match.entry(1).claims) == (1, ())
 
 

@@ -80,7 +80,7 @@ CASES = {
         ["Red 1", ruling("rewind 0"), "Blue shows 4", "Red 1 to 2"],
         [(8, CLAIM)],
     ),
-    "a move that is half read after it is not judged": (["Red 4", "Red 6"], [(6, HAND), (7, UNREADABLE)]),
+    "a move that is half read after it is not judged": (["Red 4", "Red 6"], [(6, HAND)]),
     "a false check before it binds nothing": (["Red 1", FALSE, "Blue shows 4"], [(7, CLAIM), (8, CLAIM)]),
     "a draw is judged before a shows": (["Red 1", "Blue shows 4", "Red draws refill1"], [(8, DRAW)]),
     "a draw binds though its move is let stand": (
@@ -182,7 +182,7 @@ def test_a_deduced_card_is_the_fault_though_counting_refuses_its_draw():
 
 def test_a_disclosure_is_judged_before_the_draw_and_binds_it():
     lines, options = ("check Blue hand pop pop pop", "Red pop"), "idle_pop=last_resort"
-    assert found(record(*lines, "Red draws 1", "Blue pop", "Red 2", options=options)) == [(8, HAND)]
+    assert found(record(*lines, "Red draws 1", "Blue pop", "Red 2", options=options)) == [(5, IDLE)]
     assert found(record(CHECKS[0].replace("3", "pop"), "Red pop", "Red draws 1", options=options)) == [
         (5, IDLE)
     ]

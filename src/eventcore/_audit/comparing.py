@@ -1,0 +1,132 @@
+"""Whether two entries, each of its own game, can tell of the same thing."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, zip_longest
+from typing import Any, Literal
+
+from eventcore._base.errors import UnreadableMove
+from eventcore._base.text import words
+from eventcore._log.entries import Entry, Ruling
+from eventcore._match import Match, log_of
+from eventcore._play.notation import fitting, meanings, write_move
+from eventcore._play.outcomes import outcomes_of
+from eventcore.game import Chance
+from eventcore.game._messages import fields_of, is_secret, outcome_of
+from eventcore.game._unfollowed import follows_cards
+
+Cause = Literal["header", "move", "chance", "consequences", "ruling", "length", "missing"]
+
+
+def cause_of(a: Match, ours: Entry, b: Match, theirs: Entry) -> Cause | None:
+    """How the two entries differ, if they do. A move that is assumed agrees with any of that seat."""
+    if ours.ruling or theirs.ruling:
+        alike = ours.ruling and theirs.ruling and _effect(ours.ruling) == _effect(theirs.ruling)
+        return None if alike else "ruling"
+    if ours.seat != theirs.seat or ours.leaves != theirs.leaves:
+        return "move"
+    if _is_a_gap(ours) or _is_a_gap(theirs):
+        return None if _may_fill(a, ours, b, theirs) and _may_fill(b, theirs, a, ours) else "move"
+    if ours.written or theirs.written:
+        if not (_spells(a, ours, b, theirs) or _spells(b, theirs, a, ours)):
+            return "move"
+        return None if _outcomes_agree(ours, theirs) else "chance"
+    if not _agree(ours.move, theirs.move):
+        return "move"
+    if ours.as_noted or theirs.as_noted or not (_follows(a, ours) and _follows(b, theirs)):
+        return None if _outcomes_agree(ours, theirs) else "chance"
+    return None if ours.events == theirs.events else _events_cause(ours.events, theirs.events)
+
+
+def _follows(match: Match, entry: Entry) -> bool:
+    return follows_cards(match.state) or follows_cards(log_of(match).at(entry.n).position.state)
+
+
+def _effect(ruling: Ruling) -> tuple[object, ...]:
+    return ruling.awarded, ruling.seat, ruling.facts
+
+
+def _is_a_gap(entry: Entry) -> bool:
+    return bool(entry.as_noted and entry.assumed and entry.as_noted.move)
+
+
+def _may_fill(match: Match, entry: Entry, other_match: Match, other: Entry) -> bool:
+    """Whether the other entry's move fits what was noted of this one, if that is a gap."""
+    if entry.as_noted is None or not _is_a_gap(entry) or _is_a_gap(other) or other.move is None:
+        return True
+    return _may_mean(other_match, other, str(entry.as_noted.move))
+
+
+def _spells(match: Match, entry: Entry, other_match: Match, other: Entry) -> bool:
+    """Whether the text of this entry is the other's, or is a way to write the other's move."""
+    ours, theirs = _text(match, entry), _text(other_match, other)
+    if not (ours and theirs) or words(ours) == words(theirs):
+        return True
+    return entry.written is not None and other.move is not None and _may_mean(other_match, other, ours)
+
+
+def _may_mean(match: Match, entry: Entry, text: str) -> bool:
+    log = log_of(match)
+    try:
+        return entry.move in meanings(log.context, log.at(entry.n - 1).position.state, entry.seat or 0, text)
+    except UnreadableMove:
+        return any(True for _ in fitting(log.context, text, [entry.move] if entry.move else []))
+
+
+def _text(match: Match, entry: Entry) -> str | None:
+    if entry.written:
+        return entry.written.move
+    return None if entry.move is None else write_move(log_of(match).context, entry.move)
+
+
+def _outcomes_agree(a: Entry, b: Entry) -> bool:
+    """For moves that were only written down, where an unseen draw may be left out."""
+    ours, theirs = outcomes_of(a), outcomes_of(b)
+    for key in {(each.seat, each.secret) for each in (*ours, *theirs)}:
+        values = ([o.value for o in side if (o.seat, o.secret) == key] for side in (ours, theirs))
+        if not cards_agree(*zip(*zip_longest(*values), strict=True)):
+            return False
+    return True
+
+
+def _events_cause(a: Sequence[Any], b: Sequence[Any]) -> Cause | None:
+    for ours, theirs in zip_longest(_runs(a), _runs(b), fillvalue=list[Any]()):
+        if len(ours) != len(theirs) or _asked(ours[0]) != _asked(theirs[0]):
+            return "consequences"
+        if not isinstance(ours[0], Chance):
+            if not all(map(_agree, ours, theirs)):
+                return "consequences"
+        elif is_secret(type(ours[0])) and fields_of(type(ours[0]))[1].kind == "card":
+            # Two note-takers need not list the cards of one draw in the same order.
+            if not cards_agree([*map(outcome_of, ours)], [*map(outcome_of, theirs)]):
+                return "chance"
+        elif not all(map(_agree, ours, theirs)):
+            return "chance"
+    return None
+
+
+def _asked(event: Any) -> tuple[str, int | None]:
+    return event.__struct_config__.tag, event.seat if isinstance(event, Chance) else None
+
+
+def _runs(events: Iterable[Any]) -> Iterator[Sequence[Any]]:
+    return (list(run) for _, run in groupby(events, key=_asked))
+
+
+def _agree(a: Any, b: Any) -> bool:
+    """Whether two moves or events are the same, but for secrets that one of them leaves blank."""
+    if a is None or b is None or _asked(a) != _asked(b):
+        return a is b
+    kind: Any = type(a)
+    for field in fields_of(kind):
+        ours, theirs = getattr(a, field.name), getattr(b, field.name, None)
+        if ours != theirs and not (field.seen_by is not None and None in (ours, theirs)):
+            return False
+    return True
+
+
+def cards_agree(a: Sequence[object], b: Sequence[object]) -> bool:
+    """Whether two sets of cards can be the same, with None for any card."""
+    surplus = Counter(a) - Counter(b)
+    del surplus[None]
+    return len(a) == len(b) and surplus.total() <= b.count(None)

@@ -1,0 +1,127 @@
+"""What a judge should know about a game, beside its findings."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from eventcore._base.text import listing
+from eventcore._log.context import MatchContext
+from eventcore._log.findings import worst
+from eventcore._log.history import Log
+from eventcore._log.start import piles_left_out
+from eventcore._play.judge import seats_to_move
+from eventcore._validation.deduction.results import Deduced
+from eventcore._validation.referee import Referee
+from eventcore.game._rules import CLAIM
+from eventcore.game._unfollowed import follows_cards
+
+_NO_PROOF = "Consistent means that nothing contradicts the rules; it is no proof."
+
+
+class Mishaps(Struct, frozen=True):
+    """The entries in force that are assumed, and the one from which cards are not followed, if any."""
+
+    assumed: Sequence[int] = ()
+    unfollowed_from: int | None = None
+
+    @staticmethod
+    def of(log: Log) -> "Mishaps":
+        if log.context.header.commitment:
+            return Mishaps()
+        noted = [(entry.n, entry.as_noted) for entry in log.in_force() if entry.as_noted]
+        misdraw = next((n for n, each in noted if each.misdrawn), None)
+        return Mishaps(
+            [n for n, each in noted if each.assumed], misdraw if follows_cards(log.context.initial) else -1
+        )
+
+    @property
+    def in_doubt(self) -> bool:
+        return bool(self.assumed) or self.unfollowed_from is not None
+
+
+def notes_on_the_game(
+    judgement: Deduced, referee: Referee, mishaps: Mishaps, *, judged: bool, as_recorded: bool
+) -> Iterator[str]:
+    """`judged` says that it was judged to its end, and `as_recorded` that this is no what-if."""
+    log, header = referee.log, referee.context.header
+    if judged and seats_to_move(log.context, log.position):
+        yield "The game is unfinished."
+    if log.position.ending is not None:
+        yield from _how_it_ended(log)
+    if header.position:
+        yield "The game begins from a position, which is taken on trust."
+    yield from _what_is_in_doubt(judgement, referee, mishaps)
+    if header.holds_receipts:
+        yield "A view holds no seed, so its hashes and draws cannot be checked."
+    elif as_recorded and header.seed is None and log.context.variant.chances:
+        yield "There is no seed, so nothing shows that the draws were fair."
+    if not worst(judgement.findings) and (referee.unseen or mishaps.in_doubt):
+        yield f"Some secrets were not seen. {_NO_PROOF}" if referee.unseen else _NO_PROOF
+    yield from _claims_that_stood(judgement)
+    yield from _take_backs(log)
+
+
+def _how_it_ended(log: Log) -> Iterator[str]:
+    context, state = log.context, log.position.state
+    last = None
+    for entry in log.in_force():
+        last = entry if entry.leaves or (entry.ruling and entry.ruling.kind in ("award", "abandon")) else last
+    if last is None:
+        return
+    if last.ruling is None:
+        yield f"All the other players have left, so {_result(context, log.position.ending or ())}."
+        return
+    yield f"The ruling at entry {last.n} has ended the game: {_result(context, last.ruling.awarded)}."
+    if not context.game.to_move(state) and {*(on_the_board := context.game.winners(state))} != {
+        *last.ruling.awarded
+    }:
+        yield f"That overrules the result on the board, where {_result(context, on_the_board)}."
+
+
+def _result(context: MatchContext, winners: Sequence[int]) -> str:
+    names = listing(context.names[seat] for seat in winners) or "nobody"
+    return f"{names} {'win' if len(winners) > 1 else 'wins'}"
+
+
+def _what_is_in_doubt(judgement: Deduced, referee: Referee, mishaps: Mishaps) -> Iterator[str]:
+    if (n := mishaps.unfollowed_from) is not None:
+        context = referee.context
+        if n < 0:
+            needed = listing(
+                dict.fromkeys(
+                    pile.describe(context.names)
+                    for pile in piles_left_out(context.variant, context.header.position or ())
+                )
+            )
+            why = f"the position does not give {needed}"
+        else:
+            why = "there is a misdraw"
+        line = referee.line_of(min(1, referee.log.version) if n < 0 else n)
+        yield f"Cards are not followed from line {line} on, as {why}. Each is taken as written."
+    if mishaps.assumed and judgement.form == "log":
+        entries = f"Entr{'y' if len(mishaps.assumed) == 1 else 'ies'} {listing(mishaps.assumed)}"
+        yield f"{entries}: the notes had a gap, and the log holds one way to fill it."
+
+
+def _claims_that_stood(judgement: Deduced) -> Iterator[str]:
+    stood = [each for each in judgement.findings if each.rule == CLAIM and each.excused == "let stand"]
+    if stood:
+        lines = f"line{'s' * (len(stood) > 1)} {listing(each.line for each in stood)}"
+        yield (
+            f"A false check was let stand, at {lines}. The game keeps its own value; "
+            "the ruling 'set NAME FACT VALUE' changes it."
+        )
+
+
+def _take_backs(log: Log) -> Iterator[str]:
+    for first, end in sorted(log.position.taken_back()):
+        last = next(
+            (
+                n
+                for n in range(end, first - 1, -1)
+                if not ((r := log.entry(n).ruling) and r.outlives_a_rewind)
+            ),
+            None,
+        )
+        which = f"Entry {first} was" if first == last else f"Entries {first}-{last} were"
+        yield f"{'No move was' if last is None else which} taken back by the ruling at entry {end + 1}."

@@ -1,0 +1,133 @@
+"""Finds the earlier moves that later lines prove to have broken a rule with an unseen hand.
+
+Only a move that discloses something can have: it is legal only if the hand is as it says. So this looks for
+the fewest disclosures without which the record fits. Each set that is tried leads to a first conflict, and
+one of the few disclosures that this conflict needs must go too.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from math import inf
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from eventcore._log.history import Log
+from eventcore._validation.budget import Budget
+from eventcore._validation.deduction.ledger import Sighting, Turn
+from eventcore._validation.deduction.play import Conflict, LineOfPlay
+from eventcore.game import HoldsOnly
+
+Ledger = Sequence[Turn | int]
+Dropped = frozenset[Sighting]
+
+
+class Charge(Struct, frozen=True):
+    """A disclosure that cannot be so, and the conflict that proves it.
+
+    Where another could be false in its place, `suspects` has them all.
+    """
+
+    disclosure: Sighting
+    proof: Conflict
+    suspects: tuple[Sighting, ...] = ()
+
+
+class Blame:
+    """Each method may raise OutOfSteps."""
+
+    def __init__(self, log: Log, ledger: Ledger, budget: Budget) -> None:
+        self._log = log
+        self._ledger = ledger
+        self._budget = budget
+        turns = [turn for turn in ledger if isinstance(turn, Turn)]
+        self._excused = {seen for turn in turns if turn.stood for seen in turn.loose()}
+        told = (seen for turn in turns for seen in turn.sightings() if isinstance(seen.what, HoldsOnly))
+        self._disclosures = [seen for seen in told if seen.binds and self._in_force(seen)]
+        self._open = [seen for seen in self._disclosures if seen not in self._excused]
+        self._anyway: set[Sighting] = set()
+        """The conflicts that no disclosure has a part in."""
+
+    def charges(self, conflicts: Sequence[Conflict]) -> list[Charge]:
+        """What the ledger's conflicts come down to. A disclosure that was let stand is found too."""
+        if not self._disclosures or (not conflicts and self._open == self._disclosures):
+            return []
+        self._anyway = {conflict.seen for conflict in self.conflicts_without(frozenset(self._disclosures))}
+        ways = self._fewest()
+        # With the latest moves to blame, each proof is at the first line by which somebody must be.
+        chosen = max(ways, key=lambda way: sorted(seen.entry for seen in way))
+        charges = [self._charge(seen, chosen, ways) for seen in self._open if seen in chosen]
+        for seen in self._disclosures:
+            if seen in self._excused and (proof := self._first_conflict(frozenset(self._open), binding=seen)):
+                charges.append(Charge(seen, proof))
+        return charges
+
+    def conflicts_without(self, dropped: Dropped) -> Iterator[Conflict]:
+        return self._line().follow(self.without(dropped))
+
+    def without(self, dropped: Dropped) -> Iterator[Turn | int]:
+        """The ledger as if those had not been disclosed."""
+        entries = {seen.entry for seen in dropped}
+        for item in self._ledger:
+            yield item.without(dropped) if isinstance(item, Turn) and item.entry in entries else item
+
+    def _fewest(self) -> list[Dropped]:
+        """Each smallest set of disclosures without which there is no conflict."""
+        sets = [Dropped()]
+        while True:
+            conflicts = {dropped: self._first_conflict(dropped) for dropped in sets}
+            if fitting := [dropped for dropped in sets if conflicts[dropped] is None]:
+                return fitting
+            larger = (
+                dropped | {seen} for dropped, c in conflicts.items() if c for seen in self._needed(dropped, c)
+            )
+            if not (sets := list(dict.fromkeys(larger))):
+                return [Dropped()]
+
+    def _needed(self, dropped: Dropped, conflict: Conflict) -> list[Sighting]:
+        """Some disclosures that lead to a conflict by then, and that each have a part in it."""
+        last = conflict.seen.entry
+        needed = [seen for seen in self._open if seen not in dropped and seen.entry <= last]
+        for seen in list(needed):
+            fewer = [each for each in needed if each is not seen]
+            if self._first_conflict(frozenset(self._open).difference(fewer), last=last):
+                needed = fewer
+        return needed
+
+    def _charge(self, seen: Sighting, chosen: Dropped, ways: Sequence[Dropped]) -> Charge:
+        proof = self._first_conflict(chosen - {seen})
+        assert proof is not None
+        instead = {other for way in ways if seen not in way for other in way - chosen}
+        in_its_place = {other for other in instead if (chosen - {seen}) | {other} in ways} or instead
+        suspects = sorted({seen, *in_its_place}, key=lambda each: each.entry) if instead else ()
+        return Charge(seen, proof, tuple(suspects))
+
+    def _first_conflict(
+        self, dropped: Dropped, *, last: float = inf, binding: Sighting | None = None
+    ) -> Conflict | None:
+        """The first that is in force and that a disclosure has a part in, up to entry `last`."""
+        ledger: Iterator[Turn | int] = takewhile(
+            lambda item: isinstance(item, int) or item.entry <= last, self.without(dropped)
+        )
+        if binding:
+            ledger = (
+                replace(t, stood=False) if isinstance(t, Turn) and t.entry == binding.entry else t
+                for t in ledger
+            )
+        for conflict in self._line().follow(ledger):
+            seen = conflict.seen
+            counts = seen is binding or seen not in self._excused
+            if (
+                counts
+                and seen not in self._anyway
+                and self._in_force(seen)
+                and not conflict.turns[-1].refused
+            ):
+                return conflict
+        return None
+
+    def _line(self) -> LineOfPlay:
+        return LineOfPlay(self._log.context.initial.cards, self._budget)
+
+    def _in_force(self, seen: Sighting) -> bool:
+        return not self._log.position.is_taken_back(seen.entry)

@@ -1,0 +1,5 @@
+"""Gaps in a record: moves that were noted in part or not at all, and passes that were left out.
+
+`ways` lists the ways to read one draft in one position, and `search` picks one for each draft so that the
+whole record is legal, if it can be. `hints` suggests a gap where a record has none.
+"""

@@ -1,0 +1,178 @@
+"""Picks a way to read each draft, so that the record is legal for as long as it can be.
+
+The search goes depth first, with a referee that can go back, and drops a way at its first fault. If every way
+is dropped, the fault that came latest is one that no filling avoids. It is then tolerated, and the search
+begins again, to judge the lines after it.
+"""
+
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from math import inf
+
+from msgspec import Struct
+
+from eventcore._log.context import MatchContext
+from eventcore._log.findings import Finding
+from eventcore._log.history import Log
+from eventcore._records.drafts import DraftEntry
+from eventcore._validation.budget import Budget, OutOfSteps
+from eventcore._validation.deduction import deduce
+from eventcore._validation.drafted import add_draft
+from eventcore._validation.gaps.ways import Way, Ways
+from eventcore._validation.judgement import Judgement
+from eventcore._validation.referee import Checkpoint, Referee
+
+STEPS = 60_000
+"""What a record may cost beyond `_STEPS_A_DRAFT` for each entry. A step is one move that is tried."""
+_STEPS_A_DRAFT = 12
+# What it may cost to find the other moves that would fit, for the notes.
+_TELLING, _TELLING_A_DRAFT = 500, 8
+
+
+class Filling(Struct, frozen=True):
+    """A way for each draft, as far as the search got.
+
+    `fitting` has, by a draft's place, each move with which the record is as good; all of them if `complete`.
+    `first_fault` is the place of the first draft at which no way is legal.
+    """
+
+    ways: Sequence[Way]
+    fitting: dict[int, list[str]]
+    complete: bool
+    first_fault: int | None
+    out_of_steps: bool = False
+
+
+class _Fault(Struct, frozen=True, order=True):
+    """Where a way ends. The greater is the better: it came further, or its fault can stand."""
+
+    place: int
+    can_stand: bool
+
+
+class _Choice(Struct, frozen=True):
+    """A draft with ways that are still to be tried."""
+
+    place: int
+    checkpoint: Checkpoint
+    others: list[Way]
+
+
+class Search:
+    def __init__(self, context: MatchContext, drafts: Sequence[DraftEntry], *, any_stand: bool) -> None:
+        self._context = context
+        self._drafts = drafts
+        self._any_stand = any_stand
+        self._ways = Ways(
+            context, Budget(STEPS + _STEPS_A_DRAFT * len(drafts)), passes_omitted=context.passes_omitted
+        )
+        self._tolerated: dict[int, _Fault] = {}
+        self._furthest: tuple[_Fault, list[Way]] | None = None
+        self._forced: list[Way] = []
+        """The ways that are so in every filling, or that lead to a fault which every filling has."""
+        rulings = [draft.ruling for draft in drafts]
+        self._stood = {ruling.entry for ruling in rulings if ruling and ruling.kind == "stand"}
+        targets = [(each.entry or 0) if each and each.kind == "rewind" else inf for each in rulings]
+        self._rewound_to = list(accumulate(reversed(targets), min))[::-1]
+        """For each place, the earliest entry that a rewind from there on goes back to."""
+
+    def run(self) -> Filling:
+        try:
+            while (found := next(fillings := self._fillings(), None)) is None:
+                assert self._furthest is not None
+                (fault, self._forced), self._furthest = self._furthest, None
+                self._tolerated[fault.place] = fault
+        except OutOfSteps:
+            return Filling(self._forced, {}, False, min(self._tolerated, default=None), out_of_steps=True)
+        fitting = {place: [way.move] for place, way in enumerate(found) if way.move}
+        complete = self._find_what_else_fits(fillings, fitting)
+        return Filling(found, fitting, complete, min(self._tolerated, default=None))
+
+    def _find_what_else_fits(self, fillings: Iterator[list[Way]], fitting: dict[int, list[str]]) -> bool:
+        self._ways.budget = Budget(_TELLING + _TELLING_A_DRAFT * len(self._drafts))
+        try:
+            for ways in fillings if fitting else ():
+                for place, way in enumerate(ways):
+                    if way.move and way.move not in fitting.setdefault(place, []):
+                        fitting[place].append(way.move)
+        except OutOfSteps:
+            return False
+        return True
+
+    def _fillings(self) -> Iterator[list[Way]]:
+        """Each way through all drafts that has no fault but the tolerated ones. Raises OutOfSteps."""
+        referee = Referee(Log.begin(self._context), any_stand=self._any_stand)
+        path: list[Way] = []
+        choices: list[_Choice] = []
+        had_a_choice = False
+        while True:
+            if len(path) < len(self._drafts) and not referee.stopped:
+                way, *others = self._ways.to_read(referee.log.position, self._drafts[len(path)])
+                if others:
+                    choices.append(_Choice(len(path), referee.checkpoint(), others[::-1]))
+                    if not had_a_choice and len(path) > len(self._forced):
+                        self._forced = list(path)
+                    had_a_choice = True
+                fault = self._take(referee, path, way)
+                # Until there has been a choice, a fault is in every filling.
+                if fault is None or not had_a_choice:
+                    if fault:
+                        self._tolerated[fault.place] = min(fault, self._tolerated.get(fault.place, fault))
+                    continue
+            elif (fault := self._deduced_fault(referee) if had_a_choice else None) is None:
+                yield list(path)
+            if not self._try_another(referee, path, choices, fault):
+                return
+
+    def _try_another(
+        self, referee: Referee, path: list[Way], choices: list[_Choice], fault: _Fault | None
+    ) -> bool:
+        """Goes back to the last choice that bears on the fault, and on by a way that has none at once."""
+        while True:
+            if fault and (self._furthest is None or fault > self._furthest[0]):
+                self._furthest = fault, path[: fault.place + 1]
+            while choices and (not choices[-1].others or (fault and choices[-1].place > fault.place)):
+                choices.pop()
+            if not choices:
+                return False
+            referee.back_to(choices[-1].checkpoint)
+            del path[choices[-1].place :]
+            if (fault := self._take(referee, path, choices[-1].others.pop())) is None:
+                return True
+
+    def _take(self, referee: Referee, path: list[Way], way: Way) -> _Fault | None:
+        """Puts a way before the referee, and gives its fault unless that is tolerated or will be excused."""
+        place, known = len(path), len(referee.findings)
+        path.append(way)
+        self._ways.budget.spend(len(way.drafts))
+        for draft in way.drafts:
+            add_draft(referee, draft)
+        found = [each for each in referee.findings[known:] if not self._will_be_excused(each, place)]
+        return self._untolerated(_Fault(place, all(each.can_stand for each in found))) if found else None
+
+    def _deduced_fault(self, referee: Referee) -> _Fault | None:
+        """The first fault of a whole filling that only deduction finds."""
+        if not referee.unseen:
+            return None
+        self._ways.budget.spend(referee.log.version)
+        counted = {(each.line, each.rule) for each in referee.findings}
+        for finding in sorted(deduce(Judgement.of(referee)).findings, key=_line_of_proof):
+            if not finding.excused and (finding.line, finding.rule) not in counted:
+                place = bisect(self._drafts, _line_of_proof(finding), key=lambda draft: draft.line) - 1
+                if fault := self._untolerated(_Fault(max(place, 0), finding.can_stand)):
+                    return fault
+        return None
+
+    def _untolerated(self, fault: _Fault) -> _Fault | None:
+        tolerated = self._tolerated.get(fault.place)
+        return None if tolerated and fault >= tolerated else fault
+
+    def _will_be_excused(self, finding: Finding, place: int) -> bool:
+        if finding.verdict != "illegal" or finding.entry is None:
+            return False
+        return (finding.can_stand and finding.entry in self._stood) or self._rewound_to[place] < finding.entry
+
+
+def _line_of_proof(finding: Finding) -> int:
+    return finding.proved_at or finding.line

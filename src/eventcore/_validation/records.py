@@ -1,0 +1,100 @@
+"""Judges the drafts and slips of a typed record, filling its gaps if it has any."""
+
+from collections.abc import Callable, Iterable
+from itertools import takewhile
+
+from eventcore._base import limits
+from eventcore._base.errors import UsageError
+from eventcore._log.context import MatchContext
+from eventcore._log.findings import Finding, unreadable
+from eventcore._log.history import Log, Position
+from eventcore._records.drafts import DraftEntry
+from eventcore._validation.budget import Budget, OutOfSteps
+from eventcore._validation.drafted import add_draft
+from eventcore._validation.gaps.hints import what_may_be_missing
+from eventcore._validation.gaps.notes import notes_on
+from eventcore._validation.gaps.search import Search
+from eventcore._validation.gaps.ways import Ways
+from eventcore._validation.judgement import TOO_MANY, Judgement, excused
+from eventcore._validation.referee import Referee
+from eventcore.game._unfollowed import follows_cards
+
+Item = DraftEntry | Finding
+
+_STEPS_TO_TELL = 1_000
+# Only so many findings are given a hint, as working one out means trying moves.
+_HINTED = 20
+# After a record's first slip nothing more is judged, and other slips are looked for only so far.
+_SLIPS = 1_000
+_UNJUDGED = 20_000
+_ENOUGH = f"The rest was not read: the limit is {_SLIPS:,} slips, or {_UNJUDGED:,} moves and cards after one."
+
+
+def judge_items(
+    context: MatchContext, items: Callable[[], Iterable[Item]], *, any_stand: bool = False
+) -> Judgement:
+    """Most records have no gap, so each is first judged as it stands. `items` is called again if it has."""
+    referee = Referee(Log.begin(context), any_stand=any_stand)
+    if not context.passes_omitted and _judge_as_they_stand(referee, items(), until_a_gap=True):
+        return Judgement("record", referee, excused(referee, referee.findings))
+    every = list(items())
+    drafts = [
+        each
+        for each in takewhile(lambda item: isinstance(item, DraftEntry), every)
+        if isinstance(each, DraftEntry)
+    ]
+    filling = Search(context, drafts, any_stand=any_stand).run()
+    filled: list[Item] = [draft for way in filling.ways for draft in way.drafts]
+    referee = Referee(Log.begin(context), any_stand=any_stand)
+    if filling.out_of_steps:
+        filled += [each for each in every if isinstance(each, Finding)]
+    else:
+        filled += every[len(filling.ways) :]
+    _judge_as_they_stand(referee, filled, until_a_gap=False)
+    notes = list(notes_on(context, drafts, filling))
+    return Judgement("record", referee, excused(referee, referee.findings), notes, cut=filling.out_of_steps)
+
+
+def _judge_as_they_stand(referee: Referee, items: Iterable[Item], *, until_a_gap: bool) -> bool:
+    """Whether they were judged to their end."""
+    judged = unjudged = 0
+    for item in items:
+        if not referee.stopped:
+            judged = len(referee.findings)
+        elif isinstance(item, DraftEntry):
+            unjudged += 1 + len(item.outcomes) + len(item.claims)
+        if unjudged > _UNJUDGED or len(referee.findings) - judged >= _SLIPS:
+            referee.stop(unreadable(item.line, _ENOUGH))
+            break
+        if len(referee.findings) >= limits.FINDINGS:
+            referee.stop(unreadable(item.line, TOO_MANY))
+            break
+        if isinstance(item, Finding):
+            referee.stop(item)
+            continue
+        before, known, stopped = referee.log.position, len(referee.findings), referee.stopped
+        try:
+            add_draft(referee, item, what_may_be_missing if known < _HINTED else None)
+        except UsageError as error:
+            referee.stop(unreadable(item.line, str(error)))
+            break
+        if (
+            until_a_gap
+            and len(referee.findings) > known
+            and not stopped
+            and _may_be_a_gap(referee.context, before, item)
+        ):
+            return False
+    return True
+
+
+def _may_be_a_gap(context: MatchContext, position: Position, draft: DraftEntry) -> bool:
+    """Whether a draft that has a finding could be read in another way."""
+    if context.game.may_lapse and not follows_cards(position.state):
+        return True
+    try:
+        return Ways(context, Budget(_STEPS_TO_TELL), passes_omitted=False).to_read(position, draft)[
+            0
+        ].drafts != (draft,)
+    except OutOfSteps:
+        return True
