@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from eventcore._log.findings import Finding, Verdict, worst
@@ -44,6 +44,7 @@ class Report(Struct, frozen=True):
     match: Match | None
     whole: Match | None
     what_if: WhatIf | None = None
+    remarks: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def ok(self) -> bool:

@@ -74,6 +74,7 @@ def _report_on(judgement: Judgement, path: str | None, what_if: WhatIf | None = 
         None if good is None else whole if good is referee.log else Match(good),
         whole,
         what_if,
+        judgement.remarks,
     )
 
 

@@ -19,6 +19,7 @@ from eventcore._play.narration import describe
 from eventcore._play.notation import as_spelt
 from eventcore._play.outcomes import Placed, outcomes_of
 from eventcore._records.drafts import DraftEntry
+from eventcore._records.lines import read_text
 from eventcore._records.reader import read_record
 from eventcore._validation.deduction import deduce
 from eventcore._validation.judgement import Judgement
@@ -79,7 +80,7 @@ def first_difference(context: MatchContext, ours: tuple[Event, ...], theirs: tup
 
 def _typed(source: Input) -> list[Item]:
     with opened(source) as chunks:
-        return list(read_record(chunks, path_of(source)).items())
+        return list(read_record(read_text(chunks, path_of(source))).items())
 
 
 def _logged(referee: Referee) -> Iterator[Item]:

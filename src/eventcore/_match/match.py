@@ -415,20 +415,6 @@ def log_of(match: Match) -> Log:
     return match._log
 
 
-def to_record(match: Match) -> str:
-    """The match as a typed record, with every draw that it holds. A record has no seed and no hashes."""
-    from eventcore._records.writer import as_record
-
-    return as_record(match._log)
-
-
-def to_csv(match: Match) -> str:
-    """The match as CSV that reads back as a typed record: a row a move, with its draws beside it."""
-    from eventcore._records.writer import as_csv
-
-    return as_csv(match._log)
-
-
 def _bytes(data: object) -> bytes:
     if not isinstance(data, bytes | bytearray | memoryview | str):
         raise UsageError(f"The content of a game is bytes or text, not a {type(data).__name__}.")

@@ -23,3 +23,4 @@ class DraftEntry(Struct):
     cut_short: bool = False
     leaves: bool = False
     as_noted: AsNoted | None = None
+    time: str | None = None

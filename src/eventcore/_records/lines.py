@@ -2,7 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from msgspec import Struct
 
 from eventcore._base import limits
 from eventcore._base.encodings import split_lines
@@ -20,7 +23,26 @@ _OTHER_KINDS = {
 }
 
 
-def read_lines(chunks: Iterator[bytes]) -> tuple[list[str], Finding | None]:
+class RecordText(Struct, frozen=True):
+    """The text of one game, as the stages of bytes and games hand it to those of lines and words."""
+
+    lines: list[str]
+    first_line: int = 1
+    """The number that the first of them has in its file, member or sheet."""
+    cut: Finding | None = None
+    """Why the rest of the text cannot be read, if it cannot."""
+    path: str | None = None
+    """The file beside which the record's components may lie."""
+    components: Mapping[str, Any] | None = None
+    """Those of the box that it was played on, for a record that names none."""
+
+
+def read_text(chunks: Iterator[bytes], path: str | None) -> RecordText:
+    lines, cut = _read_lines(chunks)
+    return RecordText(lines, cut=cut, path=path)
+
+
+def _read_lines(chunks: Iterator[bytes]) -> tuple[list[str], Finding | None]:
     """The lines that can be read, and why the rest cannot. Past a limit, only the first lines are kept."""
     data, ends, fault, keep = bytearray(), 0, None, None
     try:

@@ -17,7 +17,7 @@ from eventcore._records.columns import Columns, could_be_titles, is_numbered_bla
 from eventcore._records.drafts import DraftEntry
 from eventcore._records.fields import is_field
 from eventcore._records.heading import Heading
-from eventcore._records.lines import SAMPLE_LINES, has_too_many_entries, other_kind_of_file, read_lines
+from eventcore._records.lines import SAMPLE_LINES, RecordText, has_too_many_entries, other_kind_of_file
 from eventcore._records.statements import Played, Statement, Statements
 
 # A line of a record goes into one entry, and its longest spelling there must fit a line of a log.
@@ -38,9 +38,9 @@ class Record(Struct, frozen=True):
     notes: list[str]
 
 
-def read_record(chunks: Iterator[bytes], path: str | None) -> Record:
-    lines, cut = read_lines(chunks)
-    heading = Heading(lines, path)
+def read_record(text: RecordText) -> Record:
+    lines, cut = text.lines, text.cut
+    heading = Heading(lines, text.path)
     if heading.context is None:
         stranger = other_kind_of_file(lines) or (None if heading.fields.values else cut)
         return Record(None, lambda: iter([stranger] if stranger else heading.findings), [])

@@ -44,7 +44,13 @@ def add_draft(referee: Referee, draft: DraftEntry, hint: Hint | None = None) -> 
     n, context, position = referee.next_entry, referee.context, referee.log.position
     claims = tuple(claim for claim, _ in draft.claims)
     entry: Entry = Entry(
-        n=n, seat=draft.seat, leaves=draft.leaves, ruling=draft.ruling, events=(), claims=claims
+        n=n,
+        seat=draft.seat,
+        leaves=draft.leaves,
+        ruling=draft.ruling,
+        events=(),
+        claims=claims,
+        time=draft.time,
     )
     played = _UNPLAYED if draft.ruling else play_draft(referee, draft, hint)
     origin = played.origin

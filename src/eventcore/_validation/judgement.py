@@ -21,6 +21,7 @@ class Judgement(Struct):
     referee: Referee | None = None
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    remarks: dict[int, tuple[str, ...]] = field(default_factory=dict)
     cut: bool = False
     """Whether the log stops short of the record, because the search of its gaps ran out of steps."""
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from eventcore._base import limits
 from eventcore._log.findings import Finding, unreadable
 from eventcore._log.history import Log
@@ -66,11 +64,7 @@ def judge_entries(referee: Referee, reader: LogReader) -> None:
 
 def judge_record(chunks: Iterator[bytes], path: str | None) -> Judgement:
     # Imported on first use, as a command that reads only logs should start quickly.
-    from eventcore._records.reader import read_record
-    from eventcore._validation.records import judge_items
+    from eventcore._records.lines import read_text
+    from eventcore._validation.records import judge_text
 
-    record = read_record(chunks, path)
-    if record.context is None:
-        return Judgement("record", findings=[item for item in record.items() if isinstance(item, Finding)])
-    judgement = judge_items(record.context, record.items)
-    return replace(judgement, notes=[*record.notes, *judgement.notes])
+    return judge_text(read_text(chunks, path))

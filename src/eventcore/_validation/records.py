@@ -3,12 +3,16 @@
 from collections.abc import Callable, Iterable
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from eventcore._base import limits
 from eventcore._base.errors import UsageError
 from eventcore._log.context import MatchContext
 from eventcore._log.findings import Finding, unreadable
 from eventcore._log.history import Log, Position
 from eventcore._records.drafts import DraftEntry
+from eventcore._records.lines import RecordText
+from eventcore._records.reader import read_record
 from eventcore._validation.budget import Budget, OutOfSteps
 from eventcore._validation.drafted import add_draft
 from eventcore._validation.gaps.hints import what_may_be_missing
@@ -28,6 +32,14 @@ _HINTED = 20
 _SLIPS = 1_000
 _UNJUDGED = 20_000
 _ENOUGH = f"The rest was not read: the limit is {_SLIPS:,} slips, or {_UNJUDGED:,} moves and cards after one."
+
+
+def judge_text(text: RecordText) -> Judgement:
+    record = read_record(text)
+    if record.context is None:
+        return Judgement("record", findings=[item for item in record.items() if isinstance(item, Finding)])
+    judgement = judge_items(record.context, record.items)
+    return replace(judgement, notes=[*record.notes, *judgement.notes])
 
 
 def judge_items(
