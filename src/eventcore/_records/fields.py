@@ -64,15 +64,15 @@ def is_title(text: str) -> bool:
 class Fields:
     """The lines of the header, not yet understood."""
 
-    def __init__(self, lines: list[str]) -> None:
+    def __init__(self, lines: list[str], first_line: int = 1) -> None:
         self.title: list[str] = []
         self.values: dict[str, tuple[int, str]] = {}
         """The line and the value of each key."""
         self.titles_of_columns: list[int] = []
         self.findings: list[Finding] = []
-        self.length = 0
-        """How many lines the title and the header take."""
-        top = list(islice(_filled(lines), TITLE_LINES))
+        self.last_line = first_line - 1
+        """The number of the header's last line."""
+        top = list(islice(_filled(lines, first_line), TITLE_LINES))
         others = self._take(top)
         first = min((line for line, _ in self.values.values()), default=None)
         absent = [key for key in KEYS if key not in self.values]
@@ -89,7 +89,7 @@ class Fields:
             what = "The header has" if first else "This is neither a log nor a typed record: it has"
             where = f" in its first {TITLE_LINES} lines" if len(top) == TITLE_LINES and not first else ""
             message = f"{what} no line that begins with '{absent[0]}:'{where}."
-            self.findings.append(unreadable(first or 1, message))
+            self.findings.append(unreadable(first or first_line, message))
 
     @property
     def complete(self) -> bool:
@@ -112,14 +112,14 @@ class Fields:
                 break
             else:
                 others.append((number, text))
-            self.length = number
+            self.last_line = number
         return others
 
 
-def _filled(lines: list[str]) -> Iterator[tuple[int, str]]:
+def _filled(lines: list[str], first_line: int) -> Iterator[tuple[int, str]]:
     """The lines that hold anything, as far as a header can reach: it must fit a line of a log."""
     size = 0
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines, first_line):
         if line and (text := content(line)):
             yield number, text
             if (size := size + len(line)) > 2 * limits.LINE_BYTES:

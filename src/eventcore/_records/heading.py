@@ -19,6 +19,7 @@ from eventcore._log.variant import check_options
 from eventcore._records.cells import cells, content, free_text
 from eventcore._records.columns import could_be_titles
 from eventcore._records.fields import TITLE_LINES, Fields
+from eventcore._records.lines import RecordText
 from eventcore.game import Game
 
 
@@ -28,13 +29,14 @@ class Heading:
     There is a context if the other lines can be read, even if `findings` forbid judging them.
     """
 
-    def __init__(self, lines: list[str], path: str | None) -> None:
-        self.fields = Fields(lines)
+    def __init__(self, text: RecordText) -> None:
+        self.fields = Fields(text.lines, text.first_line)
+        self.length = self.fields.last_line + 1 - text.first_line
+        """How many lines the title and the header take."""
         self.findings = list(self.fields.findings)
         self.context: MatchContext | None = None
         self.position_lines: set[int] = set()
-        self._lines = lines
-        self._path = path
+        self._text = text
         if self.fields.complete:
             self._build()
         self.findings.sort(key=lambda finding: finding.line)
@@ -54,7 +56,8 @@ class Heading:
             options = _options(game, value)
         faults = len(self.findings)
         with self._reading("components") as value:
-            own = pinned(game, self._components(value)) if words(value) else None
+            given = self._components(value) if words(value) else self._text.components
+            own = None if given is None else pinned(game, given)
             # The game judges its components before the players' line can be blamed for them.
             new_context(game, [f"@{n}" for n in range(game.players[0])], seed=None, components=own)
             components = own
@@ -72,7 +75,8 @@ class Heading:
     def _from_its_position(self, usual: MatchContext) -> MatchContext:
         """The context with the `position` lines that stand below the header, if there are any."""
         faults, lines = len(self.findings), []
-        for number, typed in _position_lines(usual, self._lines, self.fields.length):
+        below = self._text.lines[self.length : self.length + TITLE_LINES]
+        for number, typed in _position_lines(usual, below, self.fields.last_line + 1):
             self.position_lines.add(number)
             try:
                 read_stated(usual.variant, usual.terms, typed)
@@ -95,7 +99,7 @@ class Heading:
 
     @contextmanager
     def _reading(self, key: str) -> Iterator[str]:
-        line, value = self.fields.values.get(key, (1, ""))
+        line, value = self.fields.values.get(key, (self._text.first_line, ""))
         try:
             yield value
         except (SetupError, FileError) as error:
@@ -103,11 +107,11 @@ class Heading:
 
     def _components(self, value: str) -> Mapping[str, Any]:
         if re.match(r"\W*\{", value[:100]):
-            return _inline(self._lines[self.fields.values["components"][0] - 1])
+            return _inline(self._text.lines[self.fields.values["components"][0] - self._text.first_line])
         name = free_text(value)
-        if self._path is None:
+        if self._text.path is None:
             raise SetupError(f"The record names the file {quote(name)}, but was not itself read from a file.")
-        folder = os.path.realpath(os.path.dirname(os.path.abspath(self._path)))
+        folder = os.path.realpath(os.path.dirname(os.path.abspath(self._text.path)))
         for spelling in (name, normalize("NFC", name), normalize("NFD", name)) if name.isprintable() else ():
             path = os.path.realpath(os.path.join(folder, spelling.replace("\\", "/")))
             if path.startswith(os.path.join(folder, "")) and os.path.isfile(path):
@@ -119,7 +123,7 @@ class Heading:
 
 def _position_lines(context: MatchContext, lines: list[str], start: int) -> Iterator[tuple[int, Words]]:
     """The words after `position` on each such line, up to the first line of play."""
-    for number, line in enumerate(lines[start : start + TITLE_LINES], start + 1):
+    for number, line in enumerate(lines, start):
         text = content(line)
         typed = words(text)
         if any(context.terms.splits(typed)):

@@ -1,7 +1,7 @@
 """Reads a typed record into entries for the referee."""
 
 from collections.abc import Callable, Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from msgspec import Struct
 
@@ -40,12 +40,12 @@ class Record(Struct, frozen=True):
 
 def read_record(text: RecordText) -> Record:
     lines, cut = text.lines, text.cut
-    heading = Heading(lines, text.path)
+    heading = Heading(text)
     if heading.context is None:
         stranger = other_kind_of_file(lines) or (None if heading.fields.values else cut)
         return Record(None, lambda: iter([stranger] if stranger else heading.findings), [])
-    if has_too_many_entries(lines[heading.fields.length :]):
-        lines, cut = lines[:SAMPLE_LINES], unreadable(SAMPLE_LINES + 1, TOO_LONG)
+    if has_too_many_entries(lines[heading.length :]):
+        lines, cut = lines[:SAMPLE_LINES], unreadable(SAMPLE_LINES + text.first_line, TOO_LONG)
     statements, notes = Statements(heading.context), list[str]()
 
     def items() -> Iterator[DraftEntry | Finding]:
@@ -59,10 +59,10 @@ class _Body:
     """The lines after the header."""
 
     def __init__(self, heading: Heading, statements: Statements, lines: list[str], notes: list[str]) -> None:
-        self._start = heading.fields.length
+        self._start = heading.fields.last_line
         self._position_lines = heading.position_lines
         self._statements = statements
-        self._lines = lines
+        self._lines = lines[heading.length :]
         self._columns: Columns | None = None
         self._titles = {words(line) for line in heading.fields.title if could_be_titles(line)}
         self._title_lines = list(heading.fields.titles_of_columns)
@@ -106,7 +106,7 @@ class _Body:
 
     def _said(self) -> Iterator[tuple[int, Statement | Finding]]:
         junk = 0
-        for number, line in islice(enumerate(self._lines, 1), self._start, None):
+        for number, line in enumerate(self._lines, self._start + 1):
             row = self._columns.arrange(line) if self._columns else line
             if not row or number in self._position_lines or not (text := content(row)):
                 continue
@@ -137,7 +137,8 @@ class _Body:
         if words(text) not in self._titles:
             if self._moved or self._columns or len(self._title_lines) >= _ROWS_OF_TITLES:
                 return False
-            in_a_table = ", " not in text or any(map(has_separator, self._lines[number : number + 5]))
+            below = self._lines[number - self._start : number - self._start + 5]
+            in_a_table = ", " not in text or any(map(has_separator, below))
             if not in_a_table or is_field(text) or self._statements.is_slip(text):
                 return False
         self._titles.add(words(text))
