@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from eventcore._base.json import canonical
 from eventcore._base.text import COLONS, SEPARATORS, SINGLE_QUOTES, spell, words
@@ -20,27 +20,31 @@ from eventcore._records.columns import TITLES
 from eventcore._records.fields import KEYS, TITLE_LINES, is_title
 from eventcore._records.statements import KEYWORDS
 
+Remarks = Mapping[int, Sequence[str]]
 
-def as_record(log: Log) -> str:
+
+def as_record(log: Log, remarks: Remarks) -> str:
     """The log as a typed record."""
-    writer = _Writer(log.context)
+    writer = _Writer(log.context, remarks)
     lines = [*writer.header(), ""]
     for entry in log.entries():
         head = " ".join(writer.head(entry))
         lines += [f"{entry.n}. {head}"] if head else []
         lines += [f"    {line}" for line in (*writer.outcomes(entry), *map(" ".join, writer.claims(entry)))]
+        lines += [f"    {remark}" for remark in writer.remarks(entry)]
     return "\n".join(lines) + "\n"
 
 
-def as_csv(log: Log) -> str:
+def as_csv(log: Log, remarks: Remarks) -> str:
     """The log as CSV: the header, a row of titles, then a row a move with its draws beside it."""
-    writer = _Writer(log.context)
+    writer = _Writer(log.context, remarks)
     rows = [*([line] for line in writer.header()), list(TITLES)]
     for entry in log.entries():
         outcomes = writer.outcomes(entry)
         if writer.head(entry) or outcomes:
             rows.append([str(entry.n), *(writer.head(entry) or ("", "")), ", ".join(outcomes)])
         rows += [["", *claim, ""] for claim in writer.claims(entry)]
+        rows += [["", "", remark, ""] for remark in writer.remarks(entry)]
     text = io.StringIO()
     csv.writer(text).writerows(map(_no_formula, row) for row in rows)
     return text.getvalue()
@@ -59,8 +63,9 @@ def _no_formula(cell: str) -> str:
 
 
 class _Writer:
-    def __init__(self, context: MatchContext) -> None:
+    def __init__(self, context: MatchContext, remarks: Remarks) -> None:
         self._context = context
+        self._remarks = {} if context.is_view else remarks
         self._labels = [self._label(seat) for seat in range(len(context.names))]
 
     def header(self) -> Iterator[str]:
@@ -101,6 +106,9 @@ class _Writer:
 
     def claims(self, entry: Entry) -> list[tuple[str, str]]:
         return [self._claim(claim) for claim in entry.claims]
+
+    def remarks(self, entry: Entry) -> list[str]:
+        return [f"# {escape(remark)}" for remark in self._remarks.get(entry.n, ())]
 
     def _title(self) -> Iterator[str]:
         title = self._context.header.meta.get("title")

@@ -156,3 +156,11 @@ def test_a_spreadsheet_that_took_each_row_for_one_cell_loses_nothing(match):
 def test_a_view_with_sealed_moves_reads_back_with_what_was_opened():
     with registered(sealed_bids.GAME):
         assert_reads_back(play_on(Match.new("sealed-bids", ["Red", "Blue"], seed="s")).view("Red"))
+
+
+@pytest.mark.parametrize("write", [to_record, to_csv])
+def test_remarks_are_written_but_never_with_a_view(match, write):
+    remarks = {1: ("holds a 5\nRed 1",)}
+    assert "# holds a 5" in write(match, remarks=remarks)
+    assert Match.loads(write(match, remarks=remarks)) == Match.loads(write(match))
+    assert "holds" not in write(match.view("Blue"), remarks=remarks)
