@@ -43,11 +43,23 @@ const GAMES = {
   },
 };
 
+/** The piles of a position, which gives a discard pile, and a deck or else all that is not in it. */
+function arrange(piles, position, owner) {
+  for (const each of position.filter(({ value }) => Array.isArray(value))) {
+    const own = piles[owner(each)];
+    if (!own) continue;
+    if (each.fact.startsWith("discard")) own.discard = [...each.value];
+    if (each.fact === "deck") own.stated = [...each.value];
+    else for (const card of each.value) own.deck.splice(own.deck.indexOf(card), 1);
+  }
+  return piles.map(({ deck, stated, discard }) => ({ deck: stated ?? deck, discard }));
+}
+
 /** The number of the first line with a draw that the seed does not give, or 0. */
-function falseDraw({ game, components, players, seed, entropy }, entries) {
+function falseDraw({ game, components, players, seed, entropy, position = [] }, entries) {
   const { decks, owner, discards, removes } = GAMES[game];
   const after = [];
-  let piles = decks(components, players).map((deck) => ({ deck, discard: [] }));
+  let piles = arrange(decks(components, players).map((deck) => ({ deck, discard: [] })), position, owner);
   let d = 0;
   for (const { n, ruling, events } of entries) {
     piles = structuredClone(ruling?.type === "rewind" ? after[ruling.entry] : piles);

@@ -68,7 +68,7 @@ def rehashed(lines):
     if header["seed"] is not None:
         bound = {
             name: header[name] for name in ("game", "revision", "players", "options", "components", "seed")
-        }
+        } | {name: header[name] for name in header if name == "position"}
         header["commitment"] = digest("eventcore/1 commitment " + canonical(bound))
         key = digest("eventcore/1 key " + header["seed"])
     for line in lines:

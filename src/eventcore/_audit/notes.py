@@ -48,6 +48,8 @@ def notes_on_the_game(
         yield "The game is unfinished."
     if log.position.ending is not None:
         yield from _how_it_ended(log)
+    if header.meta.get("copy") in ("anonymous", "renamed"):
+        yield f"This copy is {header.meta['copy']}: its hashes are new, and prove nothing about the original."
     if header.position:
         yield "The game begins from a position, which is taken on trust."
     yield from _what_is_in_doubt(judgement, referee, mishaps)

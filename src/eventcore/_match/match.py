@@ -219,13 +219,13 @@ class Match(Generic[S]):
         variant = self._context.variant
         return {name: dict(variant.standings(self.state, seat)) for seat, name in enumerate(self.names)}
 
-    def picture(self) -> str:
-        """The board as text. It is empty for a game that draws none."""
-        return self.game.picture(self.state, self.names) if self.game.picture else ""
+    def picture(self, *, names: Mapping[str, str] | None = None) -> str:
+        """The board as text. It is empty for a game that draws none. `names` is as for `narrate`."""
+        return self.game.picture(self.state, self._context.shown_as(names).names) if self.game.picture else ""
 
-    def drawing(self) -> str:
-        """The position as SVG. It is empty for a game that draws none."""
-        return self.game.drawing(self.state, self.names) if self.game.drawing else ""
+    def drawing(self, *, names: Mapping[str, str] | None = None) -> str:
+        """The position as SVG. It is empty for a game that draws none. `names` is as for `narrate`."""
+        return self.game.drawing(self.state, self._context.shown_as(names).names) if self.game.drawing else ""
 
     # Moves
 
@@ -352,9 +352,9 @@ class Match(Generic[S]):
         """The first and last entry of each stretch that a rewind took out of force, in order."""
         return tuple(sorted(self._log.position.taken_back()))
 
-    def narrate(self, n: int | None = None) -> str:
-        """An entry in words; by default the last."""
-        return narrate(self._context, self.entry(self.version if n is None else n))
+    def narrate(self, n: int | None = None, *, names: Mapping[str, str] | None = None) -> str:
+        """An entry in words; by default the last. `names` has the names to show for pseudonyms in the log."""
+        return narrate(self._context.shown_as(names), self.entry(self.version if n is None else n))
 
     def view(self, player: str | None) -> Match[S]:
         """A match that holds only what that player may know, or a spectator for None."""

@@ -15,6 +15,7 @@ from eventcore._match import Match
 from eventcore.game import Game, Move
 from eventcore.testing._candidates import candidates
 from eventcore.testing._faults import Fault, blaming
+from eventcore.testing._mishaps import check_mishaps, check_turn
 from eventcore.testing._round_trips import check_round_trips
 from eventcore.testing._rules import MoveChecks, check_definition, check_state, watched
 from eventcore.testing._secrets import check_discretion, check_view
@@ -117,6 +118,9 @@ class _Trial:
                 self.match = match.at(first)
                 check_round_trips(self.match)
                 raise Fault("determinism", "a round trip fails only some of the time.")
+            if match.version:
+                self.match = match.at(self._rng.randrange(match.version))
+                check_mishaps(match.at(0), self.match, self._rng)
         return match
 
     def failure(self, fault: Fault) -> CheckFailed:
@@ -147,6 +151,7 @@ class _Trial:
             if match.over or match.version == max_moves:
                 _require_unchanged(match, before, "a function that reads the state")
                 return match
+            check_turn(match)
             name = rng.choice(match.to_move)
             move: Move = rng.choice(match.legal_moves(name))
             check_discretion(match, match.players.index(name), move, refused[name], rng)

@@ -66,7 +66,7 @@ def check_state(match: Match, start: Match) -> None:
             log_of(match).context.variant.well_formed(event, blanks=False)
     for broken in game.invariants(state) if game.invariants else ():
         raise Fault("invariants", f"{broken}.")
-    cards, stock = _cards(state), _cards(log_of(match).context.variant.initial)
+    cards, stock = _cards(state), _cards(log_of(match).context.initial)
     if cards != stock:
         lost, made = list((stock - cards).elements()), list((cards - stock).elements())
         raise Fault("cards", f"cards were lost ({lost}) or made ({made}).")

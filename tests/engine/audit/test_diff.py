@@ -2,7 +2,7 @@ import pytest
 
 from eventcore import FileError, InvalidLog, Match, diff, to_csv, to_record
 from tests.disputes import ALL_GAMES, OPEN_HANDS, THREE_FAULTS, played, record, whole
-from tests.support import COLOURS, as_bytes, lines_of, play_on, rehashed
+from tests.support import COLOURS, as_bytes, lines_of, play_on, random_game, rehashed
 
 
 def changed(changes):
@@ -131,3 +131,53 @@ def test_what_cannot_be_read_is_an_error(tmp_path):
             diff(match, content)
     with pytest.raises(FileError):
         diff(tmp_path / "missing.jsonl", match)
+
+
+def differences(a, b):
+    return [(each.cause, each.a, each.b) for each in diff(a, b).differences]
+
+
+def noted(game, moves, **changes):
+    """The moves without draws, each change a line in place of that move, or None to leave it out."""
+    match = random_game(game, moves=moves)
+    lines = {f"at{e.n}": f"{match.names[e.seat]} {match.format_move(e.move)}" for e in match.entries(after=0)}
+    body = [line(lines[key]) if callable(line) else line for key, line in (lines | changes).items() if line]
+    return "\n".join([f"game: {game}", "players: Red, Blue, Green", *body]).encode()
+
+
+@pytest.mark.parametrize(("game", "other"), [("peng", "1 to 29"), ("talent-show", "recruit 20")])
+def test_every_disagreement_is_listed(game, other):
+    changes = dict.fromkeys(("at5", "at15", "at18"), lambda line: f"{line.split()[0]} {other}")
+    assert differences(noted(game, 24), noted(game, 24, **changes)) == [("move", n, n) for n in (5, 15, 18)]
+
+
+@pytest.mark.parametrize("game", ["peng", "talent-show"])
+def test_a_move_that_one_record_lacks_is_missing(game):
+    assert differences(noted(game, 24, at7=None), noted(game, 24, at16=None)) == [
+        ("missing", None, 7),
+        ("missing", 15, None),
+    ]
+    assert differences(noted(game, 24), noted(game, 22)) == [("missing", 23, None), ("missing", 24, None)]
+
+
+def test_bare_cards_that_lead_elsewhere_after_a_disagreement_are_no_further_one():
+    notes = b"game: peng\nplayers: Red, Blue\nRed %d\nBlue 1\nRed 2\nBlue 2\nRed 1\nBlue %d"
+    assert differences(notes % (1, 1), notes % (2, 3)) == [("move", 1, 1), ("move", 6, 6)]
+
+
+def test_a_gap_agrees_with_any_move_that_fits_it():
+    notes = b"game: peng\nplayers: Red, Blue\nRed %b"
+    assert diff(notes % b"?", notes % b"6").same
+    assert differences(notes % b"? to 5", notes % b"6") == [("move", 1, 1)]
+
+
+def test_a_position_a_correction_and_a_leaver_are_compared():
+    notes = b"game: peng\nplayers: Red, Blue, Green\n%b\nRed 1"
+    assert [each.what for each in diff(notes % b"position Blue space 3", notes % b"").header] == [
+        "position.Blue"
+    ]
+    assert differences(notes % b"ruling set Blue space 3 by Judge", notes % b"") == [("missing", 1, None)]
+    assert differences(notes % b"Blue leaves", notes % b"Green leaves") == [
+        ("missing", 1, None),
+        ("missing", None, 1),
+    ]

@@ -37,6 +37,9 @@ def logs():
             match = play_on(Match.new(game, names, seed="s\u00e9ed\n", entropy=names, meta=AWKWARD), 30)
             match = play_on(match.with_ruling("rewind", 11, by="Judge", reason="\x1b\u2029"), seed=1)
             found.append(match.dumps())
+        position = {NAMES[0]: {"space": "5"} if game == "peng" else {"points": 5, "deck": ["1", "7", "2"]}}
+        late = play_on(Match.new(game, NAMES, seed="late", position=position), 5).resign(NAMES[1])
+        found.append(play_on(late).dumps())
         typed = Match.loads(to_record(match.at(12)))
         found += [typed.dumps(), typed.view(NAMES[0]).dumps()]
     return found

@@ -230,3 +230,17 @@ def test_a_request_that_makes_no_sense_leaves_no_file(path, arguments, code, mes
     done = run("play", *arguments, input="")
     assert (done.returncode, list(path.parent.iterdir())) == (code, [])
     assert message in done.stderr
+
+
+def test_a_game_starts_from_a_position_and_a_person_resigns_after_being_asked_again(path):
+    with on_a_terminal("play", "peng", *QUICK, "--position", "Red space 14", "-o", path) as child:
+        child.expect_exact("From a position: discard pile none; Red space 14")
+        for answer in ("n", "y"):
+            child.expect_exact("Red> ")
+            child.sendline("resign")
+            child.expect_exact("for good?")
+            child.sendline(answer)
+        code, farewell = ending(child)
+    match = Match.load(path)
+    assert (code, match.version, match.left, match.position["Red"]) == (0, 1, ("Red",), {"space": "14"})
+    assert "Blue wins." in farewell

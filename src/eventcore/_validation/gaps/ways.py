@@ -33,6 +33,7 @@ _GUESSES = 6
 LEGAL, CAN_STAND, HALTS = 0, 1, 9
 # Nearer than a move of the wrong kind, which a game tests first, but not as near as one of the right kind.
 _NEAR_BUT_FOR_AN_OUTCOME = 1
+_FAR = -2
 
 
 class Way(Struct, frozen=True):
@@ -106,8 +107,11 @@ class Ways:
     def _after_passes(self, position: Position, draft: DraftEntry) -> Iterator[Way]:
         passes: tuple[DraftEntry, ...] = ()
         while True:
-            yield from (replace(way, drafts=passes + way.drafts) for way in self._now(position, draft))
             assumed = self._pass(position, draft.line)
+            for way in self._now(position, draft):
+                # A move that is not even of the kind asked for is taken to come after this pass.
+                too_early = assumed is not None and way.nearness < _NEAR_BUT_FOR_AN_OUTCOME
+                yield replace(way, drafts=passes + way.drafts, nearness=_FAR if too_early else way.nearness)
             if draft.seat is None or draft.leaves or assumed is None or len(passes) >= _PASSES:
                 return
             passes += (assumed,)

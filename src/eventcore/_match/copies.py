@@ -1,0 +1,90 @@
+"""Copies of a game under other names. Names are hashed into a log, so every hash of a copy is new."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
+
+from eventcore._base.text import words
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Entry, seal_all
+from eventcore._log.findings import invalid_log
+from eventcore._log.header import Header
+from eventcore._log.history import Log
+from eventcore._log.views import Text
+from eventcore._match.match import Match, log_of
+from eventcore._validation.logged import add_entries
+from eventcore._validation.referee import Referee
+from eventcore.game._game import S
+
+_COLOURS = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "White", "Black")
+
+
+def renamed_copy(match: Match[S], names: Mapping[str, str]) -> Match[S]:
+    """The same game with these players under other names, to show it. Raises UsageError or SetupError.
+
+    It is no proof of the original: no commitment or receipt holds for it.
+    """
+    log = log_of(match)
+    players = log.context.shown_as(names).names[: len(match.players)]
+    meta = {**log.context.header.meta, "copy": "renamed"}
+    return Match(_rehashed(log, replace(log.context.header, players=players, meta=meta), log.entries()))
+
+
+def anonymous_copy(match: Match[S]) -> Match[S]:
+    """The same moves, draws and faults, and nothing that says who played, when or where.
+
+    The players are colours. The seed, the entropy, `meta`, times, request ids, the judges' names and their
+    reasons are left out.
+    """
+    log = log_of(match)
+    players = tuple(
+        _COLOURS[seat] if seat < len(_COLOURS) else f"Player {seat + 1}" for seat in range(len(match.players))
+    )
+    meta = {"copy": "anonymous"} | ({"passes": "omitted"} if log.context.passes_omitted else {})
+    header = replace(log.context.header, players=players, seed=None, meta=meta)
+    entries = (
+        replace(
+            entry,
+            time=None,
+            request_id=None,
+            ruling=entry.ruling and replace(entry.ruling, by="Judge", reason=""),
+        )
+        for entry in log.entries()
+    )
+    return Match(_rehashed(log, header, entries))
+
+
+def _rehashed(log: Log, header: Header, entries: Iterable[Entry]) -> Log:
+    header = replace(
+        header, commitment=header.right_commitment(), entropy=() if header.seed is None else header.entropy
+    )
+    context = MatchContext(header.sealed(), log.context.game)
+    copies = [
+        replace(
+            entry,
+            written=_by_seat(log.context, entry.written),
+            as_noted=_by_seat(log.context, entry.as_noted),
+            hash="",
+        )
+        for entry in entries
+    ]
+    seal_all(copies, context.key, str(context.header.hash))
+    # Judged and not only replayed, so that the copy halts where the original does.
+    referee = Referee(Log.begin(context))
+    add_entries(referee, 2, copies)
+    if referee.stopped:
+        raise invalid_log(None, referee.findings)
+    return referee.log
+
+
+def _by_seat(context: MatchContext, noted: Text | None) -> Text | None:
+    """A move that is kept as text, with `@1` and so on for the players that it names."""
+    if noted is None or noted.move is None:
+        return noted
+    typed, spelt = words(noted.move), list[str]()
+    while typed:
+        # The first word is never a name, though a player may be called like a card.
+        seat, rest = next(context.terms.splits(typed), (None, typed[1:])) if spelt else (None, typed[1:])
+        spelt.append(typed[0] if seat is None else f"@{seat + 1}")
+        typed = rest
+    return replace(noted, move=" ".join(spelt))

@@ -1,0 +1,50 @@
+"""What gaps cost, and many faults that are let stand. Tiny without --benchmark-enable."""
+
+import random
+from statistics import median
+from time import process_time
+
+import pytest
+
+from eventcore import append_ruling, validate
+from tests.mishaps import header, lines, some_game, text
+from tests.support import GAMES
+
+
+def seconds(work, *arguments):
+    times = []
+    for _ in range(3):
+        start = process_time()
+        assert work(*arguments)
+        times.append(process_time() - start)
+    return min(times)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_three_gaps_against_none(benchmark, game):
+    ratios = []
+
+    def one_game():
+        match = some_game(game, len(ratios))
+        blank = random.Random(len(ratios)).sample(range(1, match.version + 1), 3)
+        with_gaps, without = (text(header(match), lines(match, after=-1, blank=each)) for each in (blank, ()))
+        ratios.append(seconds(validate, with_gaps) / seconds(validate, without))
+
+    benchmark.pedantic(one_game, rounds=30)
+    benchmark.extra_info["three gaps / none, median"] = round(median(ratios), 1)
+    benchmark.extra_info["three gaps / none, at worst (at most 20)"] = round(max(ratios), 1)
+
+
+def test_ten_times_the_faults_let_stand(benchmark, tmp_path):
+    def let_stand(count):
+        moves = [f"{('Red', 'Blue')[n % 2]} 1 to start" for n in range(count)]
+        (path := tmp_path / "faults.txt").write_bytes(
+            text(["game: peng", "players: Red, Blue", "position Red space 1"], moves)
+        )
+        return append_ruling(path, "stand", list(range(1, count + 1)), by="Judge")
+
+    few = 30 if benchmark.enabled else 2
+    benchmark.pedantic(let_stand, (few,), rounds=1)
+    benchmark.extra_info["300 faults let stand / 30"] = round(
+        seconds(let_stand, 10 * few) / seconds(let_stand, few), 1
+    )
