@@ -4,7 +4,7 @@ Lines and text on the table use `currentColor`, so a drawing suits a light page 
 that can change is a `<g>` of its own, which lets a page store once what many positions share.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from unicodedata import combining, east_asian_width
 
@@ -29,6 +29,15 @@ def at(x: float, y: float, *parts: str) -> str:
 
 def group(*parts: str) -> str:
     return f"<g>{''.join(parts)}</g>"
+
+
+def part(data: Mapping[str, object], *parts: str) -> str:
+    """A group with `data-` attributes, which say what it shows and which moves a click on it may mean.
+
+    `move` has the types of those moves, and an attribute that is named like a member of one gives its value.
+    """
+    attributes = "".join(f' data-{name}="{escape(str(value))}"' for name, value in data.items())
+    return f"<g{attributes}>{''.join(parts)}</g>"
 
 
 def text(x: float, y: float, words: object, style: str = "") -> str:

@@ -1,6 +1,7 @@
 from itertools import combinations, pairwise
 from xml.etree import ElementTree
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -99,3 +100,39 @@ def test_a_notebook_shows_the_drawing_and_no_seed(game):
     match = random_game(game, moves=5, seed="a-secret-seed")
     assert match.drawing() in match._repr_html_()
     assert "a-secret-seed" not in match._repr_html_()
+
+
+def clicks(match):
+    """The `data-` attributes of each part that may mean a move."""
+    parts = ElementTree.fromstring(match.drawing()).iterfind(".//*[@data-move]")
+    return [{name[5:]: value for name, value in part.items() if name.startswith("data-")} for part in parts]
+
+
+def fits(click, move):
+    members = msgspec.to_builtins(move)
+    agreed = all(click[name] == str(value) for name, value in members.items() if name in click)
+    return agreed and members["type"] in click["move"].split()
+
+
+@pytest.mark.parametrize(
+    ("game", "kinds"), [("peng", {"walk", "pop"}), ("talent-show", {"perform", "recruit"})]
+)
+def test_clicks_on_a_view_single_out_each_move_that_names_something(game, kinds):
+    whole, seen = random_game(game, moves=60), set()
+    for n in range(whole.version):
+        view = whole.at(n).view(whole.at(n).turn)
+        legal, parts = view.legal_moves(), clicks(view)
+        for move in legal:
+            members = msgspec.to_builtins(move)
+            if members["type"] in kinds and None not in members.values():
+                mine = [click for click in parts if fits(click, move)]
+                assert [other for other in legal if all(fits(click, other) for click in mine)] == [move]
+                assert mine
+                seen.add(members["type"])
+    assert seen == kinds
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_card_that_lies_face_down_has_no_attributes(game):
+    hands = [click for click in clicks(random_game(game, moves=0).view("Red")) if click.get("pile") == "hand"]
+    assert len(hands) == 3

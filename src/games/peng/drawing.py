@@ -9,7 +9,7 @@ from itertools import pairwise
 from eventcore.output import seat_colours
 
 from .. import _art as art
-from .._art import INK, PAPER, WIDTH, at, group, text
+from .._art import INK, PAPER, WIDTH, at, group, part, text
 from .components import POP_CARD, Board, is_refill, value
 from .layout import Layout, Spot, lay_out
 from .state import DECK, DISCARD, HANDS, Hedgehog, Table
@@ -106,7 +106,8 @@ def _space(spot: Spot, name: str, kind: str) -> str:
     box = f'x="{spot.x - half}" y="{spot.y - 13}" width="{2 * half}" height="26" rx="{corner}"'
     shape = f'<rect {box} fill="{fill}" stroke="{INK}" stroke-opacity="{0.9 if kind else 0.4}"/>'
     shape += text(spot.x, spot.y + 4, label, f'fill="{INK}"')
-    return shape if label == name else group(f"<title>{escape(name)}</title>", shape)
+    title = "" if label == name else f"<title>{escape(name)}</title>"
+    return part({"space": name, "move": "walk", "to": name}, title, shape)
 
 
 def _flag(spot: Spot, beside: int) -> str:
@@ -131,7 +132,12 @@ def _hedgehogs(table: Table, layout: Layout, colours: tuple[str, ...]) -> Iterat
         crowd = [other for other, each in _on_the_board(table) if each.space == hedgehog.space]
         x = spot.x + (crowd.index(seat) - (len(crowd) - 1) / 2) * 21
         facing = spot.heading if hedgehog.has_balloon else -spot.heading
-        yield at(x, spot.y - 13, _hedgehog(seat, colours[seat], facing, hedgehog.has_balloon))
+        figure = _hedgehog(seat, colours[seat], facing, hedgehog.has_balloon)
+        yield at(x, spot.y - 13, part(_target(seat), figure))
+
+
+def _target(seat: int) -> dict[str, object]:
+    return {"seat": seat, "move": "pop", "target": seat}
 
 
 def _hedgehog(seat: int, colour: str, facing: int, has_balloon: bool) -> str:
@@ -158,18 +164,21 @@ def _player(table: Table, seat: int, name: str, colour: str) -> str:
     place = f"on {art.fitted(hedgehog.space, 6.5)}"
     if seat in table.left:
         place, state = "has left", ""
-    return "".join(
-        (
-            group(art.tile(_TILE_WIDTH, _TILE_HEIGHT, ringed=has_turn or table.winner == seat)),
-            art.nameplate(seat, name, colour, 76),
-            group(art.aside(9, 41, place)),
-            group(art.aside(9, 56, state)),
-            at(111, 14, art.fan(table.cards[HANDS[seat]], _card, 87)),
-        )
+    return part(
+        _target(seat),
+        group(art.tile(_TILE_WIDTH, _TILE_HEIGHT, ringed=has_turn or table.winner == seat)),
+        art.nameplate(seat, name, colour, 76),
+        group(art.aside(9, 41, place)),
+        group(art.aside(9, 56, state)),
+        at(111, 14, art.fan(table.cards[HANDS[seat]], _card_in_hand, 87)),
     )
 
 
 @lru_cache(maxsize=256)
+def _card_in_hand(card: str) -> str:
+    return part({"pile": "hand", "card": card, "move": "pop" if card == POP_CARD else "walk"}, _card(card))
+
+
 def _card(card: str) -> str:
     if card == POP_CARD:
         burst = f'<path d="{_BURST}" transform="translate(13.5 13)scale(.8)" fill="#e2483d"/>'

@@ -7,7 +7,7 @@ from eventcore.game import Pile
 from eventcore.output import seat_colours
 
 from .. import _art as art
-from .._art import INK, PAPER, WIDTH, aside, at, group, text
+from .._art import INK, PAPER, WIDTH, aside, at, group, part, text
 from .components import GOAL, Icon
 from .rules import cost, total
 from .state import BOX, DECKS, DISCARDS, HANDS, MARKET, STAGES, Show, Table
@@ -58,7 +58,7 @@ def _track(table: Table) -> str:
     return group(
         f'<rect width="{WIDTH}" height="{_TRACK_HEIGHT}" rx="12" fill="#9a6fd8" fill-opacity=".17"/>',
         f'<path d="{road}" fill="none" stroke="#9a6fd8" stroke-opacity=".55" stroke-width="8"/>',
-        *(_space(space, icons.get(space)) for space in range(GOAL + 1)),
+        *(part({"space": space}, _space(space, icons.get(space))) for space in range(GOAL + 1)),
     )
 
 
@@ -113,7 +113,8 @@ def _market(table: Table) -> tuple[str, int]:
         count = f"\u00d7{left}" + (f" {art.fitted(card, 6)}" if len(card) > 3 else "")
         offer = (_card(table.show, card), _coin(37, 10, price), group(aside(32, 32, count)))
         row, column = divmod(place, columns)
-        shown = f'<g opacity="{1 if left else 0.35}">{"".join(offer)}</g>'
+        faded = f'<g opacity="{1 if left else 0.35}">{"".join(offer)}</g>'
+        shown = part({"pile": "market", "card": card, "move": "recruit"}, faded)
         offers.append(at(column * (WIDTH // columns), row * _OFFER_HEIGHT, shown))
     return "".join(offers), -(-len(on_sale) // columns) * _OFFER_HEIGHT
 
@@ -132,6 +133,10 @@ def _card(show: Show, card: str) -> str:
     return art.card(card, art.numeral(face), _FILLS[kind.ability])
 
 
+def _card_in_hand(show: Show, card: str) -> str:
+    return part({"pile": "hand", "card": card, "move": "perform remove"}, _card(show, card))
+
+
 def _count(table: Table, pile: Pile) -> int | str:
     return table.cards.size(pile) if table.cards.followed else "?"
 
@@ -145,7 +150,7 @@ def _seat(table: Table, seat: int, name: str, colour: str) -> str:
         art.nameplate(seat, name, colour, 84),
         group(aside(9, 43, standing)),
         "" if seat == table.show.olaf else _coin(88, 39, table.coins[seat]),
-        at(_HAND_X, 7.5, art.fan(cards[HANDS[seat]], draw, 87)),
+        at(_HAND_X, 7.5, art.fan(cards[HANDS[seat]], partial(_card_in_hand, table.show), 87)),
         group(aside(_PILES_X, 22, f"deck {_count(table, DECKS[seat])}")),
         group(aside(_PILES_X, 38, f"discard {_count(table, DISCARDS[seat])}")),
     ]
@@ -156,4 +161,4 @@ def _seat(table: Table, seat: int, name: str, colour: str) -> str:
         parts.append(at(_STAGE_X, 7.5, faded, group(added)))
     if seat == table.meeple:
         parts.append(at(125, 17, f'<title>Holds the meeple</title><path d="{_MEEPLE}"/>'))
-    return "".join(parts)
+    return part({"seat": seat}, *parts)
