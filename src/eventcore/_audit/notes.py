@@ -73,10 +73,9 @@ def _how_it_ended(log: Log) -> Iterator[str]:
     if last.ruling is None:
         yield f"All the other players have left, so {_result(context, log.position.ending or ())}."
         return
-    yield f"The ruling at entry {last.n} has ended the game: {_result(context, last.ruling.awarded)}."
-    if not context.game.to_move(state) and {*(on_the_board := context.game.winners(state))} != {
-        *last.ruling.awarded
-    }:
+    awarded = log.position.ending or ()
+    yield f"The ruling at entry {last.n} has ended the game: {_result(context, awarded)}."
+    if not context.game.to_move(state) and {*(on_the_board := context.game.winners(state))} != {*awarded}:
         yield f"That overrules the result on the board, where {_result(context, on_the_board)}."
 
 

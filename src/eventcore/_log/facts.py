@@ -73,7 +73,9 @@ def with_facts(game: Game[Any], state: Any, seat: int, facts: Mapping[str, Fact]
 
 def why_unplayable(game: Game[Any], before: Any, after: Any) -> str | None:
     """Why a change by hand leaves a position that play could not go on from, if it does."""
-    if not game.to_move(after):
+    if game.to_move(after) and not game.to_move(before):
+        return "That would reopen the game, which is what the ruling 'rewind' is for."
+    if game.to_move(before) and not game.to_move(after):
         return "That would end the game, which is what the ruling 'award' is for."
     # A fault that stood may have broken an invariant already, and that is not this change's doing.
     if game.invariants and (broken := sorted({*game.invariants(after)} - {*game.invariants(before)})):

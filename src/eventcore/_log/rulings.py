@@ -37,7 +37,9 @@ def ruled(log: Log, ruling: Ruling) -> Position:
             take_back=TakeBack(ruling.entry + 1, log.version, earlier.take_back),
         )
     if ruling.kind in ("award", "abandon"):
-        return replace(position, ending=ruling.awarded)
+        side = log.context.game.side
+        winners = {partner for seat in ruling.awarded for partner in side(position.state, seat)}
+        return replace(position, ending=tuple(sorted(winners)))
     if ruling.seat is not None and ruling.facts and position.halted is None:
         return replace(position, state=_corrected(log, ruling.seat, ruling.facts))
     return position
@@ -45,7 +47,7 @@ def ruled(log: Log, ruling: Ruling) -> Position:
 
 def _corrected(log: Log, seat: int, facts: Mapping[str, Fact]) -> Any:
     game, before = log.context.game, log.position.state
-    if log.position.ending is not None or not game.to_move(before):
+    if log.position.ending is not None or not (game.to_move(before) or game.scoring):
         raise RulingError("The game is over, so nothing can be set. 'award' changes who won.")
     try:
         after = with_facts(game, before, seat, facts)

@@ -210,6 +210,20 @@ class Match(Generic[S]):
         return tuple([self.names[seat] for seat in seats])
 
     @property
+    def scores(self) -> dict[str, int]:
+        """Each seat's score, where a game that is played for one has come to its own end. Otherwise empty."""
+        scoring = self.game.scoring
+        if scoring is None or not self.over or self._tip.position.ending is not None:
+            return {}
+        return {name: scoring.score(self.state, seat) for seat, name in enumerate(self.names)}
+
+    @property
+    def sides(self) -> tuple[tuple[str, ...], ...]:
+        """Who wins, loses and scores together. A seat without a partner is a side of its own."""
+        sides = dict.fromkeys(self.game.side(self.state, seat) for seat in range(len(self.names)))
+        return tuple(tuple(self.names[seat] for seat in side) for side in sides)
+
+    @property
     def left(self) -> tuple[str, ...]:
         """The players who have left, in that order."""
         return tuple([self.names[seat] for seat in self._tip.position.left])

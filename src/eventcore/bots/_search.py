@@ -13,7 +13,7 @@ from eventcore.bots._playing import Bot
 from eventcore.bots._worlds import chance, worlds_of
 from eventcore.game import Game, Move
 
-# How many moves a playout lasts at most, in a game that measures progress and in one that does not.
+# How many moves a playout lasts at most, where progress can stand for the outcome and where it cannot.
 _HORIZON = 10
 _LONGEST = 400
 
@@ -62,7 +62,7 @@ def _playout(game: Game[Any], state: Any, seat: int, move: Move, rng: Random) ->
     def guide(state: Any, step: Any) -> Any:
         return step if type(step) in reducers else chance(state, step, rng)
 
-    for _ in range(_HORIZON if game.progress else _LONGEST):
+    for _ in range(_HORIZON if game.progress and not game.scoring else _LONGEST):
         state = run_guided(reducers, game.decide(state, seat, move), state, guide, [])
         if not (to_move := game.to_move(state)):
             break
@@ -73,11 +73,14 @@ def _playout(game: Game[Any], state: Any, seat: int, move: Move, rng: Random) ->
 
 
 def _worth(game: Game[Any], state: Any, seat: int, seats: int) -> float:
-    """From -1 for a loss to 1 for a win. Short of the end, it is the lead over the best other seat."""
+    """From -1 to 1: the score, or a loss or a win. Short of the end, the lead over the best opponent."""
+    side = game.side(state, seat)
     if not game.to_move(state):
+        if game.scoring:
+            return game.scoring.score(state, seat) / game.scoring.limit
         winners = game.winners(state)
-        return 1 / len(winners) if seat in winners else -1.0 if winners else 0.0
+        return len(side) / len(winners) if seat in winners else -1.0 if winners else 0.0
     if game.progress is None:
         return 0.0
-    others = [game.progress(state, other) for other in range(seats) if other != seat]
-    return game.progress(state, seat) - max(others, default=0.0)
+    others = [game.progress(state, other) for other in range(seats) if other not in side]
+    return max(game.progress(state, each) for each in side) - max(others, default=0.0)

@@ -77,6 +77,16 @@ class Notation(Struct, Generic[S], frozen=True):
     read: Callable[[S, int, Words, Terms], Sequence[Move]]
 
 
+class Scoring(Struct, Generic[S], frozen=True):
+    """The score of a game that is played for one, and not merely to win.
+
+    `score` gives a seat's score when the game is over. No score is further from 0 than `limit`.
+    """
+
+    score: Callable[[S, int], int]
+    limit: int
+
+
 class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     """One revision of one game. The state `S` is a frozen Struct, and rules know players only by seat."""
 
@@ -105,6 +115,9 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     """Every earlier revision, so that old logs are judged by their own rules."""
     options: tuple[Option, ...] = ()
     components: Components | None = None
+    scoring: Scoring[S] | None = None
+    partnerships: Callable[[S], tuple[tuple[int, ...], ...]] | None = None
+    """The groups of seats that win, lose and score together. A cooperative game has one."""
     out_of_turn_can_stand: bool = False
     extras: Callable[[S], tuple[str, ...]] | None = None
     """The names of the seats that the game plays itself, after the players' own."""
@@ -174,6 +187,11 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     def rule(self, id: str) -> Rule | None:
         """The game's or the engine's rule with that id."""
         return next((rule for rule in (*self.rules, *ENGINE_RULES) if rule == id), None)
+
+    def side(self, state: S, seat: int) -> tuple[int, ...]:
+        """A seat with its partners, if it has any."""
+        groups = self.partnerships(state) if self.partnerships else ()
+        return next((group for group in groups if seat in group), (seat,))
 
 
 def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:

@@ -26,8 +26,9 @@ class GameEnv(AECEnv):  # type: ignore[misc]
     """A game for the agents `player_0`, `player_1` and so on. Raises SetupError.
 
     Action `i` is `moves[i]`, and item `i` of an observation is `feature_names[i]`. Winners get 1 and the
-    others -1; all get 0 if nobody wins, or if the episode is truncated at `max_moves`. `match` is the
-    episode so far, with all its secrets: `match.save(path)` writes an ordinary log.
+    others -1; all get 0 if nobody wins, or if the episode is truncated at `max_moves`. In a game that is
+    played for a score, the reward is that score as a share of its limit. `match` is the episode so far, with
+    all its secrets: `match.save(path)` writes an ordinary log.
     """
 
     match: Match
@@ -140,8 +141,10 @@ class GameEnv(AECEnv):  # type: ignore[misc]
 
     def _settle(self) -> None:
         """Brings what PettingZoo reads up to date with the match."""
-        match, winners = self.match, self.match.winners
-        self.rewards = {agent: 1.0 if agent in winners else -1.0 if winners else 0.0 for agent in self.agents}
+        match = self.match
+        self.rewards = {agent: _reward(match, agent) for agent in self.agents}
+        if scores := match.scores:
+            self.infos = {agent: {"score": scores[agent]} for agent in self.agents}
         self.terminations = dict.fromkeys(self.agents, match.over)
         self.truncations = dict.fromkeys(self.agents, not match.over and match.version >= self.max_moves)
         self.agent_selection = match.turn or self.agent_selection
@@ -154,6 +157,12 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             observation=spaces.Box(-1, 1, (len(self.feature_names),), np.float32),
             action_mask=spaces.Box(0, 1, (len(self.moves),), np.int8),
         )
+
+
+def _reward(match: Match, agent: str) -> float:
+    if scoring := match.game.scoring:
+        return match.scores.get(agent, 0) / scoring.limit
+    return 1.0 if agent in match.winners else -1.0 if match.winners else 0.0
 
 
 def wrap(env: GameEnv) -> AECEnv:

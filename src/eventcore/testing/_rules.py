@@ -74,6 +74,7 @@ def check_state(match: Match, start: Match) -> None:
         raise Fault("turn", f"`to_move` gives {game.to_move(state)}, and only players' seats may move.")
     if match.over and not set(game.winners(state)) <= set(range(len(match.names))):
         raise Fault("turn", f"`winners` gives {game.winners(state)}, which are not all seats.")
+    _check_outcome(match, start)
     first = start.standings()
     for name, facts in match.standings().items():
         if facts.keys() != first[name].keys():
@@ -81,6 +82,18 @@ def check_state(match: Match, start: Match) -> None:
     for seat in range(len(match.names)):
         if game.progress and not 0 <= game.progress(state, seat) <= 1:
             raise Fault("standings", f"the progress of {match.names[seat]} is not from 0 to 1.")
+
+
+def _check_outcome(match: Match, start: Match) -> None:
+    scoring, scores, winners = match.game.scoring, match.scores, match.winners
+    if match.sides != start.sides or sorted(sum(match.sides, ())) != sorted(match.names):
+        raise Fault("outcome", f"each seat keeps to one partnership, and the sides are {match.sides}.")
+    for side in match.sides:
+        # The last player left wins, whoever the partners were.
+        if not match.left and len({(name in winners, scores.get(name)) for name in side}) > 1:
+            raise Fault("outcome", f"the partners {side} do not win, lose and score together.")
+    if scoring and any(abs(score) > scoring.limit for score in scores.values()):
+        raise Fault("outcome", f"the scores {scores} go past their limit of {scoring.limit}.")
 
 
 def _cards(state: Any) -> Counter[str | None]:

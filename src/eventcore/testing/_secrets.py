@@ -24,6 +24,7 @@ def check_view(match: Match, viewer: str | None) -> None:
         pairs = {
             "whose turn it is": (match.to_move, view.to_move),
             "who has won": (match.winners, view.winners),
+            "the scores": (match.scores, view.scores),
             "the standings": (match.standings(), view.standings()),
         }
         for name in match.state.__struct_fields__:

@@ -79,6 +79,7 @@ def _as_json(match: Match, findings: tuple[Finding, ...], verdict: str) -> dict[
         "version": match.version,
         "over": match.over,
         "winners": match.winners,
+        "scores": match.scores,
         "left": match.left,
         "position": match.position,
         "turn": match.turn,

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from eventcore import Finding, Match, Report
 from eventcore.game import ENGINE_RULES, MAX_LISTED_MOVES
 from eventcore_tools.console.terminal import Span, Style
-from eventcore_tools.console.wording import moves_in_force, moves_text, plural
+from eventcore_tools.console.wording import moves_in_force, moves_text, plural, scores_text
 
 Line = tuple[Span, ...]
 
@@ -33,6 +33,7 @@ def report_json(label: str, report: Report) -> dict[str, Any]:
         "version": match and match.version,
         "over": match and match.over,
         "winners": match and match.winners,
+        "scores": match and match.scores,
         "taken_back": match and match.taken_back,
         "what_if": report.what_if and asdict(report.what_if),
     }
@@ -98,6 +99,7 @@ def _summary(report: Report) -> str:
     result = (
         f", won by {' and '.join(match.winners)}" if match.winners else ", no winner" if match.over else ""
     )
+    result = f": {scores_text(match)}" if match.scores else result
     checked = f" Checked in full: {', '.join(report.checked)}." if report.checked else ""
     moves = moves_in_force(match)
     return f". {match.game.title}, {moves} {plural(moves, 'move')}{result}.{checked}"

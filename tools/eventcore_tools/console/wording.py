@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from eventcore import Match
-from eventcore.game import Game
+from eventcore.game import Game, listing
 from eventcore.output import spell
 
 if TYPE_CHECKING:
@@ -23,9 +23,19 @@ def moves_text(first: int, last: int) -> str:
 def state_of_play(match: Match) -> str:
     if not match.over:
         return f"{' and '.join(match.to_move)} to move."
+    if match.scores:
+        return f"{scores_text(match)}."
     if not match.winners:
         return "The game is over, with no winner."
     return f"{' and '.join(match.winners)} win{'s' if len(match.winners) == 1 else ''}."
+
+
+def scores_text(match: Match) -> str:
+    """Such as "North and South score 420, East and West score -420"."""
+    scores = match.scores
+    return ", ".join(
+        f"{listing(side)} score{'s' * (len(side) == 1)} {scores[side[0]]}" for side in match.sides
+    )
 
 
 def seen_as(view: Match) -> str:
