@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 
 class EventcoreError(Exception):
     """The base of every error that eventcore raises on purpose."""
@@ -52,7 +54,21 @@ class StoreError(EventcoreError):
 
 
 class Conflict(StoreError):
-    """The game has moved on, its id is taken, or a request id was used for another move."""
+    """What is stored is not what the call counted on. `version` is the one that the game has now.
+
+    The `cause` is "version" if the game has moved on, "id" if the id is taken, "request_id" if that was
+    used for something else, and "replaced" if the game is no longer the one that the caller knew.
+    """
+
+    def __init__(
+        self,
+        *args: object,
+        cause: Literal["version", "id", "request_id", "replaced"] = "version",
+        version: int | None = None,
+    ) -> None:
+        super().__init__(*args)
+        self.cause = cause
+        self.version = version
 
 
 class GameNotFound(StoreError, LookupError):

@@ -1,14 +1,19 @@
 """Files: the system's errors as ours, and writes that never leave half a file."""
 
+import errno
 import os
 import stat
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from eventcore._base.errors import FileError
 from eventcore._base.text import visible
 
 Path = str | os.PathLike[str]
+
+# How a file system says that it has no such call, and not that the call failed.
+NOT_OFFERED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.ENOTTY, errno.EOPNOTSUPP)
 
 
 @contextmanager
@@ -24,37 +29,92 @@ def file_errors(verb: str, path: Path) -> Iterator[None]:
         raise FileError(f"Cannot {verb} {visible(os.fspath(path))}: {error.strerror or error}.") from error
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replaces a file, durably: after a crash it holds all of the old content or all of the new."""
+def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
+    """Replaces a file, durably: after a crash it holds all of the old content or all of the new.
+
+    The content may come in pieces. The file keeps its permissions, and its owner as far as the system allows.
+    """
+    pieces = [bytes(data)] if isinstance(data, bytes | bytearray | memoryview) else data
     with file_errors("write", path):
-        mode = os.stat(path).st_mode if os.path.exists(path) else None
-        if mode is not None and not stat.S_ISREG(mode):
+        exists = os.path.exists(path)
+        if exists and not os.path.isfile(path):
             with open(path, "wb") as device:
-                device.write(data)
+                device.writelines(pieces)
             return
         target = os.path.realpath(path)
-        folder = os.path.dirname(target)
-        draft = os.path.join(folder, f".{os.urandom(8).hex()}.tmp")
-        try:
-            with open(draft, "xb") as file:
-                if mode is not None:
-                    os.chmod(draft, stat.S_IMODE(mode))
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
+        with drafted(os.path.dirname(target), pieces, like=target if exists else None) as draft:
             os.replace(draft, target)
-        except BaseException:
-            with suppress(OSError):
-                os.unlink(draft)
-            raise
-        sync_folder(folder)
+        sync_name(target)
 
 
-def sync_folder(folder: Path) -> None:
-    """Makes a folder's new names durable, where the system lets a folder be opened."""
-    if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
+@contextmanager
+def drafted(folder: str, pieces: Iterable[bytes], *, like: Path | None) -> Iterator[str]:
+    """A hidden file with that content, on disk, for the caller to give its real name.
+
+    It has the owner of the file or folder that it is `like`, and the permissions too if that is a file.
+    """
+    draft = os.path.join(folder, f".{os.urandom(8).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            if like is not None:
+                _take_after(like, draft, file.fileno())
+            file.writelines(pieces)
+            file.flush()
+            sync(file.fileno())
+        yield draft
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)
+
+
+def _take_after(model: Path, path: str, descriptor: int) -> None:
+    status = os.stat(model)
+    is_file = stat.S_ISREG(status.st_mode)
+    if sys.platform != "win32":
+        # Only root may give a file away. Others can at least keep its group.
+        with suppress(OSError):
+            try:
+                os.fchown(descriptor, status.st_uid, status.st_gid if is_file else -1)
+            except PermissionError:
+                os.fchown(descriptor, -1, status.st_gid if is_file else -1)
+    if is_file:
+        os.chmod(descriptor if os.chmod in os.supports_fd else path, stat.S_IMODE(status.st_mode))
+    if is_file and sys.platform == "linux":
+        with suppress(OSError):
+            access_list = "system.posix_acl_access"
+            os.setxattr(descriptor, access_list, os.getxattr(model, access_list))
+
+
+def sync(descriptor: int) -> None:
+    """Returns once what was written would survive a power cut."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync leaves the data in the drive's own cache.
         try:
-            os.fsync(descriptor)
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+        except OSError as error:
+            if error.errno not in NOT_OFFERED:
+                raise
+    os.fsync(descriptor)
+
+
+def sync_name(path: Path) -> None:
+    """Makes it durable that a name was given or taken away, as far as the system lets us."""
+    if os.name != "posix":
+        return
+    # A folder that may not be listed cannot be opened. Syncing the file then commits a journal's rename too.
+    for each in (os.path.dirname(os.path.abspath(path)), path):
+        try:
+            descriptor = os.open(each, os.O_RDONLY)
+        except (PermissionError, FileNotFoundError):
+            continue
+        try:
+            sync(descriptor)
+            return
+        except OSError as error:
+            if error.errno not in NOT_OFFERED:
+                raise
         finally:
             os.close(descriptor)
