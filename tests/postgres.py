@@ -5,8 +5,10 @@ import functools
 import itertools
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -22,7 +24,8 @@ def find_programs():
 
 
 class Cluster:
-    def __init__(self, programs):
+    def __init__(self, programs, primary=None):
+        """A new server, or a replica of a running one."""
         self._programs = programs
         self._names = (f"games_{number}" for number in itertools.count())
         # A short path, as a socket's may have only about 100 bytes.
@@ -36,9 +39,11 @@ class Cluster:
             self._owner = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
             for path in (self.folder, self.folder / "password"):
                 os.chown(path, nobody.pw_uid, nobody.pw_gid)
-        self._run(
-            "initdb", "-U", "host", "--pwfile=password", "-A", "password", "-E", "UTF8", "--locale=C", "-N"
-        )
+        if primary:
+            self._run("pg_basebackup", "-d", primary.url("postgres"), "-R", "-N", "-c", "fast")
+        else:
+            access = ("-U", "host", "--pwfile=password", "-A", "password")
+            self._run("initdb", *access, "-E", "UTF8", "--locale=C", "-N")
         with open(self.folder / "data/postgresql.conf", "a") as settings:
             settings.write(f"listen_addresses = ''\nport = 5432\nunix_socket_directories = '{self.folder}'\n")
 
@@ -48,6 +53,45 @@ class Cluster:
     def crash(self):
         """Stops the server with no checkpoint, so that the next start must recover."""
         self._run("pg_ctl", "stop", "-w", "-m", "immediate")
+
+    @contextmanager
+    def down(self):
+        self.crash()
+        try:
+            yield
+        finally:
+            self.start()
+
+    @contextmanager
+    def stalled(self):
+        """Stops every process of the server where it is, with its sockets open."""
+        import psycopg
+
+        processes = [int((self.folder / "data/postmaster.pid").read_text().split()[0])]
+        try:
+            with psycopg.connect(self.url("postgres")) as connection:
+                _send(signal.SIGSTOP, processes)
+                others = connection.execute("SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()")
+                processes += [process for (process,) in others]
+            _send(signal.SIGSTOP, processes)
+            yield
+        finally:
+            _send(signal.SIGCONT, processes)
+
+    @contextmanager
+    def another(self, *, replica=False):
+        """A second server that runs meanwhile: an empty one, or a replica of this."""
+        other = Cluster(self._programs, self if replica else None)
+        try:
+            other.start()
+            yield other
+        finally:
+            other.remove()
+
+    def client(self, program, *arguments, input=None):
+        """What `psql` or `pg_dump` prints."""
+        command = [self._programs / program, *arguments]
+        return subprocess.run(command, input=input, stdout=subprocess.PIPE, check=True).stdout
 
     def remove(self):
         if (self.folder / "data/postmaster.pid").exists():
@@ -63,10 +107,35 @@ class Cluster:
         execute(self.url("postgres"), f"CREATE SCHEMA {name}")
         return f"{self.url('postgres')}&options=-csearch_path%3D{name}"
 
+    def new_database(self):
+        name = next(self._names)
+        execute(self.url("postgres"), f"CREATE DATABASE {name}")
+        return self.url(name)
+
+    def new_role(self, address, rights, more=""):
+        """The address for an account with just those rights on the tables that are there."""
+        name, [(schema,)] = next(self._names), execute(address, "SELECT current_schema")
+        execute(
+            address,
+            f"""CREATE ROLE {name} LOGIN PASSWORD '{PASSWORD}' {more};
+            GRANT USAGE ON SCHEMA {schema} TO {name};
+            GRANT {rights} ON ALL TABLES IN SCHEMA {schema} TO {name}""",
+        )
+        return address.replace("//host:", f"//{name}:")
+
+    def load(self, address, dump):
+        self.client("psql", "--quiet", "--no-psqlrc", "--set=ON_ERROR_STOP=1", address, input=dump)
+
     def _run(self, program, *arguments):
         command = [self._programs / program, "-D", "data", *arguments]
         done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, **self._owner)
         assert done.returncode == 0, done.stdout + done.stderr
+
+
+def _send(number, processes):
+    for process in processes:
+        with suppress(ProcessLookupError):
+            os.kill(process, number)
 
 
 def execute(url, statement):
@@ -81,7 +150,7 @@ def execute(url, statement):
 @functools.cache
 def cluster():
     """The running cluster of this process, removed at exit. Skips the test if there can be none."""
-    pytest.importorskip("psycopg_pool", reason="The 'postgres' extra is not installed.")
+    pytest.importorskip("psycopg", reason="The 'postgres' extra is not installed.")
     programs = find_programs()
     if programs is None or os.name != "posix":
         pytest.skip("PostgreSQL's initdb is not installed. On Debian: apt-get install postgresql")

@@ -1,15 +1,59 @@
 """What the tests of stores share: empty stores of each kind, and games to put into them."""
 
-from eventcore import Match
-from tests.postgres import cluster
+import json
+import sqlite3
+from contextlib import closing
+from threading import Lock
 
-DURABLE = ["folder", "sqlite", "postgres"]
+from eventcore import Match
+from eventcore.stores import Backend
+from tests.postgres import cluster, execute
+
+DATABASES = ["sqlite", "postgres"]
+DURABLE = ["folder", *DATABASES]
+
+
+class FourMethodBackend(Backend):
+    """A user's back end, with only what the first release asked for."""
+
+    def __init__(self):
+        self.games, self.lock = {}, Lock()
+
+    def create(self, id, lines):
+        own = list(lines)
+        return self.games.setdefault(id, own) is own
+
+    def read(self, id, start):
+        return self.games.get(id, [])[start + 1 :]
+
+    def append(self, id, n, line, previous):
+        with self.lock:
+            if fits := self.games.get(id, [])[-1:] == [previous]:
+                self.games[id].append(line)
+            return fits
+
+    def ids(self, after, limit):
+        return [id for id in sorted(self.games) if id > after][:limit]
 
 
 def new_address(kind, folder):
     if kind == "postgres":
         return cluster().new_store()
     return {"folder": str(folder / "games"), "sqlite": f"sqlite:///{folder / 'games.db'}"}[kind]
+
+
+def run_sql(address, statement):
+    if address.startswith("postgresql"):
+        return execute(address, statement)
+    with closing(sqlite3.connect(address.removeprefix("sqlite:///"), isolation_level=None)) as connection:
+        return connection.execute(statement).fetchall()
+
+
+def all_changes(store, after=None, limit=1_000):
+    changes = []
+    while page := store.changes(after=changes[-1].cursor if changes else after, limit=limit):
+        changes += page
+    return changes
 
 
 def new_match():
@@ -19,3 +63,19 @@ def new_match():
 def play_next(store, id, match, **more):
     """Plays the first legal move of that match in the store."""
     return store.play(id, match.turn, match.legal_moves()[0], **more)
+
+
+def tell(workers, line):
+    for worker in workers:
+        print(line, file=worker.stdin, flush=True)
+
+
+def hear(worker):
+    return json.loads(worker.stdout.readline())
+
+
+def kill(worker):
+    """What the worker had still said."""
+    assert worker.poll() is None
+    worker.kill()
+    return [json.loads(line) for line in worker.stdout]

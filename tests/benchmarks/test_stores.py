@@ -1,21 +1,34 @@
-"""A durable move against a bare committed insert of the same bytes, early in a game and after 10,000 entries.
+"""Stores: a durable move, idle followers, pages among many games, and outages.
 
-The three take turns move by move, so that all meet the same disk and the same load.
+What is compared takes turns call by call, so that all meet the same disk and the same load.
 """
 
+import asyncio
 import random
 import sqlite3
 from contextlib import closing
 from itertools import count
 from statistics import median
-from time import perf_counter
+from time import perf_counter, process_time
 
 import pytest
 
 from eventcore import Match, open_store
-from tests.stores import new_address
+from eventcore.stores import AsyncStore, StoreUnavailable
+from tests.postgres import cluster
+from tests.stores import DATABASES, DURABLE, new_address, new_match, run_sql
+from tests.support import random_game
 
 ROUNDS = 1_000
+SEARCHES = [
+    {},
+    {"player": "Red"},
+    {"player": "Red", "over": False, "game": "peng"},
+    {"to_move": "Blue"},
+    {"over": True},
+    {"player": "Yellow"},
+    {"game": "talent-show"},
+]
 
 
 def connect_bare(kind, address):
@@ -46,7 +59,7 @@ def long_game(entries, rng):
     return match
 
 
-@pytest.mark.parametrize("kind", ["sqlite", "postgres"])
+@pytest.mark.parametrize("kind", DATABASES)
 def test_a_durable_move_against_a_bare_insert(kind, tmp_path, benchmark):
     address, rng, rows = new_address(kind, tmp_path), random.Random(0), count()
     seconds = {"bare": [], "early": [], "late": []}
@@ -89,4 +102,132 @@ def test_a_durable_move_against_a_bare_insert(kind, tmp_path, benchmark):
         speed_against_bare_insert=round(bare / max(early, late), 2),
         speed_at_10_000_against_10=round(early / late, 2),
     )
-    print(f"\n{kind}: {benchmark.extra_info}")
+
+
+async def start_followers(store, number):
+    """That many tasks, each of which waits for the first move of a game of its own."""
+    for n in range(number):
+        await store.create(f"game-{n}", new_match())
+    followers = [store.follow(f"game-{n}") for n in range(number)]
+    await asyncio.gather(*map(anext, followers))
+    return [asyncio.ensure_future(anext(follower)) for follower in followers]
+
+
+@pytest.mark.parametrize("kind", DURABLE)
+def test_idle_followers(kind, tmp_path, benchmark):
+    address = new_address(kind, tmp_path)
+    # A minute takes in the reading that each follower does unprompted.
+    number, settle, seconds = (10, 0, 0.1) if benchmark.disabled else (1_000, 2, 60)
+
+    async def measure():
+        async with AsyncStore(open_store(address)) as store, AsyncStore(open_store(address)) as other:
+            waiting = await start_followers(store, number)
+            await asyncio.sleep(settle)
+            start = process_time()
+            await asyncio.sleep(seconds)
+            share = (process_time() - start) / seconds
+            await other.play("game-0", "Red", new_match().legal_moves()[0])
+            start = perf_counter()
+            assert (await waiting[0]).n == 1
+            late = perf_counter() - start
+            assert not any(task.done() for task in waiting[1:])
+            for task in waiting:
+                task.cancel()
+        benchmark.extra_info.update(
+            share_of_a_core=round(share, 3), a_move_arrives_after_ms=round(late * 1e3)
+        )
+
+    benchmark.pedantic(lambda: asyncio.run(measure()), rounds=1)
+
+
+@pytest.mark.parametrize("outage", ["stalled", "down"])
+def test_calls_during_an_outage(outage, benchmark):
+    number, timeout = (10, 0.2) if benchmark.disabled else (1_000, 2)
+    address, move = cluster().new_store(), new_match().legal_moves()[0]
+
+    async def refused_after(call):
+        start = perf_counter()
+        with pytest.raises(StoreUnavailable):
+            await call
+        return perf_counter() - start
+
+    async def measure():
+        store = AsyncStore(open_store(address, timeout=timeout))
+        waiting = await start_followers(store, number)
+        with getattr(cluster(), outage)():
+            calls = [store.play(f"game-{n}", "Red", move) for n in range(number)]
+            calls += [anext(store.follow(f"game-{n}", timeout=timeout)) for n in range(number)]
+            calls += [
+                store.load("game-0"),
+                store.list(),
+                store.find(),
+                store.changes(),
+                store.delete("game-0"),
+            ]
+            calls += [store.changes(wait=timeout), asyncio.to_thread(open_store, address, timeout=timeout)]
+            slowest = max(await asyncio.gather(*map(refused_after, calls)))
+            start = perf_counter()
+            await store.close()
+            await asyncio.gather(*waiting, return_exceptions=True)
+            closing = perf_counter() - start
+        benchmark.extra_info.update(
+            slowest_call_past_its_timeout_s=round(slowest - timeout, 2),
+            ending_all_followers_s=round(closing, 2),
+        )
+
+    benchmark.pedantic(lambda: asyncio.run(measure()), rounds=1)
+
+
+def fill(address, games, times):
+    """That many games, and then copies of most, so that a search for the rest has ever more to pass over."""
+    common = [random_game(players=2, moves=moves) for moves in (2, 3, 4)]
+    common[0] = common[0].with_ruling("abandon", by="Judge")
+    rare = [random_game(players=4, moves=2), random_game("talent-show", moves=2)]
+    with open_store(address) as store:
+        for n in range(games):
+            store.create(
+                f"game-{n:04}{'-rare' * (n % 10 < 2)}", rare[n % 10] if n % 10 < 2 else common[n % 3]
+            )
+    copies = f"""WITH RECURSIVE copies (k) AS (SELECT 1 UNION ALL SELECT k + 1 FROM copies WHERE k < {times})
+        SELECT {{}} FROM eventcore_{{}}, copies WHERE game NOT LIKE '%rare' AND k < {times}"""
+    # The copies take their places after all that is there, as later writes would.
+    [(span,)] = run_sql(address, "SELECT max(position) - min(position) + 1 FROM eventcore_lines")
+    id = "game || '-' || k"
+    for table, columns in {
+        "lines": f"{id}, n, line, position + CAST(k AS bigint) * {span}",
+        "summaries": f"{id}, replace(summary, game, {id}), tags",
+        "tags": f"tag, {id}",
+    }.items():
+        run_sql(address, f"INSERT INTO eventcore_{table} {copies.format(columns, table)}")
+    with open_store(address) as store:
+        store.append_ruling("game-0002", "note", 0, by="Judge")
+
+
+@pytest.mark.parametrize("kind", DATABASES)
+def test_a_page_among_100_000_games_against_1_000(kind, tmp_path, benchmark):
+    games, times, rounds, page = (20, 2, 1, 1) if benchmark.disabled else (1_000, 125, 50, 50)
+    addresses = []
+    for name, copies in {"few": 1, "many": times}.items():
+        (tmp_path / name).mkdir()
+        fill(address := new_address(kind, tmp_path / name), games, copies)
+        addresses.append(address)
+    assert run_sql(address, "SELECT count(*) FROM eventcore_summaries")[0][0] >= 0.8 * games * times
+    calls = {
+        f"find {search}": lambda store, it=search: store.find(**it, after="game-0005", limit=page)
+        for search in SEARCHES
+    }
+    calls["changes"] = lambda store: store.changes(after=middle[store], limit=page * 20)
+
+    def measure():
+        for name, call in calls.items():
+            seconds = {few: [], many: []}
+            for store in [few, many] * rounds:
+                start = perf_counter()
+                assert len(call(store)) >= page
+                seconds[store].append(perf_counter() - start)
+            small, large = map(median, seconds.values())
+            benchmark.extra_info[name] = f"{small / large:.2f} ({large * 1e3:.2f} ms)"
+
+    with open_store(addresses[0]) as few, open_store(addresses[1]) as many:
+        middle = {store: store.changes(limit=games)[-1].cursor for store in (few, many)}
+        benchmark.pedantic(measure, rounds=1)

@@ -16,6 +16,9 @@ _URL = re.compile(
     rf"(?P<start>[^:/@]+://)(?:(?P<user>[^:/@]*)(?P<password>:[^/@]*)?@)?"
     rf"(?P<place>{_HOST}(?:,{_HOST})*(?:/[^@?]*)?)(?:\?(?P<query>[^=&@]+=[^=&]*(?:&[^=&@]+=[^=&]*)*))?"
 )
+_SECRET = re.compile("passw|pwd|secret|_key$", re.IGNORECASE)
+_SETTINGS = re.compile(r"(^|\s)(host|dbname|password)\s*=")
+_DATABASE_FILE = re.compile(r"(\.db|\.sqlite3?|:memory:)(\?.*)?$", re.IGNORECASE)
 
 
 def kind_of(address: Path) -> Literal["memory", "folder", "sqlite", "postgres"]:
@@ -29,14 +32,14 @@ def kind_of(address: Path) -> Literal["memory", "folder", "sqlite", "postgres"]:
     if address.startswith("sqlite:///"):
         return "sqlite"
     if address.startswith(("postgresql://", "postgres://")):
-        if not _URL.fullmatch(address):
+        if _read_url(address) is None:
             raise UsageError(
                 "The PostgreSQL URL cannot be read. Percent-encode any @, /, & or = in a password."
             )
         return "postgres"
     if scheme := _SCHEME.match(address):
         raise UsageError(f"This {quote(scheme[1] or scheme[2])} address names no store. {_CHOICES}")
-    if re.search(r"(^|\s)(host|dbname|password)\s*=", address):
+    if _SETTINGS.search(address):
         raise UsageError(f"Give the connection settings as a URL. {_CHOICES}")
     return "folder"
 
@@ -45,15 +48,25 @@ def sqlite_path(url: str) -> str:
     path = url.removeprefix("sqlite:///")
     if path in ("", ":memory:"):
         raise UsageError(f"An SQLite store needs a file. {_CHOICES}")
+    if "?" in path and not os.path.exists(path):
+        raise UsageError("An SQLite address takes no settings after a ?. Pass them to `open_store`.")
+    return path
+
+
+def folder_path(path: str) -> str:
+    if _DATABASE_FILE.search(path) and not os.path.exists(path):
+        raise UsageError("A plain path is a folder. For a database write 'sqlite:///FILE', or 'memory://'.")
     return path
 
 
 def without_password(address: str) -> str:
     """A store's address, fit to be shown. Of a URL that cannot be read, only the scheme is left."""
     scheme = _SCHEME.match(address)
-    if scheme is None or address.startswith("sqlite:///"):
+    if scheme is None:
+        return "***" if _SETTINGS.search(address) else address
+    if address.startswith("sqlite:///"):
         return address
-    url = _URL.fullmatch(address)
+    url = _read_url(address)
     if url is None:
         return f"{scheme[0]}***"
     user = "" if url["user"] is None else f"{url['user']}{':***' if url['password'] else ''}@"
@@ -62,5 +75,16 @@ def without_password(address: str) -> str:
     return f"{url['start']}{user}{url['place']}{'?' if query else ''}{query}"
 
 
+def _read_url(address: str) -> re.Match[str] | None:
+    """The parts of a URL, unless a secret setting would be taken for a piece of the user or the host.
+
+    libpq reads `postgresql://db?password=se@cret` as the user `db?password=se` at the host `cret`.
+    """
+    url = _URL.fullmatch(address)
+    if url is None or any(map(_is_secret, re.findall(r"[?&]([\w%]+)=", address[: url.end("place")]))):
+        return None
+    return url
+
+
 def _is_secret(setting: str) -> bool:
-    return bool(re.search("passw|pwd|secret|_key$", unquote(setting), re.IGNORECASE))
+    return bool(_SECRET.search(unquote(setting)))

@@ -1,4 +1,4 @@
-"""A store for asyncio. Calls run in worker threads; a follower that waits holds none.
+"""A store for asyncio. Calls run in threads of its own; a follower that waits holds none.
 
 asyncio is imported only where a loop already runs, because it is slow to import.
 """
@@ -6,27 +6,37 @@ asyncio is imported only where a loop already runs, because it is slow to import
 from __future__ import annotations
 
 import builtins
-from collections.abc import Callable
-from contextlib import suppress
-from typing import ParamSpec, Self, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from contextvars import copy_context
+from typing import Any, ParamSpec, Self, TypeVar
 
 from msgspec import UNSET
 
-from eventcore._log.entries import Entry, RulingKind
+from eventcore._log.entries import RulingKind
 from eventcore._match import Match
+from eventcore._match.rulings import Target
 from eventcore._play.playing import Outcomes
 from eventcore.game import Move
-from eventcore.stores._following import Cursor, Viewer
+from eventcore.stores._backend import StoreUnavailable
+from eventcore.stores._changes import StoreChange
+from eventcore.stores._deadlines import Deadline
+from eventcore.stores._following import AsyncFollower, Viewer
 from eventcore.stores._store import Store
+from eventcore.stores._summaries import Summary
+from eventcore.stores._workers import Workers
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_THREADS = 8
 
-async def in_thread(call: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+
+async def in_thread(call: Callable[[], T], workers: Workers | None = None) -> T:
+    """The loop's own threads are left alone, so that a stalled store holds up nothing else in the app."""
     import asyncio
 
-    return await asyncio.to_thread(call, *args, **kwargs)
+    context = copy_context()
+    return await asyncio.wrap_future((workers or Workers(1)).submit(lambda: context.run(call)))
 
 
 class AsyncStore:
@@ -34,15 +44,25 @@ class AsyncStore:
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._workers = Workers(_THREADS)
 
     async def create(self, id: str, match: Match) -> None:
-        await in_thread(self._store.create, id, match)
+        await self._call(self._store.create, id, match)
 
     async def load(self, id: str) -> Match:
-        return await in_thread(self._store.load, id)
+        return await self._call(self._store.load, id)
 
     async def dumps(self, id: str) -> bytes:
-        return await in_thread(self._store.dumps, id)
+        return await self._call(self._store.dumps, id)
+
+    async def restore(self, id: str, data: bytes, *, expected_version: int | None = None) -> Match:
+        return await self._call(self._store.restore, id, data, expected_version=expected_version)
+
+    async def delete(self, id: str, *, expected_version: int | None = None) -> None:
+        await self._call(self._store.delete, id, expected_version=expected_version)
+
+    async def add_entropy(self, id: str, entropy: Sequence[str]) -> Match:
+        return await self._call(self._store.add_entropy, id, entropy)
 
     async def play(
         self,
@@ -55,7 +75,7 @@ class AsyncStore:
         outcomes: Outcomes | None = None,
         time: str | None = None,
     ) -> Match:
-        return await in_thread(
+        return await self._call(
             self._store.play,
             id,
             player,
@@ -66,30 +86,80 @@ class AsyncStore:
             time=time,
         )
 
+    async def resign(
+        self,
+        id: str,
+        player: str,
+        *,
+        expected_version: int | None = None,
+        request_id: str | None = None,
+        outcomes: Outcomes | None = None,
+        time: str | None = None,
+    ) -> Match:
+        return await self._call(
+            self._store.resign,
+            id,
+            player,
+            expected_version=expected_version,
+            request_id=request_id,
+            outcomes=outcomes,
+            time=time,
+        )
+
     async def append_ruling(
         self,
         id: str,
         kind: RulingKind,
-        target: int | str | None = None,
+        target: Target = None,
         *,
         by: str,
         reason: str = "",
+        facts: Mapping[str, bool | int | str] | None = None,
         expected_version: int | None = None,
+        request_id: str | None = None,
         time: str | None = None,
     ) -> Match:
-        append = self._store.append_ruling
-        return await in_thread(
-            append, id, kind, target, by=by, reason=reason, expected_version=expected_version, time=time
+        # A subclass of Store may override this without them.
+        optional: dict[str, Any] = {"facts": facts, "request_id": request_id}
+        return await self._call(
+            self._store.append_ruling,
+            id,
+            kind,
+            target,
+            by=by,
+            reason=reason,
+            expected_version=expected_version,
+            time=time,
+            **{name: value for name, value in optional.items() if value is not None},
         )
-
-    async def list(self, *, after: str | None = None, limit: int = 100) -> builtins.list[str]:
-        return await in_thread(self._store.list, after=after, limit=limit)
 
     def follow(
         self, id: str, *, after: int = -1, viewer: Viewer = UNSET, timeout: float | None = None
     ) -> AsyncFollower:
         """For `async for`. It reads nothing before the first entry is asked for."""
-        return AsyncFollower(self._store._cursor(id, after, viewer, timeout))
+        return AsyncFollower(self._store._place(id, after, viewer, timeout))
+
+    async def list(self, *, after: str | None = None, limit: int = 100) -> builtins.list[str]:
+        return await self._call(self._store.list, after=after, limit=limit)
+
+    async def find(
+        self,
+        *,
+        player: str | None = None,
+        to_move: str | None = None,
+        over: bool | None = None,
+        game: str | None = None,
+        after: str | None = None,
+        limit: int = 100,
+    ) -> builtins.list[Summary]:
+        return await self._call(
+            self._store.find, player=player, to_move=to_move, over=over, game=game, after=after, limit=limit
+        )
+
+    async def changes(
+        self, *, after: int | None = None, limit: int = 1000, wait: float | None = 0
+    ) -> builtins.list[StoreChange]:
+        return await self._store._changes(after, limit, wait).run_async() or []
 
     async def close(self) -> None:
         await in_thread(self._store.close)
@@ -100,55 +170,14 @@ class AsyncStore:
     async def __aexit__(self, *error: object) -> None:
         await self.close()
 
+    async def _call(self, method: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """The timeout runs from now, and not from when a thread is free."""
+        deadline = Deadline(self._store._backend.timeout)
 
-class AsyncFollower:
-    """The iterator that `AsyncStore.follow` gives. Cancelling a wait loses no entry."""
+        def call() -> T:
+            if deadline.passed:
+                raise StoreUnavailable("The store was busy with earlier calls until the time was up.")
+            with deadline:
+                return method(*args, **kwargs)
 
-    def __init__(self, _cursor: Cursor) -> None:
-        import asyncio
-
-        self._cursor = _cursor
-        self._woken = asyncio.Event()
-        self._polling: asyncio.Future[float] | None = None
-
-    def __aiter__(self) -> Self:
-        return self
-
-    async def __anext__(self) -> Entry:
-        import asyncio
-
-        cursor, deadline, loop = self._cursor, self._cursor.deadline(), asyncio.get_running_loop()
-
-        def wake() -> None:
-            # A writer must not fail because a follower's loop was closed under it.
-            with suppress(RuntimeError):
-                loop.call_soon_threadsafe(self._woken.set)
-
-        await asyncio.sleep(0)  # So that a long backlog lets other tasks run.
-        if self._polling and not self._polling.done():
-            # A cancelled call left this running, and two polls at once could give an entry twice.
-            await asyncio.wait([self._polling])
-        while not cursor.stopped:
-            if entry := next(cursor.ready, None):
-                return entry
-            self._woken.clear()
-            with cursor.watching(wake):
-                self._polling = loop.run_in_executor(None, cursor.poll, deadline)
-                if pause := await asyncio.shield(self._polling):
-                    timer = loop.call_later(pause, self._woken.set)
-                    try:
-                        await self._woken.wait()
-                    finally:
-                        timer.cancel()
-        raise StopAsyncIteration
-
-    async def aclose(self) -> None:
-        """Ends the iteration, even while another task waits in it."""
-        self._cursor.stop()
-        self._woken.set()
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *error: object) -> None:
-        await self.aclose()
+        return await in_thread(call, self._workers)

@@ -1,159 +1,149 @@
-"""Follows a game. A wake-up only says when to read again, so losing one loses no entry."""
+"""Follows one game."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from math import inf
-from threading import Event, Lock
-from time import monotonic
+from collections.abc import Iterator
 from typing import Self
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, Struct, UnsetType
 
-from eventcore._base.errors import Conflict, StoreError
+from eventcore._base.errors import Conflict
 from eventcore._base.text import quote
 from eventcore._log.entries import Entry
-from eventcore.stores._backend import Backend, StoreUnavailable
+from eventcore._match import Match
+from eventcore.stores._backend import HEADER
 from eventcore.stores._snapshots import Snapshot, Snapshots
+from eventcore.stores._waiting import Wait
+from eventcore.stores._watching import Watcher
 
 # A player's name, None for a spectator, or UNSET for the full log.
 Viewer = str | UnsetType | None
-Alarm = Callable[[], object]
-
-_RETRY_SECONDS = 0.5
 
 
-class Watchers:
-    """The followers that are waiting, by game."""
+class News(Struct, frozen=True):
+    """The game as it stands, and as the follower may see it."""
 
-    def __init__(self, backend: Backend) -> None:
-        self.closed = False
-        self.backend = backend
-        self._listening = False
-        self._alarms: dict[str, set[Alarm]] = {}
-        self._lock = Lock()
-
-    @contextmanager
-    def watching(self, id: str, alarm: Alarm) -> Iterator[None]:
-        with self._lock:
-            self._alarms.setdefault(id, set()).add(alarm)
-            first, self._listening = not self._listening, True
-        try:
-            if first and not self.closed:
-                self.backend.listen(self.wake)
-            yield
-        finally:
-            with self._lock:
-                self._alarms[id].discard(alarm)
-                if not self._alarms[id]:
-                    del self._alarms[id]
-
-    def wake(self, id: str | None) -> None:
-        """Wakes those who follow that game, or all."""
-        if id is None or id in self._alarms:
-            with self._lock:
-                games = self._alarms.values() if id is None else [self._alarms.get(id, set())]
-                alarms = [alarm for game in games for alarm in game]
-            for alarm in alarms:
-                alarm()
-
-    def close(self) -> None:
-        self.closed = True
-        self.wake(None)
+    snapshot: Snapshot
+    shown: Match
 
 
-class Cursor:
-    """A follower's place in a game. It never waits, so threads and asyncio can each do that their way."""
+class Place:
+    """Where a follower is in its game. `ready` has the entries that it has read and not yet given."""
 
     def __init__(
         self,
         snapshots: Snapshots,
-        watchers: Watchers,
+        watcher: Watcher,
         id: str,
         after: int,
         viewer: Viewer,
         timeout: float | None,
     ) -> None:
         self._snapshots = snapshots
-        self._watchers = watchers
+        self._watcher = watcher
         self._id = id
         self._after = after
         self._viewer = viewer
-        self._timeout = inf if timeout is None else timeout
+        self._timeout = timeout
         self._seen: Snapshot | None = None
+        self._wait: Wait[News] | None = None
         self._stopped = False
         self.ready: Iterator[Entry] = iter(())
 
     @property
     def stopped(self) -> bool:
-        return self._stopped or self._watchers.closed
+        return self._stopped or self._watcher.closed
 
     def stop(self) -> None:
         self._stopped = True
+        if self._wait:
+            self._wait.stop()
 
-    def watching(self, alarm: Alarm) -> AbstractContextManager[None]:
-        return self._watchers.watching(self._id, alarm)
+    def wait(self) -> Wait[News]:
+        """The wait for the game as it stands, the first time, and after that for the game to go on."""
+        seen = self._seen
+        version = seen.match.version if seen else HEADER
+        self._wait = Wait(
+            self._watcher, self._id, version, lambda: self._news(seen), self._timeout, answered=bool(seen)
+        )
+        if self._stopped:
+            self._wait.stop()
+        return self._wait
 
-    def deadline(self) -> float:
-        return monotonic() + self._timeout
+    def take(self, news: News | None) -> None:
+        """Moves on by what a wait gave. If it gave nothing, that is the end."""
+        if news is None:
+            self._stopped = True
+            return
+        self._seen, self.ready = news.snapshot, news.shown.entries(after=self._after)
+        self._after = max(self._after, news.shown.version)
 
-    def fetch(self) -> bool:
-        """Puts any new entries into `ready`, and says whether there were some."""
-        now = self._snapshots.current(self._id, self._seen)
-        match, seen = now.match, (self._seen or now).match
-        if match.version < seen.version or match.entry(seen.version) != seen.entry(seen.version):
-            raise Conflict(f"The game {quote(self._id)} was cut or replaced while it was followed.")
-        self._seen = now
-        shown = match if self._viewer is UNSET else match.view(self._viewer)
-        if match.version <= self._after:
-            return False
-        self.ready, self._after = shown.entries(after=self._after), match.version
-        return True
-
-    def poll(self, deadline: float) -> float:
-        """Fetches, and says how long to wait. At the deadline it stops, or raises an outage."""
-        try:
-            if self.stopped or self.fetch():
-                return 0
-            pause = self._watchers.backend.poll_seconds
-        except StoreError as error:
-            if self.stopped:
-                return 0
-            if not isinstance(error, StoreUnavailable) or self._seen is None or monotonic() >= deadline:
-                raise
-            pause = _RETRY_SECONDS
-        else:
-            if monotonic() >= deadline:
-                self.stop()
-        return max(0, min(pause, deadline - monotonic()))
+    def _news(self, seen: Snapshot | None) -> News | None:
+        now = self._snapshots.current(self._id, seen)
+        match = now.match
+        if seen:
+            version = seen.match.version
+            if match.version < version or match.entry(version) != seen.match.entry(version):
+                message = f"The game {quote(self._id)} was cut or replaced while it was followed."
+                raise Conflict(message, cause="replaced", version=match.version)
+            if match.version == version:
+                return None
+        return News(now, match if self._viewer is UNSET else match.view(self._viewer))
 
 
 class Follower:
     """The iterator that `Store.follow` gives. As a context manager, it closes itself."""
 
-    def __init__(self, _cursor: Cursor) -> None:
-        self._cursor = _cursor
-        self._woken = Event()
+    def __init__(self, _place: Place) -> None:
+        self._place = _place
+        _place.take(_place.wait().run())
 
     def __iter__(self) -> Self:
         return self
 
     def __next__(self) -> Entry:
-        cursor, deadline = self._cursor, self._cursor.deadline()
-        while not cursor.stopped:
-            if entry := next(cursor.ready, None):
+        place = self._place
+        while not place.stopped:
+            if entry := next(place.ready, None):
                 return entry
-            self._woken.clear()
-            with cursor.watching(self._woken.set):
-                self._woken.wait(cursor.poll(deadline))
+            place.take(place.wait().run())
         raise StopIteration
 
     def close(self) -> None:
         """Ends the iteration, even while another thread waits in it."""
-        self._cursor.stop()
-        self._woken.set()
+        self._place.stop()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+
+class AsyncFollower:
+    """The iterator that `AsyncStore.follow` gives. Cancelling a wait loses no entry."""
+
+    def __init__(self, _place: Place) -> None:
+        self._place = _place
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> Entry:
+        import asyncio
+
+        await asyncio.sleep(0)  # So that a long backlog lets other tasks run.
+        place = self._place
+        while not place.stopped:
+            if entry := next(place.ready, None):
+                return entry
+            place.take(await place.wait().run_async())
+        raise StopAsyncIteration
+
+    async def aclose(self) -> None:
+        """Ends the iteration, even while another task waits in it."""
+        self._place.stop()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self.aclose()

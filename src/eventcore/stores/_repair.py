@@ -2,16 +2,15 @@
 
 import os
 import re
-import stat
 import zlib
-from contextlib import suppress
-from itertools import count
+from collections.abc import Iterator
+from itertools import count, takewhile
 
 from msgspec import Struct
 
 from eventcore._base import limits
 from eventcore._base.encodings import wide_encoding
-from eventcore._base.files import Path, file_errors, sync_folder, write_atomically
+from eventcore._base.files import Path, drafted, file_errors, sync_name, write_atomically
 from eventcore._base.locks import locked
 from eventcore._base.text import visible
 from eventcore._log.findings import InvalidLog, unreadable
@@ -65,22 +64,24 @@ def is_torn(text: bytes) -> bool:
 
 
 def keep_beside(path: Path, cut: bytes) -> str:
-    """Writes a new file durably, as private as the log, and gives its name: FILE.torn, FILE.torn.2, …"""
-    names = (os.fspath(path) + (f".torn.{number}" if number > 1 else ".torn") for number in count(1))
-    name = next(name for name in names if not os.path.lexists(name))
-    mode = stat.S_IMODE(os.stat(path).st_mode)
-    file = open(name, "xb", opener=lambda name, flags: os.open(name, flags, mode))  # noqa: SIM115 (closed below)
-    try:
-        with file:
-            file.write(cut)
-            file.flush()
-            os.fsync(file.fileno())
-    except OSError:
-        with suppress(OSError):
-            os.unlink(name)
-        raise
-    sync_folder(os.path.dirname(os.path.abspath(name)))
+    """Writes a new file durably, as private as the log, and gives its name: FILE.torn, FILE.torn.2, …
+
+    The caller holds the log's lock, so nobody else takes that name meanwhile.
+    """
+    name = next(name for name in _names_beside(path) if not os.path.lexists(name))
+    with drafted(os.path.dirname(name), [cut], like=path) as draft:
+        os.rename(draft, name)
+    sync_name(name)
     return name
+
+
+def kept_beside(path: Path) -> list[str]:
+    """The files that `keep_beside` wrote."""
+    return [*takewhile(os.path.lexists, _names_beside(path))]
+
+
+def _names_beside(path: Path) -> Iterator[str]:
+    return (os.fspath(path) + (f".torn.{number}" if number > 1 else ".torn") for number in count(1))
 
 
 def _diagnose(path: Path, content: bytes) -> tuple[int, bytes]:

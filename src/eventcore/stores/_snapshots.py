@@ -14,9 +14,13 @@ from eventcore._base.errors import GameNotFound, StoreError
 from eventcore._base.text import quote
 from eventcore._log.findings import InvalidLog
 from eventcore._match import Match
-from eventcore.stores._backend import HEADER, Backend
+from eventcore.stores._backend import HEADER, FullBackend
 
 Request = tuple[int | None, str]
+
+
+class Misshapen(StoreError):
+    """A game is a good log, but its lines are not one an entry."""
 
 
 class Snapshot(Struct, frozen=True):
@@ -48,7 +52,7 @@ class Snapshot(Struct, frozen=True):
 class Snapshots:
     """The snapshots of the games that were used last."""
 
-    def __init__(self, backend: Backend, size: int) -> None:
+    def __init__(self, backend: FullBackend, size: int) -> None:
         self._backend = backend
         self._size = size
         self._kept: OrderedDict[str, Snapshot] = OrderedDict()
@@ -65,15 +69,23 @@ class Snapshots:
                 self._kept.popitem(last=False)
         return snapshot
 
+    def forget(self, id: str) -> None:
+        with self._lock:
+            self._kept.pop(id, None)
+
     def current(self, id: str, earlier: Snapshot | None = None) -> Snapshot:
         """The game as it is stored now. Only the lines since a snapshot are read, if it still fits."""
+        return self.keep(id, self.peek(id, earlier))
+
+    def peek(self, id: str, earlier: Snapshot | None = None) -> Snapshot:
+        """Like `current`, but it pushes no game that is in play out of the cache."""
         earlier = self.kept(id) or earlier
-        return self.keep(id, (earlier and self._caught_up(id, earlier)) or self._read(id))
+        return (earlier and self._caught_up(id, earlier)) or self._read(id)
 
     def lines(self, id: str) -> Sequence[bytes]:
-        if lines := self._backend.read(id, HEADER):
-            return lines
-        raise GameNotFound(f"The store has no game {quote(id)}.")
+        if not (lines := self._backend.read(id, HEADER)):
+            self.forget(id)
+        return found(id, lines)
 
     def _caught_up(self, id: str, earlier: Snapshot) -> Snapshot | None:
         lines = self._backend.read(id, earlier.match.version)
@@ -88,21 +100,31 @@ class Snapshots:
 
     def _read(self, id: str) -> Snapshot:
         lines = self.lines(id)
-        match = _read_match(id, joined(lines))
-        if len(lines) != match.version + 2:
-            raise StoreError(f"The game {quote(id)} is not stored as a log with one entry a line.")
-        return Snapshot.of(match, lines[-1])
+        return Snapshot.of(stored_match(id, lines), lines[-1])
+
+
+def found(id: str, lines: Sequence[bytes]) -> Sequence[bytes]:
+    if not lines:
+        raise GameNotFound(f"The store has no game {quote(id)}.")
+    return lines
 
 
 def joined(lines: Sequence[bytes]) -> bytes:
     return b"\n".join((*lines, b""))
 
 
-def _read_match(id: str, log: bytes) -> Match:
+def stored_match(id: str, lines: Sequence[bytes]) -> Match:
+    match = intact(joined(lines), f"The stored game {quote(id)} cannot be used.")
+    if len(lines) != match.version + 2:
+        raise Misshapen(f"The game {quote(id)} is not stored as a log with one entry a line.")
+    return match
+
+
+def intact(log: bytes, refusal: str) -> Match:
     """An intact log, even one with illegal moves: a judge must be able to rule on those."""
     try:
         return Match.loads(log)
     except InvalidLog as error:
-        if all(finding.verdict == "illegal" for finding in error.findings) and (whole := validate(log).whole):
+        if {finding.verdict for finding in error.findings} == {"illegal"} and (whole := validate(log).whole):
             return whole
-        raise InvalidLog(f"The stored game {quote(id)} cannot be used. {error}", error.findings) from None
+        raise InvalidLog(f"{refusal} {error}", error.findings) from None

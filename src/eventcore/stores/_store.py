@@ -1,25 +1,33 @@
-"""`Store`: versions, request ids and following, written once for every back end."""
+"""`Store`: the calls that an app makes, written once for every back end."""
 
 from __future__ import annotations
 
 import builtins
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 from msgspec import UNSET
 
-from eventcore._base.errors import Conflict, EventcoreError, StoreError, UnreadableMove, UsageError
-from eventcore._base.text import quote
+from eventcore._base.errors import StoreError
 from eventcore._log.entries import RulingKind
-from eventcore._log.registry import check_known
-from eventcore._match import Match, log_of
-from eventcore._play.playing import Outcomes, checked_text
+from eventcore._match import Match
+from eventcore._match.rulings import Target
+from eventcore._play.playing import Outcomes
 from eventcore.game import Move
-from eventcore.game._rules import IllegalMove
-from eventcore.stores._backend import Backend
-from eventcore.stores._following import Cursor, Follower, Viewer, Watchers
+from eventcore.stores._arguments import check_number, check_page, check_search, check_seconds
+from eventcore.stores._backend import ALL_GAMES, Backend, FourMethods, FullBackend
+from eventcore.stores._changes import StoreChange, decoded
+from eventcore.stores._deadlines import Deadline
+from eventcore.stores._finding import find
+from eventcore.stores._following import Follower, Place, Viewer
+from eventcore.stores._games import add_entropy, create, delete, restore
 from eventcore.stores._ids import check_id
-from eventcore.stores._snapshots import Snapshot, Snapshots, joined
+from eventcore.stores._requests import Request, is_move, is_ruling
+from eventcore.stores._snapshots import Snapshots, joined
+from eventcore.stores._summaries import Search, Summary
+from eventcore.stores._waiting import Wait
+from eventcore.stores._watching import Watcher
+from eventcore.stores._writing import Writer
 
 CACHE_SIZE = 1_000
 
@@ -31,32 +39,57 @@ class Store:
     Any call may raise StoreError, and one about a game that is not there raises GameNotFound.
     """
 
-    def __init__(self, backend: Backend, *, cache_size: int = CACHE_SIZE) -> None:
-        _check_number("cache size", cache_size, least=0)
-        self._backend = backend
-        self._snapshots = Snapshots(backend, cache_size)
-        self._watchers = Watchers(backend)
+    def __init__(self, backend: Backend | FullBackend, *, cache_size: int = CACHE_SIZE) -> None:
+        check_number("cache size", cache_size, least=0)
+        self._backend = backend if isinstance(backend, FullBackend) else FourMethods(backend)
+        self._snapshots = Snapshots(self._backend, cache_size)
+        self._watcher = Watcher(self._backend)
+        self._writer = Writer(self._backend, self._snapshots, self._watcher)
+
+    # Whole games
 
     def create(self, id: str, match: Match) -> None:
-        """Stores a match with all its entries. Raises Conflict if the id is taken."""
+        """Stores a match with all its entries. Raises Conflict if the id is taken.
+
+        Raises InvalidLog for a match that `load` would refuse, such as an edited log that was never verified.
+        """
         self._admit(id)
-        if not isinstance(match, Match) or match.is_view:
-            raise UsageError("A store keeps a Match with its full log, and never a view.")
-        check_known(match.game)
-        lines = match.dumps().splitlines()
-        if not self._backend.create(id, lines):
-            raise Conflict(f"The store already has a game {quote(id)}.")
-        self._snapshots.keep(id, Snapshot.of(match, lines[-1]))
+        create(self._writer, id, match)
 
     def load(self, id: str) -> Match:
         """The game as it stands now. Raises InvalidLog if what is stored was tampered with or damaged."""
         self._admit(id)
-        return self._snapshots.current(id).match
+        with Deadline(self._backend.timeout):
+            return self._snapshots.current(id).match
 
     def dumps(self, id: str) -> bytes:
         """The log as it is stored, unjudged, for `validate` or a backup."""
         self._admit(id)
         return joined(self._snapshots.lines(id))
+
+    def restore(self, id: str, data: bytes, *, expected_version: int | None = None) -> Match:
+        """Stores a log as `dumps` gave it, and gives its match. Raises InvalidLog.
+
+        If the store has this log or its beginning, only what is missing is added. Any other game with the id
+        is a Conflict, and is replaced only if you give the `expected_version` that it is at.
+        """
+        self._admit(id)
+        return restore(self._writer, id, data, expected_version)
+
+    def delete(self, id: str, *, expected_version: int | None = None) -> None:
+        """Removes a game for good, even a damaged one. Raises Conflict as `play` does."""
+        self._admit(id)
+        delete(self._writer, id, expected_version)
+
+    def add_entropy(self, id: str, entropy: Sequence[str]) -> Match:
+        """Like `Match.with_entropy`: the game is replaced by one with the same commitment and a fresh deal.
+
+        A repeat returns that deal. Raises Conflict if the game has other entropy, or has begun without.
+        """
+        self._admit(id)
+        return add_entropy(self._writer, id, entropy)
+
+    # Entries
 
     def play(
         self,
@@ -74,50 +107,60 @@ class Store:
         Raises Conflict unless the game is at `expected_version`. The seat's `request_id` is looked up first:
         a repeat returns the match as of its entry, and the same id with another move is a Conflict.
         """
-        checked_text("request id", request_id)
 
-        def step(snapshot: Snapshot) -> Match:
-            match = snapshot.match
-            n = (
-                None
-                if request_id is None
-                else snapshot.entry_of((log_of(match).context.seat_of(player), request_id))
-            )
-            if n is None:
-                _expect(id, match, expected_version)
-                return match.play(player, move, outcomes=outcomes, request_id=request_id, time=time)
-            if not _repeats(match, n, player, move, outcomes):
-                raise Conflict(f"The request id {quote(request_id)} was used for another move, at entry {n}.")
-            return match.at(n)
+        def act(match: Match) -> Match:
+            return match.play(player, move, outcomes=outcomes, request_id=request_id, time=time)
 
-        return self._append(id, step)
+        def made(match: Match) -> bool:
+            return is_move(match, player, move, outcomes)
+
+        return self._append(Request(id, player, expected_version, request_id, act, made))
+
+    def resign(
+        self,
+        id: str,
+        player: str,
+        *,
+        expected_version: int | None = None,
+        request_id: str | None = None,
+        outcomes: Outcomes | None = None,
+        time: str | None = None,
+    ) -> Match:
+        """Like `Match.resign`, with the guards of `play`."""
+
+        def act(match: Match) -> Match:
+            return match.resign(player, outcomes=outcomes, request_id=request_id, time=time)
+
+        def made(match: Match) -> bool:
+            return match.entry(match.version).leaves
+
+        return self._append(Request(id, player, expected_version, request_id, act, made))
 
     def append_ruling(
         self,
         id: str,
         kind: RulingKind,
-        target: int | str | None = None,
+        target: Target = None,
         *,
         by: str,
         reason: str = "",
+        facts: Mapping[str, bool | int | str] | None = None,
         expected_version: int | None = None,
+        request_id: str | None = None,
         time: str | None = None,
     ) -> Match:
-        """Like `Match.with_ruling`, and returns once it is durable. Raises Conflict as `play` does."""
+        """Like `Match.with_ruling`, with the guards of `play`. All judges share one set of request ids."""
 
-        def step(snapshot: Snapshot) -> Match:
-            _expect(id, snapshot.match, expected_version)
-            return snapshot.match.with_ruling(kind, target, by=by, reason=reason, time=time)
+        def act(match: Match) -> Match:
+            return match.with_ruling(
+                kind, target, by=by, reason=reason, facts=facts, request_id=request_id, time=time
+            )
 
-        return self._append(id, step)
+        def made(match: Match) -> bool:
+            count = len(target) if kind == "stand" and isinstance(target, list | tuple) else 1
+            return is_ruling(match, act, count)
 
-    def list(self, *, after: str | None = None, limit: int = 100) -> builtins.list[str]:
-        """A page of ids, sorted by code point. For the next page, pass the last of them as `after`."""
-        self._check_open()
-        if after:
-            check_id(after)
-        _check_number("limit", limit, least=1)
-        return [*self._backend.ids(after or "", limit)]
+        return self._append(Request(id, None, expected_version, request_id, act, made))
 
     def follow(
         self, id: str, *, after: int = -1, viewer: Viewer = UNSET, timeout: float | None = None
@@ -127,13 +170,46 @@ class Store:
         Without `viewer` they come in full. With it they are those of `match.view(viewer)`, so None is a
         spectator. It ends when it or the store is closed, or when nothing came for `timeout` seconds.
         """
-        cursor = self._cursor(id, after, viewer, timeout)
-        cursor.fetch()
-        return Follower(cursor)
+        return Follower(self._place(id, after, viewer, timeout))
+
+    # Across games
+
+    def list(self, *, after: str | None = None, limit: int = 100) -> builtins.list[str]:
+        """A page of ids, sorted by code point. For the next page, pass the last of them as `after`."""
+        self._check_open()
+        check_page(after, limit)
+        return [*self._backend.ids(after or "", limit)]
+
+    def find(
+        self,
+        *,
+        player: str | None = None,
+        to_move: str | None = None,
+        over: bool | None = None,
+        game: str | None = None,
+        after: str | None = None,
+        limit: int = 100,
+    ) -> builtins.list[Summary]:
+        """A page of the games that fit every filter, sorted by id. Names are compared exactly."""
+        self._check_open()
+        check_page(after, limit)
+        check_search(search := Search(player, to_move, over, game))
+        with Deadline(self._backend.timeout):
+            return find(self._backend, self._snapshots, search, after or "", limit)
+
+    def changes(
+        self, *, after: int | None = None, limit: int = 1000, wait: float | None = 0
+    ) -> builtins.list[StoreChange]:
+        """The entries and deletions of all games after that cursor, in one order for every reader.
+
+        If there is none yet, it waits up to `wait` seconds for the first, or without end for None.
+        Raises Unsupported for a store that keeps no such list.
+        """
+        return self._changes(after, limit, wait).run() or []
 
     def close(self) -> None:
         """Ends every follower, and gives up connections."""
-        self._watchers.close()
+        self._watcher.close()
         self._backend.close()
 
     def __enter__(self) -> Self:
@@ -145,76 +221,33 @@ class Store:
     def __repr__(self) -> str:
         return f"<Store at {self._backend!r}>"
 
-    def _cursor(self, id: str, after: int, viewer: Viewer, timeout: float | None) -> Cursor:
+    def _append(self, request: Request) -> Match:
+        self._admit(request.id)
+        return self._writer.append(request.id, request.step)
+
+    def _place(self, id: str, after: int, viewer: Viewer, timeout: float | None) -> Place:
         self._admit(id)
-        _check_number("version to follow after", after, least=-1)
-        return Cursor(self._snapshots, self._watchers, id, after, viewer, timeout)
+        check_number("version to follow after", after, least=-1)
+        check_seconds("timeout", timeout)
+        return Place(self._snapshots, self._watcher, id, after, viewer, timeout)
 
-    def _append(self, id: str, step: Callable[[Snapshot], Match]) -> Match:
-        """Stores the entry that `step` adds, if it adds one.
-
-        The first try builds on the kept snapshot and costs one write, which the back end refuses if the
-        snapshot is stale. A refusal or a repeat writes nothing, so it counts only on a current snapshot.
-        """
-        self._admit(id)
-        if kept := self._snapshots.kept(id):
-            try:
-                match = step(kept)
-            except EventcoreError:
-                match = kept.match
-            if match.version > kept.match.version and self._write(id, kept, match):
-                return match
-        snapshot = self._snapshots.current(id, kept)
-        while True:
-            match = step(snapshot)
-            if match.version <= snapshot.match.version or self._write(id, snapshot, match):
-                return match
-            overtaken, snapshot = snapshot, self._snapshots.current(id, snapshot)
-            if snapshot.last_line == overtaken.last_line:
-                raise StoreError(f"The store takes no next entry for {quote(id)}, though nobody wrote one.")
-
-    def _write(self, id: str, before: Snapshot, match: Match) -> bool:
-        entry = match.entry(match.version)
-        line = entry.dumps()[:-1]
-        if not self._backend.append(id, entry.n, line, before.last_line):
-            return False
-        if entry.request_id is not None:
-            before.requests[entry.seat, entry.request_id] = entry.n
-        self._snapshots.keep(id, Snapshot(match, line, before.requests))
-        self._watchers.wake(id)
-        return True
+    def _changes(self, after: int | None, limit: int, wait: float | None) -> Wait[builtins.list[StoreChange]]:
+        self._check_open()
+        check_number("cursor", cursor := 0 if after is None else after, least=0, bits=62)
+        check_number("limit", limit, least=1)
+        check_seconds("wait", wait)
+        return Wait(
+            self._watcher,
+            ALL_GAMES,
+            cursor,
+            lambda: decoded(self._backend.changes(cursor, limit)) or None,
+            wait,
+        )
 
     def _admit(self, id: str) -> None:
         self._check_open()
         check_id(id)
 
     def _check_open(self) -> None:
-        if self._watchers.closed:
+        if self._watcher.closed:
             raise StoreError("The store is closed.")
-
-
-def _check_number(what: str, value: object, *, least: int) -> None:
-    if type(value) is not int or not least <= value <= 2**53:
-        raise UsageError(f"The {what} must be a whole number from {least} to 2^53, not {quote(repr(value))}.")
-
-
-def _expect(id: str, match: Match, version: int | None) -> None:
-    if version is None:
-        return
-    if type(version) is not int:
-        raise UsageError(f"The expected version must be a whole number, not {quote(repr(version))}.")
-    if version != match.version:
-        raise Conflict(f"The game {quote(id)} is at version {match.version}, not at {version}.")
-
-
-def _repeats(match: Match, n: int, player: str, move: Move | str, outcomes: Outcomes | None) -> bool:
-    """Whether entry `n` is this move, in any spelling."""
-    before, entry = match.at(n - 1), match.entry(n)
-    try:
-        if (before.parse_move(player, move) if isinstance(move, str) else move) != entry.move:
-            return False
-        return (
-            outcomes is None or before.play(player, move, outcomes=outcomes).entry(n).events == entry.events
-        )
-    except (UnreadableMove, IllegalMove):
-        return False

@@ -3,17 +3,32 @@ import pytest
 from eventcore import open_store
 from eventcore.stores import Store
 from eventcore.stores._memory import MemoryBackend
-from eventcore.testing.stores import StoreContract
+from eventcore.testing.stores import ChangesContract, DeletionContract, StoreContract
+from tests.stores import DATABASES, FourMethodBackend, new_address
 
 
-class TestMemory(StoreContract):
+class TestMemory(StoreContract, DeletionContract, ChangesContract):
     @pytest.fixture(params=[0, 10], ids=["no cache", "cache"])
     def connect(self, request):
         backend = MemoryBackend()
         return lambda: Store(backend, cache_size=request.param)
 
 
-class TestDurable(StoreContract):
-    @pytest.fixture
-    def connect(self, address):
+class TestDatabase(StoreContract, DeletionContract, ChangesContract):
+    @pytest.fixture(params=DATABASES)
+    def connect(self, request, tmp_path):
+        address = new_address(request.param, tmp_path)
         return lambda: open_store(address)
+
+
+class TestFolder(StoreContract, DeletionContract):
+    @pytest.fixture
+    def connect(self, tmp_path):
+        return lambda: open_store(tmp_path)
+
+
+class TestFourMethods(StoreContract):
+    @pytest.fixture
+    def connect(self):
+        backend = FourMethodBackend()
+        return lambda: Store(backend)

@@ -1,5 +1,6 @@
 """Full disks, locks, outages and schemas: a clear error of ours, and nothing lost."""
 
+import shutil
 import socket
 import sqlite3
 import subprocess
@@ -14,17 +15,8 @@ from eventcore import Conflict, GameNotFound, StoreError, UsageError, open_store
 from eventcore._base.locks import locked
 from eventcore.stores import StoreUnavailable, without_password
 from tests.postgres import PASSWORD, cluster, execute
-from tests.stores import new_address, new_match, play_next
-from tests.support import random_game
-
-DATABASES = ["sqlite", "postgres"]
-
-
-def run_sql(address, statement):
-    if address.startswith("postgresql"):
-        return execute(address, statement)
-    with closing(sqlite3.connect(address.removeprefix("sqlite:///"), isolation_level=None)) as connection:
-        return connection.execute(statement).fetchall()
+from tests.stores import DATABASES, new_address, new_match, play_next, run_sql
+from tests.support import ROOT, endless_game, random_game
 
 
 def told(raised):
@@ -45,7 +37,7 @@ def files_limited_to(size):
 
 @pytest.mark.parametrize(("kind", "growing"), [("folder", "games/t.jsonl"), ("sqlite", "games.db-wal")])
 def test_a_write_that_fails_halfway_leaves_no_trace_and_can_be_repeated(kind, growing, tmp_path):
-    address, long = new_address(kind, tmp_path), random_game()
+    address, long = new_address(kind, tmp_path), endless_game(1_000)
     with open_store(address) as store:
         store.create("t", new_match())
         match = play_next(store, "t", new_match())
@@ -62,13 +54,17 @@ def test_a_write_that_fails_halfway_leaves_no_trace_and_can_be_repeated(kind, gr
 
 
 @pytest.mark.parametrize(
-    ("fault", "message"),
+    ("fault", "kind", "message"),
     [
-        ("RAISE disk_full USING MESSAGE = 'No space left', DETAIL = NEW.line", r"No space left\.$"),
-        ("PERFORM pg_terminate_backend(pg_backend_pid())", "may have been stored"),
+        (
+            "RAISE disk_full USING MESSAGE = 'No space left', DETAIL = NEW.line",
+            StoreError,
+            r"No space left\.$",
+        ),
+        ("PERFORM pg_terminate_backend(pg_backend_pid())", StoreUnavailable, "may have been stored"),
     ],
 )
-def test_a_write_that_postgresql_fails_shows_no_row_and_can_be_repeated(fault, message):
+def test_a_write_that_postgresql_fails_shows_no_row_and_can_be_repeated(fault, kind, message):
     address = cluster().new_store()
     with open_store(address) as store:
         store.create("t", match := new_match())
@@ -78,8 +74,9 @@ def test_a_write_that_postgresql_fails_shows_no_row_and_can_be_repeated(fault, m
             CREATE TRIGGER fail BEFORE INSERT ON eventcore_lines FOR EACH ROW EXECUTE FUNCTION fail()""",
         )
         for write in (lambda: play_next(store, "t", match, request_id="a"), lambda: store.create("u", match)):
-            with pytest.raises(StoreUnavailable, match=message) as raised:
+            with pytest.raises(StoreError, match=message) as raised:
                 write()
+            assert raised.type is kind
             assert PASSWORD not in told(raised)
             assert '"hash"' not in told(raised)
         execute(address, "DROP TRIGGER fail ON eventcore_lines")
@@ -112,7 +109,7 @@ def test_a_locked_store_says_so_after_its_timeout(address):
 
 
 def test_a_database_that_refuses_connections_is_unavailable():
-    pytest.importorskip("psycopg_pool")
+    pytest.importorskip("psycopg")
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
         url = f"postgresql://host:{PASSWORD}@127.0.0.1:{unanswered.getsockname()[1]}/games"
@@ -136,6 +133,11 @@ def test_a_wrong_or_misspelt_password_is_never_shown(password):
         ("postgresql://db?p%61ssword=a&sslpassword=b", "postgresql://db?p%61ssword=***&sslpassword=***"),
         ("postgresql://red:a/b@db/games", "postgresql://***"),
         ("postgresql://db?password=a&b", "postgresql://***"),
+        ("postgresql://db?password=se@cret", "postgresql://***"),
+        ("postgresql://db:5?password=se@cret", "postgresql://***"),
+        ("postgresql://db?user=red@x&password=secret", "postgresql://***"),
+        ("postgresql://db/games?password=se@cret", "postgresql://db/games?password=***"),
+        ("host=db password=secret", "***"),
         ("mysql://red:a@db", "mysql://red:***@db"),
         ("sqlite:///a:b@c.db", "sqlite:///a:b@c.db"),
     ],
@@ -154,6 +156,7 @@ def test_an_address_is_shown_without_its_password(address, shown):
         "sqlite:a.db",
         "sqlite:///:memory:",
         "password=sesame",
+        "games.db?timeout=5",
     ],
 )
 def test_what_is_no_address_makes_no_folder(address, tmp_path, monkeypatch):
@@ -162,6 +165,39 @@ def test_what_is_no_address_makes_no_folder(address, tmp_path, monkeypatch):
         open_store(address)
     assert "sesame" not in str(raised.value)
     assert not list(tmp_path.iterdir())
+
+
+def test_settings_after_an_sqlite_file_are_refused_unless_a_file_has_that_name(tmp_path):
+    address = f"sqlite:///{tmp_path}/games.db?timeout=5"
+    with pytest.raises(UsageError, match="no settings"):
+        open_store(address)
+    assert not list(tmp_path.iterdir())
+    shutil.copy(ROOT / "tests/released/1/games.db", tmp_path / "games.db?timeout=5")
+    with open_store(address) as store:
+        assert "peng" in store.list()
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "reason"),
+    [
+        (PASSWORD, "sesame", "password"),
+        ("/postgres?", "/none?", "does not exist"),
+        ("//host:", "//red:", "red"),
+    ],
+)
+def test_wrong_settings_are_not_told_as_an_outage(right, wrong, reason):
+    with pytest.raises(StoreError, match=reason) as raised:
+        open_store(cluster().url("postgres").replace(right, wrong))
+    assert raised.type is StoreError
+
+
+def test_calls_share_the_connections_that_a_full_server_allows():
+    address = cluster().new_store()
+    with open_store(address) as store:
+        store.create("t", new_match())
+    limited = cluster().new_role(address, "SELECT", "CONNECTION LIMIT 2")
+    with open_store(limited) as store, ThreadPoolExecutor(8) as threads:
+        assert set(threads.map(store.dumps, "t" * 200)) == {new_match().dumps()}
 
 
 def test_a_file_that_is_no_store_is_refused_and_left_alone(tmp_path):
@@ -182,8 +218,8 @@ def test_a_store_is_not_set_up_when_that_is_not_wanted(address, tmp_path):
 @pytest.mark.parametrize("kind", DATABASES)
 def test_a_newer_schema_is_refused(kind, tmp_path):
     open_store(address := new_address(kind, tmp_path)).close()
-    run_sql(address, "UPDATE eventcore_schema SET version = 2")
-    with pytest.raises(StoreError, match=r"schema version 2.*Upgrade"):
+    run_sql(address, "UPDATE eventcore_schema SET version = 3")
+    with pytest.raises(StoreError, match=r"schema version 3.*Upgrade"):
         open_store(address)
 
 
@@ -211,7 +247,7 @@ def test_postgresql_commits_synchronously_even_where_that_is_not_the_default():
     assert execute(address, "SELECT DISTINCT sync FROM eventcore_lines") == [("on",)]
 
 
-def test_a_follower_is_woken_by_postgresql_even_after_losing_its_connection():
+def test_a_follower_is_woken_on_postgresql_even_after_losing_its_connection():
     address = cluster().new_store()
     drop = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'reader'"
     with (
@@ -225,9 +261,9 @@ def test_a_follower_is_woken_by_postgresql_even_after_losing_its_connection():
             waiting = thread.submit(next, follower)
             with pytest.raises(TimeoutError):
                 waiting.result(0.4)
-            assert not lose_it or len(execute(address, drop)) >= 2
+            assert not lose_it or execute(address, drop)
             match = play_next(writer, "t", match)
-            # Far less than the half minute after which it would read again unprompted.
+            # Far less than the minute after which it would read again unprompted.
             assert waiting.result(10).n == match.version
 
 

@@ -1,7 +1,11 @@
 """The folder store, among others who read and write its files."""
 
+import errno
 import json
+import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
@@ -9,6 +13,7 @@ from hypothesis import strategies as st
 
 from eventcore import Conflict, InvalidLog, Match, StoreError, open_store, validate
 from eventcore._base.locks import locked
+from eventcore.stores import Unsupported
 from eventcore.stores._ids import file_name, id_of, is_id
 from tests.stores import play_next
 from tests.support import lines_of, random_game
@@ -113,3 +118,70 @@ def test_a_replaced_game_is_loaded_afresh_and_stops_its_followers(store, file):
     assert store.load("t") == other
     with pytest.raises(Conflict, match="cut or replaced"):
         next(follower)
+
+
+@pytest.mark.parametrize("content", [b"", MATCH.dumps()[:50], MATCH.dumps().replace(b'"n":8,', b'"n":9,')])
+def test_a_damaged_game_is_not_found_and_can_be_deleted(store, file, tmp_path, content):
+    store.create("u", MATCH)
+    file.write_bytes(content)
+    (tmp_path / "t.jsonl.torn").touch()
+    assert [summary.id for summary in store.find()] == ["u"]
+    store.delete("t")
+    assert os.listdir(tmp_path) == ["u.jsonl"]
+
+
+def test_a_folder_keeps_no_changes(store):
+    with pytest.raises(Unsupported, match="SQLite and PostgreSQL"):
+        store.changes(wait=10)
+
+
+def test_paging_does_not_read_a_large_folder_for_each_page(tmp_path, monkeypatch):
+    ids = [f"game-{number:04}" for number in range(3_000)]
+    for id in ids:
+        (tmp_path / f"{id}.jsonl").touch()
+    scandir, readings = os.scandir, []
+    monkeypatch.setattr(os, "scandir", lambda path: readings.append(path) or scandir(path))
+    store, listed = open_store(tmp_path), [None]
+    while page := store.list(after=listed[-1], limit=10):
+        listed += page
+        (tmp_path / "late.jsonl").touch()
+    assert listed[1:] == [*ids, "late"]
+    assert len(readings) < 10
+
+
+def test_one_of_eight_creates_a_game_where_there_are_no_hard_links(store, tmp_path, monkeypatch):
+    def refuse(*paths):
+        raise PermissionError(errno.EPERM, "Operation not permitted")
+
+    def create(seed):
+        with suppress(Conflict):
+            store.create("u", match := random_game(seed=seed, moves=1))
+            return match
+
+    monkeypatch.setattr(os, "link", refuse)
+    with ThreadPoolExecutor(8) as threads:
+        [winner] = filter(None, threads.map(create, "abcdefgh"))
+    assert (Match.load(tmp_path / "u.jsonl"), store.list()) == (winner, ["t", "u"])
+
+
+@pytest.mark.parametrize(
+    ("answer", "calls"),
+    [(None, ["full"]), (errno.ENOTSUP, ["full", "plain"]), (errno.EIO, ["full", "failed"])],
+)
+def test_on_macos_a_move_is_flushed_out_of_the_drives_cache(store, monkeypatch, answer, calls):
+    fcntl, made = pytest.importorskip("fcntl"), []
+
+    def full_sync(descriptor, command):
+        made.append("full" if command == fcntl.F_FULLFSYNC else command)
+        if answer:
+            raise OSError(answer, os.strerror(answer))
+
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", full_sync)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: made.append("plain"))
+    try:
+        play_next(store, "t", MATCH)
+    except StoreError:
+        made.append("failed")
+    assert made == calls

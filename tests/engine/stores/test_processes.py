@@ -1,54 +1,16 @@
 """Several processes on one store: races, kills and a database that crashes."""
 
-import json
 import random
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
 from eventcore import open_store, validate
 from tests.postgres import cluster
-from tests.stores import new_address, new_match
-
-
-@pytest.fixture
-def start():
-    """Starts workers, and lets them go together once all are ready. They are killed after the test."""
-    started = []
-
-    def start(task, address, number):
-        command = [sys.executable, Path(__file__).with_name("worker.py"), task, address]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        workers = [subprocess.Popen([*command, f"w{len(started) + n}"], **pipes) for n in range(number)]
-        started.extend(workers)
-        assert [hear(worker) for worker in workers] == ["ready"] * number
-        tell(workers, "go")
-        return workers
-
-    yield start
-    for worker in started:
-        with worker:
-            worker.kill()
-
-
-def tell(workers, line):
-    for worker in workers:
-        print(line, file=worker.stdin, flush=True)
-
-
-def hear(worker):
-    return json.loads(worker.stdout.readline())
-
-
-def kill(worker):
-    """What the worker had still said."""
-    assert worker.poll() is None
-    worker.kill()
-    return [json.loads(line) for line in worker.stdout]
+from tests.stores import hear, kill, new_address, new_match, tell
 
 
 def assert_nothing_lost(address, acknowledged):
@@ -113,6 +75,61 @@ def until_note(entries):
         if entry.ruling and entry.ruling.kind == "note":
             return
         yield entry
+
+
+def test_a_childs_moves_outlast_the_store_that_its_parent_had_open(tmp_path):
+    script = """if True:
+        import os, sys, threading, eventcore
+        parent = eventcore.open_store(sys.argv[1])
+        parent.create("t", match := eventcore.Match.new("peng", ["Red", "Blue"]))
+        threading.Thread(target=list, args=[parent.follow("t")], daemon=True).start()
+        opened, closed = os.pipe(), os.pipe()
+        if os.fork() == 0:
+            child = eventcore.open_store(sys.argv[1])
+            os.write(opened[1], b".")
+            os.read(closed[0], 1)
+            for _ in range(5):
+                match = child.play("t", match.turn, match.legal_moves()[0])
+            os._exit(0)
+        os.read(opened[0], 1)
+        parent.close()
+        os.write(closed[1], b".")
+        sys.exit(os.wait()[1])
+    """
+    subprocess.run([sys.executable, "-c", script, address := new_address("sqlite", tmp_path)], check=True)
+    with open_store(address) as store:
+        assert store.load("t").version == 5
+
+
+def test_a_child_that_was_forked_in_the_midst_of_a_call_is_refused_the_file(tmp_path):
+    script = """if True:
+        import os, sys, eventcore
+        def fork(connection):
+            if os.fork() == 0:
+                try:
+                    eventcore.open_store(sys.argv[1])
+                except eventcore.StoreError as error:
+                    print(error, flush=True)
+                os._exit(0)
+            os.wait()
+        eventcore.open_store(sys.argv[1])._backend._pool.lend(fork)
+    """
+    command = [sys.executable, "-c", script, new_address("sqlite", tmp_path)]
+    assert "spawn" in subprocess.check_output(command, text=True, timeout=60)
+
+
+def test_a_folder_is_followed_on_both_sides_of_a_fork(tmp_path):
+    script = """if True:
+        import os, sys, eventcore
+        store = eventcore.open_store(sys.argv[1])
+        store.create("t", match := eventcore.Match.new("peng", ["Red", "Blue"]))
+        follower = store.follow("t", after=0, timeout=20)
+        if os.fork() == 0:
+            os._exit(next(follower).n)
+        store.play("t", "Red", match.legal_moves()[0])
+        print(next(follower).n, os.waitstatus_to_exitcode(os.wait()[1]))
+    """
+    assert subprocess.check_output([sys.executable, "-c", script, tmp_path], timeout=60).split() == [b"1"] * 2
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "postgres"])

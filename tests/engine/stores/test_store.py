@@ -1,16 +1,17 @@
 """What `Store` does on any back end, beyond the contract."""
 
 import asyncio
-import shutil
+import pickle
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from eventcore import Conflict, GameNotFound, Match, StoreError, UsageError, open_store, to_record, validate
-from eventcore.stores import AsyncStore, Store, StoreUnavailable, open_async_store
+from eventcore import Conflict, GameNotFound, Match, StoreError, UsageError, to_record, validate
+from eventcore.stores import AsyncStore, Store, StoreUnavailable, Unsupported, open_async_store
 from eventcore.stores._memory import MemoryBackend
-from tests.stores import new_match, play_next
-from tests.support import ROOT, random_game
+from tests.stores import FourMethodBackend, new_match, play_next
+from tests.support import random_game
 
 
 class Watched(MemoryBackend):
@@ -98,8 +99,72 @@ def test_a_faulty_game_can_be_stored_and_ruled_on(backend, store):
     assert play_next(store, "faulty", store.load("faulty")).version == 3
 
 
+def test_several_faults_are_let_stand_in_one_write_and_once(backend, store):
+    store.create("faulty", validate(b"game: peng\nplayers: Red, Blue\nBlue 3\nBlue 3\nBlue 3\n").whole)
+    faults = [finding.entry for finding in validate(store.dumps("faulty")).findings]
+    assert len(faults) > 1
+    for each in (store, Store(backend)):
+        ruled = each.append_ruling("faulty", "stand", faults, by="Judge", request_id="a")
+        assert (ruled.version, ruled.dumps()) == (3 + len(faults), store.dumps("faulty"))
+    with pytest.raises(Conflict):
+        store.append_ruling("faulty", "stand", faults[:1], by="Judge", request_id="a")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda store: store.find(player=["Red"]),
+        lambda store: store.find(to_move="Red\0"),
+        lambda store: store.find(over=0),
+        lambda store: store.find(limit=0),
+        lambda store: store.changes(after="1"),
+        lambda store: store.changes(wait="1"),
+        lambda store: store.follow("t", timeout=float("nan")),
+        lambda store: store.restore("t", None),
+        lambda store: store.delete("t", expected_version="0"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_refused(store, call):
+    with pytest.raises(UsageError):
+        call(store)
+
+
+def test_a_conflict_keeps_its_cause_and_version_between_processes(store):
+    with pytest.raises(Conflict) as raised:
+        store.create("t", new_match())
+    copied = pickle.loads(pickle.dumps(raised.value))
+    assert (str(copied), copied.cause, copied.version) == (str(raised.value), "id", 0)
+
+
+def test_finding_reads_no_log_where_there_is_an_index(backend, store):
+    assert [summary.to_move for summary in Store(backend).find(player="Blue")] == [("Red",)]
+    assert backend.lines_read == 0
+
+
+def test_four_methods_refuse_what_they_cannot_do():
+    with Store(FourMethodBackend()) as store:
+        store.create("t", new_match())
+        for call in (store.changes, lambda: store.delete("t"), lambda: store.add_entropy("t", ["a", "b"])):
+            with pytest.raises(Unsupported):
+                call()
+
+
+def test_a_back_end_that_listens_wakes_its_followers():
+    backend, wakes = FourMethodBackend(), []
+    backend.poll_seconds, backend.listen = 60, wakes.append
+    with Store(backend) as store, ThreadPoolExecutor(1) as thread:
+        store.create("t", new_match())
+        waiting = thread.submit(next, store.follow("t", after=0))
+        with pytest.raises(TimeoutError):
+            waiting.result(0.1)
+        play_next(Store(backend), "t", new_match())
+        [wake] = wakes
+        wake("t")
+        assert waiting.result(10).n == 1
+
+
 def test_a_back_end_that_refuses_for_no_reason_is_an_error_and_no_endless_loop(backend, store):
-    backend.append = lambda *line: False
+    backend.write = lambda edit: False
     with pytest.raises(StoreError, match="takes no next entry"):
         play_next(store, "t", new_match())
 
@@ -153,21 +218,3 @@ def test_followers_that_wait_hold_no_threads_and_can_be_closed(backend, store):
         return [entry and entry.n for entry in await asyncio.wait_for(asyncio.gather(*waiting), 20)]
 
     assert asyncio.run(follow()) == [None] + [1] * 199
-
-
-@pytest.mark.parametrize("address", ["{}/folder", "sqlite:///{}/games.db"])
-def test_the_stores_of_the_first_release_open_whole_and_play_on(address, tmp_path):
-    released = shutil.copytree(ROOT / "tests/released/1", tmp_path / "released")
-    logs = {
-        "Table 7/\u00e9": "%54able%207%2F%C3%A9.jsonl",
-        "peng": "peng.jsonl",
-        "talent-show": "talent-show.jsonl",
-    }
-    with open_store(address.format(released), create=False) as store:
-        assert store.list() == list(logs)
-        for id, name in logs.items():
-            match = store.load(id)
-            assert match.dumps() == (ROOT / "tests/released/1/folder" / name).read_bytes()
-            assert play_next(store, id, match.at(0), request_id="first") == match.at(1)
-            assert play_next(store, id, match, expected_version=match.version).version == match.version + 1
-            assert validate(store.dumps(id)).verdict == "valid"

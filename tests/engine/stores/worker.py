@@ -2,12 +2,14 @@
 
 import contextlib
 import importlib
+import itertools
 import json
 import random
 import sys
 import time
 
 from eventcore import Conflict, Match, StoreError, open_store
+from eventcore.stores import StoreUnavailable
 
 
 def say(value):
@@ -52,10 +54,47 @@ def write(address, name):
                 say(None)
 
 
+def host(address, name):
+    """Plays short games of its own for ever, and says each entry that the store acknowledged."""
+    rng, store = random.Random(name), open_store(address)
+    for id in (f"{name}-{number}" for number in itertools.count()):
+        with contextlib.suppress(StoreUnavailable):
+            store.create(id, match := Match.new("peng", rng.sample(["Red", "Blue", "Green"], 2)))
+            while not match.over:
+                if rng.random() < 0.1:
+                    match = store.resign(id, match.turn)
+                else:
+                    match = store.play(id, match.turn, rng.choice(match.legal_moves()))
+                say([id, match.version])
+                time.sleep(0.01)
+        time.sleep(0.02)
+
+
+def upgrade(address, name):
+    with open_store(address) as store:
+        say([summary.id for summary in store.find()])
+
+
+def stop_upgrading(address, name):
+    """Says so when it has indexed one game of an old database, and then waits to be killed."""
+    from eventcore.stores import _database
+
+    index_entry, calls = _database.index_entry, itertools.count()
+
+    def stop_at_the_second(*arguments):
+        if next(calls):
+            say("midway")
+            time.sleep(60)
+        return index_entry(*arguments)
+
+    _database.index_entry = stop_at_the_second
+    open_store(address)
+
+
 if __name__ == "__main__":
     task, address, name = sys.argv[1:]
     if address.startswith("postgresql"):
-        importlib.import_module("eventcore.stores._postgres")
+        importlib.import_module("eventcore.stores._postgres.backend")
     say("ready")
     sys.stdin.readline()
-    {"race": race, "write": write}[task](address, name)
+    globals()[task](address, name)

@@ -1,0 +1,1 @@
+"""A folder of ordinary logs, each written under its file lock."""

@@ -1,0 +1,36 @@
+"""The ids in a folder, page by page."""
+
+import os
+from bisect import bisect
+from time import monotonic
+
+from eventcore.stores._ids import id_of
+
+_LARGE = 1_000
+# Paging spends at most about one part in this many on reading the folder again.
+_THRIFT = 20
+
+
+class Listing:
+    """A folder has no order, so any page needs all of it read. The pages after the first share one reading.
+
+    That is only done for a large folder, and for a short while. The last page is always read afresh.
+    """
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self._kept: tuple[list[str], float] = ([], 0)
+
+    def page(self, after: str, limit: int) -> list[str]:
+        ids, fresh_until = self._kept
+        if not after or monotonic() > fresh_until or bisect(ids, after) + limit > len(ids):
+            ids = self._read()
+        start = bisect(ids, after)
+        return ids[start : start + limit]
+
+    def _read(self) -> list[str]:
+        began = monotonic()
+        with os.scandir(self._folder) as files:
+            ids = sorted(filter(None, (id_of(file.name) for file in files if file.is_file())))
+        self._kept = (ids if len(ids) > _LARGE else [], began + _THRIFT * (monotonic() - began))
+        return ids

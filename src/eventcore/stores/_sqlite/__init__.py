@@ -1,0 +1,1 @@
+"""SQLite, with a write-ahead log that is synced at every commit."""
