@@ -12,7 +12,7 @@ from eventcore_tools.console import exits, terminal
 
 COMMANDS = (
     *("replay", "validate", "diff", "explain", "ruling", "export"),
-    *("simulate", "play", "stats", "rules", "schema", "repair"),
+    *("simulate", "play", "stats", "rules", "schema", "repair", "copy"),
 )
 
 

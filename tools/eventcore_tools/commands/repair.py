@@ -6,7 +6,7 @@ from eventcore import UsageError
 from eventcore.stores import repair
 from eventcore_tools.console.terminal import say, say_json
 from eventcore_tools.inputs.arguments import Json
-from eventcore_tools.inputs.sources import stored_game, stored_games
+from eventcore_tools.inputs.sources import is_url, stored_game
 
 EXAMPLE = "eventcore repair games/table-7.jsonl"
 
@@ -15,7 +15,7 @@ def command(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A log, plain or gzipped.")], json: Json = False
 ) -> None:
     """Cut a torn last line off a log, and keep what was cut beside it."""
-    if file == "-" or stored_game(file) or stored_games(file) is not None:
+    if file == "-" or stored_game(file) or is_url(file):
         raise UsageError("Give the path of a log. A store needs no repair: it gives only whole moves.")
     done = repair(file)
     if json:

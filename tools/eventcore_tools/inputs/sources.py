@@ -28,7 +28,7 @@ def source_of(argument: str) -> str | bytes | IO[bytes]:
     """
     if stored := stored_game(argument):
         return _opened(stored[0], os.getpid(), os.getcwd()).dumps(stored[1])
-    if _is_url(argument):
+    if is_url(argument):
         raise UsageError(f"Name one game of the store, as in {label_of(argument)}#ID.")
     return sys.stdin.buffer if argument == "-" else argument
 
@@ -47,7 +47,7 @@ def read_game(argument: str) -> tuple[Report, Match]:
 
 def label_of(argument: str) -> str:
     """How output names that game: as it was given, but without a password."""
-    if not _is_url(argument):
+    if not is_url(argument):
         return argument
     from eventcore.stores import without_password
 
@@ -77,24 +77,23 @@ def stored_game(argument: str) -> tuple[str, str] | None:
 
 def stored_games(argument: str) -> Iterator[str] | None:
     """Each game of a store's URL as `STORE#ID`, to be shown only by `label_of`. None if no URL."""
-    return _listed(argument) if _is_url(argument) and not stored_game(argument) else None
+    return _listed(argument) if is_url(argument) and not stored_game(argument) else None
 
 
-def _is_url(argument: str) -> bool:
+def ids_of(store: Store) -> Iterator[str]:
+    after = None
+    while ids := store.list(after=after, limit=_PAGE):
+        yield from ids
+        after = ids[-1]
+
+
+def is_url(argument: str) -> bool:
     return bool(_URL_START.match(argument)) and not os.path.lexists(argument)
 
 
 def _listed(address: str) -> Iterator[str]:
-    from eventcore import open_store
-
-    ids: list[str] = []
-    while True:
-        # Closed between pages, as the caller may fork its workers meanwhile.
-        with open_store(address, create=False) as store:
-            ids = store.list(after=ids[-1] if ids else None, limit=_PAGE)
-        yield from (f"{address}#{id}" for id in ids)
-        if len(ids) < _PAGE:
-            return
+    for id in ids_of(_opened(address, os.getpid(), os.getcwd())):
+        yield f"{address}#{id}"
 
 
 @cache
@@ -102,6 +101,6 @@ def _opened(address: str, process: int, folder: str) -> Store:
     """One store for each address, process and working folder: a fork cannot use its parent's connections."""
     from eventcore import open_store
 
-    store = open_store(address, create=False, cache_size=0)
+    store = open_store(address, read_only=True, cache_size=0)
     atexit.register(store.close)
     return store

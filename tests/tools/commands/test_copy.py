@@ -1,0 +1,119 @@
+import gzip
+import json
+import os
+
+import pytest
+
+from eventcore import Match, open_store, to_record
+from tests.postgres import PASSWORD, cluster, execute
+from tests.stores import new_address, play_next
+from tests.support import random_game, run
+
+GAMES = {"Table 7/\u00e9": random_game(moves=5), "b": random_game("talent-show"), "c": random_game(seed="c")}
+LOGS = {id: match.dumps() for id, match in GAMES.items()}
+
+
+@pytest.fixture
+def source(tmp_path):
+    with open_store(address := new_address("sqlite", tmp_path)) as store:
+        for id, match in GAMES.items():
+            store.create(id, match)
+    return address
+
+
+def logs_in(address):
+    with open_store(address, read_only=True) as store:
+        return {id: store.dumps(id) for id in store.list()}
+
+
+def copy(*arguments, **how):
+    """The exit code, and how many games were copied, were there already and failed."""
+    done = run("copy", "--json", *arguments, **how)
+    assert PASSWORD not in done.stdout + done.stderr
+    told = json.loads(done.stdout)
+    return done.returncode, told["copied"], told["unchanged"], len(told["failed"])
+
+
+def test_games_keep_their_ids_and_bytes_through_every_kind_of_store(source, tmp_path):
+    for target in (cluster().new_store(), tmp_path / "folder", f"sqlite:///{tmp_path}/last.db"):
+        assert (copy(source, target), logs_in(target)) == ((0, 3, 0, 0), LOGS)
+        source = target
+
+
+@pytest.mark.parametrize("name", ["all.jsonl", "all.jsonl.gz"])
+def test_a_file_holds_many_logs_and_they_come_back_numbered(source, tmp_path, name):
+    file = tmp_path / name
+    assert [copy(source, file) for _ in range(2)] == [(0, 3, 0, 0), (0, 0, 3, 0)]
+    assert (gzip.decompress if name.endswith(".gz") else bytes)(file.read_bytes()) == b"".join(LOGS.values())
+    assert copy(file, tmp_path / "back") == (0, 3, 0, 0)
+    assert logs_in(tmp_path / "back") == dict(zip(["all-1", "all-2", "all-3"], LOGS.values(), strict=True))
+    assert run("copy", f"{source}#b", file).returncode == 2
+    assert (copy(f"{source}#b", file, "--force"), Match.load(file)) == ((0, 1, 0, 0), GAMES["b"])
+
+
+def test_a_copy_that_failed_midway_is_finished_by_running_it_again(source):
+    open_store(target := cluster().new_store()).close()
+    execute(target, "ALTER TABLE eventcore_lines ADD CONSTRAINT full_up CHECK (game <> 'b' OR n < 9)")
+    failed = run("copy", source, target)
+    assert (failed.returncode, list(logs_in(target))) == (3, ["Table 7/\u00e9"])
+    execute(target, "ALTER TABLE eventcore_lines DROP CONSTRAINT full_up")
+    assert (copy(source, target), logs_in(target)) == ((0, 2, 1, 0), LOGS)
+
+
+def test_running_it_again_catches_up_and_replaces_only_by_force(source, tmp_path):
+    copy(source, target := tmp_path / "folder")
+    with open_store(source) as store, open_store(target) as copied:
+        play_next(store, "Table 7/\u00e9", GAMES["Table 7/\u00e9"])
+        copied.append_ruling("b", "note", 1, by="Judge")
+    done = run("copy", source, target)
+    assert done.stdout == f"Copied 1 game to {target}. 1 was there already. 1 could not be copied.\n"
+    assert (done.returncode, "#b: " in done.stderr, "--force" in done.stderr) == (3, True, True)
+    assert logs_in(target)["b"] != LOGS["b"]
+    assert (copy(source, target, "--force"), logs_in(target)) == ((0, 1, 2, 0), logs_in(source))
+
+
+def test_a_folder_gives_all_its_games_and_names_those_that_cannot_be_copied(tmp_path):
+    (folder := tmp_path / "club/2024").mkdir(parents=True)
+    files = {
+        "torn.jsonl": LOGS["b"] + b'{"n":',
+        "two.jsonl": LOGS["b"] + LOGS["c"],
+        "Final.jsonl": LOGS["c"],
+        "2024/old.jsonl.gz": gzip.compress(LOGS["c"]),
+        "typed.txt": to_record(GAMES["c"]).encode(),
+        "notes.md": b"No game.",
+        "forged.jsonl": LOGS["c"].replace(b'"n":2,', b'"n":2,"time":"noon",'),
+        "view.jsonl": GAMES["c"].view("Red").dumps(),
+        "cut.jsonl.gz": gzip.compress(LOGS["c"])[:-30],
+    }
+    for name, content in files.items():
+        (folder.parent / name).write_bytes(content)
+    done = run("copy", "--json", "club", "sqlite:///games.db", cwd=tmp_path)
+    assert (done.returncode, {it["id"] for it in json.loads(done.stdout)["failed"]}) == (
+        1,
+        {"forged", "view", "cut"},
+    )
+    assert logs_in(f"sqlite:///{tmp_path}/games.db") == {
+        **dict.fromkeys(["torn", "two-1"], LOGS["b"]),
+        **dict.fromkeys(["two-2", "Final", "2024/old"], LOGS["c"]),
+        "typed": Match.loads(files["typed.txt"]).dumps(),
+    }
+
+
+def test_one_game_gets_the_id_that_it_is_given(source):
+    assert copy("-", f"{source}#new", input=LOGS["c"].decode()) == (0, 1, 0, 0)
+    assert logs_in(source)["new"] == LOGS["c"]
+    assert run("copy", source, f"{source}#all").returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        (["missing", "sqlite:///new.db"], 3),
+        (["sqlite:///missing.db", "new"], 3),
+        (["one.jsonl", "new.db"], 2),
+        (["one.jsonl", "one.jsonl", "--force"], 2),
+    ],
+)
+def test_a_mistake_leaves_nothing_behind(tmp_path, arguments, code):
+    (tmp_path / "one.jsonl").write_bytes(LOGS["c"])
+    assert (run("copy", *arguments, cwd=tmp_path).returncode, os.listdir(tmp_path)) == (code, ["one.jsonl"])
