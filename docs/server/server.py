@@ -22,7 +22,7 @@ from pydantic import BaseModel, Field
 import eventcore
 from eventcore import Match
 from eventcore.output import visible
-from eventcore.stores import AsyncStore, open_async_store
+from eventcore.stores import AsyncStore, StoreUnavailable, open_async_store
 
 MAX_REQUEST_BYTES = 4096
 HEARTBEAT_SECONDS = 15
@@ -174,7 +174,7 @@ async def refuse_request(request: Request, error: RequestValidationError) -> Res
 async def refuse_call(request: Request, error: eventcore.EventcoreError) -> Response:
     match error:
         case eventcore.Conflict():
-            return JSONResponse({"detail": str(error)}, 409)
+            return JSONResponse({"detail": str(error), "cause": error.cause, "version": error.version}, 409)
         case eventcore.IllegalMove(refusal=refusal):
             return JSONResponse(
                 {"detail": refusal.message, "rule": refusal.rule, "allowed": refusal.allowed}, 422
@@ -183,7 +183,9 @@ async def refuse_call(request: Request, error: eventcore.EventcoreError) -> Resp
             return JSONResponse({"detail": str(error)}, 422)
     # The rest are for the operator: they name the database, and a damaged log's may name a card.
     logging.getLogger("uvicorn.error").error("%s", error)
-    return JSONResponse({"detail": "The game cannot be reached. Send the same request again later."}, 503)
+    if isinstance(error, StoreUnavailable):
+        return JSONResponse({"detail": "The game cannot be reached. Send the same request again later."}, 503)
+    return JSONResponse({"detail": "The game cannot be served until the operator has looked at it."}, 500)
 
 
 if __name__ == "__main__":
