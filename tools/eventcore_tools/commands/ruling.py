@@ -1,8 +1,9 @@
-from typing import Annotated, Any
+from collections.abc import Mapping
+from typing import Annotated
 
 import typer
 
-from eventcore import Match, Target, UsageError, append_ruling, validate
+from eventcore import Match, RulingKind, Target, UsageError, append_ruling, validate
 from eventcore.game import unknown, words
 from eventcore_tools.console.positions import say_entry
 from eventcore_tools.console.reports import report_json, report_lines
@@ -13,9 +14,9 @@ from eventcore_tools.inputs.sources import label_of, source_of, stored_game
 
 EXAMPLE = 'eventcore ruling table-2.txt stand 14 --by Judge --reason "Nobody objected in time"'
 
-_ABOUT_AN_ENTRY = ("note", "stand", "rewind")
+_ABOUT_AN_ENTRY: tuple[RulingKind, ...] = ("note", "stand", "rewind")
 _HOW_TO_SET = "'set' takes a name, and then each fact and its value, as in 'set Red points 6'."
-_KINDS = (*_ABOUT_AN_ENTRY, "set", "award", "abandon")
+_KINDS: tuple[RulingKind, ...] = (*_ABOUT_AN_ENTRY, "set", "award", "abandon")
 
 
 def command(
@@ -44,7 +45,7 @@ def command(
     if kind not in _KINDS:
         raise UsageError(unknown("ruling", kind, _KINDS))
     about, facts = _target(file, kind, target or [])
-    ruled = _append(file, kind, about, by=by, reason=reason, **({"facts": facts} if facts else {}))
+    ruled = _append(file, kind, about, facts, by, reason)
     report = validate(source_of(file))
     if json:
         ruling = {"n": ruled.version, "text": ruled.narrate()}
@@ -91,7 +92,9 @@ def _names(file: str, given: list[str]) -> list[str]:
     return joined
 
 
-def _append(file: str, kind: Any, target: Any, **details: Any) -> Match:
+def _append(
+    file: str, kind: RulingKind, target: Target, facts: Mapping[str, str] | None, by: str, reason: str
+) -> Match:
     if file == "-":
         raise UsageError("A ruling is appended to a file, and cannot go to standard input.")
     if stored := stored_game(file):
@@ -99,5 +102,5 @@ def _append(file: str, kind: Any, target: Any, **details: Any) -> Match:
 
         url, id = stored
         with open_store(url, create=False) as store:
-            return store.append_ruling(id, kind, target, **details)
-    return append_ruling(file, kind, target, **details)
+            return store.append_ruling(id, kind, target, facts=facts, by=by, reason=reason)
+    return append_ruling(file, kind, target, facts=facts, by=by, reason=reason)
