@@ -33,6 +33,7 @@ JSON_RUNS = [
     "rules",
     "rules peng",
     "repair torn.jsonl",
+    "copy disputes copied",
 ]
 
 
