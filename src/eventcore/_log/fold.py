@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from eventcore.game import Chance, Event, Reducers
 from eventcore.game._piles import PreparedTransfer
-from eventcore.game._reducers import Reducer, parts_of
+from eventcore.game._reducers import Parts, Reducer, parts_of
 
 
 class Plan(Struct, frozen=True, gc=False):
@@ -29,6 +29,8 @@ def plan_of(evolve: Reducers[Any], initial: Any, key: Event | tuple[Any, ...]) -
     """The plan of an event. An outcome of chance may be given as `(type, seat, value)`, a cheaper key."""
     event: Event = key if isinstance(key, Event) else key[0](*key[1:])
     parts = parts_of(evolve.table[type(event)])
+    if parts.shown:
+        parts = Parts(rest=evolve.table[type(event)])
     transfer = parts.transfer and parts.transfer(event)
     prepared = initial.cards._prepare(transfer) if transfer else None
     return Plan(event, prepared, parts.rest, parts.transfer is None, int(isinstance(event, Chance)))

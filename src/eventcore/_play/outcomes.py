@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import takewhile
 from typing import Any
 
 import msgspec
@@ -14,6 +16,7 @@ from eventcore._base.text import is_number, quote, spell
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD, Entry, Outcome
 from eventcore._play.drivers import run_guided, steps_of
+from eventcore._play.showing import completed, items_of
 from eventcore.game import Chance, Draw, Event, Move, NoSuchCard, Roll
 from eventcore.game._messages import Field, fields_of, is_secret, outcome_of
 
@@ -55,6 +58,8 @@ class Trial(Struct):
     miss: Miss | None = None
     skipped: list[Placed] = msgspec.field(default_factory=list)
     """The draws for which the notes say that no card came."""
+    shown_at: dict[int, int] = msgspec.field(default_factory=dict)
+    """For the index of an event that shows a secret, the line that tells it."""
 
 
 def follow(
@@ -103,30 +108,30 @@ def run_with_outcomes(
     for placed in outcomes:
         queues[placed.outcome.seat, placed.outcome.secret].append(placed)
     trial = Trial(state, [], [], [])
+    contradicted: dict[Placed, str] = {}
 
-    def disclose(event: Event, field: Field) -> Event:
+    def disclose(state: Any, event: Event, field: Field) -> Event:
         """A secret that comes into the open is written as a reveal. That may be left out if it is known."""
         who, known = getattr(event, "seat", seat or 0), getattr(event, field.name)
         queue = queues[who, either_verb] or queues[ANY_SEAT, True]
-        if known is not None:
-            if queue and queue[0].outcome.value == str(known):
-                queue.popleft()
-            return event
-        value, line = _next(queue)
-        try:
+        written = [*takewhile(bool, (each.outcome.value for each in queue))]
+        value, taken = completed(context, state, event, field, written)
+        if field.kind == "card" and taken < min(len(written), len(items_of(known))):
+            contradicted[queue[taken]] = _not_shown(queue[taken].outcome)
+        line = max((queue.popleft().line for _ in range(taken)), default=None)
+        if line:
+            trial.shown_at[len(trial.events)] = line
+        with suppress(UnreadableMove):
             if value is not None:
-                typed = int(value) if int in field.types and is_number(value) else value
-                return context.variant.well_formed(replace(event, **{field.name: typed}), blanks=True)
-        except UnreadableMove:
-            pass
-        name = context.terms.label(who)
-        advice = f"Write it as '{name} reveals {field.name.upper()}'."
+                filled = replace(event, **{field.name: value})
+                return event if value == known else context.variant.well_formed(filled, blanks=True)
+        advice = f"Write it as '{context.terms.label(who)} reveals {field.name.upper()}'."
         raise Miss("The rules disclose a secret here.", line, impossible=False, advice=advice)
 
     def guide(state: Any, step: Event | Draw | Roll) -> Event | None:
         if isinstance(step, Event):
             for each in fields_of(type(step)):
-                step = disclose(step, each) if each.disclosed else step
+                step = disclose(state, step, each) if each.disclosed else step
             return step
         secret = is_secret(step.event)
         queue = queues[step.seat, secret or either_verb] or queues[ANY_SEAT, True]
@@ -154,11 +159,21 @@ def run_with_outcomes(
         steps = steps_of(context, state, seat, move)
         trial.state = run_guided(context.variant.reducers, steps, state, guide, trial.events)
     except NoSuchCard as error:
-        trial.miss = Miss(no_such_card(context, error), impossible=True)
+        trial.miss = Miss(
+            no_such_card(context, error), trial.shown_at.get(len(trial.events)), impossible=True
+        )
     except Miss as miss:
         trial.miss = miss
     trial.unused = sorted((placed for queue in queues.values() for placed in queue), key=lambda p: p.line)
+    wrong = next((each for each in trial.unused if each in contradicted), None)
+    if wrong and not (trial.miss and trial.miss.impossible):
+        trial.miss = Miss(contradicted[wrong], wrong.line, impossible=True)
     return trial
+
+
+def _not_shown(written: Outcome) -> str:
+    """It does not name the right card, which may be a secret still."""
+    return f"The cards that were seen earlier leave no {quote(written.value)} to be shown here."
 
 
 def _next(queue: deque[Placed]) -> tuple[str | None, int | None]:
@@ -187,8 +202,10 @@ def outcomes_of(entry: Entry) -> list[Outcome]:
             )
         kind: Any = type(event)
         for field in fields_of(kind):
-            if field.disclosed and type(value := getattr(event, field.name)) in (int, str):
-                outcomes.append(Outcome(getattr(event, "seat", entry.seat or 0), False, str(value)))
+            if field.disclosed:
+                who, values = getattr(event, "seat", entry.seat or 0), items_of(getattr(event, field.name))
+                known = takewhile(lambda each: type(each) in (int, str), values)
+                outcomes += [Outcome(who, False, str(each)) for each in known]
     return outcomes
 
 

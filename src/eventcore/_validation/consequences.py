@@ -10,6 +10,7 @@ from eventcore._log.history import Position
 from eventcore._play.drivers import run_guided, run_seeded, steps_of
 from eventcore._play.narration import describe
 from eventcore._play.outcomes import no_such_card, why_impossible
+from eventcore._play.showing import may_complete
 from eventcore.game import Chance, Draw, Event, NoSuchCard, Roll, Rule
 from eventcore.game._messages import fields_of, outcome_of
 from eventcore.game._rules import DRAW, EVENTS, SEEDED_DRAW
@@ -53,7 +54,7 @@ def confirm(context: MatchContext, position: Position, entry: Entry) -> Any:
             return None
         logged = take()
         if isinstance(step, Event):
-            if logged is None or not _agrees(step, logged):
+            if logged is None or not _agrees(context, state, step, logged):
                 raise _differs(context, step, logged)
         elif not (isinstance(logged, Chance) and _answers(logged, step)):
             raise _differs(context, step.event(step.seat, None), logged)  # type: ignore[call-arg]
@@ -74,16 +75,16 @@ def _answers(event: Event, step: Draw | Roll) -> bool:
     return type(event) is step.event and event.seat == step.seat
 
 
-def _agrees(decided: Event, logged: Event) -> bool:
+def _agrees(context: MatchContext, state: Any, decided: Event, logged: Event) -> bool:
     """Whether they are the same event, but for secrets that one of the two does not hold."""
     if type(decided) is not type(logged):
         return False
     for field in fields_of(type(decided)):
         ours, theirs = getattr(decided, field.name), getattr(logged, field.name)
         secret = field.seen_by is not None
-        if not (
-            ours == theirs or (ours is None and (secret or field.disclosed)) or (theirs is None and secret)
-        ):
+        if ours == theirs or (theirs is None and secret):
+            continue
+        if not ((secret or field.disclosed) and may_complete(context, state, decided, field, theirs)):
             return False
     return True
 

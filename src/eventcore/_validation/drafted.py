@@ -84,7 +84,9 @@ def play_draft(referee: Referee, draft: DraftEntry, hint: Hint | None = None) ->
         return _UNPLAYED
     trial, as_noted = playing.trial, draft.as_noted
     text = draft.move if isinstance(draft.move, str) else None
-    origin = referee.origins[n] = Origin(move, tuple(trial.events), tuple(trial.lines), (), draft.seat, text)
+    origin = referee.origins[n] = Origin(
+        move, tuple(trial.events), tuple(trial.lines), (), draft.seat, text, trial.shown_at
+    )
     if trial.miss or trial.unused:
         _find_fault_with_the_outcomes(referee, draft, trial, hint)
     if trial.miss:

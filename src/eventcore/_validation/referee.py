@@ -4,7 +4,7 @@
 """
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -40,6 +40,8 @@ class Origin(Struct, frozen=True):
     seat: int | None = None
     text: str | None = None
     """The move as it was typed."""
+    shown_at: Mapping[int, int] = {}
+    """For the index of an event that shows a secret, the line that tells it."""
 
 
 class Halt(Exception):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Annotated, Any, ClassVar, get_args, get_type_hints
+from typing import Annotated, Any, ClassVar, get_args, get_origin, get_type_hints
 
 from msgspec import Struct
 
@@ -25,7 +25,8 @@ class Secret:
 class Disclosed:
     """Marks a public field of an event whose value was secret until then, such as an opened bid.
 
-    In a view, `decide` yields None for it, and the engine takes the value from the log.
+    In a view, `decide` yields None for it, and the engine takes the value from the log. A tuple, such as
+    the cards of a pile, has None for each item that is not known.
     """
 
 
@@ -58,6 +59,8 @@ class Field(Struct, frozen=True):
     seen_by: tuple[str, ...] | None
     disclosed: bool
     types: tuple[Any, ...]
+    many: bool
+    """Whether it is a tuple."""
 
 
 @cache
@@ -97,4 +100,5 @@ def _field(name: str, parts: tuple[Any, ...]) -> Field:
         seen_by=next((part.seen_by for part in parts if isinstance(part, Secret)), None),
         disclosed=any(part is Disclosed or isinstance(part, Disclosed) for part in parts),
         types=tuple(part for part in parts if isinstance(part, type)),
+        many=any(get_origin(part) is tuple for part in parts),
     )

@@ -45,11 +45,15 @@ class Pile:
 
 
 class HoldsOnly(Struct, frozen=True):
-    """What a move discloses: it is legal, by `rule`, only if the pile holds no cards but these."""
+    """What a move discloses: it is legal, by `rule`, only if the pile holds no cards but these.
+
+    `label` says that in a few words, such as "no spades", for findings to use in place of the cards.
+    """
 
     pile: Pile
     cards: tuple[str, ...]
     rule: Rule
+    label: str | None = None
 
 
 class NoSuchCard(EventcoreError, LookupError):
@@ -191,12 +195,12 @@ class Piles(Struct, frozen=True, gc=False):
         pools = self._joined(source, target, 0) if row > self._layout.seen else self._pools
         return Piles(self._layout, self._counts, pools)._shift(row, source, target)
 
-    def show(self, pile: Pile, cards: Iterable[str]) -> Piles:
-        """Takes note that the pile holds all these cards at once. Raises NoSuchCard if it cannot."""
+    def show(self, pile: Pile, cards: Iterable[str | None]) -> Piles:
+        """Takes note that the pile holds all these cards at once, but for None. Raises NoSuchCard."""
         layout, pool = self._layout, self._pool(pile)
         others, found, unseen = self._row(pile), 0, layout.row_of((None,))
         counts = self._counts
-        for card in cards:
+        for card in filter(None, cards):
             one = 1 << layout.place[card]
             if layout.count(others, card):
                 others -= one

@@ -1,25 +1,29 @@
 """`evolve`: what each type of event does to the state."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore.game._messages import Event
-from eventcore.game._piles import Transfer
+from eventcore.game._piles import Pile, Transfer
 
 S = TypeVar("S")
 E = TypeVar("E", bound=Event)
 
 Reducer = Callable[[Any, Any], Any]
 
+# A card or several, with None for what was not seen, and the pile in which they lie.
+Shown = tuple[str | Sequence[str | None] | None, Pile]
+
 
 class Parts(Struct, frozen=True):
-    """What an event does: it may move a card, and it may change the rest of the state."""
+    """What an event does: it may show cards, move a card, and change the rest of the state, in that order."""
 
-    transfer: Callable[[Any], Transfer | None] | None
-    rest: Reducer | None
+    shown: Callable[[Any], Shown] | None = None
+    transfer: Callable[[Any], Transfer | None] | None = None
+    rest: Reducer | None = None
 
 
 class Reducers(Generic[S]):
@@ -32,8 +36,7 @@ class Reducers(Generic[S]):
         """Decorates the reducer of these events: `(state, event) -> state`."""
 
         def register(reducer: Callable[[S, E], S]) -> Callable[[S, E], S]:
-            for event in events:
-                self.table[event] = _joined(parts_of(self.table.get(event)).transfer, reducer)
+            self._give(events, rest=reducer)
             return reducer
 
         return register
@@ -49,28 +52,48 @@ class Reducers(Generic[S]):
         """
 
         def register(transfer: Callable[[E], Transfer | None]) -> Callable[[E], Transfer | None]:
-            for event in events:
-                self.table[event] = _joined(transfer, parts_of(self.table.get(event)).rest)
+            self._give(events, transfer=transfer)
             return transfer
+
+        return register
+
+    def shows(self, *events: type[Event]) -> Callable[[Callable[[E], Shown]], Callable[[E], Shown]]:
+        """Decorates a function that says which cards these events show: `(event) -> (card or cards, pile)`.
+
+        The cards stay where they are, and are no longer unseen to those who see the event's field.
+        """
+
+        def register(shown: Callable[[E], Shown]) -> Callable[[E], Shown]:
+            self._give(events, shown=shown)
+            return shown
 
         return register
 
     def __call__(self, state: S, event: Event) -> S:
         return self.table[type(event)](state, event)
 
+    def _give(self, events: Sequence[type[Event]], **part: Any) -> None:
+        for event in events:
+            self.table[event] = _joined(replace(parts_of(self.table.get(event)), **part))
 
-def _joined(transfer: Callable[[Any], Transfer | None] | None, rest: Reducer | None) -> Any:
-    if transfer is None:
+
+def _joined(parts: Parts) -> Any:
+    shown, transfer, rest = parts.shown, parts.transfer, parts.rest
+    if shown is None and transfer is None:
         return rest
 
     def whole(state: Any, event: Event) -> Any:
-        if moved := transfer(event):
+        if shown is not None:
+            cards, pile = shown(event)
+            cards = (cards,) if isinstance(cards, str) else cards or ()
+            state = replace(state, cards=state.cards.show(pile, cards))
+        if transfer is not None and (moved := transfer(event)):
             state = replace(state, cards=state.cards.move(*moved))
         return state if rest is None else rest(state, event)
 
-    vars(whole)["parts"] = Parts(transfer, rest)
+    vars(whole)["parts"] = parts
     return whole
 
 
 def parts_of(reducer: Reducer | None) -> Parts:
-    return getattr(reducer, "parts", None) or Parts(None, reducer)
+    return getattr(reducer, "parts", None) or Parts(rest=reducer)

@@ -67,7 +67,7 @@ class Unfollowed(Piles, frozen=True):
     def move_all(self, source: Pile, target: Pile) -> Piles:
         return self.move(None, source, target)
 
-    def show(self, pile: Pile, cards: Iterable[str]) -> Piles:
+    def show(self, pile: Pile, cards: Iterable[str | None]) -> Piles:
         return self
 
     def _pick(self, pile: Pile, chooser: _Chooser, number: int) -> str | None:

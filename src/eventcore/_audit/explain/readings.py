@@ -61,9 +61,9 @@ def _conditions(context: MatchContext, state: Any, seat: int, move: Move) -> lis
 
 
 def _only_if(context: MatchContext, needed: Sequence[HoldsOnly]) -> str:
+    cards = (told.label or f"nothing but {listing(told.cards, 'or')}" for told in needed)
     clauses = (
-        f"{told.pile.describe(context.names)} holds nothing but {listing(told.cards, 'or')}"
-        for told in needed
+        f"{told.pile.describe(context.names)} holds {each}" for told, each in zip(needed, cards, strict=True)
     )
     return f"It would be legal only if {listing(clauses)}."
 

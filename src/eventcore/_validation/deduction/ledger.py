@@ -117,9 +117,9 @@ class Traced(Piles, frozen=True):
     def move_all(self, source: Pile, target: Pile) -> Piles:
         return self._noting([Merges(source, target)], Piles.move_all(self._plain(), source, target))
 
-    def show(self, pile: Pile, cards: Iterable[str]) -> Piles:
-        cards = tuple(cards)
-        return self._noting(holding(pile, cards), Piles.show(self._plain(), pile, cards))
+    def show(self, pile: Pile, cards: Iterable[str | None]) -> Piles:
+        seen = tuple(filter(None, cards))
+        return self._noting(holding(pile, seen), Piles.show(self._plain(), pile, seen))
 
     def may_hold(self, pile: Pile, card: str) -> bool:
         if not (possible := Piles.may_hold(self, pile, card)):

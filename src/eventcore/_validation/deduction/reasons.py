@@ -23,7 +23,8 @@ def what_cannot_be(context: MatchContext, conflict: Conflict) -> str:
     step, what = conflict.steps[0], conflict.seen.what
     pile = _pile_of(step).describe(context.names)
     if isinstance(what, HoldsOnly):
-        return f"{what_was_disclosed(context, conflict.seen)}, but it holds another card."
+        fault = "that cannot be so" if what.label else "it holds another card"
+        return f"{what_was_disclosed(context, conflict.seen)}, but {fault}."
     if isinstance(what, Event):
         return f"{describe(context, what)}, but no {_cards(named_by(step), 'or')} is in {pile}."
     return f"{_clause(context, step, what)}, but {pile} cannot hold that."
@@ -31,8 +32,11 @@ def what_cannot_be(context: MatchContext, conflict: Conflict) -> str:
 
 def what_was_disclosed(context: MatchContext, seen: Sighting) -> str:
     assert isinstance(seen.what, HoldsOnly)
-    pile = seen.what.pile.describe(context.names)
-    return f"That move needs {pile} to hold only {_cards(seen.what.cards, 'or')}"
+    return f"That move needs {_needed(context, seen.what)}"
+
+
+def _needed(context: MatchContext, told: HoldsOnly) -> str:
+    return f"{told.pile.describe(context.names)} to hold {told.label or 'only ' + _cards(told.cards, 'or')}"
 
 
 def why_impossible(context: MatchContext, conflict: Conflict, budget: Budget) -> str:
@@ -152,7 +156,7 @@ def _clause(context: MatchContext, step: Step, what: Event | Claim | HoldsOnly) 
     if isinstance(what, Check):
         return f"{context.names[what.seat]}'s {what.fact} is claimed to be {spell(what.value)}"
     if isinstance(what, HoldsOnly):
-        return f"a move needs {what.pile.describe(context.names)} to hold only {_cards(what.cards, 'or')}"
+        return f"a move needs {_needed(context, what)}"
     if isinstance(what, Chance) or not isinstance(step, Passes):
         return describe(context, what)
     card = "an unseen card" if step.card is None else quote(step.card)

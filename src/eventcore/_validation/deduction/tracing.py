@@ -134,13 +134,16 @@ class Tracer:
         lines = iter(origin.outcome_lines)
         # What follows from a reveal is known only from the reveal's line on.
         known_at, phase = self._line(n), _MOVE
-        for event in origin.events:
+        for index, event in enumerate(origin.events):
             self._state = fold(plans, self._state, (event,))[0]
             line = known_at
             if isinstance(event, Chance):
                 line, phase = next(lines, None) or self._line(n), _CHANCE
                 if not is_secret(type(event)):
                     known_at = max(known_at, line)
+            elif index in origin.shown_at:
+                line, phase = origin.shown_at[index], _CHANCE
+                known_at = max(known_at, line)
             if taken:
                 seen = Sighting(
                     n, line, (0, line, phase), event, DRAW, mover=mover if phase == _MOVE else None
