@@ -7,7 +7,19 @@ from eventcore._base.limits import LISTED_MOVES as MAX_LISTED_MOVES
 from eventcore._base.limits import SPACES as MAX_SPACES
 from eventcore._base.memo import Memo
 from eventcore._base.text import Words, listing, name_fault, quote, unknown, words
-from eventcore.game._game import Components, Draw, Fact, Game, Notation, Roll, Scoring, Setup, Steps, put
+from eventcore.game._game import (
+    Components,
+    Draw,
+    Fact,
+    Game,
+    Notation,
+    Roll,
+    Scene,
+    Scoring,
+    Setup,
+    Steps,
+    put,
+)
 from eventcore.game._messages import Card, Chance, Disclosed, Event, Move, Named, Seat, Secret, SecretCard
 from eventcore.game._piles import HoldsOnly, NoSuchCard, Pile, Piles, Transfer
 from eventcore.game._reducers import Reducers
@@ -41,6 +53,7 @@ __all__ = [
     "Refusal",
     "Roll",
     "Rule",
+    "Scene",
     "Scoring",
     "Seat",
     "Secret",

@@ -2,7 +2,7 @@
 
 import os
 
-from eventcore.game import Components, Game
+from eventcore.game import Components, Game, Scene
 
 from . import components, mishaps, notation, picture, rulebook, rules, state, workings
 from .events import Pop, Walk
@@ -10,11 +10,15 @@ from .events import Pop, Walk
 __all__ = ["GAME", "Pop", "Walk"]
 
 
-def _drawing(table: state.Table, names: tuple[str, ...]) -> str:
+def _scene(scene: Scene[state.Table]) -> str:
     # Imported on first use, as most commands draw nothing.
     from .drawing import drawing
 
-    return drawing(table, names)
+    return drawing(scene)
+
+
+def _drawing(table: state.Table, names: tuple[str, ...]) -> str:
+    return _scene(Scene(table, names, rules.to_move(table), rules.winners(table)))
 
 
 GAME = Game(
@@ -46,6 +50,8 @@ GAME = Game(
     standings=notation.standings,
     picture=picture.picture,
     drawing=_drawing,
+    scene=_scene,
+    commentary=workings.commentary,
     progress=workings.progress,
     workings=workings.workings,
     all_moves=notation.all_moves,

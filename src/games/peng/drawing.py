@@ -6,13 +6,18 @@ from functools import lru_cache
 from html import escape
 from itertools import pairwise
 
+from msgspec import Struct
+
+from eventcore.game import Scene
 from eventcore.output import seat_colours
 
 from .. import _art as art
 from .._art import INK, PAPER, WIDTH, at, group, part, text
 from .components import POP_CARD, Board, is_refill, value
 from .layout import Layout, Spot, lay_out
+from .marks import over_the_track, way_of
 from .state import DECK, DISCARD, HANDS, Hedgehog, Table
+from .workings import Way
 
 _STATION = "#8fdcd6"
 _TILE_WIDTH, _TILE_HEIGHT, _GAP = 205, 64, 6
@@ -20,14 +25,24 @@ _BURST = "M0-11 3-5 9-8 6-1 11 3 4 4 4 11-1 6-7 10-6 3-11 0-5-3-7-9-2-6Z"
 _SPINES = "M9 0H-12l-3-5 3-1-3-5h4l-1-6 5 2 1-6 4 4 3-5 2 5 5-2-1 5 4 1-2 4Z"
 
 
-def drawing(table: Table, names: tuple[str, ...]) -> str:
-    layout, track = _track(table.race.board)
+class _Track(Struct, frozen=True):
+    """`roads` has the outline of the road between each two points that are next to each other."""
+
+    layout: Layout
+    roads: dict[tuple[Spot, Spot], str]
+    ground: str
+    spaces: str
+
+
+def drawing(scene: Scene[Table]) -> str:
+    table, names, track = scene.state, scene.names, _track(scene.state.race.board)
+    layout = track.layout
     colours = seat_colours(names)
     players = [
         at(
             2 + seat % 2 * (_TILE_WIDTH + _GAP),
             layout.height + _GAP + seat // 2 * (_TILE_HEIGHT + _GAP),
-            _player(table, seat, names[seat], colours[seat]),
+            _player(scene, seat, colours[seat]),
         )
         for seat in range(len(names))
     ]
@@ -36,7 +51,15 @@ def drawing(table: Table, names: tuple[str, ...]) -> str:
     piles = piles if table.cards.followed else "Cards are not followed"
     swatch = f'<rect y="-11" width="14" height="14" rx="2" fill="{_STATION}" stroke="{INK}"/>'
     key = at(4, foot, swatch, art.aside(20, 0, "Filling station"))
-    parts = [track, *_hedgehogs(table, layout, colours), *players, key]
+    trail = "" if scene.seat is None else _trail(track, way_of(scene), colours[scene.seat])
+    parts = [
+        *(track.ground, trail, track.spaces),
+        art.overlay(*_ghosts(scene, layout, colours)),
+        *_hedgehogs(table, layout, colours),
+        *players,
+        art.overlay(*over_the_track(scene, layout, colours)),
+        key,
+    ]
     title = " ".join(
         f"{names[seat]} is on {each.space} {'with' if each.has_balloon else 'without'} a balloon."
         for seat, each in _on_the_board(table)
@@ -45,36 +68,57 @@ def drawing(table: Table, names: tuple[str, ...]) -> str:
 
 
 @lru_cache(maxsize=8)
-def _track(board: Board) -> tuple[Layout, str]:
+def _track(board: Board) -> _Track:
     half = max(map(_half_width, board.spaces))
     margin = 49 if half <= 22 else half + 38
     layout = lay_out(board, 8 if half <= 22 else (WIDTH - 2 * margin) // (2 * half + 10) + 1, margin)
-    roads = "".join(_roads(layout))
+    roads = dict(_roads(layout))
     arrows = "".join(arrow for road in layout.roads for arrow in _arrows(road))
     kinds = dict.fromkeys(board.stations, "station") | {board.finish: "finish"}
     spaces = (_space(spot, name, kinds.get(name, "")) for name, spot in layout.spaces.items())
-    return layout, group(
+    ground = group(
         f'<rect width="{WIDTH}" height="{layout.height}" rx="12" fill="#63b25f" fill-opacity=".17"/>',
-        f'<path d="{roads}" fill="none" stroke="#c9a263" stroke-opacity=".6" stroke-width="12"/>',
+        f'<path d="{"".join(roads.values())}" fill="none" stroke="#c9a263" stroke-opacity=".6" '
+        'stroke-width="12"/>',
         f'<path d="{arrows}" fill="none" stroke="currentColor" stroke-opacity=".55" stroke-width="1.5"/>',
-        *spaces,
-        _flag(layout.spaces[board.finish], _half_width(board.finish)),
+    )
+    flag = _flag(layout.spaces[board.finish], _half_width(board.finish))
+    return _Track(layout, roads, ground, group(*spaces, flag))
+
+
+def _trail(track: _Track, way: Way, colour: str) -> str:
+    """The road that was walked, and a halo round each of its spaces."""
+    spots, stretches = [track.layout.spaces[space] for space in way], list[str]()
+    for pair in dict.fromkeys(map(frozenset, pairwise(spots))):
+        between = [_between(road, pair) for road in track.layout.roads if pair.issubset(road)]
+        shortest = min(between, key=len)
+        stretches += (track.roads[step] for step in pairwise(shortest))
+    halos = "".join(f"M{spot.x} {spot.y}h.1" for spot in spots)
+    return group(
+        f'<path d="{"".join(stretches)}" fill="none" stroke="{colour}" stroke-width="12"/>',
+        f'<path d="{halos}" stroke="{colour}" stroke-width="33"/>',
     )
 
 
-def _roads(layout: Layout) -> Iterator[str]:
+def _between(road: list[Spot], ends: frozenset[Spot]) -> list[Spot]:
+    first, last = sorted(map(road.index, ends))
+    return road[first : last + 1]
+
+
+def _roads(layout: Layout) -> Iterator[tuple[tuple[Spot, Spot], str]]:
     bends: defaultdict[int, list[tuple[Spot, Spot]]] = defaultdict(list)
     for a, b in (step for road in layout.roads for step in pairwise(road)):
         x, y = (a.x + b.x) // 2, (a.y + b.y) // 2
         if a.row == b.row:
-            yield f"M{a.x} {a.y}" + (f"H{b.x}" if a.y == b.y else f"C{x} {a.y} {x} {b.y} {b.x} {b.y}")
+            line = f"H{b.x}" if a.y == b.y else f"C{x} {a.y} {x} {b.y} {b.x} {b.y}"
+            yield (a, b), f"M{a.x} {a.y}{line}"
         elif a.x == b.x:
             bends[a.row].append((a, b))
         else:
-            yield f"M{a.x} {a.y}C{a.x} {y} {b.x} {y} {b.x} {b.y}"
+            yield (a, b), f"M{a.x} {a.y}C{a.x} {y} {b.x} {y} {b.x} {b.y}"
     for nest in bends.values():
         for depth, (a, b) in enumerate(sorted(nest, key=lambda bend: (bend[0].y, -bend[1].y))):
-            yield _bend(a, b, 10 + depth * min(16, 28 // (len(nest) - 1)) if len(nest) > 1 else 20)
+            yield (a, b), _bend(a, b, 10 + depth * min(16, 28 // (len(nest) - 1)) if len(nest) > 1 else 20)
 
 
 def _bend(a: Spot, b: Spot, inset: int) -> str:
@@ -136,6 +180,16 @@ def _hedgehogs(table: Table, layout: Layout, colours: tuple[str, ...]) -> Iterat
         yield at(x, spot.y - 13, part(_target(seat), figure))
 
 
+def _ghosts(scene: Scene[Table], layout: Layout, colours: tuple[str, ...]) -> Iterator[str]:
+    """A faint hedgehog where one stood before the last entry."""
+    for seat, hedgehog in _on_the_board(scene.before) if scene.before else ():
+        if hedgehog.space != scene.state.hedgehogs[seat].space or seat in scene.state.left:
+            spot = layout.spaces[hedgehog.space]
+            facing = spot.heading if hedgehog.has_balloon else -spot.heading
+            figure = _hedgehog(seat, colours[seat], facing, hedgehog.has_balloon)
+            yield at(spot.x, spot.y - 13, f'<g opacity=".3">{figure}</g>')
+
+
 def _target(seat: int) -> dict[str, object]:
     return {"seat": seat, "move": "pop", "target": seat}
 
@@ -158,19 +212,20 @@ def _balloon(x: float, y: float, colour: str) -> str:
     )
 
 
-def _player(table: Table, seat: int, name: str, colour: str) -> str:
-    hedgehog, has_turn = table.hedgehogs[seat], table.winner is None and table.turn == seat
-    state = "wins!" if table.winner == seat else "has a balloon" if hedgehog.has_balloon else "no balloon"
+def _player(scene: Scene[Table], seat: int, colour: str) -> str:
+    table, hedgehog = scene.state, scene.state.hedgehogs[seat]
+    state = "wins!" if seat in scene.winners else "has a balloon" if hedgehog.has_balloon else "no balloon"
     place = f"on {art.fitted(hedgehog.space, 6.5)}"
     if seat in table.left:
-        place, state = "has left", ""
+        place, state = "has left", "wins!" * (seat in scene.winners)
     return part(
         _target(seat),
-        group(art.tile(_TILE_WIDTH, _TILE_HEIGHT, ringed=has_turn or table.winner == seat)),
-        art.nameplate(seat, name, colour, 76),
+        group(art.tile(_TILE_WIDTH, _TILE_HEIGHT, ringed=seat in (*scene.to_move, *scene.winners))),
+        art.nameplate(seat, scene.names, colour, 76),
         group(art.aside(9, 41, place)),
         group(art.aside(9, 56, state)),
         at(111, 14, art.fan(table.cards[HANDS[seat]], _card_in_hand, 87)),
+        at(_TILE_WIDTH - 8, 0, art.role(scene, seat, colour)),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from eventcore.game import Seat
+from eventcore.game import Scene, Seat
 
 from .components import Board, is_refill, value
 from .events import Pop, Walk
@@ -13,6 +13,7 @@ from .state import Table
 
 # A board can fork so often that its ways are beyond counting.
 _MOST_WAYS = 8
+_MOST_TRIED = 200
 
 Way = tuple[str, ...]
 
@@ -35,6 +36,51 @@ def workings(table: Table, seat: Seat, move: Walk | Pop, names: tuple[str, ...])
         yield f"The card gives a new balloon on the spot, at {hedgehog.space}."
     else:
         yield from islice(_returns(table, seat, move.card), _MOST_WAYS)
+
+
+def commentary(scene: Scene[Table]) -> Iterator[str]:
+    table, seat, move = scene.before, scene.seat, scene.move
+    if table is None or seat is None or not isinstance(move, Walk):
+        return
+    board, hedgehog = table.race.board, table.hedgehogs[seat]
+    ways = ways_taken(table, seat, move)
+    if not ways or len(way := ways[0]) == 1:
+        return
+    if hedgehog.has_balloon or is_refill(move.card):
+        told = f"Forward {_counted(way)}"
+    else:
+        turn = next((step for step, space in enumerate(way) if board.is_station(space)), len(way))
+        onward = f", then forward {_counted(way[turn:])}" if way[turn + 1 :] else ""
+        told = f"Back {_counted(way[: turn + 1])}{onward}"
+    yield f"{told}{', or by another way' * (len(ways) > 1)}."
+
+
+def ways_taken(table: Table, seat: Seat, move: Walk) -> list[Way]:
+    """The ways by which the card leads to where the move ends. There is none for a miscount."""
+    board, hedgehog, points = table.race.board, table.hedgehogs[seat], value(move.card)
+    with_balloon = ROUTES[table.race, hedgehog][move.card].ends.get(move.to)
+    if with_balloon is None:
+        return []
+    if hedgehog.has_balloon or (is_refill(move.card) and table.race.refill == "moves"):
+        ways = _forward(board, (hedgehog.space,), points)
+    elif is_refill(move.card):
+        return [(hedgehog.space,)]
+    else:
+        back = islice(_back(board, (hedgehog.space,), points), _MOST_TRIED)
+        ways = (
+            way
+            for each in back
+            if board.is_station(each[-1]) == with_balloon
+            for way in _onward(table, each, points - (len(each) - 1))
+        )
+    return [*dict.fromkeys(way for way in islice(ways, _MOST_TRIED) if way[-1] == move.to)]
+
+
+def _onward(table: Table, back: Way, left: int) -> Iterator[Way]:
+    """The way back, with each way on that the points which are left allow."""
+    choices = {"all_or_none": {0, left}, "any": range(left + 1), "all": {left}}[table.race.leftover]
+    for points in sorted(choices):
+        yield from _forward(table.race.board, back, points)
 
 
 def _standing(table: Table, seat: Seat, names: tuple[str, ...]) -> str:

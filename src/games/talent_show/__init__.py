@@ -2,7 +2,7 @@
 
 import os
 
-from eventcore.game import Components, Game
+from eventcore.game import Components, Game, Scene
 
 from . import components, mishaps, notation, picture, rounds, rulebook, rules, state, workings
 from .events import Pass, Perform, Recruit, Remove, Score, Step
@@ -10,11 +10,15 @@ from .events import Pass, Perform, Recruit, Remove, Score, Step
 __all__ = ["GAME", "Pass", "Perform", "Recruit", "Remove", "Score", "Step"]
 
 
-def _drawing(table: state.Table, names: tuple[str, ...]) -> str:
+def _scene(scene: Scene[state.Table]) -> str:
     # Imported on first use, as most commands draw nothing.
     from .drawing import drawing
 
-    return drawing(table, names)
+    return drawing(scene)
+
+
+def _drawing(table: state.Table, names: tuple[str, ...]) -> str:
+    return _scene(Scene(table, names, rules.to_move(table), rules.winners(table)))
 
 
 GAME = Game(
@@ -44,6 +48,9 @@ GAME = Game(
     standings=notation.standings,
     picture=picture.picture,
     drawing=_drawing,
+    scene=_scene,
+    commentary=workings.commentary,
+    heading=workings.heading,
     progress=workings.progress,
     workings=workings.workings,
     all_moves=notation.all_moves,

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from functools import partial
 
-from eventcore.game import Pile
+from eventcore.game import Pile, Scene
 from eventcore.output import seat_colours
 
 from .. import _art as art
 from .._art import INK, PAPER, WIDTH, aside, at, group, part, text
 from .components import GOAL, Icon
+from .events import Recruit, WonRound
 from .rules import cost, total
-from .state import BOX, DECKS, DISCARDS, HANDS, MARKET, STAGES, Show, Table
+from .state import BOX, DECKS, DISCARDS, HANDS, MARKET, Show, Table
+from .workings import tied_with_the_winner
 
 _GOLD = "#f6cf4f"
 _COLUMNS, _PITCH, _ROW = 17, 24, 54
@@ -22,13 +24,14 @@ _ICON_KEY = "For the leader: + coins, \u00d7 a removal"
 _MEEPLE = "M0-9a3 3 0 0 1 2 5.5L8-1 7 1.5 3.5 1 7 8H2L0 4-2 8H-7L-3.5 1-7 1.5-8-1-2-3.5A3 3 0 0 1 0-9Z"
 
 
-def drawing(table: Table, names: tuple[str, ...]) -> str:
+def drawing(scene: Scene[Table]) -> str:
+    table, names = scene.state, scene.names
     show, colours = table.show, seat_colours(names)
-    market, market_height = _market(table)
+    market, market_height = _market(scene, colours)
     top = _TRACK_HEIGHT + 28 + market_height + 18
     titles = (aside(_HAND_X + 1, top - 6, "Hand"), aside(_STAGE_X + 1, top - 6, "In play"))
     seats = [
-        at(1, top + place * _SEAT_HEIGHT, _seat(table, seat, names[seat], colours[seat]))
+        at(1, top + place * _SEAT_HEIGHT, _seat(scene, seat, colours[seat]))
         for place, seat in enumerate(show.clockwise)
     ]
     foot = top + len(seats) * _SEAT_HEIGHT + 12
@@ -36,6 +39,7 @@ def drawing(table: Table, names: tuple[str, ...]) -> str:
     key = aside(WIDTH - 4, _TRACK_HEIGHT + 15, _ICON_KEY, "end") if show.icons else ""
     parts = [
         _track(table),
+        art.overlay(*_trails(scene, colours)),
         *_markers(table, colours),
         group(aside(4, _TRACK_HEIGHT + 20, "Market"), key),
         at(4, _TRACK_HEIGHT + 28, market),
@@ -82,6 +86,18 @@ def _cross(x: float, y: float, arm: float) -> str:
     return f'<path d="{strokes}" stroke="#b3261e" stroke-width="2"/>'
 
 
+def _trails(scene: Scene[Table], colours: tuple[str, ...]) -> Iterator[str]:
+    """For each marker that the last entry moved: a faint one where it stood, and the spaces on its way."""
+    for seat, start in enumerate(scene.before.points if scene.before else ()):
+        if (end := scene.state.points[seat]) != start:
+            paint = f'fill="{colours[seat]}" fill-opacity=".3" stroke="{colours[seat]}" stroke-width="2.5"'
+            frame = group(f'<rect x="-11" y="-11" width="22" height="22" rx="5" {paint}/>')
+            way = range(start + 1, end + 1) if start < end else range(end, start)
+            yield from (at(*_spot(space), frame) for space in way)
+            x, y = _spot(start)
+            yield at(x, y - 21, f'<g opacity=".4">{art.badge(seat, colours[seat])}</g>')
+
+
 def _markers(table: Table, colours: tuple[str, ...]) -> Iterator[str]:
     """A pin for each seat. Heads that would cover each other lean aside."""
     spots = [_spot(points) for points in table.points]
@@ -101,8 +117,9 @@ def _markers(table: Table, colours: tuple[str, ...]) -> Iterator[str]:
         yield at(heads[seat], y - 29, group(art.badge(seat, colours[seat])))
 
 
-def _market(table: Table) -> tuple[str, int]:
+def _market(scene: Scene[Table], colours: tuple[str, ...]) -> tuple[str, int]:
     """Every performer with its cost and the copies left, and the height that they take."""
+    table = scene.state
     kinds, stock = table.show.kinds, table.cards[MARKET]
     on_sale = sorted((kind.value, card) for card, kind in kinds.items() if kind.cost is not None)
     named = any(len(card) > 3 for _, card in on_sale)
@@ -115,8 +132,15 @@ def _market(table: Table) -> tuple[str, int]:
         row, column = divmod(place, columns)
         faded = f'<g opacity="{1 if left else 0.35}">{"".join(offer)}</g>'
         shown = part({"pile": "market", "card": card, "move": "recruit"}, faded)
+        if scene.seat is not None and scene.move == Recruit(card):
+            shown = _glow(art.CARD_WIDTH, art.FAULT if scene.fault else colours[scene.seat]) + shown
         offers.append(at(column * (WIDTH // columns), row * _OFFER_HEIGHT, shown))
     return "".join(offers), -(-len(on_sale) // columns) * _OFFER_HEIGHT
+
+
+def _glow(width: float, colour: str) -> str:
+    """What lies behind cards to light them."""
+    return group(f'<rect x="-3.5" y="-3.5" width="{width + 7:g}" height="43" rx="7" fill="{colour}"/>')
 
 
 def _coin(x: int, y: int, amount: object) -> str:
@@ -141,24 +165,37 @@ def _count(table: Table, pile: Pile) -> int | str:
     return table.cards.size(pile) if table.cards.followed else "?"
 
 
-def _seat(table: Table, seat: int, name: str, colour: str) -> str:
-    cards, draw, points = table.cards, partial(_card, table.show), table.points[seat]
-    standing = "wins!" if seat == table.winner else f"{points} point{'s' * (points != 1)}"
-    standing = "has left" if seat in table.left else standing
+def _seat(scene: Scene[Table], seat: int, colour: str) -> str:
+    table, points = scene.state, scene.state.points[seat]
+    standing = "has left" if seat in table.left else f"{points} point{'s' * (points != 1)}"
     parts = [
-        group(art.tile(WIDTH - 2, _SEAT_HEIGHT - 5, ringed=seat in (table.turn, table.winner))),
-        art.nameplate(seat, name, colour, 84),
-        group(aside(9, 43, standing)),
+        group(art.tile(WIDTH - 2, _SEAT_HEIGHT - 5, ringed=seat in (*scene.to_move, *scene.winners))),
+        art.nameplate(seat, scene.names, colour, 84),
+        group(aside(9, 43, "wins!" if seat in scene.winners else standing)),
         "" if seat == table.show.olaf else _coin(88, 39, table.coins[seat]),
-        at(_HAND_X, 7.5, art.fan(cards[HANDS[seat]], partial(_card_in_hand, table.show), 87)),
-        group(aside(_PILES_X, 22, f"deck {_count(table, DECKS[seat])}")),
-        group(aside(_PILES_X, 38, f"discard {_count(table, DISCARDS[seat])}")),
+        at(_HAND_X, 7.5, art.fan(table.cards[HANDS[seat]], partial(_card_in_hand, table.show), 87)),
+        group(aside(_PILES_X, 24, f"deck {_count(table, DECKS[seat])}")),
+        group(aside(_PILES_X, 40, f"discard {_count(table, DISCARDS[seat])}")),
+        at(_HAND_X - 24, 0, art.role(scene, seat, colour)),
+        *_act(scene, seat),
     ]
-    if acts := table.acts[seat]:
-        # Cards that were put away stay faintly in sight until the round is over.
-        faded = f'<g opacity="{1 if cards.size(STAGES[seat]) else 0.4}">{art.fan(acts, draw, 66)}</g>'
-        added = aside(min(30 * len(acts), 69), 22, f"= {total(table, seat)}") if len(acts) > 1 else ""
-        parts.append(at(_STAGE_X, 7.5, faded, group(added)))
     if seat == table.meeple:
         parts.append(at(125, 17, f'<title>Holds the meeple</title><path d="{_MEEPLE}"/>'))
     return part({"seat": seat}, *parts)
+
+
+def _act(scene: Scene[Table], seat: int) -> Iterator[str]:
+    """What a seat has performed stays in sight until the round is over. The winning cards are lit."""
+    table = scene.state
+    if not (acts := table.acts[seat]):
+        return
+    # Olaf's winning card may end the game before anybody is asked for a reward.
+    decided = table.phase != "perform" or any(isinstance(each, WonRound) for each in scene.events)
+    wins, width = decided and seat == table.meeple, min(30 * len(acts) - 3, 66)
+    cards = art.fan(acts, partial(_card, table.show), 66)
+    added = aside(width + 6, 22, f"= {total(table, seat)}") if len(acts) > 1 else ""
+    shown = f'<g opacity="{0.5 if decided and not wins else 1}">{cards}</g>'
+    yield at(_STAGE_X, 7.5, _glow(width, _GOLD) if wins else "", shown, group(added))
+    if wins:
+        won = "wins the tie" if tied_with_the_winner(table) else "wins the round"
+        yield at(WIDTH - 10, 0, art.tab(won, _GOLD))

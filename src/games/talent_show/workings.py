@@ -1,17 +1,37 @@
 """The sums of a round, as a judge would do them aloud."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from eventcore.game import Seat
+from eventcore.game import Event, Scene, Seat, listing
 
 from .components import GOAL, STEP_COST
-from .events import AnyMove, Perform, Recruit, Score, Step
+from .events import AnyMove, Perform, Recruit, RoundEnded, Score, Step, WonRound
 from .rules import cost, total
 from .state import MARKET, Table
 
 
 def progress(table: Table, seat: Seat) -> float:
     return min(table.points[seat] / GOAL, 1.0)
+
+
+def heading(table: Table, happened: Mapping[type[Event], int]) -> str:
+    return f"Round {happened.get(RoundEnded, 0) + 1}"
+
+
+def tied_with_the_winner(table: Table) -> list[Seat]:
+    """Once a round is won: the other seats with the same total."""
+    others, best = table.show.around[table.meeple][1:], total(table, table.meeple)
+    return [seat for seat in others if table.acts[seat] and total(table, seat) == best]
+
+
+def commentary(scene: Scene[Table]) -> Iterator[str]:
+    table, names = scene.state, scene.names
+    if any(isinstance(each, WonRound) for each in scene.events) and (tied := tied_with_the_winner(table)):
+        all_tied = listing(names[seat] for seat in sorted((*tied, table.meeple)))
+        yield (
+            f"{all_tied} tie at {total(table, table.meeple)}, and {names[table.meeple]} wins "
+            "as the later to perform."
+        )
 
 
 def workings(table: Table, seat: Seat, move: AnyMove, names: tuple[str, ...]) -> Iterator[str]:

@@ -1,0 +1,108 @@
+"""A judged game entry by entry, with all that a replay must say beside each."""
+
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from eventcore._audit.report import Report
+from eventcore._log.entries import Entry
+from eventcore._log.findings import Finding
+from eventcore._log.history import Log
+from eventcore._match import Match, log_of
+from eventcore._play import scenes
+from eventcore.game import Event, Scene
+from eventcore.game._rules import CLAIM
+
+
+class Moment(Struct, frozen=True, kw_only=True):
+    """One entry, and the `match` just after it.
+
+    `rulings` has the numbers of the notes and stands about it, and `taken_back_by` that of the rewind which
+    put it out of force. `stopped_at` is the entry, this or an earlier one, whose fault cannot stand: nothing
+    is judged from there, and if the match is `frozen` nothing is played either. `heading` names the round or
+    other part of the game, and `commentary` says what the entry's sentence leaves out.
+    """
+
+    entry: Entry
+    match: Match
+    findings: tuple[Finding, ...]
+    rulings: tuple[int, ...]
+    taken_back_by: int | None
+    stopped_at: int | None
+    frozen: bool
+    heading: str | None
+    commentary: tuple[str, ...]
+    scene: Scene[Any]
+
+    def drawing(self) -> str:
+        """The position as SVG, with the move and any fault marked. It is empty for a game that draws none."""
+        return scenes.drawing(self.match.game, self.scene)
+
+
+def moments(report: Report) -> Iterator[Moment]:
+    """Each entry of the report's game. For a player's eyes, pass `report.view(player)`.
+
+    A finding whose `entry` is None or past the last one is in no moment: it is about a later line.
+    """
+    if report.whole is None:
+        return
+    whole, game = log_of(report.whole), report.whole.game
+    found: defaultdict[int | None, list[Finding]] = defaultdict(list)
+    for finding in report.findings:
+        found[finding.entry].append(finding)
+    ruled_on, rewound_to = _targets(whole)
+    stretches = report.whole.taken_back
+    # How often each kind of event has happened, and where judging stopped. A rewind brings back both.
+    counts, stopped_at = Counter[type[Event]](), None
+    kept: dict[int | None, tuple[Counter[type[Event]], int | None]] = {}
+    before = whole.at(-1).position
+    for entry in whole.entries():
+        n, log, findings = entry.n, whole.at(entry.n), tuple(found[entry.n])
+        heading = game.heading(before.state, counts) if game.heading and entry.seat is not None else None
+        if entry.ruling and entry.ruling.kind == "rewind":
+            counts, stopped_at = kept[entry.ruling.entry]
+        elif before.halted is None:
+            counts = counts + Counter(map(type, entry.events))
+        if stopped_at is None:
+            stopped_at = n if any(map(_stops_play, findings)) else log.position.halted
+        if n in rewound_to:
+            kept[n] = counts, stopped_at
+        scene = scenes.in_motion(before, log, fault=_is_the_movers(findings, log, entry))
+        yield Moment(
+            entry=entry,
+            match=Match(log),
+            findings=findings,
+            rulings=tuple(ruled_on[n]),
+            taken_back_by=None if whole.is_in_force(n) else stretches[bisect(stretches, (n + 1,)) - 1][1] + 1,
+            stopped_at=stopped_at,
+            frozen=log.position.halted is not None,
+            heading=heading,
+            commentary=tuple(scenes.commentary(log, scene)),
+            scene=scene,
+        )
+        before = log.position
+
+
+def _targets(log: Log) -> tuple[defaultdict[int | None, list[int]], set[int | None]]:
+    """The notes and stands about each entry, and the entries to which a rewind goes back."""
+    ruled_on: defaultdict[int | None, list[int]] = defaultdict(list)
+    rewound_to = set()
+    for entry in log.entries():
+        if entry.ruling and entry.ruling.kind == "rewind":
+            rewound_to.add(entry.ruling.entry)
+        elif entry.ruling:
+            ruled_on[entry.ruling.entry].append(entry.n)
+    return ruled_on, rewound_to
+
+
+def _stops_play(finding: Finding) -> bool:
+    return finding.verdict == "illegal" and not finding.can_stand
+
+
+def _is_the_movers(findings: Sequence[Finding], log: Log, entry: Entry) -> bool:
+    """Whether a finding blames the mover, and not a claim, the file, or one of several suspects."""
+    mover = None if entry.seat is None else log.context.names[entry.seat]
+    return any(each.player == mover and each.rule != CLAIM for each in findings if each.player)
