@@ -6,23 +6,18 @@ asyncio is imported only where a loop already runs, because it is slow to import
 from __future__ import annotations
 
 import builtins
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Coroutine
 from contextvars import copy_context
-from typing import Any, ParamSpec, Self, TypeVar
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from msgspec import UNSET
 
-from eventcore._log.entries import RulingKind
-from eventcore._match import Match
-from eventcore._match.rulings import Target
-from eventcore._play.playing import Outcomes
-from eventcore.game import Move
 from eventcore.stores._backend import StoreUnavailable
 from eventcore.stores._changes import StoreChange
 from eventcore.stores._deadlines import Deadline
 from eventcore.stores._following import AsyncFollower, Viewer
 from eventcore.stores._store import Store
-from eventcore.stores._summaries import Summary
 from eventcore.stores._workers import Workers
 
 P = ParamSpec("P")
@@ -39,6 +34,20 @@ async def in_thread(call: Callable[[], T], workers: Workers | None = None) -> T:
     return await asyncio.wrap_future((workers or Workers(1)).submit(lambda: context.run(call)))
 
 
+def _awaited(
+    method: Callable[Concatenate[Store, P], T],
+) -> Callable[Concatenate[AsyncStore, P], Coroutine[Any, Any, T]]:
+    """That method of `Store`, with its signature and docstring, as a method of `AsyncStore`."""
+
+    @wraps(method)
+    async def call(self: AsyncStore, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        # By name, as the store may be of a subclass.
+        own: Callable[P, T] = getattr(self._store, method.__name__)
+        return await self._call(lambda: own(*args, **kwargs))
+
+    return call
+
+
 class AsyncStore:
     """The methods of a `Store`, to be awaited. A write that is cancelled may still be stored."""
 
@@ -46,115 +55,23 @@ class AsyncStore:
         self._store = store
         self._workers = Workers(_THREADS)
 
-    async def create(self, id: str, match: Match) -> None:
-        await self._call(self._store.create, id, match)
-
-    async def load(self, id: str) -> Match:
-        return await self._call(self._store.load, id)
-
-    async def dumps(self, id: str) -> bytes:
-        return await self._call(self._store.dumps, id)
-
-    async def restore(self, id: str, data: bytes, *, expected_version: int | None = None) -> Match:
-        return await self._call(self._store.restore, id, data, expected_version=expected_version)
-
-    async def delete(self, id: str, *, expected_version: int | None = None) -> None:
-        await self._call(self._store.delete, id, expected_version=expected_version)
-
-    async def add_entropy(self, id: str, entropy: Sequence[str]) -> Match:
-        return await self._call(self._store.add_entropy, id, entropy)
-
-    async def play(
-        self,
-        id: str,
-        player: str,
-        move: Move | str,
-        *,
-        expected_version: int | None = None,
-        request_id: str | None = None,
-        outcomes: Outcomes | None = None,
-        time: str | None = None,
-    ) -> Match:
-        return await self._call(
-            self._store.play,
-            id,
-            player,
-            move,
-            expected_version=expected_version,
-            request_id=request_id,
-            outcomes=outcomes,
-            time=time,
-        )
-
-    async def resign(
-        self,
-        id: str,
-        player: str,
-        *,
-        expected_version: int | None = None,
-        request_id: str | None = None,
-        outcomes: Outcomes | None = None,
-        time: str | None = None,
-    ) -> Match:
-        return await self._call(
-            self._store.resign,
-            id,
-            player,
-            expected_version=expected_version,
-            request_id=request_id,
-            outcomes=outcomes,
-            time=time,
-        )
-
-    async def append_ruling(
-        self,
-        id: str,
-        kind: RulingKind,
-        target: Target = None,
-        *,
-        by: str,
-        reason: str = "",
-        facts: Mapping[str, bool | int | str] | None = None,
-        expected_version: int | None = None,
-        request_id: str | None = None,
-        time: str | None = None,
-    ) -> Match:
-        # A subclass of Store may override this without them.
-        optional: dict[str, Any] = {"facts": facts, "request_id": request_id}
-        return await self._call(
-            self._store.append_ruling,
-            id,
-            kind,
-            target,
-            by=by,
-            reason=reason,
-            expected_version=expected_version,
-            time=time,
-            **{name: value for name, value in optional.items() if value is not None},
-        )
+    create = _awaited(Store.create)
+    load = _awaited(Store.load)
+    dumps = _awaited(Store.dumps)
+    restore = _awaited(Store.restore)
+    delete = _awaited(Store.delete)
+    add_entropy = _awaited(Store.add_entropy)
+    play = _awaited(Store.play)
+    resign = _awaited(Store.resign)
+    append_ruling = _awaited(Store.append_ruling)
+    list = _awaited(Store.list)
+    find = _awaited(Store.find)
 
     def follow(
         self, id: str, *, after: int = -1, viewer: Viewer = UNSET, timeout: float | None = None
     ) -> AsyncFollower:
         """For `async for`. It reads nothing before the first entry is asked for."""
         return AsyncFollower(self._store._place(id, after, viewer, timeout))
-
-    async def list(self, *, after: str | None = None, limit: int = 100) -> builtins.list[str]:
-        return await self._call(self._store.list, after=after, limit=limit)
-
-    async def find(
-        self,
-        *,
-        player: str | None = None,
-        to_move: str | None = None,
-        over: bool | None = None,
-        game: str | None = None,
-        after: str | None = None,
-        limit: int = 100,
-    ) -> builtins.list[Summary]:
-        return await self._call(
-            self._store.find, player=player, to_move=to_move, over=over, game=game, after=after, limit=limit
-        )
 
     async def changes(
         self, *, after: int | None = None, limit: int = 1000, wait: float | None = 0
@@ -170,7 +87,7 @@ class AsyncStore:
     async def __aexit__(self, *error: object) -> None:
         await self.close()
 
-    async def _call(self, method: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    async def _call(self, method: Callable[[], T]) -> T:
         """The timeout runs from now, and not from when a thread is free."""
         deadline = Deadline(self._store._backend.timeout)
 
@@ -178,6 +95,6 @@ class AsyncStore:
             if deadline.passed:
                 raise StoreUnavailable("The store was busy with earlier calls until the time was up.")
             with deadline:
-                return method(*args, **kwargs)
+                return method()
 
         return await in_thread(call, self._workers)
