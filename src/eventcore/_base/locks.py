@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import IO
 
 from eventcore._base.files import Path, file_errors
@@ -29,6 +29,9 @@ if sys.platform == "win32":
     def _is_current(path: Path, holder: int) -> bool:
         return True
 
+    def _release(holder: int) -> None:
+        os.close(holder)
+
 else:
     import fcntl
 
@@ -45,6 +48,12 @@ else:
     def _is_current(path: Path, holder: int) -> bool:
         return os.path.samestat(os.fstat(holder), os.stat(path))
 
+    def _release(holder: int) -> None:
+        # Closing alone would leave the lock to any child that another thread has forked meanwhile.
+        with suppress(OSError):
+            fcntl.flock(holder, fcntl.LOCK_UN)
+        os.close(holder)
+
 
 @contextmanager
 def locked(path: Path, *, timeout: float = 30.0, shared: bool = False) -> Iterator[IO[bytes]]:
@@ -60,7 +69,7 @@ def locked(path: Path, *, timeout: float = 30.0, shared: bool = False) -> Iterat
             while True:
                 file = stack.enter_context(open(path, mode))
                 holder = _lock_holder(path, file)
-                stack.callback(os.close, holder)
+                stack.callback(_release, holder)
                 _wait_for(holder, shared, deadline)
                 if _is_current(path, holder):
                     break
