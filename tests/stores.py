@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from threading import Lock
 
-from eventcore import Match
+from eventcore import Match, validate
 from eventcore.stores import Backend
 from tests.postgres import cluster, execute
 
@@ -58,6 +58,11 @@ def all_changes(store, after=None, limit=1_000):
 
 def new_match():
     return Match.new("peng", ["Red", "Blue"], seed="stored")
+
+
+def two_faults():
+    """A game whose entries 2 and 3 are out of turn, and can stand."""
+    return validate(b"game: peng\nplayers: Red, Blue\nRed 3\nRed 3\nRed 3\n").whole
 
 
 def play_next(store, id, match, **more):

@@ -145,6 +145,7 @@ class FourMethods(FullBackend):
             return self._backend.create(edit.id, edit.lines)
         if edit.deletes:
             raise Unsupported(f"The store at {self!r} cannot delete or replace a game. A FullBackend can.")
+        # Only `restore` brings several lines. If it is cut short, it goes on from there when it is repeated.
         steps = enumerate(zip(edit.lines, (edit.previous, *edit.lines), strict=False), edit.start)
         return all(self._backend.append(edit.id, n, line, previous) for n, (line, previous) in steps)
 

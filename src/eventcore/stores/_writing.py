@@ -6,7 +6,15 @@ from typing import TypeVar
 from eventcore._base.errors import Conflict, EventcoreError, StoreError, UsageError
 from eventcore._base.text import quote
 from eventcore._match import Match
-from eventcore.stores._backend import ALL_GAMES, HEADER, Edit, FullBackend, StoreUnavailable
+from eventcore.stores._backend import (
+    ALL_GAMES,
+    HEADER,
+    Edit,
+    FourMethods,
+    FullBackend,
+    StoreUnavailable,
+    Unsupported,
+)
 from eventcore.stores._deadlines import Deadline
 from eventcore.stores._snapshots import Snapshot, Snapshots
 from eventcore.stores._summaries import index_entry
@@ -58,6 +66,11 @@ class Writer:
     def _add_entries(self, id: str, before: Snapshot, match: Match) -> bool:
         start = before.match.version + 1
         entries = [match.entry(n) for n in range(start, match.version + 1)]
+        if len(entries) > 1 and isinstance(self._backend, FourMethods):
+            raise Unsupported(
+                f"The store at {self._backend!r} cannot add several entries in one step. "
+                "Give it one ruling at a time."
+            )
         lines = [entry.dumps()[:-1] for entry in entries]
         if not self._backend.write(Edit(id, before.last_line, start, lines, *index_entry(id, match))):
             return False

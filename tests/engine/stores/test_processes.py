@@ -1,6 +1,7 @@
 """Several processes on one store: races, kills and a database that crashes."""
 
 import random
+import signal
 import subprocess
 import sys
 import time
@@ -10,7 +11,7 @@ import pytest
 
 from eventcore import open_store, validate
 from tests.postgres import cluster
-from tests.stores import hear, kill, new_address, new_match, tell
+from tests.stores import hear, kill, new_address, new_match, tell, two_faults
 
 
 def assert_nothing_lost(address, acknowledged):
@@ -116,6 +117,40 @@ def test_a_child_that_was_forked_in_the_midst_of_a_call_is_refused_the_file(tmp_
     """
     command = [sys.executable, "-c", script, new_address("sqlite", tmp_path)]
     assert "spawn" in subprocess.check_output(command, text=True, timeout=60)
+
+
+def test_a_child_does_not_keep_the_lock_that_its_parent_had_on_a_game(tmp_path):
+    script = """if True:
+        import os, sys, eventcore
+        from eventcore._base.locks import locked
+        store = eventcore.open_store(sys.argv[1], timeout=1)
+        store.create("t", eventcore.Match.new("peng", ["Red", "Blue"]))
+        waiting, parent_alive = os.pipe()
+        with locked(f"{sys.argv[1]}/t.jsonl"):
+            if os.fork() == 0:
+                os.close(parent_alive)
+                os.read(waiting, 1)
+                os._exit(0)
+        print(store.resign("t", "Red").version)
+    """
+    assert subprocess.check_output([sys.executable, "-c", script, tmp_path], timeout=60).strip() == b"1"
+
+
+def test_a_crash_amid_several_rulings_leaves_none_of_them_in_a_folder(tmp_path):
+    script = """if True:
+        import resource, signal, sys, eventcore
+        store = eventcore.open_store(sys.argv[1])
+        ruled = store.load("t").with_ruling("stand", [2, 3], by="Judge")
+        # The system ends the process once a file has grown to the middle of the second ruling.
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (len(ruled.dumps()) - 20,) * 2)
+        store.append_ruling("t", "stand", [2, 3], by="Judge")
+    """
+    with open_store(tmp_path) as store:
+        store.create("t", faulty := two_faults())
+        assert subprocess.run([sys.executable, "-c", script, tmp_path]).returncode == -signal.SIGXFSZ
+        assert store.dumps("t") == faulty.dumps()
 
 
 def test_a_folder_is_followed_on_both_sides_of_a_fork(tmp_path):

@@ -1,6 +1,7 @@
 """What `Store` does on any back end, beyond the contract."""
 
 import asyncio
+import inspect
 import pickle
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +11,7 @@ import pytest
 from eventcore import Conflict, GameNotFound, Match, StoreError, UsageError, to_record, validate
 from eventcore.stores import AsyncStore, Store, StoreUnavailable, Unsupported, open_async_store
 from eventcore.stores._memory import MemoryBackend
-from tests.stores import FourMethodBackend, new_match, play_next
+from tests.stores import FourMethodBackend, new_match, play_next, two_faults
 from tests.support import random_game
 
 
@@ -99,17 +100,6 @@ def test_a_faulty_game_can_be_stored_and_ruled_on(backend, store):
     assert play_next(store, "faulty", store.load("faulty")).version == 3
 
 
-def test_several_faults_are_let_stand_in_one_write_and_once(backend, store):
-    store.create("faulty", validate(b"game: peng\nplayers: Red, Blue\nBlue 3\nBlue 3\nBlue 3\n").whole)
-    faults = [finding.entry for finding in validate(store.dumps("faulty")).findings]
-    assert len(faults) > 1
-    for each in (store, Store(backend)):
-        ruled = each.append_ruling("faulty", "stand", faults, by="Judge", request_id="a")
-        assert (ruled.version, ruled.dumps()) == (3 + len(faults), store.dumps("faulty"))
-    with pytest.raises(Conflict):
-        store.append_ruling("faulty", "stand", faults[:1], by="Judge", request_id="a")
-
-
 @pytest.mark.parametrize(
     "call",
     [
@@ -144,9 +134,16 @@ def test_finding_reads_no_log_where_there_is_an_index(backend, store):
 def test_four_methods_refuse_what_they_cannot_do():
     with Store(FourMethodBackend()) as store:
         store.create("t", new_match())
-        for call in (store.changes, lambda: store.delete("t"), lambda: store.add_entropy("t", ["a", "b"])):
+        store.create("faulty", faulty := two_faults())
+        for call in (
+            store.changes,
+            lambda: store.delete("t"),
+            lambda: store.add_entropy("t", ["a", "b"]),
+            lambda: store.append_ruling("faulty", "stand", [2, 3], by="Judge"),
+        ):
             with pytest.raises(Unsupported):
                 call()
+        assert store.append_ruling("faulty", "stand", [2], by="Judge").version == faulty.version + 1
 
 
 def test_a_back_end_that_listens_wakes_its_followers():
@@ -191,6 +188,18 @@ def test_every_method_can_be_awaited(tmp_path):
                 await anext(store.follow("missing"))
 
     asyncio.run(use())
+
+
+def test_an_async_store_has_the_calls_of_a_store_and_uses_those_of_a_subclass(backend, store):
+    class Stamping(Store):
+        def play(self, id, player, move):
+            return super().play(id, player, move, time="noon")
+
+    for name in (name for name in vars(Store) if not name.startswith("_")):
+        own, awaited = (inspect.signature(getattr(kind, name)).parameters for kind in (Store, AsyncStore))
+        assert own == awaited
+    played = asyncio.run(AsyncStore(Stamping(backend)).play("t", "Red", new_match().legal_moves()[0]))
+    assert played.entry(1).time == "noon"
 
 
 def test_a_slow_store_does_not_block_the_loop_and_a_cancelled_wait_loses_nothing(backend, store):

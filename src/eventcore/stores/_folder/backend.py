@@ -72,7 +72,7 @@ class FolderBackend(FullBackend):
                     file.close()
                     _replace(path, edit.lines)
                 else:
-                    _append(path, file, end, ending + joined(edit.lines))
+                    _append(path, file, end, ending, edit.lines)
                 return True
 
     def watch(self, followed: Followed) -> Iterator[Mapping[str, object]]:
@@ -142,12 +142,19 @@ def _make_folder(folder: str) -> None:
         sync_name(folder)
 
 
-def _append(path: str, file: IO[bytes], end: int, data: bytes) -> None:
+def _append(path: str, file: IO[bytes], end: int, ending: bytes, lines: Sequence[bytes]) -> None:
     file.seek(end)
     if torn := file.read():
         keep_beside(path, torn)
         file.truncate(end)
-    write_at(file.fileno(), end, data)
+    if len(lines) == 1:
+        write_at(file.fileno(), end, ending + joined(lines))
+        return
+    # A crash could cut an append between two of the lines, and the first would then pass for a whole write.
+    file.seek(0)
+    before = file.read(end)
+    file.close()
+    write_atomically(path, [before, ending, joined(lines)])
 
 
 def _replace(path: str, lines: Sequence[bytes]) -> None:

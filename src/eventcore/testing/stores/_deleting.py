@@ -1,4 +1,4 @@
-"""Deleting and replacing games."""
+"""What only a `FullBackend` can do: delete a game, replace it, and add several entries at once."""
 
 import asyncio
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from eventcore._audit.validate import validate
 from eventcore._base.errors import Conflict, GameNotFound
 from eventcore._match import Match
 from eventcore.stores import AsyncStore, Store
@@ -80,6 +81,17 @@ class DeletionContract(Fixtures):
         assert dealt == game().with_entropy(["a", "b"])
         assert play(other, dealt).at(0) == other.add_entropy("t", ["a", "b"]) == dealt
         assert conflict_of(store.add_entropy, "t", ["a", "c"]) == ("replaced", 1)
+
+    def test_several_faults_are_let_stand_in_one_write_and_once(self, store: Store, other: Store) -> None:
+        report = validate(f"game: {GAME.id}\nplayers: Red, Blue\nRed call 3\nBlue call 3\n".encode())
+        assert report.whole
+        store.create("faulty", report.whole)
+        ruled = report.whole.with_ruling("stand", [1, 2], by="Judge", request_id="a")
+        for each in (store, other):
+            assert each.append_ruling("faulty", "stand", [1, 2], by="Judge", request_id="a") == ruled
+        assert other.dumps("faulty") == ruled.dumps()
+        clash = conflict_of(other.append_ruling, "faulty", "stand", [1], by="Judge", request_id="a")
+        assert clash == ("request_id", 4)
 
     def test_asyncio_deals_afresh_and_deletes(self, store: Store) -> None:
         async def use(games: AsyncStore) -> None:

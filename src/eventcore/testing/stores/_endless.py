@@ -7,7 +7,9 @@ from msgspec.structs import replace
 
 from eventcore.game import Chance, Game, Move, Reducers, Roll, Rule, Secret, Steps
 
-TURN = Rule("store-contract/turn", "a player calls a number, and rolls a die that nobody else sees.")
+TURN = Rule(
+    "store-contract/turn", "a player calls a number, and rolls a die that nobody else sees.", can_stand=True
+)
 
 
 class Call(Move, frozen=True, tag="call"):
