@@ -25,9 +25,11 @@ from eventcore._log.findings import Fault, Finding, InvalidLog, Verdict
 from eventcore._log.registry import find_game, game_ids, register
 from eventcore._log.source import Input
 from eventcore._log.start import Start
-from eventcore._match import Match, to_csv, to_record
+from eventcore._match import Match, anonymous_copy, renamed_copy, to_csv, to_record
 from eventcore._match.rulings import Target
+from eventcore._play.judge import GivenMove
 from eventcore._play.playing import Outcomes
+from eventcore._play.stamps import Signature, SignatureError
 from eventcore.game import Event, Fact, Game, Move, Refusal, Rule
 from eventcore.game._rules import IllegalMove
 
@@ -64,6 +66,7 @@ __all__ = [
     "Game",
     "GameError",
     "GameNotFound",
+    "GivenMove",
     "Holding",
     "IllegalMove",
     "Input",
@@ -82,6 +85,8 @@ __all__ = [
     "RulingKind",
     "SetupError",
     "Shows",
+    "Signature",
+    "SignatureError",
     "Start",
     "Store",
     "StoreError",
@@ -91,6 +96,7 @@ __all__ = [
     "Verdict",
     "WhatIf",
     "Written",
+    "anonymous_copy",
     "append_ruling",
     "diff",
     "explain",
@@ -100,6 +106,7 @@ __all__ = [
     "open_store",
     "read_components",
     "register",
+    "renamed_copy",
     "to_csv",
     "to_record",
     "validate",

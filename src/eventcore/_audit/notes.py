@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from eventcore._audit.authors import notes_on_authors
 from eventcore._base.text import listing
 from eventcore._log.context import MatchContext
 from eventcore._log.findings import worst
@@ -59,6 +60,7 @@ def notes_on_the_game(
         yield "There is no seed, so nothing shows that the draws were fair."
     if not worst(judgement.findings) and (referee.unseen or mishaps.in_doubt):
         yield f"Some secrets were not seen. {_NO_PROOF}" if referee.unseen else _NO_PROOF
+    yield from notes_on_authors(log)
     yield from _claims_that_stood(judgement)
     yield from _take_backs(log)
 

@@ -21,7 +21,7 @@ from eventcore._validation.referee import Referee
 from eventcore.game._rules import RECEIPT
 
 _SET_UP = ("game", "revision", "players", "options", "components", "position")
-_PINNED = (*_SET_UP, "commitment", "entropy", "meta")
+_PINNED = (*_SET_UP, "commitment", "entropy", "meta", "keys")
 _NO_RECEIPT = "That view is of a game without a seed, so it is no receipt: only its content was compared."
 _NO_BLAME = "A receipt shows that the two disagree, not who changed what."
 

@@ -12,6 +12,7 @@ from eventcore._log.findings import Finding, Verdict, worst
 from eventcore._match import Match
 from eventcore._validation.deduction import deduce
 from eventcore._validation.judging import judge_file
+from eventcore.game._rules import SIGNATURE
 
 _WITHHELD = "The game stops here. `eventcore validate` says why, but may name hidden cards."
 _OTHER_LINES = " Those are lines of the view, which has move N on line N + 2."
@@ -30,10 +31,10 @@ class WhatIf(Struct, frozen=True):
 class Report(Struct, frozen=True):
     """What `validate` found.
 
-    `checked` names which of "hashes", "draws", "rules" and "deduction" were checked in full, and `notes`
-    says what was not, and what else a judge should know. `match` is the game up to its first fault that
-    no ruling has excused. `whole` is every entry that could be read, faults and all. With `options`, all of
-    that is about the game under them, and `what_if` says where they first matter.
+    `checked` names which of "hashes", "draws", "rules", "deduction" and "signatures" were checked in full.
+    `notes` says what was not, and what else a judge should know. `match` is the game up to its first fault
+    that no ruling has excused. `whole` is every entry that could be read, faults and all. With `options`, all
+    of that is about the game under them, and `what_if` says where they first matter.
     """
 
     path: str | None
@@ -50,6 +51,19 @@ class Report(Struct, frozen=True):
     def ok(self) -> bool:
         """Whether the verdict is "valid" or "consistent"."""
         return self.verdict in ("valid", "consistent")
+
+    @property
+    def keys(self) -> dict[str, str]:
+        """The header's public keys, by name. A signature proves something only if they are those people's."""
+        return self.whole.keys if self.whole else {}
+
+    @property
+    def unsigned(self) -> tuple[int, ...]:
+        """In a game with keys, each entry that is not shown to be signed by whoever it says made it."""
+        if self.whole is None or not self.keys:
+            return ()
+        unsigned = {entry.n for entry in self.whole.entries(after=0) if entry.signature is None}
+        return tuple(sorted(unsigned | {f.entry for f in self.findings if f.rule == SIGNATURE and f.entry}))
 
     def __bool__(self) -> bool:
         return self.ok

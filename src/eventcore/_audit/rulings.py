@@ -19,6 +19,7 @@ from eventcore._log.entries import RulingKind
 from eventcore._log.findings import invalid_log
 from eventcore._match import Match, to_csv, to_record
 from eventcore._match.rulings import Target
+from eventcore._play.stamps import Signature
 from eventcore._validation.judgement import Judgement
 from eventcore._validation.judging import judge_file
 
@@ -40,6 +41,7 @@ def append_ruling(
     by: str,
     reason: str = "",
     facts: Mapping[str, bool | int | str] | None = None,
+    signature: Signature | None = None,
 ) -> Match:
     """Appends a judge's decision to a log or a typed record, and gives the game with it.
 
@@ -56,7 +58,9 @@ def append_ruling(
         if breaks or judgement.referee is None:
             raise invalid_log(where, breaks)
         version = judgement.referee.log.version
-        ruled = Match(judgement.referee.log).with_ruling(kind, target, by=by, reason=reason, facts=facts)
+        ruled = Match(judgement.referee.log).with_ruling(
+            kind, target, by=by, reason=reason, facts=facts, signature=signature
+        )
         with file_errors("read", path):
             file.seek(0)
             data = file.read()

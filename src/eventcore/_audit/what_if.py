@@ -32,7 +32,9 @@ from eventcore.game._rules import DRAW, RECEIPT
 def context_under(context: MatchContext, options: Mapping[str, str]) -> MatchContext:
     """The same set-up under other options, without a seed. Raises SetupError."""
     chosen = context.variant.options | check_options(context.game, options)
-    header = replace(context.header, options=chosen, seed=None, commitment=None, entropy=(), viewer=UNSET)
+    header = replace(
+        context.header, options=chosen, seed=None, commitment=None, entropy=(), keys=UNSET, viewer=UNSET
+    )
     return MatchContext(header.sealed(), context.game)
 
 

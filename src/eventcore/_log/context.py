@@ -15,6 +15,7 @@ from eventcore._base.errors import SetupError, UsageError
 from eventcore._base.text import caseless, name_fault, quote, unknown
 from eventcore._log.components import own_components, pinned
 from eventcore._log.header import FORMAT, Header
+from eventcore._log.keys import as_keys, keys_by_name
 from eventcore._log.start import Start, read_start, starting_state, with_every_pile
 from eventcore._log.stream import Stream
 from eventcore._log.variant import Variant, check_options, pinned_options, variant_for
@@ -40,6 +41,7 @@ class MatchContext:
         if self.is_view and header.seed is not None:
             raise SetupError("The header names a viewer, but a view holds no seed.")
         self.seats = {name: seat for seat, name in enumerate(header.players)}
+        self.keys = {} if header.keys is UNSET else keys_by_name(header)
         self.stream = None if header.seed is None else Stream(header.seed, header.entropy)
         self.initial = self.variant.initial
         """The state before the deal."""
@@ -99,6 +101,7 @@ def new_context(
     entropy: Sequence[str] = (),
     meta: Mapping[str, Any] | None = None,
     position: Start | None = None,
+    keys: Mapping[str, str] | None = None,
 ) -> MatchContext:
     """The context of a new match, with every default written into its header. Raises SetupError."""
     for listed in (players, entropy):
@@ -133,12 +136,14 @@ def new_context(
         if seed is not None:
             stated = with_every_pile(usual.variant, usual.terms, stated)
         header = replace(header, position=tuple(sorted(stated, key=lambda each: (each.seat or 0, each.fact))))
+    if keys is not None:
+        header = replace(header, keys=as_keys(players, keys) or UNSET)
     # The components are most of what the two hashes cover, and the game's own are encoded only once.
     hashed = replace(header, components=_own_encoded(game)) if components is None else header
     hashed = replace(hashed, commitment=hashed.right_commitment())
     header = replace(header, commitment=hashed.commitment, hash=hashed.right_hash())
     # A view's header is a little longer than its log's, and must be readable too.
-    may_be_long = meta or position or components is not None or len(texts) > limits.TEXT_LENGTH
+    may_be_long = meta or position or keys or components is not None or len(texts) > limits.TEXT_LENGTH
     if may_be_long and len(header.dumps()) > limits.LINE_BYTES - 64:
         raise SetupError("The header would be past the limit of 1 MiB for a line.")
     return MatchContext(header, game)

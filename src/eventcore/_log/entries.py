@@ -116,7 +116,10 @@ class AsNoted(_Part, frozen=True, omit_defaults=True):
 
 
 class Entry(_Part, Generic[M, E], frozen=True, kw_only=True, omit_defaults=True):
-    """One line of a log: the set-up (number 0), a move or a leaving with its consequences, or a ruling."""
+    """One line of a log: the set-up (number 0), a move or a leaving with its consequences, or a ruling.
+
+    `by` names who moved or left for the seat, if its player did not. `signature` is the author's.
+    """
 
     n: Index
     seat: Index | None = None
@@ -129,6 +132,8 @@ class Entry(_Part, Generic[M, E], frozen=True, kw_only=True, omit_defaults=True)
     claims: tuple[Claim, ...] = ()
     time: str | None = None
     request_id: str | None = None
+    by: str | None = None
+    signature: str | None = None
     hash: Hash = ""
 
     @property

@@ -28,6 +28,13 @@ class Stated(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
     value: bool | Integer | str | tuple[str, ...]
 
 
+class Key(Struct, frozen=True, forbid_unknown_fields=True):
+    """Somebody's Ed25519 public key, in hex."""
+
+    name: str
+    key: str
+
+
 class Header(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Pins everything that judges the game."""
 
@@ -42,6 +49,7 @@ class Header(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     entropy: tuple[str, ...]
     meta: dict[str, Any]
     position: tuple[Stated, ...] | UnsetType = UNSET
+    keys: tuple[Key, ...] | UnsetType = UNSET
     viewer: Index | Literal["public"] | UnsetType = UNSET
     hash: Hash | UnsetType = UNSET
 

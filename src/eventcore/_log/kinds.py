@@ -1,7 +1,7 @@
 """The kinds of entry: which members each has, and what they may name. A new kind begins here."""
 
 from eventcore._base.errors import UnreadableMove
-from eventcore._base.text import unknown
+from eventcore._base.text import name_fault, unknown
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Check, Claim, Entry
 
@@ -15,6 +15,8 @@ def check_form(context: MatchContext, entry: Entry) -> None:
         raise UnreadableMove("A game with a seed is played, not noted: nothing in it is assumed or misdrawn.")
     if entry.seat is not None and entry.seat >= variant.players:
         raise UnreadableMove(f"No player has seat {entry.seat}: they run from 0 to {variant.players - 1}.")
+    if entry.by is not None and (fault := name_fault(entry.by)):
+        raise UnreadableMove(f"Who made the move: {fault}.")
     if entry.move is not None:
         variant.well_formed(entry.move, blanks=context.stream is None)
     for outcome in (*(written.outcomes if written else ()), *(noted.outcomes if noted else ())):
@@ -25,6 +27,8 @@ def check_form(context: MatchContext, entry: Entry) -> None:
 
 def _is_of_a_kind(entry: Entry) -> bool:
     unplayed_move = entry.written and entry.written.move
+    if entry.by is not None and entry.seat is None:
+        return False
     if entry.n == 0:
         return (
             entry.seat is None and entry.move is None and not (entry.ruling or entry.leaves or unplayed_move)

@@ -99,6 +99,7 @@ def _replay_plain(log: Log, run: tuple[Entry, ...]) -> Position | None:
                 or entry.ruling
                 or entry.written
                 or entry.as_noted
+                or entry.by is not None
             ):
                 return None
             well_formed(entry.move)

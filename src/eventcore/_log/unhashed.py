@@ -24,24 +24,24 @@ class Unhashed(Struct, frozen=True, gc=False):
     request_id: str | None
 
 
-def hashed(game: Log | Unhashed) -> Log:
+def hashed(tip: Log | Unhashed) -> Log:
     """The log in which every move has its line. The unhashed moves must fit the last page."""
     entries: list[Entry] = []
-    position = game.position
-    while isinstance(game, Unhashed):
+    position = tip.position
+    while isinstance(tip, Unhashed):
         entries.append(
             Entry(
-                n=game.version,
-                seat=game.seat,
-                move=game.move,
-                events=game.events,
-                time=game.time,
-                request_id=game.request_id,
+                n=tip.version,
+                seat=tip.seat,
+                move=tip.move,
+                events=tip.events,
+                time=tip.time,
+                request_id=tip.request_id,
             )
         )
-        game = game.before
+        tip = tip.before
     if not entries:
-        return game
+        return tip
     entries.reverse()
-    seal_all(entries, game.context.key, game.head)
-    return game.add(tuple(entries), position)
+    seal_all(entries, tip.context.key, tip.head)
+    return tip.add(tuple(entries), position)

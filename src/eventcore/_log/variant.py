@@ -112,6 +112,14 @@ class Variant:
         known: M = checked.message
         return known
 
+    def move_from(self, members: Mapping[str, Any]) -> Move:
+        """The move that a log writes with these members. Raises UnreadableMove."""
+        try:
+            move: Move = msgspec.convert(dict(members), reduce(operator.or_, self.game.moves))
+        except (msgspec.ValidationError, RecursionError) as error:
+            raise _no_move(error) from None
+        return move
+
     def _check(self, key: tuple[Any, bytes]) -> _Checked:
         kind, plain = key[0], msgspec.json.decode(key[1])
         for name, field in zip(kind.__struct_encode_fields__, fields_of(kind), strict=True):

@@ -49,7 +49,18 @@ def blank(context: MatchContext, entry: Entry, viewer: Viewer) -> Entry:
         as_noted=entry.as_noted and _blank_written(context, entry.as_noted, viewer, entry.seat),
         events=tuple([blank_message(event, viewer) for event in entry.events]),
         request_id=None,
+        # With the signature, the viewer could find a secret move by trying each against it.
+        signature=None if entry.signature is None or hides_move(entry, viewer) else entry.signature,
     )
+
+
+def hides_move(entry: Entry, viewer: Viewer) -> bool:
+    """Whether the entry's move has a secret that the viewer does not see."""
+    move = entry.move
+    kind: Any = type(move)
+    if move is None or viewer == entry.seat:
+        return False
+    return any(viewer not in witnesses(move, field) for field in _secrets(kind))
 
 
 def check_viewer(context: MatchContext, entry: Entry) -> None:

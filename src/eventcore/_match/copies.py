@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from eventcore._base.text import words
@@ -22,19 +23,20 @@ _COLOURS = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "White", "Blac
 def renamed_copy(match: Match[S], names: Mapping[str, str]) -> Match[S]:
     """The same game with these players under other names, to show it. Raises UsageError or SetupError.
 
-    It is no proof of the original: no commitment or receipt holds for it.
+    It is no proof of the original: no commitment or receipt holds for it, and it has no signatures.
     """
     log = log_of(match)
     players = log.context.shown_as(names).names[: len(match.players)]
     meta = {**log.context.header.meta, "copy": "renamed"}
-    return Match(_rehashed(log, replace(log.context.header, players=players, meta=meta), log.entries()))
+    entries = (replace(entry, by=entry.by and names.get(entry.by, entry.by)) for entry in log.entries())
+    return Match(_rehashed(log, replace(log.context.header, players=players, meta=meta), entries))
 
 
 def anonymous_copy(match: Match[S]) -> Match[S]:
     """The same moves, draws and faults, and nothing that says who played, when or where.
 
-    The players are colours. The seed, the entropy, `meta`, times, request ids, the judges' names and their
-    reasons are left out.
+    The players are colours. The seed, the entropy, `meta`, keys, signatures, times, request ids, the names
+    of judges and of those who moved for a player, and the judges' reasons are left out.
     """
     log = log_of(match)
     players = tuple(
@@ -47,6 +49,7 @@ def anonymous_copy(match: Match[S]) -> Match[S]:
             entry,
             time=None,
             request_id=None,
+            by=entry.by and "somebody else",
             ruling=entry.ruling and replace(entry.ruling, by="Judge", reason=""),
         )
         for entry in log.entries()
@@ -55,15 +58,15 @@ def anonymous_copy(match: Match[S]) -> Match[S]:
 
 
 def _rehashed(log: Log, header: Header, entries: Iterable[Entry]) -> Log:
-    header = replace(
-        header, commitment=header.right_commitment(), entropy=() if header.seed is None else header.entropy
-    )
+    entropy = () if header.seed is None else header.entropy
+    header = replace(header, commitment=header.right_commitment(), entropy=entropy, keys=UNSET)
     context = MatchContext(header.sealed(), log.context.game)
     copies = [
         replace(
             entry,
             written=_by_seat(log.context, entry.written),
             as_noted=_by_seat(log.context, entry.as_noted),
+            signature=None,
             hash="",
         )
         for entry in entries

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 import msgspec
+from msgspec.structs import replace
 
 from eventcore._base.errors import RulingError, UnreadableMove, UsageError
 from eventcore._base.text import visible
@@ -13,7 +14,8 @@ from eventcore._log.facts import read_facts
 from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore._log.rulings import winners_member
-from eventcore._play.playing import append_ruling, checked_text
+from eventcore._play.playing import append_ruling
+from eventcore._play.stamps import Stamp, checked_text
 from eventcore._validation.deduction import deduce
 from eventcore._validation.judging import judge_file
 from eventcore._validation.referee import why_not_stand
@@ -62,15 +64,19 @@ def _subjects(
     return [{"entry": each} for each in targets]
 
 
-def with_rulings(log: Log, rulings: Sequence[Ruling], time: str | None, request_id: str | None) -> Log:
+def with_rulings(log: Log, rulings: Sequence[Ruling], stamp: Stamp) -> Log:
     """Raises RulingError. The request id goes with the last of them."""
     if log.context.is_view:
         raise RulingError("A ruling goes into the full log, not into a view.")
     if rulings[0].kind == "set" and (n := log.position.halted) is not None:
         raise RulingError(f"Entry {n} has a fault that cannot stand, and 'set' excuses none. Rewind first.")
+    if len(rulings) > 1 and isinstance(stamp.signature, str):
+        raise RulingError("Each ruling is signed on its own: give `signature` as a function that signs.")
     after = log
     for ruling in rulings:
-        after = append_ruling(after, ruling, time, request_id if ruling is rulings[-1] else None)
+        after = append_ruling(
+            after, ruling, stamp if ruling is rulings[-1] else replace(stamp, request_id=None)
+        )
     if stood := [ruling.entry for ruling in rulings if ruling.kind == "stand" and ruling.entry is not None]:
         _check_stands(log, stood)
     return after

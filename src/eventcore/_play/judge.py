@@ -3,7 +3,7 @@
 Play, validation and `explain` all come here, so they cannot disagree.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import islice
 from string import Formatter
 from typing import Any
@@ -17,6 +17,9 @@ from eventcore._play.notation import read_move, write_move
 from eventcore.game import Game, Move, Refusal
 from eventcore.game._rules import GAME_OVER, LEAVING, TURN_ORDER, IllegalMove
 
+# A move as a value, in notation, or as a log has it.
+GivenMove = Move | str | Mapping[str, Any]
+
 
 def judge(
     context: MatchContext,
@@ -26,7 +29,7 @@ def judge(
     on_fault: Callable[[Refusal], None] | None = None,
     read: bool = False,
 ) -> Move:
-    """The move, given as a value or in notation, as a well-formed value. Raises UnreadableMove.
+    """The move, in whichever way it is given, as a well-formed value. Raises UnreadableMove.
 
     A fault raises IllegalMove, or goes to `on_fault`: if that returns, the move is taken as played and
     judging goes on. The turn comes first, because what a move's words mean may depend on the position.
@@ -35,13 +38,20 @@ def judge(
     game, state = context.game, position.state
     if position.ending is not None or seat not in game.to_move(state):
         _fault(context, position, seat, _out_of_turn(context, position, seat), on_fault)
-    known: Move = move if read else read_move(context, state, seat, move)
+    known: Move = move if read else understood(context, state, seat, move)
     if (refusal := game.check(state, seat, known)) is not None:
         _fault(context, position, seat, refusal, on_fault)
     return known
 
 
-def first_fault(context: MatchContext, position: Position, seat: int, move: Move | str) -> Refusal | None:
+def understood(context: MatchContext, state: Any, seat: int, move: GivenMove) -> Move:
+    """The move as a well-formed value, legal or not. Raises UnreadableMove."""
+    if not isinstance(move, Move | str) and isinstance(move, Mapping):
+        move = context.variant.move_from(move)
+    return read_move(context, state, seat, move)
+
+
+def first_fault(context: MatchContext, position: Position, seat: int, move: GivenMove) -> Refusal | None:
     """Why the move is illegal, or None. Raises UnreadableMove."""
     try:
         judge(context, position, seat, move)

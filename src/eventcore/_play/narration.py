@@ -52,9 +52,13 @@ def narrate(context: MatchContext, entry: Entry) -> str:
         elif entry.seat is not None and not (told and told[0][0] == entry.seat):
             clauses.insert(0, f"{context.names[entry.seat]} plays {write_move(context, entry.move)}")  # type: ignore[arg-type]
         sentence = "; ".join(clauses) + "." if clauses else "The game is set up."
-    return visible(
-        " ".join((sentence, *_as_noted(context, entry), *(_claim(context, claim) for claim in entry.claims)))
-    )
+    claims = (_claim(context, claim) for claim in entry.claims)
+    return visible(" ".join((sentence, *_proxy(context, entry), *_as_noted(context, entry), *claims)))
+
+
+def _proxy(context: MatchContext, entry: Entry) -> Iterator[str]:
+    if entry.by is not None and entry.seat is not None:
+        yield f"This was done for {context.names[entry.seat]} by {entry.by}."
 
 
 def _as_noted(context: MatchContext, entry: Entry) -> Iterator[str]:

@@ -1,12 +1,11 @@
 """Appends to a log what happens at a live table: the set-up, a move, a leaving, a ruling."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
-from eventcore._base import json as _json
-from eventcore._base import limits
 from eventcore._base.errors import UnreadableMove, UsageError
 from eventcore._base.text import words
 from eventcore._log.context import MatchContext
@@ -15,8 +14,10 @@ from eventcore._log.history import PAGE, Log, Position, check_room
 from eventcore._log.rulings import ruled
 from eventcore._log.unhashed import Unhashed, hashed
 from eventcore._play.drivers import run_seeded, steps_of
-from eventcore._play.judge import leaving_fault
+from eventcore._play.judge import GivenMove, judge, leaving_fault, understood
 from eventcore._play.outcomes import ANY_SEAT, Placed, not_called_for, run_with_outcomes
+from eventcore._play.stamps import Stamp, proxy, stamped
+from eventcore._play.stamps import checked_text as checked_text
 from eventcore.game import Event, Move, Refusal
 from eventcore.game._rules import DRAW, IllegalMove
 
@@ -44,18 +45,18 @@ def check_playable(log: Log | Unhashed, outcomes: Outcomes | None) -> None:
 
 
 def append_move(
-    game: Log | Unhashed,
+    tip: Log | Unhashed,
     seat: int,
     move: Move,
     outcomes: Outcomes | None,
     time: str | None,
     request_id: str | None,
 ) -> Unhashed:
-    """The game after a move that the judge has passed. It is hashed when a page is full, or on demand."""
+    """The tuned path, for a move that the judge has passed and nobody signs. It is hashed later."""
     if request_id is not None or time is not None:
         checked_text("request id", request_id)
         checked_text("time", time)
-    context, before, version = game.context, game.position, game.version + 1
+    context, before, version = tip.context, tip.position, tip.version + 1
     if context.stream is None:
         state, events, draws = _run_unseeded(context, before, seat, move, outcomes or ())
     else:
@@ -65,30 +66,49 @@ def append_move(
         )
     if version % PAGE == 0:
         check_room(version)
-        game = hashed(game)
+        tip = hashed(tip)
     position = Position(state, draws, None, None, before.take_back, before.left)
-    return Unhashed(context, version, position, game, seat, move, events, time, request_id)
+    return Unhashed(context, version, position, tip, seat, move, events, time, request_id)
 
 
-def append_leaving(
-    log: Log, seat: int, outcomes: Outcomes | None, time: str | None, request_id: str | None
+def request_of(seat: int, move: GivenMove | None, by: str | None, log: Log) -> Entry:
+    """A seat's move, or its leaving for None, as the next entry, not yet played. Raises UnreadableMove."""
+    context = log.context
+    return Entry(
+        n=log.version + 1,
+        seat=seat,
+        move=None if move is None else understood(context, log.position.state, seat, move),
+        leaves=move is None,
+        events=(),
+        by=proxy(context.names[seat], by),
+    )
+
+
+def append_stamped(
+    log: Log, seat: int, move: GivenMove | None, by: str | None, outcomes: Outcomes | None, stamp: Stamp
 ) -> Log:
-    """Raises IllegalMove."""
+    """The log after a move or, for None, a leaving. Raises IllegalMove, UnreadableMove or UsageError.
+
+    The signature is checked first, so that only the player can learn from a refusal what their hand holds.
+    """
     context, before = log.context, log.position
     check_playable(log, outcomes)
-    if refusal := leaving_fault(context, before, seat):
+    entry = stamped(log, partial(request_of, seat, move, by), stamp)
+    if not entry.leaves:
+        judge(context, before, seat, entry.move, read=True)
+    elif refusal := leaving_fault(context, before, seat):
         raise IllegalMove(refusal)
     if context.stream is None:
-        state, events, draws = _run_unseeded(context, before, seat, None, outcomes or ())
+        state, events, draws = _run_unseeded(context, before, seat, entry.move, outcomes or ())
     else:
-        steps = steps_of(context, before.state, seat, None)
+        steps = steps_of(context, before.state, seat, entry.move)
         state, events, draws = run_seeded(
             context.variant.plans, steps, before.state, context.stream, before.draws
         )
-    position = replace(before, state=state, draws=draws).without(seat, context.variant.players)
-    return _append(
-        log, Entry(n=log.version + 1, seat=seat, leaves=True, events=events), position, time, request_id
-    )
+    position = replace(before, state=state, draws=draws)
+    if entry.leaves:
+        position = position.without(seat, context.variant.players)
+    return _append(log, replace(entry, events=events), position)
 
 
 def _run_unseeded(
@@ -112,29 +132,17 @@ def _run_unseeded(
     return trial.state, tuple(trial.events), position.draws + len(trial.lines)
 
 
-def append_ruling(log: Log, ruling: Ruling, time: str | None, request_id: str | None) -> Log:
-    """Raises RulingError."""
-    return _append(
-        log, Entry(n=log.version + 1, ruling=ruling, events=()), ruled(log, ruling), time, request_id
-    )
+def entry_of(ruling: Ruling, log: Log) -> Entry:
+    return Entry(n=log.version + 1, ruling=ruling, events=())
 
 
-def _append(log: Log, entry: Entry, position: Position, time: str | None, request_id: str | None) -> Log:
-    entry = replace(entry, time=checked_text("time", time), request_id=checked_text("request id", request_id))
+def append_ruling(log: Log, ruling: Ruling, stamp: Stamp) -> Log:
+    """Raises RulingError or UsageError."""
+    return _append(log, stamped(log, partial(entry_of, ruling), stamp), ruled(log, ruling))
+
+
+def _append(log: Log, entry: Entry, position: Position) -> Log:
     return log.add_marked(seal(entry, log.context.key, log.head), position)
-
-
-def checked_text(what: str, text: object) -> str | None:
-    """Text that goes into an entry as it is, if there is any. Raises UsageError."""
-    if text is None:
-        return None
-    if not isinstance(text, str) or len(text) > limits.TEXT_LENGTH:
-        raise UsageError(f"The {what} must be text, within the limit of {limits.TEXT_LENGTH:,} characters.")
-    try:
-        _json.check(text)
-    except _json.BadJson as error:
-        raise UsageError(f"The {what} cannot go into a log: {error}.") from None
-    return text
 
 
 def _values(values: Sequence[Value]) -> list[str | None]:

@@ -1,6 +1,7 @@
-"""Checks a log's entry numbers and hashes."""
+"""Checks a log's entry numbers, hashes and signatures."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -8,23 +9,47 @@ from eventcore._log.entries import Entry, hashes_hold, line_hash
 from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore._log.reader import Broken, hash_holds
-from eventcore.game._rules import HASH, NUMBER
+from eventcore._log.signatures import signature_fault
+from eventcore.game._rules import HASH, NUMBER, SIGNATURE
 
 _CHANGED = "The hash does not match: this line was changed, or does not follow the one before."
 
+_signature_of = attrgetter("signature")
+
 
 class Chain:
-    """After a break it goes on from the line as it stands, so each break is found once, at its line."""
+    """After a break it goes on from the line as it stands, so each break is found once, at its line.
+
+    A signature binds every line before it, so none is checked after the first break: all would fail.
+    """
 
     def __init__(self, log: Log) -> None:
+        self._context = log.context
         self._key = log.context.key
         self._checkable = not log.context.header.holds_receipts
         self._previous = log.head
         self._n = log.version + 1
         self._lost = False
+        self._unbroken = True
 
-    def breaks(self, line: int, entries: Sequence[Entry]) -> Iterator[Finding]:
+    def breaks(self, line: int, entries: Sequence[Entry]) -> list[Finding]:
         """The findings among entries on consecutive lines."""
+        previous = self._previous
+        found = list(self._broken_links(line, entries))
+        if self._unbroken and (self._context.keys or {*map(_signature_of, entries)} != {None}):
+            linked = entries[: found[0].line - line] if found else entries
+            found[:0] = self._first_unsigned(line, previous, linked)
+        self._unbroken = self._unbroken and not found
+        return found
+
+    def _first_unsigned(self, line: int, previous: str, entries: Sequence[Entry]) -> list[Finding]:
+        for place, entry in enumerate(entries):
+            if fault := signature_fault(self._context, previous, entry):
+                return [Finding(line + place, "tampered", SIGNATURE.id, fault, entry.n)]
+            previous = entry.hash
+        return []
+
+    def _broken_links(self, line: int, entries: Sequence[Entry]) -> Iterator[Finding]:
         key, previous, n = self._key, self._previous, self._n
         all_hold = not self._checkable or hashes_hold(entries, key, previous)
         if all_hold and entries and [entry.n for entry in entries] == [*range(n, n + len(entries))]:
@@ -46,7 +71,7 @@ class Chain:
     def skip(self, broken: Broken) -> Finding | None:
         """Passes a line that is no entry. If it is a JSON object with a hash, that can still be checked."""
         content, lost = broken.content, self._lost
-        self._lost = True
+        self._lost, self._unbroken = True, False
         checkable = self._checkable and not lost
         if checkable and content and "hash" in content and not hash_holds(content, self._key, self._previous):
             return Finding(broken.line, "tampered", HASH.id, _CHANGED, self._n)

@@ -25,7 +25,14 @@ def accept_honest(log: Log, entries: Sequence[Entry]) -> Log:
     state, draws = position.state, position.draws
     entry: Any
     for entry in entries:
-        if entry.claims or entry.ruling or entry.written or entry.leaves or entry.as_noted:
+        if (
+            entry.claims
+            or entry.ruling
+            or entry.written
+            or entry.leaves
+            or entry.as_noted
+            or entry.by is not None
+        ):
             break
         if (seat := entry.seat) in seats and entry.n:
             try:

@@ -127,11 +127,12 @@ HASH = Rule("log/hash", "each line's hash covers its content and every line befo
 NUMBER = Rule("log/number", "entries are numbered from 0, without a gap or a repeat.")
 COMMITMENT = Rule("log/commitment", "the commitment binds the seed and all that judges the game.")
 SEEDED_DRAW = Rule("log/draw", "every draw is the one that the seed and the entropy give.")
+SIGNATURE = Rule("log/signature", "whoever has a key signs each entry that they make, and all before it.")
 RECEIPT = Rule("log/receipt", "a log holds every entry of the views that were taken from it.")
 
 UNREADABLE = Rule("file/unreadable", "a file is a log or a typed record, and nothing in it is guessed.")
 
 ENGINE_RULES = (
     *(GAME_OVER, TURN_ORDER, LEAVING, DRAW, CLAIM, EVENTS),
-    *(HASH, NUMBER, COMMITMENT, SEEDED_DRAW, RECEIPT, UNREADABLE),
+    *(HASH, NUMBER, COMMITMENT, SEEDED_DRAW, SIGNATURE, RECEIPT, UNREADABLE),
 )

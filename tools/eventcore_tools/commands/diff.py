@@ -7,7 +7,14 @@ from eventcore import Difference, Match, UsageError, diff
 from eventcore.output import spell, write_atomically
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import say, say_json, say_table
-from eventcore_tools.console.wording import after_shared, moves_text, plural, state_of_play, what_changed
+from eventcore_tools.console.wording import (
+    after_shared,
+    entry_text,
+    moves_text,
+    plural,
+    state_of_play,
+    what_changed,
+)
 from eventcore_tools.inputs.arguments import GAME_FILE_HELP, Force, Json
 from eventcore_tools.inputs.outputs import refuse_to_overwrite
 from eventcore_tools.inputs.sources import label_of, source_of
@@ -92,7 +99,7 @@ def _tell_every_difference(difference: Difference) -> None:
         for side, match, n in zip(_SIDES, difference.matches, (each.a, each.b), strict=True):
             say(
                 (f"  {side} ", "bold"),
-                ("      (missing)", "dim") if n is None else f"{n:>4}  {match.narrate(n)}",
+                ("      (missing)", "dim") if n is None else f"{n:>4}  {entry_text(match, n)}",
             )
     if len(every) > _LISTED:
         say()
@@ -105,7 +112,7 @@ def _tell_parting(difference: Difference, parted_at: tuple[int | None, int | Non
     for side, match, n in zip(_SIDES, difference.matches, parted_at, strict=True):
         say(
             (f"  {side} ", "bold"),
-            ("      (no more moves)", "dim") if n is None else f"{n:>4}  {match.narrate(n)}",
+            ("      (no more moves)", "dim") if n is None else f"{n:>4}  {entry_text(match, n)}",
         )
     if difference.changes:
         say()

@@ -54,10 +54,7 @@ def _tell(match: Match, findings: tuple[Finding, ...], label: str, held: str | N
     say()
     waiting = list(reversed(findings))
     for n in range(match.version + 1):
-        say_entry(
-            match,
-            n,
-        )
+        say_entry(match, n)
         while waiting and (entry := waiting[-1].entry) is not None and entry <= n:
             for line in finding_lines(label, waiting.pop(), match):
                 say("      ", *line)
@@ -73,27 +70,19 @@ def _tell(match: Match, findings: tuple[Finding, ...], label: str, held: str | N
 
 def _as_json(match: Match, findings: tuple[Finding, ...], verdict: str) -> dict[str, Any]:
     return {
-        "game": match.game.id,
-        "players": match.players,
-        "options": match.options,
-        "version": match.version,
-        "over": match.over,
-        "winners": match.winners,
-        "scores": match.scores,
-        "left": match.left,
-        "position": match.position,
-        "turn": match.turn,
-        "to_move": match.to_move,
+        **match.to_json(),
         "legal_moves": [match.format_move(move) for move in match.legal_moves()],
-        "standings": match.standings(),
+        "moves_are_guessed": match.is_view and match.turn not in (match.viewer, None),
         "entries": [
             {
-                "n": n,
-                "text": match.narrate(n),
-                "in_force": match.is_in_force(n),
-                "assumed": match.entry(n).assumed,
+                "n": entry.n,
+                "text": match.narrate(entry.n),
+                "in_force": match.is_in_force(entry.n),
+                "assumed": entry.assumed,
+                "time": entry.time,
+                "by": entry.by,
             }
-            for n in range(match.version + 1)
+            for entry in match.entries()
         ],
         "verdict": verdict,
         "findings": [finding_json(finding) for finding in findings],

@@ -11,6 +11,7 @@ from eventcore.output import spell
 from eventcore_tools.console.positions import say_position
 from eventcore_tools.console.reports import finding_json, finding_lines
 from eventcore_tools.console.terminal import Span, say, say_table
+from eventcore_tools.console.wording import timed
 
 _VERDICTS: dict[str, Span] = {
     "legal": ("legal", "good"),
@@ -70,7 +71,9 @@ def _say_verdict(label: str, explanation: Explanation) -> None:
     marks = ["tried"] * explanation.tried + ["taken back"] * (not explanation.in_force)
     marks += ["let stand"] * any(each.excused == "let stand" for each in explanation.findings)
     say((f"{label}, {what[explanation.kind]}", "bold"), "".join(f", {mark}" for mark in marks), ": ", verdict)
-    say("  ", explanation.text)
+    say("  ", timed(explanation.time, explanation.text))
+    if explanation.signed_by:
+        say(f"  {explanation.signed_by} signed it, and with it the whole game before it.")
     for finding in explanation.findings:
         say("  ", (finding.message, "bad"))
     if explanation.findings and not explanation.tried and not any(f.excused for f in explanation.findings):

@@ -5,7 +5,7 @@ import shutil
 from eventcore import Match
 from eventcore.output import spell
 from eventcore_tools.console.terminal import Span, say, say_table
-from eventcore_tools.console.wording import chosen_options, position_text, seen_as, state_of_play
+from eventcore_tools.console.wording import chosen_options, entry_text, position_text, seen_as, state_of_play
 
 _MOVES = "Moves: "
 
@@ -25,7 +25,8 @@ def say_title(match: Match) -> None:
 
 
 def say_entry(match: Match, n: int) -> None:
-    sentence: Span = match.narrate(n) if match.is_in_force(n) else (f"(taken back) {match.narrate(n)}", "dim")
+    text = entry_text(match, n)
+    sentence: Span = text if match.is_in_force(n) else (f"(taken back) {text}", "dim")
     say((f"{n:>4}  ", "dim"), sentence)
 
 

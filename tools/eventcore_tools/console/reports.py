@@ -35,6 +35,8 @@ def report_json(label: str, report: Report) -> dict[str, Any]:
         "winners": match and match.winners,
         "scores": match and match.scores,
         "taken_back": match and match.taken_back,
+        "keys": report.keys,
+        "unsigned": report.unsigned,
         "what_if": report.what_if and asdict(report.what_if),
     }
 

@@ -75,3 +75,12 @@ def position_text(position: Mapping[str, Any]) -> str:
         for name, given in position.items()
     )
     return "; ".join(parts)
+
+
+def timed(time: str | None, sentence: str) -> str:
+    return sentence if time is None else f"[{time}] {sentence}"
+
+
+def entry_text(match: Match, n: int) -> str:
+    """The entry in words, with its time if it has one."""
+    return timed(match.entry(n).time, match.narrate(n))

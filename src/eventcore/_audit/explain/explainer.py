@@ -6,6 +6,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from eventcore._audit.authors import doubt_about, signer_of
 from eventcore._audit.explain.parts import Explanation
 from eventcore._audit.explain.readings import readings
 from eventcore._audit.explain.rehearsal import rehearse
@@ -116,6 +117,9 @@ def _of_entry(log: Log, n: int, findings: Sequence[Finding]) -> Explanation:
         findings=own,
         consequences=tuple(consequence(context, event) for event in entry.events),
         notes=tuple(_notes(log, entry, findings, stopped)),
+        time=entry.time,
+        by=entry.by,
+        signed_by=signer_of(context, entry),
     )
     if entry.seat is not None and stopped is None and not entry.leaves:
         explanation = _judged(
@@ -144,6 +148,8 @@ def _notes(log: Log, entry: Entry, findings: Sequence[Finding], stopped: int | N
     context, ruling = log.context, entry.ruling
     if stopped is not None and not ruling:
         yield f"It is not judged: entry {stopped} has a fault that cannot stand."
+    if context.keys and (doubt := doubt_about(context, entry)):
+        yield f"Entry {entry.n}: {doubt}."
     if ruling and ruling.entry is not None:
         yield f"Entry {ruling.entry} is: {narrate(context, log.entry(ruling.entry))}"
         if ruling.kind == "stand":

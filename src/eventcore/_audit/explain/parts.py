@@ -48,6 +48,7 @@ class Explanation(Struct, frozen=True, kw_only=True):
     The verdict is "consistent" where legality rests on something unseen. It is "unjudged" for a ruling,
     and for a move after a fault that cannot stand. `rules` has those that were broken or, if none was,
     those that the consequences cite. `breaks` says where the file is tampered with or cannot be read.
+    `time` and `by` are the entry's, and `signed_by` names whose signature it has, if that holds.
     """
 
     at: int
@@ -69,3 +70,6 @@ class Explanation(Struct, frozen=True, kw_only=True):
     readings: tuple[Reading, ...] = ()
     notes: tuple[str, ...] = ()
     breaks: tuple[Finding, ...] = ()
+    time: str | None = None
+    by: str | None = None
+    signed_by: str | None = None

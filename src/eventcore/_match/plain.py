@@ -1,0 +1,33 @@
+"""A position as plain values, for a client that knows no rule of the game."""
+
+from typing import Any
+
+import msgspec
+
+from eventcore._match.queries import MatchQueries
+
+
+def plain_position(match: MatchQueries[Any]) -> dict[str, Any]:
+    # What a view could list for another seat are the moves of every hand that it may hold.
+    mover = match.viewer if match.is_view else match.turn
+    moves = [] if mover is None else match.legal_moves(mover)
+    members = {
+        "game": match.game.id,
+        "players": match.players,
+        "options": match.options,
+        "keys": match.keys,
+        "viewer": match.viewer,
+        "version": match.version,
+        "hash": match.entry(match.version).hash,
+        "over": match.over,
+        "winners": match.winners,
+        "scores": match.scores,
+        "left": match.left,
+        "position": match.position,
+        "turn": match.turn,
+        "to_move": match.to_move,
+        "legal_moves": [{"text": match.format_move(move), "move": move} for move in moves],
+        "standings": match.standings(),
+    }
+    plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(members))
+    return plain

@@ -1,0 +1,222 @@
+"""What a match can be asked. All that makes a new one is in `match.py`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Generic
+
+import msgspec
+from msgspec import UNSET
+
+from eventcore._base.errors import UsageError
+from eventcore._base.text import quote
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Entry
+from eventcore._log.history import Log
+from eventcore._log.start import as_mapping
+from eventcore._log.unhashed import Unhashed, hashed
+from eventcore._play.judge import GivenMove, first_fault
+from eventcore._play.narration import narrate
+from eventcore._play.notation import read_move, write_move
+from eventcore.game import Fact, Game, Move, Refusal
+from eventcore.game._game import S
+
+
+class MatchQueries(Generic[S]):
+    __slots__ = ("_context", "_offered", "_tip", "_to_move")
+
+    _context: MatchContext
+    _tip: Log | Unhashed
+    _to_move: tuple[int, ...]
+    # What `legal_moves` gave the player whose turn it is: `play` need not judge those again.
+    _offered: Sequence[Move]
+
+    @property
+    def _log(self) -> Log:
+        """The log, in which the latest moves are hashed only now that somebody asks."""
+        self._tip = log = hashed(self._tip)
+        return log
+
+    # What the header pins
+
+    @property
+    def game(self) -> Game[S]:
+        return self._context.game
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self._context.header.players
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The name of each seat: the players, then any that the game plays itself."""
+        return self._context.names
+
+    @property
+    def options(self) -> dict[str, str]:
+        return dict(self._context.variant.options)
+
+    @property
+    def components(self) -> dict[str, Any]:
+        return _copy(self._context.header.components)
+
+    @property
+    def stand_in(self) -> str | None:
+        """What is made up about the components, if they are the game's own stand-ins."""
+        own = self.game.components
+        return own.stand_in if own and self._context.variant.stand_in else None
+
+    @property
+    def meta(self) -> dict[str, Any]:
+        return _copy(self._context.header.meta)
+
+    @property
+    def position(self) -> dict[str, Any] | None:
+        """The position from which the game began, as `new` takes it, or None for the usual set-up."""
+        stated = self._context.header.position
+        return None if stated is UNSET else as_mapping(self.names, stated)
+
+    @property
+    def keys(self) -> dict[str, str]:
+        """The public key of each player or judge who has one, by name."""
+        return {each.name: each.key for each in self._context.header.keys or ()}
+
+    @property
+    def commitment(self) -> str | None:
+        """What a host publishes before play. It is None for a game that has no seed."""
+        return self._context.header.commitment
+
+    @property
+    def seeded(self) -> bool:
+        """Whether this match holds the seed, and with it every future draw."""
+        return self._context.stream is not None
+
+    @property
+    def is_view(self) -> bool:
+        return self._context.is_view
+
+    @property
+    def viewer(self) -> str | None:
+        """Whose view this is. It is None for a spectator's view and for a full log."""
+        viewer = self._context.header.viewer
+        return self.players[viewer] if isinstance(viewer, int) else None
+
+    # The position
+
+    @property
+    def version(self) -> int:
+        """The number of the last entry. The set-up is 0."""
+        return self._tip.version
+
+    @property
+    def state(self) -> S:
+        state: S = self._tip.position.state
+        return state
+
+    @property
+    def over(self) -> bool:
+        return not self._to_move
+
+    @property
+    def turn(self) -> str | None:
+        """The first of `to_move`, or None when the game is over."""
+        to_move = self._to_move
+        return self._context.names[to_move[0]] if to_move else None
+
+    @property
+    def to_move(self) -> tuple[str, ...]:
+        return tuple([self.names[seat] for seat in self._to_move])
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        seats = self._tip.position.ending
+        if seats is None:
+            seats = self.game.winners(self.state) if self.over else ()
+        return tuple([self.names[seat] for seat in seats])
+
+    @property
+    def scores(self) -> dict[str, int]:
+        """Each seat's score, where a game that is played for one has come to its own end. Otherwise empty."""
+        scoring = self.game.scoring
+        if scoring is None or not self.over or self._tip.position.ending is not None:
+            return {}
+        return {name: scoring.score(self.state, seat) for seat, name in enumerate(self.names)}
+
+    @property
+    def sides(self) -> tuple[tuple[str, ...], ...]:
+        """Who wins, loses and scores together. A seat without a partner is a side of its own."""
+        sides = dict.fromkeys(self.game.side(self.state, seat) for seat in range(len(self.names)))
+        return tuple(tuple(self.names[seat] for seat in side) for side in sides)
+
+    @property
+    def left(self) -> tuple[str, ...]:
+        """The players who have left, in that order."""
+        return tuple([self.names[seat] for seat in self._tip.position.left])
+
+    def standings(self) -> dict[str, dict[str, Fact]]:
+        """Each seat's facts by name. An unseen card is None."""
+        variant = self._context.variant
+        return {name: dict(variant.standings(self.state, seat)) for seat, name in enumerate(self.names)}
+
+    def picture(self, *, names: Mapping[str, str] | None = None) -> str:
+        """The board as text. It is empty for a game that draws none. `names` is as for `narrate`."""
+        return self.game.picture(self.state, self._context.shown_as(names).names) if self.game.picture else ""
+
+    def drawing(self, *, names: Mapping[str, str] | None = None) -> str:
+        """The position as SVG. It is empty for a game that draws none. `names` is as for `narrate`."""
+        return self.game.drawing(self.state, self._context.shown_as(names).names) if self.game.drawing else ""
+
+    # Moves
+
+    def legal_moves(self, player: str | None = None) -> list[Move]:
+        """The moves of the player whose turn it is, or of another, in a fixed order.
+
+        For a hand that this match has not seen, these are all the moves that counting leaves possible.
+        """
+        legal_moves, state, to_move = self._context.game.legal_moves, self._tip.position.state, self._to_move
+        if player is not None and (seat := self._context.seat_of(player)) not in to_move[:1]:
+            return [*legal_moves(state, seat)] if seat in to_move else []
+        self._offered = legal_moves(state, to_move[0]) if to_move else ()
+        return [*self._offered]
+
+    def format_move(self, move: Move) -> str:
+        context = self._context
+        return write_move(context, context.variant.well_formed(move, blanks=True))
+
+    def parse_move(self, player: str, text: str) -> Move:
+        """The move that the notation means now, legal or not. Raises UnreadableMove."""
+        return read_move(self._context, self.state, self._context.seat_of(player), text)
+
+    def check(self, player: str, move: GivenMove) -> Refusal | None:
+        """Why the move is illegal, or None. Raises UnreadableMove for what is no move at all."""
+        return first_fault(self._context, self._tip.position, self._context.seat_of(player), move)
+
+    # The entries
+
+    def entry(self, n: int) -> Entry:
+        return self._log.entry(self._entry_number(n))
+
+    def entries(self, *, after: int = -1, in_force: bool = False) -> Iterator[Entry]:
+        """Each entry after that version; with `in_force`, only those that no rewind has taken back."""
+        return (self._log.in_force if in_force else self._log.entries)(max(after + 1, 0))
+
+    def is_in_force(self, n: int) -> bool:
+        """Whether no rewind has taken the entry back. A note or a `stand` outlives the moves around it."""
+        return self._log.is_in_force(self._entry_number(n))
+
+    @property
+    def taken_back(self) -> tuple[tuple[int, int], ...]:
+        """The first and last entry of each stretch that a rewind took out of force, in order."""
+        return tuple(sorted(self._log.position.taken_back()))
+
+    def narrate(self, n: int | None = None, *, names: Mapping[str, str] | None = None) -> str:
+        """An entry in words; by default the last. `names` has the names to show for pseudonyms in the log."""
+        return narrate(self._context.shown_as(names), self.entry(self.version if n is None else n))
+
+    def _entry_number(self, n: int) -> int:
+        if type(n) is not int or not 0 <= n <= self.version:
+            raise UsageError(f"There is no entry {quote(n)}: they run from 0 to {self.version}.")
+        return n
+
+
+def _copy(members: dict[str, Any]) -> dict[str, Any]:
+    copied: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(members))
+    return copied
