@@ -54,4 +54,4 @@ def test_replay_gives_the_same_members_and_tells_who_moved_and_when(tmp_path):
     assert told["moves_are_guessed"]
     assert (told["entries"][1]["by"], told["entries"][1]["time"]) == ("clock", "19:02")
     for command in ("replay", "explain"):
-        assert f"[19:02] {match.narrate()}" in " ".join(run(command, path).stdout.split())
+        assert f"[19:02] {match.narrate()}" in " ".join(run(command, path, "--at", 1).stdout.split())

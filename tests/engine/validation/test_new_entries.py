@@ -1,4 +1,4 @@
-"""Positions, corrections, leavers, shared awards, gaps and misdraws survive every form in which a game is kept."""
+"""Positions, corrections, leavers, shared awards, gaps and misdraws survive every form of a game."""
 
 import pickle
 
@@ -43,11 +43,13 @@ RECORDS = {
     "card too few": (SHOW + "Red draws 1 2 none\nRed 5\nruling stand 0 by Judge\n", "consistent"),
     "misdraw at a gap": (PENG + "Red ?\nRed draws ? ?\nBlue 2\n", "illegal"),
     "pig": (
-        "game: pig\nplayers: Red, Blue\nposition Red score 90\nRed roll\nRed reveals 4\nruling set Blue score 7 by Judge\nBlue leaves\n",
+        "game: pig\nplayers: Red, Blue\nposition Red score 90\nRed roll\nRed reveals 4\n"
+        "ruling set Blue score 7 by Judge\nBlue leaves\n",
         "valid",
     ),
     "sealed bids": (
-        "game: sealed-bids\nplayers: Red, Blue\nposition Red coins 2\nRed bid ?\nBlue bid 1\nRed reveals 2\nRed give ? Blue\n",
+        "game: sealed-bids\nplayers: Red, Blue\nposition Red coins 2\nRed bid ?\nBlue bid 1\n"
+        "Red reveals 2\nRed give ? Blue\n",
         "consistent",
     ),
 }

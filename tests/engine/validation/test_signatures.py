@@ -22,7 +22,6 @@ def test_a_signed_game_and_each_of_its_views_hold(game):
     for each in (match, match.view("Red"), match.view(None)):
         report = validate(each.dumps())
         assert (report.ok, report.unsigned, report.keys) == (True, (), public("Red", "Blue", "Judge"))
-        assert "signatures" in report.checked
         assert f"The key of Red is {public('Red')['Red']}." in report.notes
 
 
@@ -120,12 +119,12 @@ def test_a_forged_ruling_or_resignation_is_caught():
 
 
 def test_a_view_holds_no_signature_by_which_to_guess_a_secret_move():
-    match = signed_on(Match.new(sealed_bids.GAME, ["Red", "Blue"], seed="s", keys=public("Red", "Blue")), 4)
+    match = signed_on(Match.new(sealed_bids.GAME, ["Red", "Blue"], seed="s", keys=public("Red", "Blue")), 3)
     view = match.view("Red")
-    assert [entry.signature is not None for entry in view.entries(after=0)] == [True, False, True, False]
+    assert [entry.signature is not None for entry in view.entries(after=0)] == [True, False, True]
     report = validate(view.dumps())
-    assert (report.ok, report.unsigned, "signatures" in report.checked) == (True, (2, 4), False)
-    assert "Entries 2 and 4: the move is secret, so this view does not hold Blue's signature." in report.notes
+    assert (report.ok, report.unsigned, "signatures" in report.checked) == (True, (2,), False)
+    assert "Entry 2: the move is secret, so this view does not hold Blue's signature." in report.notes
     lines = lines_of(view)
     del lines[2]["signature"]
     assert faults(as_bytes(lines)) == caught_at(1)

@@ -20,12 +20,8 @@ def game(request, tmp_path):
         return f"{url}#t"
     (path := tmp_path / "notes.txt").write_text(NOTES)
     if request.param != "record":
-        assert (
-            run(
-                "export", path, "-o", path := tmp_path / ("t.csv" if request.param == "sheet" else "t.jsonl")
-            ).returncode
-            == 0
-        )
+        record, path = path, tmp_path / ("t.csv" if request.param == "sheet" else "t.jsonl")
+        assert run("export", record, "-o", path).returncode == 0
     return path
 
 
