@@ -26,8 +26,10 @@ from eventcore._validation.referee import Checkpoint, Referee
 STEPS = 60_000
 """What a record may cost beyond `_STEPS_A_DRAFT` for each entry. A step is one move that is tried."""
 _STEPS_A_DRAFT = 12
-# What it may cost to find the other moves that would fit, for the notes.
-_TELLING, _TELLING_A_DRAFT = 500, 8
+# Deducing the unseen cards costs about as much, for each entry, as trying this many moves.
+_STEPS_TO_DEDUCE = 2
+# The other moves that would fit are only for the notes, and are sought until the search has cost this much.
+_TELLING, _TELLING_A_DRAFT = 400, 12
 
 
 class Filling(Struct, frozen=True):
@@ -64,9 +66,8 @@ class Search:
         self._context = context
         self._drafts = drafts
         self._any_stand = any_stand
-        self._ways = Ways(
-            context, Budget(STEPS + _STEPS_A_DRAFT * len(drafts)), passes_omitted=context.passes_omitted
-        )
+        self._steps = STEPS + _STEPS_A_DRAFT * len(drafts)
+        self._ways = Ways(context, Budget(self._steps), passes_omitted=context.passes_omitted)
         self._tolerated: dict[int, _Fault] = {}
         self._furthest: tuple[_Fault, list[Way]] | None = None
         self._forced: list[Way] = []
@@ -90,7 +91,8 @@ class Search:
         return Filling(found, fitting, complete, min(self._tolerated, default=None))
 
     def _find_what_else_fits(self, fillings: Iterator[list[Way]], fitting: dict[int, list[str]]) -> bool:
-        self._ways.budget = Budget(_TELLING + _TELLING_A_DRAFT * len(self._drafts))
+        spent = self._steps - self._ways.budget.left
+        self._ways.budget = Budget(_TELLING + _TELLING_A_DRAFT * len(self._drafts) - spent)
         try:
             for ways in fillings if fitting else ():
                 for place, way in enumerate(ways):
@@ -155,7 +157,7 @@ class Search:
         """The first fault of a whole filling that only deduction finds."""
         if not referee.unseen:
             return None
-        self._ways.budget.spend(referee.log.version)
+        self._ways.budget.spend(_STEPS_TO_DEDUCE * referee.log.version)
         counted = {(each.line, each.rule) for each in referee.findings}
         for finding in sorted(deduce(Judgement.of(referee)).findings, key=_line_of_proof):
             if not finding.excused and (finding.line, finding.rule) not in counted:
