@@ -11,6 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from eventcore._base import limits
+from eventcore._base.errors import UnreadableMove
 from eventcore._log.context import MatchContext
 from eventcore._log.history import Position
 from eventcore._play.notation import read_move, write_move
@@ -36,7 +37,8 @@ def judge(
     With `read`, the caller knows the move to be well formed already.
     """
     game, state = context.game, position.state
-    if position.ending is not None or seat not in game.to_move(state):
+    out_of_turn = position.ending is not None or seat not in game.to_move(state)
+    if out_of_turn and not _needs_no_turn(context, position, seat, move):
         _fault(context, position, seat, _out_of_turn(context, position, seat), on_fault)
     known: Move = move if read else understood(context, state, seat, move)
     if (refusal := game.check(state, seat, known)) is not None:
@@ -115,6 +117,15 @@ def _fault(
     if on_fault is None:
         raise IllegalMove(replace(refusal, allowed=allowed_instead(context, position, seat, refusal)))
     on_fault(refusal)
+
+
+def _needs_no_turn(context: MatchContext, position: Position, seat: int, move: GivenMove) -> bool:
+    if not context.game.any_time or seat in position.left or not seats_to_move(context, position):
+        return False
+    try:
+        return isinstance(understood(context, position.state, seat, move), context.game.any_time)
+    except UnreadableMove:
+        return False
 
 
 def _out_of_turn(context: MatchContext, position: Position, seat: int) -> Refusal:

@@ -9,6 +9,7 @@ from msgspec import Struct, field
 
 from eventcore._base.errors import GameError
 from eventcore._base.text import Words
+from eventcore.game._formats import Format
 from eventcore.game._messages import Chance, Event, Move, fields_of, tag_of
 from eventcore.game._piles import HoldsOnly, Pile
 from eventcore.game._reducers import Reducers
@@ -138,6 +139,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     partnerships: Callable[[S], tuple[tuple[int, ...], ...]] | None = None
     """The groups of seats that win, lose and score together. A cooperative game has one."""
     out_of_turn_can_stand: bool = False
+    any_time: tuple[type[Move], ...] = ()
+    """The kinds of move that need no turn, such as a claim. `legal_moves` omits them, so no bot makes one."""
     extras: Callable[[S], tuple[str, ...]] | None = None
     """The names of the seats that the game plays itself, after the players' own."""
     names: Callable[[S], Mapping[str, Iterable[str]]] | None = None
@@ -167,6 +170,13 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     """How far a seat has come, from 0 to 1. It is charted, and it guides the search bot."""
     workings: Callable[[S, int, Any, tuple[str, ...]], Iterable[str]] | None = None
     """The counting behind a move, in sentences that any spectator may see, given the names of the seats."""
+    aftermath: Mapping[Rule, Callable[[S, int, Any, S, tuple[str, ...]], Iterable[str]]] = field(
+        default_factory=dict
+    )
+    """For a rule whose fault can stand, what followed from it, such as a penalty that is due. It is as
+    `workings`, but is also given the last state of the game, before the names."""
+    formats: tuple[Format, ...] = ()
+    """The game's own file formats."""
     all_moves: Callable[[S], Sequence[Move]] | None = None
     """Every move that could ever be legal with this set-up, in a fixed order: a learning agent's actions."""
 

@@ -100,7 +100,8 @@ class Option(Struct, frozen=True):
 
     `absent` is the value for logs that were written before the option existed, if not the first.
     An option that is `later` than its revision goes into a header only when it is not at its default, so
-    the same game still gives the same log.
+    the same game still gives the same log. A `setting`, such as who deals, changes from game to game under
+    the same rules: statistics count its values together, and `explain` does not offer it as another reading.
     """
 
     name: str
@@ -108,6 +109,7 @@ class Option(Struct, frozen=True):
     text: str = ""
     absent: str | None = None
     later: bool = False
+    setting: bool = False
 
 
 GAME_OVER = Rule("core/game-over", "nobody moves once the game is over.")

@@ -56,10 +56,9 @@ def _check_setting(match: Match) -> None:
                     if match.game.set_facts and own[fact] == value:
                         raise
                     continue
-            if (
-                after.standings() != {**standings, name: {**own, fact: value}}
-                or after.to_move != match.to_move
-            ):
+            # What is set for a partnership shows in the standings of partners, and may be at opponents' cost.
+            others = after.standings() if match.game.partnerships else standings
+            if after.standings() != {**others, name: {**own, fact: value}} or after.to_move != match.to_move:
                 raise Fault("positions", f"setting {name}'s {fact} to {value!r} does more or less than that.")
 
 

@@ -124,7 +124,7 @@ class MoveChecks:
         refused: dict[Move, Refusal] = {}
         for move in self._candidates:
             refusal = game.check(state, seat, move)
-            if refusal is None and move not in listed:
+            if refusal is None and move not in listed and not isinstance(move, game.any_time):
                 raise Fault("legal moves", f"`check` accepts {move} from {name}; `legal_moves` omits it.")
             if refusal is not None:
                 refused[move] = refusal

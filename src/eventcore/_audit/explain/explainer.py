@@ -125,9 +125,20 @@ def _of_entry(log: Log, n: int, findings: Sequence[Finding]) -> Explanation:
         explanation = _judged(
             explanation, before, entry.seat, _move_of(before, entry), entry.events, assumed=entry.assumed
         )
+        explanation = replace(explanation, workings=(*explanation.workings, *_aftermath(log, entry, own)))
     elif not n and not own:
         explanation = replace(explanation, holdings=tuple(holdings(log.at(0))))
     return _with_rules(explanation, log)
+
+
+def _aftermath(log: Log, entry: Entry, findings: Sequence[Finding]) -> Iterator[str]:
+    """What the game says has followed from the faults of a move that was played, and is still in force."""
+    if entry.seat is None or entry.move is None or not log.is_in_force(entry.n):
+        return
+    before, last = log.at(entry.n - 1).position.state, log.position.state
+    for rule, tell in log.context.game.aftermath.items():
+        if any(each.rule == rule and each.can_stand and not each.suspects for each in findings):
+            yield from map(visible, tell(before, entry.seat, entry.move, last, log.context.names))
 
 
 def _text_of(context: MatchContext, entry: Entry) -> str | None:

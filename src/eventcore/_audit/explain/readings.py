@@ -21,7 +21,7 @@ def readings(
 ) -> Iterator[Reading]:
     """Changes one option at a time. `known` has the move's events, and `broken` the rules that it broke."""
     for option in log.context.game.options:
-        for value in option.values:
+        for value in () if option.setting else option.values:
             if value == log.context.variant.options[option.name]:
                 continue
             # Under the other value this position may be out of reach, and then its rules need not cope.
