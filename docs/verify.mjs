@@ -1,6 +1,6 @@
-// Checks the commitment, numbers, hashes and draws of full logs, as log-format.md defines them.
-// It does not know the rules. Usage: node verify.mjs LOG...
-import { createHash } from "node:crypto";
+// Checks the commitment, numbers, hashes, signatures and draws of a log, as log-format.md defines them.
+// Of a view it can check the numbers and signatures. It does not know the rules. Usage: node verify.mjs LOG...
+import { createHash, createPublicKey, verify as verifySignature } from "node:crypto";
 import { readFileSync, realpathSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
@@ -78,17 +78,37 @@ function falseDraw({ game, components, players, seed, entropy, position = [] }, 
   return 0;
 }
 
+const caseless = (name) => name.normalize("NFKC").toUpperCase().toLowerCase().normalize("NFKC");
+
+/** Whether the entry has its author's signature if they have a key, and else none. */
+function isSigned({ game, players, keys = [], viewer }, previous, { seat, move, leaves, by, ruling, signature }) {
+  const author = ruling?.by ?? by ?? players[seat] ?? "";
+  const key = keys.find(({ name }) => caseless(name) === caseless(author))?.key;
+  if (key === undefined) return signature === undefined;
+  // A view lacks the signature of a secret move. In a game that is not known here, any `null` may be a secret.
+  const secret = !Object.hasOwn(GAMES, game) && Object.values(move ?? {}).includes(null);
+  if (signature === undefined) return secret && viewer !== undefined && viewer !== seat;
+  const members = Object.entries({ previous, seat, move, leaves, by, ruling }).filter(([, value]) => value !== undefined);
+  const message = Buffer.from("eventcore/1 entry " + J(Object.fromEntries(members)));
+  const jwk = { kty: "OKP", crv: "Ed25519", x: Buffer.from(key, "hex").toString("base64url") };
+  const publicKey = createPublicKey({ key: jwk, format: "jwk" });
+  return /^[0-9a-f]{128}$/.test(signature) && verifySignature(null, message, publicKey, Buffer.from(signature, "hex"));
+}
+
 /** "intact", or the first thing that does not hold. */
 export function verify(text) {
   const lines = text.split("\n").filter(Boolean).map((line) => JSON.parse(line));
-  const { game, revision, players, options, components, seed, position, commitment } = lines[0];
+  const { game, revision, players, options, components, seed, position, commitment, viewer } = lines[0];
+  const holdsReceipts = viewer !== undefined && commitment !== null;
   const key = seed === null ? "" : H("eventcore/1 key " + seed);
   let previous = "";
   for (const [index, { hash, ...content }] of lines.entries()) {
     if (index > 0 && content.n !== index - 1) return `line ${index + 1}: log/number`;
-    if (hash !== H(key + previous + J(content))) return `line ${index + 1}: log/hash`;
+    if (!holdsReceipts && hash !== H(key + previous + J(content))) return `line ${index + 1}: log/hash`;
+    if (index > 0 && !isSigned(lines[0], previous, content)) return `line ${index + 1}: log/signature`;
     previous = hash;
   }
+  if (holdsReceipts) return "intact";
   const bound = J({ game, revision, players, options, components, seed, ...(position && { position }) });
   if (commitment !== (seed === null ? null : H("eventcore/1 commitment " + bound))) return "line 1: log/commitment";
   const line = seed !== null && Object.hasOwn(GAMES, game) && falseDraw(lines[0], lines.slice(1));

@@ -8,10 +8,13 @@ from collections import Counter
 from functools import cache
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from eventcore import Match, find_game, to_record, validate
 from eventcore._log.stream import Stream
-from tests.support import GAMES, ROOT, as_bytes, lines_of, play_on, rehashed
+from tests.games.small import sealed_bids
+from tests.keys import public, signed_game, signed_on, signer
+from tests.support import GAMES, REPLAYS, ROOT, as_bytes, lines_of, play_on, rehashed
 
 PAGE = (ROOT / "docs/log-format.md").read_text(encoding="utf-8")
 VERIFIER = ROOT / "docs/verify.mjs"
@@ -144,4 +147,47 @@ def test_javascript_and_validate_find_the_same_forgeries(tmp_path):
     forged = [as_bytes(drawn), rehashed(drawn), as_bytes(lines[::2]), as_bytes([header])]
     found = [f"line {f.line}: {f.rule}" for f in (validate(log).findings[0] for log in forged)]
     assert found == ["line 3: log/hash", "line 3: log/draw", "line 2: log/number", "line 1: log/commitment"]
+    assert verified_by_node(forged, tmp_path) == found
+
+
+def test_the_signed_bytes_and_signatures_are_those_of_the_page():
+    key, header = Ed25519PrivateKey.from_private_bytes(bytes(range(32))), json.loads(EXAMPLE.splitlines()[0])
+    keys = {"Red": key.public_key().public_bytes_raw().hex()}
+    match = Match.new("peng", header["players"], seed="demo", components=header["components"], keys=keys)
+    messages = [
+        match.to_sign("Red", "1 to b"),
+        match.to_sign("Bl\u00e9", None, by="Red"),
+        match.ruling_to_sign("award", "Bl\u00e9", by="Red", reason="Caf\u00e9"),
+    ]
+    vectors = re.findall(r"(?m)^(eventcore/1 entry .*)\n(\w+)$", PAGE)
+    assert vectors == [(message.decode(), key.sign(message).hex()) for message in messages]
+    assert keys["Red"] in PAGE
+
+
+@needs_node
+def test_javascript_verifies_what_python_signed_in_logs_and_views(tmp_path):
+    match = signed_game(players=NAMES[:3])
+    match = match.play(match.turn, match.legal_moves()[0], by="clock")
+    match = match.with_ruling("note", 1, by="JUDGE", reason="\u00e9\n", signature=signer("Judge"))
+    match = match.resign(NAMES[0], signature=signer(NAMES[0]))
+    bids = signed_on(Match.new(sealed_bids.GAME, ["Red", "Blue"], keys=public("Red", "Blue")), 4)
+    signed = [
+        each.dumps() for each in (match, match.view(None), signed_game("talent-show"), bids.view("Red"))
+    ]
+    assert verified_by_node(signed, tmp_path) == ["intact"] * 4
+
+
+@needs_node
+def test_javascript_and_validate_find_the_same_false_signatures(tmp_path):
+    dropped, moved, seen = (
+        lines_of(signed_game()),
+        lines_of(signed_game()),
+        lines_of(signed_game().view("Red")),
+    )
+    del dropped[3]["signature"]
+    moved[4]["signature"] = seen[6]["signature"] = moved[2]["signature"]
+    final = (REPLAYS / "signed/signed-final.jsonl").read_bytes()
+    forged = [rehashed(dropped), rehashed(moved), as_bytes(seen), final]
+    found = [f"line {f.line}: {f.rule}" for f in (validate(log).findings[0] for log in forged)]
+    assert found == [f"line {line}: log/signature" for line in (4, 5, 7, 14)]
     assert verified_by_node(forged, tmp_path) == found

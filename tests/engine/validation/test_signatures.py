@@ -2,10 +2,12 @@
 
 import pytest
 
-from eventcore import InvalidLog, Match, explain, validate
-from tests.games import sealed_bids
+from eventcore import InvalidLog, Match, explain, register, validate
+from tests.games.small import sealed_bids
 from tests.keys import public, signed_game, signed_on, signer
 from tests.support import GAMES, as_bytes, lines_of, play_on, rehashed
+
+register(sealed_bids.GAME)
 
 
 def faults(data):
