@@ -3,13 +3,14 @@ from typing import Annotated
 
 import typer
 
-from eventcore import Match, RulingKind, Target, UsageError, append_ruling, validate
+from eventcore import Match, RulingKind, Signature, Target, UsageError, append_ruling, validate
 from eventcore.game import unknown, words
 from eventcore_tools.console.positions import say_entry
 from eventcore_tools.console.reports import report_json, report_lines
 from eventcore_tools.console.terminal import say, say_json
 from eventcore_tools.console.wording import state_of_play
 from eventcore_tools.inputs.arguments import Json
+from eventcore_tools.inputs.keys import signer_of
 from eventcore_tools.inputs.sources import label_of, source_of, stored_game
 
 EXAMPLE = 'eventcore ruling table-2.txt stand 14 --by Judge --reason "Nobody objected in time"'
@@ -33,6 +34,12 @@ def command(
     target: Annotated[
         list[str] | None, typer.Argument(metavar="N|NAME", help="The entries, the winners, or what is set.")
     ] = None,
+    key: Annotated[
+        str | None,
+        typer.Option(
+            "--key", metavar="FILE", help="The judge's private key in PEM, if the game has their key."
+        ),
+    ] = None,
     json: Json = False,
 ) -> None:
     """Append a judge's decision.
@@ -45,7 +52,7 @@ def command(
     if kind not in _KINDS:
         raise UsageError(unknown("ruling", kind, _KINDS))
     about, facts = _target(file, kind, target or [])
-    ruled = _append(file, kind, about, facts, by, reason)
+    ruled = _append(file, kind, about, facts, by, reason, None if key is None else signer_of(key))
     report = validate(source_of(file))
     if json:
         ruling = {"n": ruled.version, "text": ruled.narrate()}
@@ -93,7 +100,13 @@ def _names(file: str, given: list[str]) -> list[str]:
 
 
 def _append(
-    file: str, kind: RulingKind, target: Target, facts: Mapping[str, str] | None, by: str, reason: str
+    file: str,
+    kind: RulingKind,
+    target: Target,
+    facts: Mapping[str, str] | None,
+    by: str,
+    reason: str,
+    signature: Signature | None,
 ) -> Match:
     if file == "-":
         raise UsageError("A ruling is appended to a file, and cannot go to standard input.")
@@ -102,5 +115,7 @@ def _append(
 
         url, id = stored
         with open_store(url, create=False) as store:
-            return store.append_ruling(id, kind, target, facts=facts, by=by, reason=reason)
-    return append_ruling(file, kind, target, facts=facts, by=by, reason=reason)
+            return store.append_ruling(
+                id, kind, target, facts=facts, by=by, reason=reason, signature=signature
+            )
+    return append_ruling(file, kind, target, facts=facts, by=by, reason=reason, signature=signature)
