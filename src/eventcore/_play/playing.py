@@ -16,8 +16,7 @@ from eventcore._log.unhashed import Unhashed, hashed
 from eventcore._play.drivers import run_seeded, steps_of
 from eventcore._play.judge import GivenMove, judge, leaving_fault, understood
 from eventcore._play.outcomes import ANY_SEAT, Placed, not_called_for, run_with_outcomes
-from eventcore._play.stamps import Stamp, proxy, stamped
-from eventcore._play.stamps import checked_text as checked_text
+from eventcore._play.stamps import Stamp, checked_text, proxy, stamped
 from eventcore.game import Event, Move, Refusal
 from eventcore.game._rules import DRAW, IllegalMove
 

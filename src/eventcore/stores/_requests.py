@@ -1,14 +1,16 @@
 """What can be asked of a stored game, each as a step that is safe to repeat under its request id."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec import Struct
 
 from eventcore._base.errors import Conflict, RulingError, UnreadableMove
 from eventcore._base.text import quote
 from eventcore._match import Match, log_of
-from eventcore._play.playing import Outcomes, checked_text
-from eventcore.game import Move
+from eventcore._play.judge import GivenMove
+from eventcore._play.playing import request_of
+from eventcore._play.stamps import Signature, SignatureError, Stamp, checked_text, stamped
 from eventcore.game._rules import IllegalMove
 from eventcore.stores._snapshots import Snapshot
 from eventcore.stores._writing import expect
@@ -31,13 +33,21 @@ class Request(Struct, frozen=True):
         """The match with the entry: a new one, or the one that the request id has already."""
         match, n = snapshot.match, self._earlier_entry(snapshot)
         if n is None:
-            expect(self.id, match.version, self.expected_version)
-            return self.act(match)
+            return self._added_to(match)
         if not self._repeats(then := match.at(n)):
             what = "ruling" if self.player is None else "move"
             message = f"The request id {quote(self.request_id)} was used for another {what}, at entry {n}."
             raise Conflict(message, cause="request_id", version=match.version)
         return then
+
+    def _added_to(self, match: Match) -> Match:
+        expect(self.id, match.version, self.expected_version)
+        try:
+            return self.act(match)
+        except SignatureError as error:
+            if error.signed_at is None:
+                raise
+            raise Conflict(str(error), cause="version", version=match.version) from None
 
     def _earlier_entry(self, snapshot: Snapshot) -> int | None:
         if (request_id := checked_text("request id", self.request_id)) is None:
@@ -48,18 +58,24 @@ class Request(Struct, frozen=True):
     def _repeats(self, then: Match) -> bool:
         try:
             return self.made(then)
-        except (UnreadableMove, IllegalMove, RulingError):
+        except (UnreadableMove, IllegalMove, RulingError, SignatureError):
             return False
 
 
-def is_move(match: Match, player: str, move: Move | str, outcomes: Outcomes | None) -> bool:
-    """Whether the last entry is this move, in any spelling."""
-    before, entry = match.at(match.version - 1), match.entry(match.version)
-    if (before.parse_move(player, move) if isinstance(move, str) else move) != entry.move:
-        return False
-    return (
-        outcomes is None or before.play(player, move, outcomes=outcomes).entry(entry.n).events == entry.events
-    )
+def is_act(
+    match: Match, player: str, move: GivenMove | None, by: str | None, signature: Signature | None
+) -> bool:
+    """Whether the last entry is this move, in any spelling, or for None a leaving. Raises SignatureError."""
+    before, entry = log_of(match.at(match.version - 1)), match.entry(match.version)
+    request = partial(request_of, before.context.seat_of(player), move, by)
+    again = stamped(before, request, Stamp(signature=signature))
+    return (again.move, again.leaves, again.by) == (entry.move, entry.leaves, entry.by)
+
+
+def has_outcomes(match: Match, act: Callable[[Match], Match]) -> bool:
+    """Whether the last entry has the events that `act` gives."""
+    n = match.version
+    return act(match.at(n - 1)).entry(n).events == match.entry(n).events
 
 
 def is_ruling(match: Match, rule: Callable[[Match], Match], count: int) -> bool:

@@ -12,8 +12,9 @@ from eventcore._base.errors import StoreError
 from eventcore._log.entries import RulingKind
 from eventcore._match import Match
 from eventcore._match.rulings import Target
+from eventcore._play.judge import GivenMove
 from eventcore._play.playing import Outcomes
-from eventcore.game import Move
+from eventcore._play.stamps import Signature
 from eventcore.stores._arguments import check_number, check_page, check_search, check_seconds
 from eventcore.stores._backend import ALL_GAMES, Backend, FourMethods, FullBackend
 from eventcore.stores._changes import StoreChange, decoded
@@ -22,7 +23,7 @@ from eventcore.stores._finding import find
 from eventcore.stores._following import Follower, Place, Viewer
 from eventcore.stores._games import add_entropy, create, delete, restore
 from eventcore.stores._ids import check_id
-from eventcore.stores._requests import Request, is_move, is_ruling
+from eventcore.stores._requests import Request, has_outcomes, is_act, is_ruling
 from eventcore.stores._snapshots import Snapshots, joined
 from eventcore.stores._summaries import Search, Summary
 from eventcore.stores._waiting import Wait
@@ -95,24 +96,31 @@ class Store:
         self,
         id: str,
         player: str,
-        move: Move | str,
+        move: GivenMove,
         *,
         expected_version: int | None = None,
         request_id: str | None = None,
         outcomes: Outcomes | None = None,
         time: str | None = None,
+        by: str | None = None,
+        signature: Signature | None = None,
     ) -> Match:
         """Like `Match.play`, and returns once the move is durable.
 
-        Raises Conflict unless the game is at `expected_version`. The seat's `request_id` is looked up first:
-        a repeat returns the match as of its entry, and the same id with another move is a Conflict.
+        Raises Conflict if the game is not at `expected_version`, or has moved on since the `signature` was
+        made. The seat's `request_id` is looked up first: a repeat returns the match as of its entry, and the
+        same id with another move is a Conflict.
         """
 
         def act(match: Match) -> Match:
-            return match.play(player, move, outcomes=outcomes, request_id=request_id, time=time)
+            return match.play(
+                player, move, outcomes=outcomes, request_id=request_id, time=time, by=by, signature=signature
+            )
 
         def made(match: Match) -> bool:
-            return is_move(match, player, move, outcomes)
+            return is_act(match, player, move, by, signature) and (
+                outcomes is None or has_outcomes(match, act)
+            )
 
         return self._append(Request(id, player, expected_version, request_id, act, made))
 
@@ -125,14 +133,20 @@ class Store:
         request_id: str | None = None,
         outcomes: Outcomes | None = None,
         time: str | None = None,
+        by: str | None = None,
+        signature: Signature | None = None,
     ) -> Match:
         """Like `Match.resign`, with the guards of `play`."""
 
         def act(match: Match) -> Match:
-            return match.resign(player, outcomes=outcomes, request_id=request_id, time=time)
+            return match.resign(
+                player, outcomes=outcomes, request_id=request_id, time=time, by=by, signature=signature
+            )
 
         def made(match: Match) -> bool:
-            return match.entry(match.version).leaves
+            return is_act(match, player, None, by, signature) and (
+                outcomes is None or has_outcomes(match, act)
+            )
 
         return self._append(Request(id, player, expected_version, request_id, act, made))
 
@@ -148,12 +162,20 @@ class Store:
         expected_version: int | None = None,
         request_id: str | None = None,
         time: str | None = None,
+        signature: Signature | None = None,
     ) -> Match:
         """Like `Match.with_ruling`, with the guards of `play`. All judges share one set of request ids."""
 
         def act(match: Match) -> Match:
             return match.with_ruling(
-                kind, target, by=by, reason=reason, facts=facts, request_id=request_id, time=time
+                kind,
+                target,
+                by=by,
+                reason=reason,
+                facts=facts,
+                request_id=request_id,
+                time=time,
+                signature=signature,
             )
 
         def made(match: Match) -> bool:

@@ -11,9 +11,10 @@ from eventcore.testing.stores._changes import ChangesContract
 from eventcore.testing.stores._deleting import DeletionContract
 from eventcore.testing.stores._playing import Playing
 from eventcore.testing.stores._serving import Serving
+from eventcore.testing.stores._signing import Signing
 
 __all__ = ["ChangesContract", "DeletionContract", "StoreContract"]
 
 
-class StoreContract(Playing, Serving):
+class StoreContract(Playing, Serving, Signing):
     """Subclass this under a name that starts with `Test`, and define the fixture `connect`."""
