@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 
 .PHONY: demo test lint bench fuzz programs
 
@@ -27,8 +28,10 @@ fuzz: $(VENV)/.developing
 programs:
 	@sh tests/install-programs.sh
 
+# An environment that too old a Python has left behind is made afresh.
 $(VENV)/.installed: pyproject.toml
-	$(PYTHON) -m venv $(VENV)
+	@$(PYTHON) -c '$(NEW_ENOUGH)' || { echo 'This needs Python 3.11 or newer. Name one: make demo PYTHON=python3.11'; false; }
+	$(PYTHON) -m venv $$(test ! -f $(VENV)/pyvenv.cfg || $(BIN)/python -c '$(NEW_ENOUGH)' || echo --clear) $(VENV)
 	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@
 
