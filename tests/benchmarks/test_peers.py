@@ -72,15 +72,22 @@ def microseconds(rounds):
 def test_peng_against_its_peers(benchmark):
     open_spiel = pytest.importorskip("tests.benchmarks.peers.open_spiel_peng", reason=NOT_INSTALLED)
     sourcing = pytest.importorskip("tests.benchmarks.peers.eventsourcing_peng", reason=NOT_INSTALLED)
+    sampled = pytest.importorskip("tests.benchmarks.peers.open_spiel_sampled", reason=NOT_INSTALLED)
     seeds, rng = count(), random.Random(0)
 
     def one_round(games):
         times, logs, moves = our_round("peng", games, seeds, rng)
         actions = [tables.actions_of(Match.loads(log, verify=False)) for log in logs]
         texts = [json.dumps(each) for each in actions]
-        times["OpenSpiel replay"] = cpu_seconds(open_spiel.replay, texts) / moves
-        times["OpenSpiel validation"] = cpu_seconds(open_spiel.validate, texts) / moves
-        times["OpenSpiel self-play"] = time_play(lambda: open_spiel.self_play(rng), games)[0]
+        times["explicit OpenSpiel replay"] = cpu_seconds(open_spiel.replay, texts) / moves
+        times["explicit OpenSpiel validation"] = cpu_seconds(open_spiel.validate, texts) / moves
+        times["explicit OpenSpiel self-play"] = time_play(lambda: open_spiel.self_play(rng), games)[0]
+        # Its draws are not ours, so it is timed on random games of its own.
+        times["sampled OpenSpiel self-play"], own, own_moves = time_play(
+            lambda: sampled.self_play(rng), games
+        )
+        times["sampled OpenSpiel replay"] = cpu_seconds(sampled.replay, own) / own_moves
+        times["sampled OpenSpiel validation"] = cpu_seconds(sampled.validate, own) / own_moves
         application = sourcing.new_application()
         ids = [sourcing.store(application, each) for each in actions]
         times["eventsourcing replay"] = cpu_seconds(lambda id: sourcing.replay(application, id), ids) / moves
@@ -88,8 +95,9 @@ def test_peng_against_its_peers(benchmark):
         return times
 
     rounds = run_rounds(benchmark, one_round)
-    for task in ("replay", "validation", "self-play"):
-        benchmark.extra_info[f"{task}, times OpenSpiel's speed"] = ratio(rounds, f"OpenSpiel {task}", task)
+    for peer in ("sampled OpenSpiel", "explicit OpenSpiel"):
+        for task in ("replay", "validation", "self-play"):
+            benchmark.extra_info[f"{task}, times {peer}'s speed"] = ratio(rounds, f"{peer} {task}", task)
     benchmark.extra_info["replay, times eventsourcing's speed"] = ratio(
         rounds, "eventsourcing replay", "replay"
     )
@@ -131,3 +139,23 @@ def test_the_peers_play_by_our_rules(seed):
     application = sourcing.new_application()
     stored = sourcing.replay(application, sourcing.store(application, tables.actions_of(match)))
     assert (stored.hedgehogs, list(map(sorted, stored.hands))) == position_of(match)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_peer_that_shuffles_plays_by_our_rules(seed):
+    sampled = pytest.importorskip("tests.benchmarks.peers.open_spiel_sampled", reason=NOT_INSTALLED)
+    log, _ = sampled.self_play(random.Random(seed))
+    shuffle, actions = json.loads(log)
+    theirs = sampled.GAME.new_initial_state(shuffle)
+    hands = [" ".join(tables.CARDS[card] for card in hand) for hand in theirs.hands]
+    deal = [f"{name} draws {hand}" for name, hand in zip(COLOURS, hands, strict=True)]
+    ours = Match.loads("\n".join(["game: peng", f"players: {', '.join(COLOURS)}", *deal]))
+    for action in actions:
+        moves, seat = {tables.action_of(move): move for move in ours.legal_moves()}, theirs.player
+        assert theirs.legal_actions() == sorted(moves)
+        theirs.apply_action(action)
+        drawn = [] if theirs.is_terminal() else [tables.CARDS[theirs.hands[seat][-1]]]
+        ours = ours.play(ours.turn, moves[action], outcomes=drawn)
+        assert (theirs.hedgehogs, list(map(sorted, theirs.hands))) == position_of(ours)
+    assert ours.over
+    assert sampled.validate(log).returns() == [float(name in ours.winners) for name in ours.players]

@@ -1,11 +1,11 @@
-"""Peng! as a tuned OpenSpiel game: integer actions, mutable state, and a JSON list of actions as its log."""
+"""Peng! as a tuned OpenSpiel game with explicit chance: a draw is an action in the log, like a move."""
 
 import json
 
 import pyspiel
 
+from tests.benchmarks.peers.open_spiel_game import CHANCE, INFO, TERMINAL, game_type
 from tests.benchmarks.peers.tables import (
-    ACTIONS,
     AFTER,
     CARDS,
     FULL_DECK,
@@ -17,38 +17,10 @@ from tests.benchmarks.peers.tables import (
     legal_actions,
 )
 
-CHANCE = int(pyspiel.PlayerId.CHANCE)
-TERMINAL = int(pyspiel.PlayerId.TERMINAL)
-
-_TYPE = pyspiel.GameType(
-    short_name="python_peng",
-    long_name="Peng!",
-    dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
-    chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
-    information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
-    utility=pyspiel.GameType.Utility.CONSTANT_SUM,
-    reward_model=pyspiel.GameType.RewardModel.TERMINAL,
-    max_num_players=PLAYERS,
-    min_num_players=PLAYERS,
-    provides_information_state_string=False,
-    provides_information_state_tensor=False,
-    provides_observation_string=False,
-    provides_observation_tensor=False,
-)
-_INFO = pyspiel.GameInfo(
-    num_distinct_actions=ACTIONS,
-    max_chance_outcomes=len(CARDS),
-    num_players=PLAYERS,
-    min_utility=0.0,
-    max_utility=1.0,
-    utility_sum=1.0,
-    max_game_length=100_000,
-)
-
 
 class PengGame(pyspiel.Game):
     def __init__(self, params=None):
-        super().__init__(_TYPE, _INFO, params or {})
+        super().__init__(game_type("EXPLICIT_STOCHASTIC"), INFO, params or {})
 
     def new_initial_state(self):
         return PengState(self)

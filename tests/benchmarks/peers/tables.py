@@ -6,7 +6,7 @@ target `PLAYERS` is nobody. A hedgehog is `2 * space + has_balloon`.
 
 from eventcore import Match
 from games.peng import Pop, Walk
-from games.peng.rules import ends
+from games.peng.routes import ROUTES
 from games.peng.state import DECK, Hedgehog
 
 PLAYERS = 4
@@ -34,7 +34,7 @@ def action_of(move):
 
 
 def _after(hedgehog, card):
-    found = {} if card == "pop" else ends(_table.race, hedgehog, card)
+    found = {} if card == "pop" else ROUTES[_table.race, hedgehog][card].ends
     return {action_of(Walk(card, space)): _HEDGEHOGS.index(Hedgehog(space, found[space])) for space in found}
 
 
