@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from eventcore.output import visible
+from eventcore_tools.console.escapes import obeys_escapes
 
 if sys.platform != "win32":
     import termios
@@ -25,7 +26,7 @@ def has_keyboard() -> bool:
 
 def has_screen() -> bool:
     """Whether the output is a terminal that can be redrawn."""
-    return sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    return obeys_escapes()
 
 
 def has_single_keys() -> bool:

@@ -1,5 +1,6 @@
 """All output goes through here, so that text from a file is shown and never obeyed."""
 
+import errno
 import io
 import os
 import sys
@@ -8,6 +9,7 @@ from typing import Any, Literal, TypeVar
 
 from eventcore import FileError
 from eventcore.output import visible
+from eventcore_tools.console.escapes import obeys_escapes
 
 T = TypeVar("T")
 
@@ -28,9 +30,13 @@ class _Stdout(io.FileIO):
             return super().write(data)
         except OSError as error:
             os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())
-            if isinstance(error, BrokenPipeError):
+            if _is_closed_pipe(error):
                 raise ClosedPipe from None
             raise FileError(f"Cannot write the output: {error.strerror}.") from None
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)
 
 
 def prepare() -> None:
@@ -49,7 +55,7 @@ def prepare() -> None:
 
 
 def has_colour() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return obeys_escapes() and not os.environ.get("NO_COLOR")
 
 
 def say(*spans: Span) -> None:

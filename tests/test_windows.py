@@ -1,0 +1,76 @@
+"""What we do on Windows, against stand-ins for its calls. None of this has run on Windows itself."""
+
+import ctypes
+import errno
+import fcntl
+import os
+import sys
+from importlib import import_module
+from types import SimpleNamespace
+from unittest.mock import Mock
+
+import pytest
+
+from eventcore import FileError, open_store
+from eventcore._base import locks
+from eventcore_tools.console import escapes, screen, terminal
+from tests.support import random_game
+
+
+@pytest.fixture
+def windows_locks(monkeypatch):
+    def locking(descriptor, mode, length):
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise PermissionError from None
+
+    with monkeypatch.context() as importing:
+        importing.setitem(sys.modules, "msvcrt", SimpleNamespace(locking=locking, LK_NBLCK=2))
+        system = import_module("eventcore._base.locks_windows")
+    monkeypatch.setattr(locks, "system", system)
+
+
+@pytest.mark.usefixtures("windows_locks")
+def test_reading_a_folder_makes_no_lock_file_and_still_waits_for_a_writer(tmp_path):
+    match = random_game(moves=3)
+    match.save(path := tmp_path / "table.jsonl")
+    with open_store(tmp_path, timeout=0.05) as store:
+        assert store.load("table") == match
+    assert os.listdir(tmp_path) == ["table.jsonl"]
+    with locks.locked(path), pytest.raises(FileError, match="locked"):
+        locks.locked(path, shared=True, timeout=0.01).__enter__()
+
+
+@pytest.mark.parametrize(("can", "wiped_with"), [(True, "\x1b[2J"), (False, "\n" * 100)])
+def test_a_hand_leaves_the_screen_whether_or_not_the_console_takes_escapes(
+    monkeypatch, capsys, can, wiped_with
+):
+    def get_mode(console, mode):
+        mode.contents.value = 0x3
+        return 1
+
+    kernel = Mock(GetStdHandle=Mock(return_value=7), GetConsoleMode=get_mode)
+    kernel.SetConsoleMode.return_value = int(can)
+    monkeypatch.setattr(ctypes, "WinDLL", lambda name: kernel, raising=False)
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "")
+    escapes._turned_on.cache_clear()
+    screen.wipe()
+    terminal.say(("Blue to move", "bold"))
+    shown = capsys.readouterr().out
+    assert wiped_with in shown
+    assert can or "\x1b" not in shown
+    assert kernel.SetConsoleMode.call_args.args[1] == 0x7
+
+
+@pytest.mark.parametrize(("platform", "raised"), [("win32", terminal.ClosedPipe), ("linux", FileError)])
+def test_an_invalid_argument_on_writing_is_a_closed_pipe_there(monkeypatch, platform, raised):
+    # An event counter gives a real EINVAL for any write that is not of eight bytes.
+    with terminal._Stdout(os.eventfd(0), "w") as output:
+        with pytest.raises(OSError, match=os.strerror(errno.EINVAL)):
+            os.write(output.fileno(), b"x")
+        monkeypatch.setattr(sys, "platform", platform)
+        with pytest.raises(raised):
+            output.write(b"x")
