@@ -113,11 +113,9 @@ def new_context(
         if given is not None and not isinstance(given, Mapping):
             raise SetupError("Give the options, and any meta, as a dict.")
     texts = "".join((*players, *entropy, seed or ""))
-    for what, value in (("players, seed or entropy", texts), ("meta", dict(meta) if meta else None)):
-        try:
-            _json.check(value, depth=2)
-        except _json.BadJson as error:
-            raise SetupError(f"The {what} cannot go into a log: {error}.") from None
+    _check_writable("players, seed or entropy", texts)
+    if meta:
+        _check_writable("meta", dict(meta))
     header = Header(
         format=FORMAT,
         game=game.id,
@@ -130,6 +128,8 @@ def new_context(
         entropy=tuple(entropy),
         meta=msgspec.json.decode(_json.canonical(dict(meta))) if meta else {},
     )
+    if components is not None:
+        _check_writable("components", header.components)
     if position is not None and position not in ({}, [], ()):
         usual = MatchContext(replace(header, seed=None, entropy=()), game)
         stated = read_start(usual.variant, usual.terms, position)
@@ -147,6 +147,13 @@ def new_context(
     if may_be_long and len(header.dumps()) > limits.LINE_BYTES - 64:
         raise SetupError("The header would be past the limit of 1 MiB for a line.")
     return MatchContext(header, game)
+
+
+def _check_writable(what: str, value: object) -> None:
+    try:
+        _json.check(value, depth=2, writing=True)
+    except _json.BadJson as error:
+        raise SetupError(f"The {what} cannot go into a log: {error}.") from None
 
 
 @cache

@@ -13,8 +13,11 @@ Bot = Callable[[Match, Random], Move | str]
 
 
 def random_bot(view: Match, rng: Random) -> Move:
-    """Plays each legal move with the same chance."""
-    return rng.choice(view.legal_moves(view.viewer))
+    """Plays each legal move with the same chance. Raises UsageError if it is not the viewer's turn."""
+    if moves := view.legal_moves(view.viewer):
+        return rng.choice(moves)
+    why = "the game is over" if view.over else f"the turn is with {view.turn}"
+    raise UsageError(f"The bot has no move to make: {why}.")
 
 
 def play_out(match: Match, bots: Sequence[Bot], *, seed: str, max_moves: int) -> Match:

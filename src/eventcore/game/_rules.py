@@ -65,7 +65,7 @@ class Rule(str):
 
 
 class Refusal(Struct, frozen=True):
-    """Why a move is illegal. `allowed` is for the mover's eyes only; anybody may see the rest.
+    """Why a move is illegal. For a move that was only attempted, it is for the mover's eyes alone.
 
     `allowed` has the legal moves in notation, up to a limit of 500. For a move out of turn, `because` is
     the rule that gave the turn to another.
@@ -85,7 +85,7 @@ class Refusal(Struct, frozen=True):
 
 
 class IllegalMove(EventcoreError, ValueError):
-    """The rules refuse a move. The text is fit for spectators; `refusal.allowed` is for the mover only."""
+    """The rules refuse a move. Show it to the mover alone: even the rule can tell what a hand holds."""
 
     def __init__(self, refusal: Refusal) -> None:
         super().__init__(refusal)

@@ -10,7 +10,7 @@ from eventcore import IllegalMove, Match, UnreadableMove, UsageError, validate
 from eventcore._match import log_of
 from eventcore.bots import find_bot, play_out, random_bot, search_bot
 from tests.games import sealed_bids
-from tests.support import COLOURS, GAMES
+from tests.support import COLOURS, GAMES, random_game
 
 SEED = "a seed that no bot may learn"
 
@@ -132,3 +132,10 @@ def test_a_users_bot_is_found_in_the_current_folder(tmp_path, monkeypatch):
 def test_a_name_that_is_no_bot_is_refused(spec, message):
     with pytest.raises(UsageError, match=message):
         find_bot(spec)
+
+
+def test_the_random_bot_says_why_it_has_no_move():
+    with pytest.raises(UsageError, match="the turn is with Red"):
+        random_bot(random_game(moves=0).view("Blue"), Random(0))
+    with pytest.raises(UsageError, match="the game is over"):
+        random_bot(random_game().view("Blue"), Random(0))

@@ -201,7 +201,7 @@ def test_what_is_just_within_the_limits_is_read(tmp_path):
     )
     setup = {
         "components": read_components(tmp_path / "own.toml"),
-        "meta": {"a": json.loads(nested(30)), "b": 2**53},
+        "meta": {"a": json.loads(nested(30)), "b": 2**53 - 1},
     }
     assert validate(Match.new("peng", ["x" * 64, "Blue"], **setup).dumps()).verdict == "valid"
 

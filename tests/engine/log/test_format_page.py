@@ -26,7 +26,12 @@ VECTORS = [
     )
 ]
 NAMES = ["Ros\u00e9", '\u9752 "\\/', "\U0001f994", "Yellow"]
-AWKWARD = {"b": "\0\b\t\n\f\r\x1f\x7f\u2028\uffff", "10": [-(2**53), 2**53, True, None], "9": {}, "B": ""}
+AWKWARD = {
+    "b": "\0\b\t\n\f\r\x1f\x7f\u2028\uffff",
+    "10": [1 - 2**53, 2**53 - 1, True, None],
+    "9": {},
+    "B": "",
+}
 
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 
