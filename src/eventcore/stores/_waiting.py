@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator
 from contextlib import closing, nullcontext, suppress
 from math import inf
+from random import SystemRandom
 from threading import Event
 from time import monotonic
 from typing import Generic, TypeVar
@@ -15,8 +16,8 @@ T = TypeVar("T")
 
 Pauses = Generator[float, None, None]
 
-# A write that goes past the store, such as an administrator's, wakes nobody. It is noticed this late.
-_REREAD_SECONDS = 60.0
+# A write that goes past the store, such as an administrator's, wakes nobody. It is noticed at most this late.
+_REREAD_SECONDS = 90.0
 # When time is up, a read is still waited for, unless the store has answered nobody for this long.
 _SILENCE_SECONDS = 0.75
 
@@ -110,7 +111,8 @@ class Wait(Generic[T]):
                     continue
                 if self._result is not None or self._is_late():
                     return
-                yield from self._sleeping(_REREAD_SECONDS)
+                # Followers that began together must not all read together, or a move would queue behind them.
+                yield from self._sleeping(_REREAD_SECONDS * SystemRandom().uniform(0.3, 1))
                 if self._is_late() and not self._news and self._watcher.is_alert:
                     return
 

@@ -263,7 +263,7 @@ def test_a_follower_is_woken_on_postgresql_even_after_losing_its_connection():
                 waiting.result(0.4)
             assert not lose_it or execute(address, drop)
             match = play_next(writer, "t", match)
-            # Far less than the minute after which it would read again unprompted.
+            # Far less than the time after which it would read again unprompted.
             assert waiting.result(10).n == match.version
 
 
