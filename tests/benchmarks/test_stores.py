@@ -8,7 +8,7 @@ import random
 import sqlite3
 from contextlib import closing
 from itertools import count
-from statistics import median
+from statistics import mean, median
 from time import perf_counter, process_time
 
 import pytest
@@ -100,6 +100,7 @@ def test_a_durable_move_against_a_bare_insert(kind, tmp_path, benchmark):
         move_10_us=round(early * 1e6),
         move_10_000_us=round(late * 1e6),
         speed_against_bare_insert=round(bare / max(early, late), 2),
+        speed_by_total_time=round(mean(seconds["bare"]) / mean(seconds["early"] + seconds["late"]), 2),
         speed_at_10_000_against_10=round(early / late, 2),
     )
 
@@ -116,8 +117,8 @@ async def start_followers(store, number):
 @pytest.mark.parametrize("kind", DURABLE)
 def test_idle_followers(kind, tmp_path, benchmark):
     address = new_address(kind, tmp_path)
-    # A minute takes in the reading that each follower does unprompted.
-    number, settle, seconds = (10, 0, 0.1) if benchmark.disabled else (1_000, 2, 60)
+    # That long takes in the reading that each follower does unprompted.
+    number, settle, seconds = (10, 0, 0.1) if benchmark.disabled else (1_000, 2, 90)
 
     async def measure():
         async with AsyncStore(open_store(address)) as store, AsyncStore(open_store(address)) as other:
@@ -198,7 +199,8 @@ def fill(address, games, times):
         "summaries": f"{id}, replace(summary, game, {id}), tags",
         "tags": f"tag, {id}",
     }.items():
-        run_sql(address, f"INSERT INTO eventcore_{table} {copies.format(columns, table)}")
+        names = "(game, n, line, position)" if table == "lines" else ""
+        run_sql(address, f"INSERT INTO eventcore_{table} {names} {copies.format(columns, table)}")
     with open_store(address) as store:
         store.append_ruling("game-0002", "note", 0, by="Judge")
 

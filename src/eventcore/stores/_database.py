@@ -23,7 +23,7 @@ LAST_POSITION = """(SELECT coalesce(max(position), 0) FROM (
 
 _VERSION = "SELECT coalesce(max(version), 0) FROM eventcore_schema"
 _READ = "SELECT line FROM eventcore_lines WHERE game = $1 AND n >= $2 ORDER BY n"
-_TAGGED = """SELECT game, (SELECT summary FROM eventcore_summaries WHERE game = tags.game)
+TAGGED = """SELECT game, (SELECT summary FROM eventcore_summaries WHERE game = tags.game)
     FROM eventcore_tags AS tags WHERE tag = $1 AND game > $2 ORDER BY game LIMIT $3"""
 _CHANGES = """
     SELECT * FROM (
@@ -89,7 +89,7 @@ class Database(FullBackend):
     def tagged(self, tag: str, after: str, limit: int) -> Sequence[tuple[str, bytes]]:
         if not self._is_upgraded():
             raise Unsupported(self._needs_upgrade("keep an index"))
-        return [(id.decode(), summary) for id, summary in self._query(_TAGGED, tag, after, limit)]
+        return [(id.decode(), summary) for id, summary in self._tagged(tag, after, limit)]
 
     def changes(self, after: int, limit: int) -> Sequence[ChangeRow]:
         if not self._is_upgraded():
@@ -110,6 +110,9 @@ class Database(FullBackend):
             stamps = {id.decode(): position for id, position in written}
             yield stamps | {ALL_GAMES: horizon} if stamps else stamps
             since = horizon
+
+    def _tagged(self, tag: str, after: str, limit: int) -> Rows:
+        return self._query(TAGGED, tag, after, limit)
 
     def _horizon(self) -> int:
         horizon: int = self._query(self._HORIZON)[0][0]

@@ -65,6 +65,12 @@ def index_entry(id: str, match: Match) -> tuple[bytes, tuple[str, ...]]:
     return msgspec.json.encode(summary), _tags(summary.game, summary.players, summary.to_move)
 
 
+def tags_of(kept: bytes) -> tuple[str, ...]:
+    """The tags that go with a summary as a back end keeps it."""
+    summary = decode_summary(kept)
+    return _tags(summary.game, summary.players, summary.to_move)
+
+
 @lru_cache(maxsize=4096)
 def _tags(game: str, players: tuple[str, ...], to_move: tuple[str, ...]) -> tuple[str, ...]:
     mixes = product((None, *players), [None], (None, not to_move), (None, game))

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from eventcore._base.errors import Conflict, EventcoreError, StoreError, UsageError
 from eventcore._base.text import quote
-from eventcore._match import Match
+from eventcore._match import Match, log_of
 from eventcore.stores._backend import (
     ALL_GAMES,
     HEADER,
@@ -64,8 +64,8 @@ class Writer:
         return chosen
 
     def _add_entries(self, id: str, before: Snapshot, match: Match) -> bool:
-        start = before.match.version + 1
-        entries = [match.entry(n) for n in range(start, match.version + 1)]
+        log, start = log_of(match), before.match.version + 1
+        entries = [*map(log.entry, range(start, log.version + 1))]
         if len(entries) > 1 and isinstance(self._backend, FourMethods):
             raise Unsupported(
                 f"The store at {self._backend!r} cannot add several entries in one step. "

@@ -1,13 +1,15 @@
-"""SQLite's write-ahead log."""
+"""SQLite's write-ahead log, and its index that is kept up in batches."""
 
+import random
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from eventcore import open_store
+from eventcore import Match, open_store
 from eventcore.stores._sqlite.backend import SqliteBackend
-from tests.stores import new_match
+from eventcore.stores._sqlite.index import BATCH
+from tests.stores import new_match, run_sql
 
 
 def test_no_writer_can_commit_during_a_checkpoint(tmp_path, monkeypatch):
@@ -30,6 +32,30 @@ def test_no_writer_can_commit_during_a_checkpoint(tmp_path, monkeypatch):
         # The file grew at those checkpoints and at no other, and the log began afresh after each.
         assert sorted(sizes)[1:] == made != []
         assert (tmp_path / "games.db-wal").stat().st_size < 5 << 20
+
+
+def test_a_search_is_up_to_date_at_every_point_of_a_batch(tmp_path):
+    address, rng, ids = f"sqlite:///{tmp_path}/games.db", random.Random(0), "abcdefg\u00e9"
+    searches = [{}, {"to_move": "Red"}, {"over": True}, {"player": "Green", "over": False}]
+    with open_store(address) as store, open_store(address) as reader, open_store("memory://") as model:
+        for id in ids:
+            match = Match.new("peng", rng.sample(["Red", "Blue", "Green"], 2), seed=id)
+            for each in (store, model):
+                each.create(id, match)
+        for step in range(2 * BATCH):
+            # The first game moves once, and must still be found when that move is over a batch ago.
+            match = model.load(id := rng.choice(ids[1:]) if step else ids[0])
+            move = None if match.over or (step and rng.random() < 0.1) else rng.choice(match.legal_moves())
+            for each in (store, model):
+                if move:
+                    each.play(id, match.turn, move)
+                else:
+                    each.append_ruling(id, *(("rewind", 0) if match.over else ("abandon",)), by="Judge")
+            page = {"after": rng.choice([None, *ids]), "limit": rng.choice([1, 3, 10])}
+            for search in searches:
+                assert reader.find(**search, **page) == model.find(**search, **page)
+        [(unfiled,)] = run_sql(address, "SELECT count(summary) FROM eventcore_lines")
+        assert 0 < unfiled < BATCH
 
 
 def test_a_deleted_game_leaves_none_of_its_lines_in_the_file(tmp_path):

@@ -119,7 +119,7 @@ def test_an_upgrade_that_is_killed_leaves_the_old_database_whole(old, start):
 
 def test_a_writer_of_the_first_release_cannot_go_past_the_index(old):
     open_store(old).close()
-    with pytest.raises(Exception, match=r"position|4 columns"):
+    with pytest.raises(Exception, match=r"position|5 columns"):
         run_sql(old, "INSERT INTO eventcore_lines VALUES ('new', -1, '{}')")
 
 

@@ -5,14 +5,15 @@ import pathlib
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import TypeVar
 
 from eventcore._base.errors import StoreError
 from eventcore._base.text import visible
 from eventcore.stores._backend import Edit, StoreUnavailable
-from eventcore.stores._database import LAST_POSITION, SCHEMA_VERSION, Database, Rows
+from eventcore.stores._database import LAST_POSITION, SCHEMA_VERSION, Database, Execute, Rows
 from eventcore.stores._deadlines import seconds_left
+from eventcore.stores._sqlite import index
 from eventcore.stores._sqlite.guests import Disturbed, is_guest, visit
 from eventcore.stores._sqlite.pool import Pool
 
@@ -20,8 +21,6 @@ T = TypeVar("T")
 
 # SQLite's own pauses grow until a busy writer starves the others, and it makes none for some locks.
 _BUSY_SECONDS = 0.02
-# About the 1,000 pages after which SQLite itself would make a checkpoint.
-_CHECKPOINT_POSITIONS = 200
 
 _SETTINGS = """PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
     PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = 16777216; PRAGMA secure_delete = ON"""
@@ -35,7 +34,8 @@ _SCHEMA_1 = (
 )
 _SCHEMA_2 = (
     "UPDATE eventcore_schema SET version = 2",
-    "ALTER TABLE eventcore_lines ADD position INTEGER",
+    "ALTER TABLE eventcore_lines ADD position INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE eventcore_lines ADD summary TEXT",
     "CREATE INDEX eventcore_changes ON eventcore_lines (position) WHERE n >= 0",
     "CREATE TABLE eventcore_deletions (position INTEGER PRIMARY KEY, game TEXT NOT NULL)",
     """CREATE TABLE eventcore_summaries (
@@ -43,13 +43,12 @@ _SCHEMA_2 = (
     ) WITHOUT ROWID""",
     "CREATE TABLE eventcore_tags (tag TEXT, game TEXT, PRIMARY KEY (tag, game)) WITHOUT ROWID",
 )
-_BEFORE_WRITING = f"""SELECT
-    (SELECT line FROM eventcore_lines WHERE game = ?1 ORDER BY n DESC LIMIT 1),
-    (SELECT tags FROM eventcore_summaries WHERE game = ?1),
-    {LAST_POSITION}"""
+_LAST_LINE = "(SELECT line FROM eventcore_lines WHERE game = $1 ORDER BY n DESC LIMIT 1)"
 _INSERT = "INSERT INTO eventcore_lines (game, n, line, position) VALUES (?, ?, ?, ?)"
-_SUMMARISE = """INSERT INTO eventcore_summaries VALUES (?1, ?2, ?3)
-    ON CONFLICT (game) DO UPDATE SET summary = ?2, tags = ?3"""
+# OR IGNORE skips a NULL: for a line that does not follow the last, or a position that ends a batch.
+_APPEND = f"""INSERT OR IGNORE INTO eventcore_lines (game, n, line, position, summary) VALUES (
+    $1, $2, (SELECT $3 WHERE {_LAST_LINE} = $4),
+    (SELECT last + 1 FROM (SELECT {LAST_POSITION} AS last) WHERE (last + 1) % {index.BATCH}), $5)"""
 
 
 class SqliteBackend(Database):
@@ -78,10 +77,17 @@ class SqliteBackend(Database):
     def _query(self, query: str, *values: object, verb: str = "read") -> Rows:
         return self._run(verb, lambda connection: _execute(connection, query, *values))
 
+    def _tagged(self, tag: str, after: str, limit: int) -> Rows:
+        return self._run(
+            "read", lambda connection: index.tagged(partial(_execute, connection), tag, after, limit)
+        )
+
     def _write(self, edit: Edit) -> bool:
         if self._is_guest:
             raise StoreError(f"Cannot write to the store at {self}: its file or folder is read-only.")
-        return self._run("write to", lambda connection: self._edit(connection, edit))
+        return self._run(
+            "write to", lambda connection: _append(connection, edit) or self._edit(connection, edit)
+        )
 
     def _set_up(self) -> None:
         if self._schema is None or not self._is_guest:
@@ -105,28 +111,29 @@ class SqliteBackend(Database):
 
     def _edit(self, connection: sqlite3.Connection, edit: Edit) -> bool:
         """After an error, the pool closes the connection, and that rolls the transaction back."""
-        cursor, id, deletes = connection.cursor(), edit.id, edit.deletes
-        last_line, old_tags, position = _begin(cursor, id)
-        if position % _CHECKPOINT_POSITIONS + len(edit.lines) + deletes >= _CHECKPOINT_POSITIONS:
+        execute, id, deletes = partial(_execute, connection), edit.id, edit.deletes
+        last_line, position = _begin(execute, id)
+        if position % index.BATCH + len(edit.lines) + deletes >= index.BATCH:
             self._checkpoint()
             # Only a transaction that begins after the checkpoint starts the log afresh.
-            cursor.execute("ROLLBACK")
-            last_line, old_tags, position = _begin(cursor, id)
+            execute("ROLLBACK")
+            last_line, position = _begin(execute, id)
         if last_line != edit.previous:
-            cursor.execute("ROLLBACK")
+            execute("ROLLBACK")
             return False
+        index.catch_up(execute)
         if deletes:
             position += 1
-            cursor.execute("DELETE FROM eventcore_lines WHERE game = ?", (id,))
-            cursor.execute("INSERT INTO eventcore_deletions VALUES (?, ?)", (position, id))
-        for k, line in enumerate(edit.lines):
-            cursor.execute(_INSERT, (id, edit.start + k, line.decode(), position + 1 + k))
-        _index(cursor, id, edit.summary, edit.tags, old_tags)
-        cursor.execute("COMMIT")
+            execute("DELETE FROM eventcore_lines WHERE game = $1", id)
+            execute("INSERT INTO eventcore_deletions VALUES ($1, $2)", position, id)
+        rows = ((id, edit.start + k, line.decode(), position + 1 + k) for k, line in enumerate(edit.lines))
+        connection.executemany(_INSERT, rows)
+        index.file_game(execute, id, edit.summary, edit.tags)
+        execute("COMMIT")
         return True
 
     def _checkpoint(self) -> None:
-        """Moves the write-ahead log into the file, while the caller holds the lock for writing.
+        """Moves the write-ahead log into the file, once a batch, while the caller holds the lock for writing.
 
         Before 3.51.3, SQLite can lose commits if one starts the log afresh during another's checkpoint. Its
         own checkpoints do not keep writers out, so they are turned off.
@@ -143,7 +150,7 @@ class SqliteBackend(Database):
             if version != SCHEMA_VERSION:
                 for statement in _SCHEMA_2 if version else (*_SCHEMA_1, *_SCHEMA_2):
                     execute(statement)
-                self._index_old_games(execute, partial(_index, connection.cursor()))
+                self._index_old_games(execute, partial(index.file_game, execute))
         self._schema = SCHEMA_VERSION
 
 
@@ -162,35 +169,28 @@ def _connect(path: str, settings: str) -> sqlite3.Connection:
 
 
 def _execute(connection: sqlite3.Connection, query: str, *values: object) -> Rows:
-    return connection.execute(query.replace("$", "?"), values).fetchall()
+    return connection.execute(query, _named(values)).fetchall()
 
 
-def _begin(cursor: sqlite3.Cursor, id: str) -> tuple[bytes | None, bytes | None, int]:
-    """Takes the lock for writing, and gives the game's last line and its tags, and the last position."""
-    cursor.execute("BEGIN IMMEDIATE")
-    [(last_line, tags, position)] = cursor.execute(_BEFORE_WRITING, (id,))
-    return last_line, tags, position
+def _named(values: Sequence[object]) -> dict[str, object]:
+    """To SQLite, $1 is a parameter with the name 1."""
+    return dict(zip("123456789", values, strict=False))
 
 
-def _index(
-    cursor: sqlite3.Cursor, id: str, summary: bytes, tags: Sequence[str], old_tags: bytes | None = None
-) -> None:
-    text, dropped, added = _retagging(old_tags, tuple(tags))
-    if tags:
-        cursor.execute(_SUMMARISE, (id, summary.decode(), text))
-    else:
-        cursor.execute("DELETE FROM eventcore_summaries WHERE game = ?", (id,))
-    for tag in dropped:
-        cursor.execute("DELETE FROM eventcore_tags WHERE tag = ? AND game = ?", (tag, id))
-    for tag in added:
-        cursor.execute("INSERT OR IGNORE INTO eventcore_tags VALUES (?, ?)", (tag, id))
+def _append(connection: sqlite3.Connection, edit: Edit) -> bool:
+    """Stores a single move in one statement. False, with nothing stored, for whatever takes more."""
+    if edit.previous is None or edit.deletes or len(edit.lines) != 1:
+        return False
+    previous = edit.previous.decode(errors="replace")
+    values = (edit.id, edit.start, edit.lines[0].decode(), previous, edit.summary.decode())
+    return connection.execute(_APPEND, _named(values)).rowcount == 1
 
 
-@lru_cache(maxsize=4096)
-def _retagging(old_text: bytes | None, tags: tuple[str, ...]) -> tuple[str, set[str], set[str]]:
-    """The tags as they are stored, those to drop and those to add. Each round of a game repeats them."""
-    old = set(old_text.decode().split("\n") if old_text else ())
-    return "\n".join(tags), old.difference(tags), set(tags) - old
+def _begin(execute: Execute, id: str) -> tuple[bytes | None, int]:
+    """Takes the lock for writing, and gives the game's last line and the last position."""
+    execute("BEGIN IMMEDIATE")
+    [(last_line, position)] = execute(f"SELECT {_LAST_LINE}, {LAST_POSITION}", id)
+    return last_line, position
 
 
 def _passes(error: Exception) -> bool:
