@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from eventcore._audit.authors import doubt_about, signer_of
 from eventcore._audit.report import Report
 from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding
@@ -23,7 +24,8 @@ class Moment(Struct, frozen=True, kw_only=True):
     `rulings` has the numbers of the notes and stands about it, and `taken_back_by` that of the rewind which
     put it out of force. `stopped_at` is the entry, this or an earlier one, whose fault cannot stand: nothing
     is judged from there, and if the match is `frozen` nothing is played either. `heading` names the round or
-    other part of the game, and `commentary` says what the entry's sentence leaves out.
+    other part of the game, and `commentary` says what the entry's sentence leaves out. In a game with keys,
+    `signing` says who signed the entry, or why nobody did.
     """
 
     entry: Entry
@@ -35,6 +37,7 @@ class Moment(Struct, frozen=True, kw_only=True):
     frozen: bool
     heading: str | None
     commentary: tuple[str, ...]
+    signing: str | None
     scene: Scene[Any]
 
     def drawing(self) -> str:
@@ -81,6 +84,7 @@ def moments(report: Report) -> Iterator[Moment]:
             frozen=log.position.halted is not None,
             heading=heading,
             commentary=tuple(scenes.commentary(log, scene)),
+            signing=_signing(whole, entry),
             scene=scene,
         )
         before = log.position
@@ -96,6 +100,12 @@ def _targets(log: Log) -> tuple[defaultdict[int | None, list[int]], set[int | No
         elif entry.ruling:
             ruled_on[entry.ruling.entry].append(entry.n)
     return ruled_on, rewound_to
+
+
+def _signing(log: Log, entry: Entry) -> str | None:
+    if not (entry.n and log.context.keys):
+        return None
+    return doubt_about(log.context, entry) or f"signed by {signer_of(log.context, entry)}"
 
 
 def _stops_play(finding: Finding) -> bool:

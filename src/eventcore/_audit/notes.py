@@ -1,6 +1,7 @@
 """What a judge should know about a game, beside its findings."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from msgspec import Struct
 
@@ -117,14 +118,8 @@ def _claims_that_stood(judgement: Deduced) -> Iterator[str]:
 
 
 def _take_backs(log: Log) -> Iterator[str]:
-    for first, end in sorted(log.position.taken_back()):
-        last = next(
-            (
-                n
-                for n in range(end, first - 1, -1)
-                if not ((r := log.entry(n).ruling) and r.outlives_a_rewind)
-            ),
-            None,
-        )
-        which = f"Entry {first} was" if first == last else f"Entries {first}-{last} were"
-        yield f"{'No move was' if last is None else which} taken back by the ruling at entry {end + 1}."
+    for first, last in sorted(log.position.taken_back()):
+        runs = [[*run] for stays, run in groupby(range(first, last + 1), log.is_in_force) if not stays]
+        spans = listing(f"{run[0]}-{run[-1]}" if run[1:] else run[0] for run in runs)
+        which = f"Entry {spans} was" if sum(map(len, runs)) == 1 else f"Entries {spans} were"
+        yield f"{which if runs else 'No move was'} taken back by the ruling at entry {last + 1}."

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from eventcore._log.findings import Finding, Verdict, worst
 from eventcore._match import Match
-from eventcore._validation.deduction import deduce
+from eventcore._validation.deduction import Deduced, deduce
 from eventcore._validation.judging import judge_file
 from eventcore.game._rules import SIGNATURE
 
@@ -77,15 +77,20 @@ class Report(Struct, frozen=True):
         whole = self.whole and self.whole.view(player)
         if whole is None or whole is self.whole:
             return self
-        findings = (*self._faults_seen_in(whole), *self._breaks_withheld()) if self.findings else ()
+        findings: tuple[Finding, ...] = ()
+        if self.findings:
+            judged = deduce(judge_file(whole.dumps()))
+            findings = (*self._faults_seen_in(judged), *self._breaks_withheld())
+            if judged.referee and judged.referee.log.version == whole.version:
+                # A plain view would play on past a fault that cannot stand.
+                whole = Match(judged.referee.log)
         first = min(
             (f.entry for f in findings if f.verdict == "illegal" and not f.excused and f.entry), default=0
         )
         match = whole.at(first - 1) if first else whole
         return Report(self.path, worst(findings) or "consistent", findings, (), (), match, whole)
 
-    def _faults_seen_in(self, view: Match) -> Iterator[Finding]:
-        judged = deduce(judge_file(view.dumps()))
+    def _faults_seen_in(self, judged: Deduced) -> Iterator[Finding]:
         for finding in judged.findings:
             # A view sees a fault at its own entry or, if it cannot see the cause, at a later one.
             causes = [each for each in self.findings if (each.entry or 0) <= (finding.entry or 0)]

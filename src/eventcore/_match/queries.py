@@ -5,6 +5,7 @@ from typing import Any, Generic
 
 import msgspec
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from eventcore._base.errors import UsageError
 from eventcore._base.text import quote
@@ -13,6 +14,7 @@ from eventcore._log.entries import Entry
 from eventcore._log.history import Log
 from eventcore._log.start import as_mapping
 from eventcore._log.unhashed import Unhashed, hashed
+from eventcore._play import scenes
 from eventcore._play.judge import GivenMove, first_fault
 from eventcore._play.narration import narrate
 from eventcore._play.notation import read_move, write_move
@@ -160,9 +162,20 @@ class MatchQueries(Generic[S]):
         """The board as text. It is empty for a game that draws none. `names` is as for `narrate`."""
         return self.game.picture(self.state, self._context.shown_as(names).names) if self.game.picture else ""
 
-    def drawing(self, *, names: Mapping[str, str] | None = None) -> str:
-        """The position as SVG. It is empty for a game that draws none. `names` is as for `narrate`."""
-        return self.game.drawing(self.state, self._context.shown_as(names).names) if self.game.drawing else ""
+    def drawing(self, *, names: Mapping[str, str] | None = None, last_move: bool = False) -> str:
+        """The position as SVG; with `last_move`, also who has just moved and by which way.
+
+        It is empty for a game that draws none. `names` is as for `narrate`.
+        """
+        if last_move:
+            scene = scenes.in_motion(self._log.at(self.version - 1).position, self._log)
+        else:
+            scene = scenes.still(self._context, self._tip.position)
+        return scenes.drawing(self.game, replace(scene, names=self._context.shown_as(names).names))
+
+    def prompt(self, *, names: Mapping[str, str] | None = None) -> str:
+        """Who is to move and what they are asked to do, for all to see. It is empty once the game is over."""
+        return scenes.prompt(self._context.shown_as(names), self._tip.position)
 
     # Moves
 

@@ -1,14 +1,14 @@
 """The track, the market and each seat's cards and coins, as SVG."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from eventcore.game import Pile, Scene
 from eventcore.output import seat_colours
 
 from .. import _art as art
 from .._art import INK, PAPER, WIDTH, aside, at, group, part, text
-from .components import GOAL, Icon
+from .components import GOAL, CardKind, Icon
 from .events import Recruit, WonRound
 from .rules import cost, total
 from .state import BOX, DECKS, DISCARDS, HANDS, MARKET, Show, Table
@@ -17,7 +17,7 @@ from .workings import tied_with_the_winner
 _GOLD = "#f6cf4f"
 _COLUMNS, _PITCH, _ROW = 17, 24, 54
 _TRACK_HEIGHT = 3 * _ROW + 8
-_OFFER_HEIGHT, _SEAT_HEIGHT = 44, 56
+_OFFER_HEIGHT, _SEAT_HEIGHT, _SEAT_GAP = 44, 62, 11
 _HAND_X, _STAGE_X, _PILES_X = 140, 242, 350
 _FILLS = {"reveal": "#cfe6ff", "trash": "#ffd9cf", None: PAPER}
 _ICON_KEY = "For the leader: + coins, \u00d7 a removal"
@@ -34,11 +34,11 @@ def drawing(scene: Scene[Table]) -> str:
         at(1, top + place * _SEAT_HEIGHT, _seat(scene, seat, colours[seat]))
         for place, seat in enumerate(show.clockwise)
     ]
-    foot = top + len(seats) * _SEAT_HEIGHT + 12
+    foot = top + len(seats) * _SEAT_HEIGHT + 6
     removed = " ".join(card or "?" for card in table.cards[BOX]) or "none"
     key = aside(WIDTH - 4, _TRACK_HEIGHT + 15, _ICON_KEY, "end") if show.icons else ""
     parts = [
-        _track(table),
+        _track(tuple(each for each in show.icons if each[0] not in table.used_icons)),
         art.overlay(*_trails(scene, colours)),
         *_markers(table, colours),
         group(aside(4, _TRACK_HEIGHT + 20, "Market"), key),
@@ -56,8 +56,9 @@ def _spot(space: int) -> tuple[int, int]:
     return 18 + _PITCH * (_COLUMNS - 1 - column if row % 2 else column), 44 + row * _ROW
 
 
-def _track(table: Table) -> str:
-    icons = {space: icon for space, icon in table.show.icons if space not in table.used_icons}
+@lru_cache(maxsize=32)
+def _track(unused: tuple[tuple[int, Icon], ...]) -> str:
+    icons = dict(unused)
     road = "M{}".format(" ".join("{} {}".format(*_spot(space)) for space in (0, 16, 17, 33, 34, GOAL)))
     return group(
         f'<rect width="{WIDTH}" height="{_TRACK_HEIGHT}" rx="12" fill="#9a6fd8" fill-opacity=".17"/>',
@@ -143,14 +144,19 @@ def _glow(width: float, colour: str) -> str:
     return group(f'<rect x="-3.5" y="-3.5" width="{width + 7:g}" height="43" rx="7" fill="{colour}"/>')
 
 
+@lru_cache(maxsize=256)
 def _coin(x: int, y: int, amount: object) -> str:
     disc = f'<circle cx="{x}" cy="{y}" r="5.5" fill="{_GOLD}" stroke="#9c7410"/>'
     return group(disc) + group(text(x + 9, y + 4, amount, 'text-anchor="start" font-weight="700"'))
 
 
 def _card(show: Show, card: str) -> str:
+    return _face(card, show.kinds[card])
+
+
+@lru_cache(maxsize=256)
+def _face(card: str, kind: CardKind) -> str:
     """The card's name if that is short, and else its value."""
-    kind = show.kinds[card]
     face = card if len(card) <= 3 else f"{kind.value}{'+' * (kind.ability == 'reveal')}"
     if kind.ability == "trash":
         return art.card(card, art.numeral(face, 19) + _cross(13.5, 28, 2.5), _FILLS["trash"])
@@ -169,7 +175,7 @@ def _seat(scene: Scene[Table], seat: int, colour: str) -> str:
     table, points = scene.state, scene.state.points[seat]
     standing = "has left" if seat in table.left else f"{points} point{'s' * (points != 1)}"
     parts = [
-        group(art.tile(WIDTH - 2, _SEAT_HEIGHT - 5, ringed=seat in (*scene.to_move, *scene.winners))),
+        group(art.tile(WIDTH - 2, _SEAT_HEIGHT - _SEAT_GAP, ringed=seat in (*scene.to_move, *scene.winners))),
         art.nameplate(seat, scene.names, colour, 84),
         group(aside(9, 43, "wins!" if seat in scene.winners else standing)),
         "" if seat == table.show.olaf else _coin(88, 39, table.coins[seat]),

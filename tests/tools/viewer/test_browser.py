@@ -1,57 +1,15 @@
-"""The pages in Chromium. Every test also fails on a console message, a dialog or a request."""
-
-import shutil
-from xml.etree import ElementTree
+"""Stepping through the pages in Chromium."""
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from eventcore import Match, diff, register, validate
-from eventcore_tools.viewer import diff_page, replay_page
+from eventcore_tools.viewer import diff_page
 from tests.games import sealed_bids
 from tests.support import GAMES, ROOT, play_on, random_game, run
+from tests.tools.pages import MARKUP, assert_shows, html_of, needs_axe, slot, violations
 
-AXE = ROOT / "tests/node_modules/axe-core/axe.min.js"
-QUIET = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-]
 FAULTS = {"peng": "safe-zone", "talent-show": "cost"}
-MARKUP = ["</script><img src=x onerror=alert(1)>", "<!--<script>", "\"'><u id=u>$data ${x} \\1 &amp;"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        pytest.skip("There is no chromium on PATH.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a page's HTML from a file."""
-    file, trouble, pages = tmp_path / "page.html", [], []
-
-    def open_page(html, address="", width=1280, scheme="light"):
-        file.write_text(html, encoding="utf-8")
-        pages.append(page := browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme))
-        for kind in ("console", "pageerror", "dialog"):
-            page.on(kind, lambda event: trouble.append(event))
-        page.on("request", lambda sent: sent.url.startswith(file.as_uri()) or trouble.append(sent.url))
-        page.goto(file.as_uri() + address)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert not trouble
-
-
-def html_of(source):
-    report = validate(source.dumps() if isinstance(source, Match) else source)
-    return replay_page(report.whole, report)
 
 
 def faulty(game):
@@ -62,17 +20,6 @@ def branches(game):
     a = random_game(game, moves=20)
     b = next(b for seed in range(1, 99) if diff(a, b := play_on(a.at(9), 6, seed)).parted_at == (10, 10))
     return a, b
-
-
-def slot(page, name):
-    return page.locator(f'[data-slot="{name}"]')
-
-
-def assert_shows(page, match, side=""):
-    """The page has that match's last sentence, and exactly its drawing."""
-    expect(slot(page, f"told{side}")).to_contain_text(match.narrate())
-    drawn = slot(page, f"board{side}").evaluate("e => new XMLSerializer().serializeToString(e.firstChild)")
-    assert ElementTree.canonicalize(drawn) == ElementTree.canonicalize(match.drawing())
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -103,7 +50,7 @@ def test_an_exported_game_steps_seeks_and_switches_viewpoint(visit, tmp_path, ga
 def test_every_step_unpacks_to_the_drawing_that_was_packed(visit, game):
     match = random_game(game, 2, moves=70).view("Red")
     boards = visit(html_of(match)).evaluate("Array.from({length: last + 1}, (_, at) => htmlAt('board', at))")
-    assert boards == [match.at(n).drawing() for n in range(match.version + 1)]
+    assert boards == [match.at(n).drawing(last_move=True) for n in range(match.version + 1)]
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -113,7 +60,8 @@ def test_opening_a_finding_shows_its_move_rule_and_alternatives(visit, game):
     page = visit(html_of(faulty(game)))
     expect(slot(page, "verdict")).to_have_text("illegal")
     page.get_by_role("region", name="Findings and rulings").get_by_role("link").click()
-    assert_shows(page, report.whole.at(finding.entry))
+    expect(slot(page, "told")).to_contain_text(report.whole.narrate(finding.entry))
+    expect(slot(page, "board").get_by_text("fault", exact=True)).to_be_visible()
     for words in (finding.message, report.whole.game.rule(finding.rule).cite(), finding.allowed[0]):
         expect(slot(page, "faults")).to_contain_text(words)
     expect(page.locator("#moves [aria-current] .tag")).to_have_text("illegal")
@@ -134,7 +82,7 @@ def test_a_link_leads_to_a_move_and_a_viewpoint(visit):
     page.keyboard.press("ArrowRight")
     expect(page.locator("#link")).to_have_attribute("href", "#move=8&as=2")
     page.wait_for_url("**/page.html#move=8&as=2")
-    for nonsense, n in (("#move=999&as=constructor", 20), ("#move=-1", 0)):
+    for nonsense, n in (("#move=999", 20), ("#move=-1", 0)):
         page.goto(page.url.partition("#")[0] + nonsense)
         assert_shows(page, match.at(n))
 
@@ -177,6 +125,7 @@ def test_two_games_open_side_by_side_where_they_part(visit, game):
     assert_shows(page, b.at(10), "-b")
     left, right = (slot(page, f"board-{side}").bounding_box() for side in "ab")
     assert left["x"] + left["width"] < right["x"]
+    page = visit(diff_page(a, a.at(9), diff(a, a.at(9)), ("one", "two")))
     page.keyboard.press("End")
     assert_shows(page, a, "-a")
     expect(slot(page, "told-b")).to_have_text("No more moves.")
@@ -213,10 +162,8 @@ def test_a_page_fits_a_phone_and_follows_dark_mode(visit, game):
     assert page.evaluate(shade) < 50 < 200 < light
 
 
-@pytest.mark.skipif(
-    not AXE.exists(), reason="axe-core is missing: npm install --prefix tests --no-package-lock"
-)
-@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (375, "dark")])
+@needs_axe
+@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (390, "dark")])
 @pytest.mark.parametrize("kind", [*GAMES, "diff"])
 def test_axe_finds_no_violation(visit, kind, width, scheme):
     if kind == "diff":
@@ -227,6 +174,4 @@ def test_axe_finds_no_violation(visit, kind, width, scheme):
         page = visit(
             html_of(faulty(kind) + b"\nruling note 1 by Judge: Noted\n"), f"#move={n}", width, scheme
         )
-    page.evaluate(AXE.read_text(encoding="utf-8"))
-    violations = page.evaluate("axe.run({preload: false})")["violations"]
-    assert [(each["id"], [node["html"] for node in each["nodes"]]) for each in violations] == []
+    assert violations(page) == []

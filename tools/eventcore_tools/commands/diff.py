@@ -1,19 +1,21 @@
+import sys
 from typing import Annotated, Any
 
 import msgspec
 import typer
 
-from eventcore import Difference, Match, UsageError, diff
+from eventcore import Difference, Match, UsageError, diff, validate
 from eventcore.output import spell, write_atomically
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import say, say_json, say_table
 from eventcore_tools.console.wording import (
-    after_shared,
+    CAUSES,
     entry_text,
-    moves_text,
+    moves_taken_back,
     plural,
     state_of_play,
     what_changed,
+    where_they_part,
 )
 from eventcore_tools.inputs.arguments import GAME_FILE_HELP, Force, Json
 from eventcore_tools.inputs.outputs import refuse_to_overwrite
@@ -21,13 +23,6 @@ from eventcore_tools.inputs.sources import label_of, source_of
 
 EXAMPLE = "eventcore diff replays/disputes/final.jsonl replays/disputes/final-as-blue-saw-it.jsonl"
 
-_CAUSES = {
-    "move": "the moves differ",
-    "chance": "chance gave something else",
-    "consequences": "the same move has other consequences",
-    "ruling": "a ruling changes or ends one of them",
-    "length": "one of them stops",
-}
 _SIDES = ("A", "B")
 _LISTED = 50
 
@@ -47,13 +42,17 @@ def command(
     """
     if a == b == "-":
         raise UsageError("Only one of the two games can come from standard input.")
-    difference, labels = diff(source_of(a), source_of(b)), (label_of(a), label_of(b))
+    # The page judges each game too, and standard input can be read only once.
+    sources = [sys.stdin.buffer.read() if each == "-" and output else source_of(each) for each in (a, b)]
+    difference, labels = diff(*sources), (label_of(a), label_of(b))
     if output is not None:
-        from eventcore_tools.viewer import diff_page
+        from eventcore_tools.viewer import diff_page, file_name
 
         for argument in (a, b):
             refuse_to_overwrite(argument, output, force=force)
-        write_atomically(output, diff_page(*difference.matches, difference, labels).encode())
+        names = file_name(labels[0]), file_name(labels[1])
+        page = diff_page(*difference.matches, difference, names, [validate(each) for each in sources])
+        write_atomically(output, page.encode())
     if json:
         say_json(_as_json(difference, labels))
     else:
@@ -68,9 +67,8 @@ def _tell(difference: Difference, labels: tuple[str, str]) -> None:
             f"{label}: {match.game.title}, entries 0-{match.version}. ",
             state_of_play(match),
         )
-        for first, last in match.taken_back:
-            if moves := [n for n in range(first, last + 1) if match.entry(n).seat is not None]:
-                say((f"   Taken back, and not compared: {moves_text(moves[0], moves[-1])}.", "dim"))
+        for line in moves_taken_back(match):
+            say((f"   {line}", "dim"))
     for note in difference.notes:
         say((note, "warn"))
     say()
@@ -107,8 +105,7 @@ def _tell_every_difference(difference: Difference) -> None:
 
 
 def _tell_parting(difference: Difference, parted_at: tuple[int | None, int | None]) -> None:
-    where = "at the set-up" if parted_at == (0, 0) else after_shared(difference)
-    say((f"They part {where}", "bad"), f": {_CAUSES[str(difference.cause)]}.")
+    say((f"They part {where_they_part(difference)}", "bad"), f": {CAUSES[str(difference.cause)]}.")
     for side, match, n in zip(_SIDES, difference.matches, parted_at, strict=True):
         say(
             (f"  {side} ", "bold"),

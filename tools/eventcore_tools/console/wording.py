@@ -1,6 +1,6 @@
 """The phrases that the commands and the pages share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from eventcore import Match
@@ -9,6 +9,17 @@ from eventcore.output import spell
 
 if TYPE_CHECKING:
     from eventcore import Difference
+
+# Why two games differ.
+CAUSES = {
+    "header": "they are not the same game with as many players",
+    "move": "the moves differ",
+    "chance": "chance gave something else",
+    "consequences": "the same move has other consequences",
+    "ruling": "a ruling changes or ends one of them",
+    "length": "one of them stops",
+    "missing": "only one of them has this",
+}
 
 
 def plural(count: int, noun: str) -> str:
@@ -53,8 +64,16 @@ def chosen_options(game: Game[Any], options: Iterable[tuple[str, str]]) -> list[
     return [f"{name}={value}" for name, value in options if value != defaults[name]]
 
 
-def after_shared(difference: "Difference") -> str:
+def where_they_part(difference: "Difference") -> str:
+    if difference.parted_at == (0, 0):
+        return "at the set-up"
     return f"after {difference.shared} shared {plural(difference.shared, 'move')}"
+
+
+def moves_taken_back(match: Match) -> Iterator[str]:
+    for first, last in match.taken_back:
+        if moves := [n for n in range(first, last + 1) if match.entry(n).seat is not None]:
+            yield f"Taken back, and not compared: {moves_text(moves[0], moves[-1])}."
 
 
 def what_changed(change: Any) -> str:

@@ -1,6 +1,6 @@
 """The chart of the race."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 
 from eventcore.output import seat_colours
 from eventcore_tools.viewer.markup import text
@@ -10,8 +10,16 @@ _DASHES = ("none", "7 3", "2 3", "8 3 2 3")
 _BADGE_HEIGHT = 17
 
 
-def race_chart(names: Sequence[str], progress: Sequence[Sequence[float]], marked: Iterable[int]) -> str:
-    """A line for each seat, given each step's progress by seat. `marked` steps get a tick."""
+def race_chart(
+    names: Sequence[str],
+    progress: Sequence[Sequence[float]],
+    marked: Mapping[int, str],
+    taken_back: Sequence[tuple[int, int]],
+) -> str:
+    """A line for each seat, given each step's progress by seat.
+
+    A `marked` step gets a tick of that class, and each stretch that was `taken_back` is veiled.
+    """
     last = len(progress) - 1
     xs = [round(_LEFT + (_RIGHT - _LEFT) * step / max(last, 1), 1) for step in range(last + 1)]
     ys = [
@@ -26,7 +34,13 @@ def race_chart(names: Sequence[str], progress: Sequence[Sequence[float]], marked
         f'<text class="number" x="{_RIGHT + 14}" y="{ends[seat] + 4}">{seat + 1}</text>'
         for seat, series in enumerate(ys)
     )
-    ticks = "".join(f"M{xs[step]:g} {_BOTTOM + 1}l4 7h-8Z" for step in sorted(set(marked)))
+    ticks = "".join(
+        f'<path class="tick {kind}" d="M{xs[step]:g} {_BOTTOM + 1}l4 7h-8Z"/>'
+        for step, kind in marked.items()
+    )
+    veils = "".join(_veil(xs[first - 1], xs[last + 1]) for first, last in taken_back)
+    swatch = _veil(_LEFT, _LEFT + 16, _BOTTOM + 12, 11)
+    key = f'{swatch}<text x="{_LEFT + 21}" y="{_BOTTOM + 21}">taken back</text>'
     summary = ", ".join(f"{name} {each:.0%}" for name, each in zip(names, progress[-1], strict=True))
     return (
         f'<svg viewBox="0 0 420 {max(_BOTTOM + 24, max(ends) + _BADGE_HEIGHT)}" role="img" '
@@ -35,10 +49,14 @@ def race_chart(names: Sequence[str], progress: Sequence[Sequence[float]], marked
         f'M{_LEFT} {_BOTTOM}H{_RIGHT}"/>'
         f'<text x="2" y="{_TOP + 4}">finish</text><text x="2" y="{_BOTTOM + 4}">start</text>'
         f'<text x="{_RIGHT}" y="{_BOTTOM + 21}" text-anchor="end">move {last}</text>'
-        f'{lines}<path class="tick" d="{ticks}"/>'
+        f"{lines}{veils}{veils and key}{ticks}"
         f'<rect class="plot" x="{_LEFT}" width="{_RIGHT - _LEFT}" height="{_BOTTOM + 10}"/>'
         f'<path class="cursor" d="M{_LEFT} {_TOP - 8}V{_BOTTOM}"/></svg>'
     )
+
+
+def _veil(left: float, right: float, top: int = _TOP - 6, height: int = _BOTTOM - _TOP + 8) -> str:
+    return f'<rect class="veil" x="{left:g}" y="{top}" width="{right - left:.1f}" height="{height}"/>'
 
 
 def _line_path(xs: list[float], ys: list[int]) -> str:

@@ -1,50 +1,127 @@
 """The page of two games, side by side."""
 
-from itertools import zip_longest
+from collections import deque
+from collections.abc import Iterator, Sequence
 
-from eventcore import Difference, Match
-from eventcore.output import spell
-from eventcore_tools.console.wording import after_shared, what_changed
-from eventcore_tools.viewer import markup
+from eventcore import Difference, Entry, Match, Report, validate
+from eventcore.output import Moment, moments, spell
+from eventcore_tools.console.wording import CAUSES, moves_taken_back, plural, what_changed, where_they_part
+from eventcore_tools.viewer import entries, markup, telling
 from eventcore_tools.viewer.markup import paragraph, span, text
 from eventcore_tools.viewer.page import Page
+from eventcore_tools.viewer.slots import Slot
 
-# An entry of each game, or None for one that has no more.
+# An entry of each game, or None for one that lacks it.
 _Pair = tuple[int | None, int | None]
 
 
-def diff_page(a: Match, b: Match, difference: Difference, labels: tuple[str, str]) -> str:
-    """Both games side by side, without moves that were taken back. The page opens where they first differ."""
-    pairs: list[_Pair] = list(zip_longest(_in_force(a), _in_force(b)))
-    parting = next((step for step, pair in enumerate(pairs) if pair == difference.parted_at), None)
+def diff_page(
+    a: Match, b: Match, difference: Difference, labels: tuple[str, str], reports: Sequence[Report] = ()
+) -> str:
+    """The entries in force of both games, side by side. The page opens where they first differ.
+
+    The `reports` on the files give the findings their lines. Without them, the matches are judged.
+    """
+    pairs = list(_pairs(a, b, difference))
+    causes = {(each.a, each.b): CAUSES[each.cause] for each in difference.differences}
+    differing = [step for step, pair in enumerate(pairs) if pair in causes]
+    parting = min(differing, default=0) if difference.parted_at else None
+    tags = ["" for _ in pairs]
+    for step in differing:
+        tags[step] = span("tag differs", "they part here" if step == parting else "differs")
     page = Page()
     slots = page.viewpoint("all", "Everything")
-    sides = [(side, match, markup.seat_labels(match)) for side, match in zip("ab", (a, b), strict=True)]
-    for step, pair in enumerate(pairs):
-        mark = span("tag fault", "they part here") * (step == parting)
-        cells = ""
-        for (side, match, seats), n in zip(sides, pair, strict=True):
-            position = match if n is None else match.at(n)
-            told = span("aside", "No more moves.") if n is None else markup.sentence(match, n)
-            cells += f'<span class="told">{told}{mark}</span>'
-            slots[f"name-{side}"].add("The end" if n is None else markup.entry_name(match, n))
-            slots[f"told-{side}"].add(told + mark)
-            slots[f"status-{side}"].add(markup.status(position))
-            slots[f"board-{side}"].add(markup.board(position))
-            slots[f"standings-{side}"].add(markup.standings(position, seats))
-        slots["moves"].add(cells)
-    for (side, match, _), label in zip(sides, labels, strict=True):
-        slots[f"label-{side}"].add(text(label))
-        slots[f"notes-{side}"].add(markup.setup_notes(match))
+    columns = []
+    for index, (side, report) in enumerate(zip("ab", reports or (validate(a), validate(b)), strict=True)):
+        for name in ("label", "title"):
+            slots[f"{name}-{side}"].add(text(labels[index]))
+        columns.append(_fill_side(slots, side, report, [pair[index] for pair in pairs], tags))
+    rows = [left + right for left, right in zip(*columns, strict=True)]
+    for row in rows:
+        slots["moves"].add(row)
+    slots["headings"].add("")
+    listed = ((step, span("cause", causes[pairs[step]]) + rows[step]) for step in differing)
+    count = f"{len(differing):,} {plural(len(differing), 'difference')}"
+    slots["differences"].add(f"<h2>{count}</h2>{_heads(labels)}{markup.links(listed)}" if differing else "")
+    slots["heads"].add(_heads(labels))
     slots["changes"].add(_changes(difference))
     title = " and ".join(dict.fromkeys((a.game.title, b.game.title)))
     heading = f"<h1>{text(title)}: two games compared</h1>{_summary(difference, parting)}"
     return page.render("diff", title=" and ".join(labels), heading=heading, start=parting or 0)
 
 
-def _in_force(match: Match) -> list[int]:
-    """The entries that `diff` pairs up: none that was taken back, and no ruling about an earlier entry."""
-    return [e.n for e in match.entries(in_force=True) if not e.ruling or e.ruling.entry is None]
+def _pairs(a: Match, b: Match, difference: Difference) -> Iterator[_Pair]:
+    """The entries in force as `diff` aligns them. It pairs no ruling about an earlier entry."""
+    ours, theirs = deque(a.entries(in_force=True)), deque(b.entries(in_force=True))
+    only_ours = {each.a for each in difference.differences if each.b is None}
+    only_theirs = {each.b for each in difference.differences if each.a is None}
+    while ours or theirs:
+        if ours and (not theirs or ours[0].n in only_ours or _is_about_an_entry(ours[0])):
+            yield ours.popleft().n, None
+        elif not ours or theirs[0].n in only_theirs or _is_about_an_entry(theirs[0]):
+            yield None, theirs.popleft().n
+        else:
+            yield ours.popleft().n, theirs.popleft().n
+
+
+def _is_about_an_entry(entry: Entry) -> bool:
+    return entry.ruling is not None and entry.ruling.entry is not None
+
+
+def _fill_side(
+    slots: dict[str, Slot], side: str, report: Report, numbers: Sequence[int | None], tags: Sequence[str]
+) -> list[str]:
+    """Adds one game's steps, and gives its cell of each row. Where it lacks an entry, its board stays."""
+    every = list(moments(report))
+    match, moment, cells = every[-1].match, every[0], []
+    seats = markup.seat_labels(match)
+    for n, tag in zip(numbers, tags, strict=True):
+        if n is None:
+            told = span("aside", "No more moves." if moment is every[-1] else "Nothing here.")
+            name = commentary = faults = ""
+        else:
+            # A note may outlive the moves around it, and its position went with them.
+            is_astray = every[n].entry.ruling and any(a <= n <= b for a, b in match.taken_back)
+            moment = moment if is_astray else every[n]
+            name, told = telling.entry_name(every[n].entry), entries.sentence(every[n]) + tag
+            commentary, faults = entries.commentary(every[n]), entries.faults(every[n].findings, match)
+        cells.append(
+            f'<span class="cell"><b>{"" if n is None else n}</b><span class="told">{told}</span></span>'
+        )
+        slots[f"name-{side}"].add(name or "\N{EN DASH}")
+        slots[f"told-{side}"].add(told)
+        slots[f"commentary-{side}"].add(commentary)
+        slots[f"faults-{side}"].add(faults)
+        slots[f"status-{side}"].add(entries.status(moment))
+        drawing = moment.drawing() if moment.entry.n == n else moment.match.drawing()
+        slots[f"board-{side}"].add(markup.board(drawing, moment.match))
+        slots[f"standings-{side}"].add(markup.standings(moment.match, seats))
+    slots[f"verdict-{side}"].add(entries.verdict_tag(report.verdict))
+    slots[f"notes-{side}"].add(_notes(report, every, numbers))
+    return cells
+
+
+def _notes(report: Report, every: Sequence[Moment], numbers: Sequence[int | None]) -> str:
+    """How a game ends, what was taken back, and its findings and rulings: as links, where they have a row."""
+    match, steps = every[-1].match, {n: step for step, n in enumerate(numbers)}
+    lines = [f"At the end: {telling.result(every[-1], report.findings)}", *moves_taken_back(match)]
+    marks = "".join(
+        f"<li>{markup.link(steps[n], html) if n in steps else f'<div>{html}</div>'}</li>"
+        for n, html in entries.marks(every, report.findings)
+    )
+    return (
+        "".join(paragraph(line, "ending") for line in lines)
+        + (marks and f'<ul class="links scrolls" tabindex="0">{marks}</ul>')
+        + "".join(map(paragraph, telling.setup(match)))
+    )
+
+
+def _heads(labels: tuple[str, str]) -> str:
+    heads = (
+        f"<span>{span('seat', side)}<bdi>{text(label)}</bdi></span>"
+        for side, label in zip("AB", labels, strict=True)
+    )
+    return f'<div class="heads">{"".join(heads)}</div>'
 
 
 def _summary(difference: Difference, parting: int | None) -> str:
@@ -54,8 +131,8 @@ def _summary(difference: Difference, parting: int | None) -> str:
             "They are the same game." if difference.same else "The play is the same, but the headers differ."
         )
         return paragraph(same, "subtitle") + notes
-    link = markup.link(parting, after_shared(difference) if parting else "at the set-up")
-    return f'<p class="subtitle">They part {link}.</p>{notes}'
+    why = f"They part {where_they_part(difference)}: {CAUSES[str(difference.cause)]}."
+    return f'<p class="subtitle">{markup.link(parting, text(why))}</p>{notes}'
 
 
 def _changes(difference: Difference) -> str:

@@ -6,7 +6,6 @@ from html import escape
 from eventcore import Match
 from eventcore.game import Rule
 from eventcore.output import seat_colours, spell, visible
-from eventcore_tools.console.wording import chosen_options, state_of_play
 
 
 def text(words: object) -> str:
@@ -23,6 +22,12 @@ def paragraph(words: str, kind: str = "aside") -> str:
 
 def link(step: int, html: str) -> str:
     return f'<a href="#move={step}" data-step="{step}">{html}</a>'
+
+
+def links(items: Iterable[tuple[int, str]]) -> str:
+    """A list of links, each a step and its HTML. It is empty without any."""
+    rows = "".join(f"<li>{link(step, html)}</li>" for step, html in items)
+    return rows and f'<ul class="links scrolls">{rows}</ul>'
 
 
 def table(titles: Iterable[str], rows: Iterable[Sequence[str]]) -> str:
@@ -48,50 +53,27 @@ def seat_labels(match: Match) -> list[str]:
     return [f"{badge}<bdi>{text(name)}</bdi>" for badge, name in zip(badges(match), match.names, strict=True)]
 
 
-def board(match: Match) -> str:
-    """The game's drawing, or else its picture as text, if it has either."""
-    if drawing := match.drawing():
+def board(drawing: str, match: Match) -> str:
+    """The drawing, or else the game's picture as text, if it has either."""
+    if drawing:
         return drawing
     picture = "\n".join(map(text, match.picture().split("\n")))
-    return picture and f'<pre tabindex="0">{picture}</pre>'
+    return picture and f'<pre class="scrolls" tabindex="0">{picture}</pre>'
 
 
 def standings(match: Match, seats: list[str]) -> str:
     """The table of standings, given the `seat_labels`."""
-    held = list(match.standings().values())
-    facts = list(dict.fromkeys(fact for each in held for fact in each))
+    held = match.standings()
+    facts = list(dict.fromkeys(fact for each in held.values() for fact in each))
     rows = (
-        [seat, *(text(spell(each[fact])) if fact in each else "" for fact in facts)]
-        for seat, each in zip(seats, held, strict=True)
+        [
+            seat + span("tag", "has left") * (name in match.left),
+            *(text(spell(each[fact])) if fact in each else "" for fact in facts),
+        ]
+        for seat, (name, each) in zip(seats, held.items(), strict=True)
     )
     return table(["player", *facts], rows)
 
 
-def status(match: Match) -> str:
-    return paragraph(state_of_play(match), "status")
-
-
-def sentence(match: Match, n: int) -> str:
-    # Each clause gets its own span, because a page stores equal spans only once and most clauses recur.
-    return "; ".join(f"<span>{text(clause)}</span>" for clause in match.narrate(n).split("; "))
-
-
-def entry_name(match: Match, n: int) -> str:
-    return "Set-up" if n == 0 else f"{'Ruling' if match.entry(n).ruling else 'Move'} {n}"
-
-
 def citation(rule: Rule) -> str:
     return f'<span class="rule"><code>{text(rule)}</code>{text(rule.cite().removeprefix(rule))}</span>'
-
-
-def rules(match: Match, n: int) -> str:
-    """The rule behind each of an entry's events."""
-    cited = dict.fromkeys(getattr(event, "rule", None) for event in match.entry(n).events)
-    return "".join(citation(rule) for rule in cited if isinstance(rule, Rule))
-
-
-def setup_notes(match: Match) -> str:
-    """The options that are not the defaults, and what is made up about the components."""
-    chosen = chosen_options(match.game, sorted(match.options.items()))
-    notes = (f"Options: {', '.join(chosen)}." if chosen else None, match.stand_in)
-    return "".join(paragraph(note) for note in notes if note)

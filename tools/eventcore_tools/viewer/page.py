@@ -16,27 +16,32 @@ class Page:
     """A page that the reader steps through. Each viewpoint, such as one player's, has slots of its own.
 
     An element with `data-slot="NAME"` shows what that slot holds for the current step. A slot with fewer
-    steps stays at its last, so HTML that never changes is added once. The slot "moves" has no such element:
-    each of its steps is a row of the move list.
+    steps stays at its last, so HTML that never changes is added once. Two slots have no such element: each
+    step of "moves" is a row of the move list, and that of "headings" stands above the row.
     """
 
     def __init__(self) -> None:
         self._catalogue = Catalogue()
         self._viewpoints: dict[str, tuple[str, dict[str, Slot]]] = {}
+        self._players: dict[str, str] = {}
 
-    def viewpoint(self, key: str, label: str) -> dict[str, Slot]:
-        """Adds a viewpoint, and gives its slots by name. The page opens on the first one."""
+    def viewpoint(self, key: str, label: str, player: str | None = None) -> dict[str, Slot]:
+        """Adds a viewpoint, and gives its slots by name. An address names it by its key or its player.
+
+        The page opens on the first one. The last is shown wherever in doubt, so it should tell the least.
+        """
+        if player is not None:
+            self._players[key] = player
         self._viewpoints[key] = label, defaultdict(lambda: Slot(self._catalogue))
         return self._viewpoints[key][1]
 
     def render(self, layout: str, *, title: str, heading: str, start: int = 0) -> str:
         """The whole page, in the layout of that name. `heading` is HTML."""
-        _, slots = next(iter(self._viewpoints.values()))
+        *_, (_, slots) = self._viewpoints.values()
         # The first step is in the page itself, for previews that run no script.
-        body = re.sub(
-            r'data-slot="([\w-]+)"[^>]*>',
-            lambda tag: tag[0] + slots[tag[1]].first_html,
-            _asset(f"{layout}.html"),
+        heading, body = (
+            re.sub(r'<\w+ [^<>]*data-slot="([\w-]+)">', lambda tag: tag[0] + slots[tag[1]].first_html, html)
+            for html in (heading, _asset(f"{layout}.html"))
         )
         style, script = _asset("viewer.css"), _asset("viewer.js")
         return Template(_asset("page.html")).substitute(
@@ -73,6 +78,7 @@ class Page:
         data = {
             "start": start,
             "viewpoints": viewpoints,
+            "players": list(self._players.items()),
             "slots": list(distinct),
             "edits": list(self._catalogue.edits),
             "pieces": list(self._catalogue.pieces),

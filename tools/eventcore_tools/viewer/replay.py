@@ -1,118 +1,125 @@
 """The page of one game."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from eventcore import Finding, Match, Report
-from eventcore_tools.console.reports import could_have_played, entry_of
+from eventcore.output import Moment, moments
 from eventcore_tools.console.wording import seen_as
-from eventcore_tools.viewer import markup
+from eventcore_tools.viewer import entries, markup, telling
 from eventcore_tools.viewer.chart import race_chart
 from eventcore_tools.viewer.markup import paragraph, span, text
 from eventcore_tools.viewer.page import Page
 from eventcore_tools.viewer.slots import Slot
 
 _NO_PROOF = "Nothing that can be seen from here contradicts the rules. That is no proof."
-_CUT_SHORT = "The file goes on, but from here it is tampered with or unreadable, and is not shown."
+_CUT_SHORT = "This line cannot be trusted or read, so the game is shown only up to the entry before it."
+_BEYOND = "This is about a line that is no move."
 
 
 def replay_page(match: Match, report: Report) -> str:
     """The page of the report's game, or of a view of it. A view's page holds nothing but that view."""
     page = Page()
-    for key, label, seen in _viewpoints(match):
-        _fill_slots(page.viewpoint(key, label), seen, report)
-    title = match.meta.get("title")
-    titles = title.split("\n")[:5] if isinstance(title, str) else []
+    own = report.view(match.viewer) if match.is_view else report
+    _fill_slots(page.viewpoint("all", "Everything"), own, is_whole=own is report)
+    if not match.is_view and _has_secrets(match):
+        for seat, name in enumerate(match.players, 1):
+            _fill_slots(page.viewpoint(str(seat), f"Player {seat}: {name}", name), report.view(name))
+        _fill_slots(page.viewpoint("public", "A spectator"), report.view(None))
     whose = [f"As {seen_as(match)}."] if match.is_view else []
     heading = (
-        f"<h1>{text(match.game.title)}</h1>"
+        f'<h1>{text(match.game.title)}</h1><div data-slot="verdict"></div>'
         f'<ul class="seats">{"".join(f"<li>{seat}</li>" for seat in markup.seat_labels(match))}</ul>'
-        + "".join(paragraph(line, "subtitle") for line in titles + whose)
+        + "".join(paragraph(line, "subtitle") for line in telling.titles(match) + whose)
     )
     return page.render("replay", title=f"{match.game.title} with {', '.join(match.players)}", heading=heading)
 
 
-def _viewpoints(match: Match) -> Iterator[tuple[str, str, Match]]:
-    """Each as (key in the page's address, label, what it sees). A game without secrets has only one."""
-    yield "all", "Everything", match
-    if match.is_view:
-        return
-    public = match.view(None)
-    pairs = zip(match.entries(), public.entries(), strict=True)
-    if any((a.move, a.events, a.written) != (b.move, b.events, b.written) for a, b in pairs):
-        for seat, name in enumerate(match.players, 1):
-            yield str(seat), f"Player {seat}: {name}", match.view(name)
-        yield "public", "A spectator", public
+def _has_secrets(match: Match) -> bool:
+    pairs = zip(match.entries(), match.view(None).entries(), strict=True)
+    parts = ("move", "events", "written", "as_noted")
+    return any(getattr(a, part) != getattr(b, part) for a, b in pairs for part in parts)
 
 
-def _fill_slots(slots: dict[str, Slot], match: Match, report: Report) -> None:
-    """Adds a step for each entry, as seen from the viewpoint that `match` has."""
-    seen = report.view(match.viewer) if match.is_view else report
-    findings = seen.findings
-    found: defaultdict[int, list[Finding]] = defaultdict(list)
-    for finding in findings:
-        found[entry_of(finding, match)].append(finding)
-    rulings = [entry.n for entry in match.entries() if entry.ruling]
-    ruled_on = {ruling.entry: entry.n for entry in match.entries() if (ruling := entry.ruling)}
-    game, seats, badges, progress = match.game, markup.seat_labels(match), markup.badges(match), []
-    for entry in match.entries():
-        n, position = entry.n, match.at(entry.n)
-        tags = "".join(map(_tag, found[n])) + span("tag ruling", "ruling") * bool(entry.ruling)
-        tags += span("tag ruling", f"see ruling {ruled_on[n]}") if n in ruled_on else ""
-        tags += span("tag undone", "taken back") * (not match.is_in_force(n))
-        told = markup.sentence(match, n)
+def _fill_slots(slots: dict[str, Slot], report: Report, *, is_whole: bool = False) -> None:
+    """Adds a step for each entry of the report, and one for the findings that lie past them."""
+    every = list(moments(report))
+    match, heading = every[-1].match, None
+    seats, badges = markup.seat_labels(match), markup.badges(match)
+    beyond = telling.past_the_end(report.findings, match)
+    for moment in every:
+        entry, told = moment.entry, entries.sentence(moment)
+        remarks = report.remarks.get(entry.n, ())
+        stamp = telling.stamp(moment)
+        asides = (stamp and span("stamp", stamp)) + "".join(span("remark", each) for each in remarks)
         mover = "" if entry.seat is None else badges[entry.seat]
-        slots["moves"].add(f'<span class="who">{mover}</span><span class="told">{told}{tags}</span>')
-        slots["name"].add(markup.entry_name(match, n))
-        slots["told"].add(told + tags)
-        slots["status"].add(markup.status(position))
-        slots["faults"].add("".join(_fault(finding, match) for finding in found[n]))
-        slots["rules"].add(markup.rules(match, n))
-        slots["board"].add(markup.board(position))
-        slots["standings"].add(markup.standings(position, seats))
-        if game.progress:
-            progress.append([game.progress(position.state, seat) for seat in range(len(seats))])
-    marked = [*rulings, *(n for n, each in found.items() if each)]
-    slots["chart"].add(race_chart(match.names, progress, marked) if progress else "")
-    slots["verdict"].add(_verdict(seen.verdict))
-    slots["marks"].add(_marks(match, findings, rulings))
-    slots["notes"].add("".join(map(paragraph, _notes(match, report, findings))) + markup.setup_notes(match))
+        is_new = moment.heading not in (None, heading)
+        heading = moment.heading or heading
+        slots["headings"].add(f"<h3>{text(heading)}</h3>" * is_new)
+        slots["moves"].add(f'<span class="who">{mover}</span><span class="told">{told}{asides}</span>')
+        slots["name"].add(
+            telling.entry_name(entry) + (" " + span("part", moment.heading) if moment.heading else "")
+        )
+        slots["told"].add(told)
+        slots["status"].add(entries.status(moment))
+        slots["commentary"].add(entries.commentary(moment) + ("" if entry.n else _start(match)))
+        slots["faults"].add(entries.faults(moment.findings, match))
+        slots["asides"].add(asides)
+        slots["related"].add(markup.links((n, entries.entry_mark(every[n])) for n in _related(moment, every)))
+        slots["rules"].add(entries.rules(moment))
+        slots["board"].add(markup.board(moment.drawing(), moment.match))
+        slots["standings"].add(markup.standings(moment.match, seats))
+    if beyond:
+        _add_last_step(slots, beyond, match)
+    slots["chart"].add(_chart(every, beyond))
+    slots["verdict"].add(entries.verdict_tag(report.verdict))
+    slots["result"].add(text(telling.result(every[-1], report.findings)))
+    marks = list(entries.marks(every, report.findings))
+    title = f"<h2>Findings and rulings {span('part', len(marks))}</h2>"
+    slots["marks"].add(title + markup.links(marks) if marks else "")
+    notes = report.notes if is_whole else [_NO_PROOF] * report.ok
+    slots["notes"].add("".join(map(paragraph, (*notes, *telling.setup(match)))))
 
 
-def _tag(finding: Finding) -> str:
-    if finding.excused:
-        return span("tag excused", f"{finding.verdict}, {finding.excused}")
-    return span("tag fault", finding.verdict + " from here on" * (finding.verdict != "illegal"))
+def _add_last_step(slots: dict[str, Slot], findings: Sequence[Finding], match: Match) -> None:
+    """Its findings are not the last entry's, which may be sound and another player's."""
+    broken = any(each.verdict != "illegal" for each in findings)
+    tags = dict.fromkeys(map(entries.finding_tag, findings))
+    told = f"<span>{_CUT_SHORT if broken else _BEYOND}</span>{''.join(tags)}"
+    slots["moves"].add(f'<span class="who"></span><span class="told">{told}</span>')
+    slots["name"].add(telling.place_of(findings[0], match))
+    slots["told"].add(told)
+    slots["faults"].add(entries.faults(findings, match))
+    slots["board"].add(markup.board(match.drawing(), match))
+    for name in ("headings", "status", "commentary", "asides", "related", "rules"):
+        slots[name].add("")
 
 
-def _fault(finding: Finding, match: Match) -> str:
-    rule = match.game.rule(finding.rule)
-    return (
-        f'<div class="finding{" excused" * bool(finding.excused)}">'
-        + paragraph(f"Line {finding.line}: {finding.message}", "message")
-        + (markup.citation(rule) if rule else "")
-        + (paragraph(could_have_played(finding, match)) if finding.allowed else "")
-        + (paragraph(_CUT_SHORT) if finding.verdict != "illegal" else "")
-        + "</div>"
-    )
+def _start(match: Match) -> str:
+    return span("comment", "The game begins from a position.") if match.position else ""
 
 
-def _verdict(verdict: str) -> str:
-    return span(f"tag {verdict if verdict in ('valid', 'consistent') else 'fault'}", verdict)
+def _related(moment: Moment, every: Sequence[Moment]) -> Iterator[int]:
+    """The entry that a ruling is about, and the rulings that bear on this one."""
+    entry, final = moment.entry, every[-1].match
+    if entry.ruling and entry.ruling.entry is not None:
+        yield entry.ruling.entry
+    yield from moment.rulings
+    if moment.taken_back_by is not None:
+        yield moment.taken_back_by
+    elif moment.match.over and moment.match.winners != final.winners:
+        yield from (
+            later.n for later in final.entries(after=entry.n, in_force=True) if telling.ends_the_game(later)
+        )
 
 
-def _notes(match: Match, report: Report, findings: tuple[Finding, ...]) -> tuple[str, ...]:
-    if match == report.whole:
-        return report.notes
-    return () if any(not finding.excused for finding in findings) else (_NO_PROOF,)
-
-
-def _marks(match: Match, findings: tuple[Finding, ...], rulings: list[int]) -> str:
-    """A link to each finding and ruling."""
-    marks = [(entry_of(finding, match), _tag(finding), finding.message) for finding in findings]
-    marks += [(n, span("tag ruling", "ruling"), match.narrate(n)) for n in rulings]
-    items = "".join(
-        f"<li>{markup.link(n, f'<b>{markup.entry_name(match, n)}</b>{tag} {text(words)}')}</li>"
-        for n, tag, words in sorted(marks, key=lambda mark: mark[0])
-    )
-    return items and f"<ul>{items}</ul>"
+def _chart(every: Sequence[Moment], beyond: Sequence[Finding]) -> str:
+    match = every[-1].match
+    if (progress := match.game.progress) is None:
+        return ""
+    rows = [[progress(each.match.state, seat) for seat in range(len(match.names))] for each in every]
+    marked = {each.entry.n: "ruling" for each in every if each.entry.ruling}
+    marked |= {each.entry.n: "fault" for each in every if each.findings}
+    if beyond:
+        marked[len(rows)] = "fault"
+        rows.append(rows[-1])
+    return race_chart(match.names, rows, marked, match.taken_back)

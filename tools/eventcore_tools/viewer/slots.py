@@ -2,7 +2,8 @@
 
 A slot is an element of the page that the script fills, such as the board. Its HTML changes little from one
 step to the next, so it is cut into numbered pieces, and each step is kept as an edit of the step before.
-In an edit, `i` means "piece i", and `-n, start` means "copy n pieces of the step before, from index start":
+In an edit, `i` means "piece i", and `-n, skip` means "copy n pieces of the step before", from where the
+last copy ended and `skip` pieces on:
 
     step   pieces         edit
     0      0 1 2 3 4      0, 1, 2, 3, 4
@@ -47,16 +48,19 @@ class Slot:
 
 
 def _cut(html: str) -> list[str]:
-    """The pieces: a new one starts at each group of a drawing, cell of a table and span of text."""
+    """The pieces: a new one starts at each group of a drawing, cell of a table and span of text.
+
+    A group that only labels its content with `data-` attributes stays with what is before it.
+    """
     for tag in ("<g", "<td", "<span"):
         html = html.replace(tag, f"\0{tag}")
-    return html.split("\0")
+    return html.replace("\0<g data-", "<g data-").split("\0")
 
 
 def _edit(old: Numbers, new: Numbers) -> Iterator[int]:
     """The edit that makes the pieces `new` from the pieces `old`."""
     starts = {old[start : start + _SHORTEST_COPY]: start for start in range(len(old))}
-    place = shift = 0
+    place = shift = copied_to = 0
     while place < len(new):
         # Look first where the last copy left off, and only then anywhere in the step before.
         run, start = new[place : place + _SHORTEST_COPY], place + shift
@@ -69,5 +73,5 @@ def _edit(old: Numbers, new: Numbers) -> Iterator[int]:
         length, most = _SHORTEST_COPY, min(len(old) - start, len(new) - place)
         while length < most and old[start + length] == new[place + length]:
             length += 1
-        yield from (-length, start)
-        place, shift = place + length, start - place
+        yield from (-length, start - copied_to)
+        place, shift, copied_to = place + length, start - place, start + length

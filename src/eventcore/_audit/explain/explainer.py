@@ -73,11 +73,11 @@ def explain(
     log = referee.log
     if viewer is not None or public:
         log, breaks = log_of(Match(log).view(viewer)), _withheld(breaks)
-        referee = _judged_again(log, lines)
+        referee = judged_again(log, lines)
         judgement = Judgement.of(referee)
     findings = [each for each in deduce(judgement).findings if each.verdict == "illegal"]
     if move is None:
-        explanation = _of_entry(log, at, findings)
+        explanation = explain_entry(log, at, findings)
     else:
         explanation = _of_trial(log, at, findings, move, player, lines)
     return replace(explanation, breaks=tuple(breaks))
@@ -87,7 +87,7 @@ def _withheld(breaks: Sequence[Finding]) -> list[Finding]:
     return [replace(each, message="The reason is withheld, as it may name hidden cards.") for each in breaks]
 
 
-def _judged_again(log: Log, lines: Sequence[int]) -> Referee:
+def judged_again(log: Log, lines: Sequence[int]) -> Referee:
     """Judges a log that was made from a file, so that findings cite the lines of that file."""
     referee = Referee(Log.begin(log.context))
     for entry in log.entries():
@@ -102,7 +102,8 @@ def _stopped_at(before: Log, findings: Sequence[Finding]) -> int | None:
     return min(in_force, default=before.position.halted)
 
 
-def _of_entry(log: Log, n: int, findings: Sequence[Finding]) -> Explanation:
+def explain_entry(log: Log, n: int, findings: Sequence[Finding]) -> Explanation:
+    """Explains an entry of a log that was judged, given its illegal findings."""
     context, entry, before = log.context, log.entry(n), log.at(n - 1)
     own, stopped = tuple(each for each in findings if each.entry == n), _stopped_at(before, findings)
     explanation = Explanation(
@@ -244,7 +245,7 @@ def _faults(before: Log, seat: int, move: Move, line: int, lines: Sequence[int])
         )
     if not rests_on_unseen(before, seat, move):
         return ()
-    referee = _judged_again(before, lines)
+    referee = judged_again(before, lines)
     add_draft(referee, DraftEntry(line, seat, move, cut_short=True))
     found = deduce(Judgement.of(referee)).findings
     return tuple(

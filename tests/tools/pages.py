@@ -1,0 +1,45 @@
+"""What the tests of the pages share."""
+
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+from eventcore import diff, validate
+from eventcore_tools.viewer import diff_page, replay_page
+from tests.support import ROOT
+
+AXE = ROOT / "tests/node_modules/axe-core/axe.min.js"
+MARKUP = ["</script><img src=x onerror=alert(1)>", "<!--<script>", "\"'><u id=u>$data ${x} \\1 &amp;"]
+PHONE = 390
+
+needs_axe = pytest.mark.skipif(
+    not AXE.exists(), reason="axe-core is missing: npm install --prefix tests --no-package-lock"
+)
+
+
+def html_of(source):
+    report = validate(source.encode() if isinstance(source, str) else source)
+    return replay_page(report.whole, report)
+
+
+def diff_of(a, b, labels=("one", "two")):
+    difference = diff(a, b)
+    return diff_page(*difference.matches, difference, labels)
+
+
+def slot(page, name):
+    return page.locator(f'[data-slot="{name}"]')
+
+
+def assert_shows(page, match, side=""):
+    """The page has that match's last sentence, and exactly its drawing."""
+    expect(slot(page, f"told{side}")).to_contain_text(match.narrate())
+    drawn = slot(page, f"board{side}").evaluate("e => new XMLSerializer().serializeToString(e.firstChild)")
+    assert ElementTree.canonicalize(drawn) == ElementTree.canonicalize(match.drawing(last_move=True))
+
+
+def violations(page):
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run({preload: false})")["violations"]
+    return [(each["id"], [node["html"] for node in each["nodes"]]) for each in found]

@@ -1,0 +1,88 @@
+"""What the pages and the decision say about a game, in plain text."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import PureWindowsPath
+
+from eventcore import Entry, Finding, Match
+from eventcore.output import Moment
+from eventcore_tools.console.wording import chosen_options, position_text, state_of_play
+
+_TITLE_LINES = 5
+
+
+def entry_name(entry: Entry) -> str:
+    if not entry.n:
+        return "Set-up"
+    return f"{'Ruling' if entry.ruling else 'Entry' if entry.leaves else 'Move'} {entry.n}"
+
+
+def past_the_end(findings: Sequence[Finding], match: Match) -> list[Finding]:
+    """The findings about a line that is no entry of the match, as one that is tampered with is not."""
+    return [each for each in findings if each.entry is None or each.entry > match.version]
+
+
+def place_of(finding: Finding, match: Match) -> str:
+    if finding.entry is None:
+        return f"Line {finding.line}"
+    return (
+        f"Move {finding.entry}" if finding.entry > match.version else entry_name(match.entry(finding.entry))
+    )
+
+
+def verdict_of(finding: Finding) -> str:
+    return f"{finding.verdict}, {finding.excused}" if finding.excused else finding.verdict
+
+
+def status(match: Match, stopped_at: int | None) -> str:
+    """Who is to move or has won. Nobody is to move while a fault that cannot stand is in force."""
+    return state_of_play(match) if match.over or stopped_at is None else "Play has stopped."
+
+
+def why_stopped(moment: Moment) -> str | None:
+    if (n := moment.stopped_at) is None:
+        return None
+    fault = (
+        "this fault" if n == moment.entry.n else f"the fault at {entry_name(moment.match.entry(n)).lower()}"
+    )
+    effect = "The board is frozen" if moment.frozen else "Nothing more is judged"
+    remedy = f" Play goes on only after a rewind to {n - 1} or before." if n else ""
+    return f"{effect}, as {fault} cannot stand.{remedy}"
+
+
+def stamp(moment: Moment) -> str:
+    """When an entry was made, and who signed it."""
+    return ", ".join(filter(None, (moment.entry.time, moment.signing)))
+
+
+def file_name(label: str) -> str:
+    """What is left of a game's path or address without the folders, which are nobody else's business."""
+    return PureWindowsPath(label.replace("/#", "#")).name
+
+
+def titles(match: Match) -> list[str]:
+    title = match.meta.get("title")
+    lines = title.split("\n") if isinstance(title, str) else []
+    return lines[:_TITLE_LINES] + ["\u2026"] * (len(lines) > _TITLE_LINES)
+
+
+def setup(match: Match) -> Iterator[str]:
+    """What the header says of the occasion, and what differs from the usual game."""
+    for name, value in match.meta.items():
+        if isinstance(value, str) and name not in ("title", "copy"):
+            yield f"{name.capitalize()}: {value}"
+    if chosen := chosen_options(match.game, sorted(match.options.items())):
+        yield f"Options: {', '.join(chosen)}."
+    if position := match.position:
+        yield f"From a position: {position_text(position)}."
+    if match.stand_in:
+        yield match.stand_in
+
+
+def result(last: Moment, findings: Sequence[Finding]) -> str:
+    """How the game stands after its last entry."""
+    told = status(last.match, last.stopped_at)
+    return f"As far as the file holds: {told}" if any(f.verdict != "illegal" for f in findings) else told
+
+
+def ends_the_game(entry: Entry) -> bool:
+    return entry.ruling is not None and entry.ruling.kind in ("award", "abandon")
