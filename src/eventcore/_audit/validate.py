@@ -1,20 +1,21 @@
 """`validate`: a verdict on a log or a typed record."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from msgspec.structs import replace
 
+from eventcore._audit.authors import all_signatures_seen
 from eventcore._audit.notes import Mishaps, notes_on_the_game
 from eventcore._audit.report import Report, WhatIf
-from eventcore._base import limits
 from eventcore._base.errors import FileError
-from eventcore._base.files import file_errors
 from eventcore._log.entries import seal
 from eventcore._log.findings import Finding, unreadable, worst
 from eventcore._log.history import Log
 from eventcore._log.replay import replay
 from eventcore._log.source import Input, path_of
 from eventcore._match import Match
+from eventcore._records.files.games import one_game, split_games
 from eventcore._validation.deduction import Deduced, deduce
 from eventcore._validation.judgement import Judgement
 from eventcore._validation.judging import judge_file
@@ -24,21 +25,29 @@ from eventcore.game._unfollowed import follows_cards
 
 
 def validate(
-    source: Match | Input, *, against: Match | Input | None = None, options: Mapping[str, str] | None = None
+    source: Match | Input,
+    *,
+    against: Match | Input | None = None,
+    options: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    components: Mapping[str, Any] | None = None,
 ) -> Report:
     """Judges a log or a typed record: a path, bytes, a binary file or a match. Bad input gives a report.
 
     `against` is a view that a player kept: the log must hold every entry of it. `options` asks "what if":
     the moves and draws are judged under those options, ignoring the seed and the recorded consequences.
     An option that the game does not have raises SetupError.
+
+    `encoding` is that of the text, and an unknown one raises UsageError. `components` serve a typed record
+    that names none. A file of several games is unreadable here: name one as `FILE#2`, or use `validate_all`.
     """
     source = source.dumps() if isinstance(source, Match) else source
     path, answer = path_of(source), None
     try:
-        if options and hasattr(source, "read"):
-            with file_errors("read", "the input"):
-                source = source.read(limits.LOG_BYTES + 1)
-        judgement = judge_file(source)
+        if options or components is not None:
+            source = one_game(source, encoding)
+            source = source if components is None else replace(source, components=components)
+        judgement = judge_file(source, encoding=encoding)
         if against is not None:
             from eventcore._audit.receipts import held_against
 
@@ -46,10 +55,29 @@ def validate(
         if options:
             from eventcore._audit.what_if import what_if
 
-            judgement, answer = what_if(source, judgement, options)
+            judgement, answer = what_if(one_game(source), judgement, options)
     except FileError as error:
-        judgement = Judgement("log", findings=[unreadable(1, str(error))])
+        return _unread(path, error)
     return _report_on(judgement, path, answer)
+
+
+def validate_all(
+    source: Input, *, encoding: str | None = None, components: Mapping[str, Any] | None = None
+) -> Iterator[Report]:
+    """A report on each game of a file, which is read as they are taken. There is always at least one.
+
+    The file may hold logs or records end to end, or be a workbook or an archive, packed or not. Where it has
+    several games, a report's `path` is `FILE#2`. Members and sheets that are no games are in the last note.
+    """
+    try:
+        for game in split_games(source, encoding=encoding):
+            yield validate(game, components=components)
+    except FileError as error:
+        yield _unread(path_of(source), error)
+
+
+def _unread(path: str | None, error: FileError) -> Report:
+    return _report_on(Judgement("log", findings=[unreadable(1, str(error))]), path)
 
 
 def _report_on(judgement: Judgement, path: str | None, what_if: WhatIf | None = None) -> Report:
@@ -95,7 +123,7 @@ def _up_to_first_fault(log: Log, findings: tuple[Finding, ...]) -> Log | None:
 def _spoils_what_follows(finding: Finding) -> bool:
     """Whether the log goes on past this fault. At the others, the referee has stopped."""
     if finding.verdict == "illegal":
-        return not finding.excused
+        return finding.entry is not None and not finding.excused
     return finding.verdict == "tampered" and finding.rule == RECEIPT
 
 
@@ -110,6 +138,7 @@ def _checked(judgement: Deduced, referee: Referee) -> tuple[str, ...]:
     checks = {
         "hashes": read and judgement.form == "log" and not header.holds_receipts,
         "draws": judged and header.seed is not None,
+        "signatures": all_signatures_seen(referee.log) and not judgement.breaks,
         "rules": judged,
         "deduction": judged and judgement.complete and follows_cards(referee.log.position.state),
     }

@@ -13,7 +13,7 @@ from eventcore._audit.report import WhatIf
 from eventcore._base.text import visible
 from eventcore._log.context import MatchContext
 from eventcore._log.findings import Finding
-from eventcore._log.source import Input, opened, path_of
+from eventcore._log.source import GameText
 from eventcore._log.variant import check_options
 from eventcore._play.narration import describe
 from eventcore._play.notation import as_spelt
@@ -39,15 +39,18 @@ def context_under(context: MatchContext, options: Mapping[str, str]) -> MatchCon
 
 
 def what_if(
-    source: Input, recorded: Judgement, options: Mapping[str, str]
+    game: GameText, recorded: Judgement, options: Mapping[str, str]
 ) -> tuple[Judgement, WhatIf | None]:
-    """The judgement under the other options. A typed record is read again, so it must not be a stream."""
+    """The judgement under the other options."""
     if recorded.referee is None:
         return recorded, None
     context = recorded.referee.context
     other = context_under(context, options)
     if recorded.form == "record":
-        items = [*_typed(source), *(each for each in recorded.findings if each.rule == RECEIPT)]
+        items = [
+            *read_record(read_text(game)).items(),
+            *(each for each in recorded.findings if each.rule == RECEIPT),
+        ]
     else:
         items = [*_logged(recorded.referee), *recorded.breaks]
     # Both readings go the same way, so that what the file says of the consequences counts for neither.
@@ -78,11 +81,6 @@ def first_difference(context: MatchContext, ours: tuple[Event, ...], theirs: tup
     return visible(
         f'It would give "{describe(context, theirs[there])}", not "{describe(context, ours[here])}".'
     )
-
-
-def _typed(source: Input) -> list[Item]:
-    with opened(source) as chunks:
-        return list(read_record(read_text(chunks, path_of(source))).items())
 
 
 def _logged(referee: Referee) -> Iterator[Item]:

@@ -26,6 +26,11 @@ def split_lines(data: bytes) -> list[str]:
         return [_decode_line(line) for line in data.splitlines()]
 
 
+def count_lines(data: bytes | bytearray) -> int:
+    """How many lines end in the data."""
+    return data.count(b"\n") + (b"\r" in data and data.count(b"\r") - data.count(b"\r\n"))
+
+
 def decode_text(data: bytes) -> str:
     """A whole text file, with LF line ends. Raises UnicodeError for broken UTF-16."""
     if encoding := wide_encoding(data):

@@ -19,3 +19,13 @@ SEATS = 16
 SPACES = 1_000
 CARDS = 1_000
 CARD_VALUE = 100
+
+# A packed file explodes if it unpacks to GROWTH times its size, and to more than these bytes or games.
+GROWTH = 250
+EXPLODED_BYTES = 32 * MIB
+EXPLODED_GAMES = 20_000
+MEMBERS = 10_000
+WORKBOOK_BYTES = 32 * MIB
+WORKBOOK_TAGS = 500_000
+WORKBOOK_CELLS = 2_000_000
+SHEETS = 1_000

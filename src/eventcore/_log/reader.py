@@ -49,13 +49,13 @@ class Broken(Struct, frozen=True):
 class LogReader:
     """Call `header` once, unless the chunks hold only entries, and then `entries`."""
 
-    def __init__(self, chunks: Iterator[bytes]) -> None:
+    def __init__(self, chunks: Iterator[bytes], first_line: int = 1) -> None:
         self._blocks = _blocks(chunks)
         self._block = b""
-        self._line = 1
+        self._line = first_line
         self._pending: list[bytes] = []
         self._pending_line = self._pending_size = self._depth = 0
-        self.header_line = 1
+        self.header_line = first_line
         self.entry_size = 0
         """How many bytes an entry of the last item took, on average."""
 
@@ -64,7 +64,7 @@ class LogReader:
             self._block = next(self._blocks, b"")
             first, _, rest = self._block.partition(b"\n")
             if header := _header_in_our_spelling(first):
-                self._block, self._line = rest, 2
+                self._block, self._line = rest, self._line + 1
                 return header
             self.header_line, text = self._next_object()
         except BadSource as error:
@@ -109,7 +109,7 @@ class LogReader:
                 self._block = b"".join(self._block.splitlines(keepends=True)[self._line - start :])
                 return line, text
             self._block = next(self._blocks, b"")
-        return self._pending_line or 1, self._take()
+        return self._pending_line or self.header_line, self._take()
 
     def _objects(self, block: bytes) -> Iterator[tuple[int, bytes]]:
         """The text of each object, which may be pretty-printed over many lines and blocks."""

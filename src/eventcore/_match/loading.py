@@ -1,29 +1,31 @@
 """Reads a log for a match: judged, or only replayed."""
 
-from eventcore._log.findings import InvalidLog, invalid_log, unreadable, worst
+from contextlib import suppress
+
+from eventcore._log.findings import InvalidLog, invalid_log, worst
 from eventcore._log.history import Log
 from eventcore._log.reader import LogReader
 from eventcore._log.replay import replay_entries, replay_log
-from eventcore._log.source import CHUNK, BadSource, Input, is_short_log, label_of, opened, path_of, sniff
+from eventcore._log.source import CHUNK, Input, is_short_log, label_of
+from eventcore._records.files.decoding import chunks_of
+from eventcore._records.files.games import one_game
 from eventcore._validation.judgement import Judgement
-from eventcore._validation.judging import judge_entries, judge_file, judge_record
+from eventcore._validation.judging import judge_entries, judge_file, judge_game
 from eventcore._validation.referee import Referee
 
 
-def load(source: Input, *, verify: bool) -> Log:
+def load(source: Input, *, verify: bool, encoding: str | None = None) -> Log:
     """The log of a file that is valid or consistent. Raises InvalidLog or FileError."""
     if verify:
-        return _accepted(judge_file(source), label_of(source))
-    if is_short_log(source):
-        return replay_log(LogReader(iter((source,))), None)
-    with opened(source) as chunks:
-        try:
-            is_log, chunks = sniff(chunks)
-        except BadSource as error:
-            raise invalid_log(label_of(source), [unreadable(1, str(error))]) from None
-        if is_log:
-            return replay_log(LogReader(chunks), label_of(source))
-        return _accepted(judge_record(chunks, path_of(source)), label_of(source))
+        return _accepted(judge_file(source, encoding=encoding), label_of(source))
+    if is_short_log(source) and encoding is None:
+        # Only a log that does not replay is searched for a second game.
+        with suppress(InvalidLog):
+            return replay_log(LogReader(iter((source,))), None)
+    game = one_game(source, encoding)
+    if game.is_log:
+        return replay_log(LogReader(chunks_of(game), game.first_line), label_of(source))
+    return _accepted(judge_game(game), label_of(source))
 
 
 def extend(log: Log, lines: bytes, *, verify: bool) -> Log:

@@ -10,15 +10,15 @@ from msgspec import Struct
 from eventcore._base import limits
 from eventcore._base.encodings import split_lines
 from eventcore._log.findings import Finding, unreadable
-from eventcore._log.source import LONG_LINE, BadSource
+from eventcore._log.source import LONG_LINE, BadSource, GameText
 from eventcore._records.fields import TITLE_LINES
+from eventcore._records.files.decoding import chunks_of
 
 # Of a record that is past a limit this much is still judged, so that its refusal stays quick.
 SAMPLE_LINES = 5_000
 
 _OTHER_KINDS = {
-    "PK\x03\x04": "This is a zip archive, such as a workbook or a document. Save it as CSV or plain text.",
-    "\xd0\xcf\x11\xe0": "This is a workbook or a document in binary form. Save it as CSV or plain text.",
+    "\xd0\xcf\x11\xe0": "This is a workbook or a document in binary form. Save it as .xlsx, CSV or plain text.",
     "{\\rtf": "This is rich text. Save it as plain text.",
 }
 
@@ -37,12 +37,12 @@ class RecordText(Struct, frozen=True):
     """Those of the box that it was played on, for a record that names none."""
 
 
-def read_text(chunks: Iterator[bytes], path: str | None) -> RecordText:
-    lines, cut = _read_lines(chunks)
-    return RecordText(lines, cut=cut, path=path)
+def read_text(game: GameText) -> RecordText:
+    lines, cut = _read_lines(chunks_of(game), game.first_line)
+    return RecordText(lines, game.first_line, cut, game.file, game.components)
 
 
-def _read_lines(chunks: Iterator[bytes]) -> tuple[list[str], Finding | None]:
+def _read_lines(chunks: Iterator[bytes], first_line: int) -> tuple[list[str], Finding | None]:
     """The lines that can be read, and why the rest cannot. Past a limit, only the first lines are kept."""
     data, ends, fault, keep = bytearray(), 0, None, None
     try:
@@ -57,8 +57,8 @@ def _read_lines(chunks: Iterator[bytes]) -> tuple[list[str], Finding | None]:
     lines = split_lines(bytes(data))
     long = next((n for n, line in enumerate(lines) if len(line.encode()) > limits.LINE_BYTES), None)
     if long is not None:
-        return lines[: min(long, SAMPLE_LINES)], unreadable(long + 1, LONG_LINE)
-    return (lines[:-1][:keep], unreadable(len(lines), fault)) if fault else (lines, None)
+        return lines[: min(long, SAMPLE_LINES)], unreadable(first_line + long, LONG_LINE)
+    return (lines[:-1][:keep], unreadable(first_line + len(lines) - 1, fault)) if fault else (lines, None)
 
 
 def has_too_many_entries(body: list[str]) -> bool:

@@ -1,37 +1,42 @@
 """Reads a log or a typed record and puts it before a referee. Unseen cards are counted, not deduced."""
 
-from collections.abc import Iterator
+from msgspec.structs import replace
 
 from eventcore._base import limits
 from eventcore._log.findings import Finding, unreadable
 from eventcore._log.history import Log
 from eventcore._log.reader import NO_SET_UP, Broken, LogReader, read_context
-from eventcore._log.source import (
-    JUNK_BYTES,
-    TOO_MUCH_JUNK,
-    BadSource,
-    Input,
-    is_short_log,
-    opened,
-    path_of,
-    sniff,
-)
+from eventcore._log.source import JUNK_BYTES, TOO_MUCH_JUNK, GameText, Input, is_short_log
+from eventcore._records.files.decoding import chunks_of, notes_on_a_guess
+from eventcore._records.files.games import one_game
 from eventcore._validation.chain import Chain
 from eventcore._validation.judgement import TOO_MANY, Judgement
 from eventcore._validation.logged import add_entries
 from eventcore._validation.referee import Referee
 
 
-def judge_file(source: Input, *, path: str | None = None) -> Judgement:
-    """Raises FileError; all other trouble is a finding. `path` says where the content is to lie."""
-    if is_short_log(source):
-        return _judge_log(LogReader(iter((source,))))
-    with opened(source) as chunks:
-        try:
-            is_log, chunks = sniff(chunks)
-        except BadSource as error:
-            return Judgement("log", findings=[unreadable(1, str(error))])
-        return _judge_log(LogReader(chunks)) if is_log else judge_record(chunks, path or path_of(source))
+def judge_file(source: Input, *, encoding: str | None = None, path: str | None = None) -> Judgement:
+    """Judges the one game of a file. `path` says where the content is to lie.
+
+    Raises FileError, or UsageError for an unknown encoding. All other trouble is a finding.
+    """
+    if is_short_log(source) and encoding is None:
+        judgement = _judge_log(LogReader(iter((source,))))
+        # A second game would have broken the first, so a sound log need not be searched for one.
+        if not judgement.breaks:
+            return judgement
+    game = one_game(source, encoding)
+    return judge_game(replace(game, file=path) if path else game)
+
+
+def judge_game(game: GameText) -> Judgement:
+    if game.fault and not game.content:
+        judgement = Judgement("log", findings=[unreadable(game.first_line, game.fault)])
+    elif game.is_log:
+        judgement = _judge_log(LogReader(chunks_of(game), game.first_line))
+    else:
+        judgement = _judge_record(game)
+    return replace(judgement, notes=[*game.notes, *judgement.notes]) if game.notes else judgement
 
 
 def _judge_log(reader: LogReader) -> Judgement:
@@ -62,9 +67,10 @@ def judge_entries(referee: Referee, reader: LogReader) -> None:
             junk += reader.entry_size
 
 
-def judge_record(chunks: Iterator[bytes], path: str | None) -> Judgement:
+def _judge_record(game: GameText) -> Judgement:
     # Imported on first use, as a command that reads only logs should start quickly.
     from eventcore._records.lines import read_text
     from eventcore._validation.records import judge_text
 
-    return judge_text(read_text(chunks, path))
+    judgement = judge_text(read_text(game))
+    return replace(judgement, notes=[*notes_on_a_guess(game), *judgement.notes])

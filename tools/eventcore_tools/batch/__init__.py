@@ -4,7 +4,9 @@ import os
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from contextlib import closing, redirect_stdout
-from itertools import chain, islice
+from functools import partial
+from itertools import chain
+from operator import attrgetter, methodcaller
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
@@ -12,7 +14,7 @@ import typer
 from eventcore import UsageError
 from eventcore_tools.batch.failures import Failure, attempt
 from eventcore_tools.console.terminal import with_progress
-from eventcore_tools.inputs.archive import Archive, Found
+from eventcore_tools.inputs.archive import Archive, Found, Unopened
 
 if TYPE_CHECKING:
     from eventcore_tools.batch.spreading import Pool
@@ -31,8 +33,9 @@ Scheduler = Annotated[
 
 # More processes than this would only use up memory.
 _JOBS_A_CORE = 4
-# So many items are looked at ahead, to give the progress bar an end.
+# So many items, or bytes of them, are looked at ahead, to give the progress bar an end.
 _COUNTED = 200_000
+_COUNTED_BYTES = 32 << 20
 
 
 def run(
@@ -43,18 +46,18 @@ def run(
     jobs: int | None,
     scheduler: str | None,
     pack: Callable[[T], T | None] = lambda item: item,
+    size: Callable[[T], int] = lambda item: 0,
 ) -> Generator[tuple[T, R | Failure], None, None]:
     """Each item with its result, in order, under a progress bar. Close the generator to end the workers.
 
     `work` may be done twice for an item, so it changes nothing. `pack` gives an item as a worker needs it,
-    or None if the work can only be done in this process.
+    or None if the work can only be done in this process. `size` says how many bytes an item holds.
     """
     if scheduler is not None and jobs is not None:
         raise UsageError("Give either --jobs or --scheduler, not both.")
     rest = iter(items)
-    ahead = _COUNTED if sys.stderr.isatty() else 2
-    first = list(islice(rest, ahead))
-    total = len(items) if isinstance(items, Sized) else len(first) if len(first) < ahead else None
+    first, total = _look_ahead(rest, size)
+    total = len(items) if isinstance(items, Sized) else total
     items = chain(first, rest)
     if scheduler is None and (jobs in (None, 1) or len(first) < 2):
         yield from with_progress(_here(work, items), total, doing)
@@ -68,10 +71,45 @@ def run(
 
 def run_archive(
     work: Callable[[Found], R], archive: Archive, doing: str, jobs: int | None, scheduler: str | None
-) -> Generator[tuple[Found, R | Failure], None, None]:
-    """`run` over the games of an archive."""
-    pack = Found.for_process if scheduler is None else Found.for_cluster
-    return run(work, archive, doing=doing, jobs=jobs, scheduler=scheduler, pack=pack)
+) -> Generator[tuple[str, R | Failure], None, None]:
+    """`run` over the games of an archive: the label of each, with its result."""
+    is_local = scheduler is None and jobs not in (None, 1)
+    results = run(
+        partial(_on_each_game, work),
+        archive.with_small_files_unopened() if is_local else archive,
+        doing=doing,
+        jobs=jobs,
+        scheduler=scheduler,
+        pack=methodcaller("for_process" if is_local else "for_cluster"),
+        size=attrgetter("size"),
+    )
+    with closing(results):
+        for item, result in results:
+            if isinstance(result, Failure):
+                yield item.label, result
+                continue
+            games, skipped = result
+            for name in skipped:
+                archive.skip(name)
+            yield from games
+
+
+def _on_each_game(
+    work: Callable[[Found], R], item: Found | Unopened
+) -> tuple[list[tuple[str, R | Failure]], list[str]]:
+    skipped: list[str] = []
+    return [(found.label, attempt(work, found)) for found in item.games(skipped.append)], skipped
+
+
+def _look_ahead(items: Iterator[T], size: Callable[[T], int]) -> tuple[list[T], int | None]:
+    """The first items, at least two if there are so many; and their number, if they are all."""
+    most, first, held = _COUNTED if sys.stderr.isatty() else 2, [], 0
+    for item in items:
+        first.append(item)
+        held += size(item)
+        if len(first) >= (2 if held > _COUNTED_BYTES else most):
+            return first, None
+    return first, len(first)
 
 
 def _here(work: Callable[[T], R], items: Iterator[T]) -> Iterator[tuple[T, R | Failure]]:

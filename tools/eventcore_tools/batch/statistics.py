@@ -46,8 +46,8 @@ class Digest(Struct, frozen=True):
     broken: tuple[str, ...] = ()
 
 
-def digest(found: Found) -> Digest:
-    report = found.validate()
+def digest(found: Found, components: dict[str, Any] | None = None) -> Digest:
+    report = found.validate(components=components)
     if (match := report.whole) is None:
         return Digest(report.verdict)
     return Digest(

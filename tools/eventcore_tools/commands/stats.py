@@ -2,12 +2,13 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from math import ceil
 from typing import Annotated, Any
 
 import typer
 
-from eventcore import UsageError, find_game
+from eventcore import UsageError, find_game, read_components
 from eventcore.game import listing
 from eventcore_tools import batch
 from eventcore_tools.batch.failures import Failure, Failures
@@ -17,7 +18,7 @@ from eventcore_tools.console.reports import VERDICTS, count_verdicts
 from eventcore_tools.console.terminal import complain, say, say_json, say_table
 from eventcore_tools.console.wording import chosen_options, plural
 from eventcore_tools.inputs.archive import Archive, Paths
-from eventcore_tools.inputs.arguments import Json
+from eventcore_tools.inputs.arguments import ComponentsFile, Encoding, Json
 
 EXAMPLE = "eventcore stats replays/"
 
@@ -32,6 +33,8 @@ _COLUMNS = (*_KIND_COLUMNS, "measure", "name", "value", "of", "rate", "low", "hi
 
 def command(
     paths: Paths,
+    encoding: Encoding = None,
+    components: ComponentsFile = None,
     jobs: batch.Jobs = None,
     scheduler: batch.Scheduler = None,
     json: Json = False,
@@ -40,17 +43,18 @@ def command(
     """Sum games up: win rates by seat, lengths, and the rules most often broken."""
     if json and csv:
         raise UsageError("Give either --json or --csv, not both.")
-    archive, failures, verdicts = Archive(paths), Failures(), Counter[str]()
+    archive, failures, verdicts = Archive(paths, encoding), Failures(), Counter[str]()
     totals: dict[Kind, Totals] = {}
     faults, named = 0, list[str]()
-    with closing(batch.run_archive(digest, archive, "Counting", jobs, scheduler)) as results:
-        for found, game in results:
+    work = partial(digest, components=None if components is None else read_components(components))
+    with closing(batch.run_archive(work, archive, "Counting", jobs, scheduler)) as results:
+        for label, game in results:
             if isinstance(game, Failure):
-                failures.tell(found.label, game)
+                failures.tell(label, game)
                 continue
             verdicts[game.verdict] += 1
             if not game.sound and (faults := faults + 1) <= _FAULTS_NAMED:
-                named.append(f"{found.label} ({game.verdict})")
+                named.append(f"{label} ({game.verdict})")
             if game.kind is not None:
                 if game.kind not in totals:
                     totals[game.kind] = Totals(game.kind)

@@ -5,14 +5,14 @@ from typing import Annotated, Any
 
 import typer
 
-from eventcore import FileError, UsageError
+from eventcore import FileError, UsageError, read_components
 from eventcore_tools import batch
 from eventcore_tools.batch.failures import Failure, Failures
 from eventcore_tools.console import exits
 from eventcore_tools.console.reports import count_verdicts, report_json, report_lines
 from eventcore_tools.console.terminal import complain, say, say_json
 from eventcore_tools.inputs.archive import Archive, Found, Paths
-from eventcore_tools.inputs.arguments import Json, parse_options
+from eventcore_tools.inputs.arguments import ComponentsFile, Encoding, Json, parse_options
 from eventcore_tools.inputs.sources import label_of, source_of
 
 EXAMPLE = "eventcore validate replays/"
@@ -36,6 +36,8 @@ def command(
             "--option", metavar="K=V", help="Ask what if: judge under this option. May be repeated."
         ),
     ] = None,
+    encoding: Encoding = None,
+    components: ComponentsFile = None,
     jobs: batch.Jobs = None,
     scheduler: batch.Scheduler = None,
     json: Json = False,
@@ -44,16 +46,18 @@ def command(
     if against == "-" and "-" in paths:
         raise UsageError("Standard input can be read only once.")
     how: dict[str, Any] = {"options": parse_options(options)} if options else {}
+    if components is not None:
+        how["components"] = read_components(components)
     if against is not None:
         how["against"] = _content_of(against)
-    archive, failures, verdicts = Archive(paths), Failures(), Counter[str]()
+    archive, failures, verdicts = Archive(paths, encoding), Failures(), Counter[str]()
     work = partial(_judge, json=json, how=how)
     with closing(batch.run_archive(work, archive, "Validating", jobs, scheduler)) as results:
-        for found, result in results:
+        for label, result in results:
             if isinstance(result, Failure):
-                failures.tell(found.label, result)
+                failures.tell(label, result)
                 if json:
-                    say_json({"path": found.label, "verdict": None, "findings": [], "error": result.message})
+                    say_json({"path": label, "verdict": None, "findings": [], "error": result.message})
                 continue
             verdict, output = result
             verdicts[verdict] += 1

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
 import typer
@@ -10,124 +10,157 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore import EventcoreError, FileError, Report, StoreError, UsageError, validate
+from eventcore.files import GameText, game_files, split_games
 from eventcore.game import listing
-from eventcore_tools.inputs.sources import label_of, source_of, stored_games
+from eventcore_tools.inputs.sources import label_of, source_of, stored_game, stored_games
 
 Paths = Annotated[
     list[str],
     typer.Argument(
         metavar="PATH...",
-        help="Logs, typed records, folders of them, stores, STORE#ID, or - for standard input.",
+        help="Logs, typed records, workbooks, archives, folders, stores, FILE#2, STORE#ID, "
+        "or - for standard input.",
     ),
 ]
 
-# A larger file is not sent to a cluster, but judged here as a stream.
+# A worker opens a file of this size itself. A larger one is cut up here, so that all workers share its games.
+_SMALL_BYTES = 64 << 10
+# A larger game is not sent to a cluster, but judged here.
 _SENT_BYTES = 16 << 20
 _NAMED_SKIPS = 5
 
 
 class Found(Struct, frozen=True):
-    """Where one game should be. `fault` says why it cannot be read, if that is known already."""
+    """One game: its text, or its address as `STORE#ID`, or why it cannot be read."""
 
-    argument: str
-    in_folder: bool = False
-    content: bytes | None = None
-    fault: EventcoreError | None = None
-
-    @property
-    def label(self) -> str:
-        return self.argument if self.in_folder else label_of(self.argument)
+    label: str
+    source: GameText | str | EventcoreError
 
     def validate(self, **how: Any) -> Report:
+        if isinstance(self.source, GameText):
+            return validate(self.source, **how)
         try:
-            source = self._source()
+            if isinstance(self.source, EventcoreError):
+                raise self.source
+            content = source_of(self.source)
         except (StoreError, FileError) as error:
-            return _unreadable(str(error))
-        return validate(source, **how)
+            return validate(GameText(fault=str(error)))
+        return validate(content, **how)
+
+    def games(self, skip: Callable[[str], object]) -> Iterator["Found"]:
+        yield self
+
+    @property
+    def size(self) -> int:
+        return len(self.source.content) if isinstance(self.source, GameText) else 0
 
     def for_process(self) -> "Found | None":
-        """This for another process of this machine, or None for what only this one can open."""
-        ours = self.argument == "-" or self.argument.startswith(("/dev/fd/", "/dev/stdin", "/proc/self/"))
-        is_stream = not self.in_folder and os.path.exists(self.argument) and not os.path.isfile(self.argument)
-        return None if ours or is_stream or self.fault else self
+        """This for another process of this machine, or None for what only this one can read."""
+        source = self.source
+        is_ours = source.reread if isinstance(source, GameText) else isinstance(source, EventcoreError)
+        return None if is_ours else self
 
     def for_cluster(self) -> "Found | None":
-        """This with its content, for a machine that has none of our files; or None if that would not do."""
+        """This for a machine that has none of our files and passwords, or None if that would not do."""
+        game = self.source
         try:
-            source = self._source() if self.for_process() else None
-            if isinstance(source, str):
-                with open(source, "rb") as file:
-                    source = file.read(_SENT_BYTES + 1)
-                if _may_name_a_file(source):
-                    return None
-        except (OSError, EventcoreError):
+            game = next(split_games(source_of(game))) if isinstance(game, str) else game
+        except EventcoreError:
             return None
-        if not isinstance(source, bytes) or len(source) > _SENT_BYTES:
+        if not isinstance(game, GameText) or game.reread or len(game.content) > _SENT_BYTES:
             return None
-        # Only the label goes along, as a store's URL may hold a password.
-        return Found(self.label, in_folder=True, content=source)
+        may_name_a_file = not game.is_log and re.search(rb"(?i)components", game.content)
+        return None if may_name_a_file else Found(self.label, replace(game, file=None))
 
-    def _source(self) -> Any:
-        if self.fault:
-            raise self.fault
-        if self.content is not None:
-            return self.content
-        return self.argument if self.in_folder else source_of(self.argument)
+
+class Unopened(Struct, frozen=True):
+    """A file, whose games are found by whoever opens it."""
+
+    label: str
+    encoding: str | None
+
+    size = 0
+
+    def games(self, skip: Callable[[str], object]) -> Iterator[Found]:
+        """Each member or sheet that is no game goes to `skip`."""
+        label = self.label
+        try:
+            source = source_of(label) if label == "-" else label
+            for game in split_games(
+                source, encoding=self.encoding, skip=lambda name: skip(f"{label}/{name}")
+            ):
+                yield Found(game.path or (f"-#{game.number}" if game.number else "-"), game)
+        except FileError as error:
+            yield Found(label, error)
+
+    def for_process(self) -> "Unopened":
+        return self
 
 
 class Archive:
-    """Iterates over the games in the order of the arguments, and notes the files that it passes over."""
+    """The games in the order of the arguments. It notes the files that it passes over."""
 
-    def __init__(self, arguments: list[str]) -> None:
+    def __init__(self, arguments: list[str], encoding: str | None = None) -> None:
         if arguments.count("-") > 1:
             raise UsageError("Standard input can be read only once.")
+        # An encoding that does not exist is refused once, and not for each file.
+        next(split_games(b"", encoding=encoding))
         self._arguments = arguments
+        self._encoding = encoding
         self._skips = 0
         self._skipped: list[str] = []
 
     def __iter__(self) -> Iterator[Found]:
-        for argument in self._arguments:
-            empty = True
-            for found in self._games_of(argument):
-                empty = False
-                yield found
-            if empty:
-                yield Found(argument, fault=FileError("There is no game in it."))
+        for each in self._named():
+            yield from each.games(self.skip)
+
+    def with_small_files_unopened(self) -> Iterator[Found | Unopened]:
+        """For workers on this machine, who then share the opening too. A file named alone is cut up here."""
+        for each in self._named():
+            if isinstance(each, Unopened) and self._arguments != [each.label] and _is_small_file(each.label):
+                yield each
+            else:
+                yield from each.games(self.skip)
 
     def skipped(self) -> str | None:
-        """A sentence on what the folders held besides games, once they have been read."""
+        """A sentence on what the folders and files held besides games, once they have been read."""
         if not self._skips:
             return None
         more = [f"{self._skips - _NAMED_SKIPS:,} more"] if self._skips > _NAMED_SKIPS else []
         return f"Skipped as no games: {listing(self._skipped + more)}."
 
-    def _games_of(self, argument: str) -> Iterator[Found]:
-        if argument != "-" and os.path.isdir(argument):
-            from eventcore_tools.inputs.folders import walk
+    def skip(self, path: str) -> None:
+        """Keeps the first names in the alphabet, which are the same whichever worker came upon them."""
+        self._skips += 1
+        self._skipped = sorted([*self._skipped, path])[:_NAMED_SKIPS]
 
-            for path, fault in walk(argument, self._skip):
-                yield Found(path, in_folder=True, fault=FileError(fault) if fault else None)
+    def _named(self) -> Iterator[Found | Unopened]:
+        for argument in self._arguments:
+            empty = True
+            for each in self._named_by(argument):
+                empty = False
+                yield each
+            if empty:
+                yield Found(label_of(argument), FileError("There is no game in it."))
+
+    def _named_by(self, argument: str) -> Iterator[Found | Unopened]:
+        if argument != "-" and os.path.isdir(argument):
+            for path, fault in game_files(argument, self.skip):
+                yield Found(path, FileError(fault)) if fault else Unopened(path, self._encoding)
             return
         try:
-            stored = stored_games(argument)
-            yield from map(Found, [argument] if stored is None else stored)
+            stored = [argument] if stored_game(argument) else stored_games(argument)
+            if stored is None:
+                yield Unopened(argument, self._encoding)
+            yield from (Found(label_of(each), each) for each in stored or ())
         except EventcoreError as error:
-            yield Found(argument, fault=error)
-
-    def _skip(self, path: str) -> None:
-        self._skips += 1
-        if self._skips <= _NAMED_SKIPS:
-            self._skipped.append(path)
+            yield Found(label_of(argument), error)
 
 
-def _unreadable(message: str) -> Report:
-    blank = validate(b"")
-    return replace(blank, findings=(replace(blank.findings[0], message=message),))
-
-
-def _may_name_a_file(content: bytes) -> bool:
-    """Whether this may be a typed record whose components are in a file beside it."""
-    from eventcore_tools.inputs.folders import LOG_START, opening
-
-    start = opening(content)
-    return not LOG_START.match(start) and bool(re.search(rb"(?i)components", start))
+def _is_small_file(path: str) -> bool:
+    """Whether it is small, and the same file to every process."""
+    try:
+        is_ours = path == "-" or path.startswith(("/dev/fd/", "/dev/stdin", "/proc/self/"))
+        return not is_ours and os.path.isfile(path) and os.path.getsize(path) <= _SMALL_BYTES
+    except OSError:
+        return False

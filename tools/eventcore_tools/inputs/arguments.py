@@ -6,7 +6,9 @@ import typer
 
 from eventcore import UsageError
 
-GAME_FILE_HELP = "A log or typed record; - for standard input; STORE#ID in a store."
+GAME_FILE_HELP = (
+    "A log or typed record; FILE#2 for one game of several; - for standard input; STORE#ID in a store."
+)
 
 GameFile = Annotated[str, typer.Argument(metavar="FILE", help=GAME_FILE_HELP)]
 GameId = Annotated[str, typer.Argument(metavar="GAME", help="A game's id; `eventcore rules` lists them.")]
@@ -14,6 +16,10 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite the output if it exists.")]
 As = Annotated[str | None, typer.Option("--as", metavar="NAME", help="Show only what this player knows.")]
 Public = Annotated[bool, typer.Option("--public", help="Show only what a spectator knows.")]
+Encoding = Annotated[
+    str | None,
+    typer.Option("--encoding", metavar="NAME", help="Read the text in this encoding, such as cp1251 or gbk."),
+]
 ComponentsFile = Annotated[
     str | None, typer.Option("--components", metavar="FILE", help="A TOML file of your own components.")
 ]

@@ -13,10 +13,11 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from eventcore import EventcoreError, FileError, GameNotFound, Store, StoreError, open_store
+from eventcore.files import game_files
 from eventcore.stores import StoreUnavailable
-from eventcore_tools.inputs.folders import LOG_START, walk
 from eventcore_tools.inputs.sources import ids_of, is_url, label_of, stored_game
 
+_LOG_START = re.compile(rb'[\s\[]*\{[^\n]*"format"\s*:\s*"eventcore/')
 _ENDING = re.compile(r"(\.(jsonl|ndjson|txt|csv|tsv))?(\.gz)?$", re.IGNORECASE)
 _STORED_NAME = re.compile(r"((?:[a-z0-9_.-]|%[0-9A-F]{2})+)\.jsonl")
 
@@ -70,7 +71,7 @@ def _in_folder(folder: str) -> Iterator[Original]:
                 yield from _numbered(game.id, game.label, _logs(io.BytesIO(game.content)))
             else:
                 yield game
-    for path, fault in walk(folder, skip=lambda path: None):
+    for path, fault in game_files(folder, skip=lambda path: None):
         name = os.path.relpath(path, folder).replace(os.sep, "/")
         if fault:
             yield Original(_id_of(name), path, FileError(fault))
@@ -94,7 +95,7 @@ def _logs(lines: Iterable[bytes]) -> Iterator[bytes]:
     """Each header begins a log."""
     log, has_header = list[bytes](), False
     for line in lines:
-        if LOG_START.match(line.removeprefix(b"\xef\xbb\xbf")):
+        if _LOG_START.match(line.removeprefix(b"\xef\xbb\xbf")):
             if has_header:
                 yield b"".join(log)
                 log = []

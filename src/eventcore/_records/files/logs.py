@@ -1,0 +1,89 @@
+"""Where a log ends: at the header of another, or at a typed record."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+# A hostile file may be made of words that only look like headers. After so many, a game's end is not sought.
+FALSE_ALARMS = 10_000
+
+_FORMAT = b'"eventcore/'
+_OUR_HEADER = b'{"format":"eventcore/'
+# How far into its header the format may stand, if another program has sorted or indented the members.
+_REACH = 1 << 15
+
+
+class LogEnd:
+    def __init__(self) -> None:
+        self._alarms = 0
+
+    def find(self, text: bytearray, start: int, stop: int) -> int | None:
+        for at in islice(places(text, _FORMAT, start, stop), max(0, FALSE_ALARMS - self._alarms)):
+            self._alarms += 1
+            if header := log_header_at(text, at) or _header_after_a_torn_line(text, at):
+                return _record_in(text, start, header) or header
+        return _record_in(text, start, stop)
+
+    def notes(self, line: int) -> tuple[str, ...]:
+        return ()
+
+
+def places(text: bytes | bytearray, word: bytes, start: int, stop: int) -> Iterator[int]:
+    """Each place in that stretch at which the word begins."""
+    while (at := text.find(word, start, stop + len(word) - 1)) >= 0:
+        yield at
+        start = at + 1
+
+
+def log_headers(text: bytearray, start: int, stop: int) -> Iterator[int]:
+    """Where each log's header in that stretch begins."""
+    found = (log_header_at(text, at) for at in islice(places(text, _FORMAT, start, stop), FALSE_ALARMS))
+    return (at for at in found if at is not None)
+
+
+def log_header_at(text: bytearray, at: int) -> int | None:
+    """Where the header begins that names its format here: at the last line that opens with a brace."""
+    if not text[max(0, at - 20) : at].rstrip().removesuffix(b":").rstrip().endswith(b'"format"'):
+        return None
+    reach = max(0, at - _REACH)
+    for opening in (b"\n{", b"\r{", codecs.BOM_UTF8 + b"{"):
+        if (found := text.rfind(opening, reach, at)) >= 0:
+            reach = found + (opening[0] in b"\r\n")
+    return (
+        reach
+        if reach and text.startswith((b"{", codecs.BOM_UTF8), reach) and _is_open(text, reach, at)
+        else None
+    )
+
+
+def _is_open(text: bytearray, start: int, at: int) -> bool:
+    """Whether this place is among the own members of the object that begins at `start`."""
+    bare = re.sub(rb'"(?:[^"\\]++|\\.)*+"?', b"", text[start:at]) if at - start > 20 else text[start:at]
+    return bare.count(b"{") - bare.count(b"}") == 1 and not text.startswith(b'{"n"', start)
+
+
+def _header_after_a_torn_line(text: bytearray, at: int) -> int | None:
+    """A log that lacks its last line end has the next header on that line."""
+    start = at - _OUR_HEADER.index(_FORMAT)
+    if start <= 0 or not text.startswith(_OUR_HEADER, start):
+        return None
+    # In a header's `meta`, another header is only a value.
+    line = max(text.rfind(end, max(0, start - _REACH), start) for end in (b"\n", b"\r")) + 1
+    return start if text.startswith(b'{"n"', line) else None
+
+
+def _record_in(text: bytearray, start: int, stop: int) -> int | None:
+    """Where a typed record begins that has its players in that stretch: below the last line of JSON."""
+    for ending in (b"layers", b"LAYERS"):
+        if (at := text.find(ending, start, stop)) < 0:
+            continue
+        found = re.compile(rb"%b(?<=[\r\n].%b)[ \t]*+[:,;\t]" % (ending, ending)).search(text, at, stop + 20)
+        if found and (closed := text.rfind(b"}", 0, found.start())) >= 0:
+            return _line_after(text, closed)
+    return None
+
+
+def _line_after(text: bytearray, at: int) -> int | None:
+    found = re.compile(rb"\r\n?|\n").search(text, at)
+    return found and found.end()

@@ -1,0 +1,7 @@
+"""What a front end needs to find games as the `eventcore` command does, and to share them among workers."""
+
+from eventcore._log.source import GameText
+from eventcore._records.files.folders import game_files
+from eventcore._records.files.games import split_games
+
+__all__ = ["GameText", "game_files", "split_games"]
