@@ -18,7 +18,7 @@ from eventcore._records.files.decoding import chunks_of
 SAMPLE_LINES = 5_000
 
 _OTHER_KINDS = {
-    "\xd0\xcf\x11\xe0": "This is a workbook or a document in binary form. Save it as .xlsx, CSV or plain text.",
+    "\xd0\xcf\x11\xe0": "This is an old kind of workbook or document. Save it as .xlsx, CSV or plain text.",
     "{\\rtf": "This is rich text. Save it as plain text.",
 }
 

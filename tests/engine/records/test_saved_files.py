@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from eventcore import Match, find_game, read_components, to_csv, to_record, validate
 from tests.support import GAMES, lines_of, play_on
@@ -63,7 +64,9 @@ def match_of(game):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_record_saved_again_reads_the_same(game, write, save):
     text = write(match_of(game)).replace("\r\n", "\n")
-    assert validate(save(text)) == validate(text.encode())
+    report = validate(save(text))
+    notes = tuple(note for note in report.notes if "--encoding" not in note)
+    assert replace(report, notes=notes) == validate(text.encode())
     assert validate(text.encode()).verdict == "valid"
 
 
@@ -114,8 +117,8 @@ def test_the_content_decides_what_a_file_is(tmp_path):
 @pytest.mark.parametrize(
     ("save", "cause"),
     [
-        (lambda log: b"PK\x03\x04\x14\0" + log, "Save it as CSV"),
-        (lambda log: b"\xd0\xcf\x11\xe0\xa1" + log, "Save it as CSV"),
+        (lambda log: b"PK\x03\x04\x14\0" + log, "damaged or cut off"),
+        (lambda log: b"\xd0\xcf\x11\xe0\xa1" + log, "Save it as .xlsx, CSV"),
         (lambda log: b"{\\rtf1\\ansi\ngame: peng\\\n}", "rich text"),
         (lambda log: b"```json\n" + log, "A log begins with its header"),
         (lambda log: b"[" + b",".join(log.split(b"\n")[:-1]) + b"]", "one JSON array"),

@@ -25,6 +25,7 @@ def test_a_signed_game_and_each_of_its_views_hold(game):
         report = validate(each.dumps())
         assert (report.ok, report.unsigned, report.keys) == (True, (), public("Red", "Blue", "Judge"))
         assert f"The key of Red is {public('Red')['Red']}." in report.notes
+        assert "signatures" in report.checked
 
 
 def with_another_move(match, n):

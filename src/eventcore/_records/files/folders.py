@@ -15,7 +15,7 @@ from eventcore._records.files.packing import Growth, unpacked
 
 
 def game_files(folder: str, skip: Callable[[str], object]) -> Iterator[tuple[str, str | None]]:
-    """The path of each file of games below the folder, sorted, and why it cannot be read if that shows already.
+    """Each file of games below the folder, sorted, and why it cannot be read if that shows already.
 
     Every other file goes to `skip`. Links are followed, but no folder is entered twice.
     """

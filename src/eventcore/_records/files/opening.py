@@ -27,7 +27,7 @@ def opener_of(source: Path | bytes | bytearray | memoryview | IO[bytes]) -> Open
         if os.path.isfile(source):
             return partial(_opened, source)
         with file_errors("read", source):
-            return opener_of(io.BufferedReader(_Spool(open(source, "rb"), owned=True)))  # noqa: SIM115
+            return opener_of(io.BufferedReader(_Spool(open(source, "rb"), owned=True)))
     if isinstance(source, io.TextIOBase) or not hasattr(source, "seekable"):
         raise UsageError(
             f"A game is read from a path, bytes or a binary file, not a {type(source).__name__}."

@@ -41,11 +41,8 @@ class RecordEnd:
         return None
 
     def notes(self, line: int) -> tuple[str, ...]:
-        if not self._doubtful_title:
-            return ()
-        return (
-            f"Line {line} is taken to begin this game. If it ends the one before, put an empty line below it.",
-        )
+        advice = "If it ends the one before, put an empty line below it."
+        return (f"Line {line} is taken to begin this game. {advice}",) if self._doubtful_title else ()
 
     def _find(self, text: bytearray, start: int, stop: int) -> int | None:
         log = next((at for at in log_headers(text, start, stop) if self._fields or at > 0), None)
