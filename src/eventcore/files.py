@@ -2,6 +2,6 @@
 
 from eventcore._log.source import GameText
 from eventcore._records.files.folders import game_files
-from eventcore._records.files.games import split_games
+from eventcore._records.files.games import one_game, split_games
 
-__all__ = ["GameText", "game_files", "split_games"]
+__all__ = ["GameText", "game_files", "one_game", "split_games"]

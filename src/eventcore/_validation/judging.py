@@ -7,7 +7,7 @@ from eventcore._log.findings import Finding, unreadable
 from eventcore._log.history import Log
 from eventcore._log.reader import NO_SET_UP, Broken, LogReader, read_context
 from eventcore._log.source import JUNK_BYTES, TOO_MUCH_JUNK, GameText, Input, is_short_log
-from eventcore._records.files.decoding import chunks_of, notes_on_a_guess
+from eventcore._records.files.decoding import chunks_of
 from eventcore._records.files.games import one_game
 from eventcore._validation.chain import Chain
 from eventcore._validation.judgement import TOO_MANY, Judgement
@@ -72,5 +72,4 @@ def _judge_record(game: GameText) -> Judgement:
     from eventcore._records.lines import read_text
     from eventcore._validation.records import judge_text
 
-    judgement = judge_text(read_text(game))
-    return replace(judgement, notes=[*notes_on_a_guess(game), *judgement.notes])
+    return judge_text(read_text(game))

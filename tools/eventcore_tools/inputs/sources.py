@@ -11,6 +11,8 @@ from functools import cache
 from typing import IO, TYPE_CHECKING
 
 from eventcore import InvalidLog, Match, Report, UsageError, validate
+from eventcore.files import GameText, one_game
+from eventcore.output import visible
 
 if TYPE_CHECKING:
     from eventcore.stores import Store
@@ -33,9 +35,17 @@ def source_of(argument: str) -> str | bytes | IO[bytes]:
     return sys.stdin.buffer if argument == "-" else argument
 
 
-def read_game(argument: str) -> tuple[Report, Match]:
+def game_of(argument: str, encoding: str | None = None) -> GameText:
+    """The one game that a command works on. What was assumed in finding it goes to standard error."""
+    game = one_game(source_of(argument), encoding)
+    for note in game.notes:
+        print(visible(f"{label_of(argument)}: {note}"), file=sys.stderr)
+    return game
+
+
+def read_game(argument: str, encoding: str | None = None) -> tuple[Report, Match]:
     """The report on a game, and all of it that can be read, faults too. Raises InvalidLog if none can."""
-    report = validate(source_of(argument))
+    report = validate(game_of(argument, encoding))
     if report.whole is not None:
         return report, report.whole
     first = next(finding for finding in report.findings if finding.verdict == report.verdict)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 
+from msgspec.structs import replace
+
 from eventcore._base.encodings import count_lines, wide_encoding
 from eventcore._base.errors import UsageError
 from eventcore._base.text import quote
@@ -63,13 +65,13 @@ def chunks_of(game: GameText) -> Iterator[bytes]:
         raise BadSource(game.fault)
 
 
-def notes_on_a_guess(game: GameText) -> tuple[str, ...]:
+def with_its_guess_noted(game: GameText) -> GameText:
     """For a typed record. In a log, the hashes show whether a guess was right."""
-    if game.encoding or (stray := _first_stray_byte(game.content)) is None:
-        return ()
+    if game.encoding or game.is_log or (stray := _first_stray_byte(game.content)) is None:
+        return game
     line = game.first_line + count_lines(game.content[:stray])
     guess = f"Line {line} is not UTF-8, so the text was taken for Windows-1252."
-    return (f"{guess} {_ADVICE}, such as cp1251, shift_jis or gbk.",)
+    return replace(game, notes=(*game.notes, f"{guess} {_ADVICE}, such as cp1251, shift_jis or gbk."))
 
 
 def _first_stray_byte(content: bytes) -> int | None:

@@ -11,7 +11,7 @@ from eventcore._base import limits
 from eventcore._base.errors import FileError
 from eventcore._base.text import listing, quote, visible
 from eventcore._log.source import BadSource, GameText, Input, path_of
-from eventcore._records.files.decoding import codec_of, narrowed
+from eventcore._records.files.decoding import codec_of, narrowed, with_its_guess_noted
 from eventcore._records.files.opening import Opener, file_and_number, opener_of
 from eventcore._records.files.packing import Explosion, Growth, packing_of, peek, unpacked
 from eventcore._records.files.splitting import split
@@ -119,7 +119,8 @@ def _games_of(text: Text, like: GameText, again: Callable[[], Iterator[bytes]]) 
         chunks, encoding, notes = refused(error).chunks, None, ()
     if text.member:
         notes = (f"This is in the {'sheet' if text.is_sheet else 'member'} {quote(text.member)}.", *notes)
-    return split(chunks, replace(like, member=text.member, encoding=encoding, notes=notes), again)
+    like = replace(like, member=text.member, encoding=encoding, notes=notes)
+    return map(with_its_guess_noted, split(chunks, like, again))
 
 
 def _text_again(opener: Opener, index: int, encoding: str | None) -> Iterator[bytes]:
