@@ -46,13 +46,16 @@ def game_of(argument: str, encoding: str | None = None) -> GameText:
 def read_game(argument: str, encoding: str | None = None) -> tuple[Report, Match]:
     """The report on a game, and all of it that can be read, faults too. Raises InvalidLog if none can."""
     report = validate(game_of(argument, encoding))
+    return report, whole_of(label_of(argument), report)
+
+
+def whole_of(label: str, report: Report) -> Match:
+    """All of a game that can be read. Raises InvalidLog if none can."""
     if report.whole is not None:
-        return report, report.whole
+        return report.whole
     first = next(finding for finding in report.findings if finding.verdict == report.verdict)
     more = f" `eventcore validate` lists all {len(report.findings)}." if len(report.findings) > 1 else ""
-    raise InvalidLog(
-        f"{label_of(argument)}:{first.line}  {first.verdict}: {first.message}{more}", report.findings
-    )
+    raise InvalidLog(f"{label}:{first.line}  {first.verdict}: {first.message}{more}", report.findings)
 
 
 def label_of(argument: str) -> str:

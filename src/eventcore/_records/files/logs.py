@@ -9,6 +9,7 @@ from itertools import islice
 FALSE_ALARMS = 10_000
 
 _FORMAT = b'"eventcore/'
+_BLANK = re.compile(rb"[\s\[]*+")
 _OUR_HEADER = b'{"format":"eventcore/'
 # How far into its header the format may stand, if another program has sorted or indented the members.
 _REACH = 1 << 15
@@ -21,7 +22,9 @@ class LogEnd:
     def find(self, text: bytearray, start: int, stop: int) -> int | None:
         for at in islice(places(text, _FORMAT, start, stop), max(0, FALSE_ALARMS - self._alarms)):
             self._alarms += 1
-            if header := log_header_at(text, at) or _header_after_a_torn_line(text, at):
+            header = log_header_at(text, at) or _header_after_a_torn_line(text, at)
+            # With only empty lines above it, the header is this log's own.
+            if header and not _BLANK.fullmatch(text, 0, header):
                 return _record_in(text, start, header) or header
         return _record_in(text, start, stop)
 
