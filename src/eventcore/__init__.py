@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from eventcore._audit.report import Report, WhatIf
-from eventcore._audit.validate import validate
+from eventcore._audit.validate import validate, validate_all
 from eventcore._base.errors import (
     AmbiguousMove,
     Conflict,
@@ -110,6 +110,7 @@ __all__ = [
     "to_csv",
     "to_record",
     "validate",
+    "validate_all",
 ]
 
 # Imported on first use, so that a command which needs none of them starts quickly.
