@@ -8,7 +8,7 @@ from eventcore._base import limits
 
 DOUBLE_QUOTES = '"\u201c\u201d\u201e\u201f\u00ab\u00bb'
 SINGLE_QUOTES = "'\u2018\u2019\u201a\u201b\u2039\u203a"
-SEPARATORS = ",;\t\uff0c\uff1b\u3001"
+SEPARATORS = ",;\t\uff0c\uff1b\u3001\u060c\u061b"
 COLONS = ":\uff1a"
 INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 
@@ -18,8 +18,10 @@ _SPACING = str.maketrans(
 _UNSEEN = str.maketrans("", "", INVISIBLE)
 # These reorder the text around them, so a name could make a finding read as its opposite.
 _DIRECTION_CONTROLS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+DIRECTION_MARKS = f"\u061c\u200e\u200f{_DIRECTION_CONTROLS}"
 
 _COMPARED = 40
+_TINY_WORD, _SHORT_WORD = 4, 7
 
 Words = tuple[str, ...]
 
@@ -106,10 +108,41 @@ def nearest(text: str, choices: Iterable[str], cutoff: float = 0.55) -> str | No
     return lowered[close[0]] if close else None
 
 
+def slip_of(text: str, choices: Iterable[str]) -> str | None:
+    """The one choice of which the text is a misspelling or a start. Where that would be a guess, None.
+
+    "refil2" is a slip for "refill2". But "refill5" is no slip for "refill4", nor "plays" for "pass".
+    """
+    typed = caseless(text[:100])
+    close = [choice for choice in choices if _is_slip(typed, choice)] if len(typed) > 2 else []
+    return close[0] if len(close) == 1 else None
+
+
+def _is_slip(typed: str, choice: str) -> bool:
+    meant = caseless(choice)
+    # With one letter changed, a short word that is no name is mostly another word: "pays" and "pass".
+    if choice == meant and len(typed) == len(meant) <= _TINY_WORD and sorted(typed) != sorted(meant):
+        return False
+    same_start = typed[0] == meant[:1] or typed[1::-1] == meant[:2] or len(meant) > _SHORT_WORD
+    if not same_start or [*filter(str.isdigit, typed)] != [*filter(str.isdigit, meant)]:
+        return False
+    return meant.startswith(typed) or _is_within(typed, meant, edits=1 if len(meant) <= _SHORT_WORD else 2)
+
+
+def _is_within(typed: str, meant: str, edits: int) -> bool:
+    """Whether so many letters that were added, dropped, changed or swapped make the one from the other."""
+    if typed == meant or not edits or abs(len(typed) - len(meant)) > edits:
+        return typed == meant
+    same = next((at for at, letter in enumerate(typed) if meant[at : at + 1] != letter), len(typed))
+    a, b = typed[same:], meant[same:]
+    mended = [(a[1:], b), (a, b[1:]), (a[1:], b[1:]), (a[1::-1] + a[2:], b)]
+    return any(_is_within(*pair, edits - 1) for pair in mended)
+
+
 def unknown(kind: str, text: object, choices: Iterable[str]) -> str:
     """The sentences that say a word is not known, with the nearest fit or else all that would do."""
     choices = list(choices)
-    if close := nearest(str(text), choices):
+    if close := slip_of(str(text), choices):
         hint = f" Did you mean {quote(close)}?"
     else:
         hint = f" Choose from {listing(choices, 'or')}." if choices else ""

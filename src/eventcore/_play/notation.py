@@ -52,10 +52,10 @@ def _fits(pattern: Words, whole: Words) -> bool:
     return len(whole) in ends
 
 
-def check_notation(context: MatchContext, seat: int, text: str) -> None:
+def check_notation(context: MatchContext, seat: int, text: str, state: Any = None) -> None:
     """Raises UnreadableMove unless a record's text is a move in some position, or may be a part of one."""
     try:
-        meanings(context, context.variant.initial, seat, text)
+        meanings(context, context.variant.initial if state is None else state, seat, text)
     except UnreadableMove:
         if not is_partial(text):
             raise

@@ -3,10 +3,11 @@
 import re
 from unicodedata import combining, normalize
 
-from eventcore._base.text import DOUBLE_QUOTES, INVISIBLE, SEPARATORS, SINGLE_QUOTES, visible
+from eventcore._base.text import DIRECTION_MARKS, DOUBLE_QUOTES, INVISIBLE, SEPARATORS, SINGLE_QUOTES, visible
 
 _QUOTED_CELL = re.compile(r'(?<![^,;\t]) *+"((?:[^"]++|"")*+)" *+(?![^,;\t])')
 _SEPARATOR = re.compile(f"[{SEPARATORS}]")
+_NUMBER_SIGN = re.compile("#")
 _ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})++")
 _CODE_FENCE = re.compile(r"```\w*")
 _PADDING = f" \u00a0\u202f\u3000\x0c\x1a{INVISIBLE}{SEPARATORS}"
@@ -15,15 +16,33 @@ _QUOTES = DOUBLE_QUOTES + SINGLE_QUOTES
 
 def content(line: str) -> str:
     """A line without its CSV quoting, its comment, and the separators at its ends."""
+    return content_and_comment(line)[0]
+
+
+def content_and_comment(line: str, kept: re.Pattern[str] | None = None) -> tuple[str, str]:
+    """The comment begins at the first `#` that is not in something to be `kept`, such as a name."""
     if '"' in line:
         line = _QUOTED_CELL.sub(lambda cell: cell[1].replace('""', '"'), line)
-    text = line.partition("#")[0].strip(_PADDING)
-    return "" if _CODE_FENCE.fullmatch(text) else text
+    masked = kept.sub(lambda found: " " * len(found[0]), line) if kept and "#" in line else line
+    end = len(masked.partition("#")[0])
+    text = line[:end].strip(_PADDING)
+    return "" if _CODE_FENCE.fullmatch(text) else text, line[end + 1 :]
+
+
+def row_of(line: str, separator: str) -> list[str]:
+    """The cells of a row, the empty ones too, each with its quotes."""
+    cell = rf' *+"(?:[^"]++|"")*+" *+(?={separator}|$)|[^{separator}]*+'
+    return re.findall(f"{separator}({cell})", separator + line)
 
 
 def cells(text: str) -> list[str]:
     """The parts between commas, semicolons and tabs that hold anything."""
     return [cell for part in _SEPARATOR.split(text) if (cell := part.strip())]
+
+
+def cell_text(cell: str) -> str:
+    """A whole cell as free text, in which `#` begins no comment."""
+    return free_text(content_and_comment(cell, _NUMBER_SIGN)[0])
 
 
 def has_separator(line: str) -> bool:
@@ -51,6 +70,7 @@ def free_text(text: str) -> str:
 
 def escape(text: str, also: str = "") -> str:
     """Text that `free_text` reads back unchanged. `also` has further characters to spell as escapes."""
+    also += DIRECTION_MARKS
     if free_text(content(text)) == text == visible(text) and not _holds(text, also):
         return text
     unsafe, composed = f"#\\`{INVISIBLE}{DOUBLE_QUOTES}{also}", normalize("NFC", text) == text

@@ -3,9 +3,11 @@
 import re
 
 from eventcore._base.text import listing, quote, words
-from eventcore._records.cells import cells, content
+from eventcore._records.cells import cell_text, cells, content, row_of
 
 TITLES = ("No.", "Player", "Move", "Chance")
+STAMPS = ("Time", "By")
+"""The titles of columns that a sheet has only if some entry needs them."""
 
 _OWN = [words(title) for title in TITLES]
 _LONGEST = 500
@@ -30,14 +32,16 @@ class Columns:
         self._separator = separator
         spelt = [words(title) for title in titles]
         self._order = [spelt.index(title) for title in _OWN]
-        self._added = {i: title for i, title in enumerate(titles) if spelt[i] and spelt[i] not in _OWN}
+        read = [*_OWN, *map(words, STAMPS), ()]
+        self._stamps = {each.lower(): spelt.index(words(each)) for each in STAMPS if words(each) in spelt}
+        self._added = {i: title for i, title in enumerate(titles) if spelt[i] not in read}
 
     @classmethod
     def under(cls, line: str) -> "Columns | None":
         """The columns, if the line has all four titles."""
         if "chance" in line.lower() and len(line) <= _LONGEST and could_be_titles(content(line)):
             for separator in ",;\t":
-                titles = _split(line, separator)
+                titles = row_of(line, separator)
                 if {*map(words, titles)} >= {*_OWN}:
                     return cls(separator, titles)
         return None
@@ -46,17 +50,13 @@ class Columns:
         titles = [quote(title.strip('" ')) for title in self._added.values()]
         return [f"What stands under {listing(titles)} was not read."] if titles else []
 
-    def arrange(self, line: str) -> str:
-        """The row with its cells in the order of the titles, and without those of added columns."""
-        as_written = not self._added and self._order == sorted(self._order)
+    def arrange(self, line: str) -> tuple[str, dict[str, str]]:
+        """The row in the order of the titles and without added columns; and its `time` and `by`."""
+        as_written = not self._added and not self._stamps and self._order == sorted(self._order)
         if as_written or self._separator not in line or (line.startswith("#") and 0 not in self._added):
-            return line
-        row = dict(enumerate(_split(line, self._separator)))
+            return line, {}
+        row = dict(enumerate(row_of(line, self._separator)))
         first = [row.pop(index, "") for index in self._order]
-        return self._separator.join(first + [cell for i, cell in row.items() if i not in self._added])
-
-
-def _split(line: str, separator: str) -> list[str]:
-    """The cells of a row, each with its quotes."""
-    cell = rf' *+"(?:[^"]++|"")*+" *+(?={separator}|$)|[^{separator}]*+'
-    return re.findall(f"{separator}({cell})", separator + line)
+        stamps = {key: text for key, i in self._stamps.items() if (text := cell_text(row.pop(i, "")))}
+        others = [cell for i, cell in row.items() if i not in self._added]
+        return self._separator.join(first + others), stamps

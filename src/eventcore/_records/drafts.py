@@ -7,11 +7,33 @@ from eventcore._play.outcomes import Placed
 from eventcore.game import Move
 
 
+class Result(Struct, frozen=True):
+    """A claim that these seats have won. It was read `in_part` if more was said, such as a score."""
+
+    winners: tuple[int, ...]
+    is_draw: bool = False
+    in_part: bool = False
+    line: int = 0
+
+
+class Round(Struct, eq=False):
+    """A row of a sheet with a column a player. Its drafts are still to be put into the rules' order.
+
+    `extras` has the cards of the seats that the game plays itself, which go to the move that calls for them.
+    The other `outcomes`, and the `claims`, go to the move that comes last.
+    """
+
+    extras: list[Placed] = field(default_factory=list)
+    outcomes: list[Placed] = field(default_factory=list)
+    claims: list[tuple[Claim, int]] = field(default_factory=list)
+
+
 class DraftEntry(Struct):
     """The set-up, a move, a leaving or a ruling as it was written down, with the line of each part.
 
     `cut_short` means that a line which could not be read follows, and may have held more outcomes.
-    `as_noted` is what the record has, once a gap in it has been filled.
+    `as_noted` is what the record has, once a gap in it has been filled. `in_doubt` means that the move's
+    words make no sense in the opening position. The last draft of a record has its `results`.
     """
 
     line: int
@@ -24,3 +46,8 @@ class DraftEntry(Struct):
     leaves: bool = False
     as_noted: AsNoted | None = None
     time: str | None = None
+    by: str | None = None
+    in_doubt: bool = False
+    remarks: tuple[str, ...] = ()
+    results: tuple[Result, ...] = ()
+    round: Round | None = None

@@ -2,13 +2,23 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from itertools import islice
 
 from eventcore._base import limits
-from eventcore._base.text import COLONS, DOUBLE_QUOTES, SEPARATORS, SINGLE_QUOTES, caseless, nearest, quote
+from eventcore._base.text import (
+    COLONS,
+    DOUBLE_QUOTES,
+    SEPARATORS,
+    SINGLE_QUOTES,
+    caseless,
+    nearest,
+    quote,
+    words,
+)
 from eventcore._log.findings import Finding, unreadable
-from eventcore._records.cells import content, free_text
-from eventcore._records.columns import could_be_titles
+from eventcore._records.cells import content
+from eventcore._records.examples import example_header
 
 KEYS = ("game", "players", "options", "components", "revision", "passes")
 TITLE_LINES = 200
@@ -23,7 +33,9 @@ _VALUES = {
     "components": r"(?i)\.toml|\{",
     "revision": r"^\W*+\d++\W*+$",
 }
-_INSIDE = "This line stands inside the header. Move it above or below, or begin it with # as a comment."
+_KEY = r"[^\W\d_][\w-]*+(?: [^\W\d_][\w-]*+){0,2}+"
+PAIR = re.compile(rf"[\s*_-]*+({_KEY})[\s*_]*+([{COLONS}={SEPARATORS}])[*_]*+(.*)")
+"""Any `word: value` line, or a row of two such cells."""
 
 
 def field_of(text: str) -> tuple[str, str] | None:
@@ -65,55 +77,70 @@ class Fields:
     """The lines of the header, not yet understood."""
 
     def __init__(self, lines: list[str], first_line: int = 1) -> None:
-        self.title: list[str] = []
         self.values: dict[str, tuple[int, str]] = {}
         """The line and the value of each key."""
-        self.titles_of_columns: list[int] = []
+        self.above: list[tuple[int, str]] = []
+        self.inside: list[tuple[int, str]] = []
+        """The other lines, above the first key and between the keys."""
         self.findings: list[Finding] = []
         self.last_line = first_line - 1
-        """The number of the header's last line."""
-        top = list(islice(_filled(lines, first_line), TITLE_LINES))
-        others = self._take(top)
+        """The number of the line with the last key."""
+        self._lines, self._first_line = lines, first_line
+        others = self._take()
         first = min((line for line, _ in self.values.values()), default=None)
         absent = [key for key in KEYS if key not in self.values]
         for number, text in others:
             if slip := misspelt_key(text, absent):
                 self.findings.append(unreadable(number, slip))
-            elif first is None or number < first:
-                self.title += [] if _names_a_separator(text) else [free_text(text)]
-            elif self.complete and could_be_titles(text):
-                self.titles_of_columns.append(number)
-            elif self.complete:
-                self.findings.append(unreadable(number, _INSIDE))
+            elif first is not None and number > first:
+                self.inside.append((number, text))
+            elif not _names_a_separator(text):
+                self.above.append((number, text))
         if not (self.complete or (self.findings and first)):
             what = "The header has" if first else "This is neither a log nor a typed record: it has"
-            where = f" in its first {TITLE_LINES} lines" if len(top) == TITLE_LINES and not first else ""
+            where = f" in its first {TITLE_LINES} lines" if len(others) == TITLE_LINES else ""
             message = f"{what} no line that begins with '{absent[0]}:'{where}."
-            self.findings.append(unreadable(first or first_line, message))
+            example = example_header(
+                [key for key in _REQUIRED if key in absent], [text for _, text in others]
+            )
+            self.findings.append(unreadable(first or first_line, f"{message} {example}"))
 
     @property
     def complete(self) -> bool:
         return all(key in self.values for key in _REQUIRED)
 
-    def _take(self, lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    def _take(self) -> list[tuple[int, str]]:
         """Takes the fields up to the end of the header, and gives its other lines."""
         others = []
-        # Where "game:" is written, "Game, set and match" is a title.
-        with_colon = {found[0] for _, text in lines if (found := field_of(text)) and _has_colon(text)}
-        for number, text in lines:
+        for number, text in self._top():
             found = field_of(text)
-            if found and not _has_colon(text) and (found[0] in with_colon or found[0] in self.values):
+            # Where "game:" is written, "Game, set and match" is a title.
+            if found and not _has_colon(text) and (found[0] in self.values or found[0] in self._with_colon):
                 found = None
             if found and found[0] in self.values:
                 self.findings.append(unreadable(number, f"The header has a second '{found[0]}:' line."))
             elif found:
                 self.values[found[0]] = (number, found[1])
-            elif self.complete and not (_has_colon(text) and misspelt_key(text, _VALUES)):
-                break
             else:
                 others.append((number, text))
+                if self.complete and not (_has_colon(text) and misspelt_key(text, _VALUES)):
+                    if self._may_lead_to_a_key(text):
+                        continue
+                    break
             self.last_line = number
-        return others
+        return [each for each in others if each[0] <= self.last_line]
+
+    def _top(self) -> Iterator[tuple[int, str]]:
+        return islice(_filled(self._lines, self._first_line), TITLE_LINES)
+
+    @cached_property
+    def _with_colon(self) -> set[str]:
+        return {found[0] for _, text in self._top() if (found := field_of(text)) and _has_colon(text)}
+
+    def _may_lead_to_a_key(self, text: str) -> bool:
+        """Whether it is a line such as `date: …`, below which the header may go on."""
+        found = PAIR.fullmatch(text)
+        return bool(found and words(found[1])[0] not in words(self.values["players"][1]))
 
 
 def _filled(lines: list[str], first_line: int) -> Iterator[tuple[int, str]]:

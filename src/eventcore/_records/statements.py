@@ -1,4 +1,4 @@
-"""What one line after the header says: a move, outcomes, a claim or a ruling."""
+"""What a line says in the record's own notation: a move, outcomes, a claim or a ruling."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,23 +7,24 @@ from functools import partial
 from msgspec import Struct
 
 from eventcore._base.errors import UnreadableMove
-from eventcore._base.text import Words, is_number, nearest, quote, unknown, words
+from eventcore._base.memo import Memo
+from eventcore._base.text import Words, is_number, nearest, quote, slip_of, unknown, words
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD, Check, Outcome, Ruling, Shows
 from eventcore._log.facts import leading_fact, read_value
 from eventcore._play.notation import check_notation
 from eventcore._records.cells import cells
+from eventcore._records.drafts import Result
 from eventcore._records.fields import field_of, misspelt_key
 from eventcore._records.rulings import read_ruling
 from eventcore.game import Fact
 from eventcore.game._messages import fields_of
 
 KEYWORDS = ("draws", "reveals", "shows", "check", "ruling", "position")
-_LEAVING = (("resigns",), ("leaves",), ("resigned",), ("left",))
+LEAVING = (("resigns",), ("leaves",), ("resigned",), ("left",))
 
-# Room for the longest reason of a ruling, with every character an escape.
-_LONGEST_LINE = 125_000
 _LONGEST_MOVE = 1_000
+_REMEMBERED = 2_000
 # A data frame saves a column of numbers that has gaps as 1.0, 2.0 and so on.
 _NUMBER = r"""[\s"'(\u201c\u2018]*+\d{1,9}+(?:\.0(?=[\s,;"]|$)|[.):\uff0e\uff09\u3001]|\s|(?=[,;"']|$))"""
 _NUMBERED = re.compile(f"{_NUMBER}(.+)")
@@ -37,7 +38,12 @@ class Played(Struct, frozen=True):
     text: str | None
 
 
-Statement = Played | tuple[Outcome, ...] | Shows | Check | Ruling
+Statement = Played | tuple[Outcome, ...] | Shows | Check | Ruling | Result
+
+
+class TwoReadings(UnreadableMove):
+    def __init__(self) -> None:
+        super().__init__("The players' names let this line be read in two ways. Write @1, @2 and so on.")
 
 
 class Statements:
@@ -49,13 +55,10 @@ class Statements:
         told = [fields_of(chance)[1] for chance in context.variant.chances]
         told += [field for event in context.game.events for field in fields_of(event) if field.disclosed]
         self._takes_numbers = any(int in field.types for field in told)
+        self._moves = Memo(self._is_notation, _REMEMBERED)
 
     def of(self, text: str) -> list[Statement]:
         """The statements of a line. In a row, cells with `NAME draws …` or `reveals …` may follow."""
-        if len(text) > _LONGEST_LINE:
-            raise UnreadableMove(
-                f"The line is past the limit of {_LONGEST_LINE:,} characters for a statement."
-            )
         typed = words(text)
         if "ruling" in typed[:2] or {"draws", "reveals"}.isdisjoint(typed):
             return [self._one(text)] if typed else []
@@ -81,10 +84,10 @@ class Statements:
 
     def _follows_a_name(self, typed: Words) -> bool:
         try:
-            said = self._by_seat(0, typed)
+            said = self.by_seat(0, typed)
         except UnreadableMove:
             return False
-        return not isinstance(said, Played) or said.text is None or self._is_move(0, said.text)
+        return not isinstance(said, Played) or said.text is None or self.is_move(0, said.text)
 
     def _starts_outcomes(self, typed: Words) -> bool:
         return any(len(rest) > 1 and rest[0] in ("draws", "reveals") for _, rest in self._terms.splits(typed))
@@ -96,7 +99,7 @@ class Statements:
         if len(readings) == 1:
             return readings[0]()
         if not readings:
-            raise UnreadableMove(self._nobody(texts[0]))
+            raise UnreadableMove(self.nobody(texts[0]))
         # Names may begin alike, or with a number or a keyword: keep the readings that make sense.
         found, errors = [], []
         for reading in readings:
@@ -108,9 +111,7 @@ class Statements:
             except UnreadableMove as error:
                 errors.append(error)
         if len(found) > 1:
-            raise UnreadableMove(
-                "The players' names let this line be read in two ways. Write @1, @2 and so on."
-            )
+            raise TwoReadings
         if not found:
             raise errors[0]
         return found[0]
@@ -118,13 +119,14 @@ class Statements:
     def _readings(self, text: str) -> Iterator[Callable[[], Statement]]:
         typed = words(text)
         for seat, rest in self._terms.splits(typed):
-            yield partial(self._by_seat, seat, rest)
+            yield partial(self.by_seat, seat, rest)
         if typed[:1] == ("check",):
-            yield partial(self._check, typed[1:])
+            yield partial(self.check, typed[1:])
         if typed[:1] == ("ruling",):
             yield partial(read_ruling, self._context, text)
 
-    def _nobody(self, text: str) -> str:
+    def nobody(self, text: str) -> str:
+        """What to say about a line that begins with no name."""
         if found := field_of(text):
             return f"'{found[0]}:' belongs in the header, above the first move."
         first = next(iter(words(text)), text)
@@ -134,9 +136,7 @@ class Statements:
             )
         if is_number(first.rstrip(".)")) and len(words(text)) == 1:
             return f"{quote(first)} stands alone. A move begins with its player's name."
-        if nearest(first, self._context.names) is None and (
-            close := nearest(first, KEYWORDS[3:], cutoff=0.7)
-        ):
+        if slip_of(first, self._context.names) is None and (close := slip_of(first, KEYWORDS[3:])):
             return f"There is no player {quote(first)}. Did you mean '{close}'?"
         cause = misspelt_key(text) or unknown("player", self._misspelt_name(text), self._context.names)
         return cause if cause.endswith("?") else f"{cause} A remark begins with #."
@@ -150,7 +150,8 @@ class Statements:
                 return _as_typed(start, text)
         return _as_typed(next(iter(typed), text), text)
 
-    def _by_seat(self, seat: int, rest: Words) -> Statement:
+    def by_seat(self, seat: int, rest: Words) -> Statement:
+        """What the words after a name say."""
         name = self._context.names[seat]
         if not rest:
             raise UnreadableMove(f"Nothing follows the name {name}.")
@@ -175,24 +176,27 @@ class Statements:
             )
             return tuple(Outcome(seat, secret, value) for value in cards)
         if seat >= self._context.variant.players:
-            if rest in _LEAVING:
+            if rest in LEAVING:
                 raise UnreadableMove(f"{name} is played by the game itself, and never leaves.")
-            if not self._terms.find("card", (verb,)) and self._is_move(0, " ".join(rest)):
+            if not self._terms.find("card", (verb,)) and self.is_move(0, " ".join(rest)):
                 raise UnreadableMove(f"{name} makes no moves. Write only the cards that {name} reveals.")
             return tuple(Outcome(seat, False, value) for value in self._values(rest, unseen=False))
         text = " ".join(rest)
-        if rest in _LEAVING and not self._is_move(seat, text):
+        if rest in LEAVING and not self.is_move(seat, text):
             return Played(seat, None)
         if len(text) > _LONGEST_MOVE:
             raise UnreadableMove(f"The move is past the limit of {_LONGEST_MOVE:,} characters.")
-        doubtful = len(verb) > 3 and verb.isalpha() and values and not self._is_move(seat, text)
-        if doubtful and (close := nearest(verb, KEYWORDS[:3], cutoff=0.75)):
+        doubtful = values and verb.isalpha() and not self.is_move(seat, text)
+        if doubtful and (close := slip_of(verb, KEYWORDS[:3])):
             raise UnreadableMove(f"There is no move {quote(verb)}. Did you mean '{close}'?")
         return Played(seat, text)
 
-    def _is_move(self, seat: int, text: str) -> bool:
+    def is_move(self, seat: int, text: str) -> bool:
+        return self._moves[seat, text]
+
+    def _is_notation(self, played: tuple[int, str]) -> bool:
         try:
-            check_notation(self._context, seat, text)
+            check_notation(self._context, *played)
         except UnreadableMove:
             return False
         return True
@@ -218,7 +222,7 @@ class Statements:
                 )
         return values
 
-    def _check(self, typed: Words) -> Check:
+    def check(self, typed: Words) -> Check:
         variant, fault = self._context.variant, None
         for seat, rest in self._terms.splits(typed):
             facts = variant.standings(variant.initial, seat)

@@ -4,9 +4,11 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import islice
 
 from eventcore._base.json import canonical
-from eventcore._base.text import COLONS, SEPARATORS, SINGLE_QUOTES, spell, words
+from eventcore._base.text import COLONS, DIRECTION_MARKS, SEPARATORS, SINGLE_QUOTES, spell, words
 from eventcore._log.components import own_components
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Claim, Entry, Ruling, Shows
@@ -16,11 +18,19 @@ from eventcore._play.narration import outcome_lines
 from eventcore._play.notation import write_move
 from eventcore._play.outcomes import outcomes_of
 from eventcore._records.cells import content, escape, one_cell, spelt
-from eventcore._records.columns import TITLES
+from eventcore._records.columns import STAMPS, TITLES
 from eventcore._records.fields import KEYS, TITLE_LINES, is_title
-from eventcore._records.statements import KEYWORDS
+from eventcore._records.margins import TIME
+from eventcore._records.particulars import Particulars
+from eventcore._records.statements import KEYWORDS, Played
 
 Remarks = Mapping[int, Sequence[str]]
+
+# What a spreadsheet would save in another spelling: `1+`, `007`, `1e3`, `3/4`, `7 pm`, `2 mar`.
+_LIKE_A_NUMBER = re.compile(
+    r"(?i)(?!(?:0|[1-9]\d{0,10})$)(?=.*\d)"
+    r"(?:[\d\W]|e|[ap]m?\b|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+)++"
+)
 
 
 def as_record(log: Log, remarks: Remarks) -> str:
@@ -29,7 +39,7 @@ def as_record(log: Log, remarks: Remarks) -> str:
     lines = [*writer.header(), ""]
     for entry in log.entries():
         head = " ".join(writer.head(entry))
-        lines += [f"{entry.n}. {head}"] if head else []
+        lines += [f"{entry.n}. {_in_brackets(entry)}{head}"] if head else []
         lines += [f"    {line}" for line in (*writer.outcomes(entry), *map(" ".join, writer.claims(entry)))]
         lines += [f"    {remark}" for remark in writer.remarks(entry)]
     return "\n".join(lines) + "\n"
@@ -38,16 +48,30 @@ def as_record(log: Log, remarks: Remarks) -> str:
 def as_csv(log: Log, remarks: Remarks) -> str:
     """The log as CSV: the header, a row of titles, then a row a move with its draws beside it."""
     writer = _Writer(log.context, remarks)
-    rows = [*([line] for line in writer.header()), list(TITLES)]
+    stamps = [title for title in STAMPS if any(getattr(entry, title.lower()) for entry in log.entries())]
+    rows = [*([line] for line in writer.header()), [*TITLES, *stamps]]
     for entry in log.entries():
         outcomes = writer.outcomes(entry)
         if writer.head(entry) or outcomes:
-            rows.append([str(entry.n), *(writer.head(entry) or ("", "")), ", ".join(outcomes)])
+            who, what = writer.head(entry) or ("", "")
+            more = [escape(getattr(entry, title.lower()) or "", also=SINGLE_QUOTES) for title in stamps]
+            rows.append([str(entry.n), who, writer.no_number(entry, what), ", ".join(outcomes), *more])
         rows += [["", *claim, ""] for claim in writer.claims(entry)]
         rows += [["", "", remark, ""] for remark in writer.remarks(entry)]
     text = io.StringIO()
     csv.writer(text).writerows(map(_no_formula, row) for row in rows)
     return text.getvalue()
+
+
+def _in_brackets(entry: Entry) -> str:
+    """The entry's time, and who made it for the player, as they stand before its name."""
+    stamps = {key: text for key, text in (("time", entry.time), ("by", entry.by)) if text}
+    return "".join(
+        f"[{text}] "
+        if key == "time" and TIME.fullmatch(text) and text.isascii() and text.isprintable()
+        else f"[{key}: {escape(text, also='[]{')}] "
+        for key, text in stamps.items()
+    )
 
 
 def _was_left_out(context: MatchContext, entry: Entry) -> bool:
@@ -73,13 +97,14 @@ class _Writer:
         yield from self._title()
         yield f"game: {context.game.id}"
         yield f"revision: {context.game.revision}"
-        yield f"players: {', '.join(escape(name, also=SEPARATORS) for name in context.header.players)}"
+        yield f"players: {', '.join(escape(name, also=SEPARATORS + '{') for name in context.header.players)}"
         if options := sorted(pinned_options(context.game, context.variant.options).items()):
             yield f"options: {', '.join(f'{name}={value}' for name, value in options)}"
         if context.passes_omitted:
             yield "passes: omitted"
         if context.header.components != own_components(context.game):
             yield f"components: {canonical(context.header.components).decode().replace('#', spelt('#'))}"
+        yield from self._meta()
         for each in context.header.position or ():
             whose = "" if each.seat is None else f"{self._labels[each.seat]} "
             yield f"position {whose}{each.fact} {one_cell(spell(each.value))}"
@@ -101,6 +126,14 @@ class _Writer:
         )
         return self._labels[entry.seat], one_cell(text or "?")
 
+    def no_number(self, entry: Entry, move: str) -> str:
+        """The move in words that a spreadsheet keeps as they are."""
+        if entry.seat is None or not _LIKE_A_NUMBER.fullmatch(move):
+            return move
+        said = self._particulars.saying.of_cell(entry.seat, f"plays {move}")
+        reads_back = [each.what for each in said] == [Played(entry.seat, " ".join(words(move)))]
+        return f"plays {move}" if reads_back else f"'{move}"
+
     def outcomes(self, entry: Entry) -> list[str]:
         return outcome_lines(self._labels, outcomes_of(entry))
 
@@ -109,6 +142,27 @@ class _Writer:
 
     def remarks(self, entry: Entry) -> list[str]:
         return [f"# {escape(remark)}" for remark in self._remarks.get(entry.n, ())]
+
+    @cached_property
+    def _particulars(self) -> Particulars:
+        return Particulars(self._context)
+
+    def _meta(self) -> Iterator[str]:
+        """The members of `meta` that a `word: value` line can hold."""
+        for key, value in islice(self._context.header.meta.items(), TITLE_LINES // 4):
+            if (
+                isinstance(value, str)
+                and key not in (*KEYS, "title")
+                and is_title(line := f"{key}: {escape(value, also='{')}")
+            ):
+                reader = Particulars(self._context)
+                if reader.take(0, line, "below", closed_off=False) and reader.meta == {key: value}:
+                    yield line
+
+    def _is_only_a_title(self, text: str) -> bool:
+        reader = self._particulars
+        is_more = reader.take(0, text, "above") or reader.saying.looks_like_play(content(text))
+        return is_title(content(text)) and not is_more
 
     def _title(self) -> Iterator[str]:
         title = self._context.header.meta.get("title")
@@ -119,7 +173,7 @@ class _Writer:
             # A spreadsheet adds or drops an apostrophe in front, which must not pair with the title's own.
             text = escape(line, also=SINGLE_QUOTES if line[0] in "'=+-@" else "")
             # An escape in front keeps a line from being taken for a log, or for a part of the header.
-            plain = line[0] not in "{[" and is_title(content(text))
+            plain = line[0] not in "{[" and self._is_only_a_title(text)
             yield text if plain else escape(line, also=line[0] + SINGLE_QUOTES)
 
     def _claim(self, claim: Claim) -> tuple[str, str]:
@@ -145,6 +199,6 @@ class _Writer:
             or own[0].lstrip("(")[:1].isdigit()
             or not {*KEYWORDS, *KEYS, "by", "and"}.isdisjoint([*own, *re.findall(r"\w+", name.lower())])
             or name != name.strip()
-            or any(c in name for c in SEPARATORS + '"')
+            or any(c in name for c in SEPARATORS + DIRECTION_MARKS + '"{|>')
         )
         return f"@{seat + 1}" if risky else name

@@ -6,10 +6,11 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from eventcore._base import limits
-from eventcore._base.errors import UsageError
+from eventcore._base.errors import UnreadableMove, UsageError
 from eventcore._log.context import MatchContext
 from eventcore._log.findings import Finding, unreadable
 from eventcore._log.history import Log, Position
+from eventcore._play.notation import check_notation
 from eventcore._records.drafts import DraftEntry
 from eventcore._records.lines import RecordText
 from eventcore._records.reader import read_record
@@ -21,6 +22,7 @@ from eventcore._validation.gaps.search import Search
 from eventcore._validation.gaps.ways import Ways
 from eventcore._validation.judgement import TOO_MANY, Judgement, excused
 from eventcore._validation.referee import Referee
+from eventcore._validation.results import judge_results
 from eventcore.game._unfollowed import follows_cards
 
 Item = DraftEntry | Finding
@@ -46,9 +48,10 @@ def judge_items(
     context: MatchContext, items: Callable[[], Iterable[Item]], *, any_stand: bool = False
 ) -> Judgement:
     """Most records have no gap, so each is first judged as it stands. `items` is called again if it has."""
-    referee = Referee(Log.begin(context), any_stand=any_stand)
-    if not context.passes_omitted and _judge_as_they_stand(referee, items(), until_a_gap=True):
-        return Judgement("record", referee, excused(referee, referee.findings))
+    if not context.passes_omitted:
+        judgement = _judge_as_they_stand(context, items(), any_stand=any_stand, until_a_gap=True)
+        if judgement:
+            return judgement
     every = list(items())
     drafts = [
         each
@@ -57,18 +60,22 @@ def judge_items(
     ]
     filling = Search(context, drafts, any_stand=any_stand).run()
     filled: list[Item] = [draft for way in filling.ways for draft in way.drafts]
-    referee = Referee(Log.begin(context), any_stand=any_stand)
     if filling.out_of_steps:
         filled += [each for each in every if isinstance(each, Finding)]
     else:
         filled += every[len(filling.ways) :]
-    _judge_as_they_stand(referee, filled, until_a_gap=False)
-    notes = list(notes_on(context, drafts, filling))
-    return Judgement("record", referee, excused(referee, referee.findings), notes, cut=filling.out_of_steps)
+    judgement = _judge_as_they_stand(context, filled, any_stand=any_stand, until_a_gap=False)
+    assert judgement is not None
+    notes = [*judgement.notes, *notes_on(context, drafts, filling)]
+    return replace(judgement, notes=notes, cut=filling.out_of_steps)
 
 
-def _judge_as_they_stand(referee: Referee, items: Iterable[Item], *, until_a_gap: bool) -> bool:
-    """Whether they were judged to their end."""
+def _judge_as_they_stand(
+    context: MatchContext, items: Iterable[Item], *, any_stand: bool, until_a_gap: bool
+) -> Judgement | None:
+    """None if it is `until_a_gap`, and there may be one."""
+    referee = Referee(Log.begin(context), any_stand=any_stand)
+    judgement = Judgement("record", referee)
     judged = unjudged = 0
     for item in items:
         if not referee.stopped:
@@ -84,6 +91,11 @@ def _judge_as_they_stand(referee: Referee, items: Iterable[Item], *, until_a_gap
         if isinstance(item, Finding):
             referee.stop(item)
             continue
+        if until_a_gap and item.round:
+            return None
+        if item.in_doubt and (cause := _why_no_move(referee, item)):
+            referee.stop(unreadable(item.line, cause, referee.next_entry))
+            continue
         before, known, stopped = referee.log.position, len(referee.findings), referee.stopped
         try:
             add_draft(referee, item, what_may_be_missing if known < _HINTED else None)
@@ -96,8 +108,24 @@ def _judge_as_they_stand(referee: Referee, items: Iterable[Item], *, until_a_gap
             and not stopped
             and _may_be_a_gap(referee.context, before, item)
         ):
-            return False
-    return True
+            return None
+        if item.remarks and not referee.stopped:
+            judgement.remarks[referee.log.version] = item.remarks
+        if item.results:
+            judgement.notes += judge_results(referee, item.results)
+    return replace(judgement, findings=excused(referee, referee.findings))
+
+
+def _why_no_move(referee: Referee, draft: DraftEntry) -> str | None:
+    """Words that are no move accuse nobody, even of a move out of turn."""
+    context, seat, text = referee.context, draft.seat, draft.move
+    is_judged = not referee.stopped and referee.log.position.halted is None
+    try:
+        if is_judged and seat is not None and isinstance(text, str):
+            check_notation(context, seat, text, referee.log.position.state)
+    except UnreadableMove as error:
+        return str(error)
+    return None
 
 
 def _may_be_a_gap(context: MatchContext, position: Position, draft: DraftEntry) -> bool:

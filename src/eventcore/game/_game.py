@@ -152,6 +152,9 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
 
     notation: Notation[S] | None = None
     """By default a move is its tag and then its fields."""
+    verbs: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Everyday wordings that a record may have for a move, under the notation that they stand for:
+    `{"recruit {card}": ["buy|bought {card}"]}`. "Plays", and a move's tag as a verb, need no listing."""
     phrases: Mapping[type[Event], str] = field(default_factory=dict)
     """Each event's template, without the subject if it has a `seat`. Narration skips (bracketed) ones."""
     standings: Callable[[S, int], Mapping[str, Fact]] | None = None

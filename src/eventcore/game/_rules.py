@@ -123,6 +123,7 @@ DRAW = Rule(
 CLAIM = Rule(
     "core/claim", "what is shown or claimed must be so. A false check can stand; a false shows cannot."
 )
+RESULT = Rule("core/result", "the result that a record states is the one that the game gives.")
 EVENTS = Rule("core/events", "a move has the consequences that the rules give, and no others.")
 
 HASH = Rule("log/hash", "each line's hash covers its content and every line before it.")
@@ -135,6 +136,6 @@ RECEIPT = Rule("log/receipt", "a log holds every entry of the views that were ta
 UNREADABLE = Rule("file/unreadable", "a file is a log or a typed record, and nothing in it is guessed.")
 
 ENGINE_RULES = (
-    *(GAME_OVER, TURN_ORDER, LEAVING, DRAW, CLAIM, EVENTS),
+    *(GAME_OVER, TURN_ORDER, LEAVING, DRAW, CLAIM, RESULT, EVENTS),
     *(HASH, NUMBER, COMMITMENT, SEEDED_DRAW, SIGNATURE, RECEIPT, UNREADABLE),
 )

@@ -46,6 +46,7 @@ GAME = Game(
     invariants=mishaps.invariants,
     names=notation.names,
     notation=notation.NOTATION,
+    verbs=notation.VERBS,
     phrases=notation.PHRASES,
     standings=notation.standings,
     picture=picture.picture,

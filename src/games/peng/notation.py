@@ -24,6 +24,42 @@ PHRASES: dict[type[Event], str] = {
     events.Won: "wins",
 }
 
+_PLAYS = "[play|use|lay|laid|with] {card} [card]"
+_MOVES = "move|go|goes|went|walk|advance|run|ran|jump|land|end|return|get|got|arrive|reach"
+_WHERE = (
+    "[back|backwards|forward|forwards|ahead|up] [from {start}] to|on|onto|at [space|square|field] {space}"
+)
+_AT = "at|on|against|to|for"
+
+VERBS = {
+    "pop": [
+        f"[play|use|lay|laid|discard|waste] pop [card] [{_AT}|with] nobody|no-one|none|nothing",
+        f"[play|use] pop [card] [{_AT}] no one",
+        "[play|use|discard|waste] pop [card] [to|with|without] [no] effect",
+        "play|use|lay|laid|discard|waste pop [card]",
+    ],
+    "pop ?": ["pop|burst balloon|somebody|someone [balloon]"],
+    "pop {player}": [
+        f"[play|use|lay|laid] pop [card] [and] [pop|burst] [{_AT}] {{player}} [balloon]",
+        "burst {player} [balloon]",
+    ],
+    "{card} to {space}": [
+        f"{_PLAYS} [and] [then] [to] [{_MOVES}] {_WHERE}",
+        f"{_PLAYS} [and] reach {{space}}",
+        f"{_MOVES} [back|forward] {{card}} [space|step] {_WHERE}",
+        f"{_MOVES} {_WHERE} with|using {{card}} [card]",
+        f"{_PLAYS} [and] has|get|got|take|took new balloon {_WHERE}",
+        f"{_PLAYS} [and] fetch new balloon from station and end {_WHERE}",
+    ],
+    "refill {number} to {space}": [f"refill [with] [refill] {{number}} [and] [{_MOVES}] {_WHERE}"],
+    "refill to {space}": [f"refill [balloon] [and] [{_MOVES}] {_WHERE}"],
+    "refill {number}": ["refill [balloon] [with] [refill] [{number}]"],
+    "{card} to finish": [f"{_PLAYS} and finish"],
+    "{card}": [_PLAYS, "move|go|goes|went|walk|advance [back|forward] {card} [space|step]"],
+    "?": ["play|use card"],
+    "? to {space}": [f"[{_MOVES}] {_WHERE}"],
+}
+
 
 def names(table: Table) -> dict[str, Iterable[str]]:
     numbered = [card for card in table.cards.kinds if card != POP_CARD]

@@ -44,6 +44,7 @@ GAME = Game(
     invariants=mishaps.invariants,
     extras=notation.extras,
     notation=notation.NOTATION,
+    verbs=notation.VERBS,
     phrases=notation.PHRASES,
     standings=notation.standings,
     picture=picture.picture,

@@ -38,6 +38,38 @@ PHRASES: dict[type[Event], str] = {
     e.Won: "wins the game",
 }
 
+_BUYS = "buy|bought|purchase|recruit|hire"
+_PAYING = "[for|paying {coins} [coin]]"
+
+VERBS = {
+    "score": [
+        "take|took|get|got|choose|chose|collect|score points",
+        "score [{points}] [point]",
+        "take|took {points} points",
+    ],
+    "step": [
+        f"{_BUYS} [1|one] point|step {_PAYING}",
+        "take|took step",
+        "step|move [up|forward|ahead] [1|one point|step|space]",
+        "pay|paid [{coins} coin] for|to point|step",
+    ],
+    "pass": [
+        f"{_BUYS}|spend|spent|remove nothing|none",
+        "save|keep|kept coin|money",
+        "decline [removal]",
+        "doesn't|didn't buy|spend|remove [anything]",
+    ],
+    "recruit {card}": [
+        f"{_BUYS} card|performer [{{card}}]",
+        f"{_BUYS} [{{card}}] [card|performer] {_PAYING}",
+    ],
+    "remove {card}": [
+        "remove|trash|scrap|delete card [{card}]",
+        "remove|trash|scrap|delete [{card}] [card] [from game|deck]",
+    ],
+    "{card}": ["play|perform|lay|laid|put [down] [card] {card} [card] [down]"],
+}
+
 _BARE: dict[str, AnyMove] = {"score": Score(), "step": Step(), "pass": Pass()}
 _WITH_CARD: dict[str, type[Remove | Recruit]] = {"remove": Remove, "recruit": Recruit}
 

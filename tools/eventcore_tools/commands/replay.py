@@ -1,3 +1,4 @@
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 import typer
@@ -12,6 +13,8 @@ from eventcore_tools.inputs.sources import label_of, read_game
 from eventcore_tools.inputs.viewpoints import seen_by
 
 EXAMPLE = "eventcore replay replays/peng-photo-finish.jsonl --at 12 --as Blue"
+
+Remarks = Mapping[int, Sequence[str]]
 
 
 def command(
@@ -29,32 +32,42 @@ def command(
     match = seen_by(whole if at is None else whole.at(at), player, public)
     seen = seen_by(report, player, public)
     findings, verdict = seen.findings, seen.verdict
+    remarks = {} if match.is_view else report.remarks
     if step:
         from eventcore_tools.console.stepping import step_through
 
         match = seen_by(whole, player, public)
-        step_through(match, at or 0, _remarks(match, findings, label_of(file)))
+        step_through(match, at or 0, _lines_by_entry(match, findings, remarks, label_of(file)))
     elif json:
-        say_json(_as_json(match, findings, verdict))
+        say_json(_as_json(match, findings, remarks, verdict))
     else:
-        _tell(match, findings, label_of(file), what_holds(report) if match is whole else None)
+        _tell(match, findings, remarks, label_of(file), what_holds(report) if match is whole else None)
     raise typer.Exit(exits.of_verdict(verdict))
 
 
-def _remarks(match: Match, findings: tuple[Finding, ...], label: str) -> dict[int, list[Line]]:
-    """The lines of the findings, by entry."""
-    remarks: dict[int, list[Line]] = {}
+def _lines_by_entry(
+    match: Match, findings: tuple[Finding, ...], remarks: Remarks, label: str
+) -> dict[int, list[Line]]:
+    lines = {n: _remark_lines(texts) for n, texts in remarks.items()}
     for finding in findings:
-        remarks.setdefault(entry_of(finding, match), []).extend(finding_lines(label, finding, match))
-    return remarks
+        lines.setdefault(entry_of(finding, match), []).extend(finding_lines(label, finding, match))
+    return lines
 
 
-def _tell(match: Match, findings: tuple[Finding, ...], label: str, held: str | None) -> None:
+def _remark_lines(remarks: Sequence[str]) -> list[Line]:
+    return [((f"# {remark}", "dim"),) for remark in remarks]
+
+
+def _tell(
+    match: Match, findings: tuple[Finding, ...], remarks: Remarks, label: str, held: str | None
+) -> None:
     say_title(match)
     say()
     waiting = list(reversed(findings))
     for n in range(match.version + 1):
         say_entry(match, n)
+        for line in _remark_lines(remarks.get(n, ())):
+            say("      ", *line)
         while waiting and (entry := waiting[-1].entry) is not None and entry <= n:
             for line in finding_lines(label, waiting.pop(), match):
                 say("      ", *line)
@@ -68,7 +81,7 @@ def _tell(match: Match, findings: tuple[Finding, ...], label: str, held: str | N
     say_position(match)
 
 
-def _as_json(match: Match, findings: tuple[Finding, ...], verdict: str) -> dict[str, Any]:
+def _as_json(match: Match, findings: tuple[Finding, ...], remarks: Remarks, verdict: str) -> dict[str, Any]:
     return {
         **match.to_json(),
         "legal_moves": [match.format_move(move) for move in match.legal_moves()],
@@ -81,6 +94,7 @@ def _as_json(match: Match, findings: tuple[Finding, ...], verdict: str) -> dict[
                 "assumed": entry.assumed,
                 "time": entry.time,
                 "by": entry.by,
+                "remarks": list(remarks.get(entry.n, ())),
             }
             for entry in match.entries()
         ],

@@ -12,7 +12,8 @@ from eventcore._validation.gaps.ways import HALTS
 
 def notes_on(context: MatchContext, drafts: Sequence[DraftEntry], filling: Filling) -> Iterator[str]:
     passes = []
-    for place, (draft, way) in enumerate(zip(drafts, filling.ways, strict=False)):
+    for place, way in enumerate(filling.ways):
+        draft = way.written or drafts[place]
         if way.move and way.gravity != HALTS and draft.seat is not None:
             whose = f"Line {draft.line}: {context.names[draft.seat]}'s {quote(draft.move)}"
             yield f"{whose} {_what_it_was(filling.fitting.get(place, [way.move]), filling.complete)}"

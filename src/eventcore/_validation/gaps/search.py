@@ -19,9 +19,11 @@ from eventcore._records.drafts import DraftEntry
 from eventcore._validation.budget import Budget, OutOfSteps
 from eventcore._validation.deduction import deduce
 from eventcore._validation.drafted import add_draft
+from eventcore._validation.gaps.rounds import Rounds
 from eventcore._validation.gaps.ways import Way, Ways
 from eventcore._validation.judgement import Judgement
 from eventcore._validation.referee import Checkpoint, Referee
+from eventcore._validation.results import judge_results
 
 STEPS = 60_000
 """What a record may cost beyond `_STEPS_A_DRAFT` for each entry. A step is one move that is tried."""
@@ -68,6 +70,7 @@ class Search:
         self._any_stand = any_stand
         self._steps = STEPS + _STEPS_A_DRAFT * len(drafts)
         self._ways = Ways(context, Budget(self._steps), passes_omitted=context.passes_omitted)
+        self._rounds = Rounds(drafts, self._ways)
         self._tolerated: dict[int, _Fault] = {}
         self._furthest: tuple[_Fault, list[Way]] | None = None
         self._forced: list[Way] = []
@@ -87,16 +90,19 @@ class Search:
         except OutOfSteps:
             return Filling(self._forced, {}, False, min(self._tolerated, default=None), out_of_steps=True)
         fitting = {place: [way.move] for place, way in enumerate(found) if way.move}
-        complete = self._find_what_else_fits(fillings, fitting)
+        complete = self._find_what_else_fits(fillings, found, fitting)
         return Filling(found, fitting, complete, min(self._tolerated, default=None))
 
-    def _find_what_else_fits(self, fillings: Iterator[list[Way]], fitting: dict[int, list[str]]) -> bool:
+    def _find_what_else_fits(
+        self, fillings: Iterator[list[Way]], found: list[Way], fitting: dict[int, list[str]]
+    ) -> bool:
         spent = self._steps - self._ways.budget.left
         self._ways.budget = Budget(_TELLING + _TELLING_A_DRAFT * len(self._drafts) - spent)
         try:
             for ways in fillings if fitting else ():
                 for place, way in enumerate(ways):
-                    if way.move and way.move not in fitting.setdefault(place, []):
+                    is_same = place >= len(found) or way.written is found[place].written
+                    if is_same and way.move and way.move not in fitting.setdefault(place, []):
                         fitting[place].append(way.move)
         except OutOfSteps:
             return False
@@ -110,7 +116,7 @@ class Search:
         had_a_choice = False
         while True:
             if len(path) < len(self._drafts) and not referee.stopped:
-                way, *others = self._ways.to_read(referee.log.position, self._drafts[len(path)])
+                way, *others = self._rounds.to_read(referee.log.position, len(path))
                 if others:
                     choices.append(_Choice(len(path), referee.checkpoint(), others[::-1]))
                     if not had_a_choice and len(path) > len(self._forced):
@@ -150,6 +156,7 @@ class Search:
         self._ways.budget.spend(len(way.drafts))
         for draft in way.drafts:
             add_draft(referee, draft)
+        judge_results(referee, way.drafts[-1].results)
         found = [each for each in referee.findings[known:] if not self._will_be_excused(each, place)]
         return self._untolerated(_Fault(place, all(each.can_stand for each in found))) if found else None
 

@@ -47,6 +47,8 @@ class Way(Struct, frozen=True):
     """The move in notation, if it was chosen for a gap."""
     remarks: tuple[str, ...] = ()
     """What else was assumed."""
+    written: DraftEntry | None = None
+    """The draft that it reads, where a round's drafts were put into another order."""
 
 
 class Ways:
@@ -68,6 +70,33 @@ class Ways:
         if least == HALTS:
             return [max(ways, key=lambda way: way.nearness, default=Way((draft,), HALTS))]
         return sorted((way for way in ways if way.gravity == least), key=lambda way: len(way.remarks))
+
+    def next_of(self, position: Position, waiting: Sequence[DraftEntry], *, opens: bool) -> DraftEntry:
+        """Which of a round's drafts comes now: that of the next player to move, after any omitted passes.
+
+        If it `opens` the round, a `?` is not for a pass that the round before still lacks.
+        """
+        firsts = {draft.seat: draft for draft in reversed(waiting)}
+        for _ in range(_PASSES):
+            assumed, to_move = self._pass(position, 0), seats_to_move(self._context, position)
+            for draft in filter(None, map(firsts.get, to_move)):
+                if assumed is None or self._is_due(position, draft, opens=opens):
+                    return draft
+            if assumed is None:
+                break
+            playing = next(self.outcomes_of(position, assumed.seat, self._game.pass_move, (), guess=False))[0]
+            if playing.trial.miss:
+                break
+            position = replace(position, state=playing.trial.state)
+        turn, seats = min(to_move, default=0), self._context.variant.seats
+        return min(firsts.values(), key=lambda draft: ((draft.seat or 0) - turn) % seats)
+
+    def _is_due(self, position: Position, draft: DraftEntry, *, opens: bool) -> bool:
+        """Whether the draft has a move of the kind that is asked for now, legal or not."""
+        if opens and draft.move == "?" and follows_cards(position.state):
+            return False
+        ways = self._now(position, draft)
+        return any(way.gravity < HALTS or way.nearness >= _NEAR_BUT_FOR_AN_OUTCOME for way in ways)
 
     def is_legal(self, position: Position, draft: DraftEntry) -> bool:
         return any(way.gravity == LEGAL for way in self._now(position, draft))
@@ -216,10 +245,13 @@ class Ways:
             draft,
             outcomes=own,
             claims=[],
+            results=(),
             as_noted=draft.as_noted and replace(draft.as_noted, outcomes=_plain(own)),
         )
         after = replace(assumed, outcomes=trial.unused, claims=draft.claims, cut_short=draft.cut_short)
-        after = replace(after, as_noted=replace(assumed.as_noted, outcomes=_plain(trial.unused)))
+        after = replace(
+            after, results=draft.results, as_noted=replace(assumed.as_noted, outcomes=_plain(trial.unused))
+        )
         playing, _ = next(
             self.outcomes_of(position, assumed.seat, self._game.pass_move, trial.unused, guess=False)
         )

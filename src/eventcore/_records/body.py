@@ -1,0 +1,193 @@
+"""Goes through the lines below the header, and tells play from titles, signatures and slips."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from eventcore._base.text import words
+from eventcore._log.source import JUNK_BYTES, TOO_MUCH_JUNK
+from eventcore._records.cells import content, has_separator
+from eventcore._records.columns import Columns, could_be_titles, is_numbered_blank
+from eventcore._records.fields import is_field
+from eventcore._records.grid import Grid
+from eventcore._records.heading import Heading
+from eventcore._records.margins import CHAT_LINE, TIME
+from eventcore._records.notes import Doubt, Notes
+from eventcore._records.saying import Line, Said, Saying, Slip, makes_sense
+from eventcore._records.statements import Played
+
+_ROWS_OF_TITLES = 3
+_REPEATED_TITLES = 1_000
+_SIGNATURE_LINES = 200
+_LONGEST_WRAPPED = 400
+# However short a line is, finding out that it makes no sense takes time.
+_LEAST_JUNK = 100
+_WRAPPED = "The move on line {} seems to be wrapped onto line {}. Write it on one line."
+_CHAT_AUTHOR = re.compile(rf"(?i)(.{{1,70}}?)[\s,\u2013\u2014-]++\[?({TIME.pattern})\]?\s*")
+
+
+class Row(Struct, frozen=True):
+    """What a line says. A round of a sheet has `cells` instead."""
+
+    line: int
+    said: Line = ()
+    cells: list[Line] | None = None
+    is_wrapped: bool = False
+
+
+class Body:
+    def __init__(self, heading: Heading, saying: Saying, lines: list[str], notes: Notes) -> None:
+        """`lines` are those below the header."""
+        assert heading.context is not None
+        self._players = heading.context.variant.players
+        self._start = heading.last_line + 1
+        self._position_lines = heading.position_lines
+        self._saying, self._lines, self._notes = saying, lines, notes
+        self._columns: Columns | None = None
+        self._grid: Grid | None = None
+        self._titles = {words(line) for line in heading.title if could_be_titles(line)}
+        self._moved = False
+        self._author: str | None = None
+        """In a chat that puts the name and the time on a line of their own, that line."""
+
+    def rows(self) -> Iterator[Row]:
+        """Each row is held back until the next is read, which may show that it is only half of a move."""
+        held: Row | None = None
+        for row in self._each():
+            if row.is_wrapped:
+                held = None
+            if held:
+                yield held
+            held = row
+            self._moved = (
+                self._moved or bool(row.cells) or any(type(each.what) is Played for each in row.said)
+            )
+        if held:
+            yield held
+
+    def _each(self) -> Iterator[Row]:
+        junk = last = 0
+        for number, line in enumerate(self._lines, self._start):
+            if said := self._grid is None and self._saying.plainly(line):
+                yield Row(last := number, said)
+            elif self._is_signature(number, line):
+                self._notes.add(Doubt.SIGNATURE, number)
+                return
+            elif row := self._row(number, line):
+                if not all(map(makes_sense, row.cells or [row.said])):
+                    junk += max(len(line), _LEAST_JUNK)
+                    if last == number - 1 and self._is_wrapped(last):
+                        row = Row(number, (Said(Slip(_WRAPPED.format(last, number))),), is_wrapped=True)
+                yield row
+                last = number
+            if junk > JUNK_BYTES:
+                yield Row(number, (Said(Slip(TOO_MUCH_JUNK)),))
+                return
+
+    def _row(self, number: int, line: str) -> Row | None:
+        """None for a line that has nothing to judge."""
+        arranged, stamps = self._columns.arrange(line) if self._columns else (line, {})
+        if not arranged or number in self._position_lines:
+            return None
+        if is_numbered_blank(arranged):
+            self._notes.add(Doubt.EMPTY_ROW, number)
+            return None
+        if self._takes_columns(line):
+            return None
+        if self._grid and (cells := self._grid.row(line)) is not None:
+            return Row(number, cells=cells) if any(cells) else None
+        said = self._saying.of(arranged)
+        if not makes_sense(said):
+            if (
+                self._takes_author(line)
+                or self._takes_titles(number, content(line))
+                or self._is_title(number)
+            ):
+                return None
+            said = next(filter(makes_sense, map(self._saying.of, self._as_in_a_chat(line))), said)
+        return Row(number, tuple(replace(each, **stamps) for each in said)) if said else None
+
+    def _takes_columns(self, line: str) -> bool:
+        """Takes the titles of a sheet whose columns have a meaning."""
+        if self._grid:
+            return words(content(line)) in self._titles
+        if self._moved or self._columns or not has_separator(line):
+            return False
+        self._columns = Columns.under(line)
+        self._grid = None if self._columns else Grid.under(line, self._saying, self._players)
+        if found := self._columns or self._grid:
+            self._titles.add(words(content(line)))
+            self._notes.sentences += found.notes()
+        return found is not None
+
+    def _takes_titles(self, number: int, text: str) -> bool:
+        """Titles stand above the first move, with columns below them, and may be repeated further down."""
+        taken = len(self._notes.lines.get(Doubt.COLUMN_TITLES, ()))
+        if taken >= _REPEATED_TITLES or not could_be_titles(text):
+            return False
+        is_late = self._moved or self._columns or taken >= _ROWS_OF_TITLES
+        if words(text) not in self._titles and (is_late or not self._could_be_titles(number)):
+            return False
+        self._titles.add(words(text))
+        self._notes.add(Doubt.COLUMN_TITLES, number)
+        return True
+
+    def _could_be_titles(self, number: int) -> bool:
+        text, below = content(self._line(number)), map(self._line, range(number + 1, number + 6))
+        in_a_table = could_be_titles(text) and (", " not in text or any(map(has_separator, below)))
+        return in_a_table and not is_field(text) and not self._saying.statements.is_slip(text)
+
+    def _is_title(self, number: int) -> bool:
+        """Takes a line or two of text that stand directly above the titles of the columns."""
+        if self._moved or self._columns or self._grid:
+            return False
+        filled = (each for each in range(number, number + 10) if words(content(self._line(each))))
+        for each in islice(filled, _ROWS_OF_TITLES + 1):
+            line = self._line(each)
+            is_grid = has_separator(line) and Grid.under(line, self._saying, self._players)
+            if each > number and (is_grid or Columns.under(line) or self._could_be_titles(each)):
+                self._notes.add(Doubt.TITLE, number)
+                return True
+            if self._saying.is_meant_as_play(line):
+                break
+        return False
+
+    def _as_in_a_chat(self, line: str) -> Iterator[str]:
+        """The line with the author who stands above it, or without one who only tells another's move."""
+        if self._author:
+            yield f"{self._author} {line}"
+        if found := re.match(CHAT_LINE, line):
+            yield f"[{found[1]}] {line[found.end() :]}"
+
+    def _takes_author(self, line: str) -> bool:
+        found = _CHAT_AUTHOR.fullmatch(line)
+        if found and any(not rest for _, rest in self._saying.everyday.names.splits(words(found[1]))):
+            self._author = f"[{found[2]}] {found[1]}:"
+            return True
+        return False
+
+    def _is_signature(self, number: int, line: str) -> bool:
+        """Two dashes with play below them only divide the lines."""
+        last = self._start + len(self._lines) - 1
+        if line.strip() != "--" or last - number > _SIGNATURE_LINES:
+            return False
+        return not any(self._is_play(self._line(each)) for each in range(number + 1, last + 1))
+
+    def _is_play(self, line: str) -> bool:
+        rows = (self._grid and self._grid.row(line)) or [self._saying.of(line)]
+        return any(said.what and makes_sense((said,)) for row in rows for said in row)
+
+    def _is_wrapped(self, number: int) -> bool:
+        """Whether this line and the next, which makes no sense alone, make sense as one."""
+        one, other = self._line(number), self._line(number + 1)
+        if self._grid or len(one + other) > _LONGEST_WRAPPED:
+            return False
+        joined = self._saying.of(f"{one} {other}")
+        return makes_sense(joined) and "#" not in one and any(said.what for said in self._saying.of(one))
+
+    def _line(self, number: int) -> str:
+        index = number - self._start
+        return self._lines[index] if index < len(self._lines) else ""

@@ -1,0 +1,80 @@
+"""A sheet with a column a player and a row a round."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from eventcore._base.text import listing, quote, words
+from eventcore._records.cells import cell_text, content, row_of
+from eventcore._records.notes import Doubt
+from eventcore._records.saying import Line, Said, Saying, makes_sense
+
+_LONGEST = 2_000
+_NO_CELLS = {("check",), ("ruling",), ("result",), ("winner",), ("winners",)}
+_SUMS = re.compile(r"(?i)totals?|sum|(?:final )?scores?|points|coins")
+_ROUND = re.compile(r"(?i)(?:r|rd|round|t|turn)\.? ?\d++\W?")
+_REMARKS = re.compile(r"(?i)(?:note|remark|comment)s?")
+
+
+class Grid:
+    """The columns under a row of titles that names every player once."""
+
+    def __init__(self, saying: Saying, separator: str, titles: list[str], seats: dict[int, int]) -> None:
+        self._saying, self._separator, self._seats = saying, separator, seats
+        self._titles = {
+            i: cell_text(title) for i, title in enumerate(titles) if i not in seats and words(title)
+        }
+        self._remarks = [i for i, title in self._titles.items() if _REMARKS.fullmatch(title)]
+        self._time = next((i for i, title in self._titles.items() if title.lower() == "time"), None)
+        # What stands left of the players, but for remarks and times, counts the rounds.
+        self._rounds = [i for i in range(min(seats)) if i not in (*self._remarks, self._time)]
+
+    @classmethod
+    def under(cls, line: str, saying: Saying, players: int) -> "Grid | None":
+        for separator in ",;\t" if len(line) <= _LONGEST else "":
+            if separator not in line:
+                continue
+            titles = row_of(line, separator)
+            named = {
+                index: seat
+                for index, title in enumerate(titles)
+                for seat, rest in saying.everyday.names.splits(words(cell_text(title)))
+                if not rest
+            }
+            has_all = len({*named.values()}) == len(named) and {*named.values()} >= {*range(players)}
+            if has_all and not makes_sense(saying.of(line)):
+                return cls(saying, separator, titles, named)
+        return None
+
+    def notes(self) -> list[str]:
+        read = (*self._rounds, *self._remarks, self._time)
+        titles = [quote(title) for index, title in self._titles.items() if index not in read]
+        return [f"What stands under {listing(titles)} was not read."] if titles else []
+
+    def row(self, line: str) -> list[Line] | None:
+        """What each cell says; None if the line is no round, but a ruling, a check or the like."""
+        cells = dict(enumerate(row_of(line, self._separator)))
+        first = next((text for cell in cells.values() if (text := content(cell))), "")
+        label = " ".join(content(cells.get(index, "")) for index in self._rounds[:1])
+        if _SUMS.fullmatch(label):
+            return [(Said(doubts=(Doubt.TITLE,)),)]
+        if line.lstrip('" ').startswith("#") or words(first)[:1] in _NO_CELLS:
+            return None
+        if label and not label.isdigit() and (len(cells) == 1 or self._has_a_name(label)):
+            return None
+        time = None if self._time is None else cell_text(cells.get(self._time, "")) or None
+        return [tuple(replace(said, time=said.time or time) for said in cell) for cell in self._cells(cells)]
+
+    def _has_a_name(self, label: str) -> bool:
+        """Whether the first cell is rather `Red wins` than `R 1`, for round 1."""
+        return not _ROUND.fullmatch(label) and any(self._saying.everyday.names.splits(words(label)))
+
+    def _cells(self, cells: dict[int, str]) -> Iterator[Line]:
+        for index, cell in cells.items():
+            if index in self._seats:
+                yield self._saying.of_cell(self._seats[index], cell)
+            elif index in self._remarks and words(cell):
+                yield (Said(remarks=(cell_text(cell),)),)
+            elif index not in self._titles and index not in self._rounds and words(cell):
+                yield (Said(doubts=(Doubt.NO_COLUMN,)),)

@@ -1,0 +1,36 @@
+"""What was skipped or taken for granted in reading a record. Each kind is one note, with its lines."""
+
+from enum import Enum
+
+from eventcore._base.text import listing
+
+
+class Doubt(Enum):
+    COLUMN_TITLES = "Read as titles of columns"
+    EMPTY_ROW = "Read as empty rows"
+    TITLE = "Read as a title, and nothing more"
+    SIGNATURE = "Read as a signature, with all that is below it"
+    MOVE_ABOVE = "What looks like a move stands above the header, and was not judged"
+    MOVE_IN_REMARK = "What looks like a move, or a part of one, stands in a remark and was not judged"
+    UNSURE = "A move with a question mark on it is judged as it is written"
+    IN_PART = "What is said beyond the move or the winner was not checked"
+    NO_RESULT = "This names no winner, and was not checked"
+    EARLY_RESULT = "The game goes on below this, so it was not checked as the result"
+    NO_OPTION = "This gives no value that the option has, and was read as a title"
+    NO_COLUMN = "A cell under no title was not read"
+
+
+class Notes:
+    def __init__(self) -> None:
+        self.sentences: list[str] = []
+        self.lines: dict[Doubt, list[int]] = {}
+
+    def add(self, doubt: Doubt, line: int) -> None:
+        lines = self.lines.setdefault(doubt, [])
+        if lines[-1:] != [line]:
+            lines.append(line)
+
+    def all(self) -> list[str]:
+        noted = [(doubt, sorted(self.lines[doubt])) for doubt in Doubt if doubt in self.lines]
+        told = [f"{doubt.value}: line{'s' * (len(lines) > 1)} {listing(lines)}." for doubt, lines in noted]
+        return [*self.sentences, *told]

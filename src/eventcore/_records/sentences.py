@@ -1,0 +1,148 @@
+"""Cuts a line into its sentences: `Red 5, Blue 4; Green plays a 2 and draws a 6` has four."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from eventcore._base.errors import UnreadableMove
+from eventcore._base.text import Words, slip_of
+from eventcore._play.notation import is_partial
+from eventcore._records.everyday import ARTICLES, CONNECTIVES, Everyday, Meant
+from eventcore._records.margins import Parted
+from eventcore._records.statements import Played
+from eventcore.game import Terms
+
+# How far ahead the end of a sentence is looked for.
+_WORDS, _ENDS = 60, 12
+
+
+class Sentence(Struct, frozen=True):
+    """The place after its last word, its words from the name on, and what `Everyday` makes of them."""
+
+    end: int
+    typed: Words
+    meant: Meant | UnreadableMove | None
+
+    @property
+    def sound(self) -> Meant | None:
+        return self.meant if isinstance(self.meant, Meant) and not self.meant.in_doubt else None
+
+
+class Sentences:
+    """Each sentence is the longest that makes sense, so `Red pop, Blue, Green 4` has a pop at Blue.
+
+    One without a name goes on with the player of the one before, or with the `owner` of a sheet's cell.
+    """
+
+    def __init__(self, everyday: Everyday, terms: Terms, line: Parted, owner: int | None) -> None:
+        self._everyday, self._terms, self._owner = everyday, terms, owner
+        self._typed, self._pauses = line.typed, line.pauses
+
+    def all(self) -> list[Sentence]:
+        """The sentences, up to the first that makes no sense."""
+        found: list[Sentence] = []
+        start = named = kept = 0
+        seat = self._owner
+        while start < len(self._typed):
+            if not found or self._has_a_name(start):
+                named, kept = start, len(found)
+                seat = next((each for each, _ in self._splits(start)), self._owner)
+            sentence = next(self._sound(start, seat, found[-1] if start > named else None), None)
+            if sentence is None:
+                ends = (end for end in self._ends(start) if self._has_a_name(end) and self._is_marked(end))
+                return [*found[:kept], self._sentence(named, next(ends, len(self._typed)), seat)]
+            found.append(sentence)
+            start = sentence.end
+        return found
+
+    def _sound(self, start: int, seat: int | None, before: Sentence | None) -> Iterator[Sentence]:
+        ends = self._ends(start)
+        # A `?` stands for any words, and must not swallow the next player's move.
+        first = next((end for end in ends if self._has_a_name(end) and self._is_marked(end)), ends[-1])
+        for end in reversed(ends):
+            sentence = self._sentence(start, end, seat)
+            if not sentence.sound or not self._may_end(start, end, seat):
+                continue
+            if end > first and "?" in sentence.typed and self._sentence(first, end, seat).sound:
+                continue
+            if before is None or self._may_follow(before, sentence, start):
+                yield sentence
+
+    def _sentence(self, start: int, end: int, seat: int | None) -> Sentence:
+        typed = self._typed[self._past_connectives(start) : end]
+        if seat is not None and not self._has_a_name(start) and (start or self._owner is not None):
+            typed = (f"@{seat + 1}", *typed)
+        return Sentence(end, typed, self._everyday.read(typed))
+
+    def _ends(self, start: int) -> list[int]:
+        """Where another sentence may begin, and the end of the line if that is near."""
+        last = len(self._typed)
+        ahead = range(self._past_connectives(start) + 1, min(start + _WORDS, last))
+        ends = [
+            place
+            for place in ahead
+            if self._typed[place - 1] not in CONNECTIVES and (self._has_a_name(place) or self._goes_on(place))
+        ]
+        return [*ends[:_ENDS], last] if last - start <= _WORDS or not ends else ends[:_ENDS]
+
+    def _has_a_name(self, place: int) -> bool:
+        if place == len(self._typed):
+            return False
+        first = self._past_connectives(place)
+        if self._typed[first] == "check" or any(self._terms.splits(self._typed[first : first + _WORDS])):
+            return True
+        if self._owner is not None or not (place == 0 or self._is_marked(place)):
+            return False
+        # In "Red plays a 3 and a 4", nobody is called A.
+        is_article = (
+            self._typed[first] in ARTICLES and place and any(self._terms.splits(self._typed[:_WORDS]))
+        )
+        word = self._typed[first]
+        return not is_article and bool(
+            self._everyday.names.fitting((word,)) or slip_of(word, self._terms.names)
+        )
+
+    def _goes_on(self, place: int) -> bool:
+        """Whether the same player's next sentence may begin here. In `Red,3,pop` it is rather a card."""
+        word = self._typed[self._past_connectives(place)]
+        if self._owner is not None:
+            return word[0].isalpha() or (word == "?" and place in self._pauses)
+        is_card = self._terms.find("card", (word,)) and self._typed[place] not in CONNECTIVES
+        return self._is_marked(place) and word[0].isalpha() and not is_card
+
+    def _may_end(self, start: int, end: int, seat: int | None) -> bool:
+        """Without a comma, `Red pop Blue 4` may be two moves or one with a slip, so it is neither."""
+        if end == len(self._typed) or self._is_marked(end):
+            return True
+        names = (min(end + _WORDS, len(self._typed)) - len(rest) for _, rest in self._splits(end))
+        return not any(self._sentence(start, longer, seat).sound for longer in names)
+
+    def _may_follow(self, before: Sentence, sentence: Sentence, start: int) -> bool:
+        """In `Red plays a 3 and moves 3` there is no second move."""
+        first, second = _move_of(before), _move_of(sentence)
+        if second is None or (self._owner is not None and start in self._pauses):
+            return True
+        kinds = [self._everyday.kind_of(each) for each in (first, second) if each]
+        return not is_partial(second.text or "") and len(set(kinds)) == len(kinds)
+
+    def _is_marked(self, place: int) -> bool:
+        return place in self._pauses or self._typed[place] in CONNECTIVES
+
+    def _splits(self, place: int) -> Iterator[tuple[int, Words]]:
+        if self._has_a_name(place):
+            yield from self._everyday.names.splits(
+                self._typed[self._past_connectives(place) : place + _WORDS]
+            )
+
+    def _past_connectives(self, place: int) -> int:
+        for ahead in range(place, min(place + 2, len(self._typed) - 1)):
+            if self._typed[ahead] not in CONNECTIVES or any(
+                self._terms.splits(self._typed[ahead : ahead + 1])
+            ):
+                return ahead
+        return min(place + 2, len(self._typed) - 1)
+
+
+def _move_of(sentence: Sentence) -> Played | None:
+    statement = sentence.sound and sentence.sound.statement
+    return statement if isinstance(statement, Played) and statement.text else None
