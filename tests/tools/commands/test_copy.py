@@ -1,13 +1,15 @@
 import gzip
 import json
 import os
+import subprocess
+import sys
 
 import pytest
 
 from eventcore import Match, open_store, to_record
 from tests.postgres import PASSWORD, cluster, execute
 from tests.stores import new_address, play_next
-from tests.support import random_game, run
+from tests.support import ROOT, random_game, run
 
 GAMES = {"Table 7/\u00e9": random_game(moves=5), "b": random_game("talent-show"), "c": random_game(seed="c")}
 LOGS = {id: match.dumps() for id, match in GAMES.items()}
@@ -99,6 +101,56 @@ def test_a_folder_gives_all_its_games_and_names_those_that_cannot_be_copied(tmp_
     }
 
 
+def test_no_game_takes_the_place_of_another_that_has_a_similar_name(tmp_path):
+    (folder := tmp_path / "club").mkdir()
+    record = to_record(GAMES["b"]).encode()
+    files = {"a.csv": record, "a.jsonl": LOGS["c"], "b-1.jsonl": LOGS["c"], "b.jsonl": LOGS["b"] * 2}
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    assert copy(folder, tmp_path / "out", "--force") == (2, 4, 0, 1)
+    assert logs_in(tmp_path / "out") == {
+        "a.csv": Match.loads(record).dumps(),
+        "a": LOGS["c"],
+        "b-1": LOGS["c"],
+        "b-2": LOGS["b"],
+    }
+
+
+@pytest.mark.parametrize("target", ["backup", "all.jsonl"])
+def test_a_target_within_the_folder_is_not_copied_into_itself(tmp_path, target):
+    (tmp_path / "one.jsonl").write_bytes(LOGS["c"])
+    assert [copy(".", target, cwd=tmp_path) for _ in range(2)] == [(0, 1, 0, 0), (0, 0, 1, 0)]
+
+
+def test_a_database_within_the_folder_is_not_looked_into_once_it_is_open(tmp_path):
+    """Closing that file would drop SQLite's locks, and another process could then take its log away."""
+    for name in ("a.jsonl", "b.jsonl", "c.jsonl"):
+        (tmp_path / name).write_bytes(LOGS["c"])
+    open_store(f"sqlite:///{tmp_path}/z.db").close()
+    script = """if True:
+        import sys, eventcore_tools
+        told = lambda event, values: "z.db" in str(values[:1]) and event in ("open", "sqlite3.connect")
+        sys.addaudithook(lambda event, values: told(event, values) and print(event, file=sys.stderr))
+        eventcore_tools.main()
+    """
+    command = [sys.executable, "-c", script, "copy", ".", "sqlite:///z.db"]
+    events = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr.split()
+    assert "open" not in events[events.index("sqlite3.connect") :]
+
+
+def test_one_game_of_a_file_is_copied_under_its_number(tmp_path):
+    (tmp_path / "all.jsonl").write_bytes(LOGS["b"] + LOGS["c"])
+    assert copy("all.jsonl#2", "out", cwd=tmp_path) == (0, 1, 0, 0)
+    assert logs_in(tmp_path / "out") == {"all-2": LOGS["c"]}
+
+
+def test_a_record_is_read_in_the_encoding_that_is_named(tmp_path):
+    record = "game: peng\nplayers: \u041a\u0440\u0430\u0441\u043d\u044b\u0439, Blue\n"
+    (tmp_path / "t.txt").write_bytes(record.encode("cp1251"))
+    assert copy("t.txt", "out", "--encoding=cp1251", cwd=tmp_path) == (0, 1, 0, 0)
+    assert logs_in(tmp_path / "out") == {"t": Match.loads(record).dumps()}
+
+
 def test_one_game_gets_the_id_that_it_is_given(source):
     assert copy("-", f"{source}#new", input=LOGS["c"].decode()) == (0, 1, 0, 0)
     assert logs_in(source)["new"] == LOGS["c"]
@@ -111,6 +163,8 @@ def test_one_game_gets_the_id_that_it_is_given(source):
         (["missing", "sqlite:///new.db"], 3),
         (["sqlite:///missing.db", "new"], 3),
         (["one.jsonl", "new.db"], 2),
+        (["one.jsonl", "memory://"], 2),
+        ([ROOT / "tests/released/1/games.db", "new"], 2),
         (["one.jsonl", "one.jsonl", "--force"], 2),
     ],
 )

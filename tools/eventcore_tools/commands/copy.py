@@ -10,11 +10,12 @@ import typer
 from msgspec.structs import replace
 
 from eventcore import Conflict, EventcoreError, FileError, GameNotFound, InvalidLog, UsageError, open_store
+from eventcore.game import quote
 from eventcore.output import write_atomically
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import complain, say, say_json, with_progress
 from eventcore_tools.console.wording import plural
-from eventcore_tools.inputs.arguments import Json
+from eventcore_tools.inputs.arguments import Encoding, Json
 from eventcore_tools.inputs.originals import Original, originals
 from eventcore_tools.inputs.outputs import refuse_to_overwrite
 from eventcore_tools.inputs.sources import is_url, label_of, stored_game
@@ -24,19 +25,22 @@ EXAMPLE = "eventcore copy games/ sqlite:///games.db"
 
 def command(
     source: Annotated[
-        str, typer.Argument(metavar="FROM", help="A store, STORE#ID, a folder, a file of logs, or -.")
+        str, typer.Argument(metavar="FROM", help="A store, STORE#ID, a folder, a file of games, or -.")
     ],
     target: Annotated[
         str, typer.Argument(metavar="TO", help="A store, STORE#ID, a folder, or a .jsonl or .jsonl.gz file.")
     ],
     force: Annotated[bool, typer.Option("--force", help="Replace a game or file that differs.")] = False,
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
     """Copy games between stores, folders and files, hash for hash, with all their secrets.
 
     Run it again after a failure, or to catch up: what is there already is left as it is.
     """
-    found, tally = originals(source), _Tally()
+    if target.startswith("memory://"):
+        raise UsageError("A store in memory is gone when this command ends. Copy to one that lasts.")
+    found, tally = originals(source, target=target, encoding=encoding), _Tally()
     # Before anything is set up at the target, so that a mistyped source leaves nothing behind.
     first = [*islice(found, 2)]
     games = with_progress(chain(first, found), None, "Copying")
@@ -98,9 +102,13 @@ def _is_store(target: str) -> bool:
 
 
 def _into_store(games: Iterable[Original], address: str, force: bool, tally: _Tally) -> None:
+    met = set()
     with open_store(address, cache_size=0) as store:
         for game in games:
             with tally.trying(game):
+                if game.id in met:
+                    raise UsageError(f"An earlier game has the id {quote(game.id)}. Copy this to STORE#ID.")
+                met.add(game.id)
                 log, there = game.read(), None
                 with suppress(GameNotFound):
                     there = store.dumps(game.id)

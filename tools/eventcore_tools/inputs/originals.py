@@ -1,25 +1,34 @@
 """The games that `copy` takes from a store, a folder or a file, each with the id that it is to have."""
 
-import gzip
-import io
 import os
 import re
 import sys
-import zlib
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
 from urllib.parse import unquote
 
 from msgspec import Struct
 
-from eventcore import EventcoreError, FileError, GameNotFound, Store, StoreError, open_store
-from eventcore.files import game_files
+from eventcore import (
+    EventcoreError,
+    FileError,
+    GameNotFound,
+    Input,
+    Match,
+    Store,
+    StoreError,
+    UsageError,
+    open_store,
+    validate,
+)
+from eventcore.files import GameText, game_files, split_games
 from eventcore.stores import StoreUnavailable
 from eventcore_tools.inputs.sources import ids_of, is_url, label_of, stored_game
 
-_LOG_START = re.compile(rb'[\s\[]*\{[^\n]*"format"\s*:\s*"eventcore/')
-_ENDING = re.compile(r"(\.(jsonl|ndjson|txt|csv|tsv))?(\.gz)?$", re.IGNORECASE)
+_ENDING = re.compile(r"(?i)(\.(jsonl|ndjson|txt|csv|tsv|xlsx|xlsm|ods|zip|tar|tgz))?(\.(gz|bz2|xz|zst))?$")
 _STORED_NAME = re.compile(r"((?:[a-z0-9_.-]|%[0-9A-F]{2})+)\.jsonl")
+_SQLITE = b"SQLite format 3\0"
 
 
 class Original(Struct, frozen=True):
@@ -27,16 +36,27 @@ class Original(Struct, frozen=True):
 
     id: str
     label: str
-    content: bytes | EventcoreError
+    content: bytes | GameText | EventcoreError
 
     def read(self) -> bytes:
-        if isinstance(self.content, EventcoreError):
-            raise self.content
-        return self.content
+        """The game as a log, which whoever stores it will verify. Raises InvalidLog."""
+        content = self.content
+        if isinstance(content, EventcoreError):
+            raise content
+        if isinstance(content, bytes):
+            return content
+        if content.is_log and not (content.fault or content.reread or content.encoding):
+            return content.content
+        report = validate(content)
+        is_intact = all(finding.verdict == "illegal" for finding in report.findings)
+        return (report.whole if report.whole and is_intact else Match.load(content)).dumps()
 
 
-def originals(argument: str) -> Iterator[Original]:
-    """Raises StoreError or FileError if there is no such place, or if a store stops answering."""
+def originals(argument: str, *, target: str, encoding: str | None) -> Iterator[Original]:
+    """Raises StoreError or FileError if there is no such place, or if a store stops answering.
+
+    A `target` that lies within the folder is no part of it.
+    """
     if stored := stored_game(argument):
         with open_store(stored[0], read_only=True) as store:
             yield Original(stored[1], label_of(argument), store.dumps(stored[1]))
@@ -44,9 +64,13 @@ def originals(argument: str) -> Iterator[Original]:
         with open_store(argument, read_only=True) as store:
             yield from _in_store(store, label_of(argument))
     elif os.path.isdir(argument):
-        yield from _in_folder(argument)
+        yield from _in_folder(argument, target, encoding)
+    elif argument == "-":
+        yield from _in_file(sys.stdin.buffer, "game", "-", encoding)
     else:
-        yield from _in_file(argument, "game" if argument == "-" else _id_of(os.path.basename(argument)))
+        _refuse_a_database(argument)
+        file = argument if os.path.exists(argument) else argument.rpartition("#")[0]
+        yield from _in_file(argument, _id_of(os.path.basename(file)), file, encoding)
 
 
 def _in_store(store: Store, label: str) -> Iterator[Original]:
@@ -61,56 +85,47 @@ def _in_store(store: Store, label: str) -> Iterator[Original]:
             yield Original(id, f"{label}#{id}", error)
 
 
-def _in_folder(folder: str) -> Iterator[Original]:
-    """Its games as a store gives them, under their locks and without torn lines, and then its other files."""
-    stored = set()
+def _in_folder(folder: str, target: str, encoding: str | None) -> Iterator[Original]:
+    """The games of a folder store are read as it gives them: under their locks, and without torn lines."""
+    # All are listed before the target is opened. Listing looks into each file, and to open and close an
+    # SQLite database would drop the locks that this process has on it.
+    holds_target = _is_within(target, folder) and not _is_within(folder, target)
+    files = {
+        os.path.relpath(path, folder).replace(os.sep, "/"): (path, fault)
+        for path, fault in game_files(folder, skip=lambda path: None)
+        if not (holds_target and _is_within(path, target))
+    }
+    sharing = Counter(map(_id_of, files))
     with open_store(folder, read_only=True) as store:
-        for game in _in_store(store, folder):
-            stored.add(game.id)
-            if isinstance(game.content, bytes):
-                yield from _numbered(game.id, game.label, _logs(io.BytesIO(game.content)))
-            else:
-                yield game
-    for path, fault in game_files(folder, skip=lambda path: None):
-        name = os.path.relpath(path, folder).replace(os.sep, "/")
-        if fault:
-            yield Original(_id_of(name), path, FileError(fault))
-        elif not ((spelt := _STORED_NAME.fullmatch(name)) and unquote(spelt[1]) in stored):
+        stored = set(ids_of(store))
+        for name, (path, fault) in files.items():
+            id = _id_of(name) if sharing[_id_of(name)] == 1 or name.endswith(".jsonl") else name
             try:
-                yield from _in_file(path, _id_of(name))
-            except FileError as error:
-                yield Original(_id_of(name), path, error)
+                if fault:
+                    raise FileError(fault)
+                is_stored = id in stored and _STORED_NAME.fullmatch(name)
+                yield from _in_file(store.dumps(id) if is_stored else path, id, path, encoding)
+            except GameNotFound:
+                pass  # It was deleted meanwhile.
+            except (FileError, StoreError) as error:
+                yield Original(id, path, error)
 
 
-def _in_file(path: str, id: str) -> Iterator[Original]:
-    try:
-        with open(sys.stdin.fileno() if path == "-" else path, "rb") as file:
-            is_packed = file.peek(2).startswith(b"\x1f\x8b")
-            yield from _numbered(id, path, _logs(gzip.GzipFile(fileobj=file) if is_packed else file))
-    except (OSError, EOFError, zlib.error) as error:
-        raise FileError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
+def _in_file(source: Input, id: str, label: str, encoding: str | None) -> Iterator[Original]:
+    for game in split_games(source, encoding=encoding):
+        number = game.number
+        yield Original(f"{id}-{number}", f"{label}#{number}", game) if number else Original(id, label, game)
 
 
-def _logs(lines: Iterable[bytes]) -> Iterator[bytes]:
-    """Each header begins a log."""
-    log, has_header = list[bytes](), False
-    for line in lines:
-        if _LOG_START.match(line.removeprefix(b"\xef\xbb\xbf")):
-            if has_header:
-                yield b"".join(log)
-                log = []
-            has_header = True
-        log.append(line)
-    yield b"".join(log)
+def _refuse_a_database(path: str) -> None:
+    if os.path.isfile(path) and os.access(path, os.R_OK):
+        with open(path, "rb") as file:
+            if file.read(len(_SQLITE)) == _SQLITE:
+                raise UsageError(f"{path} is an SQLite database. Name it as sqlite:///{path}.")
 
 
-def _numbered(id: str, label: str, logs: Iterator[bytes]) -> Iterator[Original]:
-    first = [*islice(logs, 2)]
-    if len(first) == 1:
-        yield Original(id, label, first[0])
-    else:
-        for number, log in enumerate(chain(first, logs), 1):
-            yield Original(f"{id}-{number}", f"{label}#{number}", log)
+def _is_within(path: str, place: str) -> bool:
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(place))
 
 
 def _id_of(name: str) -> str:
