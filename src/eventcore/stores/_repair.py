@@ -1,5 +1,6 @@
 """Cuts a torn last line off a log, and keeps it."""
 
+import codecs
 import os
 import re
 import zlib
@@ -14,6 +15,7 @@ from eventcore._base.files import Path, drafted, file_errors, sync_name, write_a
 from eventcore._base.locks import locked
 from eventcore._base.text import visible
 from eventcore._log.findings import InvalidLog, unreadable
+from eventcore._log.source import begins_as_a_log
 from eventcore._validation.judging import judge_file
 
 
@@ -89,6 +91,8 @@ def _diagnose(path: Path, content: bytes) -> tuple[int, bytes]:
     judgement = judge_file(content)
     if judgement.form != "log":
         raise _refusal(path, 1, "This is no log. A typed record is mended in an editor.")
+    if not (wide_encoding(content) or begins_as_a_log(content.removeprefix(codecs.BOM_UTF8))):
+        raise _refusal(path, 1, "Only a plain or gzipped log can be repaired. Unpack this file first.")
     version = judgement.referee.log.version if judgement.referee else -1
     fault = next(iter(judgement.breaks), None)
     if fault is None:

@@ -1,5 +1,10 @@
+import bz2
 import gzip
+import io
 import json
+import lzma
+import tarfile
+import zipfile
 import zlib
 
 import pytest
@@ -59,6 +64,20 @@ def test_a_whole_log_is_left_alone(tmp_path, content):
     )
 
 
+def zipped(content):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("g.jsonl", content)
+    return packed.getvalue()
+
+
+def tarred(content):
+    member = tarfile.TarInfo("g.jsonl")
+    member.size = len(content)
+    with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w") as archive:
+        archive.addfile(member, io.BytesIO(content))
+    return packed.getvalue()
+
+
 UNMENDABLE = {
     "empty": b"",
     "torn header": LOG[:40],
@@ -68,6 +87,13 @@ UNMENDABLE = {
     "whole entry of a newer release": LOG + b'{"n":7,"vote":1,"events":[]}',
     "typed record": b"game: peng\nplayers: Red, Blue\nRed",
     "utf-16": LOG[:-9].decode().encode("utf-16"),
+    "bzip2": bz2.compress(LOG[:-9]),
+    "xz": lzma.compress(LOG[:-9]),
+    "zip": zipped(LOG[:-9]),
+    "tar": tarred(LOG[:-9]),
+    "gzipped tar": gzip.compress(tarred(LOG[:-9])),
+    "two games, the second torn": LOG + LOG[:-9],
+    "two games, the first torn": LOG[:-9] + LOG,
     "damaged gzip": gzip.compress(LOG)[:-8] + b"\0" * 8,
 }
 
