@@ -2,7 +2,7 @@ from functools import reduce
 
 import pytest
 
-from eventcore import Match, SetupError
+from eventcore import Match, SetupError, validate
 from tests.support import COLOURS
 
 LINE = ["start", "12", "21", "finish"]
@@ -78,3 +78,17 @@ def test_components_at_the_very_limit_are_played_and_are_no_stand_ins(game, key,
 def test_olafs_starting_cards_count_towards_the_limit():
     with pytest.raises(SetupError, match="1,001 cards"):
         Match.new("talent-show", COLOURS[:2], components=changed("talent-show", "cards.6.copies", 963))
+
+
+def test_a_report_notes_a_deck_that_has_not_the_printed_counts():
+    own = Match.new("peng", ["Red", "Blue"]).components
+
+    def notes(**cards):
+        match = Match.new("peng", ["Red", "Blue"], components=own | {"cards": own["cards"] | cards})
+        return [note for note in validate(match).notes if "rulebook" in note]
+
+    assert notes() == notes(refill1=1, refill2=3) == []
+    assert notes(pop=7) == [
+        "This deck has 24 route, 7 pop and 8 refill cards, "
+        "where the rulebook has 24 route, 8 pop and 8 refill."
+    ]

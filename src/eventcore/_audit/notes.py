@@ -1,16 +1,19 @@
 """What a judge should know about a game, beside its findings."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from msgspec import Struct
 
 from eventcore._audit.authors import notes_on_authors
 from eventcore._base.text import listing
+from eventcore._log.components import typed_components
 from eventcore._log.context import MatchContext
 from eventcore._log.findings import worst
 from eventcore._log.history import Log
 from eventcore._log.start import piles_left_out
+from eventcore._log.variant import Variant
 from eventcore._play.judge import seats_to_move
 from eventcore._validation.deduction.results import Deduced
 from eventcore._validation.referee import Referee
@@ -54,6 +57,7 @@ def notes_on_the_game(
         yield f"This copy is {header.meta['copy']}: its hashes are new, and prove nothing about the original."
     if header.position:
         yield "The game begins from a position, which is taken on trust."
+    yield from _doubts_on_the_components(log.context.variant)
     yield from _what_is_in_doubt(judgement, referee, mishaps)
     if header.holds_receipts:
         yield "A view holds no seed, so its hashes and draws cannot be checked."
@@ -64,6 +68,14 @@ def notes_on_the_game(
     yield from notes_on_authors(log)
     yield from _claims_that_stood(judgement)
     yield from _take_backs(log)
+
+
+@lru_cache(maxsize=32)
+def _doubts_on_the_components(variant: Variant) -> tuple[str, ...]:
+    own = variant.game.components
+    if own is None or own.doubts is None:
+        return ()
+    return tuple(own.doubts(typed_components(variant.game, variant.components)))
 
 
 def _how_it_ended(log: Log) -> Iterator[str]:

@@ -59,12 +59,14 @@ class Setup(Struct, frozen=True):
 class Components(Struct, frozen=True):
     """The Struct that a components file is read into, and the path of the game's own TOML file.
 
-    `stand_in` says that this file is not the published game's, and which parts are made up.
+    `stand_in` says that this file is not the published game's, and which parts are made up. `doubts` says
+    where components that can be played with are not as the rulebook lists them; a report notes each.
     """
 
     form: type[Struct]
     path: str
     stand_in: str | None = None
+    doubts: Callable[[Any], Iterable[str]] | None = None
 
 
 class Notation(Struct, Generic[S], frozen=True):

@@ -31,6 +31,7 @@ GAME = Game(
         components.Components,
         os.path.join(os.path.dirname(__file__), "components.toml"),
         stand_in="The board and the numbers on the cards are stand-ins, not the published game's.",
+        doubts=components.doubts,
     ),
     moves=(Walk, Pop),
     initial=state.initial,

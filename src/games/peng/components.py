@@ -1,17 +1,27 @@
 """The cards and the board, as a components file gives them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import Annotated, NoReturn
 
 from msgspec import Meta, Struct
 
-from eventcore.game import MAX_CARD_VALUE, MAX_CARDS, MAX_SPACES, SetupError, name_fault, quote, words
+from eventcore.game import (
+    MAX_CARD_VALUE,
+    MAX_CARDS,
+    MAX_SPACES,
+    SetupError,
+    listing,
+    name_fault,
+    quote,
+    words,
+)
 
 POP_CARD = "pop"
 HAND_SIZE = 3
+PRINTED_COUNTS = {"route": 24, "pop": 8, "refill": 8}
 
 
 class Board(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
@@ -79,6 +89,17 @@ def check_components(components: Components, players: int) -> None:
     _check_cards(components.cards, players)
     _check_paths(components.board)
     _check_spaces(components.board)
+
+
+def doubts(components: Components) -> Iterator[str]:
+    counts = dict.fromkeys(PRINTED_COUNTS, 0)
+    for card, copies in components.cards.items():
+        counts["pop" if card == POP_CARD else "refill" if is_refill(card) else "route"] += copies
+    if counts != PRINTED_COUNTS:
+        here, printed = (
+            listing(f"{n} {kind}" for kind, n in each.items()) for each in (counts, PRINTED_COUNTS)
+        )
+        yield f"This deck has {here} cards, where the rulebook has {printed}."
 
 
 class _Links(Struct, frozen=True):
