@@ -11,8 +11,9 @@ from eventcore._log.entries import Entry, Ruling
 from eventcore._match import Match, log_of
 from eventcore._play.notation import fitting, meanings, write_move
 from eventcore._play.outcomes import outcomes_of
-from eventcore.game import Chance
-from eventcore.game._messages import fields_of, is_secret, outcome_of
+from eventcore.game import Chance, OrderedPiles
+from eventcore.game._defaults import piles_of
+from eventcore.game._messages import fields_of, is_secret, items_of, outcome_of
 from eventcore.game._unfollowed import follows_cards
 
 Cause = Literal["header", "move", "chance", "consequences", "ruling", "length", "missing"]
@@ -35,11 +36,14 @@ def cause_of(a: Match, ours: Entry, b: Match, theirs: Entry) -> Cause | None:
         return "move"
     if ours.as_noted or theirs.as_noted or not (_follows(a, ours) and _follows(b, theirs)):
         return None if _outcomes_agree(ours, theirs) else "chance"
-    return None if ours.events == theirs.events else _events_cause(ours.events, theirs.events)
+    in_order = isinstance(piles_of(log_of(a).context.initial), OrderedPiles)
+    return None if ours.events == theirs.events else _events_cause(ours.events, theirs.events, in_order)
 
 
 def _follows(match: Match, entry: Entry) -> bool:
-    return follows_cards(match.state) or follows_cards(log_of(match).at(entry.n).position.state)
+    return follows_cards(log_of(match).position.state) or follows_cards(
+        log_of(match).at(entry.n).position.state
+    )
 
 
 def _effect(ruling: Ruling) -> tuple[object, ...]:
@@ -82,22 +86,22 @@ def _text(match: Match, entry: Entry) -> str | None:
 def _outcomes_agree(a: Entry, b: Entry) -> bool:
     """For moves that were only written down, where an unseen draw may be left out."""
     ours, theirs = outcomes_of(a), outcomes_of(b)
-    for key in {(each.seat, each.secret) for each in (*ours, *theirs)}:
-        values = ([o.value for o in side if (o.seat, o.secret) == key] for side in (ours, theirs))
+    for key in {(each.seat, each.verb) for each in (*ours, *theirs)}:
+        values = ([o.value for o in side if (o.seat, o.verb) == key] for side in (ours, theirs))
         if not cards_agree(*zip(*zip_longest(*values), strict=True)):
             return False
     return True
 
 
-def _events_cause(a: Sequence[Any], b: Sequence[Any]) -> Cause | None:
+def _events_cause(a: Sequence[Any], b: Sequence[Any], in_order: bool) -> Cause | None:
     for ours, theirs in zip_longest(_runs(a), _runs(b), fillvalue=list[Any]()):
         if len(ours) != len(theirs) or _asked(ours[0]) != _asked(theirs[0]):
             return "consequences"
         if not isinstance(ours[0], Chance):
             if not all(map(_agree, ours, theirs)):
                 return "consequences"
-        elif is_secret(type(ours[0])) and fields_of(type(ours[0]))[1].kind == "card":
-            # Two note-takers need not list the cards of one draw in the same order.
+        elif not in_order and is_secret(type(ours[0])) and fields_of(type(ours[0]))[1].kind == "card":
+            # Two note-takers need not list the cards of one draw in the same order, unless cards have places.
             if not cards_agree([*map(outcome_of, ours)], [*map(outcome_of, theirs)]):
                 return "chance"
         elif not all(map(_agree, ours, theirs)):
@@ -120,7 +124,11 @@ def _agree(a: Any, b: Any) -> bool:
     kind: Any = type(a)
     for field in fields_of(kind):
         ours, theirs = getattr(a, field.name), getattr(b, field.name, None)
-        if ours != theirs and not (field.seen_by is not None and None in (ours, theirs)):
+        if ours == theirs or (field.seen_by is not None and None in (ours, theirs)):
+            continue
+        # Of a pile that was shown, one of the two may have noted only a part.
+        shown, cards = field.disclosed or field.seen_by is not None, (items_of(ours), items_of(theirs))
+        if not (shown and field.many and None in sum(cards, ()) and cards_agree(*cards)):
             return False
     return True
 

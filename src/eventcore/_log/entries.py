@@ -84,8 +84,8 @@ Claim = Shows | Check
 NO_CARD = ""
 
 
-class Outcome(_Part, frozen=True):
-    """A card or number that was written down for a seat: drawn in secret, or revealed.
+class Outcome(_Part, frozen=True, omit_defaults=True):
+    """A card or number that was written down for a seat: drawn in secret, seen in a `peek`, or revealed.
 
     Its value is None if it was not seen, and "" where the notes say that no card came.
     """
@@ -93,6 +93,12 @@ class Outcome(_Part, frozen=True):
     seat: Index
     secret: bool
     value: str | None
+    peek: bool = False
+
+    @property
+    def verb(self) -> Literal["draws", "sees", "reveals"]:
+        """How a record writes it."""
+        return "sees" if self.peek else "draws" if self.secret else "reveals"
 
 
 class Written(_Part, frozen=True):

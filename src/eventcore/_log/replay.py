@@ -7,14 +7,16 @@ from msgspec.structs import replace
 
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry, Shows
+from eventcore._log.facts import with_facts
 from eventcore._log.findings import Finding, invalid_log, unreadable
 from eventcore._log.fold import fold
 from eventcore._log.history import Log, Position
 from eventcore._log.kinds import check_form
 from eventcore._log.reader import NO_SET_UP, Broken, LogReader, read_context
 from eventcore._log.rulings import ruled
-from eventcore.game import NoSuchCard, Pile
 from eventcore.game._defaults import piles_of
+from eventcore.game._hands import hand_of, showing
+from eventcore.game._places import with_flat
 from eventcore.game._unfollowed import losing_track
 
 # What reducers raise when they are fed events that no play of their game could give.
@@ -143,6 +145,16 @@ def after_events(context: MatchContext, state: Any, entry: Entry) -> Any:
     return fold(context.variant.logged_plans[context.stream is None], state, entry.events)[0]
 
 
+def after_entry(context: MatchContext, state: Any, entry: Entry) -> Any:
+    """The state after an entry that is in force, in a log that does not halt."""
+    if (ruling := entry.ruling) and ruling.seat is not None and ruling.facts:
+        state = with_facts(context.game, state, ruling.seat, ruling.facts)
+    state = after_events(context, state, entry)
+    for claim in entry.claims:
+        state = shown(state, claim) if isinstance(claim, Shows) else state
+    return state
+
+
 def _events_fit(log: Log, n: int) -> bool:
     """If so, what halts the game at entry `n` is a fault at the table, such as a false `shows`."""
     try:
@@ -158,7 +170,5 @@ def halted(position: Position, n: int) -> Position:
 
 def shown(state: Any, claim: Shows) -> Any:
     """The state once those cards were seen in that hand. Raises NoSuchCard."""
-    cards, hand = piles_of(state), Pile("hand", claim.seat)
-    if cards is None or hand not in cards:
-        raise NoSuchCard(hand, claim.cards[0] if claim.cards else None)
-    return replace(state, cards=cards.show(hand, claim.cards))
+    hand = hand_of(piles_of(state), claim.seat)
+    return with_flat(state, lambda flat: showing(flat, hand, claim.cards)) if hand else state

@@ -13,6 +13,7 @@ from eventcore._log.header import Stated
 from eventcore._log.variant import Variant
 from eventcore.game import Pile, Piles, Terms
 from eventcore.game._defaults import piles_of
+from eventcore.game._places import has_order, refilled
 from eventcore.game._unfollowed import losing_track
 
 # As a caller gives it: lines such as "Red space 14", or each name's facts and each common pile's cards.
@@ -51,7 +52,9 @@ def read_stated(variant: Variant, terms: Terms, typed: Words) -> Stated:
         # A pile's first word is enough: "discard" for the "discard pile".
         spellings = {name: name for name in own} | {name.split()[0]: name for name in own}
         if found := leading_fact(spellings, rest):
-            return Stated(seat=seat, fact=spellings[found[0]], value=_cards(terms, found[1]))
+            name, cards = spellings[found[0]], _cards(terms, found[1])
+            in_order = has_order(piles_of(variant.initial), Pile(name, seat))
+            return Stated(seat=seat, fact=name, value=cards if in_order else tuple(sorted(cards)))
         if seat is None:
             break
         facts = settable(variant, seat)
@@ -73,7 +76,7 @@ def _cards(terms: Terms, typed: Words) -> tuple[str, ...]:
         if not terms.find("card", (word,)) and rest and terms.find("card", (word, rest[-1])):
             word += rest.pop()
         cards.append(terms.name("card", (word,)))
-    return tuple(sorted(cards))
+    return tuple(cards)
 
 
 def with_every_pile(variant: Variant, terms: Terms, stated: Sequence[Stated]) -> list[Stated]:
@@ -106,12 +109,12 @@ def _arranged_state(variant: Variant, terms: Terms, stated: Sequence[Stated]) ->
     if not stated or len({(each.fact, each.seat) for each in stated}) < len(stated):
         raise SetupError("A position gives each fact and pile once, and at least one.")
     facts: dict[int, dict[str, Any]] = {}
-    contents: dict[Pile, Counter[str]] = {}
+    contents: dict[Pile, Sequence[str]] = {}
     try:
         for each in stated:
             if isinstance(each.value, tuple) and (each.fact, each.seat) in piles:
                 variant.check_name("card", each.value)
-                contents[piles[each.fact, each.seat]] = Counter(each.value)
+                contents[piles[each.fact, each.seat]] = each.value
             elif each.seat is None:
                 raise UnreadableMove(f"There is no pile {quote(each.fact)}.")
             else:
@@ -122,10 +125,22 @@ def _arranged_state(variant: Variant, terms: Terms, stated: Sequence[Stated]) ->
     for seat, own in facts.items():
         state = with_facts(variant.game, state, seat, own)
     if contents:
-        state = replace(state, cards=_arranged(state.cards, contents, terms.names))
+        state = replace(state, cards=_with_contents(state.cards, contents, terms.names))
     if cause := why_unplayable(variant.game, variant.initial, state):
         raise SetupError(cause)
     return state
+
+
+def _with_contents(cards: Piles, contents: Mapping[Pile, Sequence[str]], names: tuple[str, ...]) -> Piles:
+    """Cards that have places keep the order in which they are given, or else the one that they had."""
+    before = {pile: [*map(str, cards[pile])] for pile in cards}
+    counts = {pile: Counter(held) for pile, held in contents.items()}
+    moved = _arranged(Piles.of(before, kinds=cards.kinds), counts, names)
+    after = {
+        pile: held if sorted(held) == [*moved[pile]] else [*map(str, moved[pile])]
+        for pile, held in {**before, **contents}.items()
+    }
+    return refilled(cards, after)
 
 
 def _arranged(cards: Piles, contents: Mapping[Pile, Counter[str]], names: tuple[str, ...]) -> Piles:

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from eventcore._base.errors import UnreadableMove
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import AsNoted, Entry, Written, seal
+from eventcore._log.entries import AsNoted, Entry, Outcome, Written, seal
 from eventcore._log.header import Viewer
 from eventcore._log.history import PAGE, Log
 from eventcore._log.replay import replay
-from eventcore.game._messages import Field, fields_of
+from eventcore.game._messages import Field, fields_of, is_seen_by
 
 Text = TypeVar("Text", Written, AsNoted)
 
@@ -60,7 +60,7 @@ def hides_move(entry: Entry, viewer: Viewer) -> bool:
     kind: Any = type(move)
     if move is None or viewer == entry.seat:
         return False
-    return any(viewer not in witnesses(move, field) for field in _secrets(kind))
+    return any(not is_seen_by(viewer, move, field) for field in _secrets(kind))
 
 
 def check_viewer(context: MatchContext, entry: Entry) -> None:
@@ -75,7 +75,7 @@ def check_viewer(context: MatchContext, entry: Entry) -> None:
     for message in (entry.move, *entry.events) if context.header.holds_receipts else ():
         kind: Any = type(message)
         for field in () if message is None else _secrets(kind):
-            sees = viewer in witnesses(message, field) or (message is entry.move and viewer == entry.seat)
+            sees = is_seen_by(viewer, message, field) or (message is entry.move and viewer == entry.seat)
             if sees and getattr(message, field.name) is None:
                 raise UnreadableMove("The entry is not of this view: it lacks what the viewer saw.")
 
@@ -84,15 +84,9 @@ def blank_message(message: Any, viewer: Viewer, mover: int | None = None) -> Any
     if viewer != mover:
         kind: Any = type(message)
         for field in _secrets(kind):
-            if viewer not in witnesses(message, field):
+            if not is_seen_by(viewer, message, field):
                 message = replace(message, **{field.name: None})
     return message
-
-
-def witnesses(message: Struct, field: Field) -> list[int]:
-    """The seats that a secret field names as seeing it."""
-    seats = [getattr(message, name) for name in field.seen_by or ()]
-    return [seat for named in seats for seat in (named if isinstance(named, tuple) else (named,))]
 
 
 @cache
@@ -104,9 +98,19 @@ def _blank_written(context: MatchContext, written: Text, viewer: Viewer, mover: 
     # Text cannot be blanked field by field, so in a game with secret moves only the mover sees it.
     hidden = viewer != mover and any(map(_secrets, context.game.moves))
     outcomes = (
-        replace(o, value=None) if o.secret and o.value and o.seat != viewer else o for o in written.outcomes
+        replace(o, value=None) if o.value and not _saw(context, viewer, o) else o for o in written.outcomes
     )
     return replace(written, move=None if hidden else written.move, outcomes=tuple(outcomes))
+
+
+def _saw(context: MatchContext, viewer: Viewer, outcome: Outcome) -> bool:
+    """A written draw does not say which event it was, so it is shown only if none of them would hide it."""
+    if not outcome.secret or not isinstance(viewer, int):
+        return not outcome.secret
+    faces_out = [bool(field.hidden_from) for kind in context.variant.chances for field in _secrets(kind)]
+    if outcome.peek or not any(faces_out):
+        return viewer == outcome.seat
+    return viewer != outcome.seat and all(faces_out)
 
 
 def _extended(view: Log, log: Log, viewer: Viewer) -> Log:

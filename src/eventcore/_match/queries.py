@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from eventcore._base.errors import UsageError
 from eventcore._base.text import quote
 from eventcore._log.context import MatchContext
+from eventcore._log.disclosures import narrowed_state
 from eventcore._log.entries import Entry
 from eventcore._log.history import Log
 from eventcore._log.start import as_mapping
@@ -110,6 +111,14 @@ class MatchQueries(Generic[S]):
 
     @property
     def state(self) -> S:
+        """Where cards are unseen, their `candidates` are narrowed by what the moves have disclosed."""
+        narrows = self._context.stream is None and self._context.game.discloses
+        state: S = narrowed_state(self._log) if narrows else self._tip.position.state
+        return state
+
+    @property
+    def _counted(self) -> S:
+        """The state as the judge has it, which costs nothing to get."""
         state: S = self._tip.position.state
         return state
 
@@ -131,7 +140,7 @@ class MatchQueries(Generic[S]):
     def winners(self) -> tuple[str, ...]:
         seats = self._tip.position.ending
         if seats is None:
-            seats = self.game.winners(self.state) if self.over else ()
+            seats = self.game.winners(self._counted) if self.over else ()
         return tuple([self.names[seat] for seat in seats])
 
     @property
@@ -140,12 +149,12 @@ class MatchQueries(Generic[S]):
         scoring = self.game.scoring
         if scoring is None or not self.over or self._tip.position.ending is not None:
             return {}
-        return {name: scoring.score(self.state, seat) for seat, name in enumerate(self.names)}
+        return {name: scoring.score(self._counted, seat) for seat, name in enumerate(self.names)}
 
     @property
     def sides(self) -> tuple[tuple[str, ...], ...]:
         """Who wins, loses and scores together. A seat without a partner is a side of its own."""
-        sides = dict.fromkeys(self.game.side(self.state, seat) for seat in range(len(self.names)))
+        sides = dict.fromkeys(self.game.side(self._counted, seat) for seat in range(len(self.names)))
         return tuple(tuple(self.names[seat] for seat in side) for side in sides)
 
     @property
@@ -156,7 +165,7 @@ class MatchQueries(Generic[S]):
     def standings(self) -> dict[str, dict[str, Fact]]:
         """Each seat's facts by name. An unseen card is None."""
         variant = self._context.variant
-        return {name: dict(variant.standings(self.state, seat)) for seat, name in enumerate(self.names)}
+        return {name: dict(variant.standings(self._counted, seat)) for seat, name in enumerate(self.names)}
 
     def picture(self, *, names: Mapping[str, str] | None = None) -> str:
         """The board as text. It is empty for a game that draws none. `names` is as for `narrate`."""
@@ -182,9 +191,11 @@ class MatchQueries(Generic[S]):
     def legal_moves(self, player: str | None = None) -> list[Move]:
         """The moves of the player whose turn it is, or of another, in a fixed order.
 
-        For a hand that this match has not seen, these are all the moves that counting leaves possible.
+        For a hand that this match has not seen, these are the moves that counting and disclosures leave open.
         """
         legal_moves, state, to_move = self._context.game.legal_moves, self._tip.position.state, self._to_move
+        if self._context.stream is None and (player or self.turn) != self.viewer:
+            state = self.state
         if player is not None and (seat := self._context.seat_of(player)) not in to_move[:1]:
             return [*legal_moves(state, seat)] if seat in to_move else []
         self._offered = legal_moves(state, to_move[0]) if to_move else ()
@@ -196,7 +207,7 @@ class MatchQueries(Generic[S]):
 
     def parse_move(self, player: str, text: str) -> Move:
         """The move that the notation means now, legal or not. Raises UnreadableMove."""
-        return read_move(self._context, self.state, self._context.seat_of(player), text)
+        return read_move(self._context, self._counted, self._context.seat_of(player), text)
 
     def check(self, player: str, move: GivenMove) -> Refusal | None:
         """Why the move is illegal, or None. Raises UnreadableMove for what is no move at all."""

@@ -43,7 +43,7 @@ def play_as_noted(
     taken = [
         each
         for each in trial.unused
-        if each.outcome.secret and (each.outcome.value == NO_CARD or not follows_cards(trial.state))
+        if each.outcome.verb == "draws" and (each.outcome.value == NO_CARD or not follows_cards(trial.state))
     ]
     kept = follows_cards(state) and not misdraw
     trial.unused = list(filterfalse(set(taken).__contains__, trial.unused))
@@ -65,7 +65,9 @@ def _misdraw(context: MatchContext, trial: Trial) -> Misdraw | None:
     )
     # A draw by a seat that has none to make is more likely a line in the wrong place, so it is no accusation.
     surplus = [
-        p for p in trial.unused if p.outcome.secret and p.outcome.value != NO_CARD and due[p.outcome.seat]
+        p
+        for p in trial.unused
+        if p.outcome.verb == "draws" and p.outcome.value != NO_CARD and due[p.outcome.seat]
     ]
     if not surplus:
         return None

@@ -1,5 +1,6 @@
 """Tells entries and events in words."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
@@ -10,7 +11,7 @@ from eventcore._log.context import MatchContext
 from eventcore._log.entries import Claim, Entry, Outcome, Ruling, Shows
 from eventcore._play.notation import write_move
 from eventcore._play.outcomes import spelt_outcome
-from eventcore.game import Chance, Event
+from eventcore.game import Chance, Event, Move
 from eventcore.game._messages import fields_of, tag_of
 
 _RULINGS = {
@@ -50,10 +51,25 @@ def narrate(context: MatchContext, entry: Entry) -> str:
         if entry.seat is not None and entry.leaves:
             clauses.insert(0, f"{context.names[entry.seat]} leaves the game")
         elif entry.seat is not None and not (told and told[0][0] == entry.seat):
-            clauses.insert(0, f"{context.names[entry.seat]} plays {write_move(context, entry.move)}")  # type: ignore[arg-type]
+            clauses.insert(0, f"{context.names[entry.seat]} {_move(context, entry.move)}")  # type: ignore[arg-type]
         sentence = "; ".join(clauses) + "." if clauses else "The game is set up."
     claims = (_claim(context, claim) for claim in entry.claims)
     return visible(" ".join((sentence, *_proxy(context, entry), *_as_noted(context, entry), *claims)))
+
+
+def _move(context: MatchContext, move: Move) -> str:
+    """A move that is written with its tag first has that for its verb: "plays d8", "passes", "bids 3"."""
+    text = write_move(context, move)
+    verb, space, rest = text.partition(" ")
+    if verb.isalpha() and verb in ("play", tag_of(type(move)).partition(" ")[0]):
+        return f"{_third_person(verb)}{space}{rest}"
+    return f"plays {text}"
+
+
+def _third_person(verb: str) -> str:
+    if re.search("[^aeiou]y$", verb):
+        return f"{verb[:-1]}ies"
+    return f"{verb}es" if verb.endswith(("s", "x", "z", "ch", "sh", "o")) else f"{verb}s"
 
 
 def _proxy(context: MatchContext, entry: Entry) -> Iterator[str]:
@@ -74,8 +90,8 @@ def _as_noted(context: MatchContext, entry: Entry) -> Iterator[str]:
 def outcome_lines(names: Sequence[str], outcomes: Iterable[Outcome]) -> list[str]:
     """The outcomes as a record writes them, such as "Red draws 3 5"."""
     return [
-        f"{names[seat]} {'draws' if secret else 'reveals'} {' '.join(map(spelt_outcome, group))}"
-        for (seat, secret), group in groupby(outcomes, key=lambda each: (each.seat, each.secret))
+        f"{names[seat]} {verb} {' '.join(map(spelt_outcome, group))}"
+        for (seat, verb), group in groupby(outcomes, key=lambda each: (each.seat, each.verb))
     ]
 
 

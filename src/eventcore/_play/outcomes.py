@@ -16,9 +16,10 @@ from eventcore._base.text import is_number, quote, spell
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD, Entry, Outcome
 from eventcore._play.drivers import run_guided, steps_of
-from eventcore._play.showing import completed, items_of
+from eventcore._play.showing import completed, peeker, shows_cards
 from eventcore.game import Chance, Draw, Event, Move, NoSuchCard, Roll
-from eventcore.game._messages import Field, fields_of, is_secret, outcome_of
+from eventcore.game._messages import Field, fields_of, is_secret, items_of, outcome_of
+from eventcore.game._places import drawn_from
 
 # The seat of an outcome that answers whichever call for chance comes next.
 ANY_SEAT = -1
@@ -104,76 +105,100 @@ def run_with_outcomes(
     either_verb: bool = False,
 ) -> Trial:
     """Runs a move or the set-up once. With `either_verb`, a written draw also answers for a reveal."""
-    queues: dict[tuple[int, bool], deque[Placed]] = defaultdict(deque)
-    for placed in outcomes:
-        queues[placed.outcome.seat, placed.outcome.secret].append(placed)
-    trial = Trial(state, [], [], [])
-    contradicted: dict[Placed, str] = {}
-
-    def disclose(state: Any, event: Event, field: Field) -> Event:
-        """A secret that comes into the open is written as a reveal. That may be left out if it is known."""
-        who, known = getattr(event, "seat", seat or 0), getattr(event, field.name)
-        queue = queues[who, either_verb] or queues[ANY_SEAT, True]
-        written = [*takewhile(bool, (each.outcome.value for each in queue))]
-        value, taken = completed(context, state, event, field, written)
-        if field.kind == "card" and taken < min(len(written), len(items_of(known))):
-            contradicted[queue[taken]] = _not_shown(queue[taken].outcome)
-        line = max((queue.popleft().line for _ in range(taken)), default=None)
-        if line:
-            trial.shown_at[len(trial.events)] = line
-        with suppress(UnreadableMove):
-            if value is not None:
-                filled = replace(event, **{field.name: value})
-                return event if value == known else context.variant.well_formed(filled, blanks=True)
-        advice = f"Write it as '{context.terms.label(who)} reveals {field.name.upper()}'."
-        raise Miss("The rules disclose a secret here.", line, impossible=False, advice=advice)
-
-    def guide(state: Any, step: Event | Draw | Roll) -> Event | None:
-        if isinstance(step, Event):
-            for each in fields_of(type(step)):
-                step = disclose(state, step, each) if each.disclosed else step
-            return step
-        secret = is_secret(step.event)
-        queue = queues[step.seat, secret or either_verb] or queues[ANY_SEAT, True]
-        if queue and queue[0].outcome.value == NO_CARD and isinstance(step, Draw):
-            trial.skipped.append(placed := queue.popleft())
-            if state.cards.followed:
-                raise Miss(
-                    f"A card is left in {step.pile.describe(context.names)}.",
-                    placed.line,
-                    impossible=not secret,
-                )
-            return None
-        value, line = _next(queue)
-        if value is None and not secret:
-            miss = _missing(context, step, outcomes, line)
-            miss.asked, miss.state = step, state
-            raise miss
-        known = int(value) if value and isinstance(step, Roll) and is_number(value) else value
-        if cause := why_impossible(context, state, step, known):
-            raise Miss(cause, line, impossible=True)
-        trial.lines.append(line)
-        return step.event(step.seat, known)  # type: ignore[call-arg]
-
+    notes = _Notes(context, state, seat, move, outcomes, either_verb=either_verb)
+    trial = notes.trial
     try:
         steps = steps_of(context, state, seat, move)
-        trial.state = run_guided(context.variant.reducers, steps, state, guide, trial.events)
+        trial.state = run_guided(context.variant.reducers, steps, state, notes.guide, trial.events)
     except NoSuchCard as error:
         trial.miss = Miss(
             no_such_card(context, error), trial.shown_at.get(len(trial.events)), impossible=True
         )
     except Miss as miss:
         trial.miss = miss
-    trial.unused = sorted((placed for queue in queues.values() for placed in queue), key=lambda p: p.line)
-    wrong = next((each for each in trial.unused if each in contradicted), None)
+    trial.unused = sorted((each for queue in notes.queues.values() for each in queue), key=lambda p: p.line)
+    wrong = next(filter(notes.contradicted.__contains__, trial.unused), None)
     if wrong and not (trial.miss and trial.miss.impossible):
-        trial.miss = Miss(contradicted[wrong], wrong.line, impossible=True)
+        # This does not name the right card, which may be a secret still.
+        cause = f"By the cards that were seen earlier, {quote(wrong.outcome.value)} cannot be shown here."
+        trial.miss = Miss(cause, wrong.line, impossible=True)
     return trial
 
 
-def _not_shown(written: Outcome) -> str:
-    """It does not name the right card, which may be a secret still."""
-    return f"The cards that were seen earlier leave no {quote(written.value)} to be shown here."
+class _Notes:
+    """Answers the steps of one move from its outcomes, which wait in a queue for each seat and verb."""
+
+    def __init__(
+        self,
+        context: MatchContext,
+        state: Any,
+        seat: int | None,
+        move: Move | None,
+        outcomes: Sequence[Placed],
+        *,
+        either_verb: bool,
+    ) -> None:
+        self._context, self._seat, self._move = context, seat, move
+        self._outcomes, self._either_verb = outcomes, either_verb
+        self.trial = Trial(state, [], [], [])
+        self.contradicted: list[Placed] = []
+        """Outcomes that are not the card which was shown. Each is false, unless a later step takes it."""
+        self.queues: dict[tuple[int, str], deque[Placed]] = defaultdict(deque)
+        for placed in outcomes:
+            self.queues[placed.outcome.seat, placed.outcome.verb].append(placed)
+
+    def guide(self, state: Any, step: Event | Draw | Roll) -> Event | None:
+        if not isinstance(step, Event):
+            return self._chance(state, step)
+        for field in fields_of(type(step)):
+            if field.disclosed:
+                step = self._show(state, step, field, getattr(step, "seat", self._seat or 0), "reveals")
+            # Where outcomes have no verb, they are for a peek only if the game says that it is one.
+            elif field.seen_by is not None and (not self._either_verb or shows_cards(self._context, step)):
+                who = peeker(step, field, self._seat, self._move)
+                step = step if who is None else self._show(state, step, field, who, "sees")
+        return step
+
+    def _queue(self, who: int, verb: str) -> deque[Placed]:
+        return self.queues[who, "draws" if self._either_verb else verb] or self.queues[ANY_SEAT, "draws"]
+
+    def _show(self, state: Any, event: Event, field: Field, who: int, verb: str) -> Event:
+        """The event with what was written of its secret. Only a reveal that is not known must be written."""
+        queue, known = self._queue(who, verb), getattr(event, field.name)
+        ends = (NO_CARD, None) if field.disclosed else (NO_CARD,)
+        written = [*takewhile(lambda value: value not in ends, (each.outcome.value for each in queue))]
+        value, taken = completed(self._context, state, event, field, written)
+        if field.kind == "card" and taken < min(len(written), len(items_of(known))):
+            self.contradicted.append(queue[taken])
+        if line := max((queue.popleft().line for _ in range(taken)), default=None):
+            self.trial.shown_at[len(self.trial.events)] = line
+        if value == known and not (known is None and field.disclosed):
+            return event
+        with suppress(UnreadableMove):
+            if value is not None:
+                return self._context.variant.well_formed(replace(event, **{field.name: value}), blanks=True)
+        advice = f"Write it as '{self._context.terms.label(who)} {verb} {field.name.upper()}'."
+        raise Miss("The rules disclose a secret here.", line, impossible=False, advice=advice)
+
+    def _chance(self, state: Any, step: Draw | Roll) -> Event | None:
+        context, secret = self._context, is_secret(step.event)
+        queue = self._queue(step.seat, "draws" if secret else "reveals")
+        if queue and queue[0].outcome.value == NO_CARD and isinstance(step, Draw):
+            self.trial.skipped.append(placed := queue.popleft())
+            if state.cards.followed:
+                cause = f"A card is left in {step.pile.describe(context.names)}."
+                raise Miss(cause, placed.line, impossible=not secret)
+            return None
+        value, line = _next(queue)
+        if value is None and not secret:
+            miss = _missing(context, step, self._outcomes, line)
+            miss.asked, miss.state = step, state
+            raise miss
+        known = int(value) if value and isinstance(step, Roll) and is_number(value) else value
+        if why := why_impossible(context, state, step, known):
+            raise Miss(why, line, impossible=True)
+        self.trial.lines.append(line)
+        return step.event(step.seat, known)  # type: ignore[call-arg]
 
 
 def _next(queue: deque[Placed]) -> tuple[str | None, int | None]:
@@ -183,14 +208,14 @@ def _next(queue: deque[Placed]) -> tuple[str | None, int | None]:
 
 def _missing(context: MatchContext, step: Draw | Roll, outcomes: Sequence[Placed], line: int | None) -> Miss:
     name, what = context.terms.label(step.seat), "card" if isinstance(step, Draw) else "number"
-    verbs = {"draws" if p.outcome.secret else "reveals" for p in outcomes if p.outcome.seat == step.seat}
+    verbs = {p.outcome.verb for p in outcomes if p.outcome.seat == step.seat}
     which, slip = "one more" if "reveals" in verbs else "a", ", not with 'draws'" * (verbs == {"draws"})
     advice = f"Write it as '{name} reveals {what.upper()}'{slip}."
     return Miss(f"The rules reveal {which} {what} for {name} here.", line, impossible=False, advice=advice)
 
 
 def outcomes_of(entry: Entry) -> list[Outcome]:
-    """What a record writes down for an entry: the outcomes of chance, and the secrets that it discloses."""
+    """What a record writes down for an entry: the outcomes of chance, and the secrets that it shows."""
     if noted := entry.as_noted or entry.written:
         return list(noted.outcomes)
     outcomes = []
@@ -202,11 +227,20 @@ def outcomes_of(entry: Entry) -> list[Outcome]:
             )
         kind: Any = type(event)
         for field in fields_of(kind):
-            if field.disclosed:
-                who, values = getattr(event, "seat", entry.seat or 0), items_of(getattr(event, field.name))
+            values = items_of(getattr(event, field.name))
+            if (who := peeker(event, field, entry.seat, entry.move)) is not None:
+                outcomes += [Outcome(who, True, _as_written(each), peek=True) for each in values]
+            elif field.disclosed:
+                who = getattr(event, "seat", entry.seat or 0)
                 known = takewhile(lambda each: type(each) in (int, str), values)
                 outcomes += [Outcome(who, False, str(each)) for each in known]
-    return outcomes
+    # A peek that the writer did not share is worth a line only to keep the place of one that they did.
+    shared = {each.seat for each in outcomes if each.peek and each.value}
+    return [each for each in outcomes if not each.peek or each.seat in shared]
+
+
+def _as_written(value: object) -> str | None:
+    return value if isinstance(value, str) else str(value) if is_number(str(value)) else None
 
 
 def why_impossible(context: MatchContext, state: Any, step: Draw | Roll, value: object) -> str | None:
@@ -216,18 +250,19 @@ def why_impossible(context: MatchContext, state: Any, step: Draw | Roll, value: 
     if isinstance(step, Roll):
         fits = isinstance(value, int) and 1 <= value <= step.sides
         return None if fits else f"The die shows 1 to {step.sides}, and never {quote(value)}."
-    if value in context.variant.names["card"] and state.cards.may_hold(step.pile, value):
+    pile = drawn_from(state.cards, step.pile)
+    if value in context.variant.names["card"] and state.cards.may_hold(pile, value):
         return None
-    return no_such_card(context, NoSuchCard(step.pile, str(value)))
+    return no_such_card(context, NoSuchCard(pile, str(value)))
 
 
 def no_such_card(context: MatchContext, error: NoSuchCard) -> str:
     card = "card" if error.card is None else quote(error.card)
-    return f"No {card} can be left in {error.pile.describe(context.names)}."
+    return f"No {card} can be {'at' if error.pile.place else 'left in'} {error.pile.describe(context.names)}."
 
 
 def not_called_for(context: MatchContext, outcome: Outcome) -> str:
-    what = f"{'draw' if outcome.secret else 'reveal'} {quote(spelt_outcome(outcome))}"
+    what = f"{outcome.verb.removesuffix('s')} {quote(spelt_outcome(outcome))}"
     who = "anybody" if outcome.seat == ANY_SEAT else context.names[outcome.seat]
     return f"The rules do not call for {who} to {what} here."
 

@@ -25,6 +25,7 @@ _FILLERS = {*CONNECTIVES, "i", "i'll", "will", "just", "has", "also"}
 _VERBS = {
     "draws": r"draws?|drew|drawn|(?:is|was|gets|got) dealt|pick(?:s|ed)? up",
     "reveals": r"reveal(?:s|ed)?|flip(?:s|ped)?(?: up| over)?|turn(?:s|ed)? (?:up|over)",
+    "sees": r"sees?|saw|seen|(?:peek|look)(?:s|ed)? at",
     "shows": r"show(?:s|ed|n)?",
 }
 _TOLD = re.compile("|".join(rf"(?P<{verb}>{pattern})(?: |$)" for verb, pattern in _VERBS.items()))

@@ -52,15 +52,20 @@ class Statements:
     def __init__(self, context: MatchContext) -> None:
         self._context = context
         self._terms = context.terms
-        told = [fields_of(chance)[1] for chance in context.variant.chances]
-        told += [field for event in context.game.events for field in fields_of(event) if field.disclosed]
+        events, chances = context.game.events, context.variant.chances
+        peeks = [
+            f for event in events if event not in chances for f in fields_of(event) if f.seen_by is not None
+        ]
+        told = [fields_of(chance)[1] for chance in chances] + peeks
+        told += [field for event in events for field in fields_of(event) if field.disclosed]
+        self._outcome_verbs = {"draws", "reveals", *(["sees"] if peeks else [])}
         self._takes_numbers = any(int in field.types for field in told)
         self._moves = Memo(self._is_notation, _REMEMBERED)
 
     def of(self, text: str) -> list[Statement]:
         """The statements of a line. In a row, cells with `NAME draws …` or `reveals …` may follow."""
         typed = words(text)
-        if "ruling" in typed[:2] or {"draws", "reveals"}.isdisjoint(typed):
+        if "ruling" in typed[:2] or self._outcome_verbs.isdisjoint(typed):
             return [self._one(text)] if typed else []
         parts: list[list[str]] = [[]]
         for cell in cells(text):
@@ -90,7 +95,15 @@ class Statements:
         return not isinstance(said, Played) or said.text is None or self.is_move(0, said.text)
 
     def _starts_outcomes(self, typed: Words) -> bool:
-        return any(len(rest) > 1 and rest[0] in ("draws", "reveals") for _, rest in self._terms.splits(typed))
+        return any(
+            len(rest) > 1 and self._are_outcomes(seat, rest) for seat, rest in self._terms.splits(typed)
+        )
+
+    def _are_outcomes(self, seat: int, rest: Words) -> bool:
+        """In a game that has a move "sees", that comes first."""
+        return rest[0] in self._outcome_verbs and not (
+            rest[0] == "sees" and self.is_move(seat, " ".join(rest))
+        )
 
     def _one(self, text: str) -> Statement:
         numbered = _NUMBERED.match(text)
@@ -164,8 +177,8 @@ class Statements:
             if not self._terms.knows("card"):
                 raise UnreadableMove(f"{self._context.game.title} has no cards to show.")
             return Shows(seat, tuple(map(str, self._values(values, unseen=False))))
-        if verb in ("draws", "reveals"):
-            secret = verb == "draws"
+        if values and self._are_outcomes(seat, rest):
+            secret = verb != "reveals"
             no_card = (
                 values[-1] == "none" and self._terms.knows("card") and not self._terms.find("card", ("none",))
             )
@@ -174,7 +187,7 @@ class Statements:
                 if no_card
                 else self._values(values, unseen=secret)
             )
-            return tuple(Outcome(seat, secret, value) for value in cards)
+            return tuple(Outcome(seat, secret, value, peek=verb == "sees") for value in cards)
         if seat >= self._context.variant.players:
             if rest in LEAVING:
                 raise UnreadableMove(f"{name} is played by the game itself, and never leaves.")

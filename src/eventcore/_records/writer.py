@@ -197,7 +197,9 @@ class _Writer:
         risky = (
             any(other[:1] == own[:1] for other in others)
             or own[0].lstrip("(")[:1].isdigit()
-            or not {*KEYWORDS, *KEYS, "by", "and"}.isdisjoint([*own, *re.findall(r"\w+", name.lower())])
+            or not {*KEYWORDS, *KEYS, "by", "and", "sees"}.isdisjoint(
+                [*own, *re.findall(r"\w+", name.lower())]
+            )
             or name != name.strip()
             or any(c in name for c in SEPARATORS + DIRECTION_MARKS + '"{|>')
         )

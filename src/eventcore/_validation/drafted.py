@@ -51,6 +51,7 @@ def add_draft(referee: Referee, draft: DraftEntry, hint: Hint | None = None) -> 
         events=(),
         claims=claims,
         time=draft.time,
+        by=draft.by,
     )
     played = _UNPLAYED if draft.ruling else play_draft(referee, draft, hint)
     origin = played.origin

@@ -64,8 +64,12 @@ class Referee:
     After a line that is unreadable or tampered with, it is `stopped` for good.
     """
 
-    def __init__(self, log: Log, *, any_stand: bool = False) -> None:
-        """With `any_stand`, a `stand` needs no fault: it was ruled under other options."""
+    def __init__(self, log: Log, *, any_stand: bool = False, alternatives: bool = True) -> None:
+        """With `any_stand`, a `stand` needs no fault: it was ruled under other options.
+
+        Without `alternatives`, findings do not list the moves that were allowed instead, which saves time.
+        """
+        self._alternatives = alternatives
         self.log = log
         self.context = log.context
         self.findings: list[Finding] = []
@@ -188,7 +192,7 @@ class Referee:
             refusal.rule,
             refusal.message,
             player=context.names[seat],
-            allowed=allowed_instead(context, self.log.position, seat, refusal),
+            allowed=allowed_instead(context, self.log.position, seat, refusal) if self._alternatives else (),
             can_stand=stands,
             because=refusal.because and refusal.because.id,
         )

@@ -16,6 +16,8 @@ from eventcore.game import Game, Move
 # How many moves a playout lasts at most, where progress can stand for the outcome and where it cannot.
 _HORIZON = 10
 _LONGEST = 400
+# Where all are partners, random moves only wreck what was gained. A playout is then so many tries of a move.
+_TRIES = 10
 
 
 def search_bot(*, playouts: int = 50) -> Bot:
@@ -43,26 +45,29 @@ class _Search:
         game, seat, seats = view.game, view.players.index(mover), len(view.names)
         another_world = worlds_of(view.view(mover), rng)
         totals, budget = dict.fromkeys(moves, 0.0), self.playouts
+        horizon = _HORIZON if game.progress and not game.scoring else _LONGEST
+        if game.progress and 1 < seats == len(game.side(view.state, seat)):
+            horizon, budget = 1, budget * _TRIES
         while 1 < len(moves) <= budget:
             for _ in range(max(1, budget // ceil(log2(len(moves))) // len(moves))):
                 # Every move meets the same world and the same luck, so what differs is down to the move.
                 world, luck = another_world(), rng.getrandbits(64)
                 for move in moves:
-                    end = _playout(game, world, seat, move, Random(luck))
+                    end = _playout(game, world, seat, move, horizon, Random(luck))
                     totals[move] += _worth(game, end, seat, seats)
                 budget -= len(moves)
             moves = sorted(moves, key=totals.__getitem__, reverse=True)[: ceil(len(moves) / 2)]
         return moves[0]
 
 
-def _playout(game: Game[Any], state: Any, seat: int, move: Move, rng: Random) -> Any:
+def _playout(game: Game[Any], state: Any, seat: int, move: Move, horizon: int, rng: Random) -> Any:
     """The state after that move, and random ones from there to the horizon."""
     reducers = game.evolve.table
 
     def guide(state: Any, step: Any) -> Any:
         return step if type(step) in reducers else chance(state, step, rng)
 
-    for _ in range(_HORIZON if game.progress and not game.scoring else _LONGEST):
+    for _ in range(horizon):
         state = run_guided(reducers, game.decide(state, seat, move), state, guide, [])
         if not (to_move := game.to_move(state)):
             break

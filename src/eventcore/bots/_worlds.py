@@ -10,14 +10,15 @@ from msgspec.structs import replace
 
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry
-from eventcore._log.facts import with_facts
 from eventcore._log.fold import fold
-from eventcore._log.replay import after_events
+from eventcore._log.replay import after_entry
 from eventcore._match import Match, log_of
 from eventcore._play.drivers import run_guided, steps_of
 from eventcore.game import Draw, Event, Move, Roll
 from eventcore.game._defaults import piles_of
 from eventcore.game._messages import fields_of
+from eventcore.game._narrowed import dealt
+from eventcore.game._places import drawn_from, with_flat
 
 M = TypeVar("M", bound=Move | Event)
 
@@ -29,19 +30,25 @@ class _Parted(Exception):
 def worlds_of(view: Match, rng: Random) -> Callable[[], Any]:
     """A function that gives another such state on each call.
 
-    Unseen cards are dealt at random among the piles that can hold them. Any other secret, such as a
-    sealed bid or a hidden die, is guessed by playing its entry again with a random legal value.
+    Unseen cards are dealt at random among the piles that can hold them, by counting and by what moves have
+    disclosed. Any other secret, such as a sealed bid or a hidden die, is guessed by playing its entry again
+    with a random legal value.
     """
     context = log_of(view).context
+    counted, narrowed = log_of(view).position.state, view.state
     state, entries = (
-        _since_open_secrets(view, rng) if any(map(_secrets, context.game.events)) else (view.state, [])
+        _since_open_secrets(view, rng) if any(map(_secrets, context.game.events)) else (counted, [])
     )
 
     def world() -> Any:
         guessed = state
         for entry in entries:
             guessed = _replay(context, guessed, entry, rng)
-        return _deal_unseen(guessed, rng)
+        if (cards := piles_of(guessed)) is None:
+            return guessed
+        if cards == counted.cards:
+            guessed = replace(guessed, cards=narrowed.cards)
+        return with_flat(guessed, lambda flat: dealt(flat, rng))
 
     return world
 
@@ -53,18 +60,8 @@ def chance(state: Any, step: Event | Draw | Roll, rng: Random) -> Event:
     # Scaling one number, where `randrange` may take several, keeps equal generators in step.
     if isinstance(step, Roll):
         return step.event(step.seat, int(rng.random() * step.sides) + 1)  # type: ignore[call-arg]
-    cards, pile = state.cards, step.pile
+    cards, pile = state.cards, drawn_from(state.cards, step.pile)
     return step.event(step.seat, cards.card_at(pile, int(rng.random() * cards.size(pile))))  # type: ignore[call-arg]
-
-
-def _deal_unseen(state: Any, rng: Random) -> Any:
-    if (cards := piles_of(state)) is None:
-        return state
-    for piles, unseen in cards.unseen():
-        shuffled = rng.sample(unseen, len(unseen))
-        for pile in piles:
-            cards = cards.show(pile, [shuffled.pop() if card is None else card for card in cards[pile]])
-    return replace(state, cards=cards)
 
 
 def _since_open_secrets(view: Match, rng: Random) -> tuple[Any, Sequence[Entry]]:
@@ -76,17 +73,17 @@ def _since_open_secrets(view: Match, rng: Random) -> tuple[Any, Sequence[Entry]]
         if entry.ruling and not entry.ruling.facts:
             continue
         guessed = _replay(context, guessed, entry, rng)
-        seen = _as_logged(context, seen, entry)
+        seen = after_entry(context, seen, entry)
         since.append(entry)
         if guessed == seen:
             settled, since = seen, []
-    return (settled, since) if since else (view.state, since)
+    return (settled, since) if since else (log_of(view).position.state, since)
 
 
 def _replay(context: MatchContext, state: Any, entry: Entry, rng: Random) -> Any:
     """The state after an entry. What the viewer saw of it stands, and the rest is guessed."""
     if not any(map(_blanks, entry.events)):
-        return _as_logged(context, state, entry)
+        return after_entry(context, state, entry)
     move, recorded = entry.move, iter(entry.events)
     if entry.seat is not None and move is not None and _blanks(move):
         legal = context.game.legal_moves(state, entry.seat)
@@ -103,12 +100,6 @@ def _replay(context: MatchContext, state: Any, entry: Entry, rng: Random) -> Any
     with suppress(_Parted):
         run_guided(context.variant.reducers, steps_of(context, state, entry.seat, move), state, guide, events)
     return fold(context.variant.plans, state, (*events, *entry.events[len(events) :]))[0]
-
-
-def _as_logged(context: MatchContext, state: Any, entry: Entry) -> Any:
-    if (ruling := entry.ruling) and ruling.seat is not None and ruling.facts:
-        return with_facts(context.game, state, ruling.seat, ruling.facts)
-    return after_events(context, state, entry)
 
 
 @cache

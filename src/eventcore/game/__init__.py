@@ -7,6 +7,7 @@ from eventcore._base.limits import LISTED_MOVES as MAX_LISTED_MOVES
 from eventcore._base.limits import SPACES as MAX_SPACES
 from eventcore._base.memo import Memo
 from eventcore._base.text import Words, listing, name_fault, quote, unknown, words
+from eventcore.game._formats import Excerpt, Format, Step, Transcript, UnreadableLine
 from eventcore.game._game import (
     Components,
     Draw,
@@ -21,7 +22,9 @@ from eventcore.game._game import (
     put,
 )
 from eventcore.game._messages import Card, Chance, Disclosed, Event, Move, Named, Seat, Secret, SecretCard
-from eventcore.game._piles import HoldsOnly, NoSuchCard, Pile, Piles, Transfer
+from eventcore.game._pile import HoldsOnly, NoSuchCard, Pile
+from eventcore.game._piles import Piles, Transfer
+from eventcore.game._places import OrderedPiles
 from eventcore.game._reducers import Reducers
 from eventcore.game._rules import ENGINE_RULES, Option, Refusal, Rule
 from eventcore.game._terms import Terms
@@ -38,7 +41,9 @@ __all__ = [
     "Disclosed",
     "Draw",
     "Event",
+    "Excerpt",
     "Fact",
+    "Format",
     "Game",
     "HoldsOnly",
     "Memo",
@@ -47,6 +52,7 @@ __all__ = [
     "NoSuchCard",
     "Notation",
     "Option",
+    "OrderedPiles",
     "Pile",
     "Piles",
     "Reducers",
@@ -60,9 +66,12 @@ __all__ = [
     "SecretCard",
     "Setup",
     "SetupError",
+    "Step",
     "Steps",
     "Terms",
+    "Transcript",
     "Transfer",
+    "UnreadableLine",
     "UnreadableMove",
     "Words",
     "listing",

@@ -29,7 +29,7 @@ class Layout:
     """Where each count lies, for one game's kinds of card and piles."""
 
     def __init__(self, kinds: tuple[str, ...], piles: tuple[Hashable, ...], total: int) -> None:
-        self._key = (kinds, piles, total)
+        self.key = (kinds, piles, total)
         self.kinds = kinds
         self.cards: tuple[str | None, ...] = (*kinds, None)
         self.width = width = total.bit_length() + 1
@@ -59,13 +59,13 @@ class Layout:
         """For a row: each seen card in it, once."""
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Layout) and self._key == other._key
+        return isinstance(other, Layout) and self.key == other.key
 
     def __hash__(self) -> int:
-        return hash(self._key)
+        return hash(self.key)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Layout, self._key
+        return type(self), self.key
 
     def row_of(self, cards: Iterable[str | None]) -> int:
         return sum(1 << self.place[card] for card in cards)

@@ -11,7 +11,7 @@ from eventcore._base.errors import GameError
 from eventcore._base.text import Words
 from eventcore.game._formats import Format
 from eventcore.game._messages import Chance, Event, Move, fields_of, tag_of
-from eventcore.game._piles import HoldsOnly, Pile
+from eventcore.game._pile import HoldsOnly, Pile
 from eventcore.game._reducers import Reducers
 from eventcore.game._rules import ENGINE_RULES, Option, Refusal, Rule
 from eventcore.game._terms import Terms

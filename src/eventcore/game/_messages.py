@@ -16,10 +16,16 @@ class Named(Struct, frozen=True):
 
 
 class Secret:
-    """Marks a field that is None for all but the seats in the named fields, and a move's own mover."""
+    """Marks a field that is None for all but the seats in the named fields, and a move's own mover.
 
-    def __init__(self, *seen_by: str) -> None:
+    `Secret(but="seat")` is the other way round: every seat sees it but that one. Spectators see neither.
+    """
+
+    def __init__(self, *seen_by: str, but: str | None = None) -> None:
+        if seen_by and but:
+            raise TypeError("A secret names those who see it, or `but` the one who does not.")
         self.seen_by = seen_by
+        self.but = but
 
 
 class Disclosed:
@@ -57,6 +63,7 @@ class Field(Struct, frozen=True):
     name: str
     kind: str | None
     seen_by: tuple[str, ...] | None
+    hidden_from: str | None
     disclosed: bool
     types: tuple[Any, ...]
     many: bool
@@ -82,6 +89,22 @@ def is_secret(chance: type[Chance]) -> bool:
     return fields_of(chance)[1].seen_by is not None
 
 
+def is_seen_by(viewer: object, message: Struct, field: Field) -> bool:
+    """Whether a secret field's own mark lets that viewer see it. A spectator is anything but a seat."""
+    for name in field.seen_by or ():
+        if viewer in items_of(getattr(message, name)):
+            return True
+    return bool(
+        field.hidden_from
+        and isinstance(viewer, int)
+        and viewer not in items_of(getattr(message, field.hidden_from))
+    )
+
+
+def items_of(value: Any) -> tuple[Any, ...]:
+    return value if isinstance(value, tuple) else (value,)
+
+
 def is_blank(message: Move | Event) -> bool:
     """Whether it has a secret that was not seen."""
     return any(f.seen_by is not None and getattr(message, f.name) is None for f in fields_of(type(message)))
@@ -98,6 +121,7 @@ def _field(name: str, parts: tuple[Any, ...]) -> Field:
         name,
         kind=next((part.kind for part in parts if isinstance(part, Named)), None),
         seen_by=next((part.seen_by for part in parts if isinstance(part, Secret)), None),
+        hidden_from=next((part.but for part in parts if isinstance(part, Secret)), None),
         disclosed=any(part is Disclosed or isinstance(part, Disclosed) for part in parts),
         types=tuple(part for part in parts if isinstance(part, type)),
         many=any(get_origin(part) is tuple for part in parts),

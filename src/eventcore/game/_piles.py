@@ -8,61 +8,8 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from eventcore._base import limits
-from eventcore._base.errors import EventcoreError
 from eventcore.game._counts import Layout
-from eventcore.game._rules import Rule
-
-_PILES: dict[tuple[str, int | None], Pile] = {}
-
-
-class Pile:
-    """The name of a pile, and the seat that owns it, if any. `shows` claims are about the pile "hand"."""
-
-    __slots__ = ("name", "seat")
-    name: str
-    seat: int | None
-
-    def __new__(cls, name: str, seat: int | None = None) -> Pile:
-        # Equal piles are one object, which makes them the cheapest of keys.
-        pile = super().__new__(cls)
-        pile.name, pile.seat = name, seat
-        return _PILES.setdefault((name, seat), pile)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return Pile, (self.name, self.seat)
-
-    def __repr__(self) -> str:
-        return f"Pile({self.name!r})" if self.seat is None else f"Pile({self.name!r}, {self.seat})"
-
-    @classmethod
-    def each(cls, name: str) -> tuple[Pile, ...]:
-        """One pile of that name for every seat, to be indexed by seat."""
-        return tuple(cls(name, seat) for seat in range(limits.SEATS))
-
-    def describe(self, names: tuple[str, ...]) -> str:
-        return f"the {self.name}" if self.seat is None else f"{names[self.seat]}'s {self.name}"
-
-
-class HoldsOnly(Struct, frozen=True):
-    """What a move discloses: it is legal, by `rule`, only if the pile holds no cards but these.
-
-    `label` says that in a few words, such as "no spades", for findings to use in place of the cards.
-    """
-
-    pile: Pile
-    cards: tuple[str, ...]
-    rule: Rule
-    label: str | None = None
-
-
-class NoSuchCard(EventcoreError, LookupError):
-    """By counting, the pile cannot hold that card."""
-
-    def __init__(self, pile: Pile, card: str | None) -> None:
-        super().__init__(pile, card)
-        self.pile = pile
-        self.card = card
+from eventcore.game._pile import NoSuchCard, Pile
 
 
 class _Chooser(Protocol):
@@ -285,3 +232,13 @@ class Piles(Struct, frozen=True, gc=False):
         row += first.row if first is second else first.row + second.row
         others = [pool for pool in self._pools if pool is not first and pool is not second]
         return (*others, _Pool(first.piles | second.piles, row))
+
+
+class Stepwise(Piles, frozen=True):
+    """Piles for which a transfer is more than an addition, so that each goes through `move`."""
+
+    def _move_prepared(self, prepared: PreparedTransfer) -> Piles:
+        return self.move(*prepared.transfer)
+
+    def _move_each(self, transfers: Sequence[PreparedTransfer]) -> Piles:
+        return self._move_one_by_one(transfers)

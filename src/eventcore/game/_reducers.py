@@ -7,7 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore.game._messages import Event
-from eventcore.game._piles import Pile, Transfer
+from eventcore.game._pile import Pile
+from eventcore.game._piles import Transfer
 
 S = TypeVar("S")
 E = TypeVar("E", bound=Event)

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec.structs import replace
 
 from eventcore._base import limits
 from eventcore.game._defaults import piles_of
-from eventcore.game._piles import Pile, Piles, PreparedTransfer, _Chooser
+from eventcore.game._pile import Pile
+from eventcore.game._piles import Piles, Stepwise, _Chooser
+from eventcore.game._places import with_flat
 
 
-class Unfollowed(Piles, frozen=True):
+class Unfollowed(Stepwise, frozen=True):
     """Each card is taken as written: any pile may hold it, and no pile ever runs out.
 
     All that is kept is `owned`, the cards that were seen to be some seat's and have not left it since.
@@ -73,16 +75,11 @@ class Unfollowed(Piles, frozen=True):
     def _pick(self, pile: Pile, chooser: _Chooser, number: int) -> str | None:
         return self.kinds[chooser.index(number, limits.CARDS) % len(self.kinds)]
 
-    def _move_prepared(self, prepared: PreparedTransfer) -> Piles:
-        return self.move(*prepared.transfer)
-
-    def _move_each(self, transfers: Sequence[PreparedTransfer]) -> Piles:
-        return self._move_one_by_one(transfers)
-
 
 def follows_cards(state: object) -> bool:
     """Whether the state knows where its cards are, as one without any does."""
-    return not isinstance(getattr(state, "cards", None), Unfollowed)
+    cards = getattr(state, "cards", None)
+    return not isinstance(cards, Stepwise) or cards.followed
 
 
 def losing_track(state: Any, *, remember: bool = True) -> Any:
@@ -90,4 +87,4 @@ def losing_track(state: Any, *, remember: bool = True) -> Any:
     cards = piles_of(state)
     if cards is None or not cards.followed:
         return state
-    return replace(state, cards=Unfollowed.after(cards, remember=remember))
+    return with_flat(state, lambda flat: Unfollowed.after(flat, remember=remember))

@@ -16,6 +16,7 @@ from eventcore._match import Match, to_record
 from eventcore._play.playing import Outcomes
 from eventcore.game import Event, Game, Move, Pile, Piles, Refusal, Setup
 from eventcore.game._defaults import piles_of
+from eventcore.game._places import refilled
 from eventcore.game._rules import IllegalMove
 
 
@@ -59,7 +60,7 @@ def _arranged(piles: Piles, contents: Mapping[Pile, list[str]]) -> Piles:
         for card in set(held).difference(piles.kinds):
             raise SetupError(unknown("card", card, piles.kinds))
     before: dict[Pile, Any] = {pile: piles[pile] for pile in piles}
-    return Piles.of({**before, **contents}, kinds=piles.kinds)
+    return refilled(piles, {**before, **contents})
 
 
 def given(match: Match) -> Scenario:

@@ -12,6 +12,8 @@ from eventcore._log.views import blank_message
 from eventcore._match import Match
 from eventcore.game import Move, Piles
 from eventcore.game._defaults import piles_of
+from eventcore.game._narrowed import dealt
+from eventcore.game._places import flat_of, with_flat
 from eventcore.testing._faults import Fault, blaming
 
 _REFUSALS_A_TURN = 24
@@ -44,13 +46,14 @@ def _agrees(full: Any, seen: Any) -> bool:
     """Whether the two are the same, but for what is None in the second."""
     if seen is None or full == seen:
         return True
-    if type(full) is not type(seen):
-        return False
-    if isinstance(full, Piles):
+    if isinstance(full, Piles) and isinstance(seen, Piles):
+        full, seen = flat_of(full), flat_of(seen)
         return all(
             _agrees(full[pile], seen[pile]) and set(full.candidates(pile)) <= set(seen.candidates(pile))
             for pile in full
         )
+    if type(full) is not type(seen):
+        return False
     if isinstance(full, Struct):
         return all(map(_agrees, astuple(full), astuple(seen)))
     if isinstance(full, dict):
@@ -85,12 +88,6 @@ def check_discretion(match: Match, seat: int, move: Move, refused: Sequence[Move
 
 def _dealt_again(state: Any, public: Any, rng: Random) -> Any:
     """The state, with the cards that a spectator has not seen in other places."""
-    piles = piles_of(public)
-    if piles is None:
+    if piles_of(public) is None:
         return state
-    contents = {pile: [card for card in piles[pile] if card is not None] for pile in piles}
-    for group, cards in piles.unseen():
-        shuffled = rng.sample(cards, len(cards))
-        for pile in group:
-            contents[pile] += [shuffled.pop() for _ in range(piles[pile].count(None))]
-    return replace(state, cards=Piles.of(contents, kinds=piles.kinds))
+    return replace(state, cards=with_flat(public, lambda flat: dealt(flat, rng)).cards)

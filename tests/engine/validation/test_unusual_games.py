@@ -188,9 +188,19 @@ def test_a_fact_that_is_unknown_may_be_anything():
     assert found(logged(claims=[{"type": "check", "seat": 0, "fact": "age", "value": 7}])) == []
 
 
-@pytest.mark.parametrize("cards", [["ace"], []])
-def test_a_player_without_a_hand_shows_nothing(cards):
-    assert found(logged(claims=[{"type": "shows", "seat": 0, "cards": cards}])) == [(2, CLAIM)]
+def test_a_player_shows_the_cards_of_a_pile_that_is_not_named_hand():
+    assert found(record("Red shows ace")) == [(3, CLAIM)]
+    assert found(record("Red pocket", "Red shows ace")) == []
+    assert found(record("Red pocket", "Red draws king", "Red shows ace")) == [(5, CLAIM)]
+    assert found(record("Red pocket", "Red shows ace", "Blue pocket", "Blue draws ace")) == [(6, "core/draw")]
+
+
+def test_where_a_player_has_no_pile_the_standings_say_what_can_be_shown():
+    cards = Piles.of({DECK: ["ace", "king", "queen"]})
+    bare = replace(GAME, initial=lambda setup: Table(cards), standings=lambda *_: {"held": ["ace", None]})
+    with registered(bare):
+        assert found(record("Red shows king ace")) == []
+        assert found(record("Red shows king queen")) == [(3, CLAIM)]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from eventcore import Explanation
+from eventcore import Explanation, Holding
 from eventcore.game import Rule, listing
 from eventcore.output import spell
 from eventcore_tools.console.positions import say_position
@@ -112,11 +112,20 @@ def _holding_lines(explanation: Explanation) -> Iterator[str]:
     for each in explanation.holdings:
         subject = f"{each.player}'s {each.fact}: {spell(each.value)}"
         if not (isinstance(each.value, list) and None in each.value):
-            yield (
-                f"{subject}, seen only by {listing(each.seen_by)}." if each.seen_by else f"{subject}, secret."
-            )
+            yield f"{subject}, {_who_saw(each)}."
         elif each.may is None:
             yield f"{subject}. What it holds could not be deduced."
         else:
             must = f"It must hold {listing(each.must)}" if each.must else "No card is certain"
             yield f"{subject}. {must}; it may hold {listing(each.may, 'or', most=len(each.may))}."
+            for place, may in enumerate(each.may_by_place, 1):
+                yield f"  Place {place}: {listing(may, 'or', most=len(may))}."
+
+
+def _who_saw(holding: Holding) -> str:
+    parts = [f"by {listing(holding.seen_by)}"] if holding.seen_by else []
+    parts += [f"in part by {listing(holding.seen_in_part_by)}"] if holding.seen_in_part_by else []
+    if not holding.by_nobody_else:
+        parts.append("perhaps in part by a player who has peeked")
+    only = "only " * (holding.by_nobody_else and not holding.seen_in_part_by)
+    return f"seen {only}{', and '.join(parts)}" if parts else "secret"

@@ -21,8 +21,11 @@ class Consequence(Struct, frozen=True):
 class Holding(Struct, frozen=True):
     """A fact of a player's standings that spectators cannot see, such as a hand.
 
-    `seen_by` has the players who are known to see it. For a pile with unseen cards, `must` has the cards
-    that it holds for certain, and `may` each card that it can hold. Both are None if deduction gave up.
+    `seen_by` has the players who are known to see it, and `seen_in_part_by` those who know more of it than
+    spectators do. It is seen `by_nobody_else` unless the log lacks what somebody peeked at.
+
+    For a pile with unseen cards, `must` has the cards that it holds for certain, and `may` each card that it
+    can hold. Both are None if deduction gave up. If its cards have places, `may_by_place` has that for each.
     """
 
     player: str
@@ -31,6 +34,9 @@ class Holding(Struct, frozen=True):
     seen_by: tuple[str, ...]
     must: tuple[str, ...] | None = None
     may: tuple[str, ...] | None = None
+    may_by_place: tuple[tuple[str, ...], ...] = ()
+    seen_in_part_by: tuple[str, ...] = ()
+    by_nobody_else: bool = True
 
 
 class Reading(Struct, frozen=True):

@@ -3,48 +3,68 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from eventcore._audit.explain.parts import Consequence, Holding
 from eventcore._audit.explain.rehearsal import rehearse
 from eventcore._base.text import visible
 from eventcore._log.context import MatchContext
 from eventcore._log.header import Viewer
 from eventcore._log.history import Log
-from eventcore._log.views import Views, witnesses
+from eventcore._log.views import Views
 from eventcore._play.narration import describe
 from eventcore._validation.deduction import possible_cards
 from eventcore.game import Event, Fact, Move, Pile
 from eventcore.game._defaults import piles_of
-from eventcore.game._messages import fields_of, is_blank
+from eventcore.game._messages import fields_of, is_blank, is_seen_by
+from eventcore.game._places import flat_of
+from eventcore.game._reducers import parts_of
 from eventcore.game._unfollowed import follows_cards
 
 
 def consequence(context: MatchContext, event: Event) -> Consequence:
-    secrets = [set(witnesses(event, f)) for f in fields_of(type(event)) if f.seen_by is not None]
-    seen_by = (
-        tuple(context.names[seat] for seat in sorted(set.intersection(*secrets) - {None}))
-        if secrets
-        else None
+    secrets = [field for field in fields_of(type(event)) if field.seen_by is not None]
+    seen = (
+        name for seat, name in enumerate(context.names) if all(is_seen_by(seat, event, f) for f in secrets)
     )
+    seen_by = tuple(seen) if secrets else None
     return Consequence(visible(describe(context, event)), event.rule, seen_by)
 
 
 def holdings(log: Log) -> Iterator[Holding]:
     """Each fact of the standings that is hidden from spectators, as far as this log knows it."""
     context, state, views = log.context, log.position.state, Views()
-    cards, standings, players = piles_of(state), context.variant.standings, context.header.players
+    standings, players = context.variant.standings, context.header.players
     viewers: tuple[Viewer, ...] = ("public", *range(len(players)))
     public, *seen = (views.of(log, viewer).position.state for viewer in viewers)
+    exclusive = not _lacks_a_peek(log)
     for seat, name in enumerate(context.names) if follows_cards(state) else ():
         for fact, value in standings(state, seat).items():
-            pile = Pile(fact, seat)
             if _has_unseen(value):
-                possible = possible_cards(log, pile) if cards is not None and pile in cards else None
-                yield Holding(name, fact, value, (), *((possible.must, possible.may) if possible else ()))
-            elif standings(public, seat).get(fact) != value:
-                seen_by = (
-                    p for p, own in zip(players, seen, strict=True) if standings(own, seat).get(fact) == value
-                )
-                yield Holding(name, fact, value, tuple(seen_by))
+                yield _unseen_holding(log, Holding(name, fact, value, ()), Pile(fact, seat))
+            elif (to_all := standings(public, seat).get(fact)) != value:
+                to_each = {p: standings(own, seat).get(fact) for p, own in zip(players, seen, strict=True)}
+                seen_by = tuple(p for p in players if to_each[p] == value)
+                in_part = tuple(p for p in players if to_each[p] not in (value, to_all))
+                yield Holding(name, fact, value, seen_by, seen_in_part_by=in_part, by_nobody_else=exclusive)
+
+
+def _unseen_holding(log: Log, holding: Holding, pile: Pile) -> Holding:
+    cards = piles_of(log.position.state)
+    if cards is None or pile not in cards or (possible := possible_cards(log, pile)) is None:
+        return holding
+    return replace(holding, must=possible.must, may=possible.may, may_by_place=possible.by_place)
+
+
+def _lacks_a_peek(log: Log) -> bool:
+    """Whether the log lacks a card that somebody looked at where it lies, or put on top of a deck."""
+    cards, reducers = piles_of(log.context.initial), log.context.variant.reducers
+    for event in filter(is_blank, (event for entry in log.in_force() for event in entry.events)):
+        parts = parts_of(reducers[type(event)])
+        moved = parts.transfer and parts.transfer(event)
+        if parts.shown or (moved and moved[2].place and cards and moved[2].whole in flat_of(cards)):
+            return True
+    return False
 
 
 def rests_on_unseen(log: Log, seat: int, move: Move) -> bool:

@@ -1,7 +1,8 @@
 """Exact deduction: whether some filling-in of the unseen cards makes all of a game legal.
 
-`tracing` writes a game's `ledger`, `play` walks along it, and `filling` puts each stretch to the `solver`.
-None of them is imported for a game in which every card was seen.
+`tracing` writes a game's `ledger`, `play` walks along it, and `filling` fills in each stretch: by `following`
+each card where that is exact, and otherwise with the `solver`. None of them is imported for a game in which
+every card was seen.
 """
 
 from msgspec.structs import asdict

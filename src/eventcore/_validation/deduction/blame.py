@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from eventcore._log.history import Log
 from eventcore._validation.budget import Budget
 from eventcore._validation.deduction.ledger import Sighting, Turn
+from eventcore._validation.deduction.narrowing import least
 from eventcore._validation.deduction.play import Conflict, LineOfPlay
 from eventcore.game import HoldsOnly
 
@@ -88,11 +89,10 @@ class Blame:
         """Some disclosures that lead to a conflict by then, and that each have a part in it."""
         last = conflict.seen.entry
         needed = [seen for seen in self._open if seen not in dropped and seen.entry <= last]
-        for seen in list(needed):
-            fewer = [each for each in needed if each is not seen]
-            if self._first_conflict(frozenset(self._open).difference(fewer), last=last):
-                needed = fewer
-        return needed
+        everything = frozenset(self._open)
+        return least(
+            needed, lambda fewer: bool(self._first_conflict(everything.difference(fewer), last=last))
+        )
 
     def _charge(self, seen: Sighting, chosen: Dropped, ways: Sequence[Dropped]) -> Charge:
         proof = self._first_conflict(chosen - {seen})
@@ -100,6 +100,9 @@ class Blame:
         instead = {other for way in ways if seen not in way for other in way - chosen}
         in_its_place = {other for other in instead if (chosen - {seen}) | {other} in ways} or instead
         suspects = sorted({seen, *in_its_place}, key=lambda each: each.entry) if instead else ()
+        if not suspects and isinstance(proof.seen.what, HoldsOnly):
+            # Two disclosures that clash do not show which is false. A card that is seen later may.
+            proof = self._first_conflict(frozenset(self._open) - {seen}) or proof
         return Charge(seen, proof, tuple(suspects))
 
     def _first_conflict(

@@ -5,10 +5,12 @@ none of a kind, and that it holds what it is said to. So the solutions are exact
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from math import inf
 
 from eventcore._validation.budget import Budget
+from eventcore._validation.deduction.following import Undecided, follow_cards
 from eventcore._validation.deduction.ledger import Holds, Merges, Passes, Turn
 from eventcore._validation.deduction.solver import Program
 from eventcore.game import Pile, Piles
@@ -18,12 +20,9 @@ _OTHER = ""
 
 def fill_in(start: Piles, turns: Sequence[Turn], budget: Budget) -> list[Piles] | None:
     """The piles after each turn under some filling-in, from piles that hold no unseen card."""
-    model = _Model(start, turns, budget, None)
-    values = model.program.solve()
-    if values is None:
+    if (found := _solve(start, turns, budget, None)) is None:
         return None
-    chosen = (next(k for k, x in choice.items() if x is None or values[x]) for choice in model.choices)
-    piles, after = start, []
+    piles, after, chosen = start, [], iter(found)
     for turn in turns:
         for step in turn.steps:
             if isinstance(step, Passes):
@@ -39,7 +38,22 @@ def could_follow(turns: Sequence[Turn], budget: Budget, kinds: Collection[str] |
 
     With `kinds`, all other cards are taken to be alike.
     """
-    return _Model(turns[0].counted, turns, budget, kinds).program.solve() is not None
+    return _solve(turns[0].counted, turns, budget, kinds) is not None
+
+
+def _solve(
+    start: Piles, turns: Sequence[Turn], budget: Budget, kinds: Collection[str] | None
+) -> list[str] | None:
+    """The kind of each card that passes unseen, under some filling-in."""
+    kind_of = {card: card if kinds is None or card in kinds else _OTHER for card in start.kinds}
+    with suppress(Undecided):
+        found = follow_cards(start, turns, kind_of)
+        budget.spend(sum(len(turn.steps) for turn in turns) + sum(map(start.size, start)))
+        return found
+    model = _Model(start, turns, budget, kind_of)
+    if (values := model.program.solve()) is None:
+        return None
+    return [next(k for k, x in choice.items() if x is None or values[x]) for choice in model.choices]
 
 
 class _Stock:
@@ -57,13 +71,13 @@ class _Stock:
 
 class _Model:
     def __init__(
-        self, start: Piles, turns: Iterable[Turn], budget: Budget, kinds: Collection[str] | None
+        self, start: Piles, turns: Iterable[Turn], budget: Budget, kind_of: Mapping[str, str]
     ) -> None:
         self.program = Program(budget)
         self.choices: list[dict[str, int | None]] = []
         """For each unseen card, the unknown of each kind that it may be; None where it has no choice."""
         self._budget = budget
-        self._kind = {card: card if kinds is None or card in kinds else _OTHER for card in start.kinds}
+        self._kind = kind_of
         self._stocks: dict[Pile, dict[str, _Stock]] = {pile: defaultdict(_Stock) for pile in start}
         self._sizes = {pile: start.size(pile) for pile in start}
         self._lay_out(start)
@@ -142,9 +156,8 @@ class _Model:
             target.plus += stock.plus
 
     def _hold(self, step: Holds) -> None:
-        stocks = [
-            self._stocks[step.pile][kind] for kind in dict.fromkeys(map(self._kind.__getitem__, step.kinds))
-        ]
+        kinds = dict.fromkeys(map(self._kind.__getitem__, step.kinds))
+        stocks = [self._stocks[pile][kind] for pile in step.parts or (step.pile,) for kind in kinds]
         plus = [unknown for stock in stocks for unknown in stock.plus]
         minus = [unknown for stock in stocks for unknown in stock.minus]
         self.program.require(plus, minus, step.count - sum(stock.known for stock in stocks), inf)

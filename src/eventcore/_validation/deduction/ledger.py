@@ -8,7 +8,7 @@ from msgspec.structs import astuple, replace
 
 from eventcore._log.entries import Check, Claim
 from eventcore.game import Event, HoldsOnly, Move, Pile, Piles, Rule
-from eventcore.game._piles import PreparedTransfer
+from eventcore.game._piles import Stepwise
 
 
 class Sighting(Struct, frozen=True, eq=False):
@@ -46,12 +46,15 @@ class Merges(Struct, frozen=True):
 
 
 class Holds(Struct, frozen=True):
-    """At least `count` cards of the pile are of these kinds."""
+    """At least `count` cards of the pile, or of all its `parts` together, are of these kinds."""
 
     pile: Pile
     kinds: tuple[str, ...]
     count: int
     seen: Sighting | None = None
+    parts: tuple[Pile, ...] = ()
+    told: HoldsOnly | None = None
+    """The disclosure that says so. All that a move discloses by one rule is one sighting."""
 
 
 Step = Passes | Merges | Holds
@@ -96,12 +99,21 @@ def named_by(step: Step) -> tuple[str, ...]:
     return step.kinds if isinstance(step, Holds) else ()
 
 
-def holding(pile: Pile, cards: tuple[str, ...]) -> list[Holds]:
-    """The steps which say that the pile holds all these cards at once."""
-    return [Holds(pile, (card,), cards.count(card)) for card in dict.fromkeys(cards)]
+def holding(parts: Sequence[Pile], cards: tuple[str, ...]) -> list[Holds]:
+    """The steps which say that these flat piles hold all the cards at once, between them."""
+    return [among(parts, (card,), cards.count(card)) for card in dict.fromkeys(cards)]
 
 
-class Traced(Piles, frozen=True):
+def among(parts: Sequence[Pile], kinds: tuple[str, ...], count: int) -> Holds:
+    if len(parts) == 1:
+        return Holds(parts[0], kinds, count)
+    wholes = {part.whole for part in parts}
+    return Holds(
+        wholes.pop() if len(wholes) == 1 else Pile("hand", parts[0].seat), kinds, count, parts=tuple(parts)
+    )
+
+
+class Traced(Stepwise, frozen=True):
     """Piles that note what is done with them, and each card that they were asked for in vain."""
 
     steps: list[Step]
@@ -119,18 +131,12 @@ class Traced(Piles, frozen=True):
 
     def show(self, pile: Pile, cards: Iterable[str | None]) -> Piles:
         seen = tuple(filter(None, cards))
-        return self._noting(holding(pile, seen), Piles.show(self._plain(), pile, seen))
+        return self._noting(holding((pile,), seen), Piles.show(self._plain(), pile, seen))
 
     def may_hold(self, pile: Pile, card: str) -> bool:
         if not (possible := Piles.may_hold(self, pile, card)):
             self.missed.append((pile, card))
         return possible
-
-    def _move_prepared(self, prepared: PreparedTransfer) -> Piles:
-        return self.move(*prepared.transfer)
-
-    def _move_each(self, transfers: Sequence[PreparedTransfer]) -> Piles:
-        return self._move_one_by_one(transfers)
 
     def _plain(self) -> Piles:
         return Piles(*astuple(self)[:-2])
@@ -157,6 +163,8 @@ class Counting:
 
     def _follows(self, step: Step) -> bool:
         if isinstance(step, Holds):
+            if step.parts:
+                return False
             # Counting keeps nothing of a check or a disclosure, and forgets what a stock has shown.
             kept = not (step.seen and isinstance(step.seen.what, Check | HoldsOnly))
             return step.pile not in self._stocks and (kept or step.pile not in self._stock_of)

@@ -1,15 +1,78 @@
 """Cuts a conflict down to the few cards and lines that are needed to show it."""
 
 from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from eventcore._validation.budget import Budget, OutOfSteps
 from eventcore._validation.deduction.filling import could_follow
-from eventcore._validation.deduction.ledger import Holds, Turn, named_by
+from eventcore._validation.deduction.following import Undecided, follow_cards
+from eventcore._validation.deduction.ledger import Holds, Step, Turn, named_by
 from eventcore._validation.deduction.play import Conflict
 from eventcore.game import Pile
+
+T = TypeVar("T")
+
+
+def least(items: Sequence[T], suffice: Callable[[list[T]], bool]) -> list[T]:
+    """Some of the items that suffice, and of which each is needed. Early ones are dropped first."""
+    kept, size = list(items), len(items)
+    while size:
+        start = 0
+        while start < len(kept):
+            if suffice(fewer := kept[:start] + kept[start + size :]):
+                kept = fewer
+            else:
+                start += size
+        size = 0 if size == 1 else (min(size, len(kept)) + 1) // 2
+    return kept
+
+
+def sharpened(conflict: Conflict, budget: Budget) -> Conflict:
+    """The conflict without those parts of disclosures that it does not need."""
+    before, turns = conflict.turns[: conflict.start], conflict.turns[conflict.start :]
+    told = [step for turn in turns for step in turn.steps if isinstance(step, Holds) and step.told]
+
+    def with_only(kept: Sequence[Holds]) -> list[Turn]:
+        gone = {*map(id, told)} - {*map(id, kept)}
+        return [replace(t, steps=tuple(step for step in t.steps if id(step) not in gone)) for t in turns]
+
+    with suppress(OutOfSteps):
+        kept = least(told, lambda fewer: not could_follow(with_only(fewer), budget))
+        sharper = replace(conflict, turns=[*before, *with_only(kept)])
+        return sharper if sharper.steps else conflict
+    return conflict
+
+
+def disclosed_in(conflict: Conflict) -> list[Holds]:
+    """What earlier moves disclosed, as far as the conflict rests on it."""
+    steps = (step for turn in conflict.turns[conflict.start :] for step in turn.steps)
+    return [
+        step for step in steps if isinstance(step, Holds) and step.told and step.seen is not conflict.seen
+    ]
+
+
+def is_a_plain_clash(conflict: Conflict) -> bool:
+    """Whether one earlier disclosure rules the sighting out, whatever the other lines say of cards."""
+    needed = {conflict.seen, *(step.seen for step in disclosed_in(conflict))}
+    if len(needed) != 2:
+        return False
+    turns = [turn.without(set(turn.sightings()) - needed) for turn in conflict.turns]
+    start = turns[0].counted
+    try:
+        return follow_cards(start, turns, {card: card for card in start.kinds}) is None
+    except Undecided:
+        return False
+
+
+def _told_apart(step: Step, kinds: Sequence[str]) -> Sequence[str]:
+    """The cards that a step names or, where it allows most kinds, those that it rules out."""
+    named = named_by(step)
+    is_wide = isinstance(step, Holds) and step.told and 2 * len(named) > len(kinds)
+    return [kind for kind in kinds if kind not in named] if is_wide else named
 
 
 def narrow(conflict: Conflict, budget: Budget) -> tuple[list[Turn], list[str]]:
@@ -19,7 +82,7 @@ def narrow(conflict: Conflict, budget: Budget) -> tuple[list[Turn], list[str]]:
     """
     turns = list(conflict.turns[conflict.start :])
     kinds = list(turns[0].counted.kinds)
-    named = [card for step in conflict.steps for card in named_by(step)]
+    named = list(dict.fromkeys(card for step in conflict.steps for card in _told_apart(step, kinds)))
     with suppress(OutOfSteps):
         if not could_follow(turns, budget, named):
             kinds = named
@@ -27,10 +90,8 @@ def narrow(conflict: Conflict, budget: Budget) -> tuple[list[Turn], list[str]]:
             range(len(turns)), True, 1, key=lambda start: could_follow(turns[start:], budget, kinds)
         )
         turns = turns[possible_from - 1 :]
-        for kind in [kind for kind in kinds if kind not in named]:
-            fewer = [other for other in kinds if other != kind]
-            if not could_follow(turns, budget, fewer):
-                kinds = fewer
+        others = [kind for kind in kinds if kind not in named]
+        kinds = named + least(others, lambda fewer: not could_follow(turns, budget, named + fewer))
         for seen in dict.fromkeys(s.seen for turn in turns for s in turn.steps if isinstance(s, Holds)):
             if seen and seen is not conflict.seen:
                 rest = [turn.without([seen]) if turn.entry == seen.entry else turn for turn in turns]

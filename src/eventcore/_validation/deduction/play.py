@@ -9,6 +9,7 @@ from eventcore._validation.budget import Budget
 from eventcore._validation.deduction.filling import could_follow, fill_in
 from eventcore._validation.deduction.ledger import Counting, Sighting, Step, Turn, named_by
 from eventcore.game import Piles
+from eventcore.game._places import flat_of
 
 # A window, in turns: how many new ones it takes in, and how many earlier ones it may fill in afresh.
 _AHEAD = 64
@@ -51,7 +52,7 @@ class LineOfPlay:
         self.halted: int | None = None
         """The entry with a deduced fault that cannot stand. No turn is added until it is taken back."""
         self._budget = budget
-        self._filled = [start]
+        self._filled = [flat_of(start)]
         """The piles before each turn and after the last, as far as a filling-in has been found."""
         self._proof = 0
 
@@ -61,9 +62,10 @@ class LineOfPlay:
         settled = self.counting.exact or self._done == len(self.turns)
         return None if settled else self.turns[self._done].entry
 
-    @property
     def example(self) -> Piles:
-        """The piles under one filling-in, once the line is settled and if counting is not exact."""
+        """The piles under one filling-in, once the line is settled."""
+        if self._done < len(self.turns):
+            self._reaches(len(self.turns))
         return self._filled[-1]
 
     def follow(self, ledger: Iterable[Turn | int]) -> Iterator[Conflict]:
@@ -82,7 +84,12 @@ class LineOfPlay:
 
     def allows(self, turn: Turn) -> bool:
         """Whether that turn could follow the last one that has been judged."""
-        return self._fill([turn]) is not None
+        return self.example_with(turn) is not None
+
+    def example_with(self, turn: Turn) -> Piles | None:
+        """The piles after that turn under one filling-in, if it could follow."""
+        found = self._fill([turn])
+        return None if found is None else found[1][-1]
 
     @property
     def _done(self) -> int:
@@ -135,7 +142,7 @@ class LineOfPlay:
 
     def _conflict(self, seen: Sighting, index: int, turn: Turn) -> Conflict:
         self._budget.spend(_TELLING)
-        return Conflict(seen, [*self.turns[:index], turn], self._proof, self.example)
+        return Conflict(seen, [*self.turns[:index], turn], self._proof, self._filled[-1])
 
     def _conflicts_of(self, index: int) -> Iterator[Conflict]:
         """Judges a turn a sighting at a time. What can stand is dropped, and anything else halts the line."""

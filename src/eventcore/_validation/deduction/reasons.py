@@ -9,11 +9,11 @@ from eventcore._log.entries import Check, Claim, Shows
 from eventcore._play.narration import describe
 from eventcore._validation.budget import Budget
 from eventcore._validation.deduction.ledger import Holds, Merges, Passes, Sighting, Step, Turn, named_by
-from eventcore._validation.deduction.narrowing import cards_left, narrow
+from eventcore._validation.deduction.narrowing import cards_left, disclosed_in, is_a_plain_clash, narrow
 from eventcore._validation.deduction.play import Conflict
 from eventcore.game import Chance, Event, HoldsOnly, Pile, Piles
 
-_MOST_KINDS = 4
+_MOST_KINDS = 5
 _MOST_CLAUSES = 12
 _MOST_LINES = 8
 _LOOK_BACK = 500
@@ -23,24 +23,38 @@ def what_cannot_be(context: MatchContext, conflict: Conflict) -> str:
     step, what = conflict.steps[0], conflict.seen.what
     pile = _pile_of(step).describe(context.names)
     if isinstance(what, HoldsOnly):
-        fault = "that cannot be so" if what.label else "it holds another card"
-        return f"{what_was_disclosed(context, conflict.seen)}, but {fault}."
+        fault = "that cannot be so" if what.label or len(conflict.steps) > 1 else "it holds another card"
+        return f"{what_was_disclosed(context, conflict.steps)}, but {fault}."
     if isinstance(what, Event):
-        return f"{describe(context, what)}, but no {_cards(named_by(step), 'or')} is in {pile}."
+        where = "at" if _pile_of(step).place else "in"
+        return f"{describe(context, what)}, but no {_cards(named_by(step), 'or')} is {where} {pile}."
     return f"{_clause(context, step, what)}, but {pile} cannot hold that."
 
 
-def what_was_disclosed(context: MatchContext, seen: Sighting) -> str:
-    assert isinstance(seen.what, HoldsOnly)
-    return f"That move needs {_needed(context, seen.what)}"
+def what_was_disclosed(context: MatchContext, steps: Iterable[Step]) -> str:
+    return f"That move needs {_needed(context, steps)}"
 
 
-def _needed(context: MatchContext, told: HoldsOnly) -> str:
-    return f"{told.pile.describe(context.names)} to hold {told.label or 'only ' + _cards(told.cards, 'or')}"
+def what_is_said(context: MatchContext, conflict: Conflict) -> str:
+    """The conflict's own line, as a clause."""
+    what = conflict.seen.what
+    if isinstance(what, HoldsOnly):
+        return f"a move needs {_needed(context, conflict.steps)}"
+    return describe(context, what) if isinstance(what, Event) else _clause(context, conflict.steps[0], what)
+
+
+def _needed(context: MatchContext, steps: Iterable[Step]) -> str:
+    disclosures = dict.fromkeys(step.told for step in steps if isinstance(step, Holds) and step.told)
+    return listing(
+        f"{told.pile.describe(context.names)} to hold {told.label or 'only ' + _cards(told.cards, 'or')}"
+        for told in disclosures
+    )
 
 
 def why_impossible(context: MatchContext, conflict: Conflict, budget: Budget) -> str:
     """Where the cards that matter were known to lie, and what has been seen since."""
+    if is_a_plain_clash(conflict):
+        return f"Before that, {_clauses(context, disclosed_in(conflict))}."
     turns, kinds = narrow(conflict, budget)
     before = conflict.turns[: len(conflict.turns) - len(turns)][-_LOOK_BACK:]
     pile = _pile_of(conflict.steps[0])
@@ -51,16 +65,21 @@ def why_impossible(context: MatchContext, conflict: Conflict, budget: Budget) ->
     ]
     if others := kinds[_MOST_KINDS:]:
         places.append(f"{_cards(others, 'and')} must be fitted in too")
-    start = min(step.seen.line for step in turns[0].steps if step.seen)
+    start = next(min(step.seen.line for step in turn.steps if step.seen) for turn in turns if turn.steps)
     sentences = [f"That is so however the unseen cards fell. Before line {start}, {'; '.join(places)}."]
     since = list(_bearing_on(conflict.seen, turns, kinds, pile, piles))
     if since:
         sentences.append(f"Then {_clauses(context, since)}.")
     arrived = any(not isinstance(step, Holds) and step.target == pile for step in since)
-    if not arrived and not isinstance(conflict.seen.what, HoldsOnly):
+    if not (arrived or pile.place) and not isinstance(conflict.seen.what, HoldsOnly):
         sentences.append(f"No card that could help has come to {name} since.")
     named = {card for step in conflict.steps for card in named_by(step)}
-    if set(kinds) - named and (left := cards_left(conflict, pile, budget)) and not named <= set(left):
+    if (
+        set(kinds) - named
+        and not isinstance(conflict.seen.what, HoldsOnly)
+        and (left := cards_left(conflict, pile, budget))
+        and not named <= set(left)
+    ):
         sentences.append(f"So {name} can hold only {_cards(left, 'or')}.")
     return " ".join(sentences)
 
@@ -113,10 +132,11 @@ def _places(context: MatchContext, before: Sequence[Turn], cards: Piles, card: s
             counts.append((copies, f"in {pile.describe(context.names)}{lines}"))
     for pool, unseen in cards.unseen():
         if card in unseen and not piles.isdisjoint(pool):
-            holders = listing((pile.describe(context.names) for pile in pool if None in cards[pile]), "or")
+            wholes = dict.fromkeys(pile.whole for pile in pool if None in cards[pile])
+            holders = listing((pile.describe(context.names) for pile in wholes), "or")
             counts.append((unseen.count(card), f"unseen in {holders}"))
     parts = [f"{copies} {'copy' if copies == 1 else 'copies'} {where}" for copies, where in counts]
-    nowhere = listing((pile.describe(context.names) for pile in cards if pile in piles), "or")
+    nowhere = listing(dict.fromkeys(p.whole.describe(context.names) for p in cards if p in piles), "or")
     return listing(parts, most=_MOST_CLAUSES) or f"no copy in {nowhere}"
 
 
@@ -131,6 +151,8 @@ def _bearing_on(
             return
         if isinstance(step, Holds):
             bears = True
+        elif isinstance(step, Merges) and step.source.place is not None:
+            bears = step.source.whole is not step.target.whole and step.target.whole is pile.whole
         elif isinstance(step, Passes) and step.card is None:
             bears = step.target == pile
         else:
@@ -156,7 +178,7 @@ def _clause(context: MatchContext, step: Step, what: Event | Claim | HoldsOnly) 
     if isinstance(what, Check):
         return f"{context.names[what.seat]}'s {what.fact} is claimed to be {spell(what.value)}"
     if isinstance(what, HoldsOnly):
-        return f"a move needs {_needed(context, what)}"
+        return f"a move needs {_needed(context, [step])}"
     if isinstance(what, Chance) or not isinstance(step, Passes):
         return describe(context, what)
     card = "an unseen card" if step.card is None else quote(step.card)

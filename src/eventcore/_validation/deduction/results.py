@@ -21,7 +21,9 @@ class Possible(Struct, frozen=True):
     """`must` has the cards that the pile holds in every filling-in, with repeats.
 
     `may` has each card that it holds in some filling-in, once, those of `must` included. Both are sorted.
+    Where its cards have places, `by_place` has what each of them may be.
     """
 
     must: tuple[str, ...]
     may: tuple[str, ...]
+    by_place: tuple[tuple[str, ...], ...] = ()

@@ -96,6 +96,9 @@ class Program:
             # The program around us has started HiGHS with more threads, and it refuses a second number.
             highs.setOptionValue("threads", 0)
             highs.run()
+        else:
+            # HiGHS would keep our one thread for the whole process, and refuse the program around us more.
+            highspy.Highs.resetGlobalScheduler(True)
         status, info = highs.getModelStatus(), highs.getInfo()
         self._budget.spend(max(info.simplex_iteration_count, 0) + max(info.mip_node_count, 0) * size)
         if status == highspy.HighsModelStatus.kInfeasible:

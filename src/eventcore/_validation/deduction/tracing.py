@@ -1,7 +1,7 @@
 """Folds a log again, to write its ledger."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 from msgspec.structs import replace
 
@@ -15,8 +15,10 @@ from eventcore._play.notation import read_move
 from eventcore._validation.claims import claimed_pile, why_false
 from eventcore._validation.deduction.ledger import Holds, Sighting, Step, Traced, Turn, holding
 from eventcore._validation.referee import Origin, Referee
-from eventcore.game import Chance, Move, Piles
+from eventcore.game import Chance, Move
+from eventcore.game._hands import hand_of
 from eventcore.game._messages import is_secret
+from eventcore.game._places import flat_of, parts_of_pile, with_flat
 from eventcore.game._rules import CLAIM, DRAW
 from eventcore.game._unfollowed import follows_cards
 
@@ -64,7 +66,7 @@ class Tracer:
     def _stretch(self, state: Any, first: int, log: Log) -> Iterator[Turn]:
         if not follows_cards(state):
             return
-        self._state = replace(state, cards=Traced.following(state.cards))
+        self._state = with_flat(state, Traced.following)
         halted = log.position.halted
         for entry in log.entries(first):
             if entry.as_noted and entry.as_noted.misdrawn:
@@ -92,12 +94,17 @@ class Tracer:
             move = read_move(self._context, state, entry.seat, move)
         except UnreadableMove:
             return
-        state.cards.missed.clear()
+        traced = self._traced
+        traced.missed.clear()
         refusal = self._context.game.check(state, entry.seat, move)
-        for pile, card in state.cards.missed[-1:]:
-            if refusal and None in state.cards[pile]:
+        for pile, card in traced.missed[-1:]:
+            if refusal and None in traced[pile]:
                 seen = Sighting(entry.n, self._line(entry.n), (), Shows(entry.seat, (card,)), refusal.rule)
-                yield Turn(entry.n, state.cards, (Holds(pile, (card,), 1, seen),), refused=True)
+                yield Turn(entry.n, traced, (Holds(pile, (card,), 1, seen),), refused=True)
+
+    @property
+    def _traced(self) -> Traced:
+        return cast("Traced", flat_of(self._state.cards))
 
     def _line(self, n: int) -> int:
         return self._referee.line_of(n) if self._referee else 0
@@ -106,7 +113,7 @@ class Tracer:
         return Origin(entry.move, entry.events, (), (self._line(entry.n),) * len(entry.claims))
 
     def _turn(self, n: int, seat: int | None, origin: Origin, claims: Sequence[Claim]) -> Iterator[Turn]:
-        counted: Piles = self._state.cards
+        counted = self._traced
         self._steps = []
         mover = None if seat is None or origin.move is None else (seat, origin.move)
         if mover:
@@ -120,17 +127,24 @@ class Tracer:
 
     def _disclose(self, n: int, seat: int, move: Move) -> None:
         game, state, line = self._context.game, self._state, self._line(n)
-        for only in game.discloses(state, seat, move) if game.discloses else ():
-            if game.check(state, seat, move) is None:
-                # A move out of turn was reported, and is taken as played whatever the hand held.
-                binds = not only.rule.can_stand or seat in game.to_move(state)
-                seen = Sighting(
-                    n, line, (0, line, _DISCLOSURE), only, only.rule, only.rule.can_stand, binds, (seat, move)
-                )
-                self._steps.append(Holds(only.pile, only.cards, state.cards.size(only.pile), seen))
+        told = list(game.discloses(state, seat, move)) if game.discloses else []
+        if not told or game.check(state, seat, move) is not None:
+            return
+        sightings: dict[str, Sighting] = {}
+        for only in told:
+            # A move out of turn was reported, and is taken as played whatever the hand held.
+            rule, rank = only.rule, (0, line, _DISCLOSURE)
+            binds = not rule.can_stand or seat in game.to_move(state)
+            seen = sightings.setdefault(
+                rule, Sighting(n, line, rank, only, rule, rule.can_stand, binds, (seat, move))
+            )
+            self._steps += [
+                Holds(part, only.cards, self._traced.size(part), seen, told=only)
+                for part in parts_of_pile(state.cards, only.pile)
+            ]
 
     def _fold(self, n: int, mover: tuple[int, Move] | None, origin: Origin) -> None:
-        plans, taken = self._context.variant.plans, self._state.cards.steps
+        plans, taken = self._context.variant.plans, self._traced.steps
         lines = iter(origin.outcome_lines)
         # What follows from a reveal is known only from the reveal's line on.
         known_at, phase = self._line(n), _MOVE
@@ -153,12 +167,15 @@ class Tracer:
 
     def _claim(self, n: int, claim: Claim, line: int, place: int) -> bool:
         """Whether the claims after this one are judged."""
-        state, is_check = self._state, isinstance(claim, Check)
+        state, taken = self._state, self._traced.steps
         holds = why_false(self._context, state, claim) is None
-        if holds and (about := claimed_pile(state, claim)):
-            seen = Sighting(n, line, (1, place), claim, CLAIM, can_stand=is_check)
-            self._steps += [replace(step, seen=seen) for step in holding(*about)]
-            if not isinstance(claim, Check):
-                self._state = shown(state, claim)
-        state.cards.steps.clear()
-        return holds or is_check
+        steps: Sequence[Step] = ()
+        if holds and isinstance(claim, Check):
+            # Judging a check on a pile has noted its steps.
+            steps = list(taken) if claimed_pile(state, claim) else ()
+        elif holds and isinstance(claim, Shows) and (hand := hand_of(state.cards, claim.seat)):
+            steps, self._state = holding(hand, claim.cards), shown(state, claim)
+        seen = Sighting(n, line, (1, place), claim, CLAIM, can_stand=isinstance(claim, Check))
+        self._steps += [replace(step, seen=seen) for step in steps]
+        taken.clear()
+        return holds or seen.can_stand

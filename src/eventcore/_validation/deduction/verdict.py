@@ -14,9 +14,11 @@ from eventcore._validation.budget import Budget, OutOfSteps
 from eventcore._validation.deduction import solver
 from eventcore._validation.deduction.blame import Blame, Charge
 from eventcore._validation.deduction.ledger import Sighting
+from eventcore._validation.deduction.narrowing import disclosed_in, is_a_plain_clash, sharpened
 from eventcore._validation.deduction.play import Conflict, LineOfPlay
 from eventcore._validation.deduction.reasons import (
     what_cannot_be,
+    what_is_said,
     what_was_disclosed,
     why_impossible,
     why_none_is_left,
@@ -25,6 +27,7 @@ from eventcore._validation.deduction.results import Deduced
 from eventcore._validation.deduction.tracing import Tracer
 from eventcore._validation.judgement import Judgement, excused
 from eventcore._validation.referee import Referee, why_not_stand
+from eventcore.game._places import with_flat
 from eventcore.game._rules import CLAIM, DRAW, TURN_ORDER
 
 _NOT_TRACED = (
@@ -46,7 +49,7 @@ def judge_again(judgement: Judgement, referee: Referee) -> Deduced:
         if conflict.turns[-1].refused:
             remarks[seen.entry, seen.rule] = visible(why_none_is_left(context, conflict))
         elif seen.rule == CLAIM or seen.line <= bad_draws.get(seen.entry, seen.line):
-            found[seen] = _finding(referee, conflict, wording)
+            found[seen] = _finding(referee, sharpened(conflict, wording), wording)
 
     halts = sorted((seen for seen in found if not seen.can_stand), key=lambda seen: seen.entry)
     result.halted = any(not referee.log.position.is_taken_back(seen.entry) for seen in halts)
@@ -96,7 +99,8 @@ def _conflicts_and_charges(referee: Referee, result: Deduced) -> tuple[list[Conf
 
 def _charged(referee: Referee, charge: Charge, budget: Budget) -> Finding:
     context, told = referee.context, charge.disclosure
-    at_the_proof = _finding(referee, charge.proof, budget)
+    proof = sharpened(charge.proof, budget)
+    at_the_proof = _finding(referee, proof, budget)
     if charge.suspects:
         movers = (
             f"{context.names[each.mover[0]]} at line {each.line}" for each in charge.suspects if each.mover
@@ -111,9 +115,14 @@ def _charged(referee: Referee, charge: Charge, budget: Budget) -> Finding:
         )
     if charge.proof.seen is told:
         return at_the_proof
-    message = (
-        f"{what_was_disclosed(context, told)}, but line {at_the_proof.line} proves otherwise. "
-        f"If it were so: {at_the_proof.message}"
+    steps = [step for step in disclosed_in(proof) if step.seen is told]
+    how = (
+        f": {what_is_said(context, proof)}."
+        if is_a_plain_clash(proof)
+        else f". If it were so: {at_the_proof.message}"
+    )
+    message = visible(
+        f"{what_was_disclosed(context, steps)}, but line {at_the_proof.line} proves otherwise{how}"
     )
     player = context.names[told.mover[0]] if told.mover else None
     finding = Finding(
@@ -149,7 +158,7 @@ def _finding(referee: Referee, conflict: Conflict, budget: Budget) -> Finding:
         player = context.names[seat]
         # The move is illegal under every filling-in, so the game can say under any one which rule it breaks.
         before = referee.log.at(seen.entry - 1).position
-        example = replace(before, state=replace(before.state, cards=conflict.example))
+        example = replace(before, state=with_flat(before.state, lambda _: conflict.example))
         for refusal in () if seen.can_stand else all_faults(context, example, seat, move):
             if refusal.rule != TURN_ORDER:
                 rule, fault = refusal.rule, refusal.message

@@ -7,22 +7,23 @@ import random
 from dataclasses import dataclass, field
 from itertools import combinations, count
 
-from eventcore.games.peng.rulebook import IDLE_POP
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from eventcore import Match, to_record
 from eventcore._match import log_of
-from eventcore.game import Draw, Pile, Piles
-from eventcore.games.peng import Pop
+from eventcore.game import Draw, OrderedPiles, Pile, Piles
+from eventcore.game._places import flat_of, with_flat
+from tests.games import pry, tricks
 from tests.games.small import sealed_bids
 from tests.support import COLOURS
 
-SECRET = ("dealt", "drew")
+VERBS = dict.fromkeys(("Dealt", "Drew", "Looked"), "draws")
+SHOWN = {pry.Peeked: "sees", pry.Spied: "sees", pry.Played: "reveals", tricks.Spread: "reveals"}
 
 
 @dataclass
 class Written:
-    """An entry of a record. Outcomes are (line, seat, secret, card), claims (line, seat, verb, cards)."""
+    """An entry of a record. Outcomes are (line, seat, verb, card), claims (line, seat, verb, cards)."""
 
     line: int
     seat: int | None = None
@@ -32,23 +33,32 @@ class Written:
     claims: list = field(default_factory=list)
 
 
-def is_secret(draw):
-    return draw.event.__struct_config__.tag in SECRET
+def _cards_for(state, step):
+    if type(step) is Draw:
+        top = isinstance(state.cards, OrderedPiles) and state.cards[step.pile.at(1)]
+        return top or state.cards[step.pile]
+    shown = astuple(step)[-1]
+    return [" ".join(shown) if isinstance(shown, tuple) else shown]
 
 
 def runs(game, state, seat, move, choices, picked=()):
-    """The state and the draws after the move, for each way that `choices(state, draw, draws)` allows."""
+    """The state and the outcomes after the move, for each way that `choices(who, cards, outcomes)` allows.
+
+    Cards that are shown are an outcome too, with no choice.
+    """
     steps, now, draws = game.deal(state) if move is None else game.decide(state, seat, move), state, []
     try:
         step = next(steps)
         while True:
-            if isinstance(step, Draw):
+            is_draw = type(step) is Draw
+            if is_draw or type(step) in SHOWN:
+                verb = VERBS.get(step.event.__name__, "reveals") if is_draw else SHOWN[type(step)]
                 if len(draws) == len(picked):
-                    for card in choices(now, step, draws):
+                    for card in choices((step.seat, verb), _cards_for(now, step), draws):
                         yield from runs(game, state, seat, move, choices, (*picked, card))
                     return
-                draws.append((step.seat, is_secret(step), picked[len(draws)]))
-                step = step.event(step.seat, draws[-1][2])
+                draws.append((step.seat, verb, picked[len(draws)]))
+                step = step.event(step.seat, draws[-1][2]) if is_draw else step
             now = game.evolve(now, step)
             step = steps.send(now)
     except StopIteration:
@@ -56,15 +66,20 @@ def runs(game, state, seat, move, choices, picked=()):
 
 
 class Table:
-    """A game as it is played and noted down. `lines` is the record, and `entries` says the same as data."""
+    """A game as it is played and noted down. `lines` is the record, and `entries` says the same as data.
 
-    def __init__(self, rng, game, players, *, cheating, seen, claiming=0.1, **setup):
+    A cheat swaps two cards, or makes one of the moves that `lies` gives.
+    """
+
+    def __init__(self, rng, game, players, *, cheating, seen, claiming=0.1, lies=None, **setup):
         self.match = Match.new(game, COLOURS[:players], seed="unused", **setup)
         self.game, self.rng, self.cheating, self.seen = self.match.game, rng, cheating, seen
-        self.claiming = claiming
+        self.claiming, self.lies = claiming, lies
         self.initial = log_of(self.match).context.variant.initial
         self.lines = to_record(self.match).split("\n\n")[0].split("\n")
         self.entries = []
+        self.dealt = None
+        """The worlds and faults after the deal, which take the longest to find."""
         self._in_force = {}
         self._play(self.initial, None, None)
 
@@ -79,10 +94,13 @@ class Table:
                 continue
             if not self.game.to_move(state):
                 break
+            seat, moves_of = self.game.to_move(state)[0], self.game.legal_moves
             if self.rng.random() < self.cheating:
-                state = self._swap_two_cards(state)
-            seat = self.game.to_move(state)[0]
-            self._play(state, seat, self.rng.choice(self.game.legal_moves(state, seat)))
+                if self.lies and self.rng.random() < 0.75 and self.lies(state, seat):
+                    moves_of = self.lies
+                else:
+                    state = self._swap_two_cards(state)
+            self._play(state, seat, self.rng.choice(moves_of(state, seat)))
         return self
 
     def _write(self, text):
@@ -95,22 +113,24 @@ class Table:
         self.entries.append(Written(self._write(f"ruling rewind {n} by Judge: again"), back_to=n))
 
     def _swap_two_cards(self, state):
-        cards = state.cards
+        cards = flat_of(state.cards)
         hidden = [pile for pile in cards if pile.name in ("hand", "deck") and cards.size(pile)]
         hands = [pile for pile in hidden if pile.name == "hand"]
         if not hands:
             return state
         one = self.rng.choice(hands)
         own = [pile for pile in hidden if pile.seat == one.seat and pile != one]
-        other = self.rng.choice(own or hidden)
+        other = self.rng.choice(hidden if one.place else own or hidden)
         a, b = self.rng.choice(cards[one]), self.rng.choice(cards[other])
-        return replace(state, cards=cards.move(a, one, other).move(b, other, one)) if one != other else state
+        return (
+            with_flat(state, lambda flat: flat.move(a, one, other).move(b, other, one))
+            if one != other
+            else state
+        )
 
     def _play(self, state, seat, move):
         rng, names = self.rng, self.match.names
-        state, draws = next(
-            runs(self.game, state, seat, move, lambda now, draw, _: [rng.choice(now.cards[draw.pile])])
-        )
+        state, draws = next(runs(self.game, state, seat, move, lambda who, cards, _: [rng.choice(cards)]))
         entry = Written(len(self.lines), seat, move)
         if move is not None:
             if isinstance(move, sealed_bids.Give) and rng.random() < 0.8:
@@ -119,14 +139,16 @@ class Table:
         while draws:
             # Names come in any order, and each name's cards in theirs.
             who = rng.choice(draws)[:2]
-            _, secret, card = draws.pop(next(i for i, draw in enumerate(draws) if draw[:2] == who))
-            card = card if not secret or rng.random() < self.seen else None
-            line = self._write(f"{names[who[0]]} {'draws' if secret else 'reveals'} {card or '?'}")
+            _, verb, card = draws.pop(next(i for i, draw in enumerate(draws) if draw[:2] == who))
+            card = card if verb == "reveals" or rng.random() < self.seen else None
+            line = self._write(f"{names[who[0]]} {verb} {card or '?'}")
             entry.outcomes.append((line, *who, card))
         while rng.random() < self.claiming:
             who = rng.randrange(len(self.match.players))
             if hand := state.cards[Pile("hand", who)]:
                 verb, cards = rng.choice(["shows", "check"]), rng.sample(hand, rng.randint(1, len(hand)))
+                if verb == "check" and isinstance(state.cards, OrderedPiles):
+                    cards = [card if card in cards else "?" for card in hand]
                 padded = " ".join(cards + ["?"] * (len(hand) - len(cards)))
                 text = f"{names[who]} shows {' '.join(cards)}"
                 line = self._write(text if verb == "shows" else f"check {names[who]} hand {padded}")
@@ -138,8 +160,8 @@ class Table:
 def judge(table):
     """The line and rule of every fault, and the worlds that are left at the end.
 
-    Of the fewest idle pops without which the record fits, one that is to blame in every such choice is at
-    its own line. Where there is a choice, the fault stays at its line of proof.
+    Of the fewest disclosing moves without which the record fits, one that is to blame in every such choice is
+    at its own line. Where there is a choice, the fault stays at its line of proof.
     """
     in_force = _in_force(table)
 
@@ -148,14 +170,14 @@ def judge(table):
 
     anyway = ()
     found, worlds, pops = _judge(table, ())
-    pops = [n for n in pops if n in in_force]
+    pops = {n: rule for n, rule in pops.items() if n in in_force}
     if pops:
         anyway = {fault for fault, _ in _judge(table, pops)[0]}
         subsets = ([way for way in combinations(pops, size) if not open_faults(way)] for size in count())
         ways = next(filter(None, subsets))
         chosen = max(ways)
         blamed = [
-            (table.entries[n].line, IDLE_POP)
+            (table.entries[n].line, pops[n])
             if all(n in way for way in ways)
             else open_faults({*chosen} - {n})[0]
             for n in chosen
@@ -173,20 +195,24 @@ def _in_force(table):
 
 
 def _judge(table, excused):
-    """Each fault with its entry, the last worlds, and the idle pops. Excused ones may be from any hand."""
-    found, history, worlds, pops = [], [], [table.initial], []
+    """Each fault with its entry, the last worlds, and the rule of each move that discloses something."""
+    found, history, worlds, pops = [], [], [table.initial], {}
     for n, entry in enumerate(table.entries):
         faults = []
-        if entry.back_to is not None:
+        if not n and table.dealt:
+            worlds, faults = table.dealt
+        elif entry.back_to is not None:
             worlds = history[entry.back_to]
         elif worlds:
+            if entry.move is not None and table.game.discloses:
+                for told in table.game.discloses(worlds[0], entry.seat, entry.move):
+                    pops[n] = told.rule
             worlds = _after_claims(
-                entry, _after_move(table.game, entry, worlds, faults, n in excused), faults
+                entry, _after_move(table.game, entry, worlds, faults, n in excused and pops.get(n)), faults
             )
-        last_resort = table.match.options.get("idle_pop") == "last_resort"
-        pops += [n] * (last_resort and entry.move == Pop(None))
         found += [(fault, n) for fault in faults]
         history.append(worlds)
+        table.dealt = table.dealt or (worlds, faults)
     return found, worlds, pops
 
 
@@ -198,7 +224,7 @@ def _after_move(game, entry, worlds, faults, excused):
                 (world, replace(entry.move, card=card)) for world in worlds for card in world.cards.kinds
             ]
         refusals = [game.check(world, entry.seat, move) for world, move in starts]
-        refusals = [None if excused and each and each.rule == IDLE_POP else each for each in refusals]
+        refusals = [None if each and each.rule == excused else each for each in refusals]
         if None not in refusals:
             mildest = max((refusal.rule for refusal in refusals), key=lambda rule: rule.can_stand)
             faults.append((entry.line, mildest))
@@ -208,11 +234,10 @@ def _after_move(game, entry, worlds, faults, excused):
         starts = [start for start, refusal in zip(starts, refusals, strict=True) if refusal is None]
 
     def ends(last_line):
-        def choices(state, draw, draws):
-            who = (draw.seat, is_secret(draw))
+        def choices(who, cards, draws):
             noted = [card for line, *by, card in entry.outcomes if tuple(by) == who and line <= last_line]
             card = [*noted[sum(each[:2] == who for each in draws) :], None][0]
-            return sorted({each for each in state.cards[draw.pile] if card in (None, each)})
+            return sorted({each for each in cards if card in (None, each)})
 
         for world, move in starts:
             yield from (state for state, _ in runs(game, world, entry.seat, move, choices))
@@ -226,7 +251,12 @@ def _after_move(game, entry, worlds, faults, excused):
 def _after_claims(entry, worlds, faults):
     for line, seat, verb, cards in entry.claims:
         hand = Pile("hand", seat)
-        fitting = [w for w in worlds if all(w.cards[hand].count(c) >= cards.count(c) for c in cards)]
+        if verb == "check" and worlds and isinstance(worlds[0].cards, OrderedPiles):
+            fitting = [
+                w for w in worlds if all(c in ("?", own) for c, own in zip(cards, w.cards[hand], strict=True))
+            ]
+        else:
+            fitting = [w for w in worlds if all(w.cards[hand].count(c) >= cards.count(c) for c in cards)]
         if worlds and not fitting:
             faults.append((line, "core/claim"))
         worlds = fitting if fitting or verb == "shows" else worlds
@@ -234,7 +264,8 @@ def _after_claims(entry, worlds, faults):
 
 
 def _key(cards: Piles):
-    return tuple(cards[pile] for pile in cards)
+    flat = flat_of(cards)
+    return tuple(flat[pile] for pile in flat)
 
 
 def small_peng(rng, options, **how):
@@ -269,6 +300,21 @@ def small_sealed_bids(rng, options, *, cheating, seen):
     # It stops before the third gift, after which the hands are opened. A deal that is mostly seen
     # keeps the worlds few.
     return Table(rng, "sealed-bids", 3, cheating=cheating, seen=0.9, claiming=0.5).play(11)
+
+
+def small_pry(rng, options, **how):
+    def boasts(table, seat):
+        return [move for move in pry.possible_moves(table, seat) if move.what == "boast"]
+
+    return Table(rng, "pry", 2, claiming=0.15, lies=boasts, **how).play(rng.randint(6, 20))
+
+
+def small_tricks(rng, options, **how):
+    def revokes(table, seat):
+        moves = map(tricks.Play, table.cards[tricks.HANDS[seat]])
+        return [move for move in moves if tricks.check(table, seat, move)]
+
+    return Table(rng, "tricks", 2, claiming=0.05, lies=revokes, **how).play(6)
 
 
 def tables(make, options, count, *, cheating):

@@ -5,19 +5,24 @@ from operator import and_
 from unittest.mock import patch
 
 import pytest
+from msgspec.structs import replace
 
 from eventcore import find_game, validate
 from eventcore._log.registry import registered
 from eventcore._match import log_of
 from eventcore._validation.deduction import Possible, play, possible_cards
 from eventcore.game import Pile
+from eventcore.game._places import flat_of
 from tests.engine.validation.deduction.brute_force import (
     judge,
     small_peng,
+    small_pry,
     small_sealed_bids,
     small_talent_show,
+    small_tricks,
     tables,
 )
+from tests.games import pry, tricks
 from tests.games.small import sealed_bids
 
 MAKERS = {"peng": small_peng, "talent-show": small_talent_show}
@@ -48,8 +53,16 @@ def compare(table):
     if worlds:
         hands = [Counter(world.cards[Pile("hand", 0)]) for world in worlds]
         possible = Possible(tuple(sorted(reduce(and_, hands).elements())), tuple(sorted(set().union(*hands))))
-        assert possible_cards(log_of(report.whole), Pile("hand", 0)) == possible, record
-    return any("however the unseen cards fell" in finding.message for finding in report.findings)
+        found = possible_cards(log_of(report.whole), Pile("hand", 0))
+        assert (found.must, found.may) == (possible.must, possible.may), record
+        if found.by_place:
+            places = zip(*(world.cards[Pile("hand", 0)] for world in worlds), strict=True)
+            assert found.by_place == tuple(tuple(sorted(set(cards))) for cards in places), record
+        if not faults:
+            narrowed = flat_of(report.whole.state.cards)
+            for world, pile in product(worlds, narrowed):
+                assert set(flat_of(world.cards)[pile]) <= set(narrowed.candidates(pile)), record
+    return any(each.proved_at or "however the unseen cards fell" in each.message for each in report.findings)
 
 
 @pytest.mark.parametrize(("game", "count"), [("peng", 3), ("talent-show", 1)])
@@ -66,6 +79,24 @@ def test_cards_passed_unseen_between_hands_agree_with_brute_force():
     with registered(sealed_bids.GAME):
         deduced = [compare(table) for table in tables(small_sealed_bids, {}, 60, cheating=0.5)]
     assert any(deduced)
+
+
+def cheats_and_honest_players(make, count, cheating):
+    assert sum(compare(table) for table in tables(make, {}, count, cheating=cheating)) >= 2
+    for table in tables(make, {}, count // 3, cheating=0):
+        assert not compare(table)
+        assert validate(bytes(table)).ok
+
+
+def test_places_tops_and_peeks_agree_with_brute_force():
+    with registered(pry.GAME):
+        cheats_and_honest_players(small_pry, 24, cheating=0.25)
+
+
+def test_spread_hands_and_revokes_agree_with_brute_force():
+    few_cards = patch.multiple(tricks, CARDS=["c1", "c2", "c3", "h1", "h2", "h3"], HAND_SIZE=3)
+    with few_cards, registered(replace(tricks.GAME)):
+        cheats_and_honest_players(small_tricks, 16, cheating=0.9)
 
 
 @pytest.mark.parametrize("game", MAKERS)

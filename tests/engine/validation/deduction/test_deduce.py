@@ -198,7 +198,11 @@ def test_a_fault_that_was_found_within_the_budget_is_kept(monkeypatch):
     assert report.checked == ("rules",)
 
 
-def test_the_solver_is_loaded_only_when_counting_cannot_decide_and_is_silent():
+# Unseen cards are shuffled together with seen ones, so only the solver can decide.
+FOR_THE_SOLVER = "tests/cases/talent-show/unseen-deduced-1.txt"
+
+
+def test_the_solver_is_loaded_only_when_counting_and_following_cannot_decide_and_is_silent():
     code = f"""
 import sys
 from eventcore import Match, validate
@@ -207,6 +211,7 @@ for source in (
     b"game: peng\\nplayers: Red, Blue\\nRed 3\\nBlue shows 1 2\\nBlue 1\\n",
     b"game: peng\\nplayers: Red, Blue\\nRed shows 1 2 3\\nRed 4\\n",
     {NINE_POPS.encode()},
+    {FOR_THE_SOLVER!r},
 ):
     print(validate(source).verdict, "highspy" in sys.modules)
 """
@@ -214,26 +219,34 @@ for source in (
         "valid False",
         "consistent False",
         "illegal False",
+        "illegal False",
         "illegal True",
         "",
     ]
 
 
-def test_deduction_works_beside_a_program_that_runs_the_solver_with_more_threads():
+@pytest.mark.parametrize("order", ["solve(); judge()", "judge(); solve()"])
+def test_deduction_works_beside_a_program_that_runs_the_solver_with_more_threads(order):
     code = f"""
 import highspy
 from eventcore import validate
-highs = highspy.Highs()
-highs.silent()
-highs.setOptionValue("threads", 3)
-highs.minimize(highs.addIntegral(0, 1))
-print(validate({NINE_POPS.encode()}).verdict)
+def solve():
+    highs = highspy.Highs()
+    highs.silent()
+    highs.setOptionValue("threads", 3)
+    highs.addIntegral(0, 1)
+    print(highs.run().name)
+def judge():
+    print(validate({FOR_THE_SOLVER!r}).verdict)
+{order}
 """
-    assert python(code) == "illegal\n"
+    assert sorted(python(code).split()) == ["illegal", "kOk"]
 
 
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="this system cannot fork")
 def test_deduction_works_in_a_worker_that_is_forked_after_it_ran():
-    assert faults(NINE_POPS) == [(6, "peng/idle-pop", None)]
+    record = (ROOT / FOR_THE_SOLVER).read_text()
+    found = faults(record)
+    assert found
     with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert pool.apply_async(faults, (NINE_POPS,)).get(60) == [(6, "peng/idle-pop", None)]
+        assert pool.apply_async(faults, (record,)).get(60) == found

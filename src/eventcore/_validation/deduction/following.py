@@ -1,0 +1,131 @@
+"""Fills in unseen cards without the solver, where each can be followed from the pile that it was drawn from.
+
+Every unseen card is a `_Card` with the kinds that it can still be. A disclosure narrows those of a pile, a
+card that is seen takes the place of one that fits, and the rest are matched with what was never seen. That is
+exact as long as no step leaves a real choice of which card it means. Otherwise the solver must decide.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from eventcore._base.matching import matching
+from eventcore._validation.deduction.ledger import Holds, Merges, Passes, Turn
+from eventcore.game import Piles
+
+
+class Undecided(Exception):
+    """A step could mean one unseen card or another, and that makes a difference."""
+
+
+class _Impossible(Exception):
+    pass
+
+
+class _Card:
+    """One of the cards that are left in its `stock`. A seen card has no stock, and only one of `kinds`."""
+
+    __slots__ = ("kinds", "stock")
+
+    def __init__(self, kinds: frozenset[str], stock: Counter[str] | None = None) -> None:
+        self.kinds = kinds
+        self.stock = stock
+
+
+def follow_cards(start: Piles, turns: Sequence[Turn], kind_of: Mapping[str, str]) -> list[str] | None:
+    """The kind of each card that passes unseen, or None if no filling-in exists. Raises Undecided."""
+    table = _Table(start, kind_of)
+    try:
+        for turn in turns:
+            for step in turn.steps:
+                if isinstance(step, Passes):
+                    table.move(step)
+                elif isinstance(step, Merges):
+                    table.merge(step)
+                else:
+                    table.hold(step)
+        table.settle()
+    except _Impossible:
+        return None
+    return [min(card.kinds) for card in table.passed]
+
+
+class _Table:
+    def __init__(self, start: Piles, kind_of: Mapping[str, str]) -> None:
+        self.passed: list[_Card] = []
+        self._kind_of = kind_of
+        self._stocks: list[tuple[Counter[str], list[_Card]]] = []
+        self._piles = {
+            pile: [_Card(frozenset((kind_of[card],))) for card in start[pile] if card] for pile in start
+        }
+        for piles, pool in start.unseen():
+            unseen = iter(self._shuffled([kind_of[card] for card in pool]))
+            for pile in piles:
+                self._piles[pile] += [next(unseen) for _ in range(start[pile].count(None))]
+
+    def move(self, step: Passes) -> None:
+        source = self._piles[step.source]
+        if step.card is not None:
+            card = self._find(source, self._kind_of[step.card])
+        else:
+            if len(source) > 1 and all(each.stock is None for each in source):
+                source[:] = self._shuffled([min(each.kinds) for each in source])
+            if not source:
+                raise _Impossible
+            card = source[-1]
+            if any(each.stock is not card.stock or each.kinds != card.kinds for each in source):
+                raise Undecided
+            self.passed.append(card)
+        source.remove(card)
+        self._piles[step.target].append(card)
+
+    def merge(self, step: Merges) -> None:
+        moved, self._piles[step.source] = self._piles[step.source], []
+        self._piles[step.target] += moved
+
+    def hold(self, step: Holds) -> None:
+        cards = [card for pile in step.parts or (step.pile,) for card in self._piles[pile]]
+        kinds = frozenset(map(self._kind_of.__getitem__, step.kinds))
+        if step.count >= len(cards):
+            for card in cards:
+                card.kinds &= kinds
+            if step.count > len(cards) or not all(card.kinds for card in cards):
+                raise _Impossible
+        elif sum(card.kinds <= kinds for card in cards) < step.count:
+            if step.parts or len(kinds) != 1:
+                raise Undecided
+            for _ in range(step.count):
+                cards.remove(self._find(cards, min(kinds)))
+
+    def settle(self) -> None:
+        """Gives each card that is still unseen one kind."""
+        for stock, cards in self._stocks:
+            left = list(stock.elements())
+            limited = [card for card in cards if card.stock is not None and not card.kinds.issuperset(left)]
+            taken = matching([card.kinds for card in limited], left)
+            if len(taken) < len(limited):
+                raise _Impossible
+            for index, slot in taken.items():
+                limited[slot].kinds, limited[slot].stock = frozenset((left[index],)), None
+            rest = (kind for index, kind in enumerate(left) if index not in taken)
+            for card, kind in zip((card for card in cards if card.stock is not None), rest, strict=True):
+                card.kinds = frozenset((kind,))
+
+    def _shuffled(self, kinds: Iterable[str]) -> list[_Card]:
+        stock = Counter(kinds)
+        anything = frozenset(stock)
+        cards = [_Card(anything, stock) for _ in range(stock.total())]
+        self._stocks.append((stock, cards))
+        return cards
+
+    def _find(self, cards: Sequence[_Card], kind: str) -> _Card:
+        """The card that is of this kind. Taking a seen one, or else the narrowest, leaves the most open."""
+        fitting = [card for card in cards if kind in card.kinds and (card.stock is None or card.stock[kind])]
+        if not fitting:
+            raise _Impossible
+        found = min(fitting, key=lambda card: (card.stock is not None, len(card.kinds)))
+        if found.stock is not None:
+            if any(card.stock is not found.stock or not found.kinds <= card.kinds for card in fitting):
+                raise Undecided
+            found.stock[kind] -= 1
+            found.kinds, found.stock = frozenset((kind,)), None
+        return found
