@@ -10,6 +10,7 @@ from eventcore.bots import random_bot
 from eventcore_tools.playing.saving import SaveFile
 from eventcore_tools.playing.table import Table
 from tests.games.small import pig
+from tests.keys import signed_game
 from tests.support import ROOT, random_game, run
 from tests.tools.terminals import ending, on_a_terminal, until
 
@@ -176,10 +177,11 @@ def test_each_new_game_gets_a_file_of_its_own(path):
         (random_game().dumps(), (), 2, "a finished game"),
         (random_game(moves=3).view("Red").dumps(), (), 2, "holds no seed"),
         (to_record(random_game(moves=3)).encode(), (), 2, "holds no seed"),
+        (signed_game(moves=2).dumps(), (), 2, "Red and Blue are signed"),
         (random_game(moves=3).dumps()[:-9], (), 3, "unreadable"),
         (b"a shopping list\n", (), 3, "unreadable"),
     ],
-    ids=["game", "players", "seed", "finished", "view", "record", "torn", "no game"],
+    ids=["game", "players", "seed", "finished", "view", "record", "signed", "torn", "no game"],
 )
 def test_a_file_that_holds_something_else_is_left_as_it_is(path, content, arguments, code, message):
     path.write_bytes(content)

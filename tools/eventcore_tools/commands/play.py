@@ -87,7 +87,13 @@ def _play(table: Table, seats: list[str], file: SaveFile) -> None:
     say_title(match)
     say(("; ".join(f"{name}: {seat}" for name, seat in zip(match.players, seats, strict=True)), "dim"))
     if not match.over:
-        say((f"Every move is saved in {file.path}." + " Type help for help." * (PERSON in seats), "dim"))
+        say(
+            (
+                f"Every move is saved in {file.path}."
+                + " Type help for help, or undo to take a move back." * (PERSON in seats),
+                "dim",
+            )
+        )
     say()
     code = exits.OK
     try:

@@ -42,6 +42,8 @@ class Request(Struct, frozen=True):
         match = Match.load(path)
         if not match.seeded:
             raise UsageError(f"{path} holds no seed to draw from, as a view or a typed record does not.")
+        if signers := [name for name in match.players if name in match.keys]:
+            raise UsageError(f"In {path} the moves of {listing(signers)} are signed, which `play` cannot do.")
         if not path.lower().endswith(LOG_ENDINGS):
             raise UsageError(f"To play on in {path}, give it a name that ends in .jsonl.")
         if id is not None and id != match.game.id:

@@ -7,6 +7,7 @@ from eventcore.bots import Bot, play_out
 from eventcore_tools.console import screen
 from eventcore_tools.console.positions import say_entry, say_moves, say_position, say_title
 from eventcore_tools.console.terminal import say
+from eventcore_tools.playing.prose import say_rules
 from eventcore_tools.playing.saving import SaveFile
 
 _HELP = (
@@ -14,9 +15,12 @@ _HELP = (
     "  an empty line   to see the position again",
     "  log             to read the game so far",
     "  rules           to read the rules",
+    "  undo            to take back the last move that a person made, and the bots' moves since",
     "  resign          to leave the game for good",
     "  quit            to stop; so do Ctrl-C and Ctrl-D. Every move is saved.",
 )
+_UNDO = ("undo", "back", "take back", "take-back", "takeback")
+_QUIT = ("quit", "q", "exit")
 # How many entries a person is told of at most, on taking the keyboard.
 _CATCH_UP = 12
 
@@ -62,7 +66,8 @@ class Table:
             ) from None
 
     def _ask(self, mover: str) -> Match:
-        self._hand_over(mover)
+        if taken_back := self._hand_over(mover):
+            return taken_back
         self._show()
         while True:
             typed = screen.ask(f"{mover}> ")
@@ -73,10 +78,8 @@ class Table:
                 say("  ", error.refusal.rule.cite())
                 say_moves(self._view())
             except UnreadableMove as error:
-                if typed.lower() not in ("resign", "resigns"):
-                    self._answer(typed.lower(), error)
-                elif resigned := self._resign(mover):
-                    return resigned
+                if changed := self._answer(mover, typed.lower(), error):
+                    return changed
 
     def _resign(self, mover: str) -> Match | None:
         """The game without the mover, unless they think better of it or the rules have no way."""
@@ -85,12 +88,32 @@ class Table:
         except IllegalMove as error:
             say((error.refusal.message, "bad"))
             return None
-        return resigned if screen.ask("Leave the game for good? (y/n) ").lower() in ("y", "yes") else None
+        return resigned if _agreed("Leave the game for good?") else None
 
-    def _answer(self, word: str, error: UnreadableMove) -> None:
-        """Deals with a line that is no move, so a game's own notation comes before our words."""
-        if word in ("quit", "q", "exit"):
+    def _take_back(self) -> Match | None:
+        """The game rewound to before a person's last move, if there is one and the others agree."""
+        match = self.match
+        entries = match.entries(in_force=True)
+        own = [each for each in entries if each.seat is not None and match.names[each.seat] in self._people]
+        if not own:
+            say("There is no move to take back.")
+            return None
+        n, name, is_alone = own[-1].n, match.names[own[-1].seat or 0], len(self._people) == 1
+        if not is_alone and not _agreed(f"Does everybody agree to take back {name}'s move {n}?"):
+            return None
+        return match.with_ruling("rewind", n - 1, by=name if is_alone else "The table", reason="A take-back")
+
+    def _answer(self, mover: str, word: str, error: UnreadableMove) -> Match | None:
+        """Deals with a line that is no move, so a game's own notation comes before our words.
+
+        It gives the match if that has changed.
+        """
+        if word in _QUIT:
             raise EOFError
+        if word in _UNDO:
+            return self._take_back()
+        if word in ("resign", "resigns"):
+            return self._resign(mover)
         if not word:
             self._show()
         elif word in ("help", "?"):
@@ -99,28 +122,35 @@ class Table:
         elif word == "log":
             self._tell(0)
         elif word == "rules":
-            for rule in self.match.game.rules:
-                say(rule.cite())
+            say_rules(self.match)
         else:
             say((str(error), "bad"))
             say_moves(self._view())
+        return None
 
-    def _hand_over(self, mover: str) -> None:
+    def _hand_over(self, mover: str) -> Match | None:
+        """Gives the screen to the mover; or else gives the match, if the last move is taken back first."""
         if mover == self._viewer:
-            return
-        if self._must_hide():
-            self._put_secrets_away()
-            say()
-            # An Enter too many from the last player must not open the next one's hand.
-            screen.drop_typed_ahead()
-            screen.ask(f"Pass the keyboard to {mover}, who then presses Enter. ")
-            screen.wipe()
-            self._viewer = mover
-            say_title(self._view())
-            say()
-            self._catch_up()
-        else:
+            return None
+        if not self._must_hide():
             self._viewer, self._told[mover] = mover, self.match.version
+            return None
+        self._put_secrets_away()
+        say()
+        # An Enter too many from the last player must not open the next one's hand.
+        screen.drop_typed_ahead()
+        offer = "To take a move back, type undo. " * bool(self.match.version)
+        while word := screen.ask(f"Pass the keyboard to {mover}, who then presses Enter. {offer}").lower():
+            if word in _QUIT:
+                raise EOFError
+            if word in _UNDO and (taken_back := self._take_back()):
+                return taken_back
+        screen.wipe()
+        self._viewer = mover
+        say_title(self._view())
+        say()
+        self._catch_up()
+        return None
 
     def _put_secrets_away(self) -> None:
         """Leaves a shared screen with the last round as a spectator saw it."""
@@ -148,6 +178,8 @@ class Table:
     def _show(self) -> None:
         say()
         say_position(self._view())
+        if self.match.game.why_turn:
+            say(self.match.prompt())
         say_moves(self._view())
 
     def _catch_up(self) -> None:
@@ -158,3 +190,7 @@ class Table:
         for n in range(max(first, 0), view.version + 1):
             say_entry(view, n)
         self._told[self._viewer] = view.version
+
+
+def _agreed(question: str) -> bool:
+    return screen.ask(f"{question} (y/n) ").lower() in ("y", "yes")
