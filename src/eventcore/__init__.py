@@ -36,6 +36,7 @@ from eventcore.game._rules import IllegalMove
 if TYPE_CHECKING:
     from eventcore._audit.alignment import Disagreement
     from eventcore._audit.comparing import Cause
+    from eventcore._audit.decisions import Decision, decision
     from eventcore._audit.diff import Change, Difference, diff
     from eventcore._audit.explain import Consequence, Explanation, Holding, Reading, explain
     from eventcore._audit.rulings import append_ruling
@@ -53,6 +54,7 @@ __all__ = [
     "Claim",
     "Conflict",
     "Consequence",
+    "Decision",
     "Difference",
     "Disagreement",
     "Entry",
@@ -98,6 +100,7 @@ __all__ = [
     "Written",
     "anonymous_copy",
     "append_ruling",
+    "decision",
     "diff",
     "explain",
     "find_game",
@@ -119,6 +122,7 @@ _LAZY = {
     **dict.fromkeys(
         ("Consequence", "Explanation", "Holding", "Reading", "explain"), "eventcore._audit.explain"
     ),
+    **dict.fromkeys(("Decision", "decision"), "eventcore._audit.decisions"),
     **dict.fromkeys(("Store", "open_store"), "eventcore.stores"),
     "append_ruling": "eventcore._audit.rulings",
     "log_schema": "eventcore._log.schema",

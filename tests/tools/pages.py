@@ -3,10 +3,12 @@
 from xml.etree import ElementTree
 
 import pytest
+from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 
-from eventcore import diff, validate
+from eventcore import decision, diff, validate
 from eventcore_tools.viewer import diff_page, replay_page
+from eventcore_tools.viewer.decision import as_html, as_markdown, blocks_of
 from tests.support import ROOT
 
 AXE = ROOT / "tests/node_modules/axe-core/axe.min.js"
@@ -26,6 +28,16 @@ def html_of(source):
 def diff_of(a, b, labels=("one", "two")):
     difference = diff(a, b)
     return diff_page(*difference.matches, difference, labels)
+
+
+def decision_of(source, form, label="game", **asked):
+    """As HTML, which for Markdown is what a renderer that allows raw HTML makes of it."""
+    blocks = blocks_of(decision(source.encode() if isinstance(source, str) else source, **asked), label)
+    return as_html(blocks) if form == "html" else rendered(as_markdown(blocks))
+
+
+def rendered(markdown):
+    return MarkdownIt("js-default", {"html": True}).render(markdown)
 
 
 def slot(page, name):

@@ -11,7 +11,7 @@ from eventcore.output import visible
 from eventcore_tools.console import exits, terminal
 
 COMMANDS = (
-    *("replay", "validate", "diff", "explain", "ruling", "export"),
+    *("replay", "validate", "diff", "explain", "ruling", "decision", "export"),
     *("simulate", "play", "stats", "rules", "schema", "repair", "copy"),
 )
 

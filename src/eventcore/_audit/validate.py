@@ -58,7 +58,7 @@ def validate(
             judgement, answer = what_if(one_game(source), judgement, options)
     except FileError as error:
         return _unread(path, error)
-    return _report_on(judgement, path, answer)
+    return report_on(judgement, path, answer)
 
 
 def validate_all(
@@ -77,10 +77,10 @@ def validate_all(
 
 
 def _unread(path: str | None, error: FileError) -> Report:
-    return _report_on(Judgement("log", findings=[unreadable(1, str(error))]), path)
+    return report_on(Judgement("log", findings=[unreadable(1, str(error))]), path)
 
 
-def _report_on(judgement: Judgement, path: str | None, what_if: WhatIf | None = None) -> Report:
+def report_on(judgement: Judgement, path: str | None, what_if: WhatIf | None = None) -> Report:
     judgement = deduce(judgement)
     referee, findings = judgement.referee, tuple(judgement.findings)
     fault = worst(findings)

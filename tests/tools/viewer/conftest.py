@@ -1,6 +1,7 @@
 """Chromium. Every test that visits a page also fails on a console message, a dialog or a request."""
 
 import shutil
+from itertools import count
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -12,31 +13,33 @@ QUIET = [
 
 
 @pytest.fixture(scope="module")
-def browser():
+def page():
+    """One tab for a module, as opening one costs more than most tests."""
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if path is None:
         pytest.skip("There is no chromium on PATH.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=QUIET).new_page()
 
 
 @pytest.fixture
-def visit(browser, tmp_path):
+def visit(page, tmp_path):
     """Opens a page's HTML from a file."""
-    file, trouble, pages = tmp_path / "page.html", [], []
+    trouble, visits = [], count()
+    listeners = dict.fromkeys(("console", "pageerror", "dialog"), lambda event: trouble.append(event))
+    listeners["request"] = lambda sent: sent.url.startswith(tmp_path.as_uri()) or trouble.append(sent.url)
+    for kind, listener in listeners.items():
+        page.on(kind, listener)
 
     def open_page(html, address="", width=1280, scheme="light"):
+        file = tmp_path / f"{next(visits)}-page.html"
         file.write_text(html, encoding="utf-8")
-        while pages:
-            pages.pop().close()
-        pages.append(page := browser.new_page(viewport={"width": width, "height": 720}, color_scheme=scheme))
-        for kind in ("console", "pageerror", "dialog"):
-            page.on(kind, lambda event: trouble.append(event))
-        page.on("request", lambda sent: sent.url.startswith(file.as_uri()) or trouble.append(sent.url))
+        page.set_viewport_size({"width": width, "height": 720})
+        page.emulate_media(color_scheme=scheme)
         page.goto(file.as_uri() + address)
         return page
 
     yield open_page
-    for page in pages:
-        page.close()
+    for kind, listener in listeners.items():
+        page.remove_listener(kind, listener)
     assert not trouble

@@ -81,7 +81,7 @@ def test_a_link_leads_to_a_move_and_a_viewpoint(visit):
     assert_shows(page, match.view("Blue").at(7))
     page.keyboard.press("ArrowRight")
     expect(page.locator("#link")).to_have_attribute("href", "#move=8&as=2")
-    page.wait_for_url("**/page.html#move=8&as=2")
+    page.wait_for_url("**/*page.html#move=8&as=2")
     for nonsense, n in (("#move=999", 20), ("#move=-1", 0)):
         page.goto(page.url.partition("#")[0] + nonsense)
         assert_shows(page, match.at(n))

@@ -43,16 +43,15 @@ class Page:
             re.sub(r'<\w+ [^<>]*data-slot="([\w-]+)">', lambda tag: tag[0] + slots[tag[1]].first_html, html)
             for html in (heading, _asset(f"{layout}.html"))
         )
-        style, script = _asset("viewer.css"), _asset("viewer.js")
-        return Template(_asset("page.html")).substitute(
+        script = _asset("viewer.js")
+        return from_template(
+            "viewer",
             title=text(title),
             heading=heading,
             switch=self._viewpoint_menu(),
             body=body,
             data=self._data(start),
-            style=style,
             script=script,
-            style_hash=_digest(style),
             script_hash=_digest(script),
         )
 
@@ -86,6 +85,12 @@ class Page:
         encoded = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
         # Within a script element, only `</` can end it early, and only `<!` can keep it from ending.
         return encoded.replace("</", "<\\/").replace("<!", "\\u003c!")
+
+
+def from_template(name: str, **html: str) -> str:
+    """NAME.html with its placeholders filled, and with NAME.css as the only style that it allows."""
+    style = _asset(f"{name}.css")
+    return Template(_asset(f"{name}.html")).substitute(html, style=style, style_hash=_digest(style))
 
 
 def _asset(name: str) -> str:

@@ -16,6 +16,10 @@ def entry_name(entry: Entry) -> str:
     return f"{'Ruling' if entry.ruling else 'Entry' if entry.leaves else 'Move'} {entry.n}"
 
 
+def in_a_sentence(entry: Entry) -> str:
+    return entry_name(entry).lower() if entry.n else "the set-up"
+
+
 def past_the_end(findings: Sequence[Finding], match: Match) -> list[Finding]:
     """The findings about a line that is no entry of the match, as one that is tampered with is not."""
     return [each for each in findings if each.entry is None or each.entry > match.version]
@@ -41,9 +45,7 @@ def status(match: Match, stopped_at: int | None) -> str:
 def why_stopped(moment: Moment) -> str | None:
     if (n := moment.stopped_at) is None:
         return None
-    fault = (
-        "this fault" if n == moment.entry.n else f"the fault at {entry_name(moment.match.entry(n)).lower()}"
-    )
+    fault = "this fault" if n == moment.entry.n else f"the fault at {in_a_sentence(moment.match.entry(n))}"
     effect = "The board is frozen" if moment.frozen else "Nothing more is judged"
     remedy = f" Play goes on only after a rewind to {n - 1} or before." if n else ""
     return f"{effect}, as {fault} cannot stand.{remedy}"
@@ -69,7 +71,7 @@ def setup(match: Match) -> Iterator[str]:
     """What the header says of the occasion, and what differs from the usual game."""
     for name, value in match.meta.items():
         if isinstance(value, str) and name not in ("title", "copy"):
-            yield f"{name.capitalize()}: {value}"
+            yield f"{name.capitalize()}: {value.removesuffix('.')}."
     if chosen := chosen_options(match.game, sorted(match.options.items())):
         yield f"Options: {', '.join(chosen)}."
     if position := match.position:

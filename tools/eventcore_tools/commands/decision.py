@@ -1,0 +1,59 @@
+from typing import Annotated
+
+import typer
+
+from eventcore import Decision, UsageError, decision
+from eventcore.game import listing
+from eventcore.output import write_atomically
+from eventcore_tools.console.terminal import say
+from eventcore_tools.console.wording import plural, seen_as
+from eventcore_tools.inputs.arguments import As, Encoding, Force, GameFile, Public
+from eventcore_tools.inputs.outputs import refuse_to_overwrite
+from eventcore_tools.inputs.sources import game_of, label_of
+from eventcore_tools.inputs.viewpoints import check_viewpoint
+from eventcore_tools.viewer.decision import as_html, as_markdown, blocks_of
+
+EXAMPLE = "eventcore decision replays/disputes/miscount.txt -o decision.html"
+
+_FORMS = {".html": as_html, ".md": as_markdown}
+
+
+def command(
+    file: GameFile,
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="OUT", help="The file to write: .html to print, or .md.")
+    ],
+    at: Annotated[
+        int | None,
+        typer.Option("--at", metavar="N", help="Only this entry, and the rulings that bear on it."),
+    ] = None,
+    player: As = None,
+    public: Public = False,
+    force: Force = False,
+    encoding: Encoding = None,
+) -> None:
+    """Write a judge's decision: the findings, the rulings and the result, with lines to sign.
+
+    It holds no seed, and no hidden card that a finding does not need.
+    """
+    write = next((write for ending, write in _FORMS.items() if output.lower().endswith(ending)), None)
+    if write is None:
+        raise UsageError("The name of the output gives its form, and must end in .html or .md.")
+    check_viewpoint(player, public)
+    refuse_to_overwrite(file, output, force=force)
+    decided = decision(game_of(file, encoding), at, viewer=player, public=public)
+    write_atomically(output, write(blocks_of(decided, label_of(file))).encode())
+    say(f"Wrote {output}: {_contents(decided)}.")
+    if shown := dict.fromkeys(
+        f"{h.player}'s {h.fact}" for each in decided.explanations for h in each.holdings
+    ):
+        say((f"It shows {listing(shown)}, which a finding needs. --public leaves that out.", "warn"))
+
+
+def _contents(decided: Decision) -> str:
+    findings = sum(len(each.findings) for each in decided.explanations) + len(decided.later_findings)
+    counts = {"finding": findings, "ruling": len(decided.rulings)}
+    whose = "" if decided.judged_in_full else f" as {seen_as(decided.match)}"
+    return (
+        f"{decided.verdict}{whose}, with {listing(f'{n:,} {plural(n, noun)}' for noun, n in counts.items())}"
+    )
