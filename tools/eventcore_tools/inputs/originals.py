@@ -15,7 +15,7 @@ from eventcore import (
     FileError,
     GameNotFound,
     Input,
-    Match,
+    InvalidLog,
     Store,
     StoreError,
     UsageError,
@@ -48,8 +48,11 @@ class Original(Struct, frozen=True):
         if content.is_log and not (content.fault or content.reread or content.encoding):
             return content.content
         report = validate(content)
-        is_intact = all(finding.verdict == "illegal" for finding in report.findings)
-        return (report.whole if report.whole and is_intact else Match.load(content)).dumps()
+        faults = tuple(finding for finding in report.findings if finding.verdict != "illegal")
+        if faults or report.whole is None:
+            first = (faults or report.findings)[0]
+            raise InvalidLog(f"line {first.line}: {first.verdict}: {first.message}", faults)
+        return report.whole.dumps()
 
 
 def originals(argument: str, *, target: str, encoding: str | None) -> Iterator[Original]:
