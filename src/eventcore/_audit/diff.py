@@ -45,13 +45,13 @@ class Difference(Struct, frozen=True):
     differences: tuple[Disagreement, ...] = ()
 
 
-def diff(a: Match | Input, b: Match | Input) -> Difference:
+def diff(a: Match | Input, b: Match | Input, *, encoding: str | None = None) -> Difference:
     """Compares the moves in force of two games, each a match, a path or bytes. They may be illegal.
 
     An unseen card matches any card. Seeds, hashes, times, claims and remarks are not compared. A tampered
     log is compared up to its first break. Raises InvalidLog if a game cannot be read, or FileError.
     """
-    (ours, first_breaks), (theirs, second_breaks) = _read(a), _read(b)
+    (ours, first_breaks), (theirs, second_breaks) = _read(a, encoding), _read(b, encoding)
     first, second = ours.match, theirs.match
     header = tuple(_header_changes(first, second))
     comparable = first.game.id == second.game.id and len(first.players) == len(second.players)
@@ -79,11 +79,11 @@ def _where(source: Match | Input) -> str | None:
     return None if isinstance(source, Match) else label_of(source)
 
 
-def _read(source: Match | Input) -> tuple[Side, list[Finding]]:
+def _read(source: Match | Input, encoding: str | None) -> tuple[Side, list[Finding]]:
     """All of the game that can be read, and the breaks in its chain."""
     if isinstance(source, Match):
         return _side(source, {}), []
-    judgement = judge_file(source)
+    judgement = judge_file(source, encoding=encoding)
     referee, breaks = judgement.referee, judgement.breaks
     if referee is None or referee.log.version < 0 or {each.verdict for each in breaks} == {"unreadable"}:
         raise invalid_log(_where(source), breaks or judgement.findings)

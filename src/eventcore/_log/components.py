@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -14,7 +14,7 @@ from eventcore._base import limits
 from eventcore._base.encodings import decode_text
 from eventcore._base.errors import SetupError
 from eventcore._base.files import Path, file_errors
-from eventcore._base.text import quote, unknown, visible
+from eventcore._base.text import visible
 from eventcore.game import Game
 
 # A word processor puts these in place of the plain characters that TOML needs.
@@ -77,13 +77,16 @@ def own_components(game: Game[Any]) -> dict[str, Any]:
 def pinned(game: Game[Any], components: Mapping[str, Any] | Struct) -> dict[str, Any]:
     """Components as a header holds them, with every default written out."""
     plain = msgspec.to_builtins(components) if isinstance(components, Struct) else components
-    typed = typed_components(game, plain)
+    typed = typed_components(game, plain, as_typed=True)
     written: dict[str, Any] = {} if typed is None else msgspec.json.decode(_json.canonical(typed))
     return written
 
 
-def typed_components(game: Game[Any], components: object) -> Struct | None:
-    """Components in the game's own form. Raises SetupError with the key and the cause."""
+def typed_components(game: Game[Any], components: object, *, as_typed: bool = False) -> Struct | None:
+    """Components in the game's own form. Raises SetupError with the key and the cause.
+
+    `as_typed` lets a whole number stand for a name. A log has to spell it as text.
+    """
     if not isinstance(components, Mapping):
         raise SetupError("Components are a mapping; `read_components(path)` makes one from a TOML file.")
     if game.components is None:
@@ -96,22 +99,8 @@ def typed_components(game: Game[Any], components: object) -> Struct | None:
     except _json.BadJson as error:
         raise SetupError(f"The components cannot go into a log: {error}.") from None
     except msgspec.ValidationError:
-        raise SetupError(_fault(components, game.components.form, "")) from None
+        from eventcore._log.component_forms import fault_in, with_names_as_text
 
-
-def _fault(value: object, form: Any, key: str) -> str:
-    """Names the innermost key at fault, which msgspec does not do inside a table of free keys."""
-    try:
-        msgspec.convert(value, form)
-    except msgspec.ValidationError as error:
-        where = f", at {quote(key)}" if key else ""
-        if isinstance(value, Mapping):
-            hints = get_type_hints(form, include_extras=True) if isinstance(form, type) else {}
-            for name, item in value.items():
-                inner = get_args(form)[1] if get_origin(form) is dict else hints.get(name)
-                if inner is None and hints and "unknown field" in str(error):
-                    return f"Components{where}: {unknown('key', name, hints)}"
-                if inner is not None and (fault := _fault(item, inner, f"{key}.{name}".lstrip("."))):
-                    return fault
-        return f"Components{where}: {visible(str(error)[:200])}."
-    return ""
+        if as_typed:
+            return typed_components(game, with_names_as_text(components, game.components.form))
+        raise SetupError(fault_in(components, game.components.form)) from None

@@ -146,7 +146,7 @@ BAD_COMPONENTS = {
     "many digits": (b"a = " + b"9" * 900_000, "not valid TOML"),
     "float": (b"[cards]\n1 = 4.5", "float"),
     "date": (b"[cards]\n1 = 2020-01-01", "not a JSON value"),
-    "boolean": (b"[cards]\n1 = true", "got `bool`"),
+    "boolean": (b"[cards]\n1 = true", "a whole number from 0, not true"),
     "duplicate": (b"[cards]\n1 = 4\n1 = 5", "line 3"),
     "misspelt key": (b"[crads]\n1 = 4", "Did you mean 'cards'?"),
     "cut UTF-16": ("[cards]".encode("utf-16")[:-1], "not valid TOML"),

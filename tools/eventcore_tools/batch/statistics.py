@@ -1,4 +1,4 @@
-"""Sums games up, in memory that grows with the kinds of game and not with their number."""
+"""Sums games up: by kind of game, and by player."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -8,11 +8,14 @@ from itertools import accumulate
 from math import ceil, sqrt
 from statistics import NormalDist
 from typing import Any
+from unicodedata import normalize
 
 import msgspec
 from msgspec import Struct
 
 from eventcore import Match, find_game
+from eventcore.files import GameText
+from eventcore_tools.batch.repeats import Fingerprint
 from eventcore_tools.console.reports import VERDICTS
 from eventcore_tools.console.wording import moves_in_force
 from eventcore_tools.inputs.archive import Found
@@ -44,12 +47,18 @@ class Digest(Struct, frozen=True):
     winners: tuple[int, ...] = ()
     moves: int = 0
     broken: tuple[str, ...] = ()
+    players: tuple[str, ...] = ()
+    at_fault: tuple[str | None, ...] = ()
+    fingerprint: Fingerprint | None = None
+    """None for a game that is tampered with or unreadable, as nobody can say what it is a copy of."""
+    encoding_guessed: bool = False
 
 
 def digest(found: Found, components: dict[str, Any] | None = None) -> Digest:
     report = found.validate(components=components)
     if (match := report.whole) is None:
         return Digest(report.verdict)
+    faults = [finding for finding in report.findings if finding.verdict == "illegal"]
     return Digest(
         report.verdict,
         _kind_of(match),
@@ -57,7 +66,11 @@ def digest(found: Found, components: dict[str, Any] | None = None) -> Digest:
         match.over,
         tuple(match.names.index(name) for name in match.winners),
         moves_in_force(match),
-        tuple(str(finding.rule) for finding in report.findings if finding.verdict == "illegal"),
+        tuple(str(finding.rule) for finding in faults),
+        tuple(match.players),
+        tuple(finding.player for finding in faults),
+        Fingerprint.of(match) if len(faults) == len(report.findings) else None,
+        isinstance(found.source, GameText) and _is_in_no_known_encoding(found.source),
     )
 
 
@@ -112,6 +125,25 @@ class Totals:
         }
 
 
+class Players:
+    """A club's table. Names that differ only in case or Unicode form are one player."""
+
+    def __init__(self) -> None:
+        self._rows: dict[str, dict[str, Any]] = {}
+
+    def add(self, game: Digest) -> None:
+        for seat, name in enumerate(game.players):
+            blank = {"name": name, "games": 0, "wins": 0, "faults": 0}
+            row = self._rows.setdefault(normalize("NFKC", name).casefold(), blank)
+            row["games"] += 1
+            row["wins"] += game.sound and game.over and seat in game.winners
+            row["faults"] += game.at_fault.count(name)
+
+    def summary(self) -> list[dict[str, Any]]:
+        """The rows, with the most wins first."""
+        return sorted(self._rows.values(), key=lambda row: (-row["wins"], row["games"], row["name"]))
+
+
 def share(count: int, total: int) -> dict[str, Any]:
     """A count as a rate, with its Wilson score interval. Of no games there is neither."""
     if not total:
@@ -120,6 +152,11 @@ def share(count: int, total: int) -> dict[str, Any]:
     margin = _Z * sqrt(count * (total - count) / total + _Z**2 / 4) / (total + _Z**2)
     rate, low, high = (abs(round(each, 6)) for each in (count / total, middle - margin, middle + margin))
     return {"count": count, "of": total, "rate": rate, "low": low, "high": high}
+
+
+def _is_in_no_known_encoding(game: GameText) -> bool:
+    text = b"" if game.encoding or game.is_log else game.content
+    return text.decode(errors="ignore").encode() != text
 
 
 def _spread_of(lengths: Counter[int]) -> dict[str, Any]:

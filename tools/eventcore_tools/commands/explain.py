@@ -6,8 +6,8 @@ from eventcore import UsageError, explain
 from eventcore_tools.console import exits
 from eventcore_tools.console.explanations import explanation_json, say_explanation
 from eventcore_tools.console.terminal import say_json
-from eventcore_tools.inputs.arguments import As, GameFile, Json, Public
-from eventcore_tools.inputs.sources import label_of, source_of
+from eventcore_tools.inputs.arguments import As, Encoding, GameFile, Json, Public
+from eventcore_tools.inputs.sources import game_of, label_of
 from eventcore_tools.inputs.viewpoints import check_viewpoint
 
 EXAMPLE = 'eventcore explain replays/disputes/miscount.txt --at 7 --try "6 to s2"'
@@ -22,6 +22,7 @@ def command(
     player: As = None,
     public: Public = False,
     json: Json = False,
+    encoding: Encoding = None,
 ) -> None:
     """Explain one move: the rule, the facts, the alternatives, and who knew what.
 
@@ -30,7 +31,7 @@ def command(
     if at is None and move is None:
         raise UsageError("Give the entry to explain with --at N, or a next move with --try MOVE.")
     check_viewpoint(player, public)
-    explanation = explain(source_of(file), at, move=move, viewer=player, public=public)
+    explanation = explain(game_of(file, encoding), at, move=move, viewer=player, public=public)
     if json:
         say_json(explanation_json(label_of(file), explanation))
     else:

@@ -1,27 +1,35 @@
-import gzip
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
 from typing import Annotated
 
 import typer
 
-import eventcore
-from eventcore import Finding, InvalidLog, Match, Report, UsageError
+from eventcore import UsageError
+from eventcore.files import GameText
 from eventcore.output import write_atomically
+from eventcore_tools.batch.failures import Failure, Failures, attempt
 from eventcore_tools.console.terminal import complain, say
-from eventcore_tools.console.wording import moves_in_force, plural, seen_as
-from eventcore_tools.inputs.arguments import As, Force, GameFile, Public
-from eventcore_tools.inputs.outputs import refuse_to_overwrite
+from eventcore_tools.console.wording import plural
+from eventcore_tools.exporting import FORMS, Export, Exported
+from eventcore_tools.inputs.archive import Archive, Found
+from eventcore_tools.inputs.arguments import GAME_FILE_HELP, As, Encoding, Force, Public
+from eventcore_tools.inputs.outputs import LOG_FORMS, refuse_to_overwrite
 from eventcore_tools.inputs.sources import label_of, read_game
-from eventcore_tools.inputs.viewpoints import seen_by
 
 EXAMPLE = "eventcore export replays/peng-photo-finish.jsonl -o game.html"
 
-_FORMS = (".jsonl", ".jsonl.gz", ".txt", ".csv", ".html")
+_FILE_HELP = f"{GAME_FILE_HELP} For a log, also a file of many games, a folder or a store."
+_ANONYMOUS_HELP = "Write a copy with new hashes, and nothing that says who played, when or where."
+_NAME_HELP = "In a page, show this player under that name. May be repeated."
 
 
 def command(
-    file: GameFile,
+    file: Annotated[str, typer.Argument(metavar="FILE", help=_FILE_HELP)],
     output: Annotated[
-        str, typer.Option("--output", "-o", metavar="OUT", help=f"The file to write: {', '.join(_FORMS)}.")
+        str, typer.Option("--output", "-o", metavar="OUT", help=f"The file to write: {', '.join(FORMS)}.")
     ],
     player: As = None,
     public: Public = False,
@@ -29,80 +37,95 @@ def command(
         bool, typer.Option("--with-secrets", help="Keep all that is hidden, even in an unfinished game.")
     ] = False,
     force: Force = False,
+    anonymous: Annotated[bool, typer.Option("--anonymous", help=_ANONYMOUS_HELP)] = False,
+    names: Annotated[list[str] | None, typer.Option("--name", metavar="PSEUDONYM=NAME", help=_NAME_HELP)] = None,
+    encoding: Encoding = None,
 ) -> None:
-    """Write a game as a log, a typed record, a spreadsheet or a web page."""
-    form = next((form for form in _FORMS if output.lower().endswith(form)), None)
+    """Write a game as a log, a typed record, a spreadsheet or a web page, or many games as one log file."""
+    form = next((form for form in FORMS if output.lower().endswith(form)), None)
     if form is None:
-        raise UsageError(
-            f"The name of the output gives its form, and must end in one of {', '.join(_FORMS)}."
-        )
-    choices = (player is not None) + public + with_secrets
-    if choices > 1:
+        raise UsageError(f"The name of the output gives its form, and must end in one of {', '.join(FORMS)}.")
+    if (player is not None) + public + with_secrets > 1:
         raise UsageError("Give only one of --as, --public and --with-secrets.")
+    if names and (anonymous or form != ".html"):
+        raise UsageError("--name is only for an .html page, and does not go with --anonymous.")
+    if form not in LOG_FORMS and os.path.isdir(file):
+        raise UsageError(f"The games of a folder go into one {' or '.join(LOG_FORMS)}. A {form} holds one game.")
     refuse_to_overwrite(file, output, force=force)
-    report, whole = read_game(file)
-    if form != ".html":
-        _refuse_if_cut_short(label_of(file), report)
-    if whole.seeded and not whole.over and not choices:
-        raise UsageError(
-            "The game is unfinished, and its log holds hidden cards and the seed of every future draw. "
-            "Say who the export is for: --as NAME, --public or --with-secrets."
-        )
-    match = seen_by(whole, player, public)
-    data = _encode(form, match, report)
-    if form in (".txt", ".csv"):
-        _refuse_if_faults_vanish(label_of(file), seen_by(report, player, public).findings, data)
-    write_atomically(output, data)
-    say(f"Wrote {output}: {_contents(form, match)}.")
-    if not report.ok:
-        caveat = " A view shows only the faults that its viewer can see." if match.is_view else ""
-        complain(f"The verdict on {label_of(file)} is '{report.verdict}'.{caveat}")
+    export = Export(
+        form=form,
+        player=player,
+        public=public,
+        with_secrets=with_secrets,
+        anonymous=anonymous,
+        names=_parse_names(names or []),
+    )
+    if form not in LOG_FORMS:
+        _write_one(export.of(label_of(file), read_game(file, encoding)[0]), output)
+        return
+    archive = Archive([file], encoding)
+    games = iter(archive)
+    first = list(islice(games, 2))
+    try:
+        if len(first) == 1:
+            _write_one(_exported(export, first[0]), output)
+        else:
+            _write_many(export, chain(first, games), output)
+    finally:
+        if skipped := archive.skipped():
+            complain(skipped)
 
 
-def _encode(form: str, match: Match, report: Report) -> bytes:
-    if form == ".html":
-        from eventcore_tools.viewer import replay_page
-
-        return replay_page(match, report).encode()
-    if form == ".txt":
-        return eventcore.to_record(match).encode()
-    if form == ".csv":
-        # Without the byte-order mark, a spreadsheet takes UTF-8 for the local code page.
-        return eventcore.to_csv(match).encode("utf-8-sig")
-    return gzip.compress(match.dumps(), 6, mtime=0) if form == ".jsonl.gz" else match.dumps()
-
-
-def _refuse_if_cut_short(label: str, report: Report) -> None:
-    """Reading stops at a tampered or unreadable line, and what precedes it would pass for a whole game."""
-    if report.ok and "rules" not in report.checked:
-        raise InvalidLog(
-            f"{label} was not judged to its end, so nothing was written. `eventcore validate` says why."
-        )
-    if stop := next((finding for finding in report.findings if finding.verdict != "illegal"), None):
-        advice = "`eventcore validate` says why, and `eventcore repair` mends a log's torn last line."
-        raise InvalidLog(
-            f"{label}:{stop.line}  {stop.verdict}: a copy would end here and look sound, so nothing was "
-            f"written. {advice} An .html page can show the game up to this line.",
-            report.findings,
-        )
+def _parse_names(pairs: list[str]) -> dict[str, str]:
+    names: dict[str, str] = {}
+    for pair in pairs:
+        # A pseudonym in Base64 may end in = itself.
+        pseudonym, equals, name = pair.rpartition("=")
+        if not equals:
+            raise UsageError(f"--name is written PSEUDONYM=NAME, not '{pair}'.")
+        if names.setdefault(pseudonym, name) != name:
+            raise UsageError(f"--name gives '{pseudonym}' two names.")
+    return names
 
 
-def _refuse_if_faults_vanish(label: str, findings: tuple[Finding, ...], record: bytes) -> None:
-    """A record has no place for a move's consequences, so a log's false ones would be put right unseen."""
-    if faults := [finding for finding in findings if not finding.excused]:
-        kept = {finding.entry for finding in eventcore.validate(record).findings}
-        if lost := next((fault for fault in faults if fault.entry not in kept), None):
-            raise InvalidLog(
-                f"{label}:{lost.line}  illegal: a typed record would not show this fault ({lost.rule}), "
-                "so nothing was written. Export it as .jsonl or .html.",
-                findings,
-            )
+def _exported(export: Export, found: Found) -> Exported:
+    for note in found.source.notes if isinstance(found.source, GameText) else ():
+        complain(f"{found.label}: {note}")
+    return export.of(found.label, found.validate())
 
 
-def _contents(form: str, match: Match) -> str:
-    count = moves_in_force(match)
-    moves = f"{match.game.title}, {count} {plural(count, 'move')}"
-    if match.is_view:
-        return f"{moves}, as {seen_as(match)}"
-    seed = " and the seed" if match.seeded and form.startswith(".jsonl") else ""
-    return f"{moves}, with all that was hidden{seed}"
+def _write_one(game: Exported, output: str) -> None:
+    write_atomically(output, game.data)
+    say(f"Wrote {output}: {game.summary}.")
+    for note in game.notes:
+        say(note)
+    if game.fault:
+        complain(game.fault)
+
+
+def _write_many(export: Export, games: Iterable[Found], output: str) -> None:
+    """A game that cannot be exported is named and left out, and sets the exit code."""
+    failures, notes, written = Failures(), Counter[str](), 0
+
+    def logs() -> Iterator[bytes]:
+        nonlocal written
+        for found in games:
+            game = attempt(partial(_exported, export), found)
+            if isinstance(game, Failure):
+                failures.tell(found.label, game)
+                continue
+            if game.fault:
+                complain(game.fault)
+            notes.update(game.notes)
+            written += 1
+            yield game.data
+
+    pieces = logs()
+    if (first := next(pieces, None)) is not None:
+        write_atomically(output, chain([first], pieces))
+        say(f"Wrote {output}: {written:,} {plural(written, 'game')}.")
+    for note, count in notes.items():
+        say(f"{count:,} {plural(count, 'game')}: {note}")
+    if failures.count:
+        say((f"{failures.count:,} {plural(failures.count, 'game')} could not be exported.", "bad"))
+    raise typer.Exit(failures.code)

@@ -9,7 +9,7 @@ from eventcore_tools.console.positions import say_entry
 from eventcore_tools.console.reports import report_json, report_lines
 from eventcore_tools.console.terminal import say, say_json
 from eventcore_tools.console.wording import state_of_play
-from eventcore_tools.inputs.arguments import Json
+from eventcore_tools.inputs.arguments import Encoding, Json
 from eventcore_tools.inputs.keys import signer_of
 from eventcore_tools.inputs.sources import label_of, source_of, stored_game
 
@@ -21,7 +21,7 @@ _KINDS: tuple[RulingKind, ...] = (*_ABOUT_AN_ENTRY, "set", "award", "abandon")
 
 
 def command(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A log or typed record; STORE#ID in a store.")],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A log or typed record; FILE#2 for one game of several; STORE#ID.")],
     kind: Annotated[
         str,
         typer.Argument(
@@ -41,6 +41,7 @@ def command(
         ),
     ] = None,
     json: Json = False,
+    encoding: Encoding = None,
 ) -> None:
     """Append a judge's decision.
 
@@ -51,9 +52,9 @@ def command(
     kind = kind.lower()
     if kind not in _KINDS:
         raise UsageError(unknown("ruling", kind, _KINDS))
-    about, facts = _target(file, kind, target or [])
-    ruled = _append(file, kind, about, facts, by, reason, None if key is None else signer_of(key))
-    report = validate(source_of(file))
+    about, facts = _target(file, kind, target or [], encoding)
+    ruled = _append(file, kind, about, facts, by, reason, None if key is None else signer_of(key), encoding)
+    report = validate(source_of(file), encoding=encoding)
     if json:
         ruling = {"n": ruled.version, "text": ruled.narrate()}
         say_json({**report_json(label_of(file), report), "ruling": ruling})
@@ -67,7 +68,7 @@ def command(
         say((state_of_play(ruled), "bold"))
 
 
-def _target(file: str, kind: str, given: list[str]) -> tuple[Target, dict[str, str] | None]:
+def _target(file: str, kind: str, given: list[str], encoding: str | None) -> tuple[Target, dict[str, str] | None]:
     """What the ruling is about, and the facts that it sets."""
     if kind in _ABOUT_AN_ENTRY:
         numbers = [int(text) for text in given if text.isascii() and text.isdigit() and len(text) < 16]
@@ -80,7 +81,7 @@ def _target(file: str, kind: str, given: list[str]) -> tuple[Target, dict[str, s
         return None, None
     if not given:
         raise UsageError("'award' takes the winner's name." if kind == "award" else _HOW_TO_SET)
-    names = _names(file, given) if len(given) > 1 else given
+    names = _names(file, given, encoding) if len(given) > 1 else given
     if kind == "award":
         return names if len(names) > 1 else names[0], None
     if len(names) < 3 or not len(names) % 2:
@@ -88,9 +89,9 @@ def _target(file: str, kind: str, given: list[str]) -> tuple[Target, dict[str, s
     return names[0], dict(zip(names[1::2], names[2::2], strict=True))
 
 
-def _names(file: str, given: list[str]) -> list[str]:
+def _names(file: str, given: list[str], encoding: str | None) -> list[str]:
     """The arguments, with those joined that make up a player's name: it needs no quotes."""
-    match = validate(source_of(file)).whole if file != "-" else None
+    match = validate(source_of(file), encoding=encoding).whole if file != "-" else None
     known = {words(name) for name in match.names} if match else set()
     joined: list[str] = []
     while given:
@@ -107,6 +108,7 @@ def _append(
     by: str,
     reason: str,
     signature: Signature | None,
+    encoding: str | None,
 ) -> Match:
     if file == "-":
         raise UsageError("A ruling is appended to a file, and cannot go to standard input.")
@@ -118,4 +120,4 @@ def _append(
             return store.append_ruling(
                 id, kind, target, facts=facts, by=by, reason=reason, signature=signature
             )
-    return append_ruling(file, kind, target, facts=facts, by=by, reason=reason, signature=signature)
+    return append_ruling(file, kind, target, facts=facts, by=by, reason=reason, signature=signature, encoding=encoding)

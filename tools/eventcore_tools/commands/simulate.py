@@ -1,5 +1,7 @@
 import os
+from collections.abc import Iterator
 from contextlib import closing, suppress
+from itertools import chain
 from typing import Annotated, Any
 
 import typer
@@ -7,11 +9,13 @@ from msgspec import Struct
 
 from eventcore import FileError, Match, UsageError, find_game, read_components
 from eventcore.bots import find_bot, play_out
+from eventcore.output import write_atomically
 from eventcore_tools import batch
 from eventcore_tools.batch.failures import Failure, Failures
 from eventcore_tools.console.terminal import say, say_json
 from eventcore_tools.console.wording import plural
 from eventcore_tools.inputs.arguments import ComponentsFile, GameId, Json, Options, Position, parse_options
+from eventcore_tools.inputs.outputs import LOG_FORMS, as_log_file
 from eventcore_tools.playing.seating import default_names
 
 EXAMPLE = "eventcore simulate peng --players 4 --games 100 --seed demo -o games/"
@@ -54,17 +58,12 @@ class Plan(Struct, frozen=True, kw_only=True):
     def play(self, number: int) -> Played:
         bots = [find_bot(spec) for spec in self.bots]
         match = play_out(self.set_up(number), bots, seed=self.seed_of(number), max_moves=self.max_moves)
-        content = match.dumps()
-        if self.gzip:
-            import gzip
-
-            content = gzip.compress(content, 6, mtime=0)
-        return Played(content, match.version, match.over, match.winners)
+        return Played(as_log_file(match, packed=self.gzip), match.version, match.over, match.winners)
 
 
 def command(
     game: GameId,
-    folder: Annotated[str, typer.Option("-o", "--output", metavar="FOLDER", help="Where the logs go.")],
+    output: Annotated[str, typer.Option("-o", "--output", metavar="OUT", help="A folder for the logs, or one .jsonl or .jsonl.gz for all.")],
     players: Annotated[
         int | None,
         typer.Option("--players", metavar="N", help="By default one a bot, or the fewest allowed."),
@@ -99,6 +98,11 @@ def command(
     names = default_names(find_game(game), len(specs) if players is None and len(specs) > 1 else players)
     if len(specs) not in (1, len(names)):
         raise UsageError(f"--bots names {len(specs)} bots for {len(names)} players. Give one, or one a seat.")
+    one_file = output.lower().endswith(LOG_FORMS) and not os.path.isdir(output)
+    if one_file and gzip and not output.lower().endswith(".gz"):
+        raise UsageError(f"With --gzip, name the file {output}.gz.")
+    if one_file and os.path.isfile(output) and not force:
+        raise UsageError(f"{output} exists. Give --force to overwrite it.")
     plan = Plan(
         game=game,
         players=names,
@@ -108,7 +112,7 @@ def command(
         position=position,
         bots=specs * (len(names) // len(specs)),
         max_moves=max_moves,
-        gzip=gzip,
+        gzip=output.lower().endswith(".gz") if one_file else gzip,
     )
     # A plan that makes no sense is refused once, before anything is written.
     title = plan.set_up(1).game.title
@@ -116,27 +120,50 @@ def command(
         find_bot(spec)
 
     failures, unfinished, digits = Failures(), 0, max(6, len(str(games)))
-    numbers = range(1, games + 1)
-    with closing(batch.run(plan.play, numbers, doing="Playing", jobs=jobs, scheduler=scheduler)) as results:
+    results = batch.run(plan.play, range(1, games + 1), doing="Playing", jobs=jobs, scheduler=scheduler)
+
+    def logs() -> Iterator[tuple[str, bytes]]:
+        """Each game with its path. It is told of once it has been taken."""
+        nonlocal unfinished
         for number, played in results:
-            path = os.path.join(folder, f"{game}-{number:0{digits}}.jsonl{'.gz' * gzip}")
+            if one_file:
+                path = f"{output}#{number - failures.count}" if games > 1 else output
+            else:
+                path = os.path.join(output, f"{game}-{number:0{digits}}.jsonl{'.gz' * gzip}")
             if isinstance(played, Failure):
+                path = f"{output}, game {number}" if one_file else path
                 failures.tell(path, played)
                 told: dict[str, Any] = {"error": played.message}
             else:
-                _keep(path, played.content, force=force)
+                yield path, played.content
                 unfinished += not played.over
                 told = {"moves": played.moves, "over": played.over, "winners": played.winners}
             if json:
                 say_json({"path": path, "seed": plan.seed_of(number), **told})
+
+    with closing(results):
+        if one_file:
+            _keep_together(output, (content for _, content in logs()))
+        else:
+            for path, content in logs():
+                _keep(path, content, force=force)
     if not json:
         saved = games - failures.count
-        say(f"Saved {saved:,} {plural(saved, 'game')} of {title} in {folder}, from the seed '{plan.seed}'.")
+        say(f"Saved {saved:,} {plural(saved, 'game')} of {title} in {output}, from the seed '{plan.seed}'.")
         if unfinished:
             say((f"{unfinished:,} unfinished at the limit of {max_moves:,} moves (--max-moves).", "warn"))
         if failures.count:
             say((f"{failures.count:,} could not be played.", "bad"))
     raise typer.Exit(failures.code)
+
+
+def _keep_together(path: str, logs: Iterator[bytes]) -> None:
+    """The file appears when the run is complete, and only if it has a game."""
+    if (first := next(logs, None)) is not None:
+        # If the folder cannot be made, writing says why.
+        with suppress(OSError):
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+        write_atomically(path, chain([first], logs))
 
 
 def _keep(path: str, content: bytes, *, force: bool) -> None:

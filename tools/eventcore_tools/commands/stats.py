@@ -1,5 +1,4 @@
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -9,10 +8,10 @@ from typing import Annotated, Any
 import typer
 
 from eventcore import UsageError, find_game, read_components
-from eventcore.game import listing
 from eventcore_tools import batch
+from eventcore_tools.batch.census import Census
 from eventcore_tools.batch.failures import Failure, Failures
-from eventcore_tools.batch.statistics import CONFIDENCE, Kind, Totals, digest
+from eventcore_tools.batch.statistics import CONFIDENCE, digest
 from eventcore_tools.console import exits
 from eventcore_tools.console.reports import VERDICTS, count_verdicts
 from eventcore_tools.console.terminal import complain, say, say_json, say_table
@@ -26,7 +25,7 @@ Group = dict[str, Any]
 
 _BAR = 25
 _RULES_SHOWN = 10
-_FAULTS_NAMED = 5
+_PLAYER_COLUMNS = ("name", "games", "wins", "faults")
 _KIND_COLUMNS = ("game", "revision", "players", "options", "components")
 _COLUMNS = (*_KIND_COLUMNS, "measure", "name", "value", "of", "rate", "low", "high")
 
@@ -39,42 +38,60 @@ def command(
     scheduler: batch.Scheduler = None,
     json: Json = False,
     csv: Annotated[bool, typer.Option("--csv", help="Print CSV, a figure a row.")] = False,
+    by: Annotated[str, typer.Option("--by", metavar="seat|player", help="'player' gives games, wins and faults by name.")] = "seat",
 ) -> None:
     """Sum games up: win rates by seat, lengths, and the rules most often broken."""
     if json and csv:
         raise UsageError("Give either --json or --csv, not both.")
-    archive, failures, verdicts = Archive(paths, encoding), Failures(), Counter[str]()
-    totals: dict[Kind, Totals] = {}
-    faults, named = 0, list[str]()
+    if by not in ("seat", "player"):
+        raise UsageError(f"--by takes 'seat' or 'player', not '{by}'.")
+    archive, failures, census = Archive(paths, encoding), Failures(), Census()
     work = partial(digest, components=None if components is None else read_components(components))
     with closing(batch.run_archive(work, archive, "Counting", jobs, scheduler)) as results:
         for label, game in results:
-            if isinstance(game, Failure):
-                failures.tell(label, game)
-                continue
-            verdicts[game.verdict] += 1
-            if not game.sound and (faults := faults + 1) <= _FAULTS_NAMED:
-                named.append(f"{label} ({game.verdict})")
-            if game.kind is not None:
-                if game.kind not in totals:
-                    totals[game.kind] = Totals(game.kind)
-                totals[game.kind].add(game)
-    groups = [totals[kind].summary() for kind in sorted(totals)]
+            failures.tell(label, game) if isinstance(game, Failure) else census.add(label, game)
+    census.finish()
+    groups, verdicts = [census.totals[kind].summary() for kind in sorted(census.totals)], census.verdicts
+    players = census.players.summary() if by == "player" else None
     if json:
         counts = {verdict: verdicts[verdict] for verdict in VERDICTS}
-        total = verdicts.total() + failures.count
-        say_json({"games": total, "verdicts": counts, "not_judged": failures.count, "groups": groups})
+        totals = {"games": verdicts.total() + failures.count, "verdicts": counts, "not_judged": failures.count}
+        repeated = {"repeated": census.repeated.count} if census.repeated.count else {}
+        say_json({**totals, **repeated, "groups": groups, **({} if players is None else {"players": players})})
     elif csv:
-        _say_csv(groups)
+        _say_csv(groups) if players is None else _say_players_csv(players)
     else:
-        for group in groups:
+        for group in groups if players is None else ():
             _say_group(group)
+        if players:
+            _say_players(players)
         say((count_verdicts(verdicts, failures.count), "bold"))
-    named += [f"{faults - len(named):,} more"] if faults > len(named) else []
-    left_out = f"Left out of results and lengths: {listing(named)}. `eventcore validate` says why."
-    for note in filter(None, (left_out if faults else None, archive.skipped())):
+    for note in _notes(census, archive):
         complain(note) if json or csv else say(note)
     raise typer.Exit(max([failures.code, *map(exits.of_verdict, verdicts)]))
+
+
+def _notes(census: Census, archive: Archive) -> Iterator[str]:
+    if census.faulty.count:
+        yield f"Left out of results and lengths: {census.faulty}. `eventcore validate` says why."
+    if census.repeated.count:
+        yield f"A game counts once. Left out as a second copy or a view of one: {census.repeated}."
+    if census.guessed.count:
+        yield f"The encoding was guessed for {census.guessed}. If names look wrong, give --encoding."
+    if skipped := archive.skipped():
+        yield skipped
+
+
+def _say_players(players: list[Group]) -> None:
+    rows = [[row["name"], *(f"{row[key]:,}" for key in _PLAYER_COLUMNS[1:])] for row in players]
+    say_table([["player", *_PLAYER_COLUMNS[1:]], *rows], indent="")
+    say()
+
+
+def _say_players_csv(players: list[Group]) -> None:
+    say(",".join(_PLAYER_COLUMNS))
+    for row in players:
+        say(",".join(_cell(row[key]) for key in _PLAYER_COLUMNS))
 
 
 def _say_group(group: Group) -> None:

@@ -3,8 +3,19 @@
 import os
 import sys
 
-from eventcore import UsageError
+from eventcore import Match, UsageError
 from eventcore_tools.inputs.sources import stored_game
+
+LOG_FORMS = (".jsonl", ".jsonl.gz")
+
+
+def as_log_file(match: Match, *, packed: bool) -> bytes:
+    """Either form can be joined end to end, so each game of a large file is packed where it was made."""
+    if not packed:
+        return match.dumps()
+    import gzip
+
+    return gzip.compress(match.dumps(), 6, mtime=0)
 
 
 def refuse_to_overwrite(argument: str, path: str, *, force: bool) -> None:
@@ -20,6 +31,9 @@ def _is_source(argument: str, path: str) -> bool:
         existing = os.stat(path)
         if stored := stored_game(argument):
             return os.path.samefile(stored[0], os.path.dirname(os.path.realpath(path)))
-        return os.path.samestat(existing, os.stat(sys.stdin.fileno() if argument == "-" else argument))
+        if os.path.isdir(argument):
+            return os.path.realpath(path).startswith(os.path.join(os.path.realpath(argument), ""))
+        file = argument if os.path.lexists(argument) else argument.rpartition("#")[0]
+        return os.path.samestat(existing, os.stat(sys.stdin.fileno() if argument == "-" else file))
     except OSError:
         return False
