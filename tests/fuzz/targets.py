@@ -7,12 +7,15 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from eventcore import InvalidLog, Match, SetupError, find_game, to_csv, to_record, validate
+from eventcore import InvalidLog, Match, SetupError, find_game, to_csv, to_record, validate, validate_all
 from eventcore._log.components import parse_components
 from eventcore.output import visible
+from tests.engine.files.containers import PACKINGS, parts_of, tarred, zipped
 from tests.fuzz.mutator import mutated
 from tests.support import COLOURS, GAMES, ROOT, play_on, random_game
 
+_WORKBOOKS = ROOT / "tests/engine/files"
+_XLSX_SHEET = ("libreoffice.xlsx", "xl/worksheets/sheet1.xml")
 _CLAIMS = """Zoë draws 3 pop ?
 Zoë 3
 Ann Marie shows 2
@@ -65,7 +68,16 @@ def examples(target):
         board = tomllib.loads(examples("components")[0].decode()) | {"cards": {"2": 9, "pop": 1}}
         some = [*matches()[:6], random_game(moves=3, components=board)]
         typed = [write(match).encode() for match in some for write in (to_record, to_csv)]
-        return [*RECORDS, *typed, *(path.read_bytes()[:400] for path in _cases())]
+        return [*RECORDS, b"\n".join(RECORDS), *typed, *(path.read_bytes()[:400] for path in _cases())]
+    if target == "files":
+        evening = b"".join([*RECORDS, matches()[0].dumps(), to_csv(matches()[1]).encode()])
+        members = {"a.txt": RECORDS[0], "b/c.jsonl.gz": gzip.compress(matches()[0].dumps(), mtime=0), "d.jpg": b""}
+        xlsx, ods = ((_WORKBOOKS / f"libreoffice.{suffix}").read_bytes() for suffix in ("xlsx", "ods"))
+        return [
+            *(pack(evening) for pack in PACKINGS.values()),
+            *(zipped(members), tarred(members), xlsx, ods),
+            *(parts_of(xlsx)[_XLSX_SHEET[1]], parts_of(ods)["content.xml"]),
+        ]
     return [Path(find_game(game).components.path).read_bytes() for game in GAMES]
 
 
@@ -82,6 +94,23 @@ def forgery(seed):
 
 def record(data):
     judge(data)
+    judge_each(data)
+
+
+def files(data):
+    """The bytes as a file, and where a checksum would keep changes from the reader: inside a container."""
+    judge_each(data, encoding=(None, None, "shift_jis", "utf-16")[len(data) % 4])
+    if data.startswith(b"<"):
+        name, part = ("libreoffice.ods", "content.xml") if b"office:" in data else _XLSX_SHEET
+        judge_each(zipped(parts_of((_WORKBOOKS / name).read_bytes()) | {part: data}))
+    else:
+        judge_each(gzip.compress(zipped({"a.txt": data}), 1))
+
+
+def judge_each(data, encoding=None):
+    reports = list(validate_all(data, encoding=encoding))
+    assert reports
+    assert all(report.ok or report.findings for report in reports)
 
 
 def components(data):
@@ -127,4 +156,4 @@ def _cases():
     return sorted((ROOT / "tests/cases").glob("*/illegal-*.txt"))[::4]
 
 
-TARGETS = {"log": log, "record": record, "components": components}
+TARGETS = {"log": log, "record": record, "files": files, "components": components}

@@ -52,9 +52,16 @@ class Export(Struct, frozen=True, kw_only=True):
         match, shown = seen_by(whole, self.player, self.public), report
         keeps_remarks = not (self.anonymous or match.is_view or self.form in LOG_FORMS)
         if is_copy:
-            copy = eventcore.anonymous_copy(match) if self.anonymous else eventcore.renamed_copy(match, self.names)
+            copy = (
+                eventcore.anonymous_copy(match)
+                if self.anonymous
+                else eventcore.renamed_copy(match, self.names)
+            )
             # Judged anew, as findings and notes speak of the players by name.
-            match, shown = copy, replace(eventcore.validate(copy), remarks=report.remarks if keeps_remarks else {})
+            match, shown = (
+                copy,
+                replace(eventcore.validate(copy), remarks=report.remarks if keeps_remarks else {}),
+            )
         data = self._encode(match, shown)
         if self.form != ".html":
             read_back = eventcore.validate(data)
@@ -118,7 +125,9 @@ def _refuse_if_faults_vanish(label: str, findings: tuple[Finding, ...], read_bac
 
 def _refuse_if_unreadable(label: str, report: Report, read_back: Report) -> None:
     """A game within the limits of one form may be past those of another."""
-    faults = [each for each in read_back.findings if each.verdict != "illegal" or (report.ok and not each.excused)]
+    faults = [
+        each for each in read_back.findings if each.verdict != "illegal" or (report.ok and not each.excused)
+    ]
     if faults:
         raise UsageError(
             f"In this form {label} would not read back, so nothing was written. Choose another form. "

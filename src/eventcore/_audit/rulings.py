@@ -103,7 +103,9 @@ def _read_back(judgement: Judgement, ruled: Match, version: int) -> Match | None
     return read if rulings[0] == rulings[1] else None
 
 
-def _with_rulings(data: bytes, game: GameText, ruled: Match, count: int, named: str | None) -> Iterator[bytes]:
+def _with_rulings(
+    data: bytes, game: GameText, ruled: Match, count: int, named: str | None
+) -> Iterator[bytes]:
     """The file with the game's last `count` entries written in, in each way that may do."""
     packing = packing_of(data)
     plain = b"".join(unpacked(io.BytesIO(data))) if packing else data

@@ -48,7 +48,9 @@ def _faults(value: object, form: inspect.Type | None, key: str, item: str) -> It
         names = [field.encode_name for field in form.fields]
         strangers = [name for name in value if name not in names] if form.forbid_unknown_fields else []
         yield from (f"{where} {unknown('key', name, names)}" for name in strangers)
-        lacking = [field.encode_name for field in form.fields if field.required and field.encode_name not in value]
+        lacking = [
+            field.encode_name for field in form.fields if field.required and field.encode_name not in value
+        ]
         yield from (f"{where} the key {quote(name)} is missing." for name in lacking)
     for name, part, inner in _parts(value, form):
         if isinstance(value, Mapping):
@@ -63,7 +65,9 @@ def _wanted(value: object, form: inspect.Type | None) -> str | None:
         case _ if value is None:
             return None
         case inspect.IntType(ge=least, le=most):
-            fits = type(value) is int and (least is None or value >= least) and (most is None or value <= most)
+            fits = (
+                type(value) is int and (least is None or value >= least) and (most is None or value <= most)
+            )
             bounds = f" from {least}" * (least is not None) + f" up to {most}" * (most is not None)
             return None if fits else f"a whole number{bounds}"
         case inspect.LiteralType(values=choices) if value not in choices:

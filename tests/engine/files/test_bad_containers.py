@@ -21,8 +21,11 @@ def with_sheet(rows, doctype=b""):
 
 
 def ods(rows):
-    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
-    body = f"<office:body><office:spreadsheet><table:table>{rows}</table:table></office:spreadsheet></office:body>"
+    spaces = " ".join(
+        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text")
+    )
+    sheet = f"<office:spreadsheet><table:table>{rows}</table:table></office:spreadsheet>"
+    body = f"<office:body>{sheet}</office:body>"
     return zipped({"mimetype": "", "content.xml": f"<office:document {spaces}>{body}</office:document>"})
 
 
@@ -33,7 +36,8 @@ def tar_header(name, size=0):
 
 
 REPEATED = (
-    '<table:table-row table:number-rows-repeated="1000000"><table:table-cell table:number-columns-repeated="16000">'
+    '<table:table-row table:number-rows-repeated="1000000">'
+    '<table:table-cell table:number-columns-repeated="16000">'
     "<text:p>x</text:p></table:table-cell></table:table-row>"
 )
 BAD = {
@@ -41,15 +45,24 @@ BAD = {
     "xz that explodes": (lambda: lzma.compress(log(0)) + lzma.compress(b"\n" * 4 * MIB) * 500, "250 times"),
     "zstd of endless games": (lambda: zstd.compress(RECORD * 100_000) * 500, "250 times"),
     "zip that explodes": (lambda: zipped({"a.txt": bytes(40 * MIB)}), "250 times"),
-    "tar that explodes": (lambda: gzip.compress(tar_header("a.jpg", 2_000 * MIB)) + gzip.compress(bytes(MIB)) * 2_000, "250 times"),
+    "tar that explodes": (
+        lambda: gzip.compress(tar_header("a.jpg", 2_000 * MIB)) + gzip.compress(bytes(MIB)) * 2_000,
+        "250 times",
+    ),
     "zip in a zip": (lambda: zipped({"a.zip": zipped({"a.txt": record(0)})}), "nesting"),
     "tar in a tar": (lambda: tarred({"a.tar": tarred({"a.txt": record(0)})}), "nesting"),
     "gzip in a gzip": (lambda: gzip.compress(gzip.compress(log(0))), "nesting"),
-    "crowded zip": (lambda: zipped({f"{n}.txt": b"" for n in range(10_001)}, zipfile.ZIP_STORED), "10,000 members"),
+    "crowded zip": (
+        lambda: zipped({f"{n}.txt": b"" for n in range(10_001)}, zipfile.ZIP_STORED),
+        "10,000 members",
+    ),
     "crowded tar": (lambda: gzip.compress(tar_header("a.txt") * 1_000) * 500, "10,000 members"),
     "cut zip": (lambda: zipped({"a.txt": record(0)})[:-30], "damaged or cut off"),
     "workbook of endless cells": (lambda: with_sheet(b"<row>%b</row>" % (b"<c/>" * 600_000)), "500,000"),
-    "workbook with a far row": (lambda: with_sheet(b'<row r="999999999"><c><v>1</v></c></row>'), "2,000,000 cells"),
+    "workbook with a far row": (
+        lambda: with_sheet(b'<row r="999999999"><c><v>1</v></c></row>'),
+        "2,000,000 cells",
+    ),
     "workbook with entities": (lambda: with_sheet(b"", b'<!DOCTYPE a [<!ENTITY b "c">]>'), "entities"),
     "damaged workbook": (lambda: with_sheet(b"<row><c>"), "damaged"),
     "workbook that repeats a cell": (lambda: ods(REPEATED), "2,000,000 cells"),
@@ -67,7 +80,11 @@ def test_a_bad_container_is_refused_with_its_cause(kind, tmp_path):
 
 def test_a_member_that_explodes_or_nests_hides_no_other():
     members = {"a.txt": bytes(40 * MIB), "b.zip": zipped({"b.txt": record(0)}), "c.txt": record(0)}
-    assert [report.verdict for report in validate_all(zipped(members))] == ["unreadable", "unreadable", "valid"]
+    assert [report.verdict for report in validate_all(zipped(members))] == [
+        "unreadable",
+        "unreadable",
+        "valid",
+    ]
 
 
 def test_the_games_before_a_cut_are_judged():

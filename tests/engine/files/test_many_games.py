@@ -27,7 +27,9 @@ FORMS = [
     record,
     lambda n: codecs.BOM_UTF8 + log(n),
     lambda n: log(n).replace(b"\n", b"\r\n") + b"\r\n",
-    lambda n: "".join(json.dumps(line, indent=2, sort_keys=True) + "\n" for line in lines_of(game(n))).encode(),
+    lambda n: "".join(
+        json.dumps(line, indent=2, sort_keys=True) + "\n" for line in lines_of(game(n))
+    ).encode(),
     lambda n: to_csv(game(n)).encode("utf-8-sig"),
     lambda n: record(n) + b"\n\n",
     lambda n: b"Table %d\ndate: 2024-05-01\n" % n + record(n),
@@ -56,7 +58,10 @@ def test_lines_are_those_of_the_file_and_a_bad_game_hides_no_other():
     above = torn + log(1) + (HEADER + "Blue 3\n").encode()
     reports = list(validate_all(above + forged + log(3)))
     assert [report.verdict for report in reports] == ["unreadable", "valid", "illegal", "tampered", "valid"]
-    assert [report.findings[0].line for report in reports[2:4]] == [above.count(b"\n"), above.count(b"\n") + 5]
+    assert [report.findings[0].line for report in reports[2:4]] == [
+        above.count(b"\n"),
+        above.count(b"\n") + 5,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -104,7 +109,12 @@ def test_a_large_file_is_read_as_its_reports_are_taken():
 
 @pytest.mark.parametrize("pack", [zipped, tarred])
 def test_a_member_that_is_no_game_is_listed(pack):
-    members = {"a.txt": record(0), "photo.jpg": b"\xff\xd8", "b.jsonl": b"junk", "c.jsonl.xz": PACKINGS["xz"](log(1))}
+    members = {
+        "a.txt": record(0),
+        "photo.jpg": b"\xff\xd8",
+        "b.jsonl": b"junk",
+        "c.jsonl.xz": PACKINGS["xz"](log(1)),
+    }
     reports = list(validate_all(pack(members)))
     assert [report.verdict for report in reports] == ["valid", "unreadable", "valid"]
     assert "This is in the member 'b.jsonl'." in reports[1].notes
@@ -125,7 +135,11 @@ def test_a_workbook_by_libreoffice_has_a_game_a_sheet(name):
 
 @pytest.mark.parametrize(
     ("encoding", "names"),
-    [("cp1251", ["\u042e\u043b\u044f", "\u042f\u043d"]), ("shift_jis", ["\u8868", "\u9752"]), ("gbk", ["\u7ea2", "\u84dd"])],
+    [
+        ("cp1251", ["\u042e\u043b\u044f", "\u042f\u043d"]),
+        ("shift_jis", ["\u8868", "\u9752"]),
+        ("gbk", ["\u7ea2", "\u84dd"]),
+    ],
 )
 def test_an_encoding_is_named_or_else_guessed_with_a_note(encoding, names):
     data = f"game: peng\nplayers: {', '.join(names)}\n{names[0]} 3\n".encode(encoding)

@@ -57,11 +57,11 @@ def test_a_game_that_cannot_be_exported_is_named_and_hides_no_other(tmp_path):
 
 def test_what_would_not_read_back_is_not_exported(tmp_path):
     match = random_game(moves=1)
-    for _ in range(4_001):
-        match = match.with_ruling("note", 1, by="Judge")
+    for _ in range(3_400):
+        match = match.with_ruling("note", 1, by="Judge", reason="x" * 10_000)
     match.save(tmp_path / "game.jsonl")
     done = run("export", "game.jsonl", "--with-secrets", "-o", "game.txt", cwd=tmp_path)
-    assert (done.returncode, "4,000" in done.stderr, (tmp_path / "game.txt").exists()) == (2, True, False)
+    assert (done.returncode, "32 MiB" in done.stderr, (tmp_path / "game.txt").exists()) == (2, True, False)
 
 
 @pytest.mark.parametrize(("source", "output"), [("in.jsonl#1", "out.html"), ("in.jsonl", "out.jsonl")])
@@ -87,7 +87,9 @@ def test_a_game_counts_once_and_as_its_fullest_copy(tmp_path, order):
     match, typed = random_game(), Match.loads(record(0))
     copies = [match.at(9).view("Red"), match.view(None), match, match, typed.view("Red"), typed, typed]
     same_seed = play_on(match.at(9), seed="another way")
-    (path := tmp_path / "all.jsonl").write_bytes(b"".join(each.dumps() for each in [*copies, same_seed][::order]))
+    (path := tmp_path / "all.jsonl").write_bytes(
+        b"".join(each.dumps() for each in [*copies, same_seed][::order])
+    )
     done = run("stats", path, "--json")
     [stats] = rows(done)
     assert (stats["games"], stats["verdicts"]["valid"], stats["repeated"]) == (3, 3, 5)
@@ -106,6 +108,12 @@ def test_one_box_serves_an_evening_and_its_spaces_need_no_quotes(tmp_path):
     evening = f"{HEADER}Red 9\n" * 2
     assert validate(f"{HEADER}Red 9\n".encode()).verdict != "consistent"
     done = run("validate", "-", "--components", box, "--json", input=evening)
-    assert [(row["path"], row["verdict"]) for row in rows(done)] == [("-#1", "consistent"), ("-#2", "consistent")]
+    assert [(row["path"], row["verdict"]) for row in rows(done)] == [
+        ("-#1", "consistent"),
+        ("-#2", "consistent"),
+    ]
     box.write_text("cards = {9 = 20}\nboard = {paths = [1, 2], stations = []}")
-    assert "'board.paths', item 1: this must be a list in brackets, not 1." in run("validate", "-", "--components", box, input=evening).stderr
+    assert (
+        "'board.paths', item 1: this must be a list in brackets, not 1."
+        in run("validate", "-", "--components", box, input=evening).stdout
+    )

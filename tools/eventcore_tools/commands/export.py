@@ -38,7 +38,9 @@ def command(
     ] = False,
     force: Force = False,
     anonymous: Annotated[bool, typer.Option("--anonymous", help=_ANONYMOUS_HELP)] = False,
-    names: Annotated[list[str] | None, typer.Option("--name", metavar="PSEUDONYM=NAME", help=_NAME_HELP)] = None,
+    names: Annotated[
+        list[str] | None, typer.Option("--name", metavar="PSEUDONYM=NAME", help=_NAME_HELP)
+    ] = None,
     encoding: Encoding = None,
 ) -> None:
     """Write a game as a log, a typed record, a spreadsheet or a web page, or many games as one log file."""
@@ -50,7 +52,9 @@ def command(
     if names and (anonymous or form != ".html"):
         raise UsageError("--name is only for an .html page, and does not go with --anonymous.")
     if form not in LOG_FORMS and os.path.isdir(file):
-        raise UsageError(f"The games of a folder go into one {' or '.join(LOG_FORMS)}. A {form} holds one game.")
+        raise UsageError(
+            f"The games of a folder go into one {' or '.join(LOG_FORMS)}. A {form} holds one game."
+        )
     refuse_to_overwrite(file, output, force=force)
     export = Export(
         form=form,

@@ -21,7 +21,12 @@ _KINDS: tuple[RulingKind, ...] = (*_ABOUT_AN_ENTRY, "set", "award", "abandon")
 
 
 def command(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A log or typed record; FILE#2 for one game of several; STORE#ID.")],
+    file: Annotated[
+        str,
+        typer.Argument(
+            metavar="FILE", help="A log or typed record; FILE#2 for one game of several; STORE#ID."
+        ),
+    ],
     kind: Annotated[
         str,
         typer.Argument(
@@ -68,7 +73,9 @@ def command(
         say((state_of_play(ruled), "bold"))
 
 
-def _target(file: str, kind: str, given: list[str], encoding: str | None) -> tuple[Target, dict[str, str] | None]:
+def _target(
+    file: str, kind: str, given: list[str], encoding: str | None
+) -> tuple[Target, dict[str, str] | None]:
     """What the ruling is about, and the facts that it sets."""
     if kind in _ABOUT_AN_ENTRY:
         numbers = [int(text) for text in given if text.isascii() and text.isdigit() and len(text) < 16]
@@ -120,4 +127,6 @@ def _append(
             return store.append_ruling(
                 id, kind, target, facts=facts, by=by, reason=reason, signature=signature
             )
-    return append_ruling(file, kind, target, facts=facts, by=by, reason=reason, signature=signature, encoding=encoding)
+    return append_ruling(
+        file, kind, target, facts=facts, by=by, reason=reason, signature=signature, encoding=encoding
+    )

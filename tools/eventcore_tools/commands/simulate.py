@@ -63,7 +63,12 @@ class Plan(Struct, frozen=True, kw_only=True):
 
 def command(
     game: GameId,
-    output: Annotated[str, typer.Option("-o", "--output", metavar="OUT", help="A folder for the logs, or one .jsonl or .jsonl.gz for all.")],
+    output: Annotated[
+        str,
+        typer.Option(
+            "-o", "--output", metavar="OUT", help="A folder for the logs, or one .jsonl or .jsonl.gz for all."
+        ),
+    ],
     players: Annotated[
         int | None,
         typer.Option("--players", metavar="N", help="By default one a bot, or the fewest allowed."),

@@ -38,7 +38,10 @@ def command(
     scheduler: batch.Scheduler = None,
     json: Json = False,
     csv: Annotated[bool, typer.Option("--csv", help="Print CSV, a figure a row.")] = False,
-    by: Annotated[str, typer.Option("--by", metavar="seat|player", help="'player' gives games, wins and faults by name.")] = "seat",
+    by: Annotated[
+        str,
+        typer.Option("--by", metavar="seat|player", help="'player' gives games, wins and faults by name."),
+    ] = "seat",
 ) -> None:
     """Sum games up: win rates by seat, lengths, and the rules most often broken."""
     if json and csv:
@@ -55,9 +58,15 @@ def command(
     players = census.players.summary() if by == "player" else None
     if json:
         counts = {verdict: verdicts[verdict] for verdict in VERDICTS}
-        totals = {"games": verdicts.total() + failures.count, "verdicts": counts, "not_judged": failures.count}
+        totals = {
+            "games": verdicts.total() + failures.count,
+            "verdicts": counts,
+            "not_judged": failures.count,
+        }
         repeated = {"repeated": census.repeated.count} if census.repeated.count else {}
-        say_json({**totals, **repeated, "groups": groups, **({} if players is None else {"players": players})})
+        say_json(
+            {**totals, **repeated, "groups": groups, **({} if players is None else {"players": players})}
+        )
     elif csv:
         _say_csv(groups) if players is None else _say_players_csv(players)
     else:

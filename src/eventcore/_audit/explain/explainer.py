@@ -46,6 +46,7 @@ def explain(
     player: str | None = None,
     viewer: str | None = None,
     public: bool = False,
+    encoding: str | None = None,
 ) -> Explanation:
     """Explains entry `at` of a match, a path or bytes; by default the last. The game may be illegal.
 
@@ -59,7 +60,7 @@ def explain(
         raise UsageError("Ask for either a player's view or the public one, not both.")
     if player is not None and move is None:
         raise UsageError("A player goes only with a move to try.")
-    judgement = judge_file(source.dumps() if isinstance(source, Match) else source)
+    judgement = judge_file(source.dumps() if isinstance(source, Match) else source, encoding=encoding)
     referee, breaks = judgement.referee, judgement.breaks
     last = -1 if referee is None else referee.log.version + (move is not None)
     if referee is None or referee.log.version < 0 or (breaks and (at is None or at > last)):

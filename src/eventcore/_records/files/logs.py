@@ -9,6 +9,9 @@ from itertools import islice
 FALSE_ALARMS = 10_000
 
 _FORMAT = b'"eventcore/'
+# Without its first letter, so that two plain searches find it in any usual case. JSON has a quote after it.
+_PLAYERS = [re.compile(ending + rb"[ *]*+[:,;\t]") for ending in (b"layers", b"LAYERS")]
+_LINE_START = re.compile(rb'[\r\n](?:\xef\xbb\xbf|> ?)*+["*]*+[pP]\Z')
 _BLANK = re.compile(rb"[\s\[]*+")
 _OUR_HEADER = b'{"format":"eventcore/'
 # How far into its header the format may stand, if another program has sorted or indented the members.
@@ -78,12 +81,12 @@ def _header_after_a_torn_line(text: bytearray, at: int) -> int | None:
 
 def _record_in(text: bytearray, start: int, stop: int) -> int | None:
     """Where a typed record begins that has its players in that stretch: below the last line of JSON."""
-    for ending in (b"layers", b"LAYERS"):
-        if (at := text.find(ending, start, stop)) < 0:
-            continue
-        found = re.compile(rb"%b(?<=[\r\n].%b)[ \t]*+[:,;\t]" % (ending, ending)).search(text, at, stop + 20)
-        if found and (closed := text.rfind(b"}", 0, found.start())) >= 0:
-            return _line_after(text, closed)
+    for word in _PLAYERS:
+        for found in islice(word.finditer(text, start, stop + 20), FALSE_ALARMS):
+            at = found.start()
+            if at < stop and _LINE_START.search(text, max(0, at - 20), at):
+                closed = text.rfind(b"}", 0, at)
+                return _line_after(text, closed) if closed >= 0 else None
     return None
 
 

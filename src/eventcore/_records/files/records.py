@@ -8,6 +8,7 @@ from itertools import islice
 
 from eventcore._base.text import COLONS, SEPARATORS, Words, words
 from eventcore._records.files.logs import FALSE_ALARMS, log_headers, places
+from eventcore._records.pasted import unquoted
 
 _KEYS = ("game", "players")
 _FIELD = re.compile(rf"[^\w#]*+(\w++)[^\w#{COLONS}{SEPARATORS}]*+([{COLONS}{SEPARATORS}])(.*)")
@@ -116,7 +117,8 @@ class RecordEnd:
         play = b"".join(raw[:count]).decode(self._encoding, "replace")
         for at in range(len(raw), count, -1):
             word = "".join(_words_of(self._decoded(raw[at - 1]))[:1])
-            if word and word in play.lower() and any(_words_of(x)[:1] == (word,) for x in play.splitlines()):
+            is_known = word and word in play.lower() and all(name[0] != word for name in self._names)
+            if is_known and any(_words_of(x)[:1] == (word,) for x in play.splitlines()):
                 return at
         return count
 
@@ -125,19 +127,19 @@ class RecordEnd:
         if not typed:
             return any(map(str.isalnum, line)) and not re.search(r"\d{4}", line)
         first, firsts = typed[0], [name[0] for name in self._names]
-        if _key_of(line) in _RESULTS or line.lstrip("> ").startswith("#"):
+        if _key_of(line) in _RESULTS or line.lstrip().startswith("#"):
             return False
         if first in firsts:
             named = {word for name in self._names for word in name}.intersection(typed)
             return not (len(named) > 1 and _PAIRS_NAMES.intersection(typed[1:3])) or "win" in typed
         if first in _OPENS_A_STATEMENT or _IN_A_STATEMENT.intersection(typed[1:4]):
             return True
-        if _ROW.match(line[:200]) or line.lstrip("> ").startswith(("(", "{", "@")):
+        if _ROW.match(line[:200]) or line.lstrip().startswith(("(", "{", "@")):
             return True
         return any(name.startswith(first) or _is_a_slip_for(first, name) for name in firsts)
 
     def _decoded(self, line: bytes | bytearray) -> str:
-        return line.decode(self._encoding, "replace").rstrip("\r\n")
+        return unquoted(line.decode(self._encoding, "replace").rstrip("\r\n"))
 
     def _lines(self, text: bytearray) -> list[str]:
         return [self._decoded(line) for line in text.splitlines()]
