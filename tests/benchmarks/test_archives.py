@@ -122,6 +122,21 @@ def test_two_jobs_against_one(benchmark, tmp_path):
     assert not benchmark.enabled or ratio >= 1.7
 
 
+def test_one_gzipped_file_against_a_folder(benchmark, tmp_path):
+    """GAMES in the environment gives a shorter run."""
+    games = int(os.environ.get("GAMES", 100_000)) if benchmark.enabled else 2
+    file, folder = tmp_path / "games.jsonl.gz", tmp_path / "games"
+    simulate = peak_megabytes(*simulation(file, games), "--jobs", 2)
+    seconds(*simulation(folder, games), "--gzip", "--jobs", 2)
+    one = benchmark.pedantic(seconds, ("validate", file))
+    against_a_folder = seconds("validate", folder) / one
+    speed_up = one / seconds("validate", file, "--jobs", 2)
+    validate = peak_megabytes("validate", file, "--jobs", 2)
+    tell(benchmark, speed=against_a_folder, speed_up=speed_up, simulate_mb=simulate, validate_mb=validate)
+    assert max(simulate, validate) < 200
+    assert not benchmark.enabled or (against_a_folder >= 1 and speed_up >= 1.7)
+
+
 def test_start_up_against_a_typer_program_that_does_nothing(benchmark, tmp_path):
     random_game(players=4).save(log := tmp_path / "game.jsonl")
     ratio = best_ratio(benchmark, lambda: seconds("validate", log), lambda: seconds(program=NOTHING), 30)

@@ -1,6 +1,6 @@
 """Fuzzes one reader with atheris. Further arguments are libFuzzer's.
 
-python -m tests.fuzz.run {log,record,components} -max_total_time=600
+python -m tests.fuzz.run {log,record,files,components} -max_total_time=600
 """
 
 import sys
@@ -14,12 +14,14 @@ def main(target, *flags):
     with atheris.instrument_imports(include=["eventcore", "games"]):
         import games.peng
         import games.talent_show  # noqa: F401 (the registry would import it later, uninstrumented)
+        from eventcore._records.files import archives, records  # noqa: F401 (so would the reader)
+        from eventcore._validation import records as judged_records  # noqa: F401
         from tests.fuzz import targets
 
     folder = Path(tempfile.mkdtemp(prefix=f"fuzz-{target}-"))
     for number, example in enumerate(targets.examples(target)):
         (folder / str(number)).write_bytes(example)
-    limits = ["-timeout=20", "-rss_limit_mb=1024", "-max_len=8192", "-print_final_stats=1"]
+    limits = ["-timeout=20", "-rss_limit_mb=1024", "-max_len=12288", "-print_final_stats=1"]
     arguments = [sys.argv[0], str(folder), f"-artifact_prefix={folder}/", *limits, *flags]
     atheris.Setup(arguments, targets.TARGETS[target])
     atheris.Fuzz()

@@ -71,7 +71,11 @@ def examples(target):
         return [*RECORDS, b"\n".join(RECORDS), *typed, *(path.read_bytes()[:400] for path in _cases())]
     if target == "files":
         evening = b"".join([*RECORDS, matches()[0].dumps(), to_csv(matches()[1]).encode()])
-        members = {"a.txt": RECORDS[0], "b/c.jsonl.gz": gzip.compress(matches()[0].dumps(), mtime=0), "d.jpg": b""}
+        members = {
+            "a.txt": RECORDS[0],
+            "b/c.jsonl.gz": gzip.compress(matches()[0].dumps(), mtime=0),
+            "d.jpg": b"",
+        }
         xlsx, ods = ((_WORKBOOKS / f"libreoffice.{suffix}").read_bytes() for suffix in ("xlsx", "ods"))
         return [
             *(pack(evening) for pack in PACKINGS.values()),

@@ -1,4 +1,3 @@
-import sys
 from typing import Annotated, Any
 
 import msgspec
@@ -17,9 +16,9 @@ from eventcore_tools.console.wording import (
     what_changed,
     where_they_part,
 )
-from eventcore_tools.inputs.arguments import GAME_FILE_HELP, Force, Json
+from eventcore_tools.inputs.arguments import GAME_FILE_HELP, Encoding, Force, Json
 from eventcore_tools.inputs.outputs import refuse_to_overwrite
-from eventcore_tools.inputs.sources import label_of, source_of
+from eventcore_tools.inputs.sources import game_of, label_of
 
 EXAMPLE = "eventcore diff replays/disputes/final.jsonl replays/disputes/final-as-blue-saw-it.jsonl"
 
@@ -35,6 +34,7 @@ def command(
     ] = None,
     force: Force = False,
     json: Json = False,
+    encoding: Encoding = None,
 ) -> None:
     """Find where two games part, what that changed, and every later difference.
 
@@ -42,8 +42,7 @@ def command(
     """
     if a == b == "-":
         raise UsageError("Only one of the two games can come from standard input.")
-    # The page judges each game too, and standard input can be read only once.
-    sources = [sys.stdin.buffer.read() if each == "-" and output else source_of(each) for each in (a, b)]
+    sources = [game_of(each, encoding) for each in (a, b)]
     difference, labels = diff(*sources), (label_of(a), label_of(b))
     if output is not None:
         from eventcore_tools.viewer import diff_page, file_name
