@@ -79,7 +79,7 @@ def test_games_are_grouped_by_game_players_options_and_components(tmp_path):
     other = own | {"cards": own["cards"] | {"pop": 3}}
     setups = [
         {},
-        {"components": own},
+        {"components": own, "seed": "another"},
         {"components": other},
         {"options": {"refill": "moves"}},
         {"players": 4},

@@ -36,7 +36,7 @@ class Census:
         self.players = Players()
         self.faulty, self.repeated, self.guessed = Some(), Some(), Some()
         self._repeats = Repeats()
-        self._waiting: list[tuple[tuple[int, bool], str, Digest]] = []
+        self._waiting: list[tuple[int, str, Digest]] = []
 
     def add(self, label: str, game: Digest) -> None:
         if game.encoding_guessed:
@@ -44,12 +44,12 @@ class Census:
         if game.kind is not None:
             if game.kind not in self.totals:
                 self.totals[game.kind] = Totals(game.kind)
-            # The games that wait then share one copy of their kind.
+            # The views that wait then share one copy of their kind.
             game = replace(game, kind=self.totals[game.kind].kind)
         mark = game.fingerprint
-        if mark and (mark.is_view or not game.over):
+        if mark and mark.is_view:
             # A fuller copy may still come.
-            self._waiting.append(((-len(mark.trail), mark.is_view), label, game))
+            self._waiting.append((-len(mark.trail), label, game))
         else:
             self._count(label, game)
 

@@ -8,7 +8,7 @@ from eventcore import Match
 
 
 class Fingerprint(Struct, frozen=True):
-    """A game repeats another if they have one `origin`, and the other's `trail` begins with its own.
+    """Copies of a game share `origin` and `trail`. A view that was kept midway has the start of the trail.
 
     Each hash of a log covers all before it, so two bytes of each show where two games part.
     """
@@ -37,7 +37,7 @@ class Repeats:
 
     def has_seen(self, game: Fingerprint) -> bool:
         known = self._trails.get(game.origin, ())
-        if any(trail.startswith(game.trail) for trail in known):
+        if game.trail in known or (game.is_view and any(trail.startswith(game.trail) for trail in known)):
             return True
         self._trails[game.origin] = (*known, game.trail)
         return False
