@@ -87,17 +87,19 @@ class Match(MatchQueries[S]):
         return cls(playing.set_up(context))
 
     @classmethod
-    def load(cls, path: Path, *, verify: bool = True) -> Match[Any]:
+    def load(cls, path: Path, *, verify: bool = True, encoding: str | None = None) -> Match[Any]:
         """Reads a log or a typed record. Raises InvalidLog unless it is valid or consistent, or FileError.
 
-        With `verify=False` a log's events are only folded, and nothing is judged.
+        With `verify=False` a log's events are only folded, and nothing is judged. `FILE#2` names one game of
+        several, and `encoding` is that of the text.
         """
-        return cls(loading.load(path, verify=verify))
+        return cls(loading.load(path, verify=verify, encoding=encoding))
 
     @classmethod
-    def loads(cls, data: bytes | str, *, verify: bool = True) -> Match[Any]:
-        """Like `load`, from the content itself. It never opens a file."""
-        return cls(loading.load(_bytes(data), verify=verify))
+    def loads(cls, data: bytes | str, *, verify: bool = True, encoding: str | None = None) -> Match[Any]:
+        """Like `load`, from the content itself. It never opens a file. `encoding` is only for bytes."""
+        encoding = None if isinstance(data, str) else encoding
+        return cls(loading.load(_bytes(data), verify=verify, encoding=encoding))
 
     def dumps(self, *, after: int | None = None) -> bytes:
         """The log; or only its entries after that version, as `extend` takes them."""

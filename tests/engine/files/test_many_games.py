@@ -145,6 +145,7 @@ def test_an_encoding_is_named_or_else_guessed_with_a_note(encoding, names):
     data = f"game: peng\nplayers: {', '.join(names)}\n{names[0]} 3\n".encode(encoding)
     reports = list(validate_all(data * 2, encoding=encoding))
     assert [list(report.whole.players) for report in reports] == [names] * 2
+    assert Match.loads(data, encoding=encoding) == reports[0].whole
     assert not any("--encoding" in note for note in reports[0].notes)
     assert "--encoding" in validate(data).notes[0]
 
