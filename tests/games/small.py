@@ -1,4 +1,4 @@
-"""The two small games, neither of which is installed."""
+"""The small games, none of which is installed."""
 
 import importlib.util
 import sys
@@ -6,11 +6,16 @@ import sys
 from tests.games import sealed_bids
 from tests.support import ROOT
 
-if "pig" not in sys.modules:
-    spec = importlib.util.spec_from_file_location("pig", ROOT / "docs/pig/pig.py")
-    sys.modules["pig"] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(sys.modules["pig"])
 
-pig = sys.modules["pig"]
+def _from_the_manual(name, path):
+    if name not in sys.modules:
+        spec = importlib.util.spec_from_file_location(name, ROOT / "docs" / name / path)
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
+    return sys.modules[name]
 
-__all__ = ["pig", "sealed_bids"]
+
+pig = _from_the_manual("pig", "pig.py")
+hanabi = _from_the_manual("hanabi", "hanabi/__init__.py")
+
+__all__ = ["hanabi", "pig", "sealed_bids"]

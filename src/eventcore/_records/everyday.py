@@ -100,7 +100,8 @@ class Everyday:
         while said[1:] and said[0] in _FILLERS and not self._statements.is_move(seat, " ".join(said)):
             said = said[1:]
         text, is_player = " ".join(said), seat < self._context.variant.players
-        move = self._move(seat, said) if is_player and said and said[0] not in KEYWORDS[:3] else None
+        may_move = is_player and said and said[0] != "shows" and not self._statements.are_outcomes(seat, said)
+        move = self._move(seat, said) if may_move else None
         if move and not move.in_doubt:
             return move
         if found := _TOLD.match(text):

@@ -96,14 +96,13 @@ class Statements:
 
     def _starts_outcomes(self, typed: Words) -> bool:
         return any(
-            len(rest) > 1 and self._are_outcomes(seat, rest) for seat, rest in self._terms.splits(typed)
+            len(rest) > 1 and self.are_outcomes(seat, rest) for seat, rest in self._terms.splits(typed)
         )
 
-    def _are_outcomes(self, seat: int, rest: Words) -> bool:
-        """In a game that has a move "sees", that comes first."""
-        return rest[0] in self._outcome_verbs and not (
-            rest[0] == "sees" and self.is_move(seat, " ".join(rest))
-        )
+    def are_outcomes(self, seat: int, rest: Words) -> bool:
+        """Whether the words after a name tell of outcomes. A game's own move "sees" comes first."""
+        is_move = rest[0] == "sees" and "?" not in rest and self.is_move(seat, " ".join(rest))
+        return rest[0] in self._outcome_verbs and not is_move
 
     def _one(self, text: str) -> Statement:
         numbered = _NUMBERED.match(text)
@@ -177,7 +176,7 @@ class Statements:
             if not self._terms.knows("card"):
                 raise UnreadableMove(f"{self._context.game.title} has no cards to show.")
             return Shows(seat, tuple(map(str, self._values(values, unseen=False))))
-        if values and self._are_outcomes(seat, rest):
+        if values and self.are_outcomes(seat, rest):
             secret = verb != "reveals"
             no_card = (
                 values[-1] == "none" and self._terms.knows("card") and not self._terms.find("card", ("none",))

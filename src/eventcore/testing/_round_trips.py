@@ -4,6 +4,7 @@ import pickle
 
 from eventcore._match import Match, to_record
 from eventcore.testing._faults import Fault, blaming
+from eventcore.testing._secrets import agrees
 
 
 def check_round_trips(match: Match) -> None:
@@ -21,6 +22,17 @@ def check_round_trips(match: Match) -> None:
             _require_same("views", view, loaded)
             if (view.picture(), view.drawing()) != (loaded.picture(), loaded.drawing()):
                 raise Fault("secrets", "the picture of a view shows what the view's own log does not hold.")
+    for player in match.players:
+        with blaming("records", f"reading {player}'s typed record"):
+            _require_nothing_lost(match.view(player))
+
+
+def _require_nothing_lost(view: Match) -> None:
+    """Where the rules tell a secret, a record may come back with more than the view has. Never with less."""
+    for ours, theirs in zip(view.entries(), Match.loads(to_record(view)).entries(), strict=True):
+        if not agrees(theirs.events, ours.events):
+            lost = f"entry {ours.n} has {ours.events}, and comes back as {theirs.events}"
+            raise Fault("records", f"{view.viewer}'s typed record loses what they saw: {lost}.")
 
 
 def _require_same(check: str, match: Match, copy: Match) -> None:

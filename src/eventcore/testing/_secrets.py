@@ -32,7 +32,7 @@ def check_view(match: Match, viewer: str | None) -> None:
         for name in match.state.__struct_fields__:
             pairs[f"the state's `{name}`"] = (getattr(match.state, name), getattr(view.state, name))
         for what, (full, seen) in pairs.items():
-            if not _agrees(full, seen):
+            if not agrees(full, seen):
                 raise Fault("views", f"{whose} is wrong about {what}: {seen}, where the game has {full}.")
         for name in match.to_move:
             legal, possible = set(match.legal_moves(name)), set(view.legal_moves(name))
@@ -42,27 +42,27 @@ def check_view(match: Match, viewer: str | None) -> None:
         view.narrate(), view.picture()
 
 
-def _agrees(full: Any, seen: Any) -> bool:
+def agrees(full: Any, seen: Any) -> bool:
     """Whether the two are the same, but for what is None in the second."""
     if seen is None or full == seen:
         return True
     if isinstance(full, Piles) and isinstance(seen, Piles):
         full, seen = flat_of(full), flat_of(seen)
         return all(
-            _agrees(full[pile], seen[pile]) and set(full.candidates(pile)) <= set(seen.candidates(pile))
+            agrees(full[pile], seen[pile]) and set(full.candidates(pile)) <= set(seen.candidates(pile))
             for pile in full
         )
     if type(full) is not type(seen):
         return False
     if isinstance(full, Struct):
-        return all(map(_agrees, astuple(full), astuple(seen)))
+        return all(map(agrees, astuple(full), astuple(seen)))
     if isinstance(full, dict):
-        return full.keys() == seen.keys() and all(_agrees(full[key], seen[key]) for key in full)
+        return full.keys() == seen.keys() and all(agrees(full[key], seen[key]) for key in full)
     if not isinstance(full, tuple | list) or len(full) != len(seen):
         return False
     # Unseen cards sort last, so the known ones need not keep their places.
     known = Counter(repr(item) for item in seen if item is not None)
-    return all(map(_agrees, full, seen)) or (None in seen and known <= Counter(map(repr, full)))
+    return all(map(agrees, full, seen)) or (None in seen and known <= Counter(map(repr, full)))
 
 
 def check_discretion(match: Match, seat: int, move: Move, refused: Sequence[Move], rng: Random) -> None:

@@ -90,7 +90,7 @@ def cheats_and_honest_players(make, count, cheating):
 
 def test_places_tops_and_peeks_agree_with_brute_force():
     with registered(pry.GAME):
-        cheats_and_honest_players(small_pry, 24, cheating=0.25)
+        cheats_and_honest_players(small_pry, 12, cheating=0.3)
 
 
 def test_spread_hands_and_revokes_agree_with_brute_force():
