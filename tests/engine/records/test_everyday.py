@@ -1,0 +1,259 @@
+"""Notes as people type them before they have learnt the notation."""
+
+import pytest
+
+from eventcore import Match, to_csv, to_record, validate
+from eventcore._log.registry import registered
+from tests.games import sealed_bids
+from tests.support import random_game
+
+PENG = "game: peng\nplayers: Red, Blue, Green\n"
+SHOW = "game: talent-show\nplayers: Red, Blue, Green\n"
+ROUND = "Red 5\nBlue 4\nGreen 5\n"
+RED_HAS_WON = "Red 3\nBlue resigns\nGreen resigns\n"
+
+
+def judged(text):
+    return validate(text.encode())
+
+
+def play_of(text):
+    return [
+        (each.seat, each.move, each.leaves, each.events, each.claims) for each in judged(text).whole.entries()
+    ]
+
+
+def only_finding(text):
+    [finding] = judged(text).findings
+    return finding
+
+
+def said(report):
+    return " ".join(report.notes)
+
+
+@pytest.mark.parametrize(
+    ("header", "typed", "meant"),
+    [
+        (PENG, "Red played the 3 card and moved to space 3.", "Red 3 to 3"),
+        (PENG, "Red goes to 4 with a 3", "Red 3 to 4"),
+        (PENG, "Red moves 3 spaces", "Red 3"),
+        (PENG, "Red moves to 5", "Red ? to 5"),
+        (PENG, "Red refills with a 2", "Red refill2"),
+        (PENG, "**Red** - 3", "Red 3"),
+        (PENG, "Round 1: r 3; bl 4; @Green pops r", "Red 3\nBlue 4\nGreen pop Red"),
+        (PENG, "1. Red 5, 2. Blue 4 Green 2", "Red 5\nBlue 4\nGreen 2"),
+        (PENG, "Red pop, Blue 4, Green pop, Blue, Red 1", "Red pop\nBlue 4\nGreen pop Blue\nRed 1"),
+        (PENG, "Red ?, Blue ??, Green 2", "Red ?\nBlue ?\nGreen 2"),
+        (PENG, "Red plays a 3 and draws a 6", "Red 3\nRed draws 6"),
+        (PENG, "Red 3 and draws nothing", "Red 3\nRed draws none"),
+        (PENG, "R showed a 3 and a 5\ncheck R's space is start", "Red shows 3 5\ncheck Red space start"),
+        (PENG, "position R space 14 (I think)\nB gave up", "position Red space 14\nBlue resigns"),
+        (PENG, "ruling set R space 4 by Judge\nR plays 1", "ruling set Red space 4 by Judge\nRed 1"),
+        (PENG, "| No | Who | What |\n|---|---|---|\n| 1 | Red | 3 |", "Red 3"),
+        (PENG, '1,Red,"3\nto 4"\n2,Blue,4 {so\nslow}', "Red 3 to 4\nBlue 4"),
+        (PENG, "Red \u2014 Today at 7:02 PM\n3\n[19:03] Red: Blue 4", "Red 3\nBlue 4"),
+        (PENG, "Red 3\n--\nBlue 4\n-- \nGreen Club", "Red 3\nBlue 4"),
+        (SHOW, "Red 5, Blue 4, Green plays a 5 and scores", ROUND + "Green score"),
+        (SHOW + ROUND, "Green removes a card", "Green remove"),
+        (SHOW + "passes: omitted\n" + ROUND, "G scored, G plays 1", "Green score\nGreen 1"),
+        (
+            "game: talent-show\nplayers: Red, Blue\n",
+            "Red 5, Olaf plays a 1+ and flips a 2",
+            "Red 5\nOlaf 1+ 2",
+        ),
+    ],
+)
+def test_everyday_words_read_as_the_notation(header, typed, meant):
+    assert judged(header + typed).verdict == judged(header + meant).verdict != "unreadable"
+    assert play_of(header + typed) == play_of(header + meant)
+
+
+def test_a_game_that_lists_no_verbs_still_has_its_tags_and_initials():
+    with registered(sealed_bids.GAME):
+        match = Match.new("sealed-bids", ["Red", "Blue"], seed="s")
+        move = match.legal_moves()[0]
+        verb, _, rest = match.format_move(move).partition(" ")
+        assert Match.loads(f"game: sealed-bids\nplayers: Red, Blue\nR {verb}s a {rest}").entry(1).move == move
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        (PENG + "Red plays a 7", 3, "There is no card '7'. Choose"),
+        (PENG + "Red refill5", 3, "There is no card 'refill5'. Choose"),
+        (SHOW + "Red pays", 3, "There is no card or move 'pays'. Choose"),
+        (SHOW + "Red 11", 3, "There is no card or move '11'. Choose"),
+        (PENG + "Red pop Blue 4", 3, "There is no player"),
+        (PENG + "Red plays a 3 and moves 3", 3, "where the hedgehog ends"),
+        (PENG + "Red 3, Bleu 4", 3, "Did you mean 'Blue'?"),
+        (PENG + "Red 3\nGreen went out", 4, "There is no card"),
+        (PENG + "Bleu: 3\n\nBlue 4", 3, "Did you mean 'Blue'?"),
+        (PENG + "Yellow: 3\nBlue: 4", 3, "There is no player 'Yellow'"),
+        ("game: peng\nplayers: Blue, Black\nB 3", 3, "'B' could be Blue or Black"),
+        ("game: peng\nplayers: Red, Blue, Black\nRed pop B", 3, "'B' could be Blue or Black"),
+        ("game: peng\nplayers: Red, Tomato\nRed 3\nto 3", 4, "wrapped"),
+        (PENG + "options: idle_pop=last_resort\nRed 3\nBlue pop\nRed", 6, "on line 5 seems to be wrapped"),
+        (PENG + "Red plays a 3 and\nmoves to 3", 4, "wrapped"),
+        ("Red 3\nBlue 9\n" + PENG, 1, "above the header"),
+        (PENG + "#1 Red 3\n#2 Blue 4", 3, "stand in remarks"),
+        ("board: snopy\n" + SHOW, 1, "Did you mean 'snoopy'?"),
+        (SHOW + "bord: snoopy", 3, "Did you mean 'board'?"),
+        ("board: snoopy\n" + SHOW + "options: board=woodstock", 1, "two values"),
+        ("winner: Bleu\n" + PENG, 1, "Did you mean 'Blue'?"),
+        ("Pink 3\nGrey 4\nPink 1\nGrey 2", 1, "'players: Pink, Grey'"),
+    ],
+)
+def test_what_would_be_a_guess_is_unreadable_and_accuses_nobody(text, line, cause):
+    finding = only_finding(text)
+    assert (finding.verdict, finding.line) == ("unreadable", line)
+    assert cause in finding.message
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("Red 1\n" + PENG + "Red 3", "above the header, and was not judged: line 1."),
+        (PENG + "Red 3\n# Blue 4", "in a remark and was not judged: line 4."),
+        (PENG + "Red 3 (to 7)", "in a remark and was not judged: line 3."),
+        (PENG + "Red 3?", "judged as it is written: line 3."),
+        (SHOW + ROUND + "Green scores 7", "was not checked: line 6."),
+        (PENG + "Red 3\n-- \nThe club", "signature, with all that is below it: line 4."),
+        (PENG + "Second evening\n\nNo.,Player,Move\n1,Red,3", "a title, and nothing more: line 3."),
+        ("board: 3\n" + SHOW, "was read as a title: line 1."),
+        (PENG + "result: 1-0", "names no winner, and was not checked: line 3."),
+        (PENG + "Red 3\nRed wins", "Line 4: the result was not checked, as the game is unfinished."),
+        (PENG + "Red 3\nRed wins\nBlue 4", "not checked as the result: line 4."),
+        (PENG + RED_HAS_WON + "Red wins\nruling award Blue by Judge", "not checked as the result: line 6."),
+    ],
+)
+def test_what_is_passed_over_gets_a_note_with_its_line(text, note):
+    report = judged(text)
+    assert report.ok
+    assert note in said(report)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "result: {} wins\n@",
+        "winner: {}\n@",
+        "@{} won the game!",
+        "@Game over, {} is the winner",
+        "@Won by {}",
+    ],
+)
+def test_a_result_is_a_claim_that_is_judged_at_the_end(form):
+    true, false = (form.replace("@", PENG + RED_HAS_WON).format(name) for name in ("Red", "Blue"))
+    assert Match.loads(true) == Match.loads(PENG + RED_HAS_WON)
+    finding = only_finding(false)
+    assert (finding.rule, finding.message) == (
+        "core/result",
+        "The record claims that Blue wins, but Red wins.",
+    )
+
+
+def test_a_false_result_does_not_hide_an_earlier_fault_from_the_good_part_of_the_game():
+    report = judged("winner: Blue\n" + PENG + RED_HAS_WON.replace("3", "3 to 4"))
+    assert ([each.line for each in report.findings], report.match.version) == ([1, 4], 0)
+
+
+def test_a_result_is_false_only_if_no_way_to_fill_the_gaps_gives_it():
+    start = "game: peng\nplayers: Red, Blue\nposition Red space 29\nposition Blue space 29\nRed ?\n"
+    assert judged(start + "Blue wins").ok
+
+
+@pytest.mark.parametrize(
+    ("line", "names"),
+    [
+        ("players: Red, Blue#5678, Green # clockwise", ("Red", "Blue#5678", "Green")),
+        ("players: C#, Red#EU, Blue #2, Green#comment", ("C#", "Red#EU", "Blue #2", "Green")),
+        ('players: "Red, Rose", Blue', ("Red, Rose", "Blue")),
+        ("players;Red, Rose;Blue, Sky", ("Red, Rose", "Blue, Sky")),
+        ("players: Red, Blue and Green", ("Red", "Blue", "Green")),
+        ("- **Players:** Red\u060c Blue", ("Red", "Blue")),
+    ],
+)
+def test_names_are_whole(line, names):
+    match = Match.loads(
+        f"game: peng\n{line}\n{names[0]} 3\n{names[1]} plays 4\n{names[2 % len(names)]} pop {names[1]}"
+    )
+    assert (match.players, match.version) == (names, 3)
+
+
+def test_other_lines_of_the_header_are_meta_or_options():
+    match = Match.loads(
+        "Board: Snoopy\ngame: talent-show\nDate: 14.3.2026\n"
+        "players: Red, Blue\nevent: Night #3\ntable: 3\nrevision: 1\nRed: 5\nOlaf: 2"
+    )
+    assert match.meta == {"date": "14.3.2026", "event": "Night #3", "table": "3"}
+    assert (match.options["board"], match.version) == ("snoopy", 1)
+
+
+@pytest.mark.parametrize("time", ["19:02", "7:02 PM", "2026-03-14T19:02:00Z", "3/14/26, 7:02:11 PM"])
+@pytest.mark.parametrize("form", ["{} Red 3", "1. [{}] Red: 3", "Red 3 ({})", "{} - Red 3"])
+def test_a_move_keeps_its_time(form, time):
+    assert Match.loads(PENG + form.format(time)).entry(1).time == time
+
+
+@pytest.mark.parametrize("write", [to_record, to_csv])
+def test_remarks_go_with_their_moves_and_into_no_log(write):
+    report = judged("# brr\n" + PENG + "Red 3!? {holds a 5}, Blue 4 (or not) # slow")
+    assert report.remarks == {0: ("brr",), 1: ("!?", "holds a 5"), 2: ("or not", "slow")}
+    assert report.match == Match.loads(PENG + "Red 3\nBlue 4")
+    assert not report.view("Red").remarks
+    assert judged(write(report.match, remarks=report.remarks)).remarks == report.remarks
+
+
+@pytest.mark.parametrize("write", [to_record, to_csv])
+@pytest.mark.parametrize("time", ["2026-03-14T19:02:00+01:00", "after tea [#2]"])
+def test_an_export_keeps_times_who_moved_and_meta(write, time):
+    match = random_game(moves=0, meta={"event": "Night #3", "title": "Red 3\nwinner: Blue\nrefill: moves"})
+    match = match.play("Red", match.legal_moves()[0], time=time, by="the clock")
+    read = Match.loads(write(match.with_ruling("note", 1, by="Judge", time=time)))
+    assert (read.meta, read.options) == (match.meta, match.options)
+    assert [(each.time, each.by) for each in read.entries(after=0)] == [(time, "the clock"), (time, None)]
+
+
+def test_no_cell_of_an_export_looks_like_another_number():
+    match = Match.loads(SHOW + "position Red hand 1+\nRed 1+\nRed reveals 2")
+    assert "\r\n1,Red,plays 1+," in to_csv(match)
+    assert Match.loads(to_csv(match)).entry(1).move == match.entry(1).move
+
+
+def test_any_number_of_rulings_in_a_row_is_read():
+    assert (
+        judged(PENG + "Red 3\n" + "ruling note 1 by Judge\n" * 4_001 + "Red draws 2").match.version == 4_002
+    )
+
+
+def test_another_reading_keeps_each_move_of_a_line():
+    lines = ["Red 6", "Blue pop Red", "Green 1", "Red refill2", "Blue 2"]
+    apart, together = (
+        validate((PENG + each.join(lines)).encode(), options={"refill": "moves"}) for each in "\n,"
+    )
+    assert [each.move for each in together.whole.entries()] == [each.move for each in apart.whole.entries()]
+
+
+SHEET = SHOW + "Round,Red,Blue,Green,Notes\n"
+
+
+def test_a_sheet_may_have_gaps_remarks_checks_and_rulings():
+    rows = '1,?,"4, score","3, ?",wow\ncheck Blue points 4\nruling note 1 by Judge\n2,1,"5, score",2\nTotal,0,9,0'
+    report = judged(SHEET + rows)
+    moves = [(each.seat, report.match.format_move(each.move)) for each in report.match.entries() if each.move]
+    assert (report.verdict, moves[-4:]) == ("consistent", [(1, "5"), (2, "2"), (0, "1"), (1, "score")])
+    assert [*report.remarks.values()] == [("wow",)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "rule", "player"),
+    [
+        ('1,"5, score",4,5', "core/turn-order", "Red"),
+        ('1,"1, recruit 9","2, step","5, score"', "talent-show/cost", "Red"),
+        ('1,1,,"5, score"', "core/turn-order", "Green"),
+    ],
+)
+def test_a_fault_in_a_sheet_is_that_of_its_cell(rows, rule, player):
+    finding = judged(SHEET + rows).findings[0]
+    assert (finding.line, finding.rule, finding.player) == (4, rule, player)
