@@ -29,7 +29,7 @@ import pytest
 GROUPS = {
     "validator": [
         *(f"src/eventcore/_validation/{name}.py" for name in ("referee", "chain", "consequences", "claims")),
-        *(f"src/eventcore/_validation/{name}.py" for name in ("honest", "judgement")),
+        *(f"src/eventcore/_validation/{name}.py" for name in ("honest", "judgement", "results")),
         *(f"src/eventcore/_play/{name}.py" for name in ("judge", "drivers", "outcomes")),
         *(f"src/eventcore/_log/{name}.py" for name in ("findings", "kinds", "replay", "rulings", "fold")),
         *(f"src/eventcore/_audit/{name}.py" for name in ("validate", "report")),

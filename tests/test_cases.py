@@ -14,6 +14,8 @@ EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
 
 def position_of(match):
     return {
+        "players": list(match.players),
+        "version": match.version,
         "over": match.over,
         "winners": list(match.winners),
         "turn": match.turn,
@@ -27,7 +29,7 @@ def position_of(match):
 
 
 def test_every_case_has_an_answer():
-    assert {path.relative_to(CASES).as_posix() for path in CASES.glob("*/*.txt")} == set(EXPECTED)
+    assert {path.relative_to(CASES).as_posix() for path in CASES.glob("*/*")} == set(EXPECTED)
 
 
 def as_far_as(expected, got):

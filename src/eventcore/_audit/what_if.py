@@ -1,6 +1,7 @@
 """Judges a game's moves and draws under other options, and finds where the other reading first matters."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import partial
 from itertools import zip_longest
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 from eventcore._audit.report import WhatIf
 from eventcore._base.text import visible
 from eventcore._log.context import MatchContext
+from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding
 from eventcore._log.source import GameText
 from eventcore._log.variant import check_options
@@ -25,8 +27,11 @@ from eventcore._validation.deduction import deduce
 from eventcore._validation.judgement import Judgement
 from eventcore._validation.records import Item, judge_items
 from eventcore._validation.referee import Referee
-from eventcore.game import Event
+from eventcore.game import Event, Move
 from eventcore.game._rules import DRAW, RECEIPT
+
+# Where a move is written: its line, its seat, and how many of that seat's moves the line has before it.
+_Place = tuple[int, int | None, int]
 
 
 def context_under(context: MatchContext, options: Mapping[str, str]) -> MatchContext:
@@ -97,27 +102,48 @@ def _logged(referee: Referee) -> Iterator[Item]:
 
 def _under_the_other_reading(context: MatchContext, items: list[Item], as_played: Referee) -> Judgement:
     """A move that was clear at the table stays that move, even where the other reading makes it a gap."""
-    played = {
-        as_played.line_of(e.n): e.move
-        for e in as_played.log.entries()
-        if e.move is not None and not e.assumed
+    played = _moves(as_played, lambda entry: not entry.assumed)
+    drafts = {
+        at: each for at, each in enumerate(items) if isinstance(each, DraftEntry) and each.move is not None
     }
+    places = dict(zip(_places((each.line, each.seat) for each in drafts.values()), drafts, strict=True))
     judgement = judge_items(context, lambda: items, any_stand=True)
     while judgement.referee is not None:
-        referee = judgement.referee
-        gaps = (
-            referee.line_of(e.n)
-            for e in referee.log.entries()
-            if e.as_noted and e.assumed and e.as_noted.move
-        )
-        if not (clear := {line: played.pop(line) for line in gaps if line in played}):
+        gaps = _moves(judgement.referee, lambda entry: entry.assumed)
+        if not (
+            clear := {
+                places[place]: played.pop(place) for place in gaps if place in played and place in places
+            }
+        ):
             break
         items = [
-            replace(i, move=clear[i.line]) if isinstance(i, DraftEntry) and i.line in clear else i
-            for i in items
+            replace(each, move=clear[index]) if isinstance(each, DraftEntry) and index in clear else each
+            for index, each in enumerate(items)
         ]
         judgement = judge_items(context, partial(iter, items), any_stand=True)
     return judgement
+
+
+def _moves(referee: Referee, wanted: Callable[[Entry], bool]) -> dict[_Place, Move]:
+    """The wanted ones of the moves that were written down."""
+    written = [
+        entry
+        for entry in referee.log.entries()
+        if entry.move is not None and not (entry.assumed and entry.as_noted and not entry.as_noted.move)
+    ]
+    places = _places((referee.line_of(entry.n), entry.seat) for entry in written)
+    return {
+        place: entry.move
+        for place, entry in zip(places, written, strict=True)
+        if entry.move is not None and wanted(entry)
+    }
+
+
+def _places(moves: Iterable[tuple[int, int | None]]) -> Iterator[_Place]:
+    earlier = Counter[tuple[int, int | None]]()
+    for move in moves:
+        yield *move, earlier[move]
+        earlier[move] += 1
 
 
 def _misfits_as_faults(

@@ -9,7 +9,7 @@ forms, here "buys", "hired" and "hiring".
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -39,13 +39,13 @@ class Wording:
     def __init__(self, notation: str, pattern: str, kind: type[Move] | None = None) -> None:
         """Raises GameError."""
         self.notation, self.pattern, self._kind = notation, pattern, kind
-        self._slots = _SLOT.findall(notation)
+        self.slots = _SLOT.findall(notation)
         self.own_words: set[str] = set()
         try:
             self._regex = re.compile("".join(map(self._expression, _PART.findall(pattern))))
         except re.error:
             raise GameError(f"The wording {quote(pattern)} has an open bracket, or a slot twice.") from None
-        if lacking := [slot for slot in self._slots if slot not in self._regex.groupindex]:
+        if lacking := [slot for slot in self.slots if slot not in self._regex.groupindex]:
             raise GameError(f"The wording {quote(pattern)} lacks the {{{lacking[0]}}} of {quote(notation)}.")
 
     def fit(self, typed: Words) -> Fit | None:
@@ -53,14 +53,23 @@ class Wording:
         if found is None:
             return None
         slots = {slot: text.strip() for slot, text in found.groupdict("").items()}
-        left_over = tuple(text for slot, text in slots.items() if text and slot not in self._slots)
+        left_over = tuple(text for slot, text in slots.items() if text and slot not in self.slots)
         return Fit(words(_SLOT.sub(lambda slot: slots[slot[1]], self.notation)), left_over, self._kind)
+
+    def example(self, values: Mapping[str, str]) -> tuple[str, str]:
+        """The wording with all its parts, in their first spellings, and the notation that it stands for."""
+        parts = (part.partition("|")[0] for part in _PART.findall(self.pattern) if part not in "[]")
+        said, meant = (
+            " ".join(words(_SLOT.sub(lambda slot: values.get(slot[1], "1"), text)))
+            for text in (" ".join(parts), self.notation)
+        )
+        return said, meant
 
     def _expression(self, part: str) -> str:
         if part in "[]":
             return "(?:" if part == "[" else ")?"
         if slot := _SLOT.fullmatch(part):
-            return rf"(?P<{slot[1]}>(?:\S+ )+?)" if slot[1] in self._slots else rf"(?P<{slot[1]}>\S+ )"
+            return rf"(?P<{slot[1]}>(?:\S+ )+?)" if slot[1] in self.slots else rf"(?P<{slot[1]}>\S+ )"
         spellings = {form for word in part.split("|") for form in forms(" ".join(words(word)))}
         self.own_words |= spellings
         return f"(?:{'|'.join(map(re.escape, sorted(spellings)))}) "

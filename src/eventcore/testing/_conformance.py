@@ -19,6 +19,7 @@ from eventcore.testing._mishaps import check_mishaps, check_turn
 from eventcore.testing._round_trips import check_round_trips
 from eventcore.testing._rules import MoveChecks, check_definition, check_state, watched
 from eventcore.testing._secrets import check_discretion, check_view
+from eventcore.testing._verbs import check_verbs
 
 _COLOURS = ("Red", "Blue", "Green", "Yellow")
 
@@ -118,6 +119,7 @@ class _Trial:
                 self.match = match.at(first)
                 check_round_trips(self.match)
                 raise Fault("determinism", "a round trip fails only some of the time.")
+            check_verbs(match.at(0))
             if match.version:
                 self.match = match.at(self._rng.randrange(match.version))
                 check_mishaps(match.at(0), self.match, self._rng)
