@@ -17,7 +17,7 @@ from eventcore._log.findings import unreadable
 from eventcore._log.registry import find_game, game_ids
 from eventcore._log.start import read_stated
 from eventcore._log.variant import check_options
-from eventcore._records.cells import content, free_text
+from eventcore._records.cells import content, free_text, has_separator
 from eventcore._records.columns import could_be_titles
 from eventcore._records.fields import PAIR, TITLE_LINES, Fields
 from eventcore._records.grid import Grid
@@ -147,9 +147,9 @@ class Heading:
 
     def _has_a_grid(self, saying: Saying, context: MatchContext) -> bool:
         for line in self._below()[:_ABOVE_A_GRID]:
-            if Grid.under(line, saying, context.variant.players):
+            if has_separator(line) and Grid.under(line, saying, context.variant.players):
                 return True
-            if has_a_move(saying.plainly(line) or saying.of(line)):
+            if line and has_a_move(saying.plainly(line) or saying.of(line)):
                 break
         return False
 

@@ -9,7 +9,7 @@ from eventcore._records.cells import cells, content_and_comment, free_text
 from eventcore._records.fields import PAIR
 from eventcore._records.notes import Doubt
 from eventcore._records.results import RESULT_KEYS
-from eventcore._records.saying import Said, Saying, Slip, has_a_move, makes_sense
+from eventcore._records.saying import Said, Slip, has_a_move, makes_sense, saying_for
 from eventcore._records.statements import KEYWORDS
 from eventcore.game import Option
 
@@ -45,7 +45,7 @@ class Particulars:
 
     def __init__(self, context: MatchContext) -> None:
         self._context = context
-        self.saying = Saying(context)
+        self.saying = saying_for(context)
         self._known = {_spaced(option.name): option for option in context.game.options}
         self.options: list[tuple[int, str, str]] = []
         """The line, name and value of each."""

@@ -23,7 +23,7 @@ from eventcore._records.heading import Heading
 from eventcore._records.lines import SAMPLE_LINES, RecordText, has_too_many_entries, other_kind_of_file
 from eventcore._records.notes import Doubt, Notes
 from eventcore._records.pasted import bare_lines
-from eventcore._records.saying import Said, Saying, Slip, makes_sense
+from eventcore._records.saying import Said, Slip, makes_sense, saying_for
 from eventcore._records.statements import Played
 
 # A line of a record goes into one entry, and its longest spelling there must fit a line of a log.
@@ -56,7 +56,7 @@ def read_record(text: RecordText) -> Record:
     lines = text.lines[length:]
     if has_too_many_entries(lines):
         lines, cut = text.lines[length:SAMPLE_LINES], unreadable(SAMPLE_LINES + text.first_line, TOO_LONG)
-    saying, told = Saying(heading.context), list[str]()
+    saying, told = saying_for(heading.context), list[str]()
 
     def items() -> Iterator[DraftEntry | Finding]:
         notes = Notes()

@@ -13,6 +13,7 @@ from eventcore._base.errors import UnreadableMove
 from eventcore._base.memo import Memo
 from eventcore._base.text import Words, slip_of, words
 from eventcore._log.context import MatchContext
+from eventcore._log.variant import Variant
 from eventcore._records.cells import content_and_comment, free_text, has_separator
 from eventcore._records.everyday import Everyday, Meant
 from eventcore._records.margins import Margin, Margins, Parted, names_pattern, unnumbered
@@ -25,7 +26,9 @@ from eventcore._records.statements import Played, Statement, Statements, TwoRead
 # Room for the longest reason of a ruling, with every character an escape.
 _LONGEST_LINE = 125_000
 _LONGEST_IN_A_REMARK = 200
-_REMEMBERED = 500_000
+_REMEMBERED = 200_000
+_TABLES_KEPT = 8
+_TABLES: dict[tuple[Variant, tuple[str, ...]], "Saying"] = {}
 _PLAIN = re.compile(r" *+(?:\d{1,9}+\. )?([A-Za-z][A-Za-z0-9+ ]{0,200}+)")
 _RULING = re.compile(r"(?i)\bruling\b")
 _A_REMARK = re.compile(r"(?i)(?:notes?|comment|remark|nb|ps)\s?:(.*)")
@@ -256,6 +259,16 @@ class Saying:
             longer = self.everyday.read((*typed, *words(remark)[:8])) if remark[0].isalnum() else None
             if isinstance(longer, Meant) and not longer.in_doubt and longer.statement != meant.statement:
                 yield Doubt.MOVE_IN_REMARK
+
+
+def saying_for(context: MatchContext) -> Saying:
+    """One that has read for the same table before, if there is one: an evening's games share most lines."""
+    table = context.variant, context.names
+    if (saying := _TABLES.get(table)) is None:
+        if len(_TABLES) >= _TABLES_KEPT:
+            _TABLES.clear()
+        saying = _TABLES[table] = Saying(context)
+    return saying
 
 
 def _before(end: int, margins: deque[Margin]) -> list[str]:

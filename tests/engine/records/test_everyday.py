@@ -5,7 +5,7 @@ import pytest
 from eventcore import Match, to_csv, to_record, validate
 from eventcore._log.registry import registered
 from tests.games import sealed_bids
-from tests.support import random_game
+from tests.support import random_game, run
 
 PENG = "game: peng\nplayers: Red, Blue, Green\n"
 SHOW = "game: talent-show\nplayers: Red, Blue, Green\n"
@@ -257,3 +257,9 @@ def test_a_sheet_may_have_gaps_remarks_checks_and_rulings():
 def test_a_fault_in_a_sheet_is_that_of_its_cell(rows, rule, player):
     finding = judged(SHEET + rows).findings[0]
     assert (finding.line, finding.rule, finding.player) == (4, rule, player)
+
+
+def test_replay_tells_remarks_but_not_to_a_viewer(tmp_path):
+    (path := tmp_path / "notes.txt").write_text(PENG + "Red 3 {holds a [/bold] 5}")
+    assert "# holds a [/bold] 5" in run("replay", path).stdout
+    assert "holds" not in run("replay", path, "--as", "Blue", "--json").stdout

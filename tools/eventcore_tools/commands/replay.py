@@ -8,7 +8,7 @@ from eventcore_tools.console import exits
 from eventcore_tools.console.positions import say_entry, say_position, say_title
 from eventcore_tools.console.reports import Line, entry_of, finding_json, finding_lines, what_holds
 from eventcore_tools.console.terminal import say, say_json
-from eventcore_tools.inputs.arguments import As, GameFile, Json, Public
+from eventcore_tools.inputs.arguments import As, Encoding, GameFile, Json, Public
 from eventcore_tools.inputs.sources import label_of, read_game
 from eventcore_tools.inputs.viewpoints import seen_by
 
@@ -23,12 +23,13 @@ def command(
     player: As = None,
     public: Public = False,
     step: Annotated[bool, typer.Option("--step", help="Step through the game, from --at if given.")] = False,
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
     """Tell a game, a sentence a move, and draw the position."""
     if step and (json or file == "-"):
         raise UsageError("--step reads your keys and draws for you, so it takes neither --json nor '-'.")
-    report, whole = read_game(file)
+    report, whole = read_game(file, encoding)
     match = seen_by(whole if at is None else whole.at(at), player, public)
     seen = seen_by(report, player, public)
     findings, verdict = seen.findings, seen.verdict
