@@ -239,8 +239,8 @@ SHEET = SHOW + "Round,Red,Blue,Green,Notes\n"
 
 
 def test_a_sheet_may_have_gaps_remarks_checks_and_rulings():
-    rows = '1,?,"4, score","3, ?",wow\ncheck Blue points 4\nruling note 1 by Judge\n2,1,"5, score",2\nTotal,0,9,0'
-    report = judged(SHEET + rows)
+    rows = '1,?,"4, score","3, ?",wow\ncheck Blue points 4\nruling note 1 by Judge\n'
+    report = judged(SHEET + rows + '2,1,"5, score",2\nTotal,0,9,0')
     moves = [(each.seat, report.match.format_move(each.move)) for each in report.match.entries() if each.move]
     assert (report.verdict, moves[-4:]) == ("consistent", [(1, "5"), (2, "2"), (0, "1"), (1, "score")])
     assert [*report.remarks.values()] == [("wow",)]
