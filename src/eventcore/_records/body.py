@@ -21,6 +21,7 @@ from eventcore._records.statements import Played
 
 _ROWS_OF_TITLES = 3
 _REPEATED_TITLES = 1_000
+_REMARKS = 20_000
 _SIGNATURE_LINES = 200
 _LONGEST_WRAPPED = 400
 # However short a line is, finding out that it makes no sense takes time.
@@ -50,6 +51,7 @@ class Body:
         self._grid: Grid | None = None
         self._titles = {words(line) for line in heading.title if could_be_titles(line)}
         self._moved = False
+        self._remarks = 0
         self._author: str | None = None
         """In a chat that puts the name and the time on a line of their own, that line."""
 
@@ -71,6 +73,8 @@ class Body:
     def _each(self) -> Iterator[Row]:
         junk = last = 0
         for number, line in enumerate(self._lines, self._start):
+            if not line or (line[0] == "#" and self._is_a_remark_too_many(number)):
+                continue
             if said := self._grid is None and self._saying.plainly(line):
                 yield Row(last := number, said)
             elif self._is_signature(number, line):
@@ -86,6 +90,12 @@ class Body:
             if junk > JUNK_BYTES:
                 yield Row(number, (Said(Slip(TOO_MUCH_JUNK)),))
                 return
+
+    def _is_a_remark_too_many(self, number: int) -> bool:
+        self._remarks += self._columns is None
+        if self._remarks == _REMARKS + 1:
+            self._notes.add(Doubt.MANY_REMARKS, number)
+        return self._remarks > _REMARKS
 
     def _row(self, number: int, line: str) -> Row | None:
         """None for a line that has nothing to judge."""

@@ -20,18 +20,19 @@ CHAT_LINE = rf"\s*+\[?({TIME.pattern})\]?[\s-]++[^:]{{1,70}}+:\s++"
 """How a chat begins each message: with the time, and who wrote it."""
 
 _EMOJI = "\u2600-\u2793\u27b0-\u27bf\u2b50\U0001f000-\U0001faff"
+_DIVIDERS = "|/=\u2013\u2014\u2022\u2026\u3002"
 _ARROWS = "\u2192\u21d2\u2794\u279c\u27a1\u27f6"
 _PARTS = {
     "stamp": r"\[(?P<key>by|time):(?P<value>[^\[\]]*+)\]",
     "time": rf"(?:\bat\s|@\s?)?[\[(]?(?<![\w:])(?P<clock>{TIME.pattern})(?!\w)[\])]?",
     "remark": r"\{[^{}]*+\}|\((?:[^()]++|\([^()]*+\))*+\)|\uff08[^\uff08\uff09]*+\uff09|\[[^\[\]]*+\]",
     "comment": r"//.*|(?<=\s)--\s.*",
-    "mark": r"(?<=[\w+])[!?]++|\?*+![!?]*+|(?<=[\d+]\s)\?\?++",
+    "mark": r"(?<=[\w+])[!?]++|(?<!\?)\?*+![!?]*+|(?<=[\d+]\s)\?\?++",
     "gap": r"\?\?++",
     "smile": rf"[{_EMOJI}][{_EMOJI}\u200d\ufe0f]*+|(?<!\S)[:;]-?[()](?!\S)",
     "arrow": rf"[-=\u2013\u2014]{{1,3}}>|[{_ARROWS}]\ufe0f?|(?<=\s)>(?=\s)|(?<=\w)>(?=\w)",
-    "pause": rf"[{SEPARATORS}|/=\u2013\u2014\u2022\u2026\u3002]|\.++(?!\d)|(?<!\w)-++(?![\w])|-(?=\s)",
-    "space": r"[*<>`~]++|(?<!\w)_++|_++(?!\w)",
+    "pause": rf"[{SEPARATORS}{_DIVIDERS}]|(?<!\.)\.++(?!\d)|(?<![\w-])-++(?!\w)|-(?=\s)",
+    "space": r"[*<>`~]++|(?<!\w)_++|(?<!_)_++(?!\w)",
 }
 _AS_WORDS = {"arrow": "to", "gap": "?"}
 _LABEL = r"(?:round|turn|move|trick|hand|no|nr)\.?\s?"

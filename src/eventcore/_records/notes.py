@@ -17,6 +17,7 @@ class Doubt(Enum):
     NO_RESULT = "This names no winner, and was not checked"
     EARLY_RESULT = "The game goes on below this, so it was not checked as the result"
     NO_OPTION = "This gives no value that the option has, and was read as a title"
+    MANY_REMARKS = "Past the limit of 20,000 lines that are remarks, none was kept from here on"
     NO_COLUMN = "A cell under no title was not read"
 
 

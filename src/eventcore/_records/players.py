@@ -4,17 +4,18 @@ import re
 from itertools import islice
 
 from eventcore._base.text import SEPARATORS, caseless, words
-from eventcore._records.cells import cells, content_and_comment, free_text, row_of
+from eventcore._records.cells import cells, content, content_and_comment, free_text, row_of
 from eventcore._records.fields import TITLE_LINES, field_of
 
 _NAME_WITH_HASH = re.compile(f'[^{SEPARATORS}:#"]*+#[^{SEPARATORS}#"]*+')
+_LONGEST = 5_000
 _AND = re.compile(r"(?i)\s(?:and|&|vs?\.?|versus|/)\s|^\s*and\s")
 
 
 def read_players(line: str, below: list[str]) -> list[str]:
     """Where the line could be read in two ways, those `below` decide."""
-    if not re.search(r'[#";\t&/]| (?:and|v)', line, re.IGNORECASE):
-        return _names(cells(_value(line)))
+    if len(line) > _LONGEST or not re.search(r'[#";\t&/]| (?:and|v)', line, re.IGNORECASE):
+        return _names(cells(_value(content(line))))
     play = [caseless(each) for each in islice(filter(None, below), TITLE_LINES)]
     kept = _names_with_hashes(line, play)
     text, _ = content_and_comment(line, kept)

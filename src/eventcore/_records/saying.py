@@ -20,12 +20,13 @@ from eventcore._records.margins import Margin, Margins, Parted, names_pattern, u
 from eventcore._records.notes import Doubt
 from eventcore._records.results import RESULT_KEYS, stated_result
 from eventcore._records.rulings import read_ruling
-from eventcore._records.sentences import Sentence, Sentences
+from eventcore._records.sentences import MOST_WORDS, Sentence, Sentences
 from eventcore._records.statements import Played, Statement, Statements, TwoReadings
 
 # Room for the longest reason of a ruling, with every character an escape.
 _LONGEST_LINE = 125_000
 _LONGEST_IN_A_REMARK = 200
+_REMARKS_LOOKED_AT = 10
 _REMEMBERED = 200_000
 _TABLES_KEPT = 8
 _TABLES: dict[tuple[Variant, tuple[str, ...]], "Saying"] = {}
@@ -147,7 +148,7 @@ class Saying:
         return (*said, remark) if comment and (remark := self.comment_of(line)) else said
 
     def _with_doubts_on_remarks(self, said: Said) -> Said:
-        if any(map(self.looks_like_play, said.remarks)):
+        if any(map(self.looks_like_play, said.remarks[:_REMARKS_LOOKED_AT])):
             return replace(said, doubts=(*said.doubts, Doubt.MOVE_IN_REMARK))
         return said
 
@@ -189,7 +190,8 @@ class Saying:
         sentences = Sentences(self.everyday, self._context.terms, line, owner).all()
         if not sentences[-1].sound and owner is None and _A_TITLE.fullmatch(" ".join(line.typed)):
             return (Said(doubts=(Doubt.TITLE,)),)
-        if sentences[0].meant is None and line.typed == words(text):
+        is_bare = line.typed == words(text) and (refusal or len(line.typed) <= MOST_WORDS)
+        if sentences[0].meant is None and is_bare:
             return (Said(Slip(refusal or self.statements.nobody(text))),)
         return tuple(self._with_margins(sentences, line, text))
 
@@ -199,9 +201,9 @@ class Saying:
         if not self._numbers_are_no_names and not any(self._context.terms.splits(line.typed)):
             return self._margins.part(text)
         if line.times and line.typed and line.typed[0].rstrip(")").isdigit():
-            return replace(
-                self._part(text.replace(line.times[0].text, "", 1).lstrip("[]() ")), times=line.times[:1]
-            )
+            untimed = text.replace(line.times[0].text, "", 1).lstrip("[]() ")
+            rest = self._margins.part(unnumbered(untimed))
+            return replace(rest, times=[line.times[0], *rest.times])
         return line
 
     def _without_words(self, text: str, line: Parted, refusal: str | None) -> Line:
@@ -245,6 +247,8 @@ class Saying:
                 yield Said(
                     meant.statement, time, tuple(own), doubts, meant.in_doubt, [None, *_before(end, by)][-1]
                 )
+            elif len(sentence.typed) > MOST_WORDS:
+                yield Said(Slip(f"The statement is past the limit of {MOST_WORDS} words."))
             else:
                 start = max(text.lower().find(sentence.typed[0]), 0)
                 yield Said(Slip(str(meant or self.statements.nobody(text[start:]))))
@@ -254,7 +258,7 @@ class Saying:
             yield Doubt.IN_PART
         if "?" in remarks:
             yield Doubt.UNSURE
-        for remark in remarks:
+        for remark in remarks[:_REMARKS_LOOKED_AT]:
             # As in `Red pop (Blue)`, or `Red 3 (to 7)`.
             longer = self.everyday.read((*typed, *words(remark)[:8])) if remark[0].isalnum() else None
             if isinstance(longer, Meant) and not longer.in_doubt and longer.statement != meant.statement:

@@ -12,6 +12,7 @@ from eventcore._records.margins import Parted
 from eventcore._records.statements import Played
 from eventcore.game import Terms
 
+MOST_WORDS = 200
 # How far ahead the end of a sentence is looked for.
 _WORDS, _ENDS = 60, 12
 
@@ -72,7 +73,7 @@ class Sentences:
         typed = self._typed[self._past_connectives(start) : end]
         if seat is not None and not self._has_a_name(start) and (start or self._owner is not None):
             typed = (f"@{seat + 1}", *typed)
-        return Sentence(end, typed, self._everyday.read(typed))
+        return Sentence(end, typed, self._everyday.read(typed) if len(typed) <= MOST_WORDS else None)
 
     def _ends(self, start: int) -> list[int]:
         """Where another sentence may begin, and the end of the line if that is near."""
