@@ -1,45 +1,17 @@
-"""The example server, as real processes on loopback, with HTTP clients."""
+"""The example server's routes for any client, with two processes on one PostgreSQL."""
 
-import os
 import random
 import re
-import subprocess
-import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 
 import pytest
 
 from eventcore import Match, open_store, validate
+from tests.app.serving import Person, httpx, seated, serving
 from tests.postgres import PASSWORD, cluster
-from tests.support import ROOT
-
-httpx = pytest.importorskip("httpx")
-pytest.importorskip("fastapi")
-pytest.importorskip("uvicorn")
 
 PLAYERS = ["Red", "Blue", "Green"]
-
-
-@contextmanager
-def server(address, log):
-    """A client of a new server, on the port that the system gave it."""
-    command = [sys.executable, ROOT / "docs/server/server.py", "--port", "0"]
-    env = os.environ | {"EVENTCORE_STORE": address}
-    with (
-        open(log, "w") as output,
-        subprocess.Popen(command, env=env, stdout=output, stderr=output) as process,
-    ):
-        try:
-            deadline = time.monotonic() + 60
-            while not (url := re.search(r"running on (http://127\.0\.0\.1:\d+) ", log.read_text())):
-                assert process.poll() is None, log.read_text()
-                assert time.monotonic() < deadline, log.read_text()
-                time.sleep(0.05)
-            with httpx.Client(base_url=url[1], timeout=20, trust_env=False) as client:
-                yield client
-        finally:
-            process.terminate()
 
 
 @pytest.fixture(scope="module")
@@ -50,8 +22,9 @@ def database():
 @pytest.fixture(scope="module")
 def servers(database, tmp_path_factory):
     folder = tmp_path_factory.mktemp("servers")
-    with server(database, folder / "a.log") as first, server(database, folder / "b.log") as second:
-        yield first, second
+    with serving(folder, database) as first, serving(folder, database) as second:
+        yield first.client, second.client
+    assert not (folder / "rooms.db").exists()
 
 
 def new_table(client):
@@ -145,6 +118,13 @@ def test_a_wrong_token_gets_nothing_and_changes_nothing(servers):
     assert client.get(table, headers=seats["Red"]).json()["version"] == 0
 
 
+@pytest.mark.parametrize("scheme", ["bearer ", "BEARER ", "Bearer  ", ""])
+def test_the_scheme_is_taken_in_any_case(servers, scheme):
+    table, seats = new_table(servers[0])
+    headers = {"Authorization": seats["Blue"]["Authorization"].replace("Bearer ", scheme)}
+    assert servers[0].get(table, headers=headers).json()["player"] == "Blue"
+
+
 def test_a_refusal_says_why(servers):
     client = servers[0]
     table, seats = new_table(client)
@@ -187,3 +167,21 @@ def test_an_outage_is_a_503_and_the_same_request_works_afterwards(servers):
     assert answer.status_code == 503
     assert PASSWORD not in answer.text
     assert servers[0].post(f"{table}/moves", **request).json()["version"] == 1
+
+
+def test_a_store_that_stalls_is_a_503_before_the_client_gives_up(servers):
+    table, seats = new_table(servers[0])
+    with cluster().stalled():
+        assert servers[0].get(table, headers=seats["Red"], timeout=9).status_code == 503
+    assert servers[0].get(table, headers=seats["Red"]).status_code == 200
+
+
+def test_nobody_loses_time_on_the_clock_while_the_store_is_down(database, tmp_path):
+    with serving(tmp_path, database) as server:
+        red = Person(server, "Red")
+        screen = f"/tables/{seated(red, None, clock=600)}/screen"
+        with cluster().down():
+            down = time.time()
+            assert red.get(screen).status_code == 503
+            time.sleep(4)
+        assert red.get(screen).json()["seconds_left"] > 600 - (time.time() - down) + 1.1
