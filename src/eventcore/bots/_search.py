@@ -67,9 +67,9 @@ def _playout(game: Game[Any], state: Any, seat: int, move: Move, horizon: int, r
     def guide(state: Any, step: Any) -> Any:
         return step if type(step) in reducers else chance(state, step, rng)
 
-    for _ in range(horizon):
+    for left in reversed(range(horizon)):
         state = run_guided(reducers, game.decide(state, seat, move), state, guide, [])
-        if not (to_move := game.to_move(state)):
+        if not (left and (to_move := game.to_move(state))):
             break
         seat = to_move[0]
         legal = game.legal_moves(state, seat)

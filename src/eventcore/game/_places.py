@@ -88,18 +88,26 @@ class OrderedPiles(Stepwise, frozen=True):
 
     def size(self, pile: Pile) -> int:
         """Where cards are not followed, every place counts as filled."""
-        size = self._flat.size
-        return sum(min(size(part), 1) if part.place else size(part) for part in self._parts(pile))
+        parts = self._parts(pile)
+        if self._flat.followed:
+            return sum(map(self._flat.size, parts))
+        return sum(1 if part.place else self._flat.size(part) for part in parts)
 
     def card_at(self, pile: Pile, index: int) -> str | None:
-        return self[pile][index]
+        for part in self._parts(pile):
+            if index < (size := self._flat.size(part)):
+                return self._flat.card_at(part, index)
+            index -= size
+        raise IndexError(index)
 
     def may_hold(self, pile: Pile, card: str) -> bool:
         parts = self._parts(pile)
         return self._flat.may_hold(parts[0], card) if len(parts) == 1 else card in self.candidates(pile)
 
     def candidates(self, pile: Pile) -> tuple[str, ...]:
-        return tuple(sorted({card for part in self._parts(pile) for card in self._flat.candidates(part)}))
+        if len(parts := self._parts(pile)) == 1:
+            return self._flat.candidates(parts[0])
+        return tuple(sorted({card for part in parts for card in self._flat.candidates(part)}))
 
     def unseen(self) -> list[tuple[tuple[Pile, ...], tuple[str, ...]]]:
         groups: list[tuple[set[Pile], list[str]]] = []

@@ -14,13 +14,16 @@ from msgspec.structs import replace
 
 from eventcore._log.history import Log
 from eventcore._validation.budget import Budget
-from eventcore._validation.deduction.ledger import Sighting, Turn
-from eventcore._validation.deduction.narrowing import least
+from eventcore._validation.deduction.ledger import Holds, Sighting, Step, Turn, named_by, pile_of
+from eventcore._validation.deduction.narrowing import least, plain_clash
 from eventcore._validation.deduction.play import Conflict, LineOfPlay
 from eventcore.game import HoldsOnly
 
 Ledger = Sequence[Turn | int]
 Dropped = frozenset[Sighting]
+
+# How many turns after a disclosure a plain proof is looked for.
+_PLAIN_WITHIN = 100
 
 
 class Charge(Struct, frozen=True):
@@ -100,10 +103,35 @@ class Blame:
         instead = {other for way in ways if seen not in way for other in way - chosen}
         in_its_place = {other for other in instead if (chosen - {seen}) | {other} in ways} or instead
         suspects = sorted({seen, *in_its_place}, key=lambda each: each.entry) if instead else ()
-        if not suspects and isinstance(proof.seen.what, HoldsOnly):
-            # Two disclosures that clash do not show which is false. A card that is seen later may.
+        if suspects:
+            return Charge(seen, proof, tuple(suspects))
+        if plain := self._plain_proof(seen):
+            return Charge(seen, plain)
+        if isinstance(proof.seen.what, HoldsOnly):
+            # Two disclosures that clash do not show which is false. Cards that are seen later may.
             proof = self._first_conflict(frozenset(self._open) - {seen}) or proof
-        return Charge(seen, proof, tuple(suspects))
+        return Charge(seen, proof)
+
+    def _plain_proof(self, told: Sighting) -> Conflict | None:
+        """The first card that refutes a disclosure with no counting, as a spade does "no spades"."""
+        ledger = self.without(frozenset(self._disclosures) - {told})
+        turns = [t for t in ledger if isinstance(t, Turn) and not self._log.position.is_taken_back(t.entry)]
+        start = next(index for index, turn in enumerate(turns) if turn.entry == told.entry)
+        limits = [step for step in turns[start].steps if isinstance(step, Holds) and step.seen is told]
+        for index, turn in enumerate(turns[start : start + _PLAIN_WITHIN], start):
+            for step in turn.steps:
+                if turn.refused or (step.seen in self._anyway and step.seen and not step.seen.can_stand):
+                    return None
+                if (
+                    step.seen
+                    and not step.seen.can_stand
+                    and step.seen is not told
+                    and _may_clash(step, limits)
+                ):
+                    self._budget.spend(index)
+                    if proof := plain_clash(Conflict(step.seen, turns[: index + 1], 0, turn.counted)):
+                        return proof
+        return None
 
     def _first_conflict(
         self, dropped: Dropped, *, last: float = inf, binding: Sighting | None = None
@@ -134,3 +162,10 @@ class Blame:
 
     def _in_force(self, seen: Sighting) -> bool:
         return not self._log.position.is_taken_back(seen.entry)
+
+
+def _may_clash(step: Step, limits: Sequence[Holds]) -> bool:
+    """Whether the step names a card of a pile that one of the limits is about, and rules out."""
+    return any(
+        pile_of(step).whole is each.pile.whole and {*named_by(step)} - {*each.kinds} for each in limits
+    )

@@ -99,6 +99,11 @@ def named_by(step: Step) -> tuple[str, ...]:
     return step.kinds if isinstance(step, Holds) else ()
 
 
+def pile_of(step: Step) -> Pile:
+    """The pile that a step needs a card of."""
+    return step.pile if isinstance(step, Holds) else step.source
+
+
 def holding(parts: Sequence[Pile], cards: tuple[str, ...]) -> list[Holds]:
     """The steps which say that these flat piles hold all the cards at once, between them."""
     return [among(parts, (card,), cards.count(card)) for card in dict.fromkeys(cards)]

@@ -55,17 +55,16 @@ def disclosed_in(conflict: Conflict) -> list[Holds]:
     ]
 
 
-def is_a_plain_clash(conflict: Conflict) -> bool:
-    """Whether one earlier disclosure rules the sighting out, whatever the other lines say of cards."""
+def plain_clash(conflict: Conflict) -> Conflict | None:
+    """The conflict with no other line that names a card, if one earlier disclosure is enough for it."""
     needed = {conflict.seen, *(step.seen for step in disclosed_in(conflict))}
-    if len(needed) != 2:
-        return False
-    turns = [turn.without(set(turn.sightings()) - needed) for turn in conflict.turns]
-    start = turns[0].counted
-    try:
-        return follow_cards(start, turns, {card: card for card in start.kinds}) is None
-    except Undecided:
-        return False
+    if len(needed) == 2:
+        turns = [turn.without(set(turn.sightings()) - needed) for turn in conflict.turns]
+        start = turns[0].counted
+        with suppress(Undecided):
+            if follow_cards(start, turns, {card: card for card in start.kinds}) is None:
+                return replace(conflict, turns=turns, start=0)
+    return None
 
 
 def _told_apart(step: Step, kinds: Sequence[str]) -> Sequence[str]:

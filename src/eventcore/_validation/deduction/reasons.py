@@ -8,8 +8,17 @@ from eventcore._log.context import MatchContext
 from eventcore._log.entries import Check, Claim, Shows
 from eventcore._play.narration import describe
 from eventcore._validation.budget import Budget
-from eventcore._validation.deduction.ledger import Holds, Merges, Passes, Sighting, Step, Turn, named_by
-from eventcore._validation.deduction.narrowing import cards_left, disclosed_in, is_a_plain_clash, narrow
+from eventcore._validation.deduction.ledger import (
+    Holds,
+    Merges,
+    Passes,
+    Sighting,
+    Step,
+    Turn,
+    named_by,
+    pile_of,
+)
+from eventcore._validation.deduction.narrowing import cards_left, disclosed_in, narrow, plain_clash
 from eventcore._validation.deduction.play import Conflict
 from eventcore.game import Chance, Event, HoldsOnly, Pile, Piles
 
@@ -21,12 +30,12 @@ _LOOK_BACK = 500
 
 def what_cannot_be(context: MatchContext, conflict: Conflict) -> str:
     step, what = conflict.steps[0], conflict.seen.what
-    pile = _pile_of(step).describe(context.names)
+    pile = pile_of(step).describe(context.names)
     if isinstance(what, HoldsOnly):
         fault = "that cannot be so" if what.label or len(conflict.steps) > 1 else "it holds another card"
         return f"{what_was_disclosed(context, conflict.steps)}, but {fault}."
     if isinstance(what, Event):
-        where = "at" if _pile_of(step).place else "in"
+        where = "at" if pile_of(step).place else "in"
         return f"{describe(context, what)}, but no {_cards(named_by(step), 'or')} is {where} {pile}."
     return f"{_clause(context, step, what)}, but {pile} cannot hold that."
 
@@ -53,11 +62,11 @@ def _needed(context: MatchContext, steps: Iterable[Step]) -> str:
 
 def why_impossible(context: MatchContext, conflict: Conflict, budget: Budget) -> str:
     """Where the cards that matter were known to lie, and what has been seen since."""
-    if is_a_plain_clash(conflict):
+    if plain_clash(conflict):
         return f"Before that, {_clauses(context, disclosed_in(conflict))}."
     turns, kinds = narrow(conflict, budget)
     before = conflict.turns[: len(conflict.turns) - len(turns)][-_LOOK_BACK:]
-    pile = _pile_of(conflict.steps[0])
+    pile = pile_of(conflict.steps[0])
     name, piles = pile.describe(context.names), _linked(pile, turns)
     places = [
         f"{quote(card)} had {_places(context, before, turns[0].counted, card, piles)}"
@@ -87,13 +96,9 @@ def why_impossible(context: MatchContext, conflict: Conflict, budget: Budget) ->
 def why_none_is_left(context: MatchContext, conflict: Conflict) -> str:
     """Where the copies are of a card that, by counting, no unseen card of a pile can be."""
     (step,), last = conflict.steps, conflict.turns[-1]
-    (card,), piles = named_by(step), _linked(_pile_of(step), [last])
+    (card,), piles = named_by(step), _linked(pile_of(step), [last])
     places = _places(context, conflict.turns[-_LOOK_BACK:-1], last.counted, card, piles)
     return f"None of the unseen cards can be one: {quote(card)} has {places}."
-
-
-def _pile_of(step: Step) -> Pile:
-    return step.pile if isinstance(step, Holds) else step.source
 
 
 def _linked(pile: Pile, turns: Sequence[Turn]) -> set[Pile]:

@@ -14,7 +14,7 @@ from eventcore._validation.budget import Budget, OutOfSteps
 from eventcore._validation.deduction import solver
 from eventcore._validation.deduction.blame import Blame, Charge
 from eventcore._validation.deduction.ledger import Sighting
-from eventcore._validation.deduction.narrowing import disclosed_in, is_a_plain_clash, sharpened
+from eventcore._validation.deduction.narrowing import disclosed_in, plain_clash, sharpened
 from eventcore._validation.deduction.play import Conflict, LineOfPlay
 from eventcore._validation.deduction.reasons import (
     what_cannot_be,
@@ -100,8 +100,8 @@ def _conflicts_and_charges(referee: Referee, result: Deduced) -> tuple[list[Conf
 def _charged(referee: Referee, charge: Charge, budget: Budget) -> Finding:
     context, told = referee.context, charge.disclosure
     proof = sharpened(charge.proof, budget)
-    at_the_proof = _finding(referee, proof, budget)
     if charge.suspects:
+        at_the_proof = _finding(referee, proof, budget)
         movers = (
             f"{context.names[each.mover[0]]} at line {each.line}" for each in charge.suspects if each.mover
         )
@@ -113,22 +113,20 @@ def _charged(referee: Referee, charge: Charge, budget: Budget) -> Finding:
         return replace(
             at_the_proof, message=message, player=None, can_stand=told.can_stand, suspects=suspects
         )
-    if charge.proof.seen is told:
-        return at_the_proof
-    steps = [step for step in disclosed_in(proof) if step.seen is told]
+    if proof.seen is told:
+        return _finding(referee, proof, budget)
+    needs = what_was_disclosed(context, [step for step in disclosed_in(proof) if step.seen is told])
     how = (
         f": {what_is_said(context, proof)}."
-        if is_a_plain_clash(proof)
-        else f". If it were so: {at_the_proof.message}"
+        if plain_clash(proof)
+        else f". If it were so: {_finding(referee, proof, budget).message}"
     )
-    message = visible(
-        f"{what_was_disclosed(context, steps)}, but line {at_the_proof.line} proves otherwise{how}"
-    )
+    message = visible(f"{needs}, but line {proof.seen.line} proves otherwise{how}")
     player = context.names[told.mover[0]] if told.mover else None
     finding = Finding(
         told.line, "illegal", told.rule.id, message, told.entry, player, can_stand=told.can_stand
     )
-    return replace(finding, proved_at=at_the_proof.line)
+    return replace(finding, proved_at=proof.seen.line)
 
 
 def _idle_stands(referee: Referee, findings: list[Finding]) -> Iterator[str]:
