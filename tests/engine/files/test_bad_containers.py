@@ -41,7 +41,7 @@ REPEATED = (
     "<text:p>x</text:p></table:table-cell></table:table-row>"
 )
 BAD = {
-    "bzip2 that explodes": (lambda: bz2.compress(bytes(MIB)) * 2_000, "250 times"),
+    "bzip2 that explodes": (lambda: bz2.compress(bytes(MIB)) * 2_000, "limit of 1 MiB"),
     "xz that explodes": (lambda: lzma.compress(log(0)) + lzma.compress(b"\n" * 4 * MIB) * 500, "250 times"),
     "zstd of endless games": (lambda: zstd.compress(RECORD * 100_000) * 500, "250 times"),
     "zip that explodes": (lambda: zipped({"a.txt": bytes(40 * MIB)}), "250 times"),

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 from heapq import merge
 from itertools import islice
@@ -71,7 +72,7 @@ class RecordEnd:
         if complete and any(name[0] == key for name in self._names):
             return False
         if key in self._fields:
-            below = self._lines(text[end : end + _NEAR // 8])[:_HEADER_LINES]
+            below = islice(self._lines(text[end : end + _NEAR // 8]), _HEADER_LINES)
             paired = any(_key_of(line) in set(_KEYS) - {key} for line in below)
             if (complete and paired) or ((paired or field[2] in COLONS) and self._has_play(text, start)):
                 return True
@@ -141,8 +142,8 @@ class RecordEnd:
     def _decoded(self, line: bytes | bytearray) -> str:
         return unquoted(line.decode(self._encoding, "replace").rstrip("\r\n"))
 
-    def _lines(self, text: bytearray) -> list[str]:
-        return [self._decoded(line) for line in text.splitlines()]
+    def _lines(self, text: bytearray) -> Iterator[str]:
+        return map(self._decoded, text.splitlines())
 
 
 def _is_a_slip_for(word: str, name: str) -> bool:
