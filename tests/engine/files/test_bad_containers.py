@@ -61,11 +61,11 @@ BAD = {
     "workbook of endless cells": (lambda: with_sheet(b"<row>%b</row>" % (b"<c/>" * 600_000)), "500,000"),
     "workbook with a far row": (
         lambda: with_sheet(b'<row r="999999999"><c><v>1</v></c></row>'),
-        "2,000,000 cells",
+        "1,000,000 cells",
     ),
     "workbook with entities": (lambda: with_sheet(b"", b'<!DOCTYPE a [<!ENTITY b "c">]>'), "entities"),
     "damaged workbook": (lambda: with_sheet(b"<row><c>"), "damaged"),
-    "workbook that repeats a cell": (lambda: ods(REPEATED), "2,000,000 cells"),
+    "workbook that repeats a cell": (lambda: ods(REPEATED), "1,000,000 cells"),
 }
 
 
