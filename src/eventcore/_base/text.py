@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Iterable
+from functools import lru_cache
 from unicodedata import category, normalize
 
 from eventcore._base import limits
@@ -114,8 +115,15 @@ def slip_of(text: str, choices: Iterable[str]) -> str | None:
     "refil2" is a slip for "refill2". But "refill5" is no slip for "refill4", nor "plays" for "pass".
     """
     typed = caseless(text[:100])
-    close = [choice for choice in choices if _is_slip(typed, choice)] if len(typed) > 2 else []
+    digits = _digits(typed)
+    alike = (choice for choice in choices if _digits(choice) == digits) if len(typed) > 2 else ()
+    close = [choice for choice in alike if _is_slip(typed, choice)]
     return close[0] if len(close) == 1 else None
+
+
+@lru_cache(maxsize=2 * limits.SPACES)
+def _digits(text: str) -> str:
+    return "".join(filter(str.isdigit, text))
 
 
 def _is_slip(typed: str, choice: str) -> bool:
@@ -124,7 +132,7 @@ def _is_slip(typed: str, choice: str) -> bool:
     if choice == meant and len(typed) == len(meant) <= _TINY_WORD and sorted(typed) != sorted(meant):
         return False
     same_start = typed[0] == meant[:1] or typed[1::-1] == meant[:2] or len(meant) > _SHORT_WORD
-    if not same_start or [*filter(str.isdigit, typed)] != [*filter(str.isdigit, meant)]:
+    if not same_start:
         return False
     return meant.startswith(typed) or _is_within(typed, meant, edits=1 if len(meant) <= _SHORT_WORD else 2)
 

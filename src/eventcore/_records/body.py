@@ -16,11 +16,13 @@ from eventcore._records.grid import Grid
 from eventcore._records.heading import Heading
 from eventcore._records.margins import CHAT_LINE, TIME
 from eventcore._records.notes import Doubt, Notes
-from eventcore._records.saying import Line, Said, Saying, Slip, makes_sense
+from eventcore._records.said import Line, Said, Slip, makes_sense
+from eventcore._records.saying import Saying
 from eventcore._records.statements import Played
 
 _ROWS_OF_TITLES = 3
 _REPEATED_TITLES = 1_000
+_LONGEST_TITLE = 2_000
 _REMARKS = 20_000
 _SIGNATURE_LINES = 200
 _LONGEST_WRAPPED = 400
@@ -152,11 +154,15 @@ class Body:
 
     def _is_title(self, number: int) -> bool:
         """Takes a line or two of text that stand directly above the titles of the columns."""
-        if self._moved or self._columns or self._grid:
+        taken = len(self._notes.lines.get(Doubt.TITLE, ()))
+        if self._moved or self._columns or self._grid or taken >= _ROWS_OF_TITLES:
             return False
-        filled = (each for each in range(number, number + 10) if words(content(self._line(each))))
+        filled = (
+            each for each in range(number, number + 10) if words(content(self._line(each)[:_LONGEST_TITLE]))
+        )
         for each in islice(filled, _ROWS_OF_TITLES + 1):
-            line = self._line(each)
+            if len(line := self._line(each)) > _LONGEST_TITLE:
+                break
             is_grid = has_separator(line) and Grid.under(line, self._saying, self._players)
             if each > number and (is_grid or Columns.under(line) or self._could_be_titles(each)):
                 self._notes.add(Doubt.TITLE, number)

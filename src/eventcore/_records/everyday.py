@@ -34,6 +34,8 @@ _LEAVES = re.compile(
     r"|(?:gives?|gave|given) up|(?:goes|went|gone) home|drop(?:s|ped)? out)(?: (?:the )?(?:game|table))?"
 )
 _PASSES = re.compile(r"(?:(?:do|does|did|done) )?nothing|(?:pass(?:es|ed)?|skip(?:s|ped)?)(?: turn)?")
+_SPELT_OUT = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBERS = {word: str(number) for number, word in enumerate(_SPELT_OUT, 1)}
 _NO_CARD = {("card",): ("?",), ("nothing",): ("none",), ("no", "card"): ("none",)}
 _LONGEST = 40
 _SHORT_NAMES = 4
@@ -78,6 +80,8 @@ class Everyday:
 
     def _meant_or_error(self, typed: Words) -> Meant | UnreadableMove | None:
         readings = [partial(self._by_seat, seat, rest) for seat, rest in self.names.splits(typed)]
+        if not readings and typed and (named := _with_a_name_apart(typed)) != typed:
+            readings = [partial(self._by_seat, seat, rest) for seat, rest in self.names.splits(named)]
         if typed[:1] == ("check",):
             readings.append(partial(self._check, typed[1:]))
         elif not readings and len(self.names.fitting(typed[:1])) > 1:
@@ -142,7 +146,7 @@ class Everyday:
         plain = _without_possessives(self._without_articles(said))
         # Some games take any words around a `?` for a gap, so there the words as they stand come last.
         yield from [Fit(plain, (), None)] * ("?" not in said)
-        for typed in dict.fromkeys((plain, said)):
+        for typed in dict.fromkeys((plain, said, tuple(_NUMBERS.get(word, word) for word in plain))):
             yield from filter(None, (wording.fit(typed) for wording in self._wordings))
         if self._context.game.pass_move is not None and _PASSES.fullmatch(" ".join(plain)):
             yield Fit(words(write_move(self._context, self._context.game.pass_move)), (), None)
@@ -178,6 +182,12 @@ class Everyday:
 
 def _without_possessives(typed: Words) -> Words:
     return tuple(word.removesuffix("'s") for word in typed)
+
+
+def _with_a_name_apart(typed: Words) -> Words:
+    """`Red's turn: 3` is `Red 3`."""
+    is_a_turn = typed[0].endswith("'s") and typed[1:2] in (("turn",), ("move",), ("go",))
+    return (typed[0].removesuffix("'s"), *typed[2:]) if is_a_turn else typed
 
 
 def _tried(reading: Callable[[], Meant]) -> Meant | UnreadableMove:

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from eventcore._base.text import listing, quote, words
 from eventcore._records.cells import cell_text, content, row_of
 from eventcore._records.notes import Doubt
-from eventcore._records.saying import Line, Said, Saying, makes_sense
+from eventcore._records.said import Line, Said, makes_sense
+from eventcore._records.saying import Saying
 
 _LONGEST = 2_000
 _NO_CELLS = {("check",), ("ruling",), ("result",), ("winner",), ("winners",)}

@@ -25,12 +25,14 @@ from eventcore._records.lines import RecordText
 from eventcore._records.notes import Doubt
 from eventcore._records.particulars import Particulars
 from eventcore._records.players import read_players
-from eventcore._records.saying import Said, Saying, Slip, has_a_move
+from eventcore._records.said import Said, Slip, has_a_move
+from eventcore._records.saying import Saying
 from eventcore.game import Game
 
 _INSIDE = "This line stands inside the header. Move it above or below, or begin it with # as a comment."
 # How many lines may stand between the header and the titles of a sheet with a column a player.
 _ABOVE_A_GRID = 40
+_START_OF_A_LINE = 1_000
 
 
 class Heading:
@@ -124,7 +126,7 @@ class Heading:
                 self.said.append((number, Said(doubts=(Doubt.COLUMN_TITLES,))))
             else:
                 self.findings.append(unreadable(number, _INSIDE))
-        below = [content(line) for line in takewhile(_may_be_a_particular, self._below()[:TITLE_LINES])]
+        below = list(takewhile(_may_be_a_particular, map(_start_of, self._below()[:TITLE_LINES])))
         for index, text in enumerate(below):
             number = self.fields.last_line + 1 + index
             if text and not particulars.take(
@@ -157,7 +159,7 @@ class Heading:
         """The `position` lines that stand below the header, up to the first line of play."""
         lines = []
         for number, line in enumerate(self._below()[:TITLE_LINES], self.last_line + 1):
-            text = content(line)
+            text = _start_of(line)
             typed = words(text)
             if any(context.terms.splits(typed)) or (
                 typed and typed[0] != "position" and not could_be_titles(text)
@@ -204,8 +206,12 @@ class Heading:
         )
 
 
-def _may_be_a_particular(line: str) -> bool:
-    text = content(line)
+def _start_of(line: str) -> str:
+    """As much of a line's content as tells what kind of line it is."""
+    return content(line[:_START_OF_A_LINE])
+
+
+def _may_be_a_particular(text: str) -> bool:
     return not text or PAIR.fullmatch(text) is not None
 
 

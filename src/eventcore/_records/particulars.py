@@ -9,7 +9,8 @@ from eventcore._records.cells import cells, content_and_comment, free_text
 from eventcore._records.fields import PAIR
 from eventcore._records.notes import Doubt
 from eventcore._records.results import RESULT_KEYS
-from eventcore._records.saying import Said, Slip, has_a_move, makes_sense, saying_for
+from eventcore._records.said import Said, Slip, has_a_move, makes_sense
+from eventcore._records.saying import saying_for
 from eventcore._records.statements import KEYWORDS
 from eventcore.game import Option
 

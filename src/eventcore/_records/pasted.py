@@ -20,6 +20,7 @@ _OPEN_AND_CLOSE = (
 _DRESSED_FIELD = re.compile(rf"(?i)^(?:{CHAT_LINE}|\s*+[-*\u2022]\s)?[*_]*+({'|'.join(KEYS)})[*_]*+:[*_]*+")
 _DRESSING = re.compile(f'[>|"{{*_:{DIRECTION_MARKS}]')
 _LINES_OF_A_CELL = 30
+_LONGEST_OPEN_LINE = 20_000
 
 
 def unquoted(line: str) -> str:
@@ -32,9 +33,10 @@ def unquoted(line: str) -> str:
 
 def bare_lines(lines: list[str]) -> list[str]:
     """The text itself. A cell or a `{remark}` with line breaks in it goes onto its first line."""
-    dressed = [index for index, line in enumerate(lines) if _DRESSING.search(line)]
-    if not dressed:
-        return lines
+    text = "".join(lines)
+    any_below = not text.isascii() or any(mark in text for mark in '>|"{')
+    looked_at = lines if any_below else lines[:TITLE_LINES]
+    dressed = [index for index, line in enumerate(looked_at) if _DRESSING.search(line)]
     bare = list(lines)
     for index in dressed:
         bare[index] = unquoted(lines[index])
@@ -50,7 +52,7 @@ def bare_lines(lines: list[str]) -> list[str]:
 def _join_what_is_open(lines: list[str], first: int) -> None:
     last = first
     for opens, closes in _OPEN_AND_CLOSE:
-        while opens.fullmatch(lines[first]):
+        while len(lines[first]) <= _LONGEST_OPEN_LINE and opens.fullmatch(lines[first]):
             below = range(last + 1, min(first + _LINES_OF_A_CELL, len(lines)))
             end = next((index for index in below if closes.match(lines[index])), None)
             if end is None or _is_no_cell(lines[first], lines[last + 1 : end + 1]):

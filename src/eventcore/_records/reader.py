@@ -23,7 +23,8 @@ from eventcore._records.heading import Heading
 from eventcore._records.lines import SAMPLE_LINES, RecordText, has_too_many_entries, other_kind_of_file
 from eventcore._records.notes import Doubt, Notes
 from eventcore._records.pasted import bare_lines
-from eventcore._records.saying import Said, Slip, makes_sense, saying_for
+from eventcore._records.said import Said, Slip, makes_sense
+from eventcore._records.saying import saying_for
 from eventcore._records.statements import Played
 
 # A line of a record goes into one entry, and its longest spelling there must fit a line of a log.

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore._base.errors import UnreadableMove
@@ -20,6 +19,7 @@ from eventcore._records.margins import Margin, Margins, Parted, names_pattern, u
 from eventcore._records.notes import Doubt
 from eventcore._records.results import RESULT_KEYS, stated_result
 from eventcore._records.rulings import read_ruling
+from eventcore._records.said import Line, Said, Slip, has_a_move, makes_sense
 from eventcore._records.sentences import MOST_WORDS, Sentence, Sentences
 from eventcore._records.statements import Played, Statement, Statements, TwoReadings
 
@@ -35,36 +35,10 @@ _RULING = re.compile(r"(?i)\bruling\b")
 _A_REMARK = re.compile(r"(?i)(?:notes?|comment|remark|nb|ps)\s?:(.*)")
 _A_TITLE = re.compile(
     r"(?:(?:first|second|third|last|final|next|new) )?(?:round|turn|trick)|moves|game over|(?:the )?end"
-    r"|sent from .*|.* (?:wins|won|takes|took) (?:the |this )?(?:round|trick)\b.*"
+    r"|sent from .*"
 )
-
-
-class Slip(Struct, frozen=True):
-    """Why something cannot be read."""
-
-    message: str
-
-
-class Said(Struct, frozen=True):
-    """One statement of a line, or a slip, or a remark alone. `in_doubt` is as for `Meant`."""
-
-    what: Statement | Slip | None = None
-    time: str | None = None
-    remarks: tuple[str, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
-    in_doubt: bool = False
-    by: str | None = None
-
-
-Line = tuple[Said, ...]
-
-
-def makes_sense(line: Line) -> bool:
-    return not any(said.in_doubt or isinstance(said.what, Slip) for said in line)
-
-
-def has_a_move(line: Line) -> bool:
-    return any(isinstance(said.what, Played) and not said.in_doubt for said in line)
+_WON_A_ROUND = re.compile(r"(?:wins|won|takes|took) (?:the )?(?:round|trick)(?: \d+| with (?:an? )?\S+)?")
+_IN_BRACKETS = r"\([^()]*+\)|\{[^{}]*+\}"
 
 
 class Saying:
@@ -82,8 +56,9 @@ class Saying:
         return Everyday(self._context, self.statements)
 
     @cached_property
-    def _names(self) -> re.Pattern[str]:
-        return names_pattern(self._context.names)
+    def _kept(self) -> re.Pattern[str]:
+        """Where a `#` begins no comment."""
+        return re.compile(f"{names_pattern(self._context.names).pattern}|{_IN_BRACKETS}")
 
     @cached_property
     def _margins(self) -> Margins:
@@ -104,7 +79,7 @@ class Saying:
 
     def comment_of(self, line: str, *, in_header: bool = False) -> Said | None:
         """In a header a `#` may be a part of a value, so there it takes a space, or a line of its own."""
-        text, comment = content_and_comment(line, self._names)
+        text, comment = content_and_comment(line, self._kept)
         remark = free_text(comment.lstrip("#"))
         if not remark or (in_header and text and not comment[0].isspace()):
             return None
@@ -112,7 +87,7 @@ class Saying:
 
     def words_of(self, line: str) -> Words:
         """The words of a line, without its remarks."""
-        return self._margins.part(content_and_comment(line, self._names)[0]).typed
+        return self._margins.part(content_and_comment(line, self._kept)[0]).typed
 
     def looks_like_play(self, text: str) -> bool:
         """Whether a title or a remark would be read as a move if it stood on a line of its own."""
@@ -139,7 +114,7 @@ class Saying:
         return None
 
     def _line(self, line: str, owner: int | None = None) -> Line:
-        text, comment = content_and_comment(line, self._names if "#" in line else None)
+        text, comment = content_and_comment(line, self._kept if "#" in line else None)
         if len(text) > _LONGEST_LINE:
             return (
                 Said(Slip(f"The line is past the limit of {_LONGEST_LINE:,} characters for a statement.")),
@@ -188,12 +163,16 @@ class Saying:
         if result := self._result(line):
             return (result,)
         sentences = Sentences(self.everyday, self._context.terms, line, owner).all()
-        if not sentences[-1].sound and owner is None and _A_TITLE.fullmatch(" ".join(line.typed)):
+        if not sentences[-1].sound and owner is None and self._is_a_title(line.typed):
             return (Said(doubts=(Doubt.TITLE,)),)
         is_bare = line.typed == words(text) and (refusal or len(line.typed) <= MOST_WORDS)
         if sentences[0].meant is None and is_bare:
             return (Said(Slip(refusal or self.statements.nobody(text))),)
         return tuple(self._with_margins(sentences, line, text))
+
+    def _is_a_title(self, typed: Words) -> bool:
+        after_a_name = (" ".join(rest) for _, rest in self.everyday.names.splits(typed))
+        return bool(_A_TITLE.fullmatch(" ".join(typed))) or any(map(_WON_A_ROUND.fullmatch, after_a_name))
 
     def _part(self, text: str) -> Parted:
         """A number in front is the move's, before or after its time, unless it is a player's name."""

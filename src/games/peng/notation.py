@@ -25,7 +25,7 @@ PHRASES: dict[type[Event], str] = {
 }
 
 _PLAYS = "[play|use|lay|laid|with] {card} [card]"
-_MOVES = "move|go|goes|went|walk|advance|run|ran|jump|land|end|return|get|got|arrive|reach"
+_MOVES = "move|go|goes|went|walk|advance|run|ran|jump|land|end|return|get|got|arrive|reach|stay"
 _WHERE = (
     "[back|backwards|forward|forwards|ahead|up] [from {start}] to|on|onto|at [space|square|field] {space}"
 )
@@ -42,12 +42,13 @@ VERBS = {
     "pop {player}": [
         f"[play|use|lay|laid] pop [card] [and] [pop|burst] [{_AT}] {{player}} [balloon]",
         "burst {player} [balloon]",
+        "pop|burst balloon of {player}",
     ],
     "{card} to {space}": [
         f"{_PLAYS} [and] [then] [to] [{_MOVES}] {_WHERE}",
         f"{_PLAYS} [and] reach {{space}}",
         f"{_MOVES} [back|forward] {{card}} [space|step] {_WHERE}",
-        f"{_MOVES} {_WHERE} with|using {{card}} [card]",
+        f"[{_MOVES}] {_WHERE} with|using {{card}} [card]",
         f"{_PLAYS} [and] has|get|got|take|took new balloon {_WHERE}",
         f"{_PLAYS} [and] fetch new balloon from station and end {_WHERE}",
     ],

@@ -66,6 +66,7 @@ VERBS = {
     "remove {card}": [
         "remove|trash|scrap|delete card [{card}]",
         "remove|trash|scrap|delete [{card}] [card] [from game|deck]",
+        "get|got rid of {card} [card]",
     ],
     "{card}": ["play|perform|lay|laid|put [down] [card] {card} [card] [down]"],
 }

@@ -16,12 +16,16 @@ from eventcore.game import Refusal
 from eventcore.game._rules import TURN_ORDER
 
 _STEPS = 200
+# Each step plays all of a draft's outcomes.
+_OUTCOMES = 100
 
 
 def what_may_be_missing(
     context: MatchContext, position: Position, draft: DraftEntry, refusal: Refusal | None
 ) -> str:
     """A sentence for the finding at this draft, or "". Without a refusal, its outcomes are not called for."""
+    if len(draft.outcomes) > _OUTCOMES:
+        return ""
     with suppress(OutOfSteps, UnreadableMove):
         if context.game.pass_move is not None and not context.passes_omitted:
             way = Ways(context, Budget(_STEPS), passes_omitted=True).to_read(position, draft)[0]
