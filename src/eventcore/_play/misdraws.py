@@ -15,6 +15,9 @@ from eventcore.game._defaults import piles_of
 from eventcore.game._messages import fields_of, is_secret
 from eventcore.game._unfollowed import follows_cards, losing_track
 
+# Nobody draws more cards too many than this. It is a fault of the file, and accuses nobody.
+_MOST_TOO_MANY = 100
+
 
 class Misdraw(Struct, frozen=True):
     seat: int
@@ -69,7 +72,7 @@ def _misdraw(context: MatchContext, trial: Trial) -> Misdraw | None:
         for p in trial.unused
         if p.outcome.verb == "draws" and p.outcome.value != NO_CARD and due[p.outcome.seat]
     ]
-    if not surplus:
+    if not surplus or len(surplus) > _MOST_TOO_MANY:
         return None
     seat = surplus[0].outcome.seat
     drawn = due[seat] + sum(each.outcome.seat == seat for each in surplus)
