@@ -1,11 +1,10 @@
-from itertools import compress, product
+from itertools import compress, product  # noqa: I001
 from typing import Annotated
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore.game import Card, Chance, Disclosed, Draw, Event, HoldsOnly, Move, Named  # isort: split
-
+from eventcore.game import Card, Chance, Disclosed, Draw, Event, HoldsOnly, Move, Named
 from eventcore.game import OrderedPiles, Pile, Reducers, Rule, Seat, Secret
 
 TURN = Rule("hanabi/turn", "a player gives a clue, or else plays or discards a card of their hand and draws.")

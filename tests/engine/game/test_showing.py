@@ -1,12 +1,19 @@
 """A pile that is turned face up, and what a move discloses, in a game of tricks."""
 
+from random import Random
+from typing import Annotated
+
 import pytest
+from msgspec.structs import replace
 
 from eventcore import Match, diff, to_record, validate
 from eventcore._log.registry import registered
-from eventcore.testing import check_game
+from eventcore.bots._worlds import worlds_of
+from eventcore.game import Event, Notation, Pile, Piles, Reducers, Seat, Secret
+from eventcore.game._narrowed import dealt, narrowed
+from eventcore.testing import CheckFailed, check_game
 from tests.games import tricks
-from tests.games.tricks import HANDS
+from tests.games.tricks import DECK, HANDS
 from tests.support import lines_of, random_game, rehashed
 
 
@@ -98,3 +105,73 @@ def test_a_finding_gives_a_disclosure_by_its_label():
         12,
     )
     assert finding.message.startswith("That move needs Green's hand to hold no spades, but line 12 proves")
+
+
+def test_a_void_narrows_the_candidates_the_moves_and_the_bots_guesses_but_not_the_judge():
+    match = Match.loads(record(*REVOKE))
+    assert match.state.cards.candidates(HANDS[2]) == ("c2", "c3", "h4")
+    assert match.legal_moves("Green") == [tricks.Play(card) for card in ("c2", "c3", "h4")]
+    another_world = worlds_of(match, Random(0))
+    assert {another_world().cards[HANDS[2]] for _ in range(10)} == {("c2", "c3", "h4")}
+    assert match.check("Green", "play s2") is None
+
+
+def test_cards_that_one_hand_must_have_are_no_candidates_for_another():
+    assert Match.loads(record(*REVOKE)).state.cards.candidates(HANDS[0]) == ("s2", "s3")
+
+
+def test_a_void_that_proves_false_is_forgotten():
+    match = Match.loads(record(*REVOKE, "Green play s2"))
+    assert "s3" in match.state.cards.candidates(HANDS[2])
+
+
+def test_a_card_that_is_drawn_after_a_disclosure_may_be_anything():
+    hand = Pile("hand", 0)
+    cards = (
+        Piles.of({DECK: "abcde", hand: "", tricks.PLAYED: ""}).move(None, DECK, hand).move(None, DECK, hand)
+    )
+    cards = narrowed(cards, hand, "ab").move(None, DECK, hand)
+    assert cards.candidates(hand) == tuple("abcde")
+    assert all(dealt(cards, Random(seed))[hand][:2] == ("a", "b") for seed in range(10))
+    assert cards.move("c", hand, tricks.PLAYED).candidates(hand) == ("a", "b")
+
+
+class Whispered(Event, frozen=True, tag="whispered"):
+    rule = tricks.DEAL
+    seat: Seat
+    suit: Annotated[str | None, Secret("seat")]
+
+
+def test_check_game_notices_a_secret_that_a_players_record_loses():
+    def decide(table, seat, move):
+        card = table.cards[HANDS[1 - seat % 2]][:1]
+        yield Whispered(seat, card[0] and tricks.SUITS[card[0][0]] if card else "none")
+        yield from tricks.decide(table, seat, move)
+
+    evolve = Reducers({**tricks.evolve.table, Whispered: lambda table, event: table})
+    with pytest.raises(CheckFailed, match="typed record loses what they saw") as failed:
+        check_game(replace(tricks.GAME, decide=decide, evolve=evolve), games=1)
+    assert failed.value.check == "records"
+
+
+@pytest.mark.parametrize(
+    ("tag", "written", "told"),
+    [
+        ("play", "play c1", "Red plays c1."),
+        ("play", "c1", "Red plays c1."),
+        ("pass", "pass", "Red passes."),
+        ("try", "try c1", "Red tries c1."),
+        ("pass", "nothing", "Red plays nothing."),
+    ],
+)
+def test_a_move_without_a_phrase_is_told_with_its_tag_as_the_verb(tag, written, told):
+    class Act(tricks.Play, frozen=True, tag=tag): ...
+
+    game = replace(
+        tricks.GAME,
+        moves=(Act,),
+        check=lambda *_: None,
+        decide=lambda *_: (event for event in ()),
+        notation=Notation(lambda move, terms: written, lambda *_: [Act("c1")]),
+    )
+    assert Match.new(game, ["Red", "Blue"]).play("Red", written).narrate() == told

@@ -82,15 +82,21 @@ def rests_on_unseen(log: Log, seat: int, move: Move) -> bool:
 
 
 def may_be_made(log: Log, seat: int, move: Move, held: Sequence[Holding]) -> bool:
-    """Whether a move that counting allows also fits what is deduced about the mover's piles."""
+    """Whether a move that counting allows also fits what is deduced about the seats' piles."""
     context, state = log.context, log.position.state
+    disclosures = list(context.game.discloses(state, seat, move)) if context.game.discloses else []
     for holding in held:
-        if holding.player != context.names[seat] or holding.may is None or holding.must is None:
+        if holding.may is None or holding.must is None:
             continue
-        pile = Pile(holding.fact, seat)
-        for told in context.game.discloses(state, seat, move) if context.game.discloses else ():
+        pile = Pile(holding.fact, context.names.index(holding.player))
+        by_place = {pile.at(place): may for place, may in enumerate(holding.may_by_place, 1)}
+        for told in disclosures:
             if told.pile == pile and not set(holding.must) <= set(told.cards):
                 return False
+            if told.pile in by_place and set(told.cards).isdisjoint(by_place[told.pile]):
+                return False
+        if pile.seat != seat:
+            continue
         after = rehearse(context, state, seat, move, draws=False).state.cards
         if after[pile].count(None) < state.cards[pile].count(None):
             before, since = (
