@@ -8,7 +8,7 @@ from eventcore._base.errors import UnreadableMove
 from eventcore._base.text import Words, is_number, quote, spell, unknown, words
 from eventcore._log.variant import Variant
 from eventcore.game import Fact, Game, Terms
-from eventcore.game._defaults import YES_OR_NO, default_set_facts
+from eventcore.game._defaults import YES_OR_NO, default_set_facts, piles_of
 
 
 def settable(variant: Variant, seat: int) -> dict[str, Fact]:
@@ -80,5 +80,8 @@ def why_unplayable(game: Game[Any], before: Any, after: Any) -> str | None:
     # A fault that stood may have broken an invariant already, and that is not this change's doing.
     if game.invariants and (broken := sorted({*game.invariants(after)} - {*game.invariants(before)})):
         return f"That position is impossible: {broken[0]}."
+    if game.deal and (cards := piles_of(after)) and not any(map(cards.surely_owns, game.to_move(before))):
+        # The cards that the next move needs are still to be dealt.
+        return None
     stuck = [any(not game.legal_moves(each, seat) for seat in game.to_move(each)) for each in (before, after)]
     return "That position is impossible: it leaves no legal move." if stuck == [False, True] else None

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any
 
 from eventcore._base.errors import SetupError, UsageError
 from eventcore._base.text import quote, unknown
 from eventcore.game import Game
+from eventcore.game._formats import Format
 
 GROUP = "eventcore.games"
+FORMATS_GROUP = "eventcore.formats"
 
 _found: dict[str, Game[Any]] = {}
 
@@ -49,6 +52,36 @@ def find_game(id: str, revision: int | None = None) -> Game[Any]:
     raise SetupError(
         f"Revision {revision} of {id} is not known here; the newest is {game.revision}. Upgrade to read it."
     )
+
+
+def format_suffixes() -> list[str]:
+    """Those of the installed and registered games' own formats, sorted. No game is imported for this."""
+    return sorted(
+        {*_installed_formats(), *(each.suffix for game in _found.values() for each in game.formats)}
+    )
+
+
+def find_format(suffix: str) -> tuple[Game[Any], Format]:
+    """A format and its game, which alone is imported. Raises SetupError."""
+    for game in _found.values():
+        for format in game.formats:
+            if format.suffix == suffix:
+                return game, format
+    if (id := _installed_formats().get(suffix)) is None or id in _found:
+        raise SetupError(f"No installed game has a format for {quote(suffix)} files.")
+    find_game(id)
+    return find_format(suffix)
+
+
+@cache
+def _installed_formats() -> dict[str, str]:
+    """For each suffix, the id of the game whose entry point has the same value as the format's."""
+    from importlib.metadata import entry_points
+
+    points = entry_points()
+    ids = {point.value: point.name for point in points.select(group=GROUP)}
+    formats = points.select(group=FORMATS_GROUP)
+    return {f".{point.name.lower()}": ids.get(point.value, point.value) for point in formats}
 
 
 def check_known(game: Game[Any]) -> None:

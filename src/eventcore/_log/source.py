@@ -31,6 +31,7 @@ class GameText(Struct, frozen=True, kw_only=True):
     `content` is the text, unpacked. Of a very long log it is only the start, and `reread` gives the whole.
     Unless there is such a function, a game can be pickled. `fault` says why the text ends early.
     `components` are those of the box that it was played on, for a typed record that names none.
+    `format` is the suffix of a game's own format, and `carried` what it takes from earlier games of the file.
     """
 
     content: bytes = b""
@@ -42,6 +43,8 @@ class GameText(Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
     fault: str | None = None
     components: Mapping[str, Any] | None = None
+    format: str | None = None
+    carried: Mapping[str, str] | None = None
     reread: Callable[[], Iterator[bytes]] | None = None
 
     def __repr__(self) -> str:
@@ -56,7 +59,7 @@ class GameText(Struct, frozen=True, kw_only=True):
     @property
     def is_log(self) -> bool:
         """Whether it is a log rather than a typed record."""
-        return begins_as_a_log(self.content)
+        return not self.format and begins_as_a_log(self.content)
 
 
 Input = Path | bytes | bytearray | memoryview | IO[bytes] | GameText

@@ -32,6 +32,10 @@ def judge_file(source: Input, *, encoding: str | None = None, path: str | None =
 def judge_game(game: GameText) -> Judgement:
     if game.fault and not game.content:
         judgement = Judgement("log", findings=[unreadable(game.first_line, game.fault)])
+    elif game.format:
+        from eventcore._validation.transcripts import judge_in_own_format
+
+        judgement = judge_in_own_format(game, game.format)
     elif game.is_log:
         judgement = _judge_log(LogReader(chunks_of(game), game.first_line))
     else:

@@ -8,10 +8,11 @@ from typing import IO
 from msgspec.structs import replace
 
 from eventcore._base import limits
-from eventcore._base.errors import FileError
+from eventcore._base.errors import FileError, SetupError
 from eventcore._base.text import listing, quote, visible
 from eventcore._log.source import BadSource, GameText, Input, path_of
 from eventcore._records.files.decoding import codec_of, narrowed, with_its_guess_noted
+from eventcore._records.files.formats import format_of, split_by
 from eventcore._records.files.opening import Opener, file_and_number, opener_of
 from eventcore._records.files.packing import Explosion, Growth, packing_of, peek, unpacked
 from eventcore._records.files.splitting import split
@@ -115,11 +116,15 @@ def texts_of(file: IO[bytes], growth: Growth) -> Iterator[Text]:
 def _games_of(text: Text, like: GameText, again: Callable[[], Iterator[bytes]]) -> Iterator[GameText]:
     try:
         chunks, encoding, notes = narrowed(text.chunks, "utf-8" if text.is_sheet else like.encoding)
-    except BadSource as error:
-        chunks, encoding, notes = refused(error).chunks, None, ()
+        start, chunks = peek(chunks)
+        format = None if text.is_sheet else format_of(text.member or like.file or "", start)
+    except (BadSource, SetupError) as error:
+        chunks, encoding, notes, format = refused(error).chunks, None, (), None
     if text.member:
         notes = (f"This is in the {'sheet' if text.is_sheet else 'member'} {quote(text.member)}.", *notes)
     like = replace(like, member=text.member, encoding=encoding, notes=notes)
+    if format:
+        return split_by(format, chunks, like)
     return map(with_its_guess_noted, split(chunks, like, again))
 
 

@@ -3,6 +3,8 @@
 import codecs
 import re
 
+from eventcore._log.registry import format_suffixes
+
 _OPENING_BYTES = 1 << 16
 # Hidden files, locks, an editor's copies, and the tail that `repair` cut off.
 _NEVER = re.compile(r"(?i)^\.|^~\$|~$|\.lock$|\.(torn|tail)([.-]\d+)?$")
@@ -10,6 +12,7 @@ _NEVER = re.compile(r"(?i)^\.|^~\$|~$|\.lock$|\.(torn|tail)([.-]\d+)?$")
 _ALWAYS = re.compile(
     r"(?is)(?!(readme|license|licence)\.(txt|csv)$).*\.(jsonl|ndjson|txt|csv|tsv)(\.(gz|bz2|xz|zst))?$"
 )
+_SUFFIX = re.compile(r"(\.\w+?)(\.(gz|bz2|xz|zst))?$")
 _CONTAINER = re.compile(r"(?i)\.(xlsx|xlsm|ods|zip|tgz|tbz2?|txz|tzst|tar(\.(gz|bz2|xz|zst))?)$")
 _LOG = re.compile(rb'[\s\[]*+\{[^\n]*"format"\s*:\s*"eventcore/')
 _HEADER_LINES = [re.compile(rb'(?im)^(?:> ?)*+"?%s"? *[:,;\t]' % key) for key in (b"game", b"players")]
@@ -21,7 +24,13 @@ def is_never_a_game(name: str) -> bool:
 
 
 def has_a_games_name(name: str) -> bool:
-    return bool(_ALWAYS.match(name))
+    return bool(_ALWAYS.match(name) or own_suffix(name))
+
+
+def own_suffix(name: str) -> str | None:
+    """The suffix of a game's own format, if the name has one. No game is imported for this."""
+    found = None if _ALWAYS.match(name) else _SUFFIX.search(name.lower())
+    return found[1] if found and found[1] in format_suffixes() else None
 
 
 def has_a_containers_name(name: str) -> bool:

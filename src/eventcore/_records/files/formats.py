@@ -1,0 +1,90 @@
+"""Files in a game's own format: which format a text is in, and the games that it holds."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from eventcore._base import limits
+from eventcore._base.errors import SetupError
+from eventcore._log.registry import find_format, format_suffixes
+from eventcore._log.source import BadSource, GameText, begins_as_a_log
+from eventcore._records.files.naming import opens_as_a_game, own_suffix
+from eventcore.game._formats import Excerpt, Format
+
+_OPENING_BYTES = 1 << 16
+_TOO_LARGE = "The game is past the limit of 32 MiB, and the rest of the file was not read."
+
+
+def format_of(name: str, start: bytes) -> Format | None:
+    """That of a text with this name and start, unless it is a log or a typed record. Raises SetupError.
+
+    A suffix imports only its own game. Without one, and only for a text that is nothing else, each game that
+    has a format is asked.
+    """
+    if suffix := own_suffix(name):
+        return find_format(suffix)[1]
+    if begins_as_a_log(start) or opens_as_a_game("", start) or not start.strip():
+        return None
+    text = start[:_OPENING_BYTES].replace(b"\r", b"\n").decode(errors="replace")
+    for suffix in format_suffixes():
+        try:
+            _, format = find_format(suffix)
+        except SetupError:
+            continue
+        if format.recognises and format.recognises(text):
+            return format
+    return None
+
+
+def split_by(format: Format, chunks: Iterator[bytes], like: GameText) -> Iterator[GameText]:
+    """Where the text breaks off, that is a game of its own, as the one before it may be whole."""
+    lines = _Lines(chunks, like.encoding or "utf-8", like.encoding or format.encoding)
+    like = replace(like, format=format.suffix, encoding="utf-8")
+    for excerpt in (format.split or _as_one_game)(iter(lines)):
+        lines.size = 0
+        yield replace(like, content=excerpt.text.encode(), first_line=excerpt.line, carried=excerpt.carried)
+    if lines.fault:
+        yield replace(like, first_line=lines.count + 1, fault=lines.fault)
+
+
+def _as_one_game(lines: Iterator[str]) -> Iterator[Excerpt]:
+    yield Excerpt(1, "\n".join(lines))
+
+
+class _Lines:
+    """A text's lines, up to any `fault`. `size` counts the bytes since it was last set to 0."""
+
+    def __init__(self, chunks: Iterator[bytes], encoding: str, fallback: str) -> None:
+        self._chunks, self._encoding, self._fallback = chunks, encoding, fallback
+        self.count = self.size = 0
+        self.fault: str | None = None
+
+    def __iter__(self) -> Iterator[str]:
+        rest = b""
+        try:
+            for chunk in self._chunks:
+                self.size += len(chunk)
+                if self.size > limits.RECORD_BYTES:
+                    raise BadSource(_TOO_LARGE)
+                # A CR at the very end may be half of a CRLF.
+                end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1)) + 1
+                whole, rest = (rest + chunk[:end], chunk[end:]) if end else (b"", rest + chunk)
+                yield from self._decoded(whole)
+        except BadSource as error:
+            self.fault = str(error)
+        else:
+            yield from self._decoded(rest)
+
+    def _decoded(self, data: bytes) -> list[str]:
+        lines = data.splitlines()
+        self.count += len(lines)
+        try:
+            return [line.decode(self._encoding) for line in lines]
+        except UnicodeError:
+            return [*map(self._somehow_decoded, lines)]
+
+    def _somehow_decoded(self, line: bytes) -> str:
+        try:
+            return line.decode(self._encoding)
+        except UnicodeError:
+            return line.decode(self._fallback, "replace")

@@ -1,0 +1,1 @@
+from games.bridge_v0 import *

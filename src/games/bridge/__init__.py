@@ -1,0 +1,70 @@
+"""Contract bridge: one board of duplicate, from the deal through the auction and the play to the score."""
+
+from eventcore.game import Game, Scene, Scoring
+
+from . import mishaps, notation, picture, revokes, rulebook, rules, scoring, state, workings
+from .components import EAST, NORTH, SOUTH, WEST
+from .events import Agree, Bid, Claim, Contest, Double, Pass, Play, PlayDummy, Redouble, Swap
+from .pbn import PBN
+
+__all__ = [
+    "GAME",
+    "Agree",
+    "Bid",
+    "Claim",
+    "Contest",
+    "Double",
+    "Pass",
+    "Play",
+    "PlayDummy",
+    "Redouble",
+    "Swap",
+]
+
+
+def _scene(scene: Scene[state.Table]) -> str:
+    # Imported on first use, as most commands draw nothing.
+    from .drawing import drawing
+
+    return drawing(scene)
+
+
+GAME = Game(
+    id="bridge",
+    title="Contract Bridge",
+    players=range(4, 5),
+    rules=rulebook.RULES,
+    options=rulebook.OPTIONS,
+    moves=(Pass, Bid, Double, Redouble, Play, PlayDummy, Claim, Agree, Contest, Swap),
+    any_time=(Claim, Swap),
+    initial=state.initial,
+    deal=rules.deal,
+    to_move=rules.to_move,
+    legal_moves=rules.legal_moves,
+    check=rules.check,
+    decide=rules.decide,
+    evolve=state.evolve,
+    winners=rules.winners,
+    scoring=Scoring(state.Table.score, scoring.LARGEST_SCORE),
+    partnerships=lambda table: ((NORTH, SOUTH), (EAST, WEST)),
+    out_of_turn_can_stand=True,
+    discloses=rules.discloses,
+    invariants=mishaps.invariants,
+    names=notation.names,
+    notation=notation.NOTATION,
+    verbs=notation.VERBS,
+    phrases=notation.PHRASES,
+    standings=notation.standings,
+    picture=picture.picture,
+    scene=_scene,
+    commentary=workings.commentary,
+    heading=workings.heading,
+    progress=workings.progress,
+    workings=workings.workings,
+    aftermath={rulebook.REVOKE: revokes.aftermath},
+    all_moves=notation.all_moves,
+    formats=(PBN,),
+    set_facts=mishaps.set_facts,
+    position_piles=lambda table: (),
+    why_turn=mishaps.why_turn,
+)
