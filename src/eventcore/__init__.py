@@ -25,7 +25,7 @@ from eventcore._log.findings import Fault, Finding, InvalidLog, Verdict
 from eventcore._log.registry import find_game, game_ids, register
 from eventcore._log.source import Input
 from eventcore._log.start import Start
-from eventcore._match import Match, anonymous_copy, renamed_copy, to_csv, to_record
+from eventcore._match import Match, anonymous_copy, renamed_copy, to_csv, to_format, to_record
 from eventcore._match.rulings import Target
 from eventcore._play.judge import GivenMove
 from eventcore._play.playing import Outcomes
@@ -111,6 +111,7 @@ __all__ = [
     "register",
     "renamed_copy",
     "to_csv",
+    "to_format",
     "to_record",
     "validate",
     "validate_all",

@@ -2,6 +2,7 @@
 
 from eventcore._log.source import GameText
 from eventcore._records.files.folders import game_files
+from eventcore._records.files.formats import format_named, game_in
 from eventcore._records.files.games import one_game, split_games
 
-__all__ = ["GameText", "game_files", "one_game", "split_games"]
+__all__ = ["GameText", "format_named", "game_files", "game_in", "one_game", "split_games"]

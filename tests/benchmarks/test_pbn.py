@@ -14,8 +14,7 @@ from time import process_time
 
 import pytest
 
-from eventcore import Match, validate_all
-from eventcore.formats import to_format
+from eventcore import Match, to_format, validate_all
 from eventcore.games.bridge import Bid, Pass
 from tests.games.bridge.tables import NAMES
 from tests.support import play_on

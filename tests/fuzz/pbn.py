@@ -2,8 +2,8 @@
 
 import zlib
 
-from eventcore import find_game, validate, validate_all
-from eventcore.formats import UnreadableLine, to_format
+from eventcore import find_game, to_format, validate, validate_all
+from eventcore.game import UnreadableLine
 from tests.support import REPLAYS
 
 _IRREGULAR_BOARDS = b"""{A preface

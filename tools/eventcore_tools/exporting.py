@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 import eventcore
 from eventcore import Finding, InvalidLog, Match, Report, UsageError
+from eventcore.files import game_in
+from eventcore.game import Format
 from eventcore_tools.console.wording import moves_in_force, plural, seen_as
 from eventcore_tools.inputs.outputs import LOG_FORMS, as_log_file
 from eventcore_tools.inputs.sources import whole_of
@@ -33,6 +35,8 @@ class Export(Struct, frozen=True, kw_only=True):
     """The form, and who it is for."""
 
     form: str
+    own: Format | None
+    """The form, if it is a game's own format."""
     player: str | None
     public: bool
     with_secrets: bool
@@ -63,19 +67,23 @@ class Export(Struct, frozen=True, kw_only=True):
                 replace(eventcore.validate(copy), remarks=report.remarks if keeps_remarks else {}),
             )
         data = self._encode(match, shown)
-        if self.form != ".html":
+        if self.own:
+            _refuse_if_spoilt(label, seen_by(report, self.player, self.public).findings, self.own, data)
+        elif self.form != ".html":
             read_back = eventcore.validate(data)
             _refuse_if_unreadable(label, report, read_back)
             if self.form not in LOG_FORMS:
                 _refuse_if_faults_vanish(label, seen_by(report, self.player, self.public).findings, read_back)
         notes = [_ANONYMOUS] if self.anonymous else []
         notes += [_REMARKS if keeps_remarks else _NO_REMARKS] if report.remarks else []
-        notes += [_NO_SIGNATURES] if match.keys and self.form in (".txt", ".csv") else []
+        notes += [_NO_SIGNATURES] if match.keys and self.form not in (*LOG_FORMS, ".html") else []
         caveat = " A view shows only the faults that its viewer can see." if match.is_view else ""
         fault = None if report.ok else f"The verdict on {label} is '{report.verdict}'.{caveat}"
         return Exported(data, self._summary(match), notes, fault)
 
     def _encode(self, match: Match, report: Report) -> bytes:
+        if self.own:
+            return eventcore.to_format(match, self.form, remarks=report.remarks)
         if self.form == ".html":
             from eventcore_tools.viewer import replay_page
 
@@ -121,6 +129,20 @@ def _refuse_if_faults_vanish(label: str, findings: tuple[Finding, ...], read_bac
                 "so nothing was written. Export it as .jsonl or .html.",
                 findings,
             )
+
+
+def _refuse_if_spoilt(label: str, findings: tuple[Finding, ...], own: Format, data: bytes) -> None:
+    """A game's own format need not hold rulings. So a fault may come back unexcused, but none may vanish."""
+    found = eventcore.validate(game_in(own, data)).findings
+    if bad := next((each for each in found if each.verdict != "illegal"), None):
+        raise UsageError(f"As {own.name}, {label} would not read back, so nothing was written: {bad.message}")
+    kept = {each.rule for each in found}
+    if lost := next((each for each in findings if not each.excused and each.rule not in kept), None):
+        raise InvalidLog(
+            f"{label}:{lost.line}  illegal: {own.name} would not show this fault ({lost.rule}), so nothing "
+            "was written. Export it as .jsonl or .html.",
+            findings,
+        )
 
 
 def _refuse_if_unreadable(label: str, report: Report, read_back: Report) -> None:

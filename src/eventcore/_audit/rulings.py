@@ -63,6 +63,10 @@ def append_ruling(
         game = _game_in(file, path, number, encoding)
         if game.member:
             raise RulingError(f"A ruling cannot go into a workbook or an archive. Export {where} first.")
+        if game.format:
+            raise RulingError(
+                f"A {game.format} file has no place for a ruling. Export {where} as a log first."
+            )
         judgement = judge_game(game)
         breaks = judgement.breaks
         if breaks or judgement.referee is None:

@@ -7,8 +7,7 @@ from typing import Any
 
 from eventcore._base.errors import SetupError, UsageError
 from eventcore._base.text import quote, unknown
-from eventcore.game import Game
-from eventcore.game._formats import Format
+from eventcore.game import Format, Game
 
 GROUP = "eventcore.games"
 FORMATS_GROUP = "eventcore.formats"

@@ -11,10 +11,8 @@ from eventcore._log.entries import Entry, seal_all
 from eventcore._log.history import Log
 from eventcore._log.variant import Variant
 from eventcore._play.drivers import steps_of
-from eventcore._play.showing import items_of
-from eventcore.game import Draw, Event, Game, NoSuchCard, Roll, Steps
-from eventcore.game._formats import Step
-from eventcore.game._messages import fields_of, is_secret
+from eventcore.game import Draw, Event, Game, NoSuchCard, Roll, Step, Steps
+from eventcore.game._messages import fields_of, is_secret, items_of
 
 
 class _NotPlain(Exception):

@@ -17,7 +17,7 @@ from eventcore._validation.drafted import add_draft
 from eventcore._validation.judgement import Judgement, excused
 from eventcore._validation.plain import accept_plain
 from eventcore._validation.referee import Referee
-from eventcore.game._formats import Excerpt, Step, Transcript, UnreadableLine
+from eventcore.game import Excerpt, Step, Transcript, UnreadableLine
 from eventcore.game._rules import RESULT
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from eventcore._match import Match, log_of
 from eventcore.game import Pile
 from eventcore.game._defaults import piles_of
+from eventcore.game._places import flat_of
 
 Feature = tuple[str, float]
 
@@ -46,18 +47,23 @@ def plain_features(view: Match, seat: int) -> dict[str, float]:
 
 def _cards(view: Match, order: list[int]) -> Iterator[Feature]:
     """For each pile and card: the share of its copies seen there, and the share to be expected unseen."""
-    if (cards := piles_of(view.state)) is None:
+    if (piles := piles_of(view.state)) is None:
         return
-    undealt = log_of(view).context.variant.initial.cards
+    cards, undealt = flat_of(piles), flat_of(log_of(view).context.variant.initial.cards)
     copies = Counter(card for pile in undealt for card in undealt[pile])
-    pools = {pile: Counter(unseen) for piles, unseen in cards.unseen() for pile in piles}
+    pools = {pile: Counter(unseen) for group, unseen in cards.unseen() for pile in group}
 
     def place(pile: Pile) -> int:
         return -1 if pile.seat is None else order.index(pile.seat)
 
-    for pile in sorted(cards, key=lambda pile: (place(pile), pile.name)):
+    # Place 0 of an ordered pile only holds a card while it is on its way in.
+    lasting = (pile for pile in cards if pile.place != 0)
+    for pile in sorted(lasting, key=lambda pile: (place(pile), pile.name, pile.place or 0)):
         label = pile.name if pile.seat is None else f"+{place(pile)} {pile.name}"
+        label += f" {pile.place}" if pile.place else ""
         held, pool = Counter(cards[pile]), pools.get(pile, Counter())
+        if held[None]:
+            pool = Counter({card: pool[card] for card in piles.candidates(pile)})
         share = held[None] / (pool.total() or 1)
         yield f"{label} size", held.total() / (copies.total() or 1)
         for card in filter(copies.__getitem__, cards.kinds):

@@ -1,8 +1,7 @@
 """Checks that a match comes back from each of its game's own formats."""
 
-from eventcore._log.source import GameText
 from eventcore._match import Match, to_format
-from eventcore._records.files.formats import split_by
+from eventcore._records.files.formats import game_in
 from eventcore._validation.judging import judge_game
 from eventcore.testing._faults import Fault, blaming
 
@@ -12,7 +11,7 @@ def check_formats(match: Match) -> None:
     for format in (each for each in match.game.formats if each.write):
         with blaming("formats", f"writing and reading {format.name}"):
             data = to_format(match, format.suffix)
-            (judgement,) = map(judge_game, split_by(format, iter((data,)), GameText()))
+            judgement = judge_game(game_in(format, data))
         if judgement.findings or judgement.referee is None:
             raise Fault(
                 "formats", f"what is written as {format.name} has a fault at {judgement.findings[0]}."

@@ -6,8 +6,7 @@ import pytest
 from eventcore.games.bridge.components import CONTRACTS, Contract
 from eventcore.games.bridge.scoring import LARGEST_SCORE, declarers_score
 
-from eventcore import Match
-from eventcore.formats import to_format
+from eventcore import Match, to_format
 from tests.games.bridge.tables import NAMES, after
 from tests.support import play_on
 

@@ -2,8 +2,7 @@ import gzip
 
 import pytest
 
-from eventcore import Match, UsageError, validate, validate_all
-from eventcore.formats import to_format
+from eventcore import Match, UsageError, to_format, validate, validate_all
 from tests.games.bridge.tables import DEAL, FOUR_SPADES, NAMES, PLAYED_OUT, after, faults, lines_for, record
 from tests.support import play_on
 
@@ -319,7 +318,7 @@ def test_a_board_is_written_in_the_export_format():
         ),
         *('[Scoring "?"]', '[Declarer "N"]', '[Contract "4S"]', '[Result "10"]', '[Room "Open"]'),
         *('[Score "NS 420"]', "; a } b", '[Auction "N"]', "1S =1= Pass 4S Pass", "Pass Pass"),
-        *('[Note "1:five \\"cards\\""]', '[Play "E"]', *TRICKS, "*", '[ScoreTable "A\\2R;B"]', "1 2", ""),
+        *('[Note "1:five \\"cards\\""]', '[Play "E"]', *TRICKS, "*", '[ScoreTable "A\\2R;B"]', "1 2", "", ""),
     ]
 
 

@@ -15,6 +15,7 @@ from msgspec import Struct
 
 from eventcore import Match, find_game
 from eventcore.files import GameText
+from eventcore.game import listing
 from eventcore_tools.batch.repeats import Fingerprint
 from eventcore_tools.console.reports import VERDICTS
 from eventcore_tools.console.wording import moves_in_force
@@ -35,6 +36,8 @@ class Kind(Struct, frozen=True, order=True):
     options: tuple[tuple[str, str], ...]
     components: str
     seats: tuple[str, ...]
+    sides: tuple[tuple[int, ...], ...] = ()
+    """The seats of each side, in a game that has partners or is played for a score."""
 
 
 class Digest(Struct, frozen=True):
@@ -52,6 +55,7 @@ class Digest(Struct, frozen=True):
     fingerprint: Fingerprint | None = None
     """None for a game that is tampered with or unreadable, as nobody can say what it is a copy of."""
     encoding_guessed: bool = False
+    scores: tuple[int, ...] = ()
 
 
 def digest(found: Found, components: dict[str, Any] | None = None) -> Digest:
@@ -71,6 +75,7 @@ def digest(found: Found, components: dict[str, Any] | None = None) -> Digest:
         tuple(finding.player for finding in faults),
         Fingerprint.of(match) if len(faults) == len(report.findings) else None,
         isinstance(found.source, GameText) and _is_in_no_known_encoding(found.source),
+        tuple(match.scores.values()),
     )
 
 
@@ -82,6 +87,7 @@ class Totals:
         self._verdicts = Counter[str]()
         self._wins = Counter[int]()
         self._lengths = Counter[int]()
+        self._scores = {side: Counter[int]() for side in kind.sides}
         self._times_broken = Counter[str]()
         self._games_broken = Counter[str]()
         self._no_winner = self._unfinished = 0
@@ -94,6 +100,8 @@ class Totals:
             self._wins.update(game.winners)
             self._lengths[game.moves] += 1
             self._no_winner += not game.winners
+            for side in self._scores if game.scores else ():
+                self._scores[side][game.scores[side[0]]] += 1
         elif game.sound:
             self._unfinished += 1
 
@@ -115,6 +123,7 @@ class Totals:
                 {"seat": seat, "name": name, **share(self._wins[seat], finished)}
                 for seat, name in enumerate(kind.seats)
             ],
+            **({"sides": [self._side(side, finished) for side in kind.sides]} if kind.sides else {}),
             "no_winner": share(self._no_winner, finished),
             "unfinished": share(self._unfinished, sound),
             "faulty": share(games - sound, games),
@@ -123,6 +132,11 @@ class Totals:
                 {"rule": rule, "times": times, "games": self._games_broken[rule]} for rule, times in broken
             ],
         }
+
+    def _side(self, seats: tuple[int, ...], finished: int) -> dict[str, Any]:
+        name = listing(self.kind.seats[seat] for seat in seats)
+        wins = share(self._wins[seats[0]], finished)
+        return {"seats": seats, "name": name, "wins": wins, "score": average(self._scores[seats])}
 
 
 class Players:
@@ -152,6 +166,24 @@ def share(count: int, total: int) -> dict[str, Any]:
     margin = _Z * sqrt(count * (total - count) / total + _Z**2 / 4) / (total + _Z**2)
     rate, low, high = (abs(round(each, 6)) for each in (count / total, middle - margin, middle + margin))
     return {"count": count, "of": total, "rate": rate, "low": low, "high": high}
+
+
+def average(scores: Counter[int]) -> dict[str, Any] | None:
+    """Their mean with its normal interval, which takes two games or more, and their range."""
+    if not (total := scores.total()):
+        return None
+    mean = sum(score * count for score, count in scores.items()) / total
+    squares = sum((score - mean) ** 2 * count for score, count in scores.items())
+    margin = _Z * sqrt(squares / (total - 1) / total) if total > 1 else None
+    low, high = (None if margin is None else round(mean + way * margin, 2) for way in (-1, 1))
+    return {
+        "of": total,
+        "mean": round(mean, 2),
+        "low": low,
+        "high": high,
+        "min": min(scores),
+        "max": max(scores),
+    }
 
 
 def _is_in_no_known_encoding(game: GameText) -> bool:
@@ -184,13 +216,16 @@ def _spread_of(lengths: Counter[int]) -> dict[str, Any]:
 def _kind_of(match: Match) -> Kind:
     game, players, components = match.game, len(match.players), match.components
     own = components == _own_components(game.id, game.revision)
+    settings = {option.name for option in game.options if option.setting}
+    sides = match.sides if game.scoring or game.partnerships else ()
     return Kind(
         game.id,
         game.revision,
         players,
-        tuple(sorted(match.options.items())),
+        tuple(sorted(each for each in match.options.items() if each[0] not in settings)),
         "" if own else sha256(msgspec.json.encode(components, order="sorted")).hexdigest()[:12],
         (*(f"seat {seat + 1}" for seat in range(players)), *match.names[players:]),
+        tuple(tuple(map(match.names.index, side)) for side in sides),
     )
 
 

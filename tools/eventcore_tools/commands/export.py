@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from eventcore import UsageError
-from eventcore.files import GameText
+from eventcore.files import GameText, format_named
 from eventcore.output import write_atomically
 from eventcore_tools.batch.failures import Failure, Failures, attempt
 from eventcore_tools.console.terminal import complain, say
@@ -21,6 +21,7 @@ from eventcore_tools.inputs.sources import label_of, read_game
 
 EXAMPLE = "eventcore export replays/peng-photo-finish.jsonl -o game.html"
 
+_FORMS_HELP = f"{', '.join(FORMS)}, or the suffix of a game's own format"
 _FILE_HELP = f"{GAME_FILE_HELP} For a log, also a file of many games, a folder or a store."
 _ANONYMOUS_HELP = "Write a copy with new hashes, and nothing that says who played, when or where."
 _NAME_HELP = "In a page, show this player under that name. May be repeated."
@@ -29,7 +30,7 @@ _NAME_HELP = "In a page, show this player under that name. May be repeated."
 def command(
     file: Annotated[str, typer.Argument(metavar="FILE", help=_FILE_HELP)],
     output: Annotated[
-        str, typer.Option("--output", "-o", metavar="OUT", help=f"The file to write: {', '.join(FORMS)}.")
+        str, typer.Option("--output", "-o", metavar="OUT", help=f"The file to write: {_FORMS_HELP}.")
     ],
     player: As = None,
     public: Public = False,
@@ -44,27 +45,30 @@ def command(
     encoding: Encoding = None,
 ) -> None:
     """Write a game as a log, a typed record, a spreadsheet or a web page, or many games as one log file."""
-    form = next((form for form in FORMS if output.lower().endswith(form)), None)
+    own = format_named(output)
+    form = next((form for form in ((own.suffix,) if own else FORMS) if output.lower().endswith(form)), None)
     if form is None:
-        raise UsageError(f"The name of the output gives its form, and must end in one of {', '.join(FORMS)}.")
+        raise UsageError(f"The name of the output gives its form, and must end in one of {_FORMS_HELP}.")
+    holds_many = form in LOG_FORMS or bool(own and own.split)
     if (player is not None) + public + with_secrets > 1:
         raise UsageError("Give only one of --as, --public and --with-secrets.")
     if names and (anonymous or form != ".html"):
         raise UsageError("--name is only for an .html page, and does not go with --anonymous.")
-    if form not in LOG_FORMS and os.path.isdir(file):
+    if not holds_many and os.path.isdir(file):
         raise UsageError(
             f"The games of a folder go into one {' or '.join(LOG_FORMS)}. A {form} holds one game."
         )
     refuse_to_overwrite(file, output, force=force)
     export = Export(
         form=form,
+        own=own,
         player=player,
         public=public,
         with_secrets=with_secrets,
         anonymous=anonymous,
         names=_parse_names(names or []),
     )
-    if form not in LOG_FORMS:
+    if not holds_many:
         _write_one(export.of(label_of(file), read_game(file, encoding)[0]), output)
         return
     archive = Archive([file], encoding)

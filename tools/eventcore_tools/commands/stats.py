@@ -43,7 +43,7 @@ def command(
         typer.Option("--by", metavar="seat|player", help="'player' gives games, wins and faults by name."),
     ] = "seat",
 ) -> None:
-    """Sum games up: win rates by seat, lengths, and the rules most often broken."""
+    """Sum games up: win rates and scores by seat, lengths, and the rules most often broken."""
     if json and csv:
         raise UsageError("Give either --json or --csv, not both.")
     if by not in ("seat", "player"):
@@ -111,7 +111,9 @@ def _say_group(group: Group) -> None:
     traits += [f"components {group['components']}"] if group["components"] else []
     say((game.title, "bold"), f", {', '.join(traits)}: {group['games']:,} {plural(group['games'], 'game')}")
 
-    results = [(win["name"], win) for win in group["wins"] if win["of"]]
+    sides = group.get("sides", ())
+    wins = [(side["name"], side["wins"]) for side in sides] or [(win["name"], win) for win in group["wins"]]
+    results = [(name, share) for name, share in wins if share["of"]]
     results += [("no winner", group["no_winner"])] if group["no_winner"]["count"] else []
     rows = [["result", "games", "  rate", f"{CONFIDENCE:.0%} interval", ""]]
     rows += [[name, *_share_cells(share), _bar(share["rate"])] for name, share in results]
@@ -119,6 +121,8 @@ def _say_group(group: Group) -> None:
     rows += [[key, *_share_cells(group[key]), ""] for key in ("unfinished", "faulty") if group[key]["count"]]
     say_table(rows, indent="  ")
 
+    if scores := [[side["name"], *_score_cells(side["score"])] for side in sides if side["score"]]:
+        say_table([["score", "mean", f"{CONFIDENCE:.0%} interval", "range"], *scores], indent="  ")
     if moves := group["moves"]:
         figures = f"median {moves['median']:,g}, mean {moves['mean']:,.1f}, 90% within {moves['p90']:,}"
         chart = _sparkline(moves["histogram"]["counts"])
@@ -137,6 +141,11 @@ def _say_group(group: Group) -> None:
 def _share_cells(share: dict[str, Any]) -> tuple[str, str, str]:
     interval = f"{share['low']:5.1%} to {share['high']:5.1%}"
     return f"{share['count']:,}/{share['of']:,}", f"{share['rate']:6.1%}", interval
+
+
+def _score_cells(score: dict[str, Any]) -> tuple[str, str, str]:
+    interval = "" if score["low"] is None else f"{score['low']:,.1f} to {score['high']:,.1f}"
+    return f"{score['mean']:,.1f}", interval, f"{score['min']:,} to {score['max']:,}"
 
 
 def _levels() -> str:
@@ -169,6 +178,9 @@ def _figures(group: Group) -> Iterator[tuple[Any, ...]]:
     shares += [(key, None, group[key]) for key in ("no_winner", "unfinished", "faulty")]
     for measure, name, share in shares:
         yield measure, name, *(share[key] for key in ("count", "of", "rate", "low", "high"))
+    for side in group.get("sides", ()):
+        if score := side["score"]:
+            yield "mean_score", side["name"], score["mean"], score["of"], None, score["low"], score["high"]
     for verdict, count in group["verdicts"].items():
         yield "verdict", verdict, count, group["games"]
     for name in ("min", "median", "mean", "p90", "max") if group["moves"] else ():
@@ -179,7 +191,8 @@ def _figures(group: Group) -> Iterator[tuple[Any, ...]]:
 
 
 def _cell(value: object) -> str:
-    text = "" if value is None else str(value)
+    if not isinstance(text := "" if value is None else value, str):
+        return str(text)
     # A spreadsheet would take such a text for a formula.
     text = f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
     return '"' + text.replace('"', '""') + '"' if set(text) & set(',;"') else text

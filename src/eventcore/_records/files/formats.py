@@ -9,20 +9,29 @@ from eventcore._base.errors import SetupError
 from eventcore._log.registry import find_format, format_suffixes
 from eventcore._log.source import BadSource, GameText, begins_as_a_log
 from eventcore._records.files.naming import opens_as_a_game, own_suffix
-from eventcore.game._formats import Excerpt, Format
+from eventcore.game import Excerpt, Format
 
 _OPENING_BYTES = 1 << 16
 _TOO_LARGE = "The game is past the limit of 32 MiB, and the rest of the file was not read."
 
 
+def format_named(name: str) -> Format | None:
+    """The game's own format that a file of this name is in. Only that game is imported. Raises SetupError."""
+    return find_format(suffix)[1] if (suffix := own_suffix(name)) else None
+
+
+def game_in(format: Format, data: bytes) -> GameText:
+    """The first game of some bytes that are known to be in that format."""
+    return next(split_by(format, iter((data,)), GameText()), GameText(fault="There is no game in it."))
+
+
 def format_of(name: str, start: bytes) -> Format | None:
     """That of a text with this name and start, unless it is a log or a typed record. Raises SetupError.
 
-    A suffix imports only its own game. Without one, and only for a text that is nothing else, each game that
-    has a format is asked.
+    Only for a text that has no such name and is nothing else is each game that has a format asked.
     """
-    if suffix := own_suffix(name):
-        return find_format(suffix)[1]
+    if named := format_named(name):
+        return named
     if begins_as_a_log(start) or opens_as_a_game("", start) or not start.strip():
         return None
     text = start[:_OPENING_BYTES].replace(b"\r", b"\n").decode(errors="replace")

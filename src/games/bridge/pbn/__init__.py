@@ -4,7 +4,7 @@
 `sections` the calls and the cards. `reading` puts those together, and `results` checks the stated outcome.
 """
 
-from eventcore.formats import Format
+from eventcore.game import Format
 
 from .boards import split
 from .reading import read

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
-from eventcore.formats import Excerpt
+from eventcore.game import Excerpt
 
 from .tags import BEQUEATH, INHERIT, TAG, pairs
 

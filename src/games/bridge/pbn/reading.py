@@ -3,8 +3,7 @@
 import re
 from functools import partial
 
-from eventcore.formats import Excerpt, Step, Transcript, UnreadableLine
-from eventcore.game import Seat, listing
+from eventcore.game import Excerpt, Seat, Step, Transcript, UnreadableLine, listing
 
 from ..components import COMPASS, CONTRACTS, NORTH, PASS, SEATS, TRICKS, Contract, left_of, partner, side
 from ..events import Agree, Claim

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct, field
 
-from eventcore.formats import Step, UnreadableLine
-from eventcore.game import Seat, quote
+from eventcore.game import Seat, Step, UnreadableLine, quote
 
 from ..components import (
     BIDS,

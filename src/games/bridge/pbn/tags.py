@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct, field
 
-from eventcore.formats import Excerpt, UnreadableLine
-from eventcore.game import quote
+from eventcore.game import Excerpt, UnreadableLine, quote
 
 # The tags that are the game itself. All others go into `meta`.
 OF_THE_GAME = ("Dealer", "Vulnerable", "Deal", "Declarer", "Contract", "Result", "Score", "Auction", "Play")

@@ -2,8 +2,7 @@
 
 import re
 
-from eventcore.formats import UnreadableLine
-from eventcore.game import Seat, quote
+from eventcore.game import Seat, UnreadableLine, quote
 
 from ..components import COMPASS, CONTRACTS, PASS, SEATS, SUITS, TRICKS, side
 from ..rulebook import VULNERABILITIES

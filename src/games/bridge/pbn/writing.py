@@ -60,7 +60,8 @@ def write(match: Match[Table], remarks: Mapping[int, Sequence[str]]) -> bytes:
         *play,
         *(line for name in sorted(tables) for line in (_tag(name, tables[name][0]), *tables[name][1:])),
     ]
-    text = "".join(f"{line}\r\n" for line in lines)
+    # The empty line at the end lets another board follow.
+    text = "".join(f"{line}\r\n" for line in (*lines, ""))
     try:
         return f"% PBN 2.1\r\n% EXPORT\r\n{text}".encode("latin-1")
     except UnicodeEncodeError:
