@@ -26,10 +26,12 @@ from types import CodeType, FunctionType
 
 import pytest
 
+GAMES = ("peng", "talent_show", "bridge")
 GROUPS = {
     "validator": [
         *(f"src/eventcore/_validation/{name}.py" for name in ("referee", "chain", "consequences", "claims")),
         *(f"src/eventcore/_validation/{name}.py" for name in ("honest", "judgement", "results")),
+        *(f"src/eventcore/_validation/{name}.py" for name in ("transcripts", "plain")),
         *(f"src/eventcore/_play/{name}.py" for name in ("judge", "drivers", "outcomes")),
         *(f"src/eventcore/_log/{name}.py" for name in ("findings", "kinds", "replay", "rulings", "fold")),
         *(f"src/eventcore/_audit/{name}.py" for name in ("validate", "report")),
@@ -37,15 +39,16 @@ GROUPS = {
     "deduction": [
         f"src/eventcore/_validation/deduction/{name}.py" for name in ("verdict", "play", "tracing", "ledger")
     ],
-    "games": [
-        f"src/games/{game}/{name}.py" for game in ("peng", "talent_show") for name in ("rules", "state")
-    ],
+    "games": [f"src/games/{game}/{name}.py" for game in GAMES for name in ("rules", "state")]
+    + [f"src/games/bridge/{name}.py" for name in ("components", "revokes", "scoring")],
 }
 TESTS = {
     "validator": [
         *(f"tests/engine/validation/test_{name}.py" for name in ("verdicts", "forged_logs", "unusual_games")),
         *(f"tests/engine/audit/test_{name}.py" for name in ("rulings", "report")),
         "tests/engine/match/test_rulings.py",
+        "tests/engine/validation/test_own_formats.py",
+        "tests/games/bridge/test_pbn.py",
     ],
     "deduction": [
         *(
@@ -55,7 +58,8 @@ TESTS = {
         "tests/engine/validation/test_unusual_games.py",
     ],
     "games": [
-        *(f"tests/games/{game}/test_rules.py" for game in ("peng", "talent_show")),
+        *(f"tests/games/{game}/test_rules.py" for game in GAMES),
+        *(f"tests/games/bridge/test_{name}.py" for name in ("revokes", "against_endplay")),
         "tests/games/test_components.py",
         "tests/test_cases.py",
     ],

@@ -1,4 +1,4 @@
-"""The shapes that both games draw with.
+"""The shapes that the games draw with.
 
 Lines and text on the table use `currentColor`, so a drawing suits a light page and a dark one. Each part
 that can change is a `<g>` of its own, which lets a page store once what many positions share.

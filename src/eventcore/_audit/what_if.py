@@ -51,7 +51,7 @@ def what_if(
         return recorded, None
     context = recorded.referee.context
     other = context_under(context, options)
-    if recorded.form == "record":
+    if recorded.form == "record" and not game.format:
         items = [
             *read_record(read_text(game)).items(),
             *(each for each in recorded.findings if each.rule == RECEIPT),

@@ -15,6 +15,7 @@ from eventcore._match import Match
 from eventcore.game import Game, Move
 from eventcore.testing._candidates import candidates
 from eventcore.testing._faults import Fault, blaming
+from eventcore.testing._formats import check_formats
 from eventcore.testing._mishaps import check_mishaps, check_turn
 from eventcore.testing._round_trips import check_round_trips
 from eventcore.testing._rules import MoveChecks, check_definition, check_state, watched
@@ -120,8 +121,10 @@ class _Trial:
                 check_round_trips(self.match)
                 raise Fault("determinism", "a round trip fails only some of the time.")
             check_verbs(match.at(0))
+            check_formats(match)
             if match.version:
                 self.match = match.at(self._rng.randrange(match.version))
+                check_formats(self.match)
                 check_mishaps(match.at(0), self.match, self._rng)
         return match
 

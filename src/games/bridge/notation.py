@@ -35,8 +35,8 @@ PHRASES: dict[type[Event], str] = {
 
 VERBS = {
     "{bid}": ("bid|open|overcall|respond|rebid [with] {bid}", "raise|jump|correct to {bid}"),
-    "{card}": ("lead|led|discard|return|cash {card}", "ruff|trump|overruff|follow|cover|win|won with {card}"),
     "dummy {card}": ("lead|led|discard|cash {card} from|in dummy", "call for {card}"),
+    "{card}": ("lead|led|discard|return|cash {card}", "ruff|trump|overruff|follow|cover|win|won with {card}"),
     "claim {tricks}": ("claim {tricks} tricks|trick [in] [all]",),
     "agree": ("accept|agree [to] [claim]",),
     "contest": ("contest|dispute|reject [claim]",),

@@ -45,3 +45,23 @@ def lines_for(moves):
 
 def faults(report):
     return [(finding.rule, finding.player) for finding in report.findings]
+
+
+AUCTION = '[Auction "N"]\n1S Pass 4S Pass\nPass Pass\n'
+TRICKS = ["DA D8 D5 D2", "DK D9 D6 D3", "DQ DT D7 D4", "HJ H6 H2 HA", "S8 S5 S2 SA"]
+REST = ["S9 S6 S3 SK", "ST S7 S4 SQ", "H9 H7 H3 HK", "HT H8 H4 HQ", "C5 CA C8 C2", "C6 CK C9 C3"]
+REST += ["C7 CQ CT C4", "DJ CJ H5 SJ"]
+
+
+def board(*, auction=AUCTION, play=(*TRICKS, "*"), leader="E", **tags):
+    """North makes four spades. A tag that is given as None is left out."""
+    usual = {
+        "Dealer": "N",
+        "Vulnerable": "None",
+        "Deal": DEAL,
+        "Declarer": "N",
+        "Contract": "4S",
+        "Result": "10",
+    }
+    lines = [f'[{name} "{value}"]\n' for name, value in (usual | tags).items() if value is not None]
+    return "".join((*lines, auction, f'[Play "{leader}"]\n' * bool(play), *(f"{row}\n" for row in play)))

@@ -8,12 +8,11 @@ import zipfile
 from xml.etree import ElementTree
 
 import pytest
-from pettingzoo.test import api_test
+from pettingzoo.test import api_test, seed_test
 
 from eventcore import Match, RulingError, append_ruling, validate, validate_all
 from eventcore.games import bridge_v0
-from tests.games.bridge.tables import FOUR_SPADES, after
-from tests.games.bridge.test_pbn import board
+from tests.games.bridge.tables import FOUR_SPADES, after, board
 from tests.support import REPLAYS, play_on, run
 
 NIGHT = REPLAYS / "disputes/club-night.pbn"
@@ -97,3 +96,4 @@ def test_a_click_on_a_card_means_its_move_and_an_unseen_card_says_nothing():
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_the_environment_passes_pettingzoos_own_test():
     api_test(bridge_v0.env(), num_cycles=3)
+    seed_test(bridge_v0.env, num_cycles=3)
