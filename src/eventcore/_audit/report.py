@@ -12,7 +12,7 @@ from eventcore._log.findings import Finding, Verdict, worst
 from eventcore._match import Match
 from eventcore._validation.deduction import Deduced, deduce
 from eventcore._validation.judging import judge_file
-from eventcore.game._rules import SIGNATURE
+from eventcore.game._rules import RESULT, SIGNATURE
 
 _WITHHELD = "The game stops here. `eventcore validate` says why, but may name hidden cards."
 _OTHER_LINES = " Those are lines of the view, which has move N on line N + 2."
@@ -80,7 +80,7 @@ class Report(Struct, frozen=True):
         findings: tuple[Finding, ...] = ()
         if self.findings:
             judged = deduce(judge_file(whole.dumps()))
-            findings = (*self._faults_seen_in(judged), *self._breaks_withheld())
+            findings = (*self._faults_seen_in(judged), *self._beyond_the_entries())
             if judged.referee and judged.referee.log.version == whole.version:
                 # A plain view would play on past a fault that cannot stand.
                 whole = Match(judged.referee.log)
@@ -98,5 +98,10 @@ class Report(Struct, frozen=True):
             cites_lines = line != finding.line and (finding.entry, finding.rule) in judged.explained
             yield replace(finding, line=line, message=finding.message + _OTHER_LINES * cites_lines)
 
-    def _breaks_withheld(self) -> Iterator[Finding]:
-        return (replace(each, message=_WITHHELD) for each in self.findings if each.verdict != "illegal")
+    def _beyond_the_entries(self) -> Iterator[Finding]:
+        """What no view of the log can find: where the file breaks, and a record's false claim of a result."""
+        for each in self.findings:
+            if each.verdict != "illegal":
+                yield replace(each, message=_WITHHELD)
+            elif each.rule == RESULT:
+                yield each

@@ -20,7 +20,7 @@ from .state import DECK, DISCARD, HANDS, Hedgehog, Table
 from .workings import Way
 
 _STATION = "#8fdcd6"
-_TILE_WIDTH, _TILE_HEIGHT, _GAP = 205, 64, 6
+_TILE_WIDTH, _TILE_HEIGHT, _GAP = 203, 64, 10
 _BURST = "M0-11 3-5 9-8 6-1 11 3 4 4 4 11-1 6-7 10-6 3-11 0-5-3-7-9-2-6Z"
 _SPINES = "M9 0H-12l-3-5 3-1-3-5h4l-1-6 5 2 1-6 4 4 3-5 2 5 5-2-1 5 4 1-2 4Z"
 
@@ -46,7 +46,7 @@ def drawing(scene: Scene[Table]) -> str:
         )
         for seat in range(len(names))
     ]
-    foot = layout.height + (len(names) + 1) // 2 * (_TILE_HEIGHT + _GAP) + 20
+    foot = layout.height + (len(names) + 1) // 2 * (_TILE_HEIGHT + _GAP) + 18
     piles = f"Deck {table.cards.size(DECK)} \u00b7 Discard pile {table.cards.size(DISCARD)}"
     piles = piles if table.cards.followed else "Cards are not followed"
     swatch = f'<rect y="-11" width="14" height="14" rx="2" fill="{_STATION}" stroke="{INK}"/>'
@@ -224,7 +224,7 @@ def _player(scene: Scene[Table], seat: int, colour: str) -> str:
         art.nameplate(seat, scene.names, colour, 76),
         group(art.aside(9, 41, place)),
         group(art.aside(9, 56, state)),
-        at(111, 14, art.fan(table.cards[HANDS[seat]], _card_in_hand, 87)),
+        at(110, 14, art.fan(table.cards[HANDS[seat]], _card_in_hand, 87)),
         at(_TILE_WIDTH - 8, 0, art.role(scene, seat, colour)),
     )
 

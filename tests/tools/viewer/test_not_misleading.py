@@ -171,6 +171,22 @@ def test_positions_corrections_leavers_and_assumed_moves_are_shown(visit):
     expect(page.locator("#moves a:has(.tag:text-is('assumed')) > b")).to_have_text(["2"])
 
 
+def test_times_are_shown_to_all_and_remarks_only_with_every_hand(visit):
+    page = visit(html_of(record("Red draws 1 2 3", "19:02 Red 3 # <b>kept</b> the 1")), "#move=1")
+    expect(slot(page, "asides").locator("span")).to_have_text(["19:02", "<b>kept</b> the 1"])
+    for viewpoint in ("1", "public"):
+        page.get_by_label("Viewpoint").select_option(viewpoint)
+        expect(slot(page, "asides")).to_have_text("19:02")
+        expect(page.locator("#moves")).not_to_contain_text("kept")
+
+
+def test_a_false_result_is_marked_at_its_line_and_on_no_move(visit):
+    page = visit(html_of(record("Red draws 1 2 3", "Red 3", "Blue resigns", "Blue wins")), "#move=9&as=public")
+    expect(slot(page, "name")).to_have_text("Line 7")
+    expect(slot(page, "faults")).to_contain_text("The record claims that Blue wins, but Red wins.")
+    expect(slot(page, "verdict")).to_have_text("illegal")
+
+
 def test_the_page_says_who_signed_and_who_did_not(visit):
     match = signed_game(moves=1)
     match = match.play("Blue", match.legal_moves()[0], by="clock", time="19:05")

@@ -25,6 +25,7 @@ def test_a_page_of_usual_length_with_every_viewpoint_is_under_500_kb(game, usual
     [
         "game: peng\nplayers: Red, Blue\nRed draws 3 {} 5\nBlue draws 1 2 3\nRed 3\nRed draws {}\nBlue 2\n",
         "game: talent-show\nplayers: Red, Blue, Green\nRed draws 3 {} 5\nBlue draws 1 2 3\nRed 3\nBlue 2\n",
+        "game: peng\nplayers: Red, Blue\nRed 3 # holds a {}\nRed draws {}\n",
         # A fault, whose finding lists what Red could have played.
         "game: peng\nplayers: Red, Blue\nRed draws 3 {} 5\nBlue draws 1 2 3\nRed 3 to 4\n",
         # A fault in one game and none in the other, which only Red can know.

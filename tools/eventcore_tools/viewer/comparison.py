@@ -28,7 +28,7 @@ def diff_page(
     parting = min(differing, default=0) if difference.parted_at else None
     tags = ["" for _ in pairs]
     for step in differing:
-        tags[step] = span("tag differs", "they part here" if step == parting else "differs")
+        tags[step] = " " + span("tag differs", "they part here" if step == parting else "differs")
     page = Page()
     slots = page.viewpoint("all", "Everything")
     columns = []

@@ -14,7 +14,7 @@ from eventcore_tools.viewer.markup import citation, paragraph, span, text
 def sentence(moment: Moment) -> str:
     # Each clause gets its own span, because a page stores equal spans only once and most clauses recur.
     clauses = moment.match.narrate().split("; ")
-    return "; ".join(f"<span>{text(clause)}</span>" for clause in clauses) + "".join(tags(moment))
+    return " ".join(("; ".join(f"<span>{text(clause)}</span>" for clause in clauses), *tags(moment)))
 
 
 def tags(moment: Moment) -> Iterator[str]:
@@ -76,7 +76,7 @@ def rules(moment: Moment) -> str:
 
 def mark(place: str, tag: str, words: str) -> str:
     """A line of a list that points to entries."""
-    return f'<span class="told"><b>{text(place)}</b>{tag} <span>{text(words)}</span></span>'
+    return f'<span class="told"><b>{text(place)}</b> {tag} <span>{text(words)}</span></span>'
 
 
 def entry_mark(moment: Moment) -> str:

@@ -67,7 +67,7 @@ def standings(match: Match, seats: list[str]) -> str:
     facts = list(dict.fromkeys(fact for each in held.values() for fact in each))
     rows = (
         [
-            seat + span("tag", "has left") * (name in match.left),
+            f"{seat} {span('tag', 'has left')}" if name in match.left else seat,
             *(text(spell(each[fact])) if fact in each else "" for fact in facts),
         ]
         for seat, (name, each) in zip(seats, held.items(), strict=True)

@@ -13,7 +13,7 @@ from eventcore_tools.viewer.slots import Slot
 
 _NO_PROOF = "Nothing that can be seen from here contradicts the rules. That is no proof."
 _CUT_SHORT = "This line cannot be trusted or read, so the game is shown only up to the entry before it."
-_BEYOND = "This is about a line that is no move."
+_BEYOND = "The record has a line that is no move, and is at fault."
 
 
 def replay_page(match: Match, report: Report) -> str:
@@ -84,7 +84,7 @@ def _add_last_step(slots: dict[str, Slot], findings: Sequence[Finding], match: M
     """Its findings are not the last entry's, which may be sound and another player's."""
     broken = any(each.verdict != "illegal" for each in findings)
     tags = dict.fromkeys(map(entries.finding_tag, findings))
-    told = f"<span>{_CUT_SHORT if broken else _BEYOND}</span>{''.join(tags)}"
+    told = f"<span>{_CUT_SHORT if broken else _BEYOND}</span> {' '.join(tags)}"
     slots["moves"].add(f'<span class="who"></span><span class="told">{told}</span>')
     slots["name"].add(telling.place_of(findings[0], match))
     slots["told"].add(told)
@@ -116,7 +116,7 @@ def _chart(every: Sequence[Moment], beyond: Sequence[Finding]) -> str:
     match = every[-1].match
     if (progress := match.game.progress) is None:
         return ""
-    rows = [[progress(each.match.state, seat) for seat in range(len(match.names))] for each in every]
+    rows = [[progress(each.scene.state, seat) for seat in range(len(match.names))] for each in every]
     marked = {each.entry.n: "ruling" for each in every if each.entry.ruling}
     marked |= {each.entry.n: "fault" for each in every if each.findings}
     if beyond:

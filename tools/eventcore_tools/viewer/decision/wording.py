@@ -109,7 +109,7 @@ def _reasons(explanation: Explanation) -> Iterator[Line | Items]:
         remedy = "A judge can let it stand, or take it back." if can_stand else "It cannot stand."
         yield Line("Open", f"No ruling has excused this. {remedy}")
     for each in explanation.holdings:
-        yield Line(f"{each.player}'s {each.fact}, which the others could not see", f"{spell(each.value)}.")
+        yield Line(f"{each.player}'s {each.fact}, which spectators could not see", f"{spell(each.value)}.")
     if explanation.workings:
         yield Items("Counting", explanation.workings)
     yield from map(_rule, explanation.rules)
