@@ -134,6 +134,19 @@ def test_an_address_opens_on_a_player_by_name_and_never_on_all_hands_by_mistake(
         expect(page.locator("#notice")).to_contain_text("" if viewer else f'no player "{asked}"')
 
 
+def test_a_player_who_is_named_like_another_seat_gets_their_own_hand(visit):
+    match = Match.new("peng", ["2", "1"], seed="numbers")
+    page = visit(html_of(match), "#as=2")
+    assert_shows(page, match.view("@1"))
+    page.goto(page.url.partition("#")[0] + page.locator("#link").get_attribute("href"))
+    assert_shows(page, match.view("@1"))
+
+
+def test_a_false_claim_does_not_call_the_move_before_it_illegal(visit):
+    page = visit(html_of(record("Red 3", "check Red space 4")))
+    expect(page.locator("#moves .tag")).to_have_text(["illegal claim"])
+
+
 def test_the_page_says_why_the_board_is_frozen(visit):
     page = visit(html_of(OPEN_HANDS + "Blue 6\nRed 4\n"), "#move=5")
     expect(slot(page, "commentary")).to_contain_text(
@@ -172,7 +185,7 @@ def test_positions_corrections_leavers_and_assumed_moves_are_shown(visit):
 
 
 def test_times_are_shown_to_all_and_remarks_only_with_every_hand(visit):
-    page = visit(html_of(record("Red draws 1 2 3", "19:02 Red 3 # <b>kept</b> the 1")), "#move=1")
+    page = visit(html_of(record("19:02 Red 3 # <b>kept</b> the 1")), "#move=1")
     expect(slot(page, "asides").locator("span")).to_have_text(["19:02", "<b>kept</b> the 1"])
     for viewpoint in ("1", "public"):
         page.get_by_label("Viewpoint").select_option(viewpoint)

@@ -33,7 +33,7 @@ def tags(moment: Moment) -> Iterator[str]:
 
 
 def finding_tag(finding: Finding, *, brief: bool = False) -> str:
-    words = finding.verdict if brief else telling.verdict_of(finding)
+    words = telling.verdict_of(finding, brief=brief)
     return span("tag excused" if finding.excused else "tag fault", words)
 
 

@@ -21,9 +21,11 @@ def replay_page(match: Match, report: Report) -> str:
     page = Page()
     own = report.view(match.viewer) if match.is_view else report
     _fill_slots(page.viewpoint("all", "Everything"), own, is_whole=own is report)
-    if not match.is_view and _has_secrets(match):
+    if not match.is_view and (report.remarks or _has_secrets(match)):
+        # In an address, a number must not mean one seat and another player's name.
+        prefix = "@" * any(name.isdigit() for name in match.players)
         for seat, name in enumerate(match.players, 1):
-            _fill_slots(page.viewpoint(str(seat), f"Player {seat}: {name}", name), report.view(name))
+            _fill_slots(page.viewpoint(f"{prefix}{seat}", f"Player {seat}: {name}", name), report.view(name))
         _fill_slots(page.viewpoint("public", "A spectator"), report.view(None))
     whose = [f"As {seen_as(match)}."] if match.is_view else []
     heading = (
@@ -56,9 +58,8 @@ def _fill_slots(slots: dict[str, Slot], report: Report, *, is_whole: bool = Fals
         heading = moment.heading or heading
         slots["headings"].add(f"<h3>{text(heading)}</h3>" * is_new)
         slots["moves"].add(f'<span class="who">{mover}</span><span class="told">{told}{asides}</span>')
-        slots["name"].add(
-            telling.entry_name(entry) + (" " + span("part", moment.heading) if moment.heading else "")
-        )
+        part = f" {span('part', moment.heading)}" if moment.heading else ""
+        slots["name"].add(telling.entry_name(entry) + part)
         slots["told"].add(told)
         slots["status"].add(entries.status(moment))
         slots["commentary"].add(entries.commentary(moment) + ("" if entry.n else _start(match)))

@@ -8,6 +8,7 @@ from eventcore.output import Moment
 from eventcore_tools.console.wording import chosen_options, position_text, state_of_play
 
 _TITLE_LINES = 5
+_BESIDE_THE_MOVE = {"core/claim": " claim", "core/result": " claim", "core/draw": " draw"}
 
 
 def entry_name(entry: Entry) -> str:
@@ -33,8 +34,11 @@ def place_of(finding: Finding, match: Match) -> str:
     )
 
 
-def verdict_of(finding: Finding) -> str:
-    return f"{finding.verdict}, {finding.excused}" if finding.excused else finding.verdict
+def verdict_of(finding: Finding, *, brief: bool = False) -> str:
+    """Beside a move, "illegal" alone would blame the mover. If `brief`, any ruling on it is left out."""
+    what = " play by now" if finding.suspects else _BESIDE_THE_MOVE.get(finding.rule, "")
+    excused = f", {finding.excused}" if finding.excused and not brief else ""
+    return finding.verdict + what + excused
 
 
 def status(match: Match, stopped_at: int | None) -> str:
