@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore._audit.explain import Explanation
+from eventcore._audit.explain import Explanation, Holding
 from eventcore._audit.explain.explainer import explain_entry, judged_again
 from eventcore._audit.explain.secrets import holdings
 from eventcore._audit.moments import Moment, moments
@@ -22,6 +22,7 @@ from eventcore._match import Match, log_of
 from eventcore._validation.judgement import Judgement
 from eventcore._validation.judging import judge_file
 from eventcore._validation.referee import Referee
+from eventcore.game import Pile
 from eventcore.game._rules import ENGINE_RULES
 
 
@@ -162,15 +163,34 @@ def _by_kind(findings: Sequence[Finding]) -> defaultdict[tuple[int | None, str],
 def _explained(
     entries: Sequence[int], view: Log, whole: Log, findings: Sequence[Finding], hidden: Sequence[Finding]
 ) -> Iterator[Explanation]:
-    """Where only hidden cards show that a move broke a rule of the game, the mover's are the evidence."""
     faults = [each for each in findings if each.verdict == "illegal"]
     for n in entries:
         explanation = explain_entry(view, n, faults)
         if explanation.verdict == "consistent" and whole is not view:
             explanation = replace(explanation, verdict=explain_entry(whole, n, faults).verdict)
-        movers = {each.player for each in hidden if each.entry == n and each.rule not in ENGINE_RULES}
-        held = holdings(whole.at(n - 1)) if movers else ()
-        yield replace(explanation, holdings=tuple(h for h in held if h.player in movers and h.seen_by))
+        broken = {each.rule for each in hidden if each.entry == n and each.rule not in ENGINE_RULES}
+        yield replace(explanation, holdings=tuple(_evidence(whole, n, broken)))
+
+
+def _evidence(log: Log, n: int, broken: set[str]) -> Iterator[Holding]:
+    """The mover's hidden cards that show those rules to be broken.
+
+    Where the move says that a pile holds only certain cards, they are the others. Otherwise they are all.
+    """
+    context, entry = log.context, log.entry(n)
+    if entry.seat is None or not broken:
+        return
+    before, discloses = log.at(n - 1), context.game.discloses
+    told = discloses(before.position.state, entry.seat, entry.move) if discloses and entry.move else ()
+    innocent = {each.pile: each.cards for each in told if {each.rule} == broken}
+    for holding in holdings(before):
+        if holding.player == context.names[entry.seat] and holding.seen_by:
+            cards = innocent.get(Pile(holding.fact, entry.seat))
+            if cards is None or not isinstance(holding.value, list):
+                yield holding
+            else:
+                needed = [card for card in holding.value if card not in cards]
+                yield replace(holding, value=needed + [None] * (len(holding.value) - len(needed)))
 
 
 def _bears_on(ruling: Moment, n: int, every: Sequence[Moment]) -> bool:

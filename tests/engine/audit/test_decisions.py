@@ -31,6 +31,11 @@ def test_a_hand_is_shown_only_where_it_is_the_evidence():
     assert decision(f"{OPEN_HANDS}Blue 6\n".encode(), public=True).explanations[0].holdings == ()
 
 
+def test_of_a_hand_that_belies_a_move_only_the_cards_that_do_so_are_shown():
+    [idle] = decision(record("Red draws pop pop 5", "Red pop", options="idle_pop=last_resort")).explanations
+    assert [each.value for each in idle.holdings] == [["5", None, None]]
+
+
 @pytest.mark.parametrize(
     "ending", [["Red 3 to 4"], ["check Red hand 3"], ["Red ?", "Red draws ?", "Blue 1 to 5"]], ids=str
 )

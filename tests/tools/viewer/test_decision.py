@@ -81,7 +81,7 @@ def test_the_command_warns_of_a_hand_that_it_shows_and_a_view_leaves_it_out(tmp_
         return done.stdout, (tmp_path / "d.md").read_text(encoding="utf-8")
 
     said, written = decided()
-    assert "It shows Blue's hand" in said
+    assert "It shows cards of Blue's hand" in said
     assert "could not see:** 1 2 3." in written
     assert "Play has stopped at move 4" in written
     said, written = decided("--as", "Red", "--at", "4")

@@ -194,7 +194,9 @@ def test_times_are_shown_to_all_and_remarks_only_with_every_hand(visit):
 
 
 def test_a_false_result_is_marked_at_its_line_and_on_no_move(visit):
-    page = visit(html_of(record("Red draws 1 2 3", "Red 3", "Blue resigns", "Blue wins")), "#move=9&as=public")
+    page = visit(
+        html_of(record("Red draws 1 2 3", "Red 3", "Blue resigns", "Blue wins")), "#move=9&as=public"
+    )
     expect(slot(page, "name")).to_have_text("Line 7")
     expect(slot(page, "faults")).to_contain_text("The record claims that Blue wins, but Red wins.")
     expect(slot(page, "verdict")).to_have_text("illegal")

@@ -47,7 +47,7 @@ def command(
     if shown := dict.fromkeys(
         f"{h.player}'s {h.fact}" for each in decided.explanations for h in each.holdings
     ):
-        say((f"It shows {listing(shown)}, which a finding needs. --public leaves that out.", "warn"))
+        say((f"It shows cards of {listing(shown)}, which a finding needs. --public leaves them out.", "warn"))
 
 
 def _contents(decided: Decision) -> str:
