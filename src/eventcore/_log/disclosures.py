@@ -35,7 +35,7 @@ _LAST = WeakKeyDictionary[MatchContext, _Folded]()
 
 
 def narrowed_state(log: Log) -> Any:
-    """The log's state, with its cards narrowed. A move that was let stand discloses nothing."""
+    """The log's state, with its cards narrowed. A move that was out of turn or let stand tells nothing."""
     context, state = log.context, log.position.state
     cards = piles_of(state) if context.game.discloses and log.position.halted is None else None
     if cards is None or not any(pool.row for pool in flat_of(cards)._pools):
@@ -62,14 +62,15 @@ def _leads_on(last: _Folded, log: Log) -> bool:
 
 def _fold(context: MatchContext, state: Any, entries: list[Entry]) -> Any:
     stood = {entry.ruling.entry for entry in entries if entry.ruling and entry.ruling.kind == "stand"}
+    game = context.game
     for entry in entries:
         if (
-            context.game.discloses
+            game.discloses
             and entry.move is not None
-            and entry.seat is not None
             and entry.n not in stood
+            and entry.seat in game.to_move(state)
         ):
-            state = _told(state, list(context.game.discloses(state, entry.seat, entry.move)))
+            state = _told(state, game.discloses(state, entry.seat, entry.move))
         state = after_entry(context, state, entry)
     return state
 
