@@ -110,7 +110,7 @@ class Search:
 
     def _fillings(self) -> Iterator[list[Way]]:
         """Each way through all drafts that has no fault but the tolerated ones. Raises OutOfSteps."""
-        referee = Referee(Log.begin(self._context), any_stand=self._any_stand)
+        referee = Referee(Log.begin(self._context), any_stand=self._any_stand, alternatives=False)
         path: list[Way] = []
         choices: list[_Choice] = []
         had_a_choice = False
