@@ -23,7 +23,7 @@ CARD_VALUE = 100
 # A packed file explodes if it unpacks to GROWTH times its size, and to more than these bytes or games.
 GROWTH = 250
 EXPLODED_BYTES = 32 * MIB
-EXPLODED_GAMES = 10_000
+EXPLODED_GAMES = 5_000
 MEMBERS = 10_000
 WORKBOOK_BYTES = 32 * MIB
 WORKBOOK_TAGS = 500_000

@@ -20,6 +20,8 @@ from eventcore._records.files.texts import ZIP_MARKS, Text, is_tar, refused
 
 # Where one game is wanted, the others are counted only so far.
 _COUNTED = 1_000
+# Judging the shortest game takes as long as this many bytes of a long one, so it counts as that much growth.
+_BYTES_A_GAME = 1_000
 
 
 def split_games(
@@ -88,6 +90,7 @@ def _games(opener: Opener, like: GameText, skip: Callable[[str], object]) -> Ite
                     if count or index:
                         growth.check()
                     held.append(game)
+                    growth.unpacked += _BYTES_A_GAME
                     if len(held) > limits.EXPLODED_GAMES:
                         raise Explosion
                     if not (count and growth.is_suspect):
