@@ -29,9 +29,9 @@ from eventcore.game._rules import ENGINE_RULES
 class Decision(Struct, frozen=True, kw_only=True):
     """What `decision` gives. `match` is a view, and so is every match within it.
 
-    `explanations` has one for each entry with a finding, and `later_findings` those about a line that is no
-    entry. An explanation's `holdings` are the hidden cards that its findings need. `left_out` counts the
-    findings and rulings that do not bear on the entry that was asked for.
+    `explanations` has one for each entry that is illegal. `later_findings` has the rest: where the file
+    breaks off, and a false claim of the result. An explanation's `holdings` are the hidden cards that its
+    findings need. `left_out` counts the findings and rulings that do not bear on the entry asked for.
 
     `verdict`, `checked`, `notes`, `over` and `winners` are those of the file if it was `judged_in_full`, and
     otherwise those of the view. `stopped_at` is the entry in force whose fault cannot stand.
@@ -76,11 +76,12 @@ def decision(
     whole, match = judged.whole, shown.whole
     assert whole is not None
     assert match is not None
-    later = [each for each in shown.findings if each.entry is None or each.entry > match.version]
+    later = [each for each in shown.findings if each.verdict != "illegal" or each.entry is None]
     if at is not None and (type(at) is not int or not 0 <= at <= match.version + bool(later)):
         raise UsageError(f"There is no entry {quote(at)} to decide on. They run from 0 to {match.version}.")
     every = list(moments(shown))
-    entries = [each.entry.n for each in every if (each.findings if at is None else each.entry.n == at)]
+    wanted = {each.entry for each in shown.findings if each.verdict == "illegal"} if at is None else {at}
+    entries = [n for n in range(match.version + 1) if n in wanted]
     rulings = [each for each in every if each.entry.ruling]
     bearing = [each for each in rulings if at is None or _bears_on(each, at, every)]
     explanations = tuple(_explained(entries, log_of(match), log_of(whole), shown.findings, hidden))

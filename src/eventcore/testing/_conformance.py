@@ -19,6 +19,7 @@ from eventcore.testing._formats import check_formats
 from eventcore.testing._mishaps import check_mishaps, check_turn
 from eventcore.testing._round_trips import check_round_trips
 from eventcore.testing._rules import MoveChecks, check_definition, check_state, watched
+from eventcore.testing._scenes import check_scenes
 from eventcore.testing._secrets import check_discretion, check_view
 from eventcore.testing._verbs import check_verbs
 
@@ -122,6 +123,7 @@ class _Trial:
                 raise Fault("determinism", "a round trip fails only some of the time.")
             check_verbs(match.at(0))
             check_formats(match)
+            check_scenes(match)
             if match.version:
                 self.match = match.at(self._rng.randrange(match.version))
                 check_formats(self.match)

@@ -1,25 +1,17 @@
 """Chromium. Every test that visits a page also fails on a console message, a dialog or a request."""
 
-import shutil
 from itertools import count
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-QUIET = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-]
+from tests.chromium import chromium
 
 
 @pytest.fixture(scope="module")
 def page():
     """One tab for a module, as opening one costs more than most tests."""
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        pytest.skip("There is no chromium on PATH.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET).new_page()
+    with chromium() as browser:
+        yield browser.new_page()
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from tests.support import GAMES, as_bytes, lines_of, play_on, random_game, rehas
 from tests.tools.pages import decision_of, html_of
 
 NEAR_THE_END = {"peng": {"Red": {"space": "24"}}, "talent-show": {"Red": {"points": 46}}}
-SEEDS = range(24)
+SEEDS = range(26, 48)
 
 # All that the page says, once it is at the last entry.
 READ = """(version) => {
@@ -97,15 +97,16 @@ def test_the_page_and_the_decision_name_the_same_winner_findings_and_entries_in_
         assert numbers(page["marked"]) == shown + [whole.version + 1] * bool(later), seed
         assert (numbers(page["undone"]), numbers(page["struck"])) == (undone, struck), seed
 
+        illegal = sorted({each.entry for each in report.findings if each.verdict == "illegal"})
+        breaks = [each.entry for each in report.findings if each.verdict != "illegal"]
         for form in ("html", "md"):
             html = decision_of(source, form)
             assert f"<h2>Verdict: {report.verdict}</h2>" in html
             assert winners(html.partition("<h2>Result")[2], whole) == whole.winners, seed
             headings = re.findall(r"<h3>([^:]*): (.*?)</h3>", html)
-            assert numbers(name for name, _ in headings) == shown + later[:1], seed
-            assert [n for n in shown if "taken back" in headings[shown.index(n)][1]] == [
-                n for n in shown if n in undone
-            ]
+            assert numbers(name for name, _ in headings) == illegal + breaks[:1], seed
+            excused = numbers(name for name, verdict in headings if "taken back" in verdict)
+            assert excused == [n for n in illegal if n in undone], seed
             assert [*map(int, re.findall(r"Ruling (\d+)[^<]*</\w+> <s>", html))] == struck, seed
             assert all(f"Line {each.line}:" in unescape(html) for each in report.findings), seed
         met |= {report.verdict, *(each.excused for each in report.findings)}

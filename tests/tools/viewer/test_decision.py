@@ -40,7 +40,14 @@ def test_a_decision_has_all_that_an_appeal_needs(visit, tmp_path, form):
 def test_one_dispute_prints_on_one_page(visit):
     cost = (ROOT / "tests/cases/talent-show/illegal-cost.txt").read_text(encoding="utf-8")
     four = record("Red 3", "Blue pop Green", "ruling rewind 1 by Judge", players="Red, Blue, Green, Yellow")
-    for source, at in ((RULED, None), (cost, None), (four, None), (DISPUTES / "reading.jsonl", 10)):
+    revoke = DISPUTES / "club-night.pbn#1"
+    for source, at in (
+        (RULED, None),
+        (cost, None),
+        (four, None),
+        (revoke, None),
+        (DISPUTES / "reading.jsonl", 10),
+    ):
         page = visit(decision_of(source, "html", at=at))
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1

@@ -19,7 +19,7 @@ def assert_in_view(page, *parts):
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [*GAMES, "bridge"])
 def test_the_board_and_the_sentence_are_in_view_together_whatever_the_names(visit, game):
     page = visit(html_of(play_on(Match.new(game, LONG, seed="phone"), 8)), width=PHONE)
     for _ in range(9):

@@ -59,11 +59,13 @@ def faults(findings: Sequence[Finding], match: Match) -> str:
 
 def _fault(finding: Finding, match: Match) -> str:
     cited = (match.game.rule(id) for id in (finding.rule, finding.because) if id)
+    is_a_last_break = finding.verdict != "illegal" and finding.entry == match.version
     return (
         f'<div class="finding{" excused" * bool(finding.excused)}">'
         + paragraph(f"Line {finding.line}: {finding.message}", "message")
         + "".join(citation(rule) for rule in cited if rule)
         + (paragraph(could_have_played(finding, match)) if finding.allowed else "")
+        + paragraph("The file is not read past this line.") * is_a_last_break
         + "</div>"
     )
 

@@ -1,0 +1,26 @@
+"""Checks that a game can draw and tell each entry of a replay, and tells no secret beside it."""
+
+from xml.etree import ElementTree
+
+from eventcore._audit.moments import moments
+from eventcore._audit.report import Report
+from eventcore._match import Match
+from eventcore.testing._faults import Fault, blaming
+
+# Drawing is slow, so only every so many entries are drawn, and the last.
+_DRAWN_EVERY = 16
+
+
+def check_scenes(match: Match) -> None:
+    game = match.game
+    if not (game.scene or game.commentary or game.heading):
+        return
+    full, public = (Report(None, "valid", (), (), (), each, each) for each in (match, match.view(None)))
+    with blaming("wording", "drawing and commenting on a replay"):
+        for whole, seen in zip(moments(full), moments(public), strict=True):
+            if (told := (whole.heading, whole.commentary)) != (seen.heading, seen.commentary):
+                raise Fault(
+                    "secrets", f"the heading or commentary of entry {whole.entry.n} tells a secret: {told}."
+                )
+            if game.scene and (match.version - whole.entry.n) % _DRAWN_EVERY == 0:
+                ElementTree.fromstring(whole.drawing()), ElementTree.fromstring(seen.drawing())
