@@ -32,12 +32,13 @@ GROUPS = {
         *(f"src/eventcore/_validation/{name}.py" for name in ("referee", "chain", "consequences", "claims")),
         *(f"src/eventcore/_validation/{name}.py" for name in ("honest", "judgement", "results")),
         *(f"src/eventcore/_validation/{name}.py" for name in ("transcripts", "plain")),
-        *(f"src/eventcore/_play/{name}.py" for name in ("judge", "drivers", "outcomes")),
+        *(f"src/eventcore/_play/{name}.py" for name in ("judge", "drivers", "outcomes", "showing")),
         *(f"src/eventcore/_log/{name}.py" for name in ("findings", "kinds", "replay", "rulings", "fold")),
         *(f"src/eventcore/_audit/{name}.py" for name in ("validate", "report")),
     ],
     "deduction": [
-        f"src/eventcore/_validation/deduction/{name}.py" for name in ("verdict", "play", "tracing", "ledger")
+        f"src/eventcore/_validation/deduction/{name}.py"
+        for name in ("verdict", "play", "tracing", "ledger", "following")
     ],
     "games": [f"src/games/{game}/{name}.py" for game in GAMES for name in ("rules", "state")]
     + [f"src/games/bridge/{name}.py" for name in ("components", "revokes", "scoring")],
@@ -47,6 +48,7 @@ TESTS = {
         *(f"tests/engine/validation/test_{name}.py" for name in ("verdicts", "forged_logs", "unusual_games")),
         *(f"tests/engine/audit/test_{name}.py" for name in ("rulings", "report")),
         "tests/engine/match/test_rulings.py",
+        *(f"tests/engine/game/test_{name}.py" for name in ("places", "showing")),
         "tests/engine/validation/test_own_formats.py",
         "tests/games/bridge/test_pbn.py",
     ],
@@ -56,6 +58,8 @@ TESTS = {
             for name in ("deduced_faults", "deduce", "idle_rulings")
         ),
         "tests/engine/validation/test_unusual_games.py",
+        "tests/engine/game/test_places.py",
+        "tests/games/test_hanabi.py",
     ],
     "games": [
         *(f"tests/games/{game}/test_rules.py" for game in GAMES),

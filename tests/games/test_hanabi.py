@@ -8,6 +8,7 @@ import pytest
 from eventcore import Match, explain, to_record, validate
 from eventcore._log.registry import registered
 from eventcore.bots import search_bot
+from eventcore.pettingzoo import GameEnv
 from eventcore.testing import check_game, given, position
 from tests.games.small import hanabi
 from tests.support import ROOT, random_game
@@ -174,6 +175,17 @@ def test_clues_narrow_the_candidates_of_a_card_as_it_moves_up():
     assert candidates(later, 4) == ("r2", "r3", "r4", "r5")
     assert "South: r1 ?? ?? r? ??" in later.view("South").picture()
     assert candidates(later.with_ruling("rewind", 2, by="Judge"), 1) == candidates(match, 2)
+
+
+def test_a_learning_agent_observes_what_a_clue_has_told():
+    env = GameEnv(hanabi.GAME, players=2)
+    env.reset(seed=1)
+    clue = next(move for move in env.match.legal_moves() if isinstance(move, rules.Clue))
+    env.step(env.moves.index(clue))
+    seen = dict(zip(env.feature_names, env.observe(env.agent_selection)["observation"], strict=True))
+    may_have = [card for card in rules.CARDS if seen[f"+0 hand {clue.places[0]} may have {card}"]]
+    assert may_have
+    assert all(clue.hint in card for card in may_have)
 
 
 def test_explain_tells_what_each_place_may_hold():

@@ -31,6 +31,8 @@ class Written:
     back_to: int | None = None
     outcomes: list = field(default_factory=list)
     claims: list = field(default_factory=list)
+    discloses_by: str | None = None
+    """The rule by which the move discloses something, if it does."""
 
 
 def _cards_for(state, step):
@@ -130,8 +132,9 @@ class Table:
 
     def _play(self, state, seat, move):
         rng, names = self.rng, self.match.names
+        told = list(self.game.discloses(state, seat, move)) if move and self.game.discloses else []
         state, draws = next(runs(self.game, state, seat, move, lambda who, cards, _: [rng.choice(cards)]))
-        entry = Written(len(self.lines), seat, move)
+        entry = Written(len(self.lines), seat, move, discloses_by=told[0].rule if told else None)
         if move is not None:
             if isinstance(move, sealed_bids.Give) and rng.random() < 0.8:
                 entry.move = replace(move, card=None)
@@ -169,20 +172,22 @@ def judge(table):
         return [fault for fault, n in _judge(table, excused)[0] if n in in_force and fault not in anyway]
 
     anyway = ()
-    found, worlds, pops = _judge(table, ())
-    pops = {n: rule for n, rule in pops.items() if n in in_force}
-    if pops:
-        anyway = {fault for fault, _ in _judge(table, pops)[0]}
-        subsets = ([way for way in combinations(pops, size) if not open_faults(way)] for size in count())
+    found, worlds = _judge(table, ())
+    disclosing = {n: rule for n in in_force if (rule := table.entries[n].discloses_by)}
+    if disclosing:
+        anyway = {fault for fault, _ in _judge(table, disclosing)[0]}
+        subsets = (
+            [way for way in combinations(disclosing, size) if not open_faults(way)] for size in count()
+        )
         ways = next(filter(None, subsets))
         chosen = max(ways)
         blamed = [
-            (table.entries[n].line, pops[n])
+            (table.entries[n].line, disclosing[n])
             if all(n in way for way in ways)
             else open_faults({*chosen} - {n})[0]
             for n in chosen
         ]
-        found, worlds, _ = _judge(table, chosen)
+        found, worlds = _judge(table, chosen)
         return sorted([*blamed, *(fault for fault, _ in found)], key=lambda fault: fault[0]), worlds
     return [fault for fault, _ in found], worlds
 
@@ -195,8 +200,8 @@ def _in_force(table):
 
 
 def _judge(table, excused):
-    """Each fault with its entry, the last worlds, and the rule of each move that discloses something."""
-    found, history, worlds, pops = [], [], [table.initial], {}
+    """Each fault with its entry, and the last worlds. What an excused move discloses need not be so."""
+    found, history, worlds = [], [], [table.initial]
     for n, entry in enumerate(table.entries):
         faults = []
         if not n and table.dealt:
@@ -204,16 +209,15 @@ def _judge(table, excused):
         elif entry.back_to is not None:
             worlds = history[entry.back_to]
         elif worlds:
-            if entry.move is not None and table.game.discloses:
-                for told in table.game.discloses(worlds[0], entry.seat, entry.move):
-                    pops[n] = told.rule
             worlds = _after_claims(
-                entry, _after_move(table.game, entry, worlds, faults, n in excused and pops.get(n)), faults
+                entry,
+                _after_move(table.game, entry, worlds, faults, n in excused and entry.discloses_by),
+                faults,
             )
         found += [(fault, n) for fault in faults]
         history.append(worlds)
         table.dealt = table.dealt or (worlds, faults)
-    return found, worlds, pops
+    return found, worlds
 
 
 def _after_move(game, entry, worlds, faults, excused):
@@ -306,7 +310,7 @@ def small_pry(rng, options, **how):
     def boasts(table, seat):
         return [move for move in pry.possible_moves(table, seat) if move.what == "boast"]
 
-    return Table(rng, "pry", 2, claiming=0.15, lies=boasts, **how).play(rng.randint(6, 20))
+    return Table(rng, "pry", 2, claiming=0.15, lies=boasts, **how).play(rng.randint(6, 13))
 
 
 def small_tricks(rng, options, **how):

@@ -90,13 +90,13 @@ def cheats_and_honest_players(make, count, cheating):
 
 def test_places_tops_and_peeks_agree_with_brute_force():
     with registered(pry.GAME):
-        cheats_and_honest_players(small_pry, 12, cheating=0.3)
+        cheats_and_honest_players(small_pry, 15, cheating=0.3)
 
 
 def test_spread_hands_and_revokes_agree_with_brute_force():
     few_cards = patch.multiple(tricks, CARDS=["c1", "c2", "c3", "h1", "h2", "h3"], HAND_SIZE=3)
     with few_cards, registered(replace(tricks.GAME)):
-        cheats_and_honest_players(small_tricks, 16, cheating=0.9)
+        cheats_and_honest_players(small_tricks, 30, cheating=0.9)
 
 
 @pytest.mark.parametrize("game", MAKERS)
