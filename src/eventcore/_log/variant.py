@@ -116,7 +116,7 @@ class Variant:
         """The move that a log writes with these members. Raises UnreadableMove."""
         try:
             move: Move = msgspec.convert(dict(members), reduce(operator.or_, self.game.moves))
-        except (msgspec.ValidationError, RecursionError) as error:
+        except (UnicodeError, RecursionError, msgspec.ValidationError) as error:
             raise _no_move(error) from None
         return move
 
