@@ -2,16 +2,25 @@
 
 from contextlib import suppress
 from typing import Annotated, Any
+from weakref import WeakSet
 
 from access import App, Token, player_with
 from fastapi import APIRouter, Query
 
 from eventcore import Conflict, Match
 from eventcore.output import seat_colours, spell
+from eventcore.stores import AsyncFollower
 
 LONGEST_WAIT = 20
 
 router = APIRouter()
+waiting: WeakSet[AsyncFollower] = WeakSet()
+
+
+async def stop_waiting() -> None:
+    """Answers every request that waits, as the server is about to stop."""
+    for entries in list(waiting):
+        await entries.aclose()
 
 
 @router.get("/tables/{table}/screen")
@@ -21,9 +30,10 @@ async def show_screen(
     """Whoever has no seat is a spectator. With `wait`, it first waits a while for an entry after `since`."""
     room, match = await app.rooms.get(table), await app.store.load(table)
     if wait and match.version == since:
+        waiting.add(entries := app.store.follow(table, after=since, timeout=LONGEST_WAIT))
         # A game that was replaced is sent as it is now, for the browser to compare with its receipt.
         with suppress(Conflict):
-            async with app.store.follow(table, after=since, timeout=LONGEST_WAIT) as entries:
+            async with entries:
                 await anext(entries, None)
         match = await app.store.load(table)
     view = match.view(player_with(token, match))

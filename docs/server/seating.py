@@ -36,7 +36,7 @@ def seat_person(room: Room, invitation: str, person: Person, name: str, key: str
     chair.player, chair.token_digest, chair.name, chair.key = person.player, person.token_digest, name, key
     # A trial deal lets the engine refuse now whatever it would refuse once the room is full.
     names = [each.name if each.player else bot_name(seat) for seat, each in enumerate(room.chairs)]
-    Match.new(room.game, names, options=room.options, keys={name: key})
+    Match.new(room.game, names, options=room.options, keys={person.player: key})
 
 
 def seat_bot(room: Room, seat: int) -> None:

@@ -2,9 +2,11 @@
 
 import argparse
 import os
+import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from socket import socket
 
 import lobby
 import refusals
@@ -54,7 +56,16 @@ async def show_page() -> FileResponse:
     return FileResponse(STATIC / "index.html", headers={"Content-Security-Policy": POLICY})
 
 
+class Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket] | None = None) -> None:
+        await screens.stop_waiting()
+        await super().shutdown(sockets)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Serves the store that EVENTCORE_STORE names, on loopback.")
     parser.add_argument("--port", type=int, default=8000)
-    uvicorn.run(app, host="127.0.0.1", port=parser.parse_args().port, timeout_graceful_shutdown=1)
+    config = uvicorn.Config(app, host="127.0.0.1", port=parser.parse_args().port, timeout_graceful_shutdown=1)
+    with suppress(KeyboardInterrupt):
+        (server := Server(config)).run()
+    sys.exit(0 if server.started else 3)

@@ -17,12 +17,14 @@ from tests.games.sealed_bids import GAME
 from tests.support import GAMES, ROOT
 
 MARKUP = ["</title><img src=x onerror=alert(1)>", "\"'><u id=u>$& ${x} &amp;"]
+SCREEN = {"title", "position", "lines", "told", "prompt", "drawing", "picture", "seats", "seconds_left"}
 ON_A_PHONE = {"viewport": PHONE, "has_touch": True, "is_mobile": True, "color_scheme": "dark"}
 
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as browser:
+    # The layout is the same, with a quarter of the pixels to paint.
+    with chromium("--force-device-scale-factor=0.5") as browser:
         yield browser
 
 
@@ -88,6 +90,8 @@ def assert_heard_only_its_view(visitor, match, player, names):
             assert answer["standings"] == then.to_json()["standings"]
             continue
         versions.add(then.version)
+        assert answer.keys() == SCREEN
+        assert (answer["prompt"], answer["picture"]) == (then.prompt(names=names), "")
         assert answer["position"] == then.to_json()
         assert answer["drawing"] == then.drawing(names=names, last_move=True)
         assert set(answer["lines"].splitlines()) <= lines

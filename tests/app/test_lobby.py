@@ -1,7 +1,9 @@
 """The example app's lobby, bots and clock, over HTTP."""
 
+import signal
 import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -120,6 +122,17 @@ def test_a_move_needs_a_signature_that_is_true_and_fresh(server, people):
     assert stored(server, table).version == 1
 
 
+@pytest.mark.parametrize("move", ["{}", '{"type": "\\ud800"}', '{"type": "pop", "\\ud800": 1}', "[]", "null"])
+def test_what_is_no_move_is_refused(server, people, move):
+    red = people[0]
+    body = f'{{"move": {move}, "expected_version": 0, "request_id": "a"}}'
+    headers = red.headers | {"Content-Type": "application/json"}
+    assert (
+        server.client.post(f"/tables/{seated(red, None)}/moves", content=body, headers=headers).status_code
+        == 422
+    )
+
+
 def test_nobody_else_hears_of_a_refused_move(server, people):
     red, blue, stranger = people
     path = f"/tables/{(table := seated(red, blue))}"
@@ -156,13 +169,17 @@ def test_the_clock_moves_twice_for_an_absent_player_and_then_resigns(server, peo
     assert (validate(match).verdict, match.winners) == ("valid", ("Bot 2",))
 
 
-def test_a_restart_wakes_the_bots_and_costs_nobody_time(tmp_path):
+def test_a_restart_is_quiet_wakes_the_bots_and_costs_nobody_time(tmp_path):
     with serving(tmp_path, EVENTCORE_BOT_PAUSE="600") as server:
         red = Person(server, "Red")
         with_bot, with_clock = seated(red, None), seated(red, None, clock=600)
         red.move(with_bot)
-        server.kill()
-        time.sleep(1)
+        with ThreadPoolExecutor() as pool:
+            waiting = pool.submit(red.get, f"/tables/{with_clock}/screen", wait=True)
+            time.sleep(1.5)
+            server.process.send_signal(signal.SIGINT)
+        assert (waiting.result().status_code, server.process.wait()) == (200, 0)
+        assert "Traceback" not in server.log.read_text()
         killed, server.env["EVENTCORE_BOT_PAUSE"] = time.time(), "0"
         server.start()
         assert red.get(f"/tables/{with_clock}/screen").json()["seconds_left"] >= 600 - (time.time() - killed)

@@ -37,7 +37,7 @@ export async function showRoom(me, id, invitation, signal) {
 function terms({ clock, options }) {
   const chosen = Object.entries(options).map(([name, value]) => `${name}: ${value}`.replaceAll("_", " "));
   const time = clock
-    ? `You have ${duration(clock)} for a move. Then the clock moves for you, and the third time in a row it resigns for you.`
+    ? `You have ${duration(clock)} for a move. Then the clock moves for you, and the third time in a row it resigns for you, if the game allows.`
     : "There is no time limit.";
   return chosen.length ? `${time} Rule options: ${chosen.join("; ")}.` : time;
 }
