@@ -16,9 +16,9 @@ QUIET = [
 
 
 @contextmanager
-def chromium(*flags):
+def chromium():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if path is None:
         pytest.skip("There is no chromium on PATH.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=[*QUIET, *flags])
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)

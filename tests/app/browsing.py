@@ -47,7 +47,7 @@ class Visitor:
     def __init__(self, browser, url, name, **device):
         self.url, self.name, self.heard, self.trouble = url, name, [], []
         self.touch = device.get("has_touch", False)
-        self.context = browser.new_context(**{"viewport": WIDE, "device_scale_factor": 0.5} | device)
+        self.context = browser.new_context(**{"viewport": WIDE} | device)
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.trouble.append(error))
         self.page.on("dialog", lambda dialog: self.trouble.append(dialog))

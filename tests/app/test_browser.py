@@ -23,8 +23,7 @@ ON_A_PHONE = {"viewport": PHONE, "has_touch": True, "is_mobile": True, "color_sc
 
 @pytest.fixture(scope="module")
 def browser():
-    # The layout is the same, with a quarter of the pixels to paint.
-    with chromium("--force-device-scale-factor=0.5") as browser:
+    with chromium() as browser:
         yield browser
 
 
@@ -113,6 +112,10 @@ def test_two_players_and_a_bot_finish_a_game_by_clicks_across_a_reload_and_a_res
     red.wait_for(0)
     table, made = red.table, Counter()
     while not (match := after_the_bots(store, table)).over:
+        if game == "talent-show" and made.total() == 12:
+            # A judge spares the test the long middle of the game, and the pages must follow that too.
+            for player in match.players:
+                match = store.append_ruling(table, "set", player, facts={"points": 42}, by="Judge")
         mover, bot = [(red, search_bot(playouts=20)), (blue, random_bot)][match.players.index(match.turn)]
         move = bot(view := match.view(match.turn), rng)
         if made.total() == 3:
