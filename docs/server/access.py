@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Header, HTTPException, Request
-from rooms import Rooms
-from stand_ins import StandIns
 
 from eventcore import GameNotFound, Match, UsageError
 from eventcore.stores import AsyncStore
+from rooms import Rooms
+from stand_ins import StandIns
 
 SHORTEST_TOKEN = 32
 

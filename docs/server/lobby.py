@@ -5,15 +5,15 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Annotated, Any
 
-import seating
-from access import App, Parts, Person, Somebody
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field, StringConstraints
-from rooms import Chair, Room
 
+import seating
+from access import App, Parts, Person, Somebody
 from eventcore import EventcoreError, Game, find_game, game_ids
 from eventcore.output import seat_colours
 from eventcore.stores import Summary
+from rooms import Chair, Room
 
 MOST_RUNNING, MOST_FINISHED = 200, 20
 LONGEST_CLOCK = 30 * 24 * 60 * 60

@@ -7,10 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from access import App
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import HTMLResponse
 
+from access import App
 from eventcore import renamed_copy
 
 router = APIRouter()

@@ -4,9 +4,9 @@ from contextlib import suppress
 from typing import Annotated, Any
 from weakref import WeakSet
 
-from access import App, Token, player_with
 from fastapi import APIRouter, Query
 
+from access import App, Token, player_with
 from eventcore import Conflict, Match
 from eventcore.output import seat_colours, spell
 from eventcore.stores import AsyncFollower

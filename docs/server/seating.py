@@ -3,12 +3,12 @@
 import secrets
 from contextlib import suppress
 
-from access import Parts, Person
 from fastapi import HTTPException
+
+from access import Parts, Person
+from eventcore import Conflict, Match
 from rooms import Chair, Room
 from stand_ins import now
-
-from eventcore import Conflict, Match
 
 
 def bot_name(seat: int) -> str:

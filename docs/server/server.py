@@ -8,20 +8,20 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from socket import socket
 
-import lobby
-import refusals
-import screens
-import tables
 import uvicorn
 from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
-from rooms import Rooms
-from stand_ins import StandIns
 
+import lobby
+import refusals
 import replays
+import screens
+import tables
 from eventcore.bots import find_bot
 from eventcore.stores import open_async_store
+from rooms import Rooms
+from stand_ins import StandIns
 
 STATIC = Path(__file__).parent / "static"
 # Scripts come only from our own files, so that a name could not run one even if it got into the markup.

@@ -12,11 +12,10 @@ from datetime import UTC, datetime
 from random import Random
 from typing import Self
 
-from rooms import PREFIX
-
 from eventcore import Conflict, EventcoreError, GameNotFound, IllegalMove, Match, StoreError
 from eventcore.bots import Bot
 from eventcore.stores import AsyncStore, StoreUnavailable
+from rooms import PREFIX
 
 CLOCK = "the clock"
 # The clock makes this many moves in a row for an absent player, and the next time resigns for them.

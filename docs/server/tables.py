@@ -7,13 +7,13 @@ import secrets
 from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
-from access import App, Seated, digest
 from fastapi import APIRouter, Header, HTTPException
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
-from stand_ins import time_for
 
+from access import App, Seated, digest
 from eventcore import Match
+from stand_ins import time_for
 
 HEARTBEAT_SECONDS = 15
 
