@@ -129,6 +129,7 @@ def test_two_players_and_a_bot_finish_a_game_by_clicks_across_a_reload_and_a_res
             server.start()
         mover.wait_for(match.version + 1)
         assert store.load(table).entry(match.version + 1).move == move
+    assert made.total() > 5
     assert made["drawing"] >= 3
 
     report = validate(store.dumps(table))
@@ -223,6 +224,24 @@ def test_nothing_is_signed_in_a_game_that_the_host_has_changed(visitor, store, s
     expect(red.page.locator(".move, .open")).to_have_count(0)
     expect(red.button("Resign")).to_be_hidden()
     assert red.receipt() == kept.view(match.players[0]).dumps()
+
+
+def test_a_stale_move_is_not_made_but_a_stale_resignation_is_signed_again(visitor, store):
+    red = visitor("Red")
+    table = against_a_bot(red)
+
+    def overtake(route):
+        store.append_ruling(table, "note", 0, by="Judge", reason="Comes first")
+        route.continue_()
+
+    for path in ("**/moves", "**/resignations"):
+        red.page.route(path, overtake, times=1)
+    red.page.locator(".move").first.click()
+    expect(red.slot("problem")).to_contain_text("was not made")
+    red.button("Resign").click()
+    red.button("Yes, resign").click()
+    expect(red.slot("status")).to_have_text("Bot 2 won")
+    assert [entry.leaves for entry in store.load(table).entries() if entry.seat == 0] == [True]
 
 
 def test_the_receipt_outlives_a_game_that_the_host_deletes(visitor, store):

@@ -57,10 +57,8 @@ class Table {
   }
 
   offer(problem) {
-    const {
-      position: { legal_moves: legal, over, left, viewer },
-      seats,
-    } = this.screen;
+    const { position, seats } = this.screen;
+    const { legal_moves: legal, over, left, viewer } = position;
     const mayAct = this.receipt && !this.receipt.doubt && !over && !left.includes(viewer);
     this.board.offer(mayAct ? legal.map(({ text, move }) => ({ text: withNames(text, seats), move })) : []);
     this.slots.resign.hidden = !mayAct;
@@ -74,10 +72,9 @@ class Table {
       if (document.hidden) await this.refresh(false);
     } catch (error) {
       if (this.signal.aborted) return;
-      if (error.status === MOVED_ON) await this.refresh(false);
-      this.offer(
-        error.status === MOVED_ON ? "The game moved on before your move arrived, so it was not made." : error.message,
-      );
+      if (error.status !== MOVED_ON) return this.offer(error.message);
+      await this.refresh(false);
+      this.offer("The game moved on before your move arrived, so it was not made.");
     }
   }
 
@@ -90,6 +87,7 @@ class Table {
   async resign() {
     try {
       await this.send("resignations", { leaves: true });
+      this.slots.turn.focus();
     } catch (error) {
       if (error.status !== MOVED_ON) throw error;
       await this.refresh(false);
