@@ -58,6 +58,7 @@ def title_of(game: str) -> str:
 
 @router.get("/games")
 async def list_games() -> list[dict[str, Any]]:
+    """Those that need the fewest players come first."""
     return [
         {
             "id": game.id,
@@ -67,7 +68,7 @@ async def list_games() -> list[dict[str, Any]]:
                 {"name": each.name, "values": each.values, "text": each.text} for each in game.options
             ],
         }
-        for game in installed().values()
+        for game in sorted(installed().values(), key=lambda game: game.players[0])
     ]
 
 
