@@ -1,6 +1,6 @@
 """Fuzzes one reader with atheris. Further arguments are libFuzzer's.
 
-python -m tests.fuzz.run {log,record,files,components} -max_total_time=600
+python -m tests.fuzz.run {log,record,files,components,pbn} -max_total_time=600
 """
 
 import sys
@@ -12,10 +12,12 @@ import atheris
 
 def main(target, *flags):
     with atheris.instrument_imports(include=["eventcore", "games"]):
+        import games.bridge
         import games.peng
         import games.talent_show  # noqa: F401 (the registry would import it later, uninstrumented)
         from eventcore._records.files import archives, records  # noqa: F401 (so would the reader)
         from eventcore._validation import records as judged_records  # noqa: F401
+        from eventcore._validation import transcripts  # noqa: F401
         from tests.fuzz import targets
 
     folder = Path(tempfile.mkdtemp(prefix=f"fuzz-{target}-"))

@@ -4,13 +4,14 @@ import gzip
 import random
 import tomllib
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from eventcore import InvalidLog, Match, SetupError, find_game, to_csv, to_record, validate, validate_all
 from eventcore._log.components import parse_components
 from eventcore.output import visible
 from tests.engine.files.containers import PACKINGS, parts_of, tarred, zipped
+from tests.fuzz import pbn
 from tests.fuzz.mutator import mutated
 from tests.support import COLOURS, GAMES, ROOT, play_on, random_game
 
@@ -61,6 +62,8 @@ def matches():
 
 def examples(target):
     """Good inputs for a target to start from."""
+    if target == "pbn":
+        return pbn.examples()
     if target == "log":
         logs = [match.dumps() for match in matches()]
         return [*logs, gzip.compress(logs[0], mtime=0), logs[1].decode().encode("utf-16")]
@@ -160,4 +163,10 @@ def _cases():
     return sorted((ROOT / "tests/cases").glob("*/illegal-*.txt"))[::4]
 
 
-TARGETS = {"log": log, "record": record, "files": files, "components": components}
+TARGETS = {
+    "log": log,
+    "record": record,
+    "files": files,
+    "components": components,
+    "pbn": partial(pbn.fuzz, use=use),
+}

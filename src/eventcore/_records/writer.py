@@ -148,8 +148,9 @@ class _Writer:
         return Particulars(self._context)
 
     def _meta(self) -> Iterator[str]:
-        """The members of `meta` that a `word: value` line can hold."""
-        for key, value in islice(self._context.header.meta.items(), TITLE_LINES // 4):
+        """The members of `meta` that a `word: value` line can hold. A record's keys are in lower case."""
+        meta = {key.lower(): value for key, value in self._context.header.meta.items()}
+        for key, value in islice(meta.items(), TITLE_LINES // 4):
             if (
                 isinstance(value, str)
                 and key not in (*KEYS, "title")

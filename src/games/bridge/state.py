@@ -200,7 +200,10 @@ def contested(table: Table, event: events.Contested) -> Table:
 
 @evolve.on(events.Agreed)
 def agreed(table: Table, event: events.Agreed) -> Table:
-    return replace(table, won=shared(table.claim.seat, table.claim.tricks, TRICKS)) if table.claim else table
+    if table.claim is None or not 0 <= table.claim.tricks <= TRICKS:
+        # Only a forged log has such an event, and no score could be worked out from it.
+        return table
+    return replace(table, won=shared(table.claim.seat, table.claim.tricks, TRICKS))
 
 
 def shared(seat: Seat, tricks: int, total: int) -> tuple[int, int]:

@@ -1,6 +1,6 @@
 import pytest
 
-from eventcore import Match, to_format, validate
+from eventcore import Match, to_format, to_record, validate
 from tests.games.bridge.tables import (
     DEAL,
     FOUR_SPADES,
@@ -58,6 +58,13 @@ def test_what_is_written_reads_back_as_the_same_moves(moves):
     match = play_on(Match.new("bridge", NAMES, seed="back", options=options), moves)
     copy = Match.loads(to_format(match, ".pbn"))
     assert (moves_of(copy), copy.state) == (moves_of(match), match.state)
+
+
+def test_the_tags_of_the_event_outlast_a_typed_record():
+    typed = to_record(judged(board(Event="Cup", Board="7")).whole)
+    assert b'[Event "Cup"]\r\n[Site "?"]\r\n[Date "?"]\r\n[Board "7"]' in to_format(
+        Match.loads(typed), ".pbn"
+    )
 
 
 def test_a_view_is_written_without_the_hands_that_it_has_not_seen():
