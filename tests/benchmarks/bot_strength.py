@@ -41,7 +41,9 @@ def test_search_bots_score_three_times_what_random_ones_do_in_hanabi(benchmark, 
         starts = (
             Match.new(hanabi.GAME, COLOURS[:2], seed=f"strength/{number}") for number in range(GAMES // 10)
         )
-        return mean(play_out(start, [bot, bot], seed="strength").scores["Red"] for start in starts)
+        return mean(
+            play_out(start, [bot, bot], seed="strength", max_moves=200).scores["Red"] for start in starts
+        )
 
     searching, at_random = benchmark.pedantic(mean_score, (search_bot(),), rounds=1), mean_score(random_bot)
     with capsys.disabled():
