@@ -1,3 +1,4 @@
+import compileall
 import os
 import signal
 
@@ -11,6 +12,13 @@ settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_configure(config):
+    """Many tests start the command. Where Python writes no bytecode by itself, each would compile it anew."""
+    if not hasattr(config, "workerinput"):
+        for folder in ("src", "tools"):
+            compileall.compile_dir(config.rootpath / folder, quiet=2)
 
 
 @pytest.hookimpl(wrapper=True)

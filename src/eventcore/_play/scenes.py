@@ -9,7 +9,7 @@ from eventcore._base.text import listing, spell, visible
 from eventcore._log.context import MatchContext
 from eventcore._log.history import Log, Position
 from eventcore._play.judge import seats_to_move
-from eventcore.game import Game, Scene
+from eventcore.game import Game, Scene, SceneDrawing
 
 
 def still(context: MatchContext, position: Position) -> Scene[Any]:
@@ -32,8 +32,8 @@ def in_motion(before: Position, log: Log, *, fault: bool = False) -> Scene[Any]:
 
 
 def drawing(game: Game[Any], scene: Scene[Any]) -> str:
-    if game.scene:
-        return game.scene(scene)
+    if isinstance(game.drawing, SceneDrawing):
+        return game.drawing.draw(scene)
     return game.drawing(scene.state, scene.names) if game.drawing else ""
 
 

@@ -14,6 +14,7 @@ from eventcore.game._messages import Chance, Event, Move, fields_of, tag_of
 from eventcore.game._pile import HoldsOnly, Pile
 from eventcore.game._reducers import Reducers
 from eventcore.game._rules import ENGINE_RULES, Option, Refusal, Rule
+from eventcore.game._scenes import Scene
 from eventcore.game._terms import Terms
 
 if TYPE_CHECKING:
@@ -90,25 +91,6 @@ class Scoring(Struct, Generic[S], frozen=True):
     limit: int
 
 
-class Scene(Struct, Generic[S], frozen=True):
-    """A position to draw. `to_move` and `winners` allow for rulings, of which the state knows nothing.
-
-    In a replay it also has the state `before` the last entry, and that entry's `seat`, `move` and `events`.
-    A judge's correction has only `before`, and a move that could not be played only that and its `seat`.
-    `fault` says that the mover broke a rule.
-    """
-
-    state: S
-    names: tuple[str, ...]
-    to_move: tuple[int, ...]
-    winners: tuple[int, ...]
-    before: S | None = None
-    seat: int | None = None
-    move: Move | None = None
-    events: tuple[Event, ...] = ()
-    fault: bool = False
-
-
 class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     """One revision of one game. The state `S` is a frozen Struct, and rules know players only by seat."""
 
@@ -164,9 +146,9 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     picture: Callable[[S, tuple[str, ...]], str] | None = None
     """The board as text, given the names of the seats. The standings are shown beside it."""
     drawing: Callable[[S, tuple[str, ...]], str] | None = None
-    """The position as one SVG element, given the names of the seats, which it must escape."""
-    scene: Callable[[Scene[S]], str] | None = None
-    """Is used in place of `drawing`, and can show the last move, a fault, and the result as it was ruled."""
+    """The position as one SVG element, given the names of the seats, which it must escape.
+
+    As a `SceneDrawing` it can also show the last move, a fault, and the result as it was ruled."""
     commentary: Callable[[Scene[S]], Iterable[str]] | None = None
     """Sentences that any spectator may see on what a move's events leave unsaid, such as a tie."""
     heading: Callable[[S, Mapping[type[Event], int]], str] | None = None

@@ -2,7 +2,7 @@
 
 import os
 
-from eventcore.game import Components, Game, Scene
+from eventcore.game import Components, Game, Scene, SceneDrawing
 
 from . import components, mishaps, notation, picture, rulebook, rules, state, workings
 from .events import Pop, Walk
@@ -10,15 +10,11 @@ from .events import Pop, Walk
 __all__ = ["GAME", "Pop", "Walk"]
 
 
-def _scene(scene: Scene[state.Table]) -> str:
+def _draw(scene: Scene[state.Table]) -> str:
     # Imported on first use, as most commands draw nothing.
     from .drawing import drawing
 
     return drawing(scene)
-
-
-def _drawing(table: state.Table, names: tuple[str, ...]) -> str:
-    return _scene(Scene(table, names, rules.to_move(table), rules.winners(table)))
 
 
 GAME = Game(
@@ -51,8 +47,7 @@ GAME = Game(
     phrases=notation.PHRASES,
     standings=notation.standings,
     picture=picture.picture,
-    drawing=_drawing,
-    scene=_scene,
+    drawing=SceneDrawing(_draw, rules.to_move, rules.winners),
     commentary=workings.commentary,
     progress=workings.progress,
     workings=workings.workings,
