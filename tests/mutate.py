@@ -32,6 +32,8 @@ GROUPS = {
         *(f"src/eventcore/_validation/{name}.py" for name in ("referee", "chain", "consequences", "claims")),
         *(f"src/eventcore/_validation/{name}.py" for name in ("honest", "judgement", "results")),
         *(f"src/eventcore/_validation/{name}.py" for name in ("transcripts", "plain")),
+        *(f"src/eventcore/_validation/{name}.py" for name in ("judging", "logged", "drafted")),
+        *("src/eventcore/_log/signatures.py", "src/eventcore/_play/stamps.py"),
         *(f"src/eventcore/_play/{name}.py" for name in ("judge", "drivers", "outcomes", "showing")),
         *(f"src/eventcore/_log/{name}.py" for name in ("findings", "kinds", "replay", "rulings", "fold")),
         *(f"src/eventcore/_audit/{name}.py" for name in ("validate", "report")),
@@ -41,13 +43,15 @@ GROUPS = {
         for name in ("verdict", "play", "tracing", "ledger", "following")
     ],
     "games": [f"src/games/{game}/{name}.py" for game in GAMES for name in ("rules", "state")]
+    + ["src/games/peng/routes.py", "src/games/talent_show/rounds.py"]
     + [f"src/games/bridge/{name}.py" for name in ("components", "revokes", "scoring")],
 }
 TESTS = {
     "validator": [
         *(f"tests/engine/validation/test_{name}.py" for name in ("verdicts", "forged_logs", "unusual_games")),
         *(f"tests/engine/audit/test_{name}.py" for name in ("rulings", "report")),
-        "tests/engine/match/test_rulings.py",
+        *(f"tests/engine/validation/test_{name}.py" for name in ("signatures", "new_entries")),
+        *(f"tests/engine/match/test_{name}.py" for name in ("rulings", "signing")),
         *(f"tests/engine/game/test_{name}.py" for name in ("places", "showing")),
         "tests/engine/validation/test_own_formats.py",
         "tests/games/bridge/test_pbn.py",

@@ -10,6 +10,11 @@ from eventcore._base.text import quote, unknown
 from eventcore.game import Format, Game
 
 GROUP = "eventcore.games"
+# The revision of a game whose set-up `testing.position` has replaced. Its real rules must not judge that log.
+ARRANGED = 2**31 - 1
+NOT_FOR_SAVING = (
+    "A match from `testing.position` has a position that no log holds, so it cannot be read back."
+)
 FORMATS_GROUP = "eventcore.formats"
 
 _found: dict[str, Game[Any]] = {}
@@ -48,6 +53,8 @@ def find_game(id: str, revision: int | None = None) -> Game[Any]:
     for earlier in game.earlier:
         if earlier.revision == revision:
             return earlier
+    if revision == ARRANGED:
+        raise SetupError(NOT_FOR_SAVING)
     raise SetupError(
         f"Revision {revision} of {id} is not known here; the newest is {game.revision}. Upgrade to read it."
     )

@@ -13,7 +13,7 @@ from eventcore._log.context import MatchContext
 from eventcore._log.entries import AsNoted, Entry, Outcome, Written, seal
 from eventcore._log.header import Viewer
 from eventcore._log.history import PAGE, Log
-from eventcore._log.replay import replay
+from eventcore._log.replay import Malformed, halted, replay
 from eventcore.game._messages import Field, fields_of, is_seen_by
 
 Text = TypeVar("Text", Written, AsNoted)
@@ -122,8 +122,18 @@ def _extended(view: Log, log: Log, viewer: Viewer) -> Log:
             for index, entry in enumerate(run):
                 run[index] = seal(replace(entry, hash=""), "", previous)
                 previous = run[index].hash
-        view = replay(view, run)
+        view = _replayed(view, run)
     return view
+
+
+def _replayed(view: Log, run: list[Entry]) -> Log:
+    """The log may have halted at a fault that replay does not see. A later `set` need not fit the view."""
+    try:
+        return replay(view, run)
+    except Malformed as error:
+        place = error.n - view.version - 1
+        view = replay(view, run[:place])
+        return _replayed(view.add_marked(run[place], halted(view.position, error.n)), run[place + 1 :])
 
 
 def _last_shared(a: Log, b: Log) -> int:

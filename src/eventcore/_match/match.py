@@ -14,7 +14,7 @@ from eventcore._log.context import new_context
 from eventcore._log.entries import Entry, RulingKind
 from eventcore._log.header import Viewer
 from eventcore._log.history import Log
-from eventcore._log.registry import check_known, find_game
+from eventcore._log.registry import ARRANGED, NOT_FOR_SAVING, check_known, find_game
 from eventcore._log.signatures import signed_bytes
 from eventcore._log.start import Start
 from eventcore._log.unhashed import Unhashed
@@ -108,6 +108,8 @@ class Match(MatchQueries[S]):
 
     def save(self, path: Path) -> None:
         """Writes the log, gzipped if the name ends in `.gz`. A crash leaves the old file or the new."""
+        if self.game.revision == ARRANGED:
+            raise UsageError(f"{NOT_FOR_SAVING} Use `Match.new(position=...)` for a game to keep.")
         data = self.dumps()
         if os.fspath(path).lower().endswith(".gz"):
             import gzip

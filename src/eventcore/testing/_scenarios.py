@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from eventcore._base.errors import SetupError
 from eventcore._base.text import unknown
-from eventcore._log.registry import find_game, registered
+from eventcore._log.registry import ARRANGED, find_game, registered
 from eventcore._match import Match, to_record
 from eventcore._play.playing import Outcomes
 from eventcore.game import Event, Game, Move, Pile, Piles, Refusal, Setup
@@ -33,7 +33,7 @@ def position(
 
     Each pile in `cards` holds exactly those cards, and each field in `state` has that value; all else is
     as before the deal. There is no seed, so `play` takes `outcomes`. The position is not in the log, so
-    the match is not for saving.
+    `save` refuses the match, and its `dumps` are unreadable.
     """
     real = find_game(game) if isinstance(game, str) else game
     contents = {pile: list(held) for pile, held in (cards or {}).items()}
@@ -48,7 +48,7 @@ def position(
             fields["cards"] = _arranged(piles_of(start) or Piles.of({}), contents)
         return replace(start, **fields)
 
-    arranged = replace(real, initial=initial, deal=None)
+    arranged = replace(real, initial=initial, deal=None, revision=ARRANGED)
     with registered(arranged):
         return Match.loads(to_record(Match.new(arranged, players, options=options, components=components)))
 

@@ -12,7 +12,7 @@ from eventcore import EventcoreError, InvalidLog, Match, UsageError, explain, to
 from eventcore._match import log_of
 from tests.disputes import ALL_GAMES, OPEN_HANDS, played, steps, whole
 from tests.games.small import sealed_bids
-from tests.support import COLOURS, lines_of
+from tests.support import COLOURS, lines_of, random_game, rehashed
 
 SEED = "a-seed-that-nobody-may-see"
 
@@ -282,3 +282,15 @@ def test_entropy_is_one_string_a_player_given_once_before_play():
     ):
         with pytest.raises(EventcoreError, match=r"[Ee]ntropy"):
             match.with_entropy(entropy)
+
+
+def test_a_view_halts_at_a_correction_that_only_fits_the_halted_log():
+    match = random_game(players=2)
+    *lines, correction = lines_of(
+        match.at(match.version - 1).with_ruling("set", "Red", facts={"space": "1"}, by="J")
+    )
+    winning, held = lines_of(match)[-1], match.at(match.version - 1).standings()[match.winners[0]]["hand"]
+    correction["n"] += 1
+    winning["move"]["card"] = next(card for card in "123456" if card not in held)
+    whole = validate(rehashed([*lines, winning, correction])).whole
+    assert whole.view(None).version == whole.version == match.version + 1

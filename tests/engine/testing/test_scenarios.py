@@ -1,6 +1,6 @@
 import pytest
 
-from eventcore import SetupError, find_game
+from eventcore import SetupError, UsageError, find_game, validate
 from eventcore.game import Pile
 from eventcore.testing import given, position
 from games import peng
@@ -62,3 +62,11 @@ def test_a_refusal_that_nobody_expected_fails_the_test():
         refused.then(...)
     with pytest.raises(AssertionError, match="Blue must roll before holding"):
         refused.when("Blue", "roll", outcomes=[2])
+
+
+def test_a_position_for_a_test_is_not_saved_and_its_log_accuses_nobody(tmp_path):
+    match = position("peng", ["Red", "Blue"], cards={Pile("hand", 0): ["3"]}).play("Red", "3 to 3")
+    with pytest.raises(UsageError, match="cannot be read back"):
+        match.save(tmp_path / "test.jsonl")
+    (finding,) = validate(match).findings
+    assert (finding.verdict, "testing.position" in finding.message) == ("unreadable", True)
