@@ -67,12 +67,12 @@ def decision(
     judgement = judge_file(source.dumps() if isinstance(source, Match) else source)
     if (referee := judgement.referee) is None or referee.log.version < 0:
         raise invalid_log(None if isinstance(source, Match) else label_of(source), judgement.findings)
+    judged = report_on(_without_telling_notes(judgement, referee), None)
+    seen = _in_the_files_lines(judged.view(viewer), judgement, referee)
     if viewer is not None or public:
-        judged = shown = _report_on_a_view(judgement, referee, viewer)
-        hidden: list[Finding] = []
+        judged, shown, hidden = seen, seen, list[Finding]()
     else:
-        judged = report_on(_without_telling_notes(judgement, referee), None)
-        shown, hidden = _discreet(judged)
+        shown, hidden = _discreet(judged, seen)
     whole, match = judged.whole, shown.whole
     assert whole is not None
     assert match is not None
@@ -103,15 +103,21 @@ def decision(
     )
 
 
-def _report_on_a_view(judgement: Judgement, referee: Referee, viewer: str | None) -> Report:
-    """`Report.view`, with what was checked in that view and its notes, which cite the lines of the file."""
-    seen = report_on(judgement, None).view(viewer)
+def _in_the_files_lines(seen: Report, judgement: Judgement, referee: Referee) -> Report:
+    """The report on a view, with what was checked in it. Its notes and proofs cite the lines of the file."""
     assert seen.whole is not None
-    again = judged_again(log_of(seen.whole), [referee.line_of(n) for n in range(referee.log.version + 1)])
+    view = log_of(seen.whole)
+    again = judged_again(view, [referee.line_of(n) for n in range(referee.log.version + 1)])
     again.stopped = referee.stopped
+    again.origins = {
+        entry.n: replace(origin, move=entry.move, events=entry.events)
+        for entry in view.entries()
+        if (origin := referee.origins.get(entry.n)) and not entry.written
+    }
     findings = [*Judgement.of(again).findings, *judgement.breaks]
     own = report_on(Judgement(judgement.form, again, findings, cut=judgement.cut), None)
-    return replace(seen, checked=own.checked, notes=own.notes)
+    reworded, _ = _in_the_words_of(own.findings, seen.findings)
+    return replace(seen, findings=reworded, checked=own.checked, notes=own.notes)
 
 
 def _without_telling_notes(judgement: Judgement, referee: Referee) -> Judgement:
@@ -132,25 +138,38 @@ def _has_secrets(match: Match) -> bool:
     return any(blank(context, each, "public") != replace(each, request_id=None) for each in match.entries())
 
 
-def _discreet(report: Report) -> tuple[Report, list[Finding]]:
+def _discreet(report: Report, seen: Report) -> tuple[Report, list[Finding]]:
     """The report over a spectator's view, and those of its findings that a spectator cannot see.
 
     The others are put in a spectator's words.
     """
     assert report.whole is not None
-    seen, hidden = report.view(None), list[Finding]()
-    findings = list(report.findings)
+    findings, hidden = report.findings, list[Finding]()
     if _has_secrets(report.whole):
-        visible = _by_kind(seen.findings)
-        for kind, places in _by_kind(report.findings).items():
-            if findings[places[0]].verdict == "illegal" and len(places) == len(visible[kind]):
-                for place, twin in zip(places, (seen.findings[at] for at in visible[kind]), strict=True):
-                    findings[place] = replace(findings[place], message=twin.message, allowed=twin.allowed)
-            else:
-                for place in places:
-                    findings[place] = replace(findings[place], allowed=())
-                    hidden.append(findings[place])
-    return replace(report, findings=tuple(findings), whole=seen.whole, match=None, remarks={}), hidden
+        findings, hidden = _in_the_words_of(seen.findings, findings)
+    return replace(report, findings=findings, whole=seen.whole, match=None, remarks={}), hidden
+
+
+def _in_the_words_of(
+    others: Sequence[Finding], own: Sequence[Finding]
+) -> tuple[tuple[Finding, ...], list[Finding]]:
+    """The findings, each worded as its twin among the others, and those that have no twin."""
+    findings, twins, lone = list(own), _by_kind(others), list[Finding]()
+    for kind, places in _by_kind(own).items():
+        if own[places[0]].verdict == "illegal" and len(places) == len(twins[kind]):
+            for place, twin in zip(places, (others[at] for at in twins[kind]), strict=True):
+                findings[place] = replace(
+                    own[place],
+                    message=twin.message,
+                    allowed=twin.allowed,
+                    proved_at=twin.proved_at,
+                    suspects=twin.suspects,
+                )
+        else:
+            for place in places:
+                findings[place] = replace(own[place], allowed=())
+                lone.append(findings[place])
+    return tuple(findings), lone
 
 
 def _by_kind(findings: Sequence[Finding]) -> defaultdict[tuple[int | None, str], list[int]]:

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from pettingzoo.test import api_test, seed_test
 
-from eventcore import Match, RulingError, append_ruling, validate, validate_all
+from eventcore import Match, RulingError, append_ruling, decision, validate, validate_all
 from eventcore.games import bridge_v0
 from tests.games.bridge.tables import FOUR_SPADES, after, board
 from tests.support import REPLAYS, play_on, run
@@ -97,3 +97,8 @@ def test_a_click_on_a_card_means_its_move_and_an_unseen_card_says_nothing():
 def test_the_environment_passes_pettingzoos_own_test():
     api_test(bridge_v0.env(), num_cycles=3)
     seed_test(bridge_v0.env, num_cycles=3)
+
+
+def test_a_decision_cites_the_proof_of_a_revoke_by_the_line_of_the_file():
+    (explained,) = decision(f"{NIGHT}#4").explanations
+    assert explained.findings[0].message.endswith("but line 91 proves otherwise: West plays C4.")
