@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from eventcore import Match, explain, to_record, validate
+from eventcore import IllegalMove, Match, decision, explain, to_record, validate
 from eventcore._log.registry import registered
 from eventcore.bots import search_bot
 from eventcore.pettingzoo import GameEnv
@@ -251,3 +251,18 @@ def test_the_search_bot_clearly_beats_random_play():
         match = match.play(match.turn, bot(match.view(match.turn), rng))
     at_random = [random_game("hanabi", 2, seed=f"random {n}").scores["Red"] for n in range(20)]
     assert match.scores["Red"] > max(at_random)
+
+
+def test_nobody_wins_by_a_partners_resigning():
+    with pytest.raises(IllegalMove, match="only a partner would be left"):
+        dealt().resign("South")
+    report = validate(record("North clue South r 2", "South resigns"))
+    assert (report.verdict, report.findings[0].line, report.whole.winners) == ("unreadable", 4, ())
+
+
+@pytest.mark.parametrize("eyes", [{}, {"public": True}, {"viewer": "South"}], ids=str)
+def test_a_decision_cites_the_line_of_the_record_that_shows_the_card(eyes):
+    lines = ["# North looks at the wrong card.", "North clue South r 2", "South play 2", "South reveals g1"]
+    (explained,) = decision(record(*lines), **eyes).explanations
+    assert [(each.line, each.proved_at) for each in explained.findings] == [(4, 6)]
+    assert explained.findings[0].message.endswith("line 6 proves otherwise: South plays g1 from place 2.")

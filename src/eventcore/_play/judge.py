@@ -80,9 +80,20 @@ def leaving_fault(context: MatchContext, position: Position, seat: int) -> Refus
             "{player} cannot leave: this game does not say how the others play on. "
             "A judge can award or abandon it."
         )
+    elif _leaves_only_a_partner(context, position, seat):
+        refusal = LEAVING.refuse(
+            "{player} cannot leave: only a partner would be left, with nobody to win against. "
+            "A judge can abandon the game."
+        )
     else:
         return None
     return _with_names(context, refusal, seat)
+
+
+def _leaves_only_a_partner(context: MatchContext, position: Position, seat: int) -> bool:
+    """Whether all the players are of one side, and two of them are still there."""
+    players = context.variant.players
+    return players - len(position.left) == 2 and len(context.game.side(position.state, seat)) == players
 
 
 def can_stand(game: Game[Any], refusal: Refusal) -> bool:

@@ -67,6 +67,8 @@ def _check_leaving(start: Match, match: Match, rng: Random) -> None:
     if match.game.leave is None:
         return
     while not match.over and len(staying := [name for name in match.players if name not in match.left]) > 1:
+        if len(staying) == 2 and len(match.game.side(match.state, 0)) == len(match.players):
+            break
         with blaming("leaving", f"{(name := rng.choice(staying))}'s leaving"):
             match = match.resign(name)
         state, winners = match.state, tuple(match.players.index(each) for each in staying if each != name)
