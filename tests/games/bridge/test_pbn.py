@@ -278,3 +278,49 @@ def test_an_empty_line_in_a_comment_ends_no_board_even_before_a_tag():
     comment = '{Compare\n\n[Deal "N:- - - -"]\n}\n'
     reports = all_judged("{A preface}\n", comment + board(), "; The end\n")
     assert [(report.verdict, len(report.remarks[0])) for report in reports] == [("valid", 2)]
+
+
+@pytest.mark.parametrize("between", ["", "% PBN 2.1\n"])
+def test_boards_with_no_empty_line_between_them_are_each_judged(between):
+    text = between.join((board(), board(Score="NS 50"), board(Deal="#")))
+    reports = list(validate_all(text.encode()))
+    assert [each.verdict for each in reports] == ["valid", "illegal", "valid"]
+    assert line_of(reports[1].findings[0], text) == '[Score "NS 50"]'
+
+
+def test_a_deal_that_is_written_twice_begins_no_board():
+    (report,) = all_judged(board(Deal=f'{DEAL}"]\n[Deal "{DEAL}'))
+    assert (report.verdict, noted(report, "repeats the tag 'Deal'")) == ("valid", True)
+
+
+@pytest.mark.parametrize("name", ["Dealer", "Deal", "Declarer", "Contract", "Result", "Score"])
+def test_a_dash_for_a_value_leaves_it_unknown(name):
+    report = judged(**{name: "-"})
+    assert (report.ok, report.whole.state.contract) == (True, judged().whole.state.contract)
+
+
+def test_the_suspects_of_one_row_are_told_apart_by_their_moves():
+    """Only South is seen, with three diamonds, and all the others show out at once."""
+    (finding,) = judged(
+        Deal="N:- - AKQJ.AKQ.AKQ.AKQ -",
+        Declarer="E",
+        Contract="1NT",
+        Result=None,
+        auction='[Auction "N"]\nPass 1NT AP\n',
+        leader="S",
+        play=["DA C2 C3 C4", "*"],
+    ).findings
+    assert "East at line 9 (move 7), North at line 9 (move 8) or East at line 9 (move 9)" in finding.message
+
+
+def test_revokes_in_one_row_are_in_the_order_of_play_whichever_hand_was_seen():
+    findings = judged(
+        Deal="N:5432.432.432.432 - - -",
+        Declarer="E",
+        Contract="1NT",
+        Result=None,
+        auction='[Auction "N"]\nPass 1NT AP\n',
+        leader="S",
+        play=["DA C5 C2 D5", "DK D6 D2 D7", "*"],
+    ).findings
+    assert [(each.line, each.entry, each.player) for each in findings] == [(9, 7, "East"), (9, 8, "North")]

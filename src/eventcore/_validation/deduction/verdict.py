@@ -69,8 +69,8 @@ def judge_again(judgement: Judgement, referee: Referee) -> Deduced:
         findings.append(replace(finding, message=" ".join(filter(None, parts))))
     if not context.is_view:
         result.notes = [*result.notes, *_idle_stands(referee, findings)]
-    # On one line, the turn is judged before all else.
-    findings.sort(key=lambda finding: finding.rule != TURN_ORDER)
+    # A line may have several moves. Of each, the turn is judged before all else.
+    findings.sort(key=lambda each: (inf if each.entry is None else each.entry, each.rule != TURN_ORDER))
     result.findings = excused(referee, findings)
     return result
 
@@ -102,14 +102,17 @@ def _charged(referee: Referee, charge: Charge, budget: Budget) -> Finding:
     proof = sharpened(charge.proof, budget)
     if charge.suspects:
         at_the_proof = _finding(referee, proof, budget)
+        suspects = tuple(each.line for each in charge.suspects)
         movers = (
-            f"{context.names[each.mover[0]]} at line {each.line}" for each in charge.suspects if each.mover
+            f"{context.names[each.mover[0]]} at line {each.line}"
+            + f" (move {each.entry})" * (suspects.count(each.line) > 1)
+            for each in charge.suspects
+            if each.mover
         )
         message = (
             f"By this line a move has broken {told.rule}, but which one cannot be told: "
             f"{listing(movers, 'or')}. If all were legal: {at_the_proof.message}"
         )
-        suspects = tuple(each.line for each in charge.suspects)
         return replace(
             at_the_proof, message=message, player=None, can_stand=told.can_stand, suspects=suspects
         )

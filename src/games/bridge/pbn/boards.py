@@ -3,10 +3,11 @@
 import re
 from collections import deque
 from collections.abc import Iterator
+from itertools import pairwise
 
 from eventcore.game import Excerpt
 
-from .tags import BEQUEATH, INHERIT, TAG, pairs
+from .tags import BEQUEATH, INHERIT, TAG, pairs, starts
 
 # How many lines ahead the end of a comment is looked for, and how many tags a board can inherit.
 _LOOK_AHEAD = 1_000
@@ -14,6 +15,7 @@ _INHERITED = 200
 # A file from DOS may end in this character.
 _END_OF_FILE = "\x1a"
 _TAG = re.compile(TAG)
+_DEAL = re.compile(r'\[\s*+Deal\s*+"', re.IGNORECASE)
 # What a line has before a brace that opens a comment and is not closed on it.
 _BEFORE_AN_OPEN_BRACE = re.compile(r'(?:[^"{;]++|"(?:[^"\\]++|\\.)*+"|\{[^}]*+\})*+')
 
@@ -22,7 +24,7 @@ def split(lines: Iterator[str]) -> Iterator[Excerpt]:
     """The value `#` is that of the last board with the tag. One after `##` holds for boards without it."""
     latest: dict[str, str] = {}
     lasting: dict[str, str] = {}
-    for line, text in _paragraphs(lines):
+    for line, text in (board for paragraph in _paragraphs(lines) for board in _run_together(*paragraph)):
         own = dict(reversed(list(pairs(text))))
         lasting = {name: value for name, value in lasting.items() if own.get(name, INHERIT) == INHERIT}
         asked = {name: latest[name] for name, value in own.items() if value == INHERIT and name in latest}
@@ -32,6 +34,23 @@ def split(lines: Iterator[str]) -> Iterator[Excerpt]:
                 latest[name] = value.removeprefix(BEQUEATH)
                 if value.startswith(BEQUEATH):
                     lasting[name] = latest[name]
+
+
+def _run_together(line: int, text: str) -> Iterator[tuple[int, str]]:
+    """The boards of a paragraph. It has several where an empty line was lost, as in joining files.
+
+    Between one Deal and the next, the new board begins at the first tag that the old one has already.
+    A tag that is merely written twice in a row begins none.
+    """
+    tags = list(starts(text)) if len(_DEAL.findall(text)) > 1 else []
+    deals_to_come, begin, names = sum(name == "Deal" for _, name in tags), 0, set[str]()
+    for (_, previous), (start, name) in pairwise([(0, ""), *tags]):
+        if name in names and name != "Note" and deals_to_come and "Deal" in names and name != previous:
+            yield line, text[begin:start].rstrip()
+            line, begin, names = line + text.count("\n", begin, start), start, set()
+        names.add(name)
+        deals_to_come -= name == "Deal"
+    yield line, text[begin:]
 
 
 def _paragraphs(source: Iterator[str]) -> Iterator[tuple[int, str]]:

@@ -51,9 +51,9 @@ class Board(Struct):
     notes: list[str] = field(default_factory=list)
 
     def given(self, name: str) -> Tag | None:
-        """The tag, unless it is missing or its value is unknown."""
-        tag = self.tags.get(name)
-        return tag if tag and tag.value.strip() not in ("", "?") else None
+        """The tag, unless it is missing or its value is unknown. Only for Vulnerable is a dash a value."""
+        tag, unknown = self.tags.get(name), ("", "?") if name == "Vulnerable" else ("", "?", "-")
+        return tag if tag and tag.value.strip() not in unknown else None
 
 
 def begins_as_pbn(start: str) -> bool:
@@ -63,6 +63,11 @@ def begins_as_pbn(start: str) -> bool:
 def pairs(text: str) -> Iterator[tuple[str, str]]:
     """The name and value of each tag that can be made out."""
     return ((_named(name), _unescaped(value)) for name, value, *_ in _TOKEN.findall(text) if name)
+
+
+def starts(text: str) -> Iterator[tuple[int, str]]:
+    """Where each tag begins, and its name."""
+    return ((token.start(), _named(token["name"])) for token in _TOKEN.finditer(text) if token["name"])
 
 
 def board_of(excerpt: Excerpt) -> Board:
