@@ -44,6 +44,7 @@ _PAYING = "[for|paying {coins} [coin]]"
 VERBS = {
     "score": [
         "take|took|get|got|choose|chose|collect|score points",
+        "take|took|choose|chose|score score|total|it",
         "score [{points}] [point]",
         "take|took {points} points",
     ],
@@ -51,24 +52,28 @@ VERBS = {
         f"{_BUYS} [1|one] point|step {_PAYING}",
         "take|took step",
         "step|move [up|forward|ahead] [1|one point|step|space]",
+        "move [up|forward|ahead] step|space",
         "pay|paid [{coins} coin] for|to point|step",
     ],
     "pass": [
         f"{_BUYS}|spend|spent|remove nothing|none",
         "save|keep|kept coin|money",
+        "save [up]",
         "decline [removal]",
         "doesn't|didn't buy|spend|remove [anything]",
+        "does|did not buy|spend|remove [anything]",
     ],
     "recruit {card}": [
         f"{_BUYS} card|performer [{{card}}]",
-        f"{_BUYS} [{{card}}] [card|performer] {_PAYING}",
+        f"{_BUYS} [{{card}}] [card|performer] [from market] {_PAYING}",
     ],
     "remove {card}": [
         "remove|trash|scrap|delete card [{card}]",
-        "remove|trash|scrap|delete [{card}] [card] [from game|deck]",
+        "remove|trash|scrap|delete [{card}] [card] [from game|deck|discard [pile]]",
+        "throw|threw out|away {card} [card]",
         "get|got rid of {card} [card]",
     ],
-    "{card}": ["play|perform|lay|laid|put [down] [card] {card} [card] [down]"],
+    "{card}": ["play|perform|lay|laid|put [down|with] [card] {card} [card] [down]"],
 }
 
 _BARE: dict[str, AnyMove] = {"score": Score(), "step": Step(), "pass": Pass()}
