@@ -83,7 +83,7 @@ def _is_one_name(cell: str, name: str, play: list[str]) -> bool:
 def _parted_at_and(name: str, play: list[str]) -> list[str]:
     """`Blue and Green` is two names if the moves have one of them, and never both at once."""
     parts = _names(_AND.split(name))
-    if parts == [name] or any(_begins_with(each, name) for each in play):
+    if not _AND.search(name) or any(_begins_with(each, name) for each in play):
         return [name]
     return parts if any(_begins_with(each, part) for each in play for part in parts) else [name]
 

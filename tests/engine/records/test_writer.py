@@ -72,6 +72,7 @@ def assert_reads_back(match):
 
 @settings(max_examples=150)
 @example("peng", ["Red", "Blue"], "'Twas\n-so'", "Judge", "")
+@example("peng", ['"', '"1'], "", "Judge", "")
 @example("peng", ["Red", ",\u0301"], "game: peng", "Judge", "")
 @given(st.sampled_from(GAMES), st.lists(names, min_size=2, max_size=3), texts, names, texts)
 def test_any_names_titles_and_reasons_read_back(game, players, title, judge, reason):
