@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore._base.text import words
+from eventcore._base.text import Words, words
 from eventcore._log.source import JUNK_BYTES, TOO_MUCH_JUNK
 from eventcore._records.cells import content, has_separator
 from eventcore._records.columns import Columns, could_be_titles, is_numbered_blank
@@ -29,6 +29,8 @@ _LONGEST_WRAPPED = 400
 # However short a line is, finding out that it makes no sense takes time.
 _LEAST_JUNK = 100
 _WRAPPED = "The move on line {} seems to be wrapped onto line {}. Write it on one line."
+_TOLD_TWICE = "This may be the rest of the move before. Write the two as one, or give this one its own card."
+_FIRST_TITLE = re.compile(r'^"?#"?(?=[,;\t])')
 _CHAT_AUTHOR = re.compile(rf"(?i)(.{{1,70}}?)[\s,\u2013\u2014-]++\[?({TIME.pattern})\]?\s*")
 
 
@@ -74,11 +76,12 @@ class Body:
 
     def _each(self) -> Iterator[Row]:
         junk = last = 0
+        before: Line = ()
         for number, line in enumerate(self._lines, self._start):
             if not line or (line[0] == "#" and self._is_a_remark_too_many(number)):
                 continue
             if said := self._grid is None and self._saying.plainly(line):
-                yield Row(last := number, said)
+                yield Row(last := number, before := said)
             elif self._is_signature(number, line):
                 self._notes.add(Doubt.SIGNATURE, number)
                 return
@@ -87,8 +90,10 @@ class Body:
                     junk += max(len(line), _LEAST_JUNK)
                     if last == number - 1 and self._is_wrapped(last):
                         row = Row(number, (Said(Slip(_WRAPPED.format(last, number))),), is_wrapped=True)
+                elif "?" not in line and _tells_a_move_twice((*before, *row.said)):
+                    row = Row(number, (Said(Slip(_TOLD_TWICE)),))
                 yield row
-                last = number
+                last, before = number, row.said
             if junk > JUNK_BYTES:
                 yield Row(number, (Said(Slip(TOO_MUCH_JUNK)),))
                 return
@@ -125,13 +130,13 @@ class Body:
     def _takes_columns(self, line: str) -> bool:
         """Takes the titles of a sheet whose columns have a meaning."""
         if self._grid:
-            return words(content(line)) in self._titles
+            return _as_titles(line) in self._titles
         if self._moved or self._columns or not has_separator(line):
             return False
         self._columns = Columns.under(line)
         self._grid = None if self._columns else Grid.under(line, self._saying, self._players)
         if found := self._columns or self._grid:
-            self._titles.add(words(content(line)))
+            self._titles.add(_as_titles(line))
             self._notes.sentences += found.notes()
         return found is not None
 
@@ -158,7 +163,7 @@ class Body:
         if self._moved or self._columns or self._grid or taken >= _ROWS_OF_TITLES:
             return False
         filled = (
-            each for each in range(number, number + 10) if words(content(self._line(each)[:_LONGEST_TITLE]))
+            each for each in range(number, number + 10) if _as_titles(self._line(each)[:_LONGEST_TITLE])
         )
         for each in islice(filled, _ROWS_OF_TITLES + 1):
             if len(line := self._line(each)) > _LONGEST_TITLE:
@@ -207,3 +212,14 @@ class Body:
     def _line(self, number: int) -> str:
         index = number - self._start
         return self._lines[index] if index < len(self._lines) else ""
+
+
+def _tells_a_move_twice(said: Line) -> bool:
+    """After `Red plays a 3`, `Red moves to 7` need not be another move with an unknown card."""
+    moves = (each.what for each in said if isinstance(each.what, Played))
+    return any(one.seat == other.seat and (other.text or "")[:2] == "? " for one, other in pairwise(moves))
+
+
+def _as_titles(line: str) -> Words:
+    """The words of a line, were it a row of titles, of which the first may be `#`."""
+    return words(content(_FIRST_TITLE.sub("No", line)))

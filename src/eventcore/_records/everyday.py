@@ -31,11 +31,15 @@ _VERBS = {
 _TOLD = re.compile("|".join(rf"(?P<{verb}>{pattern})(?: |$)" for verb, pattern in _VERBS.items()))
 _LEAVES = re.compile(
     r"(?:resign(?:s|ed)?|leaves?|left|quits?|(?:concede|retire|forfeit|surrender)(?:s|d|ed)?"
+    r"|withdr(?:aws?|ew|awn)"
     r"|(?:gives?|gave|given) up|(?:goes|went|gone) home|drop(?:s|ped)? out)(?: (?:the )?(?:game|table))?"
 )
-_PASSES = re.compile(r"(?:(?:do|does|did|done) )?nothing|(?:pass(?:es|ed)?|skip(?:s|ped)?)(?: turn)?")
+_PASSES = re.compile(
+    r"(?:(?:do|does|did|done) )?nothing|(?:pass(?:es|ed)?|skip(?:s|ped)?)(?: turn)?"
+    r"|(?:sits?|sat) out|wait(?:s|ed)?"
+)
 _SPELT_OUT = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_NUMBERS = {word: str(number) for number, word in enumerate(_SPELT_OUT, 1)}
+NUMBERS = {word: str(number) for number, word in enumerate(_SPELT_OUT, 1)}
 _NO_CARD = {("card",): ("?",), ("nothing",): ("none",), ("no", "card"): ("none",)}
 _LONGEST = 40
 _SHORT_NAMES = 4
@@ -146,7 +150,7 @@ class Everyday:
         plain = _without_possessives(self._without_articles(said))
         # Some games take any words around a `?` for a gap, so there the words as they stand come last.
         yield from [Fit(plain, (), None)] * ("?" not in said)
-        for typed in dict.fromkeys((plain, said, tuple(_NUMBERS.get(word, word) for word in plain))):
+        for typed in dict.fromkeys((plain, said, tuple(NUMBERS.get(word, word) for word in plain))):
             yield from filter(None, (wording.fit(typed) for wording in self._wordings))
         if self._context.game.pass_move is not None and _PASSES.fullmatch(" ".join(plain)):
             yield Fit(words(write_move(self._context, self._context.game.pass_move)), (), None)

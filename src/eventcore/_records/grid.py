@@ -15,6 +15,8 @@ _LONGEST = 2_000
 _NO_CELLS = {("check",), ("ruling",), ("result",), ("winner",), ("winners",)}
 _SUMS = re.compile(r"(?i)totals?|sum|(?:final )?scores?|points|coins")
 _ROUND = re.compile(r"(?i)(?:r|rd|round|t|turn)\.? ?\d++\W?")
+# As in `#,Red,Blue` or `Round #,Red,Blue`, where it begins no remark.
+_NUMBER_SIGN = re.compile(r'#(?="? *+[,;\t])')
 _REMARKS = re.compile(r"(?i)(?:note|remark|comment)s?")
 
 
@@ -44,7 +46,7 @@ class Grid:
                 if not rest
             }
             has_all = len({*named.values()}) == len(named) and {*named.values()} >= {*range(players)}
-            if has_all and not makes_sense(saying.of(line)):
+            if has_all and not makes_sense(saying.of(_NUMBER_SIGN.sub("No", line, count=1))):
                 return cls(saying, separator, titles, named)
         return None
 

@@ -117,8 +117,8 @@ class Heading:
         for number, text in self.fields.above:
             if not particulars.take(number, self._line(number), "above"):
                 self.title.append(free_text(text))
-                if particulars.saying.looks_like_play(text):
-                    self.said.append((number, Said(doubts=(Doubt.MOVE_ABOVE,))))
+                if doubt := particulars.saying.doubt_on_a_title(text):
+                    self.said.append((number, Said(doubts=(doubt,))))
         for number, text in self.fields.inside:
             if particulars.take(number, self._line(number), "inside"):
                 continue

@@ -11,6 +11,7 @@ class Doubt(Enum):
     TITLE = "Read as a title, and nothing more"
     SIGNATURE = "Read as a signature, with all that is below it"
     MOVE_ABOVE = "What looks like a move stands above the header, and was not judged"
+    RESULT_ABOVE = "A title names a winner, who is checked only if written as 'winner: NAME'"
     MOVE_IN_REMARK = "What looks like a move, or a part of one, stands in a remark and was not judged"
     UNSURE = "A move with a question mark on it is judged as it is written"
     IN_PART = "What is said beyond the move or the winner was not checked"

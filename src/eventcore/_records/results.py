@@ -14,7 +14,7 @@ _WINS = re.compile(
     r"(?P<detail> (?:with|by|on|at|in|after|against|over|\d+\W\d+)\b.*)?"
 )
 _WON_BY = re.compile(
-    r"(?:(?:the )?game (?:is |was )?)?won by |(?:the )?winners? (?:is|are|was|were) |win for "
+    r"(?:(?:the )?game (?:is |was )?)?won by |(?:the )?winners? (?:is|are|was|were) |(?:win|victory) for "
 )
 _NOBODY = re.compile(r"(?:nobody|no one|no-one|none)(?: wins| won)?|no winners?")
 _A_DRAW = re.compile(r"(?:a )?(?:draw|tie)|drawn|tied")

@@ -14,7 +14,8 @@ from eventcore._base.text import Words, slip_of, words
 from eventcore._log.context import MatchContext
 from eventcore._log.variant import Variant
 from eventcore._records.cells import content_and_comment, free_text, has_separator
-from eventcore._records.everyday import Everyday, Meant
+from eventcore._records.drafts import Result
+from eventcore._records.everyday import NUMBERS, Everyday, Meant
 from eventcore._records.margins import Margin, Margins, Parted, names_pattern, unnumbered
 from eventcore._records.notes import Doubt
 from eventcore._records.results import RESULT_KEYS, stated_result
@@ -89,9 +90,15 @@ class Saying:
         """The words of a line, without its remarks."""
         return self._margins.part(content_and_comment(line, self._kept)[0]).typed
 
-    def looks_like_play(self, text: str) -> bool:
-        """Whether a title or a remark would be read as a move if it stood on a line of its own."""
-        return len(text) <= _LONGEST_IN_A_REMARK and has_a_move(self._content(text.strip("# "), None))
+    def doubt_on_a_title(self, text: str) -> Doubt | None:
+        said = self._on_its_own(text)
+        if has_a_move(said):
+            return Doubt.MOVE_ABOVE
+        return Doubt.RESULT_ABOVE if any(isinstance(each.what, Result) for each in said) else None
+
+    def _on_its_own(self, text: str, owner: int | None = None) -> Line:
+        """What a title or a remark would say if it had a line, or a cell of that seat, to itself."""
+        return self._content(text.strip("# "), owner) if len(text) <= _LONGEST_IN_A_REMARK else ()
 
     def is_meant_as_play(self, line: str) -> bool:
         """Whether a line is a statement, or would be one but for a slip in its name or its move."""
@@ -101,7 +108,8 @@ class Saying:
             return True
         if any(len(rest) < 2 or rest[0][0].isdigit() for _, rest in self._context.terms.splits(typed)):
             return True
-        is_numbered = len(typed) == 2 and typed[1].isdigit() and not slip_of(typed[0], self._context.names)
+        has_a_number = len(typed) == 2 and NUMBERS.get(typed[1], typed[1]).isdigit()
+        is_numbered = has_a_number and not slip_of(typed[0], self._context.names)
         return not is_numbered and has_a_move(self.of_cell(0, " ".join(typed[1:])))
 
     def _plain_line(self, text: str) -> Line | None:
@@ -119,11 +127,12 @@ class Saying:
             return (
                 Said(Slip(f"The line is past the limit of {_LONGEST_LINE:,} characters for a statement.")),
             )
-        said = tuple(self._with_doubts_on_remarks(each) for each in self._content(text, owner))
+        said = tuple(self._with_doubts_on_remarks(each, owner) for each in self._content(text, owner))
         return (*said, remark) if comment and (remark := self.comment_of(line)) else said
 
-    def _with_doubts_on_remarks(self, said: Said) -> Said:
-        if any(map(self.looks_like_play, said.remarks[:_REMARKS_LOOKED_AT])):
+    def _with_doubts_on_remarks(self, said: Said, owner: int | None = None) -> Said:
+        remarks = (each for each in said.remarks[:_REMARKS_LOOKED_AT] if each.strip("!?"))
+        if any(has_a_move(self._on_its_own(each, owner)) for each in remarks):
             return replace(said, doubts=(*said.doubts, Doubt.MOVE_IN_REMARK))
         return said
 

@@ -21,6 +21,7 @@ from eventcore._records.cells import content, escape, one_cell, spelt
 from eventcore._records.columns import STAMPS, TITLES
 from eventcore._records.fields import KEYS, TITLE_LINES, is_title
 from eventcore._records.margins import TIME
+from eventcore._records.notes import Doubt
 from eventcore._records.particulars import Particulars
 from eventcore._records.statements import KEYWORDS, Played
 
@@ -162,7 +163,8 @@ class _Writer:
 
     def _is_only_a_title(self, text: str) -> bool:
         reader = self._particulars
-        is_more = reader.take(0, text, "above") or reader.saying.looks_like_play(content(text))
+        is_play = reader.saying.doubt_on_a_title(content(text)) is Doubt.MOVE_ABOVE
+        is_more = reader.take(0, text, "above") or is_play
         return is_title(content(text)) and not is_more
 
     def _title(self) -> Iterator[str]:

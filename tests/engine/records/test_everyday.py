@@ -38,6 +38,18 @@ def said(report):
         (PENG, "Red played the 3 card and moved to space 3.", "Red 3 to 3"),
         (PENG, "Red goes to 4 with a 3", "Red 3 to 4"),
         (PENG, "Red moves 3 spaces", "Red 3"),
+        (PENG, "Red puts down route card 3 & stops at 3", "Red 3 to 3"),
+        (PENG, "Red plays a 3 and moves on to 4", "Red 3 to 4"),
+        (PENG, "Red plays a 2 refill and is now on 2", "Red refill2 to 2"),
+        (PENG, "Red plays a refill card and hops to 2", "Red refill to 2"),
+        (PENG, "Red plays a 4 and crosses the finish line", "Red 4 to finish"),
+        (PENG, "Red plays pop with no target, Blue withdrew", "Red pop\nBlue leaves"),
+        (SHOW + ROUND, "Green scores the total, R sits out, B does not buy", "Green score\nR pass\nB pass"),
+        (SHOW + ROUND, "Green removes a 5 from the discard pile", "Green remove 5"),
+        (PENG, "Table two\n#,Red,Blue,Green\n1,3,2,4\n#,Red,Blue,Green", "Red 3\nBlue 2\nGreen 4"),
+        (PENG, "Round #;Red;Blue;Green\n1;3;2;4", "Red 3\nBlue 2\nGreen 4"),
+        (PENG, "# seated, Red, Blue, Green\n1,Red,3", "Red 3"),
+        (PENG, "Round,Green,Red,Blue\n1,,3,2\n2,4,1", "Red 3\nBlue 2\nGreen 4\nRed 1"),
         (PENG, "Red moves to 5", "Red ? to 5"),
         (PENG, "Red refills with a 2", "Red refill2"),
         (PENG, "**Red** - 3", "Red 3"),
@@ -89,6 +101,9 @@ def test_a_game_that_lists_no_verbs_still_has_its_tags_and_initials():
         (PENG + "Red pop Blue 4", 3, "There is no player"),
         (PENG + "Red plays a 3 and moves 3", 3, "where the hedgehog ends"),
         (SHOW + ROUND + "Green wins the round and takes points", 6, "There is no card or move"),
+        (PENG + "Red plays a 3\nRed moves to 3", 4, "the rest of the move before"),
+        (PENG + "Red played a 3. Red went to 3.", 3, "the rest of the move before"),
+        (PENG + "Red 3\nBlue 4\nRed is on 3", 5, "There is no card 'is'"),
         (PENG + "Red 3, Bleu 4", 3, "Did you mean 'Blue'?"),
         (PENG + "Red 3\nGreen went out", 4, "There is no card"),
         (PENG + "Bleu: 3\n\nBlue 4", 3, "Did you mean 'Blue'?"),
@@ -119,6 +134,8 @@ def test_what_would_be_a_guess_is_unreadable_and_accuses_nobody(text, line, caus
         ("Red 1\n" + PENG + "Red 3", "above the header, and was not judged: line 1."),
         (PENG + "Red 3\n# Blue 4", "in a remark and was not judged: line 4."),
         (PENG + "Red 3 (to 7)", "in a remark and was not judged: line 3."),
+        (SHOW + "Round,Red,Blue,Green\n1,5 (step),4,5 score", "in a remark and was not judged: line 4."),
+        ("Blue wins\n" + PENG + RED_HAS_WON, "only if written as 'winner: NAME': line 1."),
         (PENG + "Red 3?", "judged as it is written: line 3."),
         (SHOW + ROUND + "Green scores 7", "was not checked: line 6."),
         (PENG + "Red 3\n-- \nThe club", "signature, with all that is below it: line 4."),
@@ -144,6 +161,7 @@ def test_what_is_passed_over_gets_a_note_with_its_line(text, note):
         "@{} won the game!",
         "@Game over, {} is the winner",
         "@Won by {}",
+        "@Victory for {}",
     ],
 )
 def test_a_result_is_a_claim_that_is_judged_at_the_end(form):
@@ -260,6 +278,15 @@ def test_a_sheet_may_have_gaps_remarks_checks_and_rulings():
 def test_a_fault_in_a_sheet_is_that_of_its_cell(rows, rule, player):
     finding = judged(SHEET + rows).findings[0]
     assert (finding.line, finding.rule, finding.player) == (4, rule, player)
+
+
+def test_a_second_move_that_is_written_as_a_gap_is_out_of_turn():
+    assert only_finding(PENG + "Red 3\nRed ? -> 5").rule == "core/turn-order"
+
+
+def test_a_turn_that_a_row_lacks_is_not_taken_from_the_next_row():
+    finding = judged(PENG + "Round,Red,Blue,Green\n1,3,2,\n2,1,2,4").findings[0]
+    assert (finding.line, finding.rule, finding.player) == (5, "core/turn-order", "Red")
 
 
 def test_replay_tells_remarks_but_not_to_a_viewer(tmp_path):

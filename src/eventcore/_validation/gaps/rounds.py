@@ -41,15 +41,21 @@ class Rounds:
         places = self._places.get(place, range(place, place + 1))
         done = {id(each.draft) for each in self._taken[places.start :]}
         waiting = [self._drafts[each] for each in places if id(self._drafts[each]) not in done]
-        written = (
-            self._ways.next_of(position, waiting, opens=place == places.start) if waiting[1:] else waiting[0]
-        )
+        written = self._next_of(position, waiting, place) if waiting[1:] else waiting[0]
         draft = replace(written, results=())
         if place == places[-1]:
             draft = replace(self._closing(draft), results=self._drafts[place].results)
         ways, extras_from = self._with_extras(position, draft, place, places)
         self._taken.append(_Taken(written, extras_from))
         return [replace(way, written=written) for way in ways]
+
+    def _next_of(self, position: Position, waiting: Sequence[DraftEntry], place: int) -> DraftEntry:
+        """A turn that the row above lacks is not made up for with a cell from further along this row."""
+        opens = place == self._places[place].start
+        draft = self._ways.next_of(position, waiting, opens=opens)
+        above = self._places.get(place - 1, ()) if opens and not self._ways.has_a_pass else ()
+        was_skipped = above and all(self._drafts[each].seat != draft.seat for each in above)
+        return waiting[0] if was_skipped else draft
 
     def _closing(self, draft: DraftEntry) -> DraftEntry:
         if draft.round is None:

@@ -59,6 +59,7 @@ class Ways:
         self._game = context.game
         self.budget = budget
         self._passes_omitted = passes_omitted
+        self.has_a_pass = context.game.pass_move is not None
         self._printed = self._game.printed_names(context.variant.initial) if self._game.printed_names else {}
 
     def to_read(self, position: Position, draft: DraftEntry) -> list[Way]:
