@@ -121,7 +121,9 @@ class _Trial:
                 self.match = match.at(first)
                 check_round_trips(self.match)
                 raise Fault("determinism", "a round trip fails only some of the time.")
-            check_verbs(match.at(0))
+            # Other components may lack the card that a wording is for.
+            if self._setup["components"] is None:
+                check_verbs(match.at(0))
             check_formats(match)
             check_scenes(match)
             if match.version:
