@@ -23,14 +23,14 @@ from eventcore._log.components import read_components
 from eventcore._log.entries import AsNoted, Check, Claim, Entry, Outcome, Ruling, RulingKind, Shows, Written
 from eventcore._log.findings import Fault, Finding, InvalidLog, Verdict
 from eventcore._log.registry import find_game, game_ids, register
-from eventcore._log.source import Input
+from eventcore._log.source import GameText, Input
 from eventcore._log.start import Start
 from eventcore._match import Match, anonymous_copy, renamed_copy, to_csv, to_format, to_record
 from eventcore._match.rulings import Target
 from eventcore._play.judge import GivenMove
 from eventcore._play.playing import Outcomes
 from eventcore._play.stamps import Signature, SignatureError
-from eventcore.game import Event, Fact, Game, Move, Refusal, Rule
+from eventcore.game import Event, Fact, Game, Move, Refusal, Rule, Scene
 from eventcore.game._rules import IllegalMove
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from eventcore._audit.decisions import Decision, decision
     from eventcore._audit.diff import Change, Difference, diff
     from eventcore._audit.explain import Consequence, Explanation, Holding, Reading, explain
+    from eventcore._audit.moments import Moment
     from eventcore._audit.rulings import append_ruling
     from eventcore._log.schema import log_schema
     from eventcore.stores import Store, open_store
@@ -68,6 +69,7 @@ __all__ = [
     "Game",
     "GameError",
     "GameNotFound",
+    "GameText",
     "GivenMove",
     "Holding",
     "IllegalMove",
@@ -75,6 +77,7 @@ __all__ = [
     "InvalidLog",
     "Match",
     "MissingExtra",
+    "Moment",
     "Move",
     "Outcome",
     "Outcomes",
@@ -85,6 +88,7 @@ __all__ = [
     "Ruling",
     "RulingError",
     "RulingKind",
+    "Scene",
     "SetupError",
     "Shows",
     "Signature",
@@ -125,6 +129,7 @@ _LAZY = {
     ),
     **dict.fromkeys(("Decision", "decision"), "eventcore._audit.decisions"),
     **dict.fromkeys(("Store", "open_store"), "eventcore.stores"),
+    "Moment": "eventcore._audit.moments",
     "append_ruling": "eventcore._audit.rulings",
     "log_schema": "eventcore._log.schema",
 }

@@ -14,7 +14,10 @@ from eventcore._validation.deduction import Deduced, deduce
 from eventcore._validation.judging import judge_file
 from eventcore.game._rules import RESULT, SIGNATURE
 
-_WITHHELD = "The game stops here. `eventcore validate` says why, but may name hidden cards."
+_WITHHELD = (
+    "The game stops here. The file is {} from here on: "
+    "`eventcore validate` says why, but may name hidden cards."
+)
 _OTHER_LINES = " Those are lines of the view, which has move N on line N + 2."
 
 
@@ -102,6 +105,6 @@ class Report(Struct, frozen=True):
         """What no view of the log can find: where the file breaks, and a record's false claim of a result."""
         for each in self.findings:
             if each.verdict != "illegal":
-                yield replace(each, message=_WITHHELD)
+                yield replace(each, message=_WITHHELD.format(each.verdict))
             elif each.rule == RESULT:
                 yield each

@@ -48,15 +48,14 @@ def _faults(value: object, form: inspect.Type | None, key: str, item: str) -> It
         names = [field.encode_name for field in form.fields]
         strangers = [name for name in value if name not in names] if form.forbid_unknown_fields else []
         yield from (f"{where} {unknown('key', name, names)}" for name in strangers)
-        lacking = [
-            field.encode_name for field in form.fields if field.required and field.encode_name not in value
-        ]
-        yield from (f"{where} the key {quote(name)} is missing." for name in lacking)
     for name, part, inner in _parts(value, form):
         if isinstance(value, Mapping):
             yield from _faults(part, inner, f"{key}.{name}" if key else name, item)
         else:
             yield from _faults(part, inner, key, f"{item}, item {name + 1}")
+    if isinstance(form, inspect.StructType) and isinstance(value, Mapping):
+        required = (field.encode_name for field in form.fields if field.required)
+        yield from (f"{where} the key {quote(name)} is missing." for name in required if name not in value)
 
 
 def _wanted(value: object, form: inspect.Type | None) -> str | None:

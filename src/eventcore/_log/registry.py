@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from eventcore._base.errors import SetupError, UsageError
-from eventcore._base.text import quote, unknown
+from eventcore._base.text import nearest, quote, unknown
 from eventcore.game import Format, Game
 
 GROUP = "eventcore.games"
@@ -113,4 +113,6 @@ def _load(id: str) -> Game[Any]:
             raise SetupError(f"The entry point {quote(id)} ({point.value}) is not a Game with that id.")
         return game
     hint = "A game of your own needs an entry point, or `eventcore.register`."
+    if close := nearest(id, game_ids()):
+        raise SetupError(f"There is no installed game {quote(id)}. Did you mean {quote(close)}? {hint}")
     raise SetupError(f"{unknown('installed game', id, game_ids())} {hint}")

@@ -48,7 +48,8 @@ def _why_not_shown(context: MatchContext, state: Any, claim: Shows) -> str | Non
         lists = [
             each for each in context.variant.standings(state, claim.seat).values() if isinstance(each, list)
         ]
-        fits = not lists or _fit_into(claim.cards, [card for each in lists for card in each])
+        held = [card for each in lists for card in each]
+        fits = _fit_into(claim.cards, held) if lists else cards is not None
         return None if fits else f"{shows}, but cannot hold that."
     try:
         shown(state, claim)

@@ -171,3 +171,11 @@ def test_one_game_gets_the_id_that_it_is_given(source):
 def test_a_mistake_leaves_nothing_behind(tmp_path, arguments, code):
     (tmp_path / "one.jsonl").write_bytes(LOGS["c"])
     assert (run("copy", *arguments, cwd=tmp_path).returncode, os.listdir(tmp_path)) == (code, ["one.jsonl"])
+
+
+def test_a_game_of_the_folder_is_not_replaced_by_the_copy(tmp_path):
+    for name in "bc":
+        (tmp_path / f"{name}.jsonl").write_bytes(LOGS[name])
+    for flags in ((), ("--force",)):
+        assert run("copy", ".", "b.jsonl", *flags, cwd=tmp_path).returncode == 2
+        assert (tmp_path / "b.jsonl").read_bytes() == LOGS["b"]

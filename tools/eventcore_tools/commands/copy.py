@@ -53,7 +53,9 @@ def command(
     elif _is_store(target):
         _into_store(games, target, force, tally)
     else:
-        refuse_to_overwrite(source, target, force=True)
+        # An earlier copy may lie in the folder. It is not read, so it must not be replaced either.
+        if force or not os.path.isdir(source):
+            refuse_to_overwrite(source, target, force=True)
         _into_file(games, target, force, tally)
     if json:
         counts = {"copied": tally.copied, "unchanged": tally.unchanged, "failed": tally.failed}

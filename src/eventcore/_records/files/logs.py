@@ -27,12 +27,17 @@ class LogEnd:
             self._alarms += 1
             header = log_header_at(text, at) or _header_after_a_torn_line(text, at)
             # With only empty lines above it, the header is this log's own.
-            if header and not _BLANK.fullmatch(text, 0, header):
+            if header and not _BLANK.fullmatch(text, 0, header) and not _is_repeated(text, header):
                 return _record_in(text, start, header) or header
         return _record_in(text, start, stop)
 
     def notes(self, line: int) -> tuple[str, ...]:
         return ()
+
+
+def _is_repeated(text: bytearray, header: int) -> bool:
+    """A header right below the very same line begins no game: it is damage, and is judged as such."""
+    return text.find(b"\n", 0, header) == header - 1 and text.startswith(text[:header], header)
 
 
 def places(text: bytes | bytearray, word: bytes, start: int, stop: int) -> Iterator[int]:

@@ -88,7 +88,9 @@ class RecordEnd:
         return [name for cell in cells if (name := _words_of(cell))]
 
     def _has_play(self, text: bytearray, stop: int) -> bool:
-        lines = self._lines(text[max(self._header_end, stop - _NEAR // 8) : stop])
+        start = max(self._header_end, stop - _NEAR // 8)
+        # What is seen of a line that began further up may be the end of a long line of the header.
+        lines = islice(self._lines(text[start:stop]), start > 0 and text[start - 1] not in b"\r\n", None)
         return any(self._is_play(line) or not (self._names or _key_of(line)) for line in lines if line)
 
     def _above_the_title(self, text: bytearray, header: int) -> int:

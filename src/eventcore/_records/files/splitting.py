@@ -78,7 +78,7 @@ class _Splitter:
                     return replace(game, content=sample, fault=_TOO_LARGE)
             self._read()
         rest = self._take(len(self._ready) if cut is None else cut)
-        if not sample and len(rest) <= _SAMPLE:
+        if not sample and len(rest) <= min(_SAMPLE, limits.LOG_BYTES):
             return replace(game, content=rest)
         if cut is None and isinstance(self._fault, Explosion):
             return replace(game, content=sample or rest[:_SAMPLE])
