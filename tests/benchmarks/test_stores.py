@@ -61,6 +61,7 @@ def long_game(entries, rng):
 
 @pytest.mark.parametrize("kind", DATABASES)
 def test_a_durable_move_against_a_bare_insert(kind, tmp_path, benchmark):
+    rounds, entries = (ROUNDS, 10_000) if benchmark.enabled else (20, 100)
     address, rng, rows = new_address(kind, tmp_path), random.Random(0), count()
     seconds = {"bare": [], "early": [], "late": []}
 
@@ -80,7 +81,7 @@ def test_a_durable_move_against_a_bare_insert(kind, tmp_path, benchmark):
         timed("bare", connection.execute, insert, (id, next(rows), line))
 
     def measure():
-        for number in range(ROUNDS):
+        for number in range(rounds):
             # Each short game gives its moves 6 to 15.
             if number % 10 == 0:
                 store.create(short := f"short-{number}", long.at(5))
@@ -88,12 +89,12 @@ def test_a_durable_move_against_a_bare_insert(kind, tmp_path, benchmark):
             move("late", "long")
 
     with open_store(address) as store:
-        store.create("long", long := long_game(10_000, rng))
+        store.create("long", long := long_game(entries, rng))
         connection, insert = connect_bare(kind, address)
         with closing(connection):
             benchmark.pedantic(measure, rounds=1)
     with open_store(address) as store:
-        assert store.load("long").version >= 10_000 + ROUNDS
+        assert store.load("long").version >= entries + rounds
     bare, early, late = (median(times) for times in seconds.values())
     benchmark.extra_info.update(
         bare_insert_us=round(bare * 1e6),

@@ -45,10 +45,13 @@ _SCHEMA_2 = (
 )
 _LAST_LINE = "(SELECT line FROM eventcore_lines WHERE game = $1 ORDER BY n DESC LIMIT 1)"
 _INSERT = "INSERT INTO eventcore_lines (game, n, line, position) VALUES (?, ?, ?, ?)"
+# The same as LAST_POSITION, without the temporary rows of a union.
+_LAST = """max(coalesce((SELECT max(position) FROM eventcore_lines WHERE n >= 0), 0),
+    coalesce((SELECT max(position) FROM eventcore_deletions), 0))"""
 # OR IGNORE skips a NULL: for a line that does not follow the last, or a position that ends a batch.
 _APPEND = f"""INSERT OR IGNORE INTO eventcore_lines (game, n, line, position, summary) VALUES (
     $1, $2, (SELECT $3 WHERE {_LAST_LINE} = $4),
-    (SELECT last + 1 FROM (SELECT {LAST_POSITION} AS last) WHERE (last + 1) % {index.BATCH}), $5)"""
+    (SELECT last + 1 FROM (SELECT {_LAST} AS last) WHERE (last + 1) % {index.BATCH}), $5)"""
 
 
 class SqliteBackend(Database):
