@@ -110,7 +110,7 @@ class FullBackend(_Lines):
         """
         raise Unsupported(f"The store at {self!r} keeps no list of changes. SQLite and PostgreSQL do.")
 
-    def watch(self, followed: Followed) -> Iterator[Mapping[str, object]]:
+    def _watch(self, followed: Followed) -> Iterator[Mapping[str, object]]:
         """Without end, a stamp for games by id. A game's followers are woken when its stamp is new.
 
         `followed()` gives the ids that somebody waits for, each with a version that it had.

@@ -97,9 +97,9 @@ class Database(FullBackend):
         rows = self._query(_CHANGES, after, self._horizon(), limit)
         return [(position, id.decode(), header, line) for position, id, header, line in rows]
 
-    def watch(self, followed: Followed) -> Iterator[Mapping[str, object]]:
+    def _watch(self, followed: Followed) -> Iterator[Mapping[str, object]]:
         """Reads what was written since the last round, so a round costs the same for any number of games."""
-        game_by_game = super().watch(followed)
+        game_by_game = super()._watch(followed)
         while not self._is_upgraded():
             yield next(game_by_game)
         since = self._horizon()

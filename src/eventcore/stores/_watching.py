@@ -85,7 +85,7 @@ class Watcher:
         rounds, stamps = None, None
         while self._is_needed():
             try:
-                rounds = rounds or self.backend.watch(self._followed)
+                rounds = rounds or self.backend._watch(self._followed)
                 stamps, before = next(rounds), stamps
             except Exception as error:
                 rounds, stamps = None, None

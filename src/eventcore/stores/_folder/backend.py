@@ -75,7 +75,7 @@ class FolderBackend(FullBackend):
                     _append(path, file, end, ending, edit.lines)
                 return True
 
-    def watch(self, followed: Followed) -> Iterator[Mapping[str, object]]:
+    def _watch(self, followed: Followed) -> Iterator[Mapping[str, object]]:
         paths = Memo[str, bytes](lambda id: os.fsencode(self._path(id)), 100_000)
         while True:
             ids = followed()
