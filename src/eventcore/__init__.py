@@ -20,22 +20,18 @@ from eventcore._base.errors import (
     UsageError,
 )
 from eventcore._log.components import read_components
-from eventcore._log.entries import AsNoted, Check, Claim, Entry, Outcome, Ruling, RulingKind, Shows, Written
-from eventcore._log.findings import Fault, Finding, InvalidLog, Verdict
+from eventcore._log.entries import AsNoted, Check, Entry, Outcome, Ruling, RulingKind, Shows, Written
+from eventcore._log.findings import Finding, InvalidLog, Verdict
 from eventcore._log.registry import find_game, game_ids, register
 from eventcore._log.source import GameText, Input
-from eventcore._log.start import Start
 from eventcore._match import Match, anonymous_copy, renamed_copy, to_csv, to_format, to_record
 from eventcore._match.rulings import Target
-from eventcore._play.judge import GivenMove
-from eventcore._play.playing import Outcomes
 from eventcore._play.stamps import Signature, SignatureError
 from eventcore.game import Event, Fact, Game, Move, Refusal, Rule, Scene
 from eventcore.game._rules import IllegalMove
 
 if TYPE_CHECKING:
     from eventcore._audit.alignment import Disagreement
-    from eventcore._audit.comparing import Cause
     from eventcore._audit.decisions import Decision, decision
     from eventcore._audit.diff import Change, Difference, diff
     from eventcore._audit.explain import Consequence, Explanation, Holding, Reading, explain
@@ -49,10 +45,8 @@ __version__ = "1.0.0"
 __all__ = [
     "AmbiguousMove",
     "AsNoted",
-    "Cause",
     "Change",
     "Check",
-    "Claim",
     "Conflict",
     "Consequence",
     "Decision",
@@ -63,14 +57,12 @@ __all__ = [
     "EventcoreError",
     "Explanation",
     "Fact",
-    "Fault",
     "FileError",
     "Finding",
     "Game",
     "GameError",
     "GameNotFound",
     "GameText",
-    "GivenMove",
     "Holding",
     "IllegalMove",
     "Input",
@@ -80,7 +72,6 @@ __all__ = [
     "Moment",
     "Move",
     "Outcome",
-    "Outcomes",
     "Reading",
     "Refusal",
     "Report",
@@ -93,7 +84,6 @@ __all__ = [
     "Shows",
     "Signature",
     "SignatureError",
-    "Start",
     "Store",
     "StoreError",
     "Target",
@@ -123,7 +113,7 @@ __all__ = [
 
 # Imported on first use, so that a command which needs none of them starts quickly.
 _LAZY = {
-    **dict.fromkeys(("Cause", "Change", "Difference", "Disagreement", "diff"), "eventcore._audit.diff"),
+    **dict.fromkeys(("Change", "Difference", "Disagreement", "diff"), "eventcore._audit.diff"),
     **dict.fromkeys(
         ("Consequence", "Explanation", "Holding", "Reading", "explain"), "eventcore._audit.explain"
     ),

@@ -46,7 +46,7 @@ def validate(
     try:
         if options or components is not None:
             source = one_game(source, encoding)
-            source = source if components is None else replace(source, components=components)
+            source = source if components is None else replace(source, _components=components)
         judgement = judge_file(source, encoding=encoding)
         if against is not None:
             from eventcore._audit.receipts import held_against

@@ -57,10 +57,10 @@ class Ruling(_Part, frozen=True, kw_only=True, omit_defaults=True):
         """The seats that it makes winners."""
         return self.winners if self.winner is None else (self.winner,)
 
-    @property
-    def outlives_a_rewind(self) -> bool:
-        """A remark, or a fault let stand, stays in force when the moves around it are taken back."""
-        return self.kind in ("note", "stand")
+
+def outlives_a_rewind(ruling: Ruling | None) -> bool:
+    """Whether it is a note or a `stand`. Those stay in force when the moves around them are taken back."""
+    return ruling is not None and ruling.kind in ("note", "stand")
 
 
 class Shows(_Part, frozen=True, tag="shows"):

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from eventcore._base import limits
 from eventcore._base.errors import UsageError
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import Entry, encode_lines
+from eventcore._log.entries import Entry, encode_lines, outlives_a_rewind
 from eventcore._log.fold import fold
 
 PAGE = 64
@@ -135,11 +135,11 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         for entry in self.entries(start):
             while stretches and stretches[-1][1] < entry.n:
                 stretches.pop()
-            if not stretches or entry.n < stretches[-1][0] or _outlives_a_rewind(entry):
+            if not stretches or entry.n < stretches[-1][0] or outlives_a_rewind(entry.ruling):
                 yield entry
 
     def is_in_force(self, n: int) -> bool:
-        return not self.position.is_taken_back(n) or _outlives_a_rewind(self.entry(n))
+        return not self.position.is_taken_back(n) or outlives_a_rewind(self.entry(n).ruling)
 
     def at(self, n: int) -> Log:
         """The log cut after entry `n`; -1 is the header alone."""
@@ -195,10 +195,6 @@ def check_room(n: int) -> None:
     """Raises UsageError if entry `n` is past the limit, which is a whole number of pages."""
     if n >= limits.ENTRIES:
         raise UsageError(f"The log is at the limit of {limits.ENTRIES:,} entries.")
-
-
-def _outlives_a_rewind(entry: Entry) -> bool:
-    return entry.ruling is not None and entry.ruling.outlives_a_rewind
 
 
 def _pack(entries: tuple[Entry, ...]) -> bytes:

@@ -13,6 +13,7 @@ from eventcore._log.entries import Ruling
 from eventcore._log.facts import check_facts, why_unplayable, with_facts
 from eventcore._log.history import Log, Position, TakeBack
 from eventcore.game import Fact
+from eventcore.game._game import side_of
 
 ABOUT_AN_ENTRY = ("note", "stand", "rewind")
 
@@ -37,8 +38,8 @@ def ruled(log: Log, ruling: Ruling) -> Position:
             take_back=TakeBack(ruling.entry + 1, log.version, earlier.take_back),
         )
     if ruling.kind in ("award", "abandon"):
-        side = log.context.game.side
-        winners = {partner for seat in ruling.awarded for partner in side(position.state, seat)}
+        game = log.context.game
+        winners = {partner for seat in ruling.awarded for partner in side_of(game, position.state, seat)}
         return replace(position, ending=tuple(sorted(winners)))
     if ruling.seat is not None and ruling.facts and position.halted is None:
         return replace(position, state=_corrected(log, ruling.seat, ruling.facts))

@@ -29,9 +29,8 @@ class GameText(Struct, frozen=True, kw_only=True):
     the archive's member or the workbook's sheet, in which the game begins at `first_line`.
 
     `content` is the text, unpacked. Of a very long log it is only the start, and `reread` gives the whole.
-    Unless there is such a function, a game can be pickled. `fault` says why the text ends early.
-    `components` are those of the box that it was played on, for a typed record that names none.
-    `format` is the suffix of a game's own format, and `carried` what it takes from earlier games of the file.
+    Unless there is such a function, a game can be pickled. `fault` says why the text ends early, and `notes`
+    what was assumed in reading it. `format` is the suffix of the game's own format, if it is in one.
     """
 
     content: bytes = b""
@@ -42,10 +41,12 @@ class GameText(Struct, frozen=True, kw_only=True):
     encoding: str | None = None
     notes: tuple[str, ...] = ()
     fault: str | None = None
-    components: Mapping[str, Any] | None = None
     format: str | None = None
-    carried: Mapping[str, str] | None = None
     reread: Callable[[], Iterator[bytes]] | None = None
+    _components: Mapping[str, Any] | None = None
+    """What `validate` was given as `components`, for a typed record that names none."""
+    _carried: Mapping[str, str] | None = None
+    """What a game's own format carries over from the earlier games of the file."""
 
     def __repr__(self) -> str:
         # The content may hold the seed.

@@ -20,7 +20,7 @@ from eventcore._play.judge import GivenMove, first_fault
 from eventcore._play.narration import narrate
 from eventcore._play.notation import read_move, write_move
 from eventcore.game import Fact, Game, Move, Refusal
-from eventcore.game._game import S
+from eventcore.game._game import S, side_of
 
 
 class MatchQueries(Generic[S]):
@@ -154,7 +154,7 @@ class MatchQueries(Generic[S]):
     @property
     def sides(self) -> tuple[tuple[str, ...], ...]:
         """Who wins, loses and scores together. A seat without a partner is a side of its own."""
-        sides = dict.fromkeys(self.game.side(self._counted, seat) for seat in range(len(self.names)))
+        sides = dict.fromkeys(side_of(self.game, self._counted, seat) for seat in range(len(self.names)))
         return tuple(tuple(self.names[seat] for seat in side) for side in sides)
 
     @property

@@ -16,6 +16,7 @@ from eventcore._log.context import MatchContext
 from eventcore._log.history import Position
 from eventcore._play.notation import read_move, write_move
 from eventcore.game import Game, Move, Refusal
+from eventcore.game._game import side_of
 from eventcore.game._rules import GAME_OVER, LEAVING, TURN_ORDER, IllegalMove
 
 # A move as a value, in notation, or as a log has it.
@@ -93,7 +94,7 @@ def leaving_fault(context: MatchContext, position: Position, seat: int) -> Refus
 def _leaves_only_a_partner(context: MatchContext, position: Position, seat: int) -> bool:
     """Whether all the players are of one side, and two of them are still there."""
     players = context.variant.players
-    return players - len(position.left) == 2 and len(context.game.side(position.state, seat)) == players
+    return players - len(position.left) == 2 and len(side_of(context.game, position.state, seat)) == players
 
 
 def can_stand(game: Game[Any], refusal: Refusal) -> bool:

@@ -39,7 +39,7 @@ class RecordText(Struct, frozen=True):
 
 def read_text(game: GameText) -> RecordText:
     lines, cut = _read_lines(chunks_of(game), game.first_line)
-    return RecordText(lines, game.first_line, cut, game.file, game.components)
+    return RecordText(lines, game.first_line, cut, game.file, game._components)
 
 
 def _read_lines(chunks: Iterator[bytes], first_line: int) -> tuple[list[str], Finding | None]:

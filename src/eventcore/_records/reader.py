@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from eventcore._base import limits
 from eventcore._base.text import name_fault
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import Check, Ruling, Shows
+from eventcore._log.entries import Check, Ruling, Shows, outlives_a_rewind
 from eventcore._log.findings import Finding, unreadable
 from eventcore._log.source import TOO_LONG
 from eventcore._play.outcomes import Placed
@@ -164,7 +164,7 @@ class _Drafts:
     def _begin(self, draft: DraftEntry, time: str | None) -> None:
         if self._remarks:
             self._hand_over_remarks()
-        goes_on = self._results and not (draft.ruling and draft.ruling.outlives_a_rewind)
+        goes_on = self._results and not outlives_a_rewind(draft.ruling)
         if goes_on and not (self._round and self._results[0].line == draft.line):
             for result in self._results:
                 self._notes.add(Doubt.EARLY_RESULT, result.line)

@@ -22,7 +22,7 @@ from eventcore.game._rules import RESULT
 
 
 def judge_in_own_format(text: GameText, suffix: str) -> Judgement:
-    excerpt = Excerpt(text.first_line, text.content.decode(errors="replace"), text.carried or {})
+    excerpt = Excerpt(text.first_line, text.content.decode(errors="replace"), text._carried or {})
     try:
         game, format = find_format(suffix)
         transcript = format.read(excerpt)

@@ -12,6 +12,7 @@ from eventcore._play.drivers import run_guided
 from eventcore.bots._playing import Bot
 from eventcore.bots._worlds import chance, worlds_of
 from eventcore.game import Game, Move
+from eventcore.game._game import side_of
 
 # How many moves a playout lasts at most, where progress can stand for the outcome and where it cannot.
 _HORIZON = 10
@@ -46,7 +47,7 @@ class _Search:
         another_world = worlds_of(view.view(mover), rng)
         totals, budget = dict.fromkeys(moves, 0.0), self.playouts
         horizon = _HORIZON if game.progress and not game.scoring else _LONGEST
-        if game.progress and 1 < seats == len(game.side(view.state, seat)):
+        if game.progress and 1 < seats == len(side_of(game, view.state, seat)):
             horizon, budget = 1, budget * _TRIES
         while 1 < len(moves) <= budget:
             for _ in range(max(1, budget // ceil(log2(len(moves))) // len(moves))):
@@ -79,7 +80,7 @@ def _playout(game: Game[Any], state: Any, seat: int, move: Move, horizon: int, r
 
 def _worth(game: Game[Any], state: Any, seat: int, seats: int) -> float:
     """From -1 to 1: the score, or a loss or a win. Short of the end, the lead over the best opponent."""
-    side = game.side(state, seat)
+    side = side_of(game, state, seat)
     if not game.to_move(state):
         if game.scoring:
             return game.scoring.score(state, seat) / game.scoring.limit

@@ -210,10 +210,11 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
         """The game's or the engine's rule with that id."""
         return next((rule for rule in (*self.rules, *ENGINE_RULES) if rule == id), None)
 
-    def side(self, state: S, seat: int) -> tuple[int, ...]:
-        """A seat with its partners, if it has any."""
-        groups = self.partnerships(state) if self.partnerships else ()
-        return next((group for group in groups if seat in group), (seat,))
+
+def side_of(game: Game[S], state: S, seat: int) -> tuple[int, ...]:
+    """A seat with its partners, if it has any."""
+    groups = game.partnerships(state) if game.partnerships else ()
+    return next((group for group in groups if seat in group), (seat,))
 
 
 def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:

@@ -7,6 +7,7 @@ from eventcore._audit.validate import validate
 from eventcore._base.errors import RulingError
 from eventcore._base.text import spell
 from eventcore._match import Match, log_of, to_record
+from eventcore.game._game import side_of
 from eventcore.game._unfollowed import losing_track
 from eventcore.testing._faults import Fault, blaming
 from eventcore.testing._round_trips import check_round_trips
@@ -67,7 +68,7 @@ def _check_leaving(start: Match, match: Match, rng: Random) -> None:
     if match.game.leave is None:
         return
     while not match.over and len(staying := [name for name in match.players if name not in match.left]) > 1:
-        if len(staying) == 2 and len(match.game.side(match.state, 0)) == len(match.players):
+        if len(staying) == 2 and len(side_of(match.game, match.state, 0)) == len(match.players):
             break
         with blaming("leaving", f"{(name := rng.choice(staying))}'s leaving"):
             match = match.resign(name)

@@ -51,7 +51,7 @@ def split_by(format: Format, chunks: Iterator[bytes], like: GameText) -> Iterato
     like = replace(like, format=format.suffix, encoding="utf-8")
     for excerpt in (format.split or _as_one_game)(iter(lines)):
         lines.size = 0
-        yield replace(like, content=excerpt.text.encode(), first_line=excerpt.line, carried=excerpt.carried)
+        yield replace(like, content=excerpt.text.encode(), first_line=excerpt.line, _carried=excerpt.carried)
     if lines.fault:
         yield replace(like, first_line=lines.count + 1, fault=lines.fault)
 
