@@ -1,0 +1,94 @@
+"""The groups of source files that a run may change, each with the tests that should notice."""
+
+from typing import NamedTuple
+
+
+class Group(NamedTuple):
+    sources: list[str]
+    """Globs under `src/`. A file belongs to the first group that names it."""
+    tests: list[str]
+    """Globs under `tests/`."""
+
+
+GROUPS = {
+    "gaps": Group(
+        sources=["eventcore/_validation/gaps/**/*.py"],
+        tests=["engine/validation/gaps/test_*.py"],
+    ),
+    "deduction": Group(
+        sources=["eventcore/_validation/deduction/**/*.py"],
+        tests=[
+            "engine/validation/deduction/test_*.py",
+            "engine/validation/test_unusual_games.py",
+            "engine/game/test_places.py",
+            "games/test_hanabi.py",
+        ],
+    ),
+    "signatures": Group(
+        sources=[
+            "eventcore/_base/ed25519.py",
+            "eventcore/_log/keys.py",
+            "eventcore/_log/signatures.py",
+            "eventcore/_play/stamps.py",
+            "eventcore/_validation/chain.py",
+            "eventcore/_audit/authors.py",
+        ],
+        tests=[
+            "engine/*/test_sign*.py",
+            "engine/validation/test_forged_logs.py",
+            "engine/match/test_match.py",
+            "engine/audit/test_report.py",
+            "tools/commands/test_signed_rulings.py",
+        ],
+    ),
+    "validator": Group(
+        sources=[
+            "eventcore/_validation/*.py",
+            *(f"eventcore/_play/{name}.py" for name in ("judge", "drivers", "outcomes", "showing")),
+            *(f"eventcore/_log/{name}.py" for name in ("findings", "kinds", "replay", "rulings", "fold")),
+            *(f"eventcore/_audit/{name}.py" for name in ("validate", "report")),
+        ],
+        tests=[
+            "engine/validation/test_*.py",
+            "engine/validation/gaps/test_gaps.py",
+            *(f"engine/audit/test_{name}.py" for name in ("rulings", "report")),
+            *(f"engine/match/test_{name}.py" for name in ("rulings", "signing", "mishaps")),
+            *(f"engine/game/test_{name}.py" for name in ("places", "showing")),
+            "games/bridge/test_pbn.py",
+        ],
+    ),
+    "games": Group(
+        sources=[
+            *(f"games/*/{name}.py" for name in ("rules", "state", "mishaps")),
+            "games/peng/routes.py",
+            "games/talent_show/rounds.py",
+            *(f"games/bridge/{name}.py" for name in ("components", "revokes", "scoring")),
+        ],
+        tests=[
+            "games/*/test_rules.py",
+            "games/talent_show/test_leaving.py",
+            *(f"games/bridge/test_{name}.py" for name in ("revokes", "against_endplay")),
+            "games/test_components.py",
+            "engine/match/test_mishaps.py",
+            "test_cases.py",
+        ],
+    ),
+}
+
+
+def matching(folder, globs):
+    """The files that the globs name. One that names nothing is an error, so that a move is noticed."""
+    found = {glob: sorted(folder.glob(glob)) for glob in globs}
+    if idle := [glob for glob, files in found.items() if not files]:
+        raise FileNotFoundError(f"no file in {folder.name}/ matches {', '.join(idle)}")
+    return list(dict.fromkeys(file for files in found.values() for file in files))
+
+
+def sources_of(name, root):
+    earlier = list(GROUPS)[: list(GROUPS).index(name)]
+    taken = {file for other in earlier for file in matching(root / "src", GROUPS[other].sources)}
+    return [file for file in matching(root / "src", GROUPS[name].sources) if file not in taken]
+
+
+def tests_of(name, root):
+    return matching(root / "tests", GROUPS[name].tests)
