@@ -19,8 +19,8 @@ from eventcore._log.history import Log
 from eventcore._log.source import Input, label_of
 from eventcore._log.views import blank
 from eventcore._match import Match, log_of
+from eventcore._validation.files import judge_file
 from eventcore._validation.judgement import Judgement
-from eventcore._validation.judging import judge_file
 from eventcore._validation.referee import Referee
 from eventcore.game import Pile
 from eventcore.game._rules import ENGINE_RULES

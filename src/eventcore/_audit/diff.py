@@ -12,7 +12,7 @@ from eventcore._base.text import Words, caseless, words
 from eventcore._log.findings import Finding, invalid_log
 from eventcore._log.source import Input, label_of
 from eventcore._match import Match
-from eventcore._validation.judging import judge_file
+from eventcore._validation.files import judge_file
 
 
 class Change(Struct, frozen=True):

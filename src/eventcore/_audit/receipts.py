@@ -15,8 +15,8 @@ from eventcore._log.source import Input
 from eventcore._log.views import blank
 from eventcore._match import Match, log_of
 from eventcore._play.narration import narrate
+from eventcore._validation.files import judge_file
 from eventcore._validation.judgement import Judgement
-from eventcore._validation.judging import judge_file
 from eventcore._validation.referee import Referee
 from eventcore.game._rules import RECEIPT
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from eventcore._log.findings import Finding, Verdict, worst
 from eventcore._match import Match
 from eventcore._validation.deduction import Deduced, deduce
-from eventcore._validation.judging import judge_file
+from eventcore._validation.files import judge_file
 from eventcore.game._rules import RESULT, SIGNATURE
 
 _WITHHELD = (

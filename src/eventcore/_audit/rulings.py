@@ -26,8 +26,8 @@ from eventcore._records.files.decoding import codec_of
 from eventcore._records.files.games import one_game, split_games
 from eventcore._records.files.opening import file_and_number
 from eventcore._records.files.packing import packing_of, unpacked
+from eventcore._validation.files import judge_game
 from eventcore._validation.judgement import Judgement
-from eventcore._validation.judging import judge_game
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",

@@ -17,8 +17,8 @@ from eventcore._log.source import Input, path_of
 from eventcore._match import Match
 from eventcore._records.files.games import one_game, split_games
 from eventcore._validation.deduction import Deduced, deduce
+from eventcore._validation.files import judge_file
 from eventcore._validation.judgement import Judgement
-from eventcore._validation.judging import judge_file
 from eventcore._validation.referee import Referee
 from eventcore.game._rules import CLAIM, RECEIPT
 from eventcore.game._unfollowed import follows_cards

@@ -9,8 +9,8 @@ from eventcore._log.replay import replay_entries, replay_log
 from eventcore._log.source import CHUNK, Input, is_short_log, label_of
 from eventcore._records.files.decoding import chunks_of
 from eventcore._records.files.games import one_game
+from eventcore._validation.files import judge_entries, judge_file, judge_game
 from eventcore._validation.judgement import Judgement
-from eventcore._validation.judging import judge_entries, judge_file, judge_game
 from eventcore._validation.referee import Referee
 
 

@@ -25,10 +25,11 @@ from eventcore._match.plain import plain_position
 from eventcore._match.queries import MatchQueries
 from eventcore._match.rulings import Target, rulings_of, with_rulings
 from eventcore._play import playing
-from eventcore._play.judge import GivenMove, judge, seats_to_move
+from eventcore._play.judge import judge, seats_to_move
+from eventcore._play.notation import GivenMove
 from eventcore._play.playing import Outcomes
 from eventcore._play.stamps import Signature, Stamp
-from eventcore._validation.judging import judge_file
+from eventcore._validation.files import judge_file
 from eventcore.game import Game
 from eventcore.game._game import S
 

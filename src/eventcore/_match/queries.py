@@ -16,9 +16,9 @@ from eventcore._log.history import Log
 from eventcore._log.start import as_mapping
 from eventcore._log.unhashed import Unhashed, hashed
 from eventcore._play import scenes
-from eventcore._play.judge import GivenMove, first_fault
+from eventcore._play.judge import first_fault
 from eventcore._play.narration import narrate
-from eventcore._play.notation import read_move, write_move
+from eventcore._play.notation import GivenMove, read_move, write_move
 from eventcore.game import Fact, Game, Move, Refusal
 from eventcore.game._game import S, side_of
 

@@ -17,7 +17,7 @@ from eventcore._log.rulings import winners_member
 from eventcore._play.playing import append_ruling
 from eventcore._play.stamps import Stamp, checked_text
 from eventcore._validation.deduction import deduce
-from eventcore._validation.judging import judge_file
+from eventcore._validation.files import judge_file
 from eventcore._validation.referee import why_not_stand
 
 # What a ruling is about: an entry's number or a name, or several.

@@ -3,7 +3,7 @@
 Play, validation and `explain` all come here, so they cannot disagree.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from itertools import islice
 from string import Formatter
 from typing import Any
@@ -14,13 +14,10 @@ from eventcore._base import limits
 from eventcore._base.errors import UnreadableMove
 from eventcore._log.context import MatchContext
 from eventcore._log.history import Position
-from eventcore._play.notation import read_move, write_move
+from eventcore._play.notation import GivenMove, read_move, write_move
 from eventcore.game import Game, Move, Refusal
 from eventcore.game._game import side_of
 from eventcore.game._rules import GAME_OVER, LEAVING, TURN_ORDER, IllegalMove
-
-# A move as a value, in notation, or as a log has it.
-GivenMove = Move | str | Mapping[str, Any]
 
 
 def judge(
@@ -41,17 +38,10 @@ def judge(
     out_of_turn = position.ending is not None or seat not in game.to_move(state)
     if out_of_turn and not _needs_no_turn(context, position, seat, move):
         _fault(context, position, seat, _out_of_turn(context, position, seat), on_fault)
-    known: Move = move if read else understood(context, state, seat, move)
+    known: Move = move if read else read_move(context, state, seat, move)
     if (refusal := game.check(state, seat, known)) is not None:
         _fault(context, position, seat, refusal, on_fault)
     return known
-
-
-def understood(context: MatchContext, state: Any, seat: int, move: GivenMove) -> Move:
-    """The move as a well-formed value, legal or not. Raises UnreadableMove."""
-    if not isinstance(move, Move | str) and isinstance(move, Mapping):
-        move = context.variant.move_from(move)
-    return read_move(context, state, seat, move)
 
 
 def first_fault(context: MatchContext, position: Position, seat: int, move: GivenMove) -> Refusal | None:
@@ -135,7 +125,7 @@ def _needs_no_turn(context: MatchContext, position: Position, seat: int, move: G
     if not context.game.any_time or seat in position.left or not seats_to_move(context, position):
         return False
     try:
-        return isinstance(understood(context, position.state, seat, move), context.game.any_time)
+        return isinstance(read_move(context, position.state, seat, move), context.game.any_time)
     except UnreadableMove:
         return False
 

@@ -1,6 +1,6 @@
 """Moves to and from the words of their game."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -9,6 +9,9 @@ from eventcore._base.errors import AmbiguousMove, UnreadableMove
 from eventcore._base.text import Words, listing, quote, words
 from eventcore._log.context import MatchContext
 from eventcore.game import Move
+
+# A move as a value, in notation, or as a log has it.
+GivenMove = Move | str | Mapping[str, Any]
 
 
 def write_move(context: MatchContext, move: Move) -> str:
@@ -64,8 +67,8 @@ def check_notation(context: MatchContext, seat: int, text: str, state: Any = Non
             raise UnreadableMove(f"No move of {context.game.title} fits {quote(text)}.") from None
 
 
-def read_move(context: MatchContext, state: Any, seat: int, move: Move | str) -> Move:
-    """The move, from its notation if need be, well typed and naming only what exists."""
+def read_move(context: MatchContext, state: Any, seat: int, move: GivenMove) -> Move:
+    """The move as a value, legal or not, well typed and naming only what exists. Raises UnreadableMove."""
     if isinstance(move, str):
         found = meanings(context, state, seat, move)
         if len(found) > 1:
@@ -73,5 +76,7 @@ def read_move(context: MatchContext, state: Any, seat: int, move: Move | str) ->
             raise AmbiguousMove(f"{quote(move)} could mean {listing(texts, 'or')}. Write which.", texts)
         move = found[0]
     elif not isinstance(move, Move):
-        raise UnreadableMove(f"{quote(repr(move))} is neither a move nor the notation of one.")
+        if not isinstance(move, Mapping):
+            raise UnreadableMove(f"{quote(repr(move))} is neither a move nor the notation of one.")
+        move = context.variant.move_from(move)
     return context.variant.well_formed(move, blanks=context.stream is None)

@@ -14,7 +14,8 @@ from eventcore._log.history import PAGE, Log, Position, check_room
 from eventcore._log.rulings import ruled
 from eventcore._log.unhashed import Unhashed, hashed
 from eventcore._play.drivers import run_seeded, steps_of
-from eventcore._play.judge import GivenMove, judge, leaving_fault, understood
+from eventcore._play.judge import judge, leaving_fault
+from eventcore._play.notation import GivenMove, read_move
 from eventcore._play.outcomes import ANY_SEAT, Placed, not_called_for, run_with_outcomes
 from eventcore._play.stamps import Stamp, checked_text, proxy, stamped
 from eventcore.game import Event, Move, Refusal
@@ -76,7 +77,7 @@ def request_of(seat: int, move: GivenMove | None, by: str | None, log: Log) -> E
     return Entry(
         n=log.version + 1,
         seat=seat,
-        move=None if move is None else understood(context, log.position.state, seat, move),
+        move=None if move is None else read_move(context, log.position.state, seat, move),
         leaves=move is None,
         events=(),
         by=proxy(context.names[seat], by),

@@ -16,7 +16,7 @@ from eventcore._base.locks import locked
 from eventcore._base.text import visible
 from eventcore._log.findings import InvalidLog, unreadable
 from eventcore._log.source import begins_as_a_log
-from eventcore._validation.judging import judge_file
+from eventcore._validation.files import judge_file
 
 
 class Repair(Struct, frozen=True):

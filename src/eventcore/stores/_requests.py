@@ -8,7 +8,7 @@ from msgspec import Struct
 from eventcore._base.errors import Conflict, RulingError, UnreadableMove
 from eventcore._base.text import quote
 from eventcore._match import Match, log_of
-from eventcore._play.judge import GivenMove
+from eventcore._play.notation import GivenMove
 from eventcore._play.playing import request_of
 from eventcore._play.stamps import Signature, SignatureError, Stamp, checked_text, stamped
 from eventcore.game._rules import IllegalMove

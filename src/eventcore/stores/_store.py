@@ -12,7 +12,7 @@ from eventcore._base.errors import StoreError
 from eventcore._log.entries import RulingKind
 from eventcore._match import Match
 from eventcore._match.rulings import Target
-from eventcore._play.judge import GivenMove
+from eventcore._play.notation import GivenMove
 from eventcore._play.playing import Outcomes
 from eventcore._play.stamps import Signature
 from eventcore.stores._arguments import check_number, check_page, check_search, check_seconds

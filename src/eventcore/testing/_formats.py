@@ -2,7 +2,7 @@
 
 from eventcore._match import Match, to_format
 from eventcore._records.files.formats import game_in
-from eventcore._validation.judging import judge_game
+from eventcore._validation.files import judge_game
 from eventcore.testing._faults import Fault, blaming
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from eventcore import InvalidLog, Match, UsageError, validate
 from eventcore._base import limits
 from eventcore._match import log_of
-from eventcore._validation import judging
+from eventcore._validation import files
 from tests.disputes import OPEN_HANDS, played, record, whole
 from tests.support import as_bytes, lines_of, random_game, rehashed
 
@@ -397,7 +397,7 @@ def test_each_break_in_the_chain_is_found_once_at_its_line():
 
 @pytest.mark.parametrize(("limit", "lines"), [(9, [3, 4]), (10, [3, 4, 5])])
 def test_junk_is_read_until_it_is_past_the_limit(limit, lines, monkeypatch):
-    monkeypatch.setattr(judging, "JUNK_BYTES", limit)
+    monkeypatch.setattr(files, "JUNK_BYTES", limit)
     data = SEEDED.at(0).dumps() + b'{"junk":0}\n' * 9
     assert [line for line, *_ in found(data)] == lines
 

@@ -26,8 +26,8 @@ from eventcore._play.notation import as_spelt, read_move, write_move
 from eventcore._records.drafts import DraftEntry
 from eventcore._validation.deduction import deduce
 from eventcore._validation.drafted import add_draft
+from eventcore._validation.files import judge_file
 from eventcore._validation.judgement import Judgement
-from eventcore._validation.judging import judge_file
 from eventcore._validation.logged import add_entries
 from eventcore._validation.referee import Referee
 from eventcore.game import Event, Move
