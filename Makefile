@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 
-.PHONY: demo test lint bench fuzz programs
+.PHONY: demo test lowest lint bench fuzz programs
 
 demo: $(VENV)/.installed
 	$(BIN)/eventcore replay replays/peng-photo-finish.jsonl
@@ -12,6 +12,12 @@ demo: $(VENV)/.installed
 test: $(VENV)/.developing programs
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
+# The tests again, with each dependency at the lowest version that pyproject.toml allows.
+lowest:
+	$(MAKE) VENV=$(VENV)-lowest $(VENV)-lowest/.developing
+	$(VENV)-lowest/bin/python -m pip install --quiet $$(grep -oE '[][a-z.]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/')
+	$(MAKE) VENV=$(VENV)-lowest test
+
 lint: $(VENV)/.developing
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -19,7 +25,7 @@ lint: $(VENV)/.developing
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.developing programs
-	$(BIN)/python -m pytest tests/benchmarks --benchmark-enable --benchmark-only --benchmark-quiet $(ARGS)
+	$(BIN)/python -m pytest tests/benchmarks/*.py --benchmark-enable --benchmark-only --benchmark-quiet $(ARGS)
 
 fuzz: $(VENV)/.developing
 	$(BIN)/python -m pip install --quiet atheris==3.0.0
