@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from eventcore._base.errors import UnreadableMove
 from eventcore._log.entries import Entry
-from eventcore._log.history import Log, Position
+from eventcore._log.history import Log
 from eventcore._play.drivers import run_seeded, steps_of
-from eventcore._play.judge import judge
-from eventcore.game._rules import IllegalMove
 
 
 def accept_honest(log: Log, entries: Sequence[Entry]) -> Log:
@@ -18,11 +18,11 @@ def accept_honest(log: Log, entries: Sequence[Entry]) -> Log:
     The entries must fit the log's last page.
     """
     context, position, count = log.context, log.position, 0
-    stream, decide, plans = context.stream, context.game.decide, context.variant.plans
-    if stream is None or position.halted is not None:
+    game, stream, plans = context.game, context.stream, context.variant.plans
+    if stream is None or position.halted is not None or position.ending is not None:
         return log
-    seats, well_formed = {*range(context.variant.players)}, context.variant.logged_moves[False].__getitem__
-    state, draws = position.state, position.draws
+    to_move, check, decide = game.to_move, game.check, game.decide
+    moves, state, draws = context.variant.logged_moves[False], position.state, position.draws
     entry: Any
     for entry in entries:
         if (
@@ -34,19 +34,18 @@ def accept_honest(log: Log, entries: Sequence[Entry]) -> Log:
             or entry.by is not None
         ):
             break
-        if (seat := entry.seat) in seats and entry.n:
-            try:
-                steps = decide(
-                    state, seat, judge(context, position, seat, well_formed(entry.move), read=True)
-                )
-            except (IllegalMove, UnreadableMove):
+        seat, move = entry.seat, entry.move
+        try:
+            if seat is None and move is None and not entry.n:
+                steps = steps_of(context, state, None, None)
+            elif entry.n and seat in to_move(state) and check(state, seat, moves[move]) is None:
+                steps = decide(state, seat, move)
+            else:
                 break
-        elif seat is None and entry.move is None and not entry.n:
-            steps = steps_of(context, state, None, None)
-        else:
+        except UnreadableMove:
             break
-        state, events, draws = run_seeded(plans, steps, state, stream, draws)
+        after, events, drawn = run_seeded(plans, steps, state, stream, draws)
         if events != entry.events:
             break
-        position, count = Position(state, draws, None, None, position.take_back, position.left), count + 1
-    return log.add(tuple(entries[:count]), position) if count else log
+        state, draws, count = after, drawn, count + 1
+    return log.add(tuple(entries[:count]), replace(position, state=state, draws=draws)) if count else log
