@@ -104,7 +104,7 @@ def test_a_replica_gives_moves_and_changes_over_a_few_connections():
 
 def start_leaderboard(address, folder):
     """The manual's program, word for word."""
-    page = (ROOT / "docs/lobby.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/stores.md").read_text(encoding="utf-8")
     [program] = re.findall(r"<!-- file: leaderboard.py -->\n```python\n(.*?)```", page, re.DOTALL)
     (folder / "leaderboard.py").write_text(program, encoding="utf-8")
     script = "import sys, eventcore, leaderboard; leaderboard.keep_up(eventcore.open_store(sys.argv[1]))"
