@@ -5,6 +5,8 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.postgres import Cluster
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
@@ -15,7 +17,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_configure(config):
-    """Many tests start the command. Where Python writes no bytecode by itself, each would compile it anew."""
+    Cluster.flushes = config.getoption("benchmark_enable")
+    # Many tests start the command. Where Python writes no bytecode by itself, each would compile it anew.
     if not hasattr(config, "workerinput"):
         for folder in ("src", "tools"):
             compileall.compile_dir(config.rootpath / folder, quiet=2)

@@ -24,6 +24,10 @@ def find_programs():
 
 
 class Cluster:
+    # Tests kill the server and never the machine, so all that it wrote survives without a flush to the disk.
+    # Flushing would make each restart take seconds. Benchmarks turn it on, as they measure durable commits.
+    flushes = False
+
     def __init__(self, programs, primary=None):
         """A new server, or a replica of a running one."""
         self._programs = programs
@@ -46,6 +50,7 @@ class Cluster:
             self._run("initdb", *access, "-E", "UTF8", "--locale=C", "-N")
         with open(self.folder / "data/postgresql.conf", "a") as settings:
             settings.write(f"listen_addresses = ''\nport = 5432\nunix_socket_directories = '{self.folder}'\n")
+            settings.write(f"fsync = {self.flushes}\n")
 
     def start(self):
         self._run("pg_ctl", "start", "-w", "-l", "server.log")
