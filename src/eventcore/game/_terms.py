@@ -1,5 +1,6 @@
 """The words of one match: its players' names and the names of its cards and spaces."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from string import Formatter
 from typing import Any
@@ -8,6 +9,8 @@ from eventcore._base.errors import UnreadableMove
 from eventcore._base.text import Words, listing, quote, unknown, words
 
 Vocabulary = Mapping[str, Mapping[Words, str]]
+
+_LETTERS = re.compile("[a-z]+")
 
 
 class Terms:
@@ -49,6 +52,7 @@ class Terms:
                     yield seat, typed[length:]
 
     def knows(self, kind: str) -> bool:
+        """Whether the game has names of that kind."""
         return kind in self._vocabulary
 
     def all(self, kind: str) -> list[str]:
@@ -71,7 +75,11 @@ class Terms:
         return found
 
     def fill(self, template: str, values: Mapping[str, Any]) -> str:
-        """Fills a template. `{x:name}` names seats, `{x:or}` lists with "or", and an unseen value is "?"."""
+        """Fills a template. A tuple is listed with "and", and an unseen value is "?".
+
+        `{x:name}` gives the name of a seat, `{x:or}` lists with "or", and `{x:name-or}` does both.
+        `{x:coin(s)}` gives "1 coin" or "2 coins", and `{x:card}` says "a card" for an unseen one.
+        """
         parts = []
         for literal, key, style, _ in Formatter().parse(template):
             parts.append(literal)
@@ -83,7 +91,8 @@ class Terms:
         if isinstance(value, Sequence) and not isinstance(value, str):
             if style == "card" and len(value) > 1 and set(value) == {None}:
                 return f"{len(value)} cards"
-            return listing((self._spell(item, style) for item in value), "or" if "or" in style else "and")
+            last = "or" if "or" in _LETTERS.findall(style) else "and"
+            return listing((self._spell(item, style) for item in value), last)
         if value is None:
             return "a card" if style == "card" else "?"
         if style.startswith("name"):
