@@ -11,6 +11,7 @@ def wide_encoding(start: bytes) -> str | None:
         return "utf-16"
     if b"\0" not in (sample := start[:512]):
         return None
+    # In UTF-16 one byte of each Latin letter is zero: the second if it is little-endian, else the first.
     even, odd = sample[::2].count(0), sample[1::2].count(0)
     if max(even, odd) > len(sample) / 10 > min(even, odd):
         return "utf-16-le" if odd > even else "utf-16-be"
@@ -27,7 +28,7 @@ def split_lines(data: bytes) -> list[str]:
 
 
 def count_lines(data: bytes | bytearray) -> int:
-    """How many lines end in the data."""
+    """How many lines end in the data, whether in LF, CRLF or CR."""
     return data.count(b"\n") + (b"\r" in data and data.count(b"\r") - data.count(b"\r\n"))
 
 

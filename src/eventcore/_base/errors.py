@@ -1,4 +1,8 @@
-"""The one family of errors. `IllegalMove` stands beside `Refusal`, and `InvalidLog` beside `Finding`."""
+"""The one family of errors.
+
+An error that carries a value of a higher layer is defined with that value: `IllegalMove` in `game/_rules.py`,
+for example, and `InvalidLog` in `_log/findings.py`.
+"""
 
 from __future__ import annotations
 

@@ -1,6 +1,7 @@
 """The JSON of a log: no floats, no huge integers, ASCII keys that do not repeat, and one canonical form."""
 
 import re
+from collections.abc import Mapping
 from typing import Any, NoReturn
 
 import msgspec
@@ -11,6 +12,7 @@ from eventcore._base.text import quote
 # For the values that a log may hold, msgspec's sorted output is RFC 8785.
 canonical = msgspec.json.Encoder(order="sorted").encode
 
+_WHITESPACE = " \t\r\n"
 _TOO_DEEP = f"it is nested deeper than the limit of {limits.NESTING}"
 
 
@@ -22,20 +24,27 @@ def parse(text: str) -> Any:
     """Reads one JSON value, and refuses what different JSON readers could read differently."""
     import json
 
+    decoder = json.JSONDecoder(
+        object_pairs_hook=_object, parse_float=_float, parse_constant=_float, parse_int=_integer
+    )
     try:
-        value = json.loads(
-            text, object_pairs_hook=_object, parse_float=_float, parse_constant=_float, parse_int=_integer
-        )
+        value, end = decoder.raw_decode(text, len(text) - len(text.lstrip(_WHITESPACE)))
     except RecursionError:
         raise BadJson(_TOO_DEEP) from None
     except json.JSONDecodeError as error:
-        if error.msg == "Extra data":
-            raise BadJson("more follows the object, and a line holds only one") from None
         raise BadJson(
             f"it is not whole JSON ({error.msg.removesuffix(' at')}, column {error.colno})"
         ) from None
+    if text[end:].strip(_WHITESPACE):
+        raise BadJson("more follows the object, and a line holds only one")
     check(value)
     return value
+
+
+def plain_copy(members: Mapping[str, object]) -> dict[str, Any]:
+    """The same, as a JSON reader would give it. It shares no dict or list with the original."""
+    copied: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(members))
+    return copied
 
 
 def check(value: object, depth: int = 1, *, writing: bool = False) -> None:
@@ -80,4 +89,5 @@ def _float(text: str) -> NoReturn:
 
 
 def _integer(text: str) -> int:
+    """Very many digits are slow to convert, so any number that `check` will refuse stands in for them."""
     return int(text) if len(text) < 20 else limits.INTEGER + 1

@@ -20,10 +20,12 @@ SPACES = 1_000
 CARDS = 1_000
 CARD_VALUE = 100
 
-# A packed file explodes if it unpacks to GROWTH times its size, and to more than these bytes or games.
+# A packed file is refused as exploding if it unpacks to GROWTH times its size, and also to more than
+# EXPLODED_BYTES or EXPLODED_GAMES.
 GROWTH = 250
 EXPLODED_BYTES = 32 * MIB
 EXPLODED_GAMES = 5_000
+
 MEMBERS = 10_000
 WORKBOOK_BYTES = 32 * MIB
 WORKBOOK_TAGS = 500_000

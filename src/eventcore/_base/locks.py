@@ -26,6 +26,7 @@ def locked(path: Path, *, timeout: float = 30.0, shared: bool = False) -> Iterat
     deadline, mode = time.monotonic() + timeout, "rb" if shared else "r+b"
     with ExitStack() as stack:
         with file_errors("open", path):
+            # If the file was replaced while we waited, our lock is on the old one, and we begin again.
             while True:
                 file = stack.enter_context(open(path, mode))
                 if (holder := system.holder_for(path, file, shared)) is None:

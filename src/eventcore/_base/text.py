@@ -21,7 +21,9 @@ _UNSEEN = str.maketrans("", "", INVISIBLE)
 _DIRECTION_CONTROLS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 DIRECTION_MARKS = f"\u061c\u200e\u200f{_DIRECTION_CONTROLS}"
 
+# How many choices `nearest` compares at most.
 _COMPARED = 40
+# The lengths up to which a word is held to a stricter test of what is a slip.
 _TINY_WORD, _SHORT_WORD = 4, 7
 
 Words = tuple[str, ...]
@@ -95,7 +97,7 @@ def spell(fact: object) -> str:
 
 
 def nearest(text: str, choices: Iterable[str], cutoff: float = 0.55) -> str | None:
-    """The choice that a slip of the hand most likely stands for."""
+    """The choice that is most like the text, if one is alike enough. It guesses more than `slip_of`."""
     from difflib import get_close_matches
 
     typed, choices = caseless(text[:100]), list(choices)
@@ -128,11 +130,13 @@ def _digits(text: str) -> str:
 
 def _is_slip(typed: str, choice: str) -> bool:
     meant = caseless(choice)
-    # With one letter changed, a short word that is no name is mostly another word: "pays" and "pass".
-    if choice == meant and len(typed) == len(meant) <= _TINY_WORD and sorted(typed) != sorted(meant):
+    # With one letter changed, a tiny word is mostly another word: "pays" is no slip for "pass". That holds
+    # neither for swapped letters nor for a name, which its capital gives away.
+    is_name = choice != meant
+    if not is_name and len(typed) == len(meant) <= _TINY_WORD and sorted(typed) != sorted(meant):
         return False
-    same_start = typed[0] == meant[:1] or typed[1::-1] == meant[:2] or len(meant) > _SHORT_WORD
-    if not same_start:
+    # A short word must begin with the right letter, or with its first two letters swapped.
+    if len(meant) <= _SHORT_WORD and typed[0] != meant[:1] and typed[1::-1] != meant[:2]:
         return False
     return meant.startswith(typed) or _is_within(typed, meant, edits=1 if len(meant) <= _SHORT_WORD else 2)
 
@@ -143,6 +147,7 @@ def _is_within(typed: str, meant: str, edits: int) -> bool:
         return typed == meant
     same = next((at for at, letter in enumerate(typed) if meant[at : at + 1] != letter), len(typed))
     a, b = typed[same:], meant[same:]
+    # The first letter that differs was added, dropped, changed, or swapped with the next.
     mended = [(a[1:], b), (a, b[1:]), (a[1:], b[1:]), (a[1::-1] + a[2:], b)]
     return any(_is_within(*pair, edits - 1) for pair in mended)
 

@@ -22,6 +22,7 @@ from typing import Any
 
 from eventcore._base.memo import Memo
 
+# About how much memory each table of a layout may take, in bits. A larger layout keeps fewer items.
 _MEMO_BITS = 1 << 23
 
 
@@ -29,26 +30,28 @@ class Layout:
     """Where each count lies, for one game's kinds of card and piles."""
 
     def __init__(self, kinds: tuple[str, ...], piles: tuple[Hashable, ...], total: int) -> None:
+        """`total` is the number of cards in the game, which no count can pass."""
         self.key = (kinds, piles, total)
         self.kinds = kinds
         self.cards: tuple[str | None, ...] = (*kinds, None)
         self.width = width = total.bit_length() + 1
         self.field = (1 << width) - 1
         """Masks the lowest field."""
-        self.place = {card: i * width for i, card in enumerate(self.cards)}
+        self.offset = {card: i * width for i, card in enumerate(self.cards)}
         """The bit at which a card's field begins, within a row."""
-        self.size_place = len(self.cards) * width
-        span = self.size_place + width
+        self.size_offset = len(self.cards) * width
+        span = self.size_offset + width
         self.start: dict[Any, int] = {pile: i * span for i, pile in enumerate(piles)}
         """The bit at which a pile's row begins."""
-        self.row = (1 << self.size_place) - 1
+        self.row = (1 << self.size_offset) - 1
         """Masks the counts of a row, without its size."""
         self.row_and_size = (1 << span) - 1
-        self.seen = (1 << self.place[None]) - 1
+        self.seen = (1 << self.offset[None]) - 1
         """Masks the counts of the seen cards of a row. A row that is greater than this has unseen cards."""
         self.ones = self.row // self.field
         """A row with 1 in each field, as 999 // 9 is 111."""
         self.first_top = 1 << (width - 1)
+        """The top bit of the lowest field."""
         self.tops = self.ones << (width - 1)
         """The top bit of each field of a row."""
         self.below_zero = ((1 << span * len(piles)) - 1) // self.field << (width - 1)
@@ -68,11 +71,12 @@ class Layout:
         return type(self), self.key
 
     def row_of(self, cards: Iterable[str | None]) -> int:
-        return sum(1 << self.place[card] for card in cards)
+        return sum(1 << self.offset[card] for card in cards)
 
     def cards_of(self, row: int) -> tuple[str | None, ...]:
         cards: list[str | None] = []
         while row:
+            # `row & -row` is the lowest bit that is set, and so lies in the first field that is not 0.
             index = ((row & -row).bit_length() - 1) // self.width
             count = self.count(row, self.cards[index])
             cards += [self.cards[index]] * count
@@ -80,19 +84,19 @@ class Layout:
         return tuple(cards)
 
     def count(self, row: int, card: str | None) -> int:
-        return row >> self.place[card] & self.field
+        return row >> self.offset[card] & self.field
 
     def placed(self, row: int, pile: Hashable) -> int:
         """What putting the cards of a row on a pile adds."""
         # The size is the sum of the row's fields. That is its remainder by a full field, as 112 % 9 is 4.
-        return (row | row % self.field << self.size_place) << self.start[pile]
+        return (row | row % self.field << self.size_offset) << self.start[pile]
 
     def _addend(self, key: tuple[str | None, Hashable, Hashable]) -> int:
         card, source, target = key
         if card is None or source == target:
             # These need more than an addition. A top bit sends the caller to the slower way.
             return self.below_zero & -self.below_zero
-        row = 1 << self.place[card]
+        row = 1 << self.offset[card]
         return self.placed(row, target) - self.placed(row, source)
 
     def _distinct(self, row: int) -> tuple[str, ...]:

@@ -1,8 +1,7 @@
 """The notation and standings of a game that brings none of its own."""
 
 from collections.abc import Mapping
-from functools import cache
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -19,11 +18,6 @@ YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 def piles_of(state: object) -> Piles | None:
     cards = getattr(state, "cards", None)
     return cards if isinstance(cards, Piles) else None
-
-
-def choices_of(kind: type[Move], field: Field) -> list[Any]:
-    """The values that a field lists as `Literal`."""
-    return [value for part in _parts(kind, field) if get_origin(part) is Literal for value in get_args(part)]
 
 
 def default_standings(state: Any, seat: int, seats: int) -> dict[str, Fact]:
@@ -61,7 +55,7 @@ def default_notation(game: Game[Any]) -> Notation[Any]:
             form = " ".join((*tag, *(field.name.upper() for field in fields)))
             raise UnreadableMove(f"That move is written '{form}'.")
         values = {
-            field.name: _read(kind, field, rest[i:] if field is fields[-1] else rest[i : i + 1], terms)
+            field.name: _read(field, rest[i:] if field is fields[-1] else rest[i : i + 1], terms)
             for i, field in enumerate(fields)
         }
         return [kind(**values)]
@@ -81,27 +75,28 @@ def _write(field: Field, value: Any, terms: Terms, *, last: bool) -> str:
     if isinstance(value, tuple):
         return " ".join(_write(field, item, terms, last=False) for item in value) or "none"
     if field.kind == "seat":
+        # A name of several words reads back only from the last field, and "none" or "?" from none.
         label = terms.label(value)
         plain = (last or len(words(label)) == 1) and words(label) not in (("none",), ("?",))
         return label if plain else f"@{value + 1}"
     return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
-def _read(kind: type[Move], field: Field, typed: Words, terms: Terms) -> object:
+def _read(field: Field, typed: Words, terms: Terms) -> object:
     if type(None) in field.types and typed == ("none" if field.seen_by is None else "?",):
         return None
-    if any(get_origin(part) is tuple for part in _parts(kind, field)):
-        return () if typed == ("none",) else tuple(_read_one(kind, field, (word,), terms) for word in typed)
-    return _read_one(kind, field, typed, terms)
+    if field.many:
+        return () if typed == ("none",) else tuple(_read_one(field, (word,), terms) for word in typed)
+    return _read_one(field, typed, terms)
 
 
-def _read_one(kind: type[Move], field: Field, typed: Words, terms: Terms) -> object:
+def _read_one(field: Field, typed: Words, terms: Terms) -> object:
     text = " ".join(typed)
     if field.kind == "seat":
         return terms.seat(typed)
     if field.kind:
         return terms.name(field.kind, typed)
-    if choices := {words(str(choice)): choice for choice in choices_of(kind, field)}:
+    if choices := {words(str(choice)): choice for choice in field.choices}:
         if typed not in choices:
             raise UnreadableMove(unknown(field.name, text, map(str, choices.values())))
         return choices[typed]
@@ -112,12 +107,3 @@ def _read_one(kind: type[Move], field: Field, typed: Words, terms: Terms) -> obj
     if bool in field.types or int in field.types:
         raise UnreadableMove(f"{quote(text)} will not do for {field.name.upper()}.")
     return text
-
-
-@cache
-def _parts(kind: type[Move], field: Field) -> tuple[Any, ...]:
-    """A field's annotation, and all that is nested in it."""
-    parts = [get_type_hints(kind)[field.name]]
-    for part in parts:
-        parts += get_args(part)
-    return tuple(parts)

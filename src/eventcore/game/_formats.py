@@ -22,7 +22,10 @@ class UnreadableLine(EventcoreError, ValueError):
 
 
 class Excerpt(Struct, frozen=True):
-    """One game of a file, which begins at that line. `carried` is what it needs from the games before it."""
+    """One game of a file, which begins at that line.
+
+    `carried` is what it needs from the games before it, such as a value for which it says "as before".
+    """
 
     line: int
     text: str
@@ -75,4 +78,4 @@ class Format(Struct, frozen=True, kw_only=True):
     recognises: Callable[[str], bool] | None = None
     """Whether a text that begins so is in this format. It is asked only where there is no name to go by."""
     encoding: str = "utf-8"
-    """That of a line which is not UTF-8, unless the user names one."""
+    """The encoding in which a line is read if it is not UTF-8, unless the user names one."""

@@ -60,8 +60,10 @@ class Setup(Struct, frozen=True):
 class Components(Struct, frozen=True):
     """The Struct that a components file is read into, and the path of the game's own TOML file.
 
-    `stand_in` says that this file is not the published game's, and which parts are made up. `doubts` says
-    where components that can be played with are not as the rulebook lists them; a report notes each.
+    `stand_in` says that this file is not the published game's, and which parts are made up.
+
+    `doubts` is given components that can be played with, and gives a sentence for each way in which they
+    differ from the rulebook's list. A report has those among its notes.
     """
 
     form: type[Struct]
@@ -100,6 +102,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     rules: tuple[Rule, ...]
     moves: tuple[type[Move], ...]
 
+    # The rules. Every game has these.
+
     initial: Callable[[Setup], S]
     """The state before the deal. It raises SetupError for components that make no sense."""
     to_move: Callable[[S], tuple[int, ...]]
@@ -111,6 +115,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     """The consequences of a legal move, or of one whose fault can stand."""
     evolve: Reducers[S]
     winners: Callable[[S], tuple[int, ...]]
+
+    # More of the rules, for a game that needs them
 
     deal: Callable[[S], Steps[S]] | None = None
     """The events of the set-up."""
@@ -133,6 +139,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     """What a move tells the table about unseen cards, beyond the cards that it moves."""
     invariants: Callable[[S], Iterable[str]] | None = None
     """Says what is wrong with a state that legal play should never reach."""
+
+    # How the game is written, told and shown
 
     notation: Notation[S] | None = None
     """By default a move is its tag and then its fields."""
@@ -160,8 +168,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     aftermath: Mapping[Rule, Callable[[S, int, Any, S, tuple[str, ...]], Iterable[str]]] = field(
         default_factory=dict
     )
-    """For a rule whose fault can stand, what followed from it, such as a penalty that is due. It is as
-    `workings`, but is also given the last state of the game, before the names."""
+    """For a rule whose fault can stand: sentences on what followed from the fault, such as a penalty that is
+    due. The function is given the state before the move, the seat, the move, the last state and the names."""
     formats: tuple[Format, ...] = ()
     """The game's own file formats."""
     all_moves: Callable[[S], Sequence[Move]] | None = None
@@ -173,19 +181,24 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     """The state in which a seat has these facts, for a position or a `set`. It triggers nothing, and raises
     SetupError for what cannot be. By default, the whole numbers of the default standings can be set."""
     more_facts: Callable[[S, int], Mapping[str, Fact]] | None = None
-    """Facts beyond those of the standings that a position may give, with their opening values."""
+    """Facts that a position may give although the standings do not show them, such as who holds a marker.
+    Each comes with its opening value."""
     position_piles: Callable[[S], Iterable[Pile]] | None = None
-    """The piles that a position must give for its cards to be followed. By default, all of them."""
+    """The piles that a position must give, for it to be known where every card is. By default, all."""
     leave: Callable[[S, int], Steps[S]] | None = None
-    """The consequences of a player's leaving, at any time. Without it, only the last but one may leave."""
+    """The consequences of a player's leaving, at any time. Without it, a player may leave only if that ends
+    the game, because one other is left."""
     pass_move: Move | None = None
     """The move that a record with `passes: omitted` leaves out."""
     may_lapse: Callable[[S, int], bool] | None = None
-    """Where cards are not followed: whether this turn may never have come. `pass_move` is then legal."""
+    """Whether the seat's turn may never have come at the table. Say that a player with no card is skipped:
+    once cards are not followed, nobody knows whose hand is empty. `pass_move` must then be legal."""
     printed_names: Callable[[S], Mapping[str, str]] | None = None
-    """For a card's name, the card that is printed with that name too, and is meant if a reveal follows."""
+    """For cards that people call by another card's name. With `{"1": "1+"}`, a record that plays a "1" and
+    goes on to reveal a card, as only a "1+" does, is read as playing the "1+"."""
     why_turn: Callable[[S], Refusal] | None = None
-    """What the game is waiting for and why, for all to see, as a refusal by the rule that gave the turn."""
+    """What the game is waiting for and why, for all to see. Give it as `RULE.refuse(sentence)`, with the rule
+    that gave the turn. It is the `prompt`, and is told to whoever moves out of turn."""
 
     def __post_init__(self) -> None:
         if not (self.moves and self.events):

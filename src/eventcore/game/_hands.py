@@ -28,8 +28,9 @@ def showing(flat: Piles, hand: Sequence[Pile], cards: Sequence[str]) -> Piles:
     unseen = [pile for pile in hand if None in flat[pile]]
     if len(unseen) == 1:
         return flat.show(unseen[0], (*flat[unseen[0]], *new))
-    left = Counter(card for piles, pool in flat.unseen() if {*piles} & {*unseen} for card in pool)
+    # It is not known which pile has which, so only count: each needs an unseen copy, and room in the hand.
+    copies = Counter(card for piles, pool in flat.unseen() if {*piles} & {*unseen} for card in pool)
     room = sum(flat[pile].count(None) for pile in unseen)
-    for card in (*(Counter(new) - left), *new[room:]):
-        raise NoSuchCard(hand[0].whole, card)
+    if impossible := [*(Counter(new) - copies), *new[room:]]:
+        raise NoSuchCard(hand[0].whole, impossible[0])
     return flat

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Annotated, Any, ClassVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin, get_type_hints
 
 from msgspec import Struct
 
@@ -62,10 +62,16 @@ class Field(Struct, frozen=True):
 
     name: str
     kind: str | None
+    """The kind of name that it holds, if it is `Named`."""
     seen_by: tuple[str, ...] | None
+    """For a `Secret`, the fields that name the seats which see it. It is None for a public field."""
     hidden_from: str | None
+    """For `Secret(but=...)`, the field that names the seat which does not see it."""
     disclosed: bool
     types: tuple[Any, ...]
+    """Every class in the annotation: `int` and `NoneType` for `int | None`."""
+    choices: tuple[Any, ...]
+    """The values that it lists as `Literal`."""
     many: bool
     """Whether it is a tuple."""
 
@@ -73,7 +79,7 @@ class Field(Struct, frozen=True):
 @cache
 def fields_of(cls: type[Struct]) -> tuple[Field, ...]:
     hints = get_type_hints(cls, include_extras=True)
-    return tuple(_field(name, tuple(_parts(hints[name]))) for name in cls.__struct_fields__)
+    return tuple(_field(name, tuple(_nested(hints[name]))) for name in cls.__struct_fields__)
 
 
 def tag_of(cls: type[Struct]) -> str:
@@ -81,6 +87,7 @@ def tag_of(cls: type[Struct]) -> str:
 
 
 def outcome_of(event: Chance) -> str | int | None:
+    """The card or number, whatever the event calls that field."""
     outcome: str | int | None = getattr(event, event.__struct_fields__[1])
     return outcome
 
@@ -110,10 +117,11 @@ def is_blank(message: Move | Event) -> bool:
     return any(f.seen_by is not None and getattr(message, f.name) is None for f in fields_of(type(message)))
 
 
-def _parts(hint: Any) -> Iterator[Any]:
+def _nested(hint: Any) -> Iterator[Any]:
+    """An annotation, and all the types and marks within it."""
     yield hint
     for argument in get_args(hint):
-        yield from _parts(argument)
+        yield from _nested(argument)
 
 
 def _field(name: str, parts: tuple[Any, ...]) -> Field:
@@ -124,5 +132,6 @@ def _field(name: str, parts: tuple[Any, ...]) -> Field:
         hidden_from=next((part.but for part in parts if isinstance(part, Secret)), None),
         disclosed=any(part is Disclosed or isinstance(part, Disclosed) for part in parts),
         types=tuple(part for part in parts if isinstance(part, type)),
+        choices=tuple(value for part in parts if get_origin(part) is Literal for value in get_args(part)),
         many=any(get_origin(part) is tuple for part in parts),
     )

@@ -1,5 +1,9 @@
 """Piles that remember what moves have disclosed about their unseen cards.
 
+Say that Red has two unseen cards, and fails to follow hearts. Each of the two then gets a limit: the set of
+all cards but hearts. A card that Red draws later has no limit, so Red may hold a heart again, but only one.
+A limit belongs to a card and not to a pile, and goes along when the card moves.
+
 Only players and bots are given these. A disclosure may be false, so the judge never narrows.
 """
 
@@ -13,7 +17,7 @@ from eventcore._base.matching import matching
 from eventcore.game._pile import Pile
 from eventcore.game._piles import Piles, Stepwise
 
-# What one unseen card can be.
+# The cards that one unseen card can be.
 Limit = frozenset[str]
 
 
@@ -26,18 +30,21 @@ class Narrowed(Stepwise, frozen=True):
         return card in self.candidates(pile)
 
     def candidates(self, pile: Pile) -> tuple[str, ...]:
-        if not (own := _slots(self, pile)):
+        if not (own := _limit_of_each(self, pile)):
             return Piles.candidates(self, pile)
         piles, pool = next(group for group in self.unseen() if pile in group[0])
-        slots, possible = [limit for each in piles for limit in _slots(self, each)], set[str]()
-        # Where as many unseen cards share a limit as there are cards that fit it, no other is one of those.
-        full = [
+        limits = [limit for each in piles for limit in _limit_of_each(self, each)]
+        # If two unseen cards must be spades and only two spades are unseen, no other card is a spade.
+        used_up = [
             limit
-            for limit in set(slots)
-            if sum(each <= limit for each in slots) == sum(card in limit for card in pool)
+            for limit in set(limits)
+            if sum(each <= limit for each in limits) == sum(card in limit for card in pool)
         ]
+        possible: set[str] = set()
         for limit in set(own):
-            possible |= limit.intersection(pool).difference(*(f for f in full if not limit <= f)) or {*pool}
+            elsewhere = [other for other in used_up if not limit <= other]
+            # Where nothing is left, some disclosure was false, and the card may be any.
+            possible |= limit.intersection(pool).difference(*elsewhere) or {*pool}
         return tuple(sorted(possible.union(filter(None, self[pile]))))
 
     def move(self, card: str | None, source: Pile, target: Pile) -> Piles:
@@ -47,25 +54,31 @@ class Narrowed(Stepwise, frozen=True):
         after = Piles.move(_plain(self), None, source, target)
         if source is target:
             return _limited(after, self, {})
-        anything = frozenset(filter(None, self[source])).union(*_slots(self, source))
+        # Any card of the source may have left. So that card, and each that stays, can be any of them.
+        anything = frozenset(filter(None, self[source])).union(*_limit_of_each(self, source))
         left = [anything] * after.size(source)
-        return _limited(after, self, {source: left, target: [*_slots(self, target), anything]})
+        return _limited(after, self, {source: left, target: [*_limit_of_each(self, target), anything]})
 
     def move_all(self, source: Pile, target: Pile) -> Piles:
-        after, joined = Piles.move_all(self, source, target), _slots(self, source) + _slots(self, target)
+        after, joined = (
+            Piles.move_all(self, source, target),
+            _limit_of_each(self, source) + _limit_of_each(self, target),
+        )
         return _limited(after, self, {} if source is target else {source: [], target: joined})
 
     def show(self, pile: Pile, cards: Iterable[str | None]) -> Piles:
-        after, slots = Piles.show(self, pile, cards), _slots(self, pile)
+        after, limits = Piles.show(self, pile, cards), _limit_of_each(self, pile)
         for card in (Counter(after[pile]) - Counter(self[pile])).elements():
-            slots = _without(slots, str(card))
-        return _limited(after, self, {pile: slots})
+            limits = _without(limits, str(card))
+        return _limited(after, self, {pile: limits})
 
 
 def narrowed(flat: Piles, pile: Pile, cards: Iterable[str]) -> Piles:
     """The piles once that one is known to hold no other cards. Of two limits that clash, either may hold."""
     told = frozenset(cards)
-    return _limited(flat, flat, {pile: [limit & told or limit | told for limit in _slots(flat, pile)]})
+    return _limited(
+        flat, flat, {pile: [limit & told or limit | told for limit in _limit_of_each(flat, pile)]}
+    )
 
 
 def dealt(flat: Piles, rng: Random) -> Piles:
@@ -74,7 +87,7 @@ def dealt(flat: Piles, rng: Random) -> Piles:
     for piles, unseen in flat.unseen():
         shuffled = rng.sample(unseen, len(unseen))
         limited = [(pile, limit) for pile in piles for limit in _limits_of(flat, pile)]
-        limited.sort(key=lambda slot: len(slot[1]))
+        limited.sort(key=lambda each: len(each[1]))
         taken = matching([limit for _, limit in limited], shuffled)
         rest = [card for index, card in enumerate(shuffled) if index not in taken]
         if taken:
@@ -82,17 +95,17 @@ def dealt(flat: Piles, rng: Random) -> Piles:
         for pile in piles:
             own = [
                 *filter(None, flat[pile]),
-                *(shuffled[i] for i, s in taken.items() if limited[s][0] is pile),
+                *(shuffled[i] for i, taker in taken.items() if limited[taker][0] is pile),
             ]
             after = after.show(pile, own + [rest.pop() for _ in range(flat.size(pile) - len(own))])
     return after
 
 
-def _without(slots: list[Limit], card: str) -> list[Limit]:
+def _without(limits: list[Limit], card: str) -> list[Limit]:
     """The limits of the others, once one unseen card is seen. If it fits none, they were false."""
-    if not (fitting := [limit for limit in slots if card in limit]):
+    if not (fitting := [limit for limit in limits if card in limit]):
         return []
-    gone, rest = min(fitting, key=len), list(slots)
+    gone, rest = min(fitting, key=len), list(limits)
     rest.remove(gone)
     # It may have been another that fits, and then the card with this limit is still there.
     return [limit | gone if card in limit else limit for limit in rest]
@@ -106,8 +119,8 @@ def _limits_of(flat: Piles, pile: Pile) -> tuple[Limit, ...]:
     )
 
 
-def _slots(flat: Piles, pile: Pile) -> list[Limit]:
-    """A limit for every unseen card of the pile."""
+def _limit_of_each(flat: Piles, pile: Pile) -> list[Limit]:
+    """A limit for every unseen card of the pile. That of a card about which nothing is known allows all."""
     limits = _limits_of(flat, pile)
     return [*limits, *[frozenset(flat.kinds)] * (flat[pile].count(None) - len(limits))]
 
@@ -118,8 +131,8 @@ def _plain(flat: Piles) -> Piles:
 
 def _limited(counted: Piles, before: Piles, changes: dict[Pile, list[Limit]]) -> Piles:
     """Those counts with the limits from before, as changed. Without any limit, they are plain piles again."""
-    limits = dict(before._limits) if isinstance(before, Narrowed) else {}
-    for pile, slots in changes.items():
-        limits[pile] = tuple(limit for limit in slots if len(limit) < len(counted.kinds))
-    kept = frozenset(item for item in limits.items() if item[1])
+    by_pile = dict(before._limits) if isinstance(before, Narrowed) else {}
+    for pile, limits in changes.items():
+        by_pile[pile] = tuple(limit for limit in limits if len(limit) < len(counted.kinds))
+    kept = frozenset(item for item in by_pile.items() if item[1])
     return Narrowed(counted._layout, counted._counts, counted._pools, kept) if kept else _plain(counted)

@@ -13,10 +13,14 @@ from eventcore.game._pile import NoSuchCard, Pile
 
 
 class _Chooser(Protocol):
+    """Gives an index below `choices` for the draw with that number, as the seed's `Stream` does."""
+
     def index(self, number: int, choices: int) -> int: ...
 
 
 class _AsGiven:
+    """Takes the number itself for the index."""
+
     def index(self, number: int, choices: int) -> int:
         return number
 
@@ -94,7 +98,7 @@ class Piles(Struct, frozen=True, gc=False):
 
     def size(self, pile: Pile) -> int:
         layout = self._layout
-        return self._counts >> layout.start[pile] + layout.size_place & layout.field
+        return self._counts >> layout.start[pile] + layout.size_offset & layout.field
 
     def card_at(self, pile: Pile, index: int) -> str | None:
         """The same as `self[pile][index]`, for an index from 0 that is in range."""
@@ -103,9 +107,9 @@ class Piles(Struct, frozen=True, gc=False):
     def may_hold(self, pile: Pile, card: str) -> bool:
         """Whether the card is in the pile, or could be one of its unseen cards."""
         layout = self._layout
-        if card not in layout.place:
+        if card not in layout.offset:
             return False
-        if self._counts >> layout.start[pile] + layout.place[card] & layout.field:
+        if self._counts >> layout.start[pile] + layout.offset[card] & layout.field:
             return True
         return self._row(pile) > layout.seen and layout.count(self._pool(pile).row, card) > 0
 
@@ -134,6 +138,7 @@ class Piles(Struct, frozen=True, gc=False):
             return Piles(layout, counts, self._pools)
         if card is None:
             return self._move_unseen(source, target)
+        # The card is not seen to be in the source, but may be one of its unseen cards.
         return Piles.show(self, source, (card,))._shift(layout.row_of((card,)), source, target)
 
     def move_all(self, source: Pile, target: Pile) -> Piles:
@@ -145,10 +150,12 @@ class Piles(Struct, frozen=True, gc=False):
     def show(self, pile: Pile, cards: Iterable[str | None]) -> Piles:
         """Takes note that the pile holds all these cards at once, but for None. Raises NoSuchCard."""
         layout, pool = self._layout, self._pool(pile)
-        others, found, unseen = self._row(pile), 0, layout.row_of((None,))
+        # Both are rows: the pile's cards that are not yet accounted for, and those that come from the pool.
+        others, found = self._row(pile), 0
+        unseen = layout.row_of((None,))
         counts = self._counts
         for card in filter(None, cards):
-            one = 1 << layout.place[card]
+            one = 1 << layout.offset[card]
             if layout.count(others, card):
                 others -= one
             elif others > layout.seen and layout.count(pool.row - found, card):
@@ -165,7 +172,7 @@ class Piles(Struct, frozen=True, gc=False):
         """The card at the index that is chosen for the draw with that number, in order of their names."""
         layout = self._layout
         row = self._counts >> layout.start[pile] & layout.row_and_size
-        index = chooser.index(number, row >> layout.size_place)
+        index = chooser.index(number, row >> layout.size_offset)
         # Multiplying by 1, 1, 1 turns the counts 2, 0, 3 into the running totals 2, 2, 5. An offset makes a
         # total reach its field's top bit if it is above the index. For index 3 only the last one does, so
         # the card is the first from the end.
@@ -212,7 +219,7 @@ class Piles(Struct, frozen=True, gc=False):
         if not size:
             raise NoSuchCard(source, None)
         # Any card of the source may be the one that left, so none of them is known to be there any more.
-        unseen = 1 << layout.place[None]
+        unseen = 1 << layout.offset[None]
         counts = self._counts + (size * unseen - row << layout.start[source])
         return Piles(layout, counts, self._joined(source, target, row & layout.seen))._shift(
             unseen, source, target

@@ -19,12 +19,16 @@ from eventcore.game._counts import Layout
 from eventcore.game._pile import NoSuchCard, Pile
 from eventcore.game._piles import Piles, PreparedTransfer, Stepwise, Transfer, _Chooser
 
-# Where a card waits while the others of its own pile make room for it.
+# Places count from 1. A card that moves within its own pile waits at place 0 while the others make room.
 _ASIDE = 0
 
 
 class _Layout(Layout):
-    """A hand is in it as its places alone, and a deck as its places and itself, for the cards below them."""
+    """Also knows the flat piles, or `parts`, of each whole pile.
+
+    The parts of a hand with three places are `hand.at(1)`, `hand.at(2)` and `hand.at(3)`. Those of a deck
+    with a top of two are `deck.at(1)`, `deck.at(2)`, and `deck` itself for the shuffled cards below them.
+    """
 
     def __init__(self, kinds: tuple[str, ...], piles: tuple[Any, ...], total: int) -> None:
         super().__init__(kinds, piles, total)
@@ -61,11 +65,14 @@ class OrderedPiles(Stepwise, frozen=True):
         for pile, cards in piles.items():
             most = places.get(pile, top.get(pile, 0))
             held = list(Counter(cards).elements() if isinstance(cards, Mapping) else cards)
-            if pile in places and len(held) > most:
+            in_order = held if pile in places else []
+            if len(in_order) > most:
                 raise SetupError(f"The {pile.name} has {most} places, and no room for {len(held)} cards.")
-            flat |= {pile.at(n + 1): held[n : n + 1] if pile in places else () for n in range(most)}
-            flat |= {pile.at(_ASIDE): ()} if most else {}
-            flat |= {} if pile in places else {pile: held}
+            flat |= {pile.at(n + 1): in_order[n : n + 1] for n in range(most)}
+            if most:
+                flat[pile.at(_ASIDE)] = ()
+            if pile not in places:
+                flat[pile] = held
         inner = Piles.of(flat, kinds=kinds)
         return OrderedPiles(_Layout(*inner._layout.key), 0, (), inner)
 
@@ -110,14 +117,16 @@ class OrderedPiles(Stepwise, frozen=True):
         return tuple(sorted({card for part in parts for card in self._flat.candidates(part)}))
 
     def unseen(self) -> list[tuple[tuple[Pile, ...], tuple[str, ...]]]:
-        groups: list[tuple[set[Pile], list[str]]] = []
+        """Like `Piles.unseen`, for whole piles: groups with places in the same pile are joined."""
+        groups: dict[frozenset[Pile], tuple[str, ...]] = {}
         for parts, cards in self._flat.unseen():
-            piles = {part.whole for part in parts}
-            joined = [(piles, list(cards)), *(group for group in groups if group[0] & piles)]
-            groups = [group for group in groups if not group[0] & piles]
-            groups.append(({p for each, _ in joined for p in each}, [c for _, each in joined for c in each]))
+            piles = frozenset(part.whole for part in parts)
+            for other in [group for group in groups if group & piles]:
+                piles, cards = piles | other, cards + groups.pop(other)
+            groups[piles] = cards
         return [
-            (tuple(pile for pile in self if pile in piles), tuple(sorted(cards))) for piles, cards in groups
+            (tuple(pile for pile in self if pile in piles), tuple(sorted(cards)))
+            for piles, cards in groups.items()
         ]
 
     def move(self, card: str | None, source: Pile, target: Pile) -> Piles:
@@ -140,12 +149,13 @@ class OrderedPiles(Stepwise, frozen=True):
         """Like `Piles.move_all`. A deck that is moved onto itself is shuffled, and has no top any more."""
         if source.place:
             return self.move(None, source, target) if self.size(source) else self
-        piles, flat = self, self._flat
+        piles: Piles = self
+        flat = self._flat
         if self.followed and (target.place or target not in flat):
-            # Into an order the cards go one by one, and only from an order.
+            # Each card needs a place in the target, so they go one by one, in the order of the source.
             for n in range(self.size(source)):
                 to = target.whole.at(target.place + n) if target.place else target
-                piles = piles.move(None, source.at(1), to)  # type: ignore[assignment]
+                piles = piles.move(None, source.at(1), to)
             return piles
         for part in self._parts(source):
             flat = flat.move_all(part, target) if part is not target and flat.size(part) else flat
@@ -187,6 +197,7 @@ class OrderedPiles(Stepwise, frozen=True):
         return flat, places[index]
 
     def _closed(self, flat: Piles, emptied: Pile) -> Piles:
+        """The piles once the cards behind a place that was emptied have moved up."""
         places = self._layout.places[emptied.whole][emptied.place - 1 :] if emptied.place else ()
         for earlier, later in pairwise(places):
             if not flat.size(later):
@@ -200,6 +211,7 @@ class NoRoom(GameError, ValueError):
 
 
 def _carried(flat: Piles, card: str | None, source: Pile, target: Pile) -> Piles:
+    """From a place, None takes the one card as it is: if it was seen, it stays seen."""
     return flat.move_all(source, target) if card is None and source.place else flat.move(card, source, target)
 
 

@@ -48,8 +48,8 @@ class Reducers(Generic[S]):
         """Decorates a function that says which card these events move: `(event) -> (card, source, target)`.
 
         The engine moves the card. Such an event may have a reducer too, for the rest of its effect, and
-        that reducer must neither read nor change `state.cards`. The function may give None for an event that
-        moves no card: with that same promise, replay is quicker.
+        that reducer must neither read nor change `state.cards`. The function may give None where no card
+        moves. That is worth declaring: replay is quicker if it knows that a reducer leaves the cards alone.
         """
 
         def register(transfer: Callable[[E], Transfer | None]) -> Callable[[E], Transfer | None]:
@@ -79,6 +79,7 @@ class Reducers(Generic[S]):
 
 
 def _joined(parts: Parts) -> Any:
+    """One reducer that does all three. It keeps them as an attribute, so that the fold can run them apart."""
     shown, transfer, rest = parts.shown, parts.transfer, parts.rest
     if shown is None and transfer is None:
         return rest
@@ -97,4 +98,5 @@ def _joined(parts: Parts) -> Any:
 
 
 def parts_of(reducer: Reducer | None) -> Parts:
+    """What a reducer was joined from. One that declares nothing is all `rest`."""
     return getattr(reducer, "parts", None) or Parts(rest=reducer)

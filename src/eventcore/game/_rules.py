@@ -99,9 +99,12 @@ class Option(Struct, frozen=True):
     """A point of the rules that tables read differently. The first value is the default.
 
     `absent` is the value for logs that were written before the option existed, if not the first.
-    An option that is `later` than its revision goes into a header only when it is not at its default, so
-    the same game still gives the same log. A `setting`, such as who deals, changes from game to game under
-    the same rules: statistics count its values together, and `explain` does not offer it as another reading.
+
+    Mark an option as `later` if you add it to a revision that is released already. It then goes into a
+    header only when it is not at its default, so the same seed and moves still give the same log.
+
+    A `setting`, such as who deals, is no reading of the rules but changes from game to game. Statistics
+    count its values together, and `explain` does not offer it as another reading.
     """
 
     name: str

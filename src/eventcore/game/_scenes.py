@@ -30,7 +30,11 @@ class Scene(Struct, Generic[S], frozen=True):
 
 
 class SceneDrawing(Struct, Generic[S], frozen=True):
-    """A game's `drawing` that is given a whole `Scene`. The game's own functions make one of a state."""
+    """A game's `drawing` whose `draw` is given a whole `Scene`.
+
+    It can still be called as any `drawing` is, with a state and the names. The game's own `to_move` and
+    `winners` then fill in the scene.
+    """
 
     draw: Callable[[Scene[S]], str]
     to_move: Callable[[S], tuple[int, ...]]

@@ -10,7 +10,6 @@ from typing import Any
 from eventcore._base.errors import UnreadableMove
 from eventcore._match import Match, log_of
 from eventcore.game import Move
-from eventcore.game._defaults import choices_of
 from eventcore.game._messages import Field, fields_of
 
 _MOST_OF_A_KIND = 400
@@ -23,7 +22,7 @@ def candidates(match: Match, rng: Random) -> list[Move]:
     moves = list(game.all_moves(variant.initial)) if game.all_moves else []
     names: dict[str, Any] = {**variant.names, "seat": range(variant.seats)}
     for kind in game.moves:
-        values = [list(_values(kind, field, names)) for field in fields_of(kind)]
+        values = [list(_values(field, names)) for field in fields_of(kind)]
         if prod(map(len, values)) <= _MOST_OF_A_KIND:
             combinations = list(product(*values))
         else:
@@ -35,13 +34,13 @@ def candidates(match: Match, rng: Random) -> list[Move]:
     return list(dict.fromkeys(moves))
 
 
-def _values(kind: type[Move], field: Field, names: dict[str, Any]) -> Iterator[object]:
+def _values(field: Field, names: dict[str, Any]) -> Iterator[object]:
     if field.kind:
         yield from names.get(field.kind, ())
     elif bool in field.types:
         yield from (False, True)
     elif int in field.types:
         yield from _NUMBERS
-    yield from choices_of(kind, field)
+    yield from field.choices
     if type(None) in field.types:
         yield None
