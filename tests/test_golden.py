@@ -2,10 +2,17 @@
 
 import hashlib
 import json
+from functools import reduce
+from typing import get_args
 
 import pytest
+from jsonschema import Draft202012Validator
 
-from eventcore import Match, validate
+from eventcore import Match, log_schema, validate
+from eventcore._log.entries import AsNoted, Check, Entry, Outcome, Ruling, RulingKind, Shows, Written
+from eventcore._log.header import Header, Key, Stated
+from eventcore._log.registry import registered
+from tests.games import pry
 from tests.support import REPLAYS, ROOT, lines_of
 
 GOLDEN = {
@@ -13,7 +20,9 @@ GOLDEN = {
     for path in sorted(ROOT.glob("tests/released/*/golden.json"))
     for name, answer in json.loads(path.read_text(encoding="utf-8")).items()
 }
-SEEDED = [name for name in GOLDEN if name.endswith(".jsonl") and GOLDEN[name]["verdict"] == "valid"]
+LOGS = [name for name in GOLDEN if name.endswith(".jsonl")]
+SEEDED = [name for name in LOGS if GOLDEN[name]["verdict"] == "valid"]
+PEEK = ROOT / "tests/released/2/peek.jsonl"
 
 
 def test_every_golden_file_has_its_answers():
@@ -32,17 +41,56 @@ def test_a_golden_file_is_unchanged_and_opens_whole(name):
         assert (list(match.winners), match.standings()) == (answer["winners"], answer["standings"])
 
 
+def played_again(match, entry):
+    stamp = {"request_id": entry.request_id, "time": entry.time, "signature": entry.signature}
+    if ruling := entry.ruling:
+        winners = [match.names[seat] for seat in ruling.awarded]
+        target = match.names[ruling.seat] if ruling.facts else winners or ruling.entry
+        return match.with_ruling(
+            ruling.kind, target, facts=ruling.facts, by=ruling.by, reason=ruling.reason, **stamp
+        )
+    if entry.leaves:
+        return match.resign(match.players[entry.seat], by=entry.by, **stamp)
+    return match.play(match.players[entry.seat], entry.move, by=entry.by, **stamp)
+
+
 @pytest.mark.parametrize("name", SEEDED)
 def test_the_same_seed_and_moves_still_give_the_same_bytes(name):
     golden = Match.load(REPLAYS / "golden" / name)
     setup = {key: lines_of(golden)[0][key] for key in ("seed", "options", "components", "entropy", "meta")}
-    match = Match.new(golden.game, golden.players, **setup)
-    for entry in golden.entries(after=0):
-        if ruling := entry.ruling:
-            target = ruling.entry if ruling.winner is None else golden.names[ruling.winner]
-            match = match.with_ruling(ruling.kind, target, by=ruling.by, reason=ruling.reason)
-        else:
-            match = match.play(
-                match.players[entry.seat], entry.move, request_id=entry.request_id, time=entry.time
-            )
+    match = Match.new(golden.game, golden.players, position=golden.position, keys=golden.keys, **setup)
+    match = reduce(played_again, golden.entries(after=0), match)
     assert match.dumps() == (REPLAYS / "golden" / name).read_bytes()
+
+
+@pytest.mark.parametrize("name", LOGS)
+def test_a_golden_log_fits_the_schema_and_saves_to_the_same_bytes(name):
+    match = Match.load(REPLAYS / "golden" / name)
+    assert match.dumps() == (REPLAYS / "golden" / name).read_bytes()
+    assert all(map(Draft202012Validator(log_schema(match.game)).is_valid, lines_of(match)))
+
+
+def test_a_peek_that_was_noted_opens_whole():
+    """None of the games that come with eventcore has a peek."""
+    with registered(pry.GAME):
+        match = Match.load(PEEK)
+        assert match.dumps() == PEEK.read_bytes()
+        assert match.entry(2).as_noted.outcomes[0].peek
+
+
+def members(value):
+    """The names in a JSON value, at any depth, and what each `type` is."""
+    if isinstance(value, dict):
+        yield from value
+        yield from [f"type {value['type']}"] if "type" in value else []
+    for each in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from members(each)
+
+
+def test_the_golden_logs_use_every_member_of_the_format():
+    """So a change that adds a member has to add a golden log."""
+    paths = [PEEK, *(REPLAYS / "golden" / name for name in LOGS)]
+    used = {*members([json.loads(line) for path in paths for line in path.read_bytes().splitlines()])}
+    parts = [Header, Key, Stated, Entry, Ruling, Written, AsNoted, Outcome, Shows, Check]
+    needed = {name for part in parts for name in part.__struct_encode_fields__}
+    assert not (needed | {f"type {kind}" for kind in get_args(RulingKind)}) - used
