@@ -1,13 +1,15 @@
-"""The distribution works outside the checkout, with its data files and without its extras' imports."""
+"""The distribution works outside the checkout, with its data files and only the dependencies it declares."""
 
 import os
 import shutil
 import subprocess
 import sys
-import sysconfig
+from importlib import metadata
 
 import pytest
+from packaging.requirements import Requirement
 
+from tests.postgres import cluster
 from tests.support import ROOT
 
 
@@ -18,17 +20,8 @@ def call(*command, **settings):
 
 
 def install(requirement, site):
-    call(
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "--no-deps",
-        "--no-build-isolation",
-        "--target",
-        site,
-        requirement,
-    )
+    pip = sys.executable, "-m", "pip"
+    call(*pip, "install", "--no-deps", "--no-build-isolation", "--target", site, requirement)
     return site
 
 
@@ -39,19 +32,36 @@ def from_wheel(tmp_path_factory):
     return install(next((folder / "dist").glob("*.whl")), folder / "site")
 
 
-@pytest.fixture(params=["wheel", "git URL"])
-def site(request, tmp_path):
-    if request.param == "wheel":
-        return request.getfixturevalue("from_wheel")
+@pytest.fixture(scope="module")
+def from_git(tmp_path_factory):
     if not (shutil.which("git") and (ROOT / ".git").exists()):
         pytest.skip("This needs git, and a checkout that has its history.")
-    return install(f"git+{ROOT.as_uri()}", tmp_path / "site")
+    return install(f"git+{ROOT.as_uri()}", tmp_path_factory.mktemp("git"))
 
 
-def python_with(site, folder, *arguments):
-    # Without `site`, Python finds the dependencies on this path, but not the checkout.
-    env = os.environ | {"PYTHONPATH": os.pathsep.join((str(site), sysconfig.get_path("purelib")))}
+@pytest.fixture(params=["from_wheel", "from_git"])
+def site(request):
+    return request.getfixturevalue(request.param)
 
+
+def needs(distribution, extras):
+    """What pip would install for a distribution with those extras, taken from the tests' own environment."""
+    for need in map(Requirement, distribution.requires or []):
+        if not need.marker or any(need.marker.evaluate({"extra": extra}) for extra in ("", *extras)):
+            yield (needed := metadata.distribution(need.name))
+            yield from needs(needed, need.extras)
+
+
+def python_with(site, folder, *arguments, extras=()):
+    """Runs a Python that can import the installed copy and what that declares, and nothing else."""
+    links = site.with_name("-".join((site.name, "needs", *extras)))
+    if not links.exists():
+        links.mkdir()
+        [ours] = metadata.distributions(path=[str(site)])
+        tops = {file.parts[0]: each for each in needs(ours, extras) for file in each.files}
+        for top in tops.keys() - {"..", "__pycache__"}:
+            (links / top).symlink_to(tops[top].locate_file(top))
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (site, links)))}
     return call(sys.executable, "-S", *arguments, env=env, cwd=folder)
 
 
@@ -107,3 +117,55 @@ def test_an_installed_copy_simulates_validates_replays_and_compares(site, tmp_pa
         assert "The same game" in eventcore("diff", first, f"{game}.txt")
         eventcore("export", first, "-o", f"{game}.html")
         assert "<svg" in (tmp_path / f"{game}.html").read_text(encoding="utf-8")
+
+
+IN_POSTGRES = """
+import sys
+
+from eventcore import Match, open_store, validate
+
+with open_store(sys.argv[1]) as store:
+    store.create("table", Match.new("peng", ["Red", "Blue"], seed="demo"))
+    print(validate(store.play("table", "Red", "3 to 3")).verdict)
+"""
+AN_EPISODE = """
+from eventcore import validate
+from eventcore.games import peng_v0
+
+env = peng_v0.env(players=3)
+env.reset(seed=1)
+for agent in env.agent_iter():
+    seen, _, terminated, truncated, _ = env.last()
+    env.step(None if terminated or truncated else int(seen["action_mask"].argmax()))
+print(validate(env.match).verdict)
+"""
+ON_A_CLUSTER = """
+import sys
+
+from distributed import LocalCluster
+from eventcore_tools import main
+
+local = {"host": "127.0.0.1", "protocol": "tcp", "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+with LocalCluster(n_workers=1, processes=False, dashboard_address=None, **local) as cluster:
+    sys.argv[1:] = ["validate", sys.argv[1], "--scheduler", cluster.scheduler_address]
+    main()
+"""
+
+
+def test_the_postgres_extra_stores_a_move(site, tmp_path):
+    address = cluster().new_store()
+    assert python_with(site, tmp_path, "-c", IN_POSTGRES, address, extras=["postgres"]) == "valid\n"
+
+
+def test_the_pettingzoo_extra_plays_an_episode(site, tmp_path):
+    assert python_with(site, tmp_path, "-c", AN_EPISODE, extras=["pettingzoo"]) == "valid\n"
+
+
+def test_the_dask_extra_validates_on_a_cluster(site, tmp_path):
+    log = ROOT / "replays/peng-photo-finish.jsonl"
+    assert ": valid" in python_with(site, tmp_path, "-c", ON_A_CLUSTER, log, extras=["dask"])
+
+
+def test_without_its_extra_a_feature_says_what_to_install(from_wheel, tmp_path):
+    with pytest.raises(AssertionError, match=r"MissingExtra: .*\[pettingzoo\]"):
+        python_with(from_wheel, tmp_path, "-c", AN_EPISODE)
