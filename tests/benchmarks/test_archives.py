@@ -1,10 +1,12 @@
 """Growth, memory, parallel speed and start-up of the real command. Tiny without --benchmark-enable."""
 
+import gzip
 import os
 import random
 import subprocess
 import sys
 from contextlib import suppress
+from statistics import mean
 from time import perf_counter, sleep
 
 import psutil
@@ -89,6 +91,17 @@ def test_ten_times_the_games(benchmark, tmp_path):
     stats = seconds("stats", many) / seconds("stats", few)
     tell(benchmark, simulate=simulate, validate=ratio, stats=stats)
     assert not benchmark.enabled or max(simulate, ratio, stats) <= 12
+
+
+def test_what_a_game_costs_to_simulate_validate_and_keep(benchmark, tmp_path):
+    games = 10_000 if benchmark.enabled else 1
+    simulate = seconds(*simulation(tmp_path, games))
+    validate = benchmark.pedantic(seconds, ("validate", tmp_path))
+    logs = [path.read_bytes() for path in tmp_path.glob("*.jsonl")]
+    assert len(logs) == games
+    tell(benchmark, simulate_ms=1e3 * simulate / games, validate_ms=1e3 * validate / games)
+    tell(benchmark, log_kb=mean(map(len, logs)) / 1e3)
+    tell(benchmark, gzipped_kb=mean(len(gzip.compress(log)) for log in logs) / 1e3)
 
 
 def test_ten_times_the_moves(benchmark, tmp_path):
