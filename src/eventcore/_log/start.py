@@ -1,7 +1,7 @@
 """The position from which a game begins, where that is not the usual set-up."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -173,9 +173,12 @@ def _arranged(cards: Piles, contents: Mapping[Pile, Counter[str]], names: tuple[
     return cards
 
 
-def as_mapping(names: Sequence[str], stated: Iterable[Stated]) -> dict[str, Any]:
+def as_mapping(names: Sequence[str], stated: Sequence[Stated]) -> dict[str, Any]:
+    """The position as `read_start` takes it. A player who is named like a common pile is `@1` and so on."""
+    piles = {each.fact for each in stated if each.seat is None}
+    labels = [f"@{seat + 1}" if name in piles else name for seat, name in enumerate(names)]
     start: dict[str, Any] = {}
     for each in stated:
-        within = start if each.seat is None else start.setdefault(names[each.seat], {})
+        within = start if each.seat is None else start.setdefault(labels[each.seat], {})
         within[each.fact] = list(each.value) if isinstance(each.value, tuple) else each.value
     return start

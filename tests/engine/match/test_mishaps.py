@@ -26,6 +26,12 @@ def test_a_seeded_game_from_a_position_is_valid_and_its_commitment_covers_the_po
     assert validate(rehashed(lines)).verdict == "valid"
 
 
+def test_a_position_is_given_back_although_a_player_is_named_like_a_pile():
+    match = Match.new("talent-show", ["market", "Blue"], seed="s", position=["@1 points 4", "market 20"])
+    assert (match.position["@1"]["points"], match.position["market"]) == (4, ["20"])
+    assert match.with_entropy(["a", "b"]).position == match.position
+
+
 def test_performers_come_from_the_market_and_missing_cards_are_in_the_box():
     match = Match.new("talent-show", THREE, seed="s", position=["Red deck 1 20", "Blue discard 20 5"])
     assert (match.standings()["Red"]["hand"], match.standings()["Blue"]["discard"]) == (
