@@ -1,7 +1,6 @@
 """What follows from a header: the game, its variant, the names of the seats and the stream of draws."""
 
 from collections.abc import Mapping, Sequence
-from copy import copy
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
@@ -62,19 +61,6 @@ class MatchContext:
     def passes_omitted(self) -> bool:
         """Whether this is, or was made from, a record that leaves its passes out."""
         return self.header.meta.get("passes") == "omitted" and self.game.pass_move is not None
-
-    def shown_as(self, names: Mapping[str, str] | None) -> "MatchContext":
-        """The context for telling and drawing, with these players under other names. Raises UsageError."""
-        if names is None:
-            return self
-        if not isinstance(names, Mapping):
-            raise UsageError("Give the names as a dict, from a player's name in the log to the one to show.")
-        shown = copy(self)
-        shown.names = tuple(names.get(name, name) for name in self.header.players) + self.variant.extras
-        if fault := next(filter(None, map(name_fault, shown.names)), None):
-            raise UsageError(f"Names: {fault}.")
-        shown.terms = Terms(shown.names, self.variant.vocabulary)
-        return shown
 
     def seat_of(self, name: str, *, extras: bool = False) -> int:
         """The seat of a player, by name in any case or as `@1`. Raises UsageError.

@@ -13,6 +13,7 @@ from eventcore._log.header import Header
 from eventcore._log.history import Log
 from eventcore._log.views import Text
 from eventcore._match.match import Match, log_of
+from eventcore._match.names import renamed_context, renamed_entry
 from eventcore._validation.logged import add_entries
 from eventcore._validation.referee import Referee
 from eventcore.game._game import S
@@ -21,14 +22,14 @@ _COLOURS = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "White", "Blac
 
 
 def renamed_copy(match: Match[S], names: Mapping[str, str]) -> Match[S]:
-    """The same game with these players under other names, to show it. Raises UsageError or SetupError.
+    """The same game with players or judges under other names, to show it. Raises UsageError or SetupError.
 
     It is no proof of the original: no commitment or receipt holds for it, and it has no signatures.
     """
     log = log_of(match)
-    players = log.context.shown_as(names).names[: len(match.players)]
+    players = renamed_context(log.context, names).names[: len(match.players)]
     meta = {**log.context.header.meta, "copy": "renamed"}
-    entries = (replace(entry, by=entry.by and names.get(entry.by, entry.by)) for entry in log.entries())
+    entries = (renamed_entry(entry, names) for entry in log.entries())
     return Match(_rehashed(log, replace(log.context.header, players=players, meta=meta), entries))
 
 

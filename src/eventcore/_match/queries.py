@@ -15,6 +15,7 @@ from eventcore._log.entries import Entry
 from eventcore._log.history import Log
 from eventcore._log.start import as_mapping
 from eventcore._log.unhashed import Unhashed, hashed
+from eventcore._match.names import renamed_context, renamed_entry
 from eventcore._play import scenes
 from eventcore._play.judge import first_fault
 from eventcore._play.narration import narrate
@@ -169,7 +170,8 @@ class MatchQueries(Generic[S]):
 
     def picture(self, *, names: Mapping[str, str] | None = None) -> str:
         """The board as text. It is empty for a game that draws none. `names` is as for `narrate`."""
-        return self.game.picture(self.state, self._context.shown_as(names).names) if self.game.picture else ""
+        picture = self.game.picture
+        return picture(self.state, renamed_context(self._context, names).names) if picture else ""
 
     def drawing(self, *, names: Mapping[str, str] | None = None, last_move: bool = False) -> str:
         """The position as SVG; with `last_move`, also who has just moved and by which way.
@@ -180,11 +182,11 @@ class MatchQueries(Generic[S]):
             scene = scenes.in_motion(self._log.at(self.version - 1).position, self._log)
         else:
             scene = scenes.still(self._context, self._tip.position)
-        return scenes.drawing(self.game, replace(scene, names=self._context.shown_as(names).names))
+        return scenes.drawing(self.game, replace(scene, names=renamed_context(self._context, names).names))
 
     def prompt(self, *, names: Mapping[str, str] | None = None) -> str:
         """Who is to move and what they are asked to do, for all to see. It is empty once the game is over."""
-        return scenes.prompt(self._context.shown_as(names), self._tip.position)
+        return scenes.prompt(renamed_context(self._context, names), self._tip.position)
 
     # Moves
 
@@ -233,7 +235,8 @@ class MatchQueries(Generic[S]):
 
     def narrate(self, n: int | None = None, *, names: Mapping[str, str] | None = None) -> str:
         """An entry in words; by default the last. `names` has the names to show for pseudonyms in the log."""
-        return narrate(self._context.shown_as(names), self.entry(self.version if n is None else n))
+        entry = self.entry(self.version if n is None else n)
+        return narrate(renamed_context(self._context, names), renamed_entry(entry, names))
 
     def _entry_number(self, n: int) -> int:
         if type(n) is not int or not 0 <= n <= self.version:

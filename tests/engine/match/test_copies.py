@@ -4,6 +4,7 @@ import pytest
 
 from eventcore import Match, SetupError, UsageError, diff, validate
 from eventcore._match import anonymous_copy, renamed_copy
+from eventcore.games.peng import Pop
 from tests.disputes import whole
 from tests.support import GAMES, play_on
 
@@ -68,3 +69,19 @@ def test_a_renamed_copy_keeps_all_else():
     assert (validate(copy).verdict, copy.state) == ("valid", match.state)
     with pytest.raises(SetupError, match="same name"):
         renamed_copy(match, {"u-17": "U-42"})
+
+
+def test_a_judge_and_whoever_moves_for_a_player_are_shown_by_name_too():
+    match = Match.new("peng", PSEUDONYMS, seed="s")
+    match = match.play("u-17", match.legal_moves()[0], by="u-42").with_ruling("note", 1, by="u-7")
+    names = NAMES | {"u-7": "Green"}
+    copy = renamed_copy(match, names)
+    assert match.narrate(1, names=names).endswith("This was done for Red <b> by Blue.")
+    assert match.narrate(2, names=names) == "Green makes a note on entry 1."
+    assert [copy.narrate(n) for n in (1, 2)] == [match.narrate(n, names=names) for n in (1, 2)]
+
+
+def test_a_pseudonym_stands_in_notation_and_refusals_as_it_was_given():
+    match = Match.new("peng", PSEUDONYMS, seed="s")
+    assert match.format_move(Pop(1)) == "pop u-42"
+    assert "u-42 cannot move: the turn is with u-17." in match.check("u-42", Pop(0)).message
