@@ -144,6 +144,7 @@ def _check_writable(what: str, value: object) -> None:
 
 @cache
 def _own_encoded(game: Game[Any]) -> Any:
+    _check_writable("components", own_components(game))
     return msgspec.Raw(_json.canonical(own_components(game)))
 
 

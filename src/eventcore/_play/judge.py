@@ -1,6 +1,8 @@
 """The one judge of a move: game over, then the turn, then the game's own rules.
 
-Play, validation and `explain` all come here, so they cannot disagree.
+Every refusal in play, validation and `explain` is made here, so they cannot disagree. For speed, some moves
+pass without coming here: one that `legal_moves` has just given to `Match.play`, and those that the
+validator's fast paths find legal. A fast path never refuses a move, but leaves it to this judge.
 """
 
 from collections.abc import Callable
@@ -14,6 +16,7 @@ from eventcore._base import limits
 from eventcore._base.errors import UnreadableMove
 from eventcore._log.context import MatchContext
 from eventcore._log.history import Position
+from eventcore._log.writable import check_move
 from eventcore._play.notation import GivenMove, read_move, write_move
 from eventcore.game import Game, Move, Refusal
 from eventcore.game._game import side_of
@@ -26,19 +29,17 @@ def judge(
     seat: int,
     move: Any,
     on_fault: Callable[[Refusal], None] | None = None,
-    read: bool = False,
 ) -> Move:
     """The move, in whichever way it is given, as a well-formed value. Raises UnreadableMove.
 
     A fault raises IllegalMove, or goes to `on_fault`: if that returns, the move is taken as played and
     judging goes on. The turn comes first, because what a move's words mean may depend on the position.
-    With `read`, the caller knows the move to be well formed already.
     """
     game, state = context.game, position.state
     out_of_turn = position.ending is not None or seat not in game.to_move(state)
     if out_of_turn and not _needs_no_turn(context, position, seat, move):
         _fault(context, position, seat, _out_of_turn(context, position, seat), on_fault)
-    known: Move = move if read else read_move(context, state, seat, move)
+    known = read_move(context, state, seat, move)
     if (refusal := game.check(state, seat, known)) is not None:
         _fault(context, position, seat, refusal, on_fault)
     return known
@@ -47,7 +48,7 @@ def judge(
 def first_fault(context: MatchContext, position: Position, seat: int, move: GivenMove) -> Refusal | None:
     """Why the move is illegal, or None. Raises UnreadableMove."""
     try:
-        judge(context, position, seat, move)
+        check_move(judge(context, position, seat, move))
     except IllegalMove as error:
         return error.refusal
     return None

@@ -13,6 +13,7 @@ from eventcore._log.entries import NO_CARD, Entry, Outcome, Ruling, seal
 from eventcore._log.history import PAGE, Log, Position, check_room
 from eventcore._log.rulings import ruled
 from eventcore._log.unhashed import Unhashed, hashed
+from eventcore._log.writable import check_event, check_move
 from eventcore._play.drivers import run_seeded, steps_of
 from eventcore._play.judge import judge, leaving_fault
 from eventcore._play.notation import GivenMove, read_move
@@ -30,7 +31,7 @@ def set_up(context: MatchContext) -> Log:
     assert context.stream is not None
     log, initial = Log.begin(context), context.initial
     steps = steps_of(context, initial, None, None)
-    state, events, draws = run_seeded(context.variant.plans, steps, initial, context.stream, 0)
+    state, events, draws = run_seeded(context.variant.plans_for_play, steps, initial, context.stream, 0)
     entry: Entry = Entry(n=0, events=events)
     return log.add((seal(entry, context.key, log.head),), Position(state, draws))
 
@@ -60,9 +61,9 @@ def append_move(
     if context.stream is None:
         state, events, draws = _run_unseeded(context, before, seat, move, outcomes or ())
     else:
-        steps = context.game.decide(before.state, seat, move)
+        steps = context.variant.decide_for_play(before.state, seat, move)
         state, events, draws = run_seeded(
-            context.variant.plans, steps, before.state, context.stream, before.draws
+            context.variant.plans_for_play, steps, before.state, context.stream, before.draws
         )
     if version % PAGE == 0:
         check_room(version)
@@ -95,15 +96,16 @@ def append_stamped(
     check_playable(log, outcomes)
     entry = stamped(log, partial(request_of, seat, move, by), stamp)
     if not entry.leaves:
-        judge(context, before, seat, entry.move, read=True)
+        judge(context, before, seat, entry.move)
     elif refusal := leaving_fault(context, before, seat):
         raise IllegalMove(refusal)
     if context.stream is None:
         state, events, draws = _run_unseeded(context, before, seat, entry.move, outcomes or ())
     else:
+        check_move(entry.move)
         steps = steps_of(context, before.state, seat, entry.move)
         state, events, draws = run_seeded(
-            context.variant.plans, steps, before.state, context.stream, before.draws
+            context.variant.plans_for_play, steps, before.state, context.stream, before.draws
         )
     position = replace(before, state=state, draws=draws)
     if entry.leaves:
@@ -115,6 +117,7 @@ def _run_unseeded(
     context: MatchContext, position: Position, seat: int, move: Move | None, outcomes: Outcomes
 ) -> tuple[Any, tuple[Event, ...], int]:
     """Like `run_seeded`, with the caller's outcomes. A secret draw that is left out stays unseen."""
+    check_move(move)
     if isinstance(outcomes, Mapping):
         given = [
             (context.terms.seat(words(name)), value) for name in outcomes for value in _values(outcomes[name])
@@ -129,6 +132,8 @@ def _run_unseeded(
         raise UnreadableMove(f"{trial.miss} In a call, pass it in `outcomes`.")
     if trial.unused:
         raise UnreadableMove(not_called_for(context, trial.unused[0].outcome))
+    for event in trial.events:
+        check_event(event)
     return trial.state, tuple(trial.events), position.draws + len(trial.lines)
 
 

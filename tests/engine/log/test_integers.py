@@ -1,7 +1,13 @@
-import pytest
+from functools import partial
 
-from eventcore import Match, SetupError, validate
-from tests.support import lines_of, random_game, rehashed
+import pytest
+from msgspec import Struct
+
+from eventcore import GameError, Match, RulingError, SetupError, UnreadableMove, validate
+from eventcore._log.registry import registered
+from eventcore._match import log_of
+from eventcore.game import Components, Event, Game, Move, Reducers, Rule
+from tests.support import GAMES, lines_of, random_game, rehashed
 
 
 @pytest.mark.parametrize("number", [2**53, -(2**53)])
@@ -12,3 +18,116 @@ def test_two_to_the_53_is_read_but_never_written(number):
     stored = rehashed([header | {"meta": {"ids": [number]}}, *entries])
     assert validate(stored).verdict == "valid"
     assert Match.loads(stored).dumps() == stored
+
+
+class Guess(Move, frozen=True, tag="guess"):
+    number: int
+
+
+class Raised(Event, frozen=True, tag="raised"):
+    rule = Rule("stakes/raise", "each guess raises the stake.")
+    stakes: tuple[int, ...]
+
+
+class Table(Struct, frozen=True):
+    guesses: int = 0
+
+
+def stakes(stake, **parts):
+    """A game without an end, in which any guess is legal and sets that stake."""
+
+    def decide(table, seat, move):
+        yield Raised((stake,))
+
+    return Game(
+        id="stakes",
+        title="Stakes",
+        players=range(1, 2),
+        rules=(Raised.rule,),
+        moves=(Guess,),
+        initial=lambda setup: Table(),
+        to_move=lambda table: (0,),
+        legal_moves=lambda table, seat: [Guess(2**53)],
+        check=lambda table, seat, move: None,
+        decide=decide,
+        evolve=Reducers({Raised: lambda table, event: Table(table.guesses + 1)}),
+        winners=lambda table: (),
+        **parts,
+    )
+
+
+@pytest.fixture(params=["seeded", "unseeded", "by another"])
+def table(request):
+    """For a game: its first position, and the keywords with which to play, on each of the ways to a line."""
+
+    def begin(game):
+        with registered(game):
+            if request.param == "unseeded":
+                return Match.loads("game: stakes\nplayers: Red\n"), {}
+        return Match.new(game, ["Red"]), {"by": "clock"} if request.param == "by another" else {}
+
+    return begin
+
+
+@pytest.mark.parametrize("number", [2**53, -(2**53)])
+def test_a_move_with_two_to_the_53_is_refused(table, number):
+    match, how = table(stakes(1))
+    for move in (Guess(number), {"type": "guess", "number": number}, match.legal_moves()[0]):
+        with pytest.raises(UnreadableMove, match=r"2\^53 - 1"):
+            match.play("Red", move, **how)
+        with pytest.raises(UnreadableMove, match=r"2\^53 - 1"):
+            match.check("Red", move)
+    assert match.play("Red", Guess(2**53 - 1), **how).entry(1).move == Guess(2**53 - 1)
+
+
+@pytest.mark.parametrize("before", [0, 1000])
+def test_a_move_with_two_to_the_53_is_refused_although_the_game_lists_it(before):
+    game = stakes(1, all_moves=lambda table: [*map(Guess, range(before)), Guess(2**53)])
+    match = Match.new(game, ["Red"])
+    with pytest.raises(UnreadableMove, match=r"2\^53 - 1"):
+        match.play("Red", match.legal_moves()[0])
+
+
+@pytest.mark.parametrize("game", [*GAMES, "bridge"])
+def test_the_moves_of_a_built_in_game_need_no_guard(game):
+    variant = log_of(random_game(game, players=4, moves=0)).context.variant
+    assert variant.decide_for_play is variant.game.decide
+
+
+def test_components_with_two_to_the_53_are_refused(tmp_path):
+    class Limits(Struct, frozen=True):
+        most: int
+
+    (path := tmp_path / "limits.toml").write_text(f"most = {2**53}")
+    game = stakes(1, components=Components(form=Limits, path=path))
+    for components in (None, {"most": 2**53}, Limits(2**53)):
+        with pytest.raises(SetupError, match=r"components .* 2\^53 - 1"):
+            Match.new(game, ["Red"], components=components)
+    assert Match.new(game, ["Red"], components={"most": 2**53 - 1}).components == {"most": 2**53 - 1}
+
+
+def test_a_fact_or_an_option_of_two_to_the_53_is_refused():
+    new = partial(Match.new, "talent-show", ["Red", "Blue"])
+    with pytest.raises(SetupError, match=str(2**53)):
+        new(position={"Red": {"points": 2**53}})
+    with pytest.raises(RulingError, match=str(2**53)):
+        new().with_ruling("set", "Red", facts={"points": 2**53}, by="Judge")
+    with pytest.raises(SetupError, match=str(2**53)):
+        new(options={next(iter(new().options)): 2**53})
+
+
+@pytest.mark.parametrize("stake", [2**53, -(2**60)])
+def test_an_event_with_too_large_a_number_is_a_fault_of_the_game(table, stake):
+    match, how = table(stakes(stake))
+    with pytest.raises(GameError, match=r"Raised .* 2\^53 - 1"):
+        match.play("Red", Guess(1), **how)
+
+
+def test_a_stored_move_and_event_with_two_to_the_53_still_open():
+    header, deal, entry = lines_of(Match.new(stakes(1), ["Red"]).play("Red", Guess(1)))
+    entry["move"]["number"], entry["events"][0]["stakes"] = 2**53, [2**53]
+    stored = rehashed([header, deal, entry])
+    with registered(stakes(2**53)):
+        for verify in (True, False):
+            match = Match.loads(stored, verify=verify)
+            assert (match.dumps(), match.view(None).entry(1).move) == (stored, Guess(2**53))
