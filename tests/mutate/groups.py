@@ -20,8 +20,10 @@ GROUPS = {
         tests=[
             "engine/validation/deduction/test_*.py",
             "engine/validation/test_unusual_games.py",
-            "engine/game/test_places.py",
+            *(f"engine/game/test_{name}.py" for name in ("places", "showing")),
             "games/test_hanabi.py",
+            "games/bridge/test_revokes.py",
+            "test_cases.py",
         ],
     ),
     "signatures": Group(

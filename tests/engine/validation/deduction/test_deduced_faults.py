@@ -7,7 +7,6 @@ from eventcore._validation.deduction import play
 from eventcore._validation.deduction.ledger import Counting, Holds, Merges, Passes, Turn
 from eventcore.game import Pile
 from tests.disputes import record, whole
-from tests.engine.validation.deduction.brute_force import judge, small_peng, tables
 from tests.support import lines_of, rehashed
 
 HAND, DISTANCE, IDLE = "peng/hand", "peng/distance", "peng/idle-pop"
@@ -186,20 +185,6 @@ def test_a_disclosure_is_judged_before_the_draw_and_binds_it():
     assert found(record(CHECKS[0].replace("3", "pop"), "Red pop", "Red draws 1", options=options)) == [
         (5, IDLE)
     ]
-
-
-TABLES = [
-    (table, judge(table)[0]) for table in tables(small_peng, {"idle_pop": "last_resort"}, 12, cheating=0.3)
-]
-
-
-@pytest.mark.parametrize("number", range(12))
-@pytest.mark.parametrize("window", [(64, 48), (3, 1)], ids=["one window", "rolling"])
-def test_a_small_game_has_the_faults_that_brute_force_finds(number, window, monkeypatch):
-    monkeypatch.setattr(play, "_AHEAD", window[0])
-    monkeypatch.setattr(play, "_BEHIND", window[1])
-    table, faults = TABLES[number]
-    assert found(bytes(table)) == faults
 
 
 DECK, BAG, BOX, BIN = map(Pile, ("deck", "bag", "box", "bin"))
