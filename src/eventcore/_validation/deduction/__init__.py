@@ -1,8 +1,16 @@
 """Exact deduction: whether some filling-in of the unseen cards makes all of a game legal.
 
-`tracing` writes a game's `ledger`, `play` walks along it, and `filling` fills in each stretch: by `following`
-each card where that is exact, and otherwise with the `solver`. None of them is imported for a game in which
-every card was seen.
+1. `tracing` writes the game's `ledger`: each step that its cards took, and the line that tells of it.
+2. `play` walks along the ledger and gives each conflict, which is a line that leaves no filling-in. It has
+   nothing to do while `counting` is exact.
+3. `filling` fills in each stretch for it: by `following` each card where that is exact, and otherwise with
+   `equations` for the `solver`.
+4. `blame` finds the earlier moves that the conflicts prove false.
+5. `findings` puts each into words, with the `reasons` that `narrowing` leaves, and `verdict` adds them to
+   what the referee found.
+
+`possible` asks the same machinery what a hand can hold. None of these is imported for a game in which every
+card was seen.
 """
 
 from msgspec.structs import asdict

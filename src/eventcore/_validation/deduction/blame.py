@@ -3,9 +3,13 @@
 Only a move that discloses something can have: it is legal only if the hand is as it says. So this looks for
 the fewest disclosures without which the record fits. Each set that is tried leads to a first conflict, and
 one of the few disclosures that this conflict needs must go too.
+
+Say that three moves each disclose a hand of three pop cards, and the game has eight. The conflict needs all
+three, and dropping any one ends it, so all are suspects. If the first hand then shows two other cards, only
+dropping its move ends both conflicts, and that move is to blame.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from math import inf
 
@@ -14,12 +18,11 @@ from msgspec.structs import replace
 
 from eventcore._log.history import Log
 from eventcore._validation.budget import Budget
-from eventcore._validation.deduction.ledger import Holds, Sighting, Step, Turn, named_by, pile_of
-from eventcore._validation.deduction.narrowing import least, plain_clash
+from eventcore._validation.deduction.ledger import Holds, Rewind, Sighting, Step, Turn, named_by, pile_of
+from eventcore._validation.deduction.narrowing import minimal, plain_clash
 from eventcore._validation.deduction.play import Conflict, LineOfPlay
 from eventcore.game import HoldsOnly
 
-Ledger = Sequence[Turn | int]
 Dropped = frozenset[Sighting]
 
 # How many turns after a disclosure a plain proof is looked for.
@@ -40,15 +43,19 @@ class Charge(Struct, frozen=True):
 class Blame:
     """Each method may raise OutOfSteps."""
 
-    def __init__(self, log: Log, ledger: Ledger, budget: Budget) -> None:
+    def __init__(self, log: Log, ledger: Sequence[Turn | Rewind], budget: Budget) -> None:
         self._log = log
         self._ledger = ledger
         self._budget = budget
         turns = [turn for turn in ledger if isinstance(turn, Turn)]
         self._excused = {seen for turn in turns if turn.stood for seen in turn.loose()}
-        told = (seen for turn in turns for seen in turn.sightings() if isinstance(seen.what, HoldsOnly))
-        self._disclosures = [seen for seen in told if seen.binds and self._in_force(seen)]
+        """The checks and disclosures that a ruling lets stand."""
+        disclosures = (
+            seen for turn in turns for seen in turn.sightings() if isinstance(seen.what, HoldsOnly)
+        )
+        self._disclosures = [seen for seen in disclosures if seen.binds and self._in_force(seen)]
         self._open = [seen for seen in self._disclosures if seen not in self._excused]
+        """The disclosures that may be blamed."""
         self._anyway: set[Sighting] = set()
         """The conflicts that no disclosure has a part in."""
 
@@ -67,9 +74,9 @@ class Blame:
         return charges
 
     def conflicts_without(self, dropped: Dropped) -> Iterator[Conflict]:
-        return self._line().follow(self.without(dropped))
+        return self._follow(self.without(dropped))
 
-    def without(self, dropped: Dropped) -> Iterator[Turn | int]:
+    def without(self, dropped: Dropped) -> Iterator[Turn | Rewind]:
         """The ledger as if those had not been disclosed."""
         entries = {seen.entry for seen in dropped}
         for item in self._ledger:
@@ -77,34 +84,34 @@ class Blame:
 
     def _fewest(self) -> list[Dropped]:
         """Each smallest set of disclosures without which there is no conflict."""
-        sets = [Dropped()]
-        while True:
-            conflicts = {dropped: self._first_conflict(dropped) for dropped in sets}
-            if fitting := [dropped for dropped in sets if conflicts[dropped] is None]:
+        tries = [Dropped()]
+        while tries:
+            conflicts = {dropped: found for dropped in tries if (found := self._first_conflict(dropped))}
+            if fitting := [dropped for dropped in tries if dropped not in conflicts]:
                 return fitting
             larger = (
-                dropped | {seen} for dropped, c in conflicts.items() if c for seen in self._needed(dropped, c)
+                dropped | {seen} for dropped in tries for seen in self._needed(dropped, conflicts[dropped])
             )
-            if not (sets := list(dict.fromkeys(larger))):
-                return [Dropped()]
+            tries = list(dict.fromkeys(larger))
+        return [Dropped()]
 
     def _needed(self, dropped: Dropped, conflict: Conflict) -> list[Sighting]:
         """Some disclosures that lead to a conflict by then, and that each have a part in it."""
-        last = conflict.seen.entry
-        needed = [seen for seen in self._open if seen not in dropped and seen.entry <= last]
-        everything = frozenset(self._open)
-        return least(
-            needed, lambda fewer: bool(self._first_conflict(everything.difference(fewer), last=last))
+        last, everything = conflict.seen.entry, frozenset(self._open)
+        kept = [seen for seen in self._open if seen not in dropped and seen.entry <= last]
+        return minimal(
+            kept, lambda fewer: bool(self._first_conflict(everything.difference(fewer), last=last))
         )
 
     def _charge(self, seen: Sighting, chosen: Dropped, ways: Sequence[Dropped]) -> Charge:
-        proof = self._first_conflict(chosen - {seen})
+        """The charge against one of `chosen`, which is one of the `ways` to make the record fit."""
+        others = chosen - {seen}
+        proof = self._first_conflict(others)
         assert proof is not None
-        instead = {other for way in ways if seen not in way for other in way - chosen}
-        in_its_place = {other for other in instead if (chosen - {seen}) | {other} in ways} or instead
-        suspects = sorted({seen, *in_its_place}, key=lambda each: each.entry) if instead else ()
-        if suspects:
-            return Charge(seen, proof, tuple(suspects))
+        if instead := {other for way in ways if seen not in way for other in way - chosen}:
+            # With several faults, each is given the suspects that could take its place alone, if any can.
+            in_its_place = {other for other in instead if others | {other} in ways} or instead
+            return Charge(seen, proof, tuple(sorted({seen, *in_its_place}, key=lambda each: each.entry)))
         if plain := self._plain_proof(seen):
             return Charge(seen, plain)
         if isinstance(proof.seen.what, HoldsOnly):
@@ -112,22 +119,20 @@ class Blame:
             proof = self._first_conflict(frozenset(self._open) - {seen}) or proof
         return Charge(seen, proof)
 
-    def _plain_proof(self, told: Sighting) -> Conflict | None:
+    def _plain_proof(self, blamed: Sighting) -> Conflict | None:
         """The first card that refutes a disclosure with no counting, as a spade does "no spades"."""
-        ledger = self.without(frozenset(self._disclosures) - {told})
-        turns = [t for t in ledger if isinstance(t, Turn) and not self._log.position.is_taken_back(t.entry)]
-        start = next(index for index, turn in enumerate(turns) if turn.entry == told.entry)
-        limits = [step for step in turns[start].steps if isinstance(step, Holds) and step.seen is told]
+        ledger = self.without(frozenset(self._disclosures) - {blamed})
+        turns = [turn for turn in ledger if isinstance(turn, Turn) and self._in_force(turn)]
+        start = next(index for index, turn in enumerate(turns) if turn.entry == blamed.entry)
+        limits = [step for step in turns[start].steps if isinstance(step, Holds) and step.seen is blamed]
         for index, turn in enumerate(turns[start : start + _PLAIN_WITHIN], start):
             for step in turn.steps:
-                if turn.refused or (step.seen in self._anyway and step.seen and not step.seen.can_stand):
+                if step.seen.can_stand or step.seen is blamed:
+                    continue
+                if turn.refused or step.seen in self._anyway:
+                    # That card cannot be there whatever was disclosed, and nothing after it is judged.
                     return None
-                if (
-                    step.seen
-                    and not step.seen.can_stand
-                    and step.seen is not told
-                    and _may_clash(step, limits)
-                ):
+                if _may_clash(step, limits):
                     self._budget.spend(index)
                     if proof := plain_clash(Conflict(step.seen, turns[: index + 1], 0, turn.counted)):
                         return proof
@@ -136,32 +141,30 @@ class Blame:
     def _first_conflict(
         self, dropped: Dropped, *, last: float = inf, binding: Sighting | None = None
     ) -> Conflict | None:
-        """The first that is in force and that a disclosure has a part in, up to entry `last`."""
-        ledger: Iterator[Turn | int] = takewhile(
-            lambda item: isinstance(item, int) or item.entry <= last, self.without(dropped)
+        """The first that is in force and that a disclosure has a part in, up to entry `last`.
+
+        `binding` is a disclosure that is judged as if it had not been let stand.
+        """
+        ledger: Iterator[Turn | Rewind] = takewhile(
+            lambda item: isinstance(item, Rewind) or item.entry <= last, self.without(dropped)
         )
         if binding:
             ledger = (
-                replace(t, stood=False) if isinstance(t, Turn) and t.entry == binding.entry else t
-                for t in ledger
+                replace(item, stood=False) if isinstance(item, Turn) and item.entry == binding.entry else item
+                for item in ledger
             )
-        for conflict in self._line().follow(ledger):
+        for conflict in self._follow(ledger):
             seen = conflict.seen
-            counts = seen is binding or seen not in self._excused
-            if (
-                counts
-                and seen not in self._anyway
-                and self._in_force(seen)
-                and not conflict.turns[-1].refused
-            ):
+            excused = seen in self._excused and seen is not binding
+            if self._in_force(seen) and not (excused or seen in self._anyway):
                 return conflict
         return None
 
-    def _line(self) -> LineOfPlay:
-        return LineOfPlay(self._log.context.initial.cards, self._budget)
+    def _follow(self, ledger: Iterable[Turn | Rewind]) -> Iterator[Conflict]:
+        return LineOfPlay(self._log.context.initial.cards, self._budget).follow(ledger)
 
-    def _in_force(self, seen: Sighting) -> bool:
-        return not self._log.position.is_taken_back(seen.entry)
+    def _in_force(self, part: Sighting | Turn) -> bool:
+        return not self._log.position.is_taken_back(part.entry)
 
 
 def _may_clash(step: Step, limits: Sequence[Holds]) -> bool:

@@ -3,6 +3,10 @@
 Every unseen card is a `_Card` with the kinds that it can still be. A disclosure narrows those of a pile, a
 card that is seen takes the place of one that fits, and the rest are matched with what was never seen. That is
 exact as long as no step leaves a real choice of which card it means. Otherwise the solver must decide.
+
+Say that a hand has two unseen cards, one of them known to be no spade, and plays a heart. The heart is taken
+to be that one, since the other can be all that it could, and more. Had they been "no spade" and "no club",
+neither choice would cover the other, and the question is `Undecided`.
 """
 
 from collections import Counter
@@ -18,42 +22,46 @@ class Undecided(Exception):
 
 
 class _Impossible(Exception):
-    pass
+    """No filling-in exists."""
 
 
 class _Card:
-    """One of the cards that are left in its `stock`. A seen card has no stock, and only one of `kinds`."""
+    """One of the cards that are left in its `pool`. A seen card has no pool, and only one of `kinds`."""
 
-    __slots__ = ("kinds", "stock")
+    __slots__ = ("kinds", "pool")
 
-    def __init__(self, kinds: frozenset[str], stock: Counter[str] | None = None) -> None:
+    def __init__(self, kinds: frozenset[str], pool: Counter[str] | None = None) -> None:
         self.kinds = kinds
-        self.stock = stock
+        self.pool = pool
 
 
 def follow_cards(start: Piles, turns: Sequence[Turn], kind_of: Mapping[str, str]) -> list[str] | None:
     """The kind of each card that passes unseen, or None if no filling-in exists. Raises Undecided."""
-    table = _Table(start, kind_of)
+    follower = _Follower(start, kind_of)
     try:
         for turn in turns:
             for step in turn.steps:
                 if isinstance(step, Passes):
-                    table.move(step)
+                    follower.move(step)
                 elif isinstance(step, Merges):
-                    table.merge(step)
+                    follower.merge(step)
                 else:
-                    table.hold(step)
-        table.settle()
+                    follower.hold(step)
+        follower.settle()
     except _Impossible:
         return None
-    return [min(card.kinds) for card in table.passed]
+    return [min(card.kinds) for card in follower.passed]
 
 
-class _Table:
+class _Follower:
+    """The cards of each pile. Each step may raise Undecided or _Impossible."""
+
     def __init__(self, start: Piles, kind_of: Mapping[str, str]) -> None:
         self.passed: list[_Card] = []
+        """The card of each step that names none."""
         self._kind_of = kind_of
-        self._stocks: list[tuple[Counter[str], list[_Card]]] = []
+        self._pools: list[tuple[Counter[str], list[_Card]]] = []
+        """For each set of cards that went out of sight together, the copies not seen since, and the cards."""
         self._piles = {
             pile: [_Card(frozenset((kind_of[card],))) for card in start[pile] if card] for pile in start
         }
@@ -67,12 +75,13 @@ class _Table:
         if step.card is not None:
             card = self._find(source, self._kind_of[step.card])
         else:
-            if len(source) > 1 and all(each.stock is None for each in source):
+            # Any of the seen cards may be the one that leaves, so they all go out of sight.
+            if len(source) > 1 and all(each.pool is None for each in source):
                 source[:] = self._shuffled([min(each.kinds) for each in source])
             if not source:
                 raise _Impossible
             card = source[-1]
-            if any(each.stock is not card.stock or each.kinds != card.kinds for each in source):
+            if any(each.pool is not card.pool or each.kinds != card.kinds for each in source):
                 raise Undecided
             self.passed.append(card)
         source.remove(card)
@@ -98,34 +107,35 @@ class _Table:
 
     def settle(self) -> None:
         """Gives each card that is still unseen one kind."""
-        for stock, cards in self._stocks:
-            left = list(stock.elements())
-            limited = [card for card in cards if card.stock is not None and not card.kinds.issuperset(left)]
+        for pool, cards in self._pools:
+            left = list(pool.elements())
+            limited = [card for card in cards if card.pool is not None and not card.kinds.issuperset(left)]
             taken = matching([card.kinds for card in limited], left)
             if len(taken) < len(limited):
                 raise _Impossible
             for index, slot in taken.items():
-                limited[slot].kinds, limited[slot].stock = frozenset((left[index],)), None
+                limited[slot].kinds, limited[slot].pool = frozenset((left[index],)), None
             rest = (kind for index, kind in enumerate(left) if index not in taken)
-            for card, kind in zip((card for card in cards if card.stock is not None), rest, strict=True):
+            for card, kind in zip((card for card in cards if card.pool is not None), rest, strict=True):
                 card.kinds = frozenset((kind,))
 
     def _shuffled(self, kinds: Iterable[str]) -> list[_Card]:
-        stock = Counter(kinds)
-        anything = frozenset(stock)
-        cards = [_Card(anything, stock) for _ in range(stock.total())]
-        self._stocks.append((stock, cards))
+        """A new pool of these cards, in which each may be any of them."""
+        pool = Counter(kinds)
+        anything = frozenset(pool)
+        cards = [_Card(anything, pool) for _ in range(pool.total())]
+        self._pools.append((pool, cards))
         return cards
 
     def _find(self, cards: Sequence[_Card], kind: str) -> _Card:
         """The card that is of this kind. Taking a seen one, or else the narrowest, leaves the most open."""
-        fitting = [card for card in cards if kind in card.kinds and (card.stock is None or card.stock[kind])]
+        fitting = [card for card in cards if kind in card.kinds and (card.pool is None or card.pool[kind])]
         if not fitting:
             raise _Impossible
-        found = min(fitting, key=lambda card: (card.stock is not None, len(card.kinds)))
-        if found.stock is not None:
-            if any(card.stock is not found.stock or not found.kinds <= card.kinds for card in fitting):
+        found = min(fitting, key=lambda card: (card.pool is not None, len(card.kinds)))
+        if found.pool is not None:
+            if any(card.pool is not found.pool or not found.kinds <= card.kinds for card in fitting):
                 raise Undecided
-            found.stock[kind] -= 1
-            found.kinds, found.stock = frozenset((kind,)), None
+            found.pool[kind] -= 1
+            found.kinds, found.pool = frozenset((kind,)), None
         return found

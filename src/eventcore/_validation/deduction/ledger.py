@@ -1,31 +1,38 @@
-"""The ledger: what a game did with its cards, and which line tells of each part."""
+"""The ledger: what a game did with its cards, and which line tells of each part.
+
+In Peng!, the lines "Red 3" and "Red draws ?" are one `Turn` of two steps: a 3 `Passes` from Red's hand to the
+discard pile, and an unseen card from the deck to Red's hand. All piles here are flat: each place of a hand is
+a pile of its own.
+"""
 
 from collections.abc import Iterable, Sequence
-from typing import Self
 
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
-from eventcore._log.entries import Check, Claim
+from eventcore._log.entries import Claim
 from eventcore.game import Event, HoldsOnly, Move, Pile, Piles, Rule
-from eventcore.game._piles import Stepwise
+from eventcore.game._rules import DRAW
 
 
 class Sighting(Struct, frozen=True, eq=False):
-    """Something that a line says, and the rule that is broken if it cannot be so.
-
-    An entry's sightings are judged by `rank`. One that does not `bind` is judged, and then forgotten.
-    """
+    """Something that a line says, and the rule that is broken if it cannot be so."""
 
     entry: int
     line: int
     rank: tuple[int, ...]
+    """The sightings of an entry are judged in this order."""
     what: Event | Claim | HoldsOnly
     rule: Rule
     can_stand: bool = False
     binds: bool = True
+    """If not, it is judged and then forgotten."""
     mover: tuple[int, Move] | None = None
     """The seat and its move, where the move alone says this."""
+
+
+# For a step that no line tells of: it is only supposed, or its line has yet to be found.
+_NO_LINE = Sighting(0, 0, (), Event(), DRAW)
 
 
 class Passes(Struct, frozen=True):
@@ -34,7 +41,7 @@ class Passes(Struct, frozen=True):
     card: str | None
     source: Pile
     target: Pile
-    seen: Sighting | None = None
+    seen: Sighting = _NO_LINE
 
 
 class Merges(Struct, frozen=True):
@@ -42,7 +49,7 @@ class Merges(Struct, frozen=True):
 
     source: Pile
     target: Pile
-    seen: Sighting | None = None
+    seen: Sighting = _NO_LINE
 
 
 class Holds(Struct, frozen=True):
@@ -51,10 +58,10 @@ class Holds(Struct, frozen=True):
     pile: Pile
     kinds: tuple[str, ...]
     count: int
-    seen: Sighting | None = None
+    seen: Sighting = _NO_LINE
     parts: tuple[Pile, ...] = ()
-    told: HoldsOnly | None = None
-    """The disclosure that says so. All that a move discloses by one rule is one sighting."""
+    disclosure: HoldsOnly | None = None
+    """What says so, if a move does. All that a move discloses by one rule is one sighting."""
 
 
 Step = Passes | Merges | Holds
@@ -75,7 +82,7 @@ class Turn(Struct, frozen=True):
 
     def sightings(self) -> list[Sighting]:
         """What the entry says about cards, in the order in which it is judged."""
-        found = dict.fromkeys(step.seen for step in self.steps if step.seen and named_by(step))
+        found = dict.fromkeys(step.seen for step in self.steps if named_by(step))
         return sorted(found, key=lambda seen: seen.rank)
 
     def loose(self) -> list[Sighting]:
@@ -93,7 +100,14 @@ class Turn(Struct, frozen=True):
         return replace(self, steps=tuple(steps))
 
 
+class Rewind(Struct, frozen=True):
+    """Takes back the turns after an entry."""
+
+    back_to: int
+
+
 def named_by(step: Step) -> tuple[str, ...]:
+    """The cards that a step names. One that names none cannot be false."""
     if isinstance(step, Passes):
         return () if step.card is None else (step.card,)
     return step.kinds if isinstance(step, Holds) else ()
@@ -110,77 +124,9 @@ def holding(parts: Sequence[Pile], cards: tuple[str, ...]) -> list[Holds]:
 
 
 def among(parts: Sequence[Pile], kinds: tuple[str, ...], count: int) -> Holds:
+    """The step which says that these flat piles hold that many of those kinds, between them."""
     if len(parts) == 1:
         return Holds(parts[0], kinds, count)
     wholes = {part.whole for part in parts}
-    return Holds(
-        wholes.pop() if len(wholes) == 1 else Pile("hand", parts[0].seat), kinds, count, parts=tuple(parts)
-    )
-
-
-class Traced(Stepwise, frozen=True):
-    """Piles that note what is done with them, and each card that they were asked for in vain."""
-
-    steps: list[Step]
-    missed: list[tuple[Pile, str]]
-
-    @classmethod
-    def following(cls, piles: Piles) -> Self:
-        return cls(*astuple(piles)[: len(Piles.__struct_fields__)], [], [])  # type: ignore[call-arg]
-
-    def move(self, card: str | None, source: Pile, target: Pile) -> Piles:
-        return self._noting([Passes(card, source, target)], Piles.move(self._plain(), card, source, target))
-
-    def move_all(self, source: Pile, target: Pile) -> Piles:
-        return self._noting([Merges(source, target)], Piles.move_all(self._plain(), source, target))
-
-    def show(self, pile: Pile, cards: Iterable[str | None]) -> Piles:
-        seen = tuple(filter(None, cards))
-        return self._noting(holding((pile,), seen), Piles.show(self._plain(), pile, seen))
-
-    def may_hold(self, pile: Pile, card: str) -> bool:
-        if not (possible := Piles.may_hold(self, pile, card)):
-            self.missed.append((pile, card))
-        return possible
-
-    def _plain(self) -> Piles:
-        return Piles(*astuple(self)[:-2])
-
-    def _noting(self, steps: Iterable[Step], after: Piles) -> Piles:
-        self.steps.extend(steps)
-        return Traced(*astuple(after), self.steps, self.missed)  # type: ignore[call-arg]
-
-
-class Counting:
-    """Watches the ledger for the first step after which counting may miss something.
-
-    Counting treats the unseen cards of some piles as one pool, in which any card may be anywhere. That is
-    exact while each pool is one stock that only gives cards out, and hands that only give up seen ones.
-    """
-
-    def __init__(self) -> None:
-        self.exact = True
-        self._stocks: set[Pile] = set()
-        self._stock_of: dict[Pile, Pile] = {}
-
-    def watch(self, turn: Turn) -> None:
-        self.exact = self.exact and all(map(self._follows, turn.steps))
-
-    def _follows(self, step: Step) -> bool:
-        if isinstance(step, Holds):
-            if step.parts:
-                return False
-            # Counting keeps nothing of a check or a disclosure, and forgets what a stock has shown.
-            kept = not (step.seen and isinstance(step.seen.what, Check | HoldsOnly))
-            return step.pile not in self._stocks and (kept or step.pile not in self._stock_of)
-        if step.target in self._stocks:
-            return False
-        if isinstance(step, Merges):
-            return step.source not in self._stocks and step.source not in self._stock_of
-        if step.card is not None:
-            return True
-        self._stocks.add(step.source)
-        return (
-            step.source not in self._stock_of
-            and self._stock_of.setdefault(step.target, step.source) == step.source
-        )
+    whole = wholes.pop() if len(wholes) == 1 else Pile("hand", parts[0].seat)
+    return Holds(whole, kinds, count, parts=tuple(parts))

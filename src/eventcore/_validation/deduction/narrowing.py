@@ -17,8 +17,11 @@ from eventcore.game import Pile
 T = TypeVar("T")
 
 
-def least(items: Sequence[T], suffice: Callable[[list[T]], bool]) -> list[T]:
-    """Some of the items that suffice, and of which each is needed. Early ones are dropped first."""
+def minimal(items: Sequence[T], suffice: Callable[[list[T]], bool]) -> list[T]:
+    """Some of the items that suffice, and of which each is needed. Early ones are dropped first.
+
+    It tries to do without all of them, then without each half, each quarter, and so on down to each item.
+    """
     kept, size = list(items), len(items)
     while size:
         start = 0
@@ -34,14 +37,14 @@ def least(items: Sequence[T], suffice: Callable[[list[T]], bool]) -> list[T]:
 def sharpened(conflict: Conflict, budget: Budget) -> Conflict:
     """The conflict without those parts of disclosures that it does not need."""
     before, turns = conflict.turns[: conflict.start], conflict.turns[conflict.start :]
-    told = [step for turn in turns for step in turn.steps if isinstance(step, Holds) and step.told]
+    disclosed = [step for turn in turns for step in turn.steps if isinstance(step, Holds) and step.disclosure]
 
     def with_only(kept: Sequence[Holds]) -> list[Turn]:
-        gone = {*map(id, told)} - {*map(id, kept)}
+        gone = {*map(id, disclosed)} - {*map(id, kept)}
         return [replace(t, steps=tuple(step for step in t.steps if id(step) not in gone)) for t in turns]
 
     with suppress(OutOfSteps):
-        kept = least(told, lambda fewer: not could_follow(with_only(fewer), budget))
+        kept = minimal(disclosed, lambda fewer: not could_follow(with_only(fewer), budget))
         sharper = replace(conflict, turns=[*before, *with_only(kept)])
         return sharper if sharper.steps else conflict
     return conflict
@@ -51,7 +54,9 @@ def disclosed_in(conflict: Conflict) -> list[Holds]:
     """What earlier moves disclosed, as far as the conflict rests on it."""
     steps = (step for turn in conflict.turns[conflict.start :] for step in turn.steps)
     return [
-        step for step in steps if isinstance(step, Holds) and step.told and step.seen is not conflict.seen
+        step
+        for step in steps
+        if isinstance(step, Holds) and step.disclosure and step.seen is not conflict.seen
     ]
 
 
@@ -70,7 +75,7 @@ def plain_clash(conflict: Conflict) -> Conflict | None:
 def _told_apart(step: Step, kinds: Sequence[str]) -> Sequence[str]:
     """The cards that a step names or, where it allows most kinds, those that it rules out."""
     named = named_by(step)
-    is_wide = isinstance(step, Holds) and step.told and 2 * len(named) > len(kinds)
+    is_wide = isinstance(step, Holds) and step.disclosure and 2 * len(named) > len(kinds)
     return [kind for kind in kinds if kind not in named] if is_wide else named
 
 
@@ -90,9 +95,10 @@ def narrow(conflict: Conflict, budget: Budget) -> tuple[list[Turn], list[str]]:
         )
         turns = turns[possible_from - 1 :]
         others = [kind for kind in kinds if kind not in named]
-        kinds = named + least(others, lambda fewer: not could_follow(turns, budget, named + fewer))
-        for seen in dict.fromkeys(s.seen for turn in turns for s in turn.steps if isinstance(s, Holds)):
-            if seen and seen is not conflict.seen:
+        kinds = named + minimal(others, lambda fewer: not could_follow(turns, budget, named + fewer))
+        held = (step.seen for turn in turns for step in turn.steps if isinstance(step, Holds))
+        for seen in dict.fromkeys(held):
+            if seen is not conflict.seen:
                 rest = [turn.without([seen]) if turn.entry == seen.entry else turn for turn in turns]
                 if not could_follow(rest, budget, kinds):
                     turns = rest

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec import Struct
 
 from eventcore._validation.budget import Budget
+from eventcore._validation.deduction.counting import Counting
 from eventcore._validation.deduction.filling import could_follow, fill_in
-from eventcore._validation.deduction.ledger import Counting, Sighting, Step, Turn, named_by
+from eventcore._validation.deduction.ledger import Rewind, Sighting, Step, Turn, named_by
 from eventcore.game import Piles
 from eventcore.game._places import flat_of
 
@@ -15,7 +16,7 @@ from eventcore.game._places import flat_of
 _AHEAD = 64
 _BEHIND = 48
 
-# In steps of the budget.
+# What the budget is charged for keeping one step, for a rewind, and for telling of a conflict.
 _KEEPING = 20
 _REWINDING = 500
 _TELLING = 2_000
@@ -54,7 +55,8 @@ class LineOfPlay:
         self._budget = budget
         self._filled = [flat_of(start)]
         """The piles before each turn and after the last, as far as a filling-in has been found."""
-        self._proof = 0
+        self._proof_from = 0
+        """The first turn of the last window that proved impossible."""
 
     @property
     def open_from(self) -> int | None:
@@ -68,12 +70,12 @@ class LineOfPlay:
             self._reaches(len(self.turns))
         return self._filled[-1]
 
-    def follow(self, ledger: Iterable[Turn | int]) -> Iterator[Conflict]:
-        """Judges the turns, and goes back to each entry whose number stands among them."""
+    def follow(self, ledger: Iterable[Turn | Rewind]) -> Iterator[Conflict]:
+        """Judges the ledger, and gives its conflicts in order. A refused move is one too."""
         for item in ledger:
-            if isinstance(item, int):
+            if isinstance(item, Rewind):
                 yield from self._settle()
-                self._rewind(item)
+                self._rewind(item.back_to)
             elif item.refused:
                 yield from self._settle()
                 if self.halted is None:
@@ -82,18 +84,18 @@ class LineOfPlay:
                 yield from self._add(item)
         yield from self._settle()
 
-    def allows(self, turn: Turn) -> bool:
-        """Whether that turn could follow the last one that has been judged."""
-        return self.example_with(turn) is not None
-
     def example_with(self, turn: Turn) -> Piles | None:
-        """The piles after that turn under one filling-in, if it could follow."""
+        """The piles after that turn under one filling-in, if it could follow the last that is filled in."""
         found = self._fill([turn])
         return None if found is None else found[1][-1]
 
     @property
     def _done(self) -> int:
+        """How many turns are filled in."""
         return len(self._filled) - 1
+
+    def _allows(self, turn: Turn) -> bool:
+        return self.example_with(turn) is not None
 
     def _add(self, turn: Turn) -> Iterator[Conflict]:
         self.turns.append(turn)
@@ -108,6 +110,7 @@ class LineOfPlay:
             done = self._done
             end = min(done + _AHEAD, len(self.turns))
             if not self._reaches(end):
+                # Each probe that fits is kept, so the filling-in ends just before the turn that is found.
                 index = bisect_left(range(end), True, done, end - 1, key=lambda i: not self._reaches(i + 1))
                 yield from self._conflicts_of(index)
         if self.turns:
@@ -121,6 +124,7 @@ class LineOfPlay:
             self.halted = None
 
     def _reaches(self, end: int) -> bool:
+        """Extends the filling-in to that many turns, if it can be."""
         found = self._fill(self.turns[self._done : end])
         if found:
             start, after = found
@@ -136,13 +140,13 @@ class LineOfPlay:
             if after := fill_in(self._filled[start], window, self._budget):
                 return start, after
             if not start or not could_follow(window, self._budget):
-                self._proof = start
+                self._proof_from = start
                 return None
             behind *= 2
 
     def _conflict(self, seen: Sighting, index: int, turn: Turn) -> Conflict:
         self._budget.spend(_TELLING)
-        return Conflict(seen, [*self.turns[:index], turn], self._proof, self._filled[-1])
+        return Conflict(seen, [*self.turns[:index], turn], self._proof_from, self._filled[-1])
 
     def _conflicts_of(self, index: int) -> Iterator[Conflict]:
         """Judges a turn a sighting at a time. What can stand is dropped, and anything else halts the line."""
@@ -151,11 +155,11 @@ class LineOfPlay:
         for place, seen in enumerate(sightings):
             self._budget.spend(len(turn.steps))
             later = sightings[place + 1 :]
-            possible = self.allows(turn.without(later))
+            possible = self._allows(turn.without(later))
             if not possible and not seen.can_stand and loose:
                 # What was let stand is still found, but gives way to what was seen after it.
                 turn = turn.without(set(loose).difference(later))
-                possible = self.allows(turn.without(later))
+                possible = self._allows(turn.without(later))
             if not possible:
                 yield self._conflict(seen, index, turn.without(later))
                 if not seen.can_stand:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from eventcore._base.text import listing, quote, spell
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import Check, Claim, Shows
+from eventcore._log.entries import Check, Shows
 from eventcore._play.narration import describe
 from eventcore._validation.budget import Budget
 from eventcore._validation.deduction.ledger import (
@@ -22,6 +22,7 @@ from eventcore._validation.deduction.narrowing import cards_left, disclosed_in, 
 from eventcore._validation.deduction.play import Conflict
 from eventcore.game import Chance, Event, HoldsOnly, Pile, Piles
 
+# How much a message lists, and how many turns back it looks for the line at which a card came to its pile.
 _MOST_KINDS = 5
 _MOST_CLAUSES = 12
 _MOST_LINES = 8
@@ -29,6 +30,7 @@ _LOOK_BACK = 500
 
 
 def what_cannot_be(context: MatchContext, conflict: Conflict) -> str:
+    """Such as "Red shows '4', but Red's hand cannot hold that"."""
     step, what = conflict.steps[0], conflict.seen.what
     pile = pile_of(step).describe(context.names)
     if isinstance(what, HoldsOnly):
@@ -37,7 +39,7 @@ def what_cannot_be(context: MatchContext, conflict: Conflict) -> str:
     if isinstance(what, Event):
         where = "at" if pile_of(step).place else "in"
         return f"{describe(context, what)}, but no {_cards(named_by(step), 'or')} is {where} {pile}."
-    return f"{_clause(context, step, what)}, but {pile} cannot hold that."
+    return f"{_clause(context, step)}, but {pile} cannot hold that."
 
 
 def what_was_disclosed(context: MatchContext, steps: Iterable[Step]) -> str:
@@ -49,11 +51,13 @@ def what_is_said(context: MatchContext, conflict: Conflict) -> str:
     what = conflict.seen.what
     if isinstance(what, HoldsOnly):
         return f"a move needs {_needed(context, conflict.steps)}"
-    return describe(context, what) if isinstance(what, Event) else _clause(context, conflict.steps[0], what)
+    return describe(context, what) if isinstance(what, Event) else _clause(context, conflict.steps[0])
 
 
 def _needed(context: MatchContext, steps: Iterable[Step]) -> str:
-    disclosures = dict.fromkeys(step.told for step in steps if isinstance(step, Holds) and step.told)
+    disclosures = dict.fromkeys(
+        step.disclosure for step in steps if isinstance(step, Holds) and step.disclosure
+    )
     return listing(
         f"{told.pile.describe(context.names)} to hold {told.label or 'only ' + _cards(told.cards, 'or')}"
         for told in disclosures
@@ -65,40 +69,48 @@ def why_impossible(context: MatchContext, conflict: Conflict, budget: Budget) ->
     if plain_clash(conflict):
         return f"Before that, {_clauses(context, disclosed_in(conflict))}."
     turns, kinds = narrow(conflict, budget)
-    before = conflict.turns[: len(conflict.turns) - len(turns)][-_LOOK_BACK:]
     pile = pile_of(conflict.steps[0])
-    name, piles = pile.describe(context.names), _linked(pile, turns)
-    places = [
-        f"{quote(card)} had {_places(context, before, turns[0].counted, card, piles)}"
+    piles = _linked(pile, turns)
+    sentences = [
+        "That is so however the unseen cards fell.",
+        _where_they_lay(context, conflict, turns, kinds),
+    ]
+    if since := list(_bearing_on(conflict.seen, turns, kinds, pile, piles)):
+        sentences.append(f"Then {_clauses(context, since)}.")
+    if isinstance(conflict.seen.what, HoldsOnly):
+        return " ".join(sentences)
+    name = pile.describe(context.names)
+    arrived = any(not isinstance(step, Holds) and step.target == pile for step in since)
+    if not (arrived or pile.place):
+        sentences.append(f"No card that could help has come to {name} since.")
+    named = {card for step in conflict.steps for card in named_by(step)}
+    if set(kinds) - named and (left := cards_left(conflict, pile, budget)) and not named <= set(left):
+        sentences.append(f"So {name} can hold only {_cards(left, 'or')}.")
+    return " ".join(sentences)
+
+
+def _where_they_lay(
+    context: MatchContext, conflict: Conflict, turns: Sequence[Turn], kinds: Sequence[str]
+) -> str:
+    """Where the copies of those kinds were before `turns`, which are the last of the conflict's."""
+    before = conflict.turns[: -len(turns)][-_LOOK_BACK:]
+    piles = _linked(pile_of(conflict.steps[0]), turns)
+    copies = [
+        f"{quote(card)} had {_copies(context, before, turns[0].counted, card, piles)}"
         for card in kinds[:_MOST_KINDS]
     ]
     if others := kinds[_MOST_KINDS:]:
-        places.append(f"{_cards(others, 'and')} must be fitted in too")
-    start = next(min(step.seen.line for step in turn.steps if step.seen) for turn in turns if turn.steps)
-    sentences = [f"That is so however the unseen cards fell. Before line {start}, {'; '.join(places)}."]
-    since = list(_bearing_on(conflict.seen, turns, kinds, pile, piles))
-    if since:
-        sentences.append(f"Then {_clauses(context, since)}.")
-    arrived = any(not isinstance(step, Holds) and step.target == pile for step in since)
-    if not (arrived or pile.place) and not isinstance(conflict.seen.what, HoldsOnly):
-        sentences.append(f"No card that could help has come to {name} since.")
-    named = {card for step in conflict.steps for card in named_by(step)}
-    if (
-        set(kinds) - named
-        and not isinstance(conflict.seen.what, HoldsOnly)
-        and (left := cards_left(conflict, pile, budget))
-        and not named <= set(left)
-    ):
-        sentences.append(f"So {name} can hold only {_cards(left, 'or')}.")
-    return " ".join(sentences)
+        copies.append(f"{_cards(others, 'and')} must be fitted in too")
+    start = next(min(step.seen.line for step in turn.steps) for turn in turns if turn.steps)
+    return f"Before line {start}, {'; '.join(copies)}."
 
 
 def why_none_is_left(context: MatchContext, conflict: Conflict) -> str:
     """Where the copies are of a card that, by counting, no unseen card of a pile can be."""
     (step,), last = conflict.steps, conflict.turns[-1]
     (card,), piles = named_by(step), _linked(pile_of(step), [last])
-    places = _places(context, conflict.turns[-_LOOK_BACK:-1], last.counted, card, piles)
-    return f"None of the unseen cards can be one: {quote(card)} has {places}."
+    copies = _copies(context, conflict.turns[-_LOOK_BACK:-1], last.counted, card, piles)
+    return f"None of the unseen cards can be one: {quote(card)} has {copies}."
 
 
 def _linked(pile: Pile, turns: Sequence[Turn]) -> set[Pile]:
@@ -117,14 +129,14 @@ def _linked(pile: Pile, turns: Sequence[Turn]) -> set[Pile]:
     return linked
 
 
-def _places(context: MatchContext, before: Sequence[Turn], cards: Piles, card: str, piles: set[Pile]) -> str:
+def _copies(context: MatchContext, before: Sequence[Turn], cards: Piles, card: str, piles: set[Pile]) -> str:
     """Such as "3 copies in the discard pile (lines 7, 9 and 12) and 1 unseen"."""
     seats = {pile.seat for pile in piles}
     arrivals: dict[Pile, list[int]] = defaultdict(list)
     for step in (step for turn in before for step in turn.steps):
         if isinstance(step, Merges):
             arrivals[step.target] += arrivals.pop(step.source, ())
-        elif step.seen and named_by(step) == (card,):
+        elif named_by(step) == (card,):
             if isinstance(step, Passes) and (step.source.seat in seats or step.target in piles):
                 arrivals[step.target].append(step.seen.line)
             elif isinstance(step, Holds) and not step.seen.can_stand:
@@ -150,7 +162,7 @@ def _bearing_on(
 ) -> Iterator[Step]:
     """Where those cards were seen, the reshuffles, and the unseen cards that came to the pile."""
     for step in (step for turn in turns for step in turn.steps):
-        if step.seen is None or (step.seen.entry, step.seen.rank) > (fault.entry, fault.rank):
+        if (step.seen.entry, step.seen.rank) > (fault.entry, fault.rank):
             continue
         if isinstance(fault.what, HoldsOnly) and step.seen.entry == fault.entry:
             return
@@ -171,13 +183,13 @@ def _bearing_on(
 def _clauses(context: MatchContext, steps: Iterable[Step]) -> str:
     lines: dict[str, list[int]] = defaultdict(list)
     for step in steps:
-        if step.seen:
-            lines[_clause(context, step, step.seen.what)].append(step.seen.line)
+        lines[_clause(context, step)].append(step.seen.line)
     in_order = sorted(lines, key=lambda clause: min(lines[clause]))
     return listing((f"{clause} ({_lines(lines[clause])})" for clause in in_order), most=_MOST_CLAUSES)
 
 
-def _clause(context: MatchContext, step: Step, what: Event | Claim | HoldsOnly) -> str:
+def _clause(context: MatchContext, step: Step) -> str:
+    what = step.seen.what
     if isinstance(what, Shows):
         return f"{context.names[what.seat]} shows {_cards(what.cards, 'and')}"
     if isinstance(what, Check):

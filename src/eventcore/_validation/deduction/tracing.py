@@ -13,7 +13,8 @@ from eventcore._log.history import Log
 from eventcore._log.replay import shown
 from eventcore._play.notation import read_move
 from eventcore._validation.claims import claimed_pile, why_false
-from eventcore._validation.deduction.ledger import Holds, Sighting, Step, Traced, Turn, holding
+from eventcore._validation.deduction.ledger import Holds, Rewind, Sighting, Step, Turn, holding
+from eventcore._validation.deduction.traced import Traced
 from eventcore._validation.referee import Origin, Referee
 from eventcore.game import Chance, Move
 from eventcore.game._hands import hand_of
@@ -22,11 +23,13 @@ from eventcore.game._places import flat_of, parts_of_pile, with_flat
 from eventcore.game._rules import CLAIM, DRAW
 from eventcore.game._unfollowed import follows_cards
 
+# A sighting's rank is (_PLAY, line, one of the three below) or (_CLAIMS, its number among the claims).
+_PLAY, _CLAIMS = range(2)
 _MOVE, _DISCLOSURE, _CHANCE = range(3)
 
 
 class Tracer:
-    """Gives each entry that moves or names a card as a turn, and each rewind as the entry it goes back to.
+    """Gives each entry that moves or names a card as a turn, and each rewind, in the log's order.
 
     Without a referee, every line is 0.
     """
@@ -40,7 +43,7 @@ class Tracer:
         self._state: Any = None
         self._steps: list[Step] = []
 
-    def __iter__(self) -> Iterator[Turn | int]:
+    def __iter__(self) -> Iterator[Turn | Rewind]:
         log, rewinds = self._log, []
         for entry in log.entries():
             if (ruling := entry.ruling) and ruling.entry is not None:
@@ -51,7 +54,7 @@ class Tracer:
         first, state = 0, self._context.initial
         for n, back_to in rewinds:
             yield from self._stretch(state, first, log.at(n - 1))
-            yield back_to
+            yield Rewind(back_to)
             # The ruling itself begins the next stretch, as claims may follow it.
             first, state = n, log.at(back_to).position.state
         yield from self._stretch(state, first, log)
@@ -64,24 +67,20 @@ class Tracer:
             yield from self._turn(n, origin.seat, origin, ())
 
     def _stretch(self, state: Any, first: int, log: Log) -> Iterator[Turn]:
+        """The turns from entry `first` on, as far as cards are followed and the referee has judged."""
         if not follows_cards(state):
             return
-        self._state = with_flat(state, Traced.following)
+        self._state = with_flat(state, Traced.starting_from)
         halted = log.position.halted
         for entry in log.entries(first):
-            if entry.as_noted and entry.as_noted.misdrawn:
+            if (entry.as_noted and entry.as_noted.misdrawn) or (halted is not None and entry.n > halted):
                 return
-            if (
-                (ruling := entry.ruling)
-                and ruling.seat is not None
-                and ruling.facts
-                and (halted is None or entry.n <= halted)
-            ):
+            if (ruling := entry.ruling) and ruling.seat is not None and ruling.facts:
                 self._state = with_facts(self._context.game, self._state, ruling.seat, ruling.facts)
             if entry.n == halted:
                 yield from self._refusal(entry)
-            if halted is not None and entry.n >= halted and (entry.n > halted or halted not in self._origins):
-                return
+                if halted not in self._origins:
+                    return
             origin = self._origins.get(entry.n) or self._origin(entry)
             yield from self._turn(entry.n, entry.seat, origin, () if entry.written else entry.claims)
 
@@ -97,8 +96,9 @@ class Tracer:
         traced = self._traced
         traced.missed.clear()
         refusal = self._context.game.check(state, entry.seat, move)
-        for pile, card in traced.missed[-1:]:
-            if refusal and None in traced[pile]:
+        if refusal and traced.missed:
+            pile, card = traced.missed[-1]
+            if None in traced[pile]:
                 seen = Sighting(entry.n, self._line(entry.n), (), Shows(entry.seat, (card,)), refusal.rule)
                 yield Turn(entry.n, traced, (Holds(pile, (card,), 1, seen),), refused=True)
 
@@ -119,31 +119,32 @@ class Tracer:
         if mover:
             self._disclose(n, *mover)
         self._fold(n, mover, origin)
-        for place, (claim, line) in enumerate(zip(claims, origin.claim_lines, strict=False)):
-            if not self._claim(n, claim, line, place):
+        for number, (claim, line) in enumerate(zip(claims, origin.claim_lines, strict=False)):
+            if not self._claim(n, claim, line, number):
                 break
         if self._steps:
             yield Turn(n, counted, tuple(self._steps), stood=n in self._stood)
 
     def _disclose(self, n: int, seat: int, move: Move) -> None:
         game, state, line = self._context.game, self._state, self._line(n)
-        told = list(game.discloses(state, seat, move)) if game.discloses else []
-        if not told or game.check(state, seat, move) is not None:
+        disclosures = list(game.discloses(state, seat, move)) if game.discloses else []
+        if not disclosures or game.check(state, seat, move) is not None:
             return
         sightings: dict[str, Sighting] = {}
-        for only in told:
+        for only in disclosures:
             # A move out of turn was reported, and is taken as played whatever the hand held.
-            rule, rank = only.rule, (0, line, _DISCLOSURE)
+            rule, rank = only.rule, (_PLAY, line, _DISCLOSURE)
             binds = not rule.can_stand or seat in game.to_move(state)
             seen = sightings.setdefault(
                 rule, Sighting(n, line, rank, only, rule, rule.can_stand, binds, (seat, move))
             )
             self._steps += [
-                Holds(part, only.cards, self._traced.size(part), seen, told=only)
+                Holds(part, only.cards, self._traced.size(part), seen, disclosure=only)
                 for part in parts_of_pile(state.cards, only.pile)
             ]
 
     def _fold(self, n: int, mover: tuple[int, Move] | None, origin: Origin) -> None:
+        """Applies the events, and gives the steps of each the line that tells of it."""
         plans, taken = self._context.variant.plans, self._traced.steps
         lines = iter(origin.outcome_lines)
         # What follows from a reveal is known only from the reveal's line on.
@@ -160,13 +161,13 @@ class Tracer:
                 known_at = max(known_at, line)
             if taken:
                 seen = Sighting(
-                    n, line, (0, line, phase), event, DRAW, mover=mover if phase == _MOVE else None
+                    n, line, (_PLAY, line, phase), event, DRAW, mover=mover if phase == _MOVE else None
                 )
                 self._steps += [replace(step, seen=seen) for step in taken]
                 taken.clear()
 
-    def _claim(self, n: int, claim: Claim, line: int, place: int) -> bool:
-        """Whether the claims after this one are judged."""
+    def _claim(self, n: int, claim: Claim, line: int, number: int) -> bool:
+        """Notes a claim's steps, unless counting refutes it. Returns whether later claims are judged."""
         state, taken = self._state, self._traced.steps
         holds = why_false(self._context, state, claim) is None
         steps: Sequence[Step] = ()
@@ -175,7 +176,7 @@ class Tracer:
             steps = list(taken) if claimed_pile(state, claim) else ()
         elif holds and isinstance(claim, Shows) and (hand := hand_of(state.cards, claim.seat)):
             steps, self._state = holding(hand, claim.cards), shown(state, claim)
-        seen = Sighting(n, line, (1, place), claim, CLAIM, can_stand=isinstance(claim, Check))
+        seen = Sighting(n, line, (_CLAIMS, number), claim, CLAIM, can_stand=isinstance(claim, Check))
         self._steps += [replace(step, seen=seen) for step in steps]
         taken.clear()
         return holds or seen.can_stand

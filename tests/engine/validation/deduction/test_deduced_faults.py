@@ -4,7 +4,8 @@ import pytest
 
 from eventcore import validate
 from eventcore._validation.deduction import play
-from eventcore._validation.deduction.ledger import Counting, Holds, Merges, Passes, Turn
+from eventcore._validation.deduction.counting import Counting
+from eventcore._validation.deduction.ledger import Holds, Merges, Passes, Turn
 from eventcore.game import Pile
 from tests.disputes import record, whole
 from tests.support import lines_of, rehashed
