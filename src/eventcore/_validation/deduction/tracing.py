@@ -79,10 +79,17 @@ class Tracer:
                 self._state = with_facts(self._context.game, self._state, ruling.seat, ruling.facts)
             if entry.n == halted:
                 yield from self._refusal(entry)
-                if halted not in self._origins:
+                if not self._has_sound_events(halted):
                     return
             origin = self._origins.get(entry.n) or self._origin(entry)
             yield from self._turn(entry.n, entry.seat, origin, () if entry.written else entry.claims)
+
+    def _has_sound_events(self, halted: int) -> bool:
+        """A record's origin has only what held. A log's events held if the referee went on to the claims."""
+        findings = self._referee.findings if self._referee else ()
+        return halted in self._origins or any(
+            each.entry == halted and each.rule == CLAIM for each in findings
+        )
 
     def _refusal(self, entry: Entry) -> Iterator[Turn]:
         """The card that a move needs, if counting says that none of a pile's unseen cards can be it."""

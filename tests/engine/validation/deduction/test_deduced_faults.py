@@ -113,6 +113,11 @@ def test_the_log_of_the_record_has_the_same_faults(case):
     assert ours == theirs
 
 
+def test_the_move_of_a_logs_entry_is_deduced_though_counting_refutes_its_claim():
+    data = whole(record(*CHECKS, "Red 4", "Blue shows 1 2 3 4")).dumps()
+    assert found(data) == [(3, HAND)]
+
+
 def test_the_turn_is_judged_as_well_as_the_card():
     assert found(record(*CHECKS, "Blue 5")) == [(6, TURN), (6, HAND)]
 
