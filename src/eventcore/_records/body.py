@@ -9,16 +9,15 @@ from msgspec.structs import replace
 
 from eventcore._base.text import Words, words
 from eventcore._log.source import JUNK_BYTES, TOO_MUCH_JUNK
-from eventcore._records.cells import content, has_separator
-from eventcore._records.columns import Columns, could_be_titles, is_numbered_blank
-from eventcore._records.fields import is_field
-from eventcore._records.grid import Grid
-from eventcore._records.heading import Heading
-from eventcore._records.margins import CHAT_LINE, TIME
-from eventcore._records.notes import Doubt, Notes
-from eventcore._records.said import Line, Said, Slip, makes_sense
-from eventcore._records.saying import Saying
-from eventcore._records.statements import Played
+from eventcore._records.header.record_header import RecordHeader
+from eventcore._records.line_parser import LineParser
+from eventcore._records.notes import Caveat, Notes
+from eventcore._records.parsed import Parsed, ParsedLine, Played, Slip, has_a_statement, makes_sense
+from eventcore._records.sheets.columns import Columns, could_be_titles, is_numbered_blank
+from eventcore._records.sheets.grid import Grid
+from eventcore._records.text.cells import content, has_separator
+from eventcore._records.text.keys import is_field
+from eventcore._records.text.times import CHAT_LINE, TIME
 
 _ROWS_OF_TITLES = 3
 _REPEATED_TITLES = 1_000
@@ -26,7 +25,7 @@ _LONGEST_TITLE = 2_000
 _REMARKS = 20_000
 _SIGNATURE_LINES = 200
 _LONGEST_WRAPPED = 400
-# However short a line is, finding out that it makes no sense takes time.
+# A line that makes no sense counts as at least so many bytes of junk, as even a short one takes time.
 _LEAST_JUNK = 100
 _WRAPPED = "The move on line {} seems to be wrapped onto line {}. Write it on one line."
 _TOLD_TWICE = "This may be the rest of the move before. Write the two as one, or give this one its own card."
@@ -35,25 +34,33 @@ _CHAT_AUTHOR = re.compile(rf"(?i)(.{{1,70}}?)[\s,\u2013\u2014-]++\[?({TIME.patte
 
 
 class Row(Struct, frozen=True):
-    """What a line says. A round of a sheet has `cells` instead."""
+    """What a line says. A round of a sheet has `cells` instead.
+
+    A row that `is_wrapped` is the second half of a move, and the row before it is dropped.
+    """
 
     line: int
-    said: Line = ()
-    cells: list[Line] | None = None
+    parsed: ParsedLine = ()
+    cells: list[ParsedLine] | None = None
     is_wrapped: bool = False
 
 
 class Body:
-    def __init__(self, heading: Heading, saying: Saying, lines: list[str], notes: Notes) -> None:
+    """A line that makes no sense as play is offered to each method named `_takes_…`, before it is a slip.
+
+    Such a method says whether the line is of its kind, and then keeps what the line means for those below it.
+    """
+
+    def __init__(self, header: RecordHeader, parser: LineParser, lines: list[str], notes: Notes) -> None:
         """`lines` are those below the header."""
-        assert heading.context is not None
-        self._players = heading.context.variant.players
-        self._start = heading.last_line + 1
-        self._position_lines = heading.position_lines
-        self._saying, self._lines, self._notes = saying, lines, notes
+        assert header.context is not None
+        self._players = header.context.variant.players
+        self._start = header.last_line + 1
+        self._position_lines = header.position_lines
+        self._parser, self._lines, self._notes = parser, lines, notes
         self._columns: Columns | None = None
         self._grid: Grid | None = None
-        self._titles = {words(line) for line in heading.title if could_be_titles(line)}
+        self._titles = {words(line) for line in header.title if could_be_titles(line)}
         self._moved = False
         self._remarks = 0
         self._author: str | None = None
@@ -62,46 +69,47 @@ class Body:
     def rows(self) -> Iterator[Row]:
         """Each row is held back until the next is read, which may show that it is only half of a move."""
         held: Row | None = None
-        for row in self._each():
+        for row in self._rows():
             if row.is_wrapped:
                 held = None
             if held:
                 yield held
             held = row
             self._moved = (
-                self._moved or bool(row.cells) or any(type(each.what) is Played for each in row.said)
+                self._moved or bool(row.cells) or any(type(each.what) is Played for each in row.parsed)
             )
         if held:
             yield held
 
-    def _each(self) -> Iterator[Row]:
+    def _rows(self) -> Iterator[Row]:
         junk = last = 0
-        before: Line = ()
+        before: ParsedLine = ()
         for number, line in enumerate(self._lines, self._start):
             if not line or (line[0] == "#" and self._is_a_remark_too_many(number)):
                 continue
-            if said := self._grid is None and self._saying.plainly(line):
-                yield Row(last := number, before := said)
+            if parsed := self._grid is None and self._parser.parse_plain(line):
+                yield Row(last := number, before := parsed)
             elif self._is_signature(number, line):
-                self._notes.add(Doubt.SIGNATURE, number)
+                self._notes.add(Caveat.SIGNATURE, number)
                 return
             elif row := self._row(number, line):
-                if not all(map(makes_sense, row.cells or [row.said])):
+                if not all(map(makes_sense, row.cells or [row.parsed])):
                     junk += max(len(line), _LEAST_JUNK)
                     if last == number - 1 and self._is_wrapped(last):
-                        row = Row(number, (Said(Slip(_WRAPPED.format(last, number))),), is_wrapped=True)
-                elif "?" not in line and _tells_a_move_twice((*before, *row.said)):
-                    row = Row(number, (Said(Slip(_TOLD_TWICE)),))
+                        row = Row(number, (Parsed(Slip(_WRAPPED.format(last, number))),), is_wrapped=True)
+                elif "?" not in line and _tells_a_move_twice((*before, *row.parsed)):
+                    row = Row(number, (Parsed(Slip(_TOLD_TWICE)),))
                 yield row
-                last, before = number, row.said
+                last, before = number, row.parsed
             if junk > JUNK_BYTES:
-                yield Row(number, (Said(Slip(TOO_MUCH_JUNK)),))
+                yield Row(number, (Parsed(Slip(TOO_MUCH_JUNK)),))
                 return
 
     def _is_a_remark_too_many(self, number: int) -> bool:
+        """Counts a line that begins with `#`, unless that may be the first cell of a sheet's row."""
         self._remarks += self._columns is None
         if self._remarks == _REMARKS + 1:
-            self._notes.add(Doubt.MANY_REMARKS, number)
+            self._notes.add(Caveat.MANY_REMARKS, number)
         return self._remarks > _REMARKS
 
     def _row(self, number: int, line: str) -> Row | None:
@@ -110,56 +118,57 @@ class Body:
         if not arranged or number in self._position_lines:
             return None
         if is_numbered_blank(arranged):
-            self._notes.add(Doubt.EMPTY_ROW, number)
+            self._notes.add(Caveat.EMPTY_ROW, number)
             return None
         if self._takes_columns(line):
             return None
         if self._grid and (cells := self._grid.row(line)) is not None:
             return Row(number, cells=cells) if any(cells) else None
-        said = self._saying.of(arranged)
-        if not makes_sense(said):
+        parsed = self._parser.parse(arranged)
+        if not makes_sense(parsed):
             if (
                 self._takes_author(line)
-                or self._takes_titles(number, content(line))
-                or self._is_title(number)
+                or self._takes_column_titles(number, content(line))
+                or self._takes_title(number)
             ):
                 return None
-            said = next(filter(makes_sense, map(self._saying.of, self._as_in_a_chat(line))), said)
-        return Row(number, tuple(replace(each, **stamps) for each in said)) if said else None
+            parsed = next(filter(makes_sense, map(self._parser.parse, self._as_in_a_chat(line))), parsed)
+        return Row(number, tuple(replace(each, **stamps) for each in parsed)) if parsed else None
 
     def _takes_columns(self, line: str) -> bool:
-        """Takes the titles of a sheet whose columns have a meaning."""
+        """The titles of a sheet whose columns have a meaning: those of `to_csv`, or the players' names."""
         if self._grid:
             return _as_titles(line) in self._titles
         if self._moved or self._columns or not has_separator(line):
             return False
         self._columns = Columns.under(line)
-        self._grid = None if self._columns else Grid.under(line, self._saying, self._players)
+        self._grid = None if self._columns else Grid.under(line, self._parser, self._players)
         if found := self._columns or self._grid:
             self._titles.add(_as_titles(line))
             self._notes.sentences += found.notes()
         return found is not None
 
-    def _takes_titles(self, number: int, text: str) -> bool:
-        """Titles stand above the first move, with columns below them, and may be repeated further down."""
-        taken = len(self._notes.lines.get(Doubt.COLUMN_TITLES, ()))
+    def _takes_column_titles(self, number: int, text: str) -> bool:
+        """Any other row of titles. It stands above the first move, and may be repeated further down."""
+        taken = len(self._notes.lines.get(Caveat.COLUMN_TITLES, ()))
         if taken >= _REPEATED_TITLES or not could_be_titles(text):
             return False
         is_late = self._moved or self._columns or taken >= _ROWS_OF_TITLES
-        if words(text) not in self._titles and (is_late or not self._could_be_titles(number)):
+        if words(text) not in self._titles and (is_late or not self._heads_a_table(number)):
             return False
         self._titles.add(words(text))
-        self._notes.add(Doubt.COLUMN_TITLES, number)
+        self._notes.add(Caveat.COLUMN_TITLES, number)
         return True
 
-    def _could_be_titles(self, number: int) -> bool:
+    def _heads_a_table(self, number: int) -> bool:
+        """Whether the line is a row of titles. `Lunch, then coffee` is one only with cells below it."""
         text, below = content(self._line(number)), map(self._line, range(number + 1, number + 6))
         in_a_table = could_be_titles(text) and (", " not in text or any(map(has_separator, below)))
-        return in_a_table and not is_field(text) and not self._saying.statements.is_slip(text)
+        return in_a_table and not is_field(text) and not self._parser.notation.is_meant_as_a_statement(text)
 
-    def _is_title(self, number: int) -> bool:
-        """Takes a line or two of text that stand directly above the titles of the columns."""
-        taken = len(self._notes.lines.get(Doubt.TITLE, ()))
+    def _takes_title(self, number: int) -> bool:
+        """A line or two of text directly above the titles of the columns, such as `Second evening`."""
+        taken = len(self._notes.lines.get(Caveat.TITLE, ()))
         if self._moved or self._columns or self._grid or taken >= _ROWS_OF_TITLES:
             return False
         filled = (
@@ -168,24 +177,28 @@ class Body:
         for each in islice(filled, _ROWS_OF_TITLES + 1):
             if len(line := self._line(each)) > _LONGEST_TITLE:
                 break
-            is_grid = has_separator(line) and Grid.under(line, self._saying, self._players)
-            if each > number and (is_grid or Columns.under(line) or self._could_be_titles(each)):
-                self._notes.add(Doubt.TITLE, number)
+            is_grid = has_separator(line) and Grid.under(line, self._parser, self._players)
+            if each > number and (is_grid or Columns.under(line) or self._heads_a_table(each)):
+                self._notes.add(Caveat.TITLE, number)
                 return True
-            if self._saying.is_meant_as_play(line):
+            if self._parser.is_meant_as_play(line):
                 break
         return False
 
     def _as_in_a_chat(self, line: str) -> Iterator[str]:
-        """The line with the author who stands above it, or without one who only tells another's move."""
+        """What the line may mean as a message of a chat.
+
+        Below an author's line, `3` is that player's move. And `[19:03] Red: Blue 4` only tells Blue's move.
+        """
         if self._author:
             yield f"{self._author} {line}"
         if found := re.match(CHAT_LINE, line):
             yield f"[{found[1]}] {line[found.end() :]}"
 
     def _takes_author(self, line: str) -> bool:
+        """A chat's line with only a player's name and a time, such as `Red - Today at 7:02 PM`."""
         found = _CHAT_AUTHOR.fullmatch(line)
-        if found and any(not rest for _, rest in self._saying.everyday.names.splits(words(found[1]))):
+        if found and any(not rest for _, rest in self._parser.names.splits(words(found[1]))):
             self._author = f"[{found[2]}] {found[1]}:"
             return True
         return False
@@ -198,25 +211,27 @@ class Body:
         return not any(self._is_play(self._line(each)) for each in range(number + 1, last + 1))
 
     def _is_play(self, line: str) -> bool:
-        rows = (self._grid and self._grid.row(line)) or [self._saying.of(line)]
-        return any(said.what and makes_sense((said,)) for row in rows for said in row)
+        rows = (self._grid and self._grid.row(line)) or [self._parser.parse(line)]
+        return any(map(has_a_statement, rows))
 
     def _is_wrapped(self, number: int) -> bool:
         """Whether this line and the next, which makes no sense alone, make sense as one."""
         one, other = self._line(number), self._line(number + 1)
         if self._grid or len(one + other) > _LONGEST_WRAPPED:
             return False
-        joined = self._saying.of(f"{one} {other}")
-        return makes_sense(joined) and "#" not in one and any(said.what for said in self._saying.of(one))
+        joined = self._parser.parse(f"{one} {other}")
+        return (
+            makes_sense(joined) and "#" not in one and any(parsed.what for parsed in self._parser.parse(one))
+        )
 
     def _line(self, number: int) -> str:
         index = number - self._start
         return self._lines[index] if index < len(self._lines) else ""
 
 
-def _tells_a_move_twice(said: Line) -> bool:
+def _tells_a_move_twice(parsed: ParsedLine) -> bool:
     """After `Red plays a 3`, `Red moves to 7` need not be another move with an unknown card."""
-    moves = (each.what for each in said if isinstance(each.what, Played))
+    moves = (each.what for each in parsed if isinstance(each.what, Played))
     return any(one.seat == other.seat and (other.text or "")[:2] == "? " for one, other in pairwise(moves))
 
 

@@ -32,8 +32,8 @@ class DraftEntry(Struct):
     """The set-up, a move, a leaving or a ruling as it was written down, with the line of each part.
 
     `cut_short` means that a line which could not be read follows, and may have held more outcomes.
-    `as_noted` is what the record has, once a gap in it has been filled. `in_doubt` means that the move's
-    words make no sense in the opening position. The last draft of a record has its `results`.
+    `as_noted` is what the record has, once a gap in it has been filled. The move is `unrecognised` if
+    its words are no move in the opening position. The last draft of a record has its `results`.
     """
 
     line: int
@@ -47,7 +47,7 @@ class DraftEntry(Struct):
     as_noted: AsNoted | None = None
     time: str | None = None
     by: str | None = None
-    in_doubt: bool = False
+    unrecognised: bool = False
     remarks: tuple[str, ...] = ()
     results: tuple[Result, ...] = ()
     round: Round | None = None

@@ -11,8 +11,8 @@ from eventcore._base import limits
 from eventcore._base.encodings import split_lines
 from eventcore._log.findings import Finding, unreadable
 from eventcore._log.source import LONG_LINE, BadSource, GameText
-from eventcore._records.fields import TITLE_LINES
 from eventcore._records.files.decoding import chunks_of
+from eventcore._records.text.keys import TITLE_LINES
 
 # Of a record that is past a limit this much is still judged, so that its refusal stays quick.
 SAMPLE_LINES = 5_000
@@ -24,7 +24,7 @@ _OTHER_KINDS = {
 
 
 class RecordText(Struct, frozen=True):
-    """The text of one game, as the stages of bytes and games hand it to those of lines and words."""
+    """The lines of one game."""
 
     lines: list[str]
     first_line: int = 1
@@ -34,7 +34,7 @@ class RecordText(Struct, frozen=True):
     path: str | None = None
     """The file beside which the record's components may lie."""
     components: Mapping[str, Any] | None = None
-    """Those of the box that it was played on, for a record that names none."""
+    """What `validate` was given as `components`, for a record that names none."""
 
 
 def read_text(game: GameText) -> RecordText:

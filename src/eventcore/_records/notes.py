@@ -5,7 +5,9 @@ from enum import Enum
 from eventcore._base.text import listing
 
 
-class Doubt(Enum):
+class Caveat(Enum):
+    """Each value is how its note begins, as in `Read as empty rows: lines 5 and 6`."""
+
     COLUMN_TITLES = "Read as titles of columns"
     EMPTY_ROW = "Read as empty rows"
     TITLE = "Read as a title, and nothing more"
@@ -23,16 +25,18 @@ class Doubt(Enum):
 
 
 class Notes:
+    """The lines of each caveat, and notes that are whole `sentences` already."""
+
     def __init__(self) -> None:
         self.sentences: list[str] = []
-        self.lines: dict[Doubt, list[int]] = {}
+        self.lines: dict[Caveat, list[int]] = {}
 
-    def add(self, doubt: Doubt, line: int) -> None:
-        lines = self.lines.setdefault(doubt, [])
+    def add(self, caveat: Caveat, line: int) -> None:
+        lines = self.lines.setdefault(caveat, [])
         if lines[-1:] != [line]:
             lines.append(line)
 
     def all(self) -> list[str]:
-        noted = [(doubt, sorted(self.lines[doubt])) for doubt in Doubt if doubt in self.lines]
-        told = [f"{doubt.value}: line{'s' * (len(lines) > 1)} {listing(lines)}." for doubt, lines in noted]
+        noted = [(caveat, sorted(self.lines[caveat])) for caveat in Caveat if caveat in self.lines]
+        told = [f"{caveat.value}: line{'s' * (len(lines) > 1)} {listing(lines)}." for caveat, lines in noted]
         return [*self.sentences, *told]

@@ -17,13 +17,14 @@ from eventcore._log.variant import pinned_options
 from eventcore._play.narration import outcome_lines
 from eventcore._play.notation import write_move
 from eventcore._play.outcomes import outcomes_of
-from eventcore._records.cells import content, escape, one_cell, spelt
-from eventcore._records.columns import STAMPS, TITLES
-from eventcore._records.fields import KEYS, TITLE_LINES, is_title
-from eventcore._records.margins import TIME
-from eventcore._records.notes import Doubt
-from eventcore._records.particulars import Particulars
-from eventcore._records.statements import KEYWORDS, Played
+from eventcore._records.header.other_fields import OtherFields
+from eventcore._records.notation.parser import KEYWORDS
+from eventcore._records.notes import Caveat
+from eventcore._records.parsed import Played
+from eventcore._records.sheets.columns import STAMPS, TITLES
+from eventcore._records.text.cells import content, escape, one_cell, spelt
+from eventcore._records.text.keys import KEYS, TITLE_LINES, is_title
+from eventcore._records.text.times import TIME
 
 Remarks = Mapping[int, Sequence[str]]
 
@@ -39,8 +40,8 @@ def as_record(log: Log, remarks: Remarks) -> str:
     writer = _Writer(log.context, remarks)
     lines = [*writer.header(), ""]
     for entry in log.entries():
-        head = " ".join(writer.head(entry))
-        lines += [f"{entry.n}. {_in_brackets(entry)}{head}"] if head else []
+        told = " ".join(writer.who_and_what(entry))
+        lines += [f"{entry.n}. {_in_brackets(entry)}{told}"] if told else []
         lines += [f"    {line}" for line in (*writer.outcomes(entry), *map(" ".join, writer.claims(entry)))]
         lines += [f"    {remark}" for remark in writer.remarks(entry)]
     return "\n".join(lines) + "\n"
@@ -53,10 +54,10 @@ def as_csv(log: Log, remarks: Remarks) -> str:
     rows = [*([line] for line in writer.header()), [*TITLES, *stamps]]
     for entry in log.entries():
         outcomes = writer.outcomes(entry)
-        if writer.head(entry) or outcomes:
-            who, what = writer.head(entry) or ("", "")
+        if writer.who_and_what(entry) or outcomes:
+            who, what = writer.who_and_what(entry) or ("", "")
             more = [escape(getattr(entry, title.lower()) or "", also=SINGLE_QUOTES) for title in stamps]
-            rows.append([str(entry.n), who, writer.no_number(entry, what), ", ".join(outcomes), *more])
+            rows.append([str(entry.n), who, writer.unlike_a_number(entry, what), ", ".join(outcomes), *more])
         rows += [["", *claim, ""] for claim in writer.claims(entry)]
         rows += [["", "", remark, ""] for remark in writer.remarks(entry)]
     text = io.StringIO()
@@ -110,7 +111,7 @@ class _Writer:
             whose = "" if each.seat is None else f"{self._labels[each.seat]} "
             yield f"position {whose}{each.fact} {one_cell(spell(each.value))}"
 
-    def head(self, entry: Entry) -> tuple[str, ...]:
+    def who_and_what(self, entry: Entry) -> tuple[str, ...]:
         """Who did what; nothing for the set-up, or for a pass that was left out."""
         if entry.ruling:
             return "ruling", self._ruling(entry.ruling)
@@ -127,12 +128,12 @@ class _Writer:
         )
         return self._labels[entry.seat], one_cell(text or "?")
 
-    def no_number(self, entry: Entry, move: str) -> str:
-        """The move in words that a spreadsheet keeps as they are."""
+    def unlike_a_number(self, entry: Entry, move: str) -> str:
+        """The move in words that a spreadsheet keeps as they are: `plays 1+`, as it would save `1+` as 1."""
         if entry.seat is None or not _LIKE_A_NUMBER.fullmatch(move):
             return move
-        said = self._particulars.saying.of_cell(entry.seat, f"plays {move}")
-        reads_back = [each.what for each in said] == [Played(entry.seat, " ".join(words(move)))]
+        parsed = self._other_fields.parser.parse_cell(entry.seat, f"plays {move}")
+        reads_back = [each.what for each in parsed] == [Played(entry.seat, " ".join(words(move)))]
         return f"plays {move}" if reads_back else f"'{move}"
 
     def outcomes(self, entry: Entry) -> list[str]:
@@ -145,8 +146,8 @@ class _Writer:
         return [f"# {escape(remark)}" for remark in self._remarks.get(entry.n, ())]
 
     @cached_property
-    def _particulars(self) -> Particulars:
-        return Particulars(self._context)
+    def _other_fields(self) -> OtherFields:
+        return OtherFields(self._context)
 
     def _meta(self) -> Iterator[str]:
         """The members of `meta` that a `word: value` line can hold. A record's keys are in lower case."""
@@ -157,13 +158,13 @@ class _Writer:
                 and key not in (*KEYS, "title")
                 and is_title(line := f"{key}: {escape(value, also='{')}")
             ):
-                reader = Particulars(self._context)
+                reader = OtherFields(self._context)
                 if reader.take(0, line, "below", closed_off=False) and reader.meta == {key: value}:
                     yield line
 
     def _is_only_a_title(self, text: str) -> bool:
-        reader = self._particulars
-        is_play = reader.saying.doubt_on_a_title(content(text)) is Doubt.MOVE_ABOVE
+        reader = self._other_fields
+        is_play = reader.parser.caveat_on_a_title(content(text)) is Caveat.MOVE_ABOVE
         is_more = reader.take(0, text, "above") or is_play
         return is_title(content(text)) and not is_more
 

@@ -93,7 +93,7 @@ def _judge_as_they_stand(
             continue
         if until_a_gap and item.round:
             return None
-        if item.in_doubt and (cause := _why_no_move(referee, item)):
+        if item.unrecognised and (cause := _why_no_move(referee, item)):
             referee.stop(unreadable(item.line, cause, referee.next_entry))
             continue
         before, known, stopped = referee.log.position, len(referee.findings), referee.stopped

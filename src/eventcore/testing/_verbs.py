@@ -6,9 +6,9 @@ from itertools import islice, product
 from eventcore._base import limits
 from eventcore._base.text import quote, words
 from eventcore._match.match import Match, log_of
-from eventcore._records.saying import Saying
-from eventcore._records.statements import Played
-from eventcore._records.wordings import Wording, listed_wordings
+from eventcore._records.everyday.verbs import Wording, listed_wordings
+from eventcore._records.line_parser import LineParser
+from eventcore._records.parsed import Played
 from eventcore.testing._faults import Fault, blaming
 
 _FILLINGS = 20_000
@@ -18,12 +18,12 @@ _EXAMPLES = 20
 def check_verbs(match: Match) -> None:
     with blaming("verbs", "reading `verbs`"):
         wordings = list(listed_wordings(match.game))
-    saying, values = Saying(log_of(match).context), _values(match) if wordings else []
+    parser, values = LineParser(log_of(match).context), _values(match) if wordings else []
     for wording in wordings:
-        examples = list(islice(_examples(wording, values, saying), _EXAMPLES))
+        examples = list(islice(_examples(wording, values, parser), _EXAMPLES))
         if not examples:
             raise Fault("verbs", f"no move is written like {quote(wording.notation)}.")
-        if not any(_read(saying, said) == [Played(0, meant)] for said, meant in examples):
+        if not any(_read(parser, said) == [Played(0, meant)] for said, meant in examples):
             said, meant = examples[0]
             raise Fault(
                 "verbs", f"{quote(said)} is not read as {quote(meant)}. Another wording takes it first."
@@ -42,12 +42,12 @@ def _values(match: Match) -> list[str]:
     return list(dict.fromkeys((*(word for text in texts for word in words(text)), *"0123456789")))
 
 
-def _examples(wording: Wording, values: list[str], saying: Saying) -> Iterator[tuple[str, str]]:
+def _examples(wording: Wording, values: list[str], parser: LineParser) -> Iterator[tuple[str, str]]:
     for filling in islice(product(values, repeat=len(wording.slots)), _FILLINGS):
         said, meant = wording.example(dict(zip(wording.slots, filling, strict=True)))
-        if saying.statements.is_move(0, meant):
+        if parser.notation.is_move(0, meant):
             yield said, meant
 
 
-def _read(saying: Saying, said: str) -> list[object]:
-    return [each.what for each in saying.of(f"@1 {said}")]
+def _read(parser: LineParser, said: str) -> list[object]:
+    return [each.what for each in parser.parse(f"@1 {said}")]

@@ -28,10 +28,13 @@ def codec_of(name: str) -> str:
     raise UsageError(f"There is no encoding {quote(name)}. Some are utf-8, cp1251, shift_jis and gbk.")
 
 
-def narrowed(
+def ascii_compatible(
     chunks: Iterator[bytes], named: str | None
 ) -> tuple[Iterator[bytes], str | None, tuple[str, ...]]:
-    """A text in which ASCII is itself, so that headers can be found; its encoding, if known; and notes."""
+    """The text in an encoding where ASCII is itself, that encoding if it is known, and notes on any guess.
+
+    Headers are then found by searching the bytes. So UTF-16 becomes UTF-8, and cp1251 stays as it is.
+    """
     first, chunks = peek(chunks)
     wide = wide_encoding(first)
     marked = "utf-8" if first.startswith(codecs.BOM_UTF8) else wide if wide in ("utf-16", "utf-32") else None
@@ -66,7 +69,7 @@ def chunks_of(game: GameText) -> Iterator[bytes]:
 
 
 def with_its_guess_noted(game: GameText) -> GameText:
-    """For a typed record. In a log, the hashes show whether a guess was right."""
+    """Notes that a typed record is not UTF-8. A log needs no note: its hashes show a wrong guess."""
     if game.encoding or game.is_log or (stray := _first_stray_byte(game.content)) is None:
         return game
     line = game.first_line + count_lines(game.content[:stray])

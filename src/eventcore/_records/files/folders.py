@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 
 from eventcore._log.source import BadSource
 from eventcore._records.files.games import texts_of
-from eventcore._records.files.naming import (
+from eventcore._records.files.packing import Growth, unpacked
+from eventcore._records.files.recognising import (
     has_a_containers_name,
     has_a_games_name,
     is_never_a_game,
     opens_as_a_game,
 )
-from eventcore._records.files.packing import Growth, unpacked
 
 
 def game_files(folder: str, skip: Callable[[str], object]) -> Iterator[tuple[str, str | None]]:

@@ -8,10 +8,10 @@ from eventcore._base import limits
 from eventcore._base.errors import SetupError
 from eventcore._log.registry import find_format, format_suffixes
 from eventcore._log.source import BadSource, GameText, begins_as_a_log
-from eventcore._records.files.naming import opens_as_a_game, own_suffix
+from eventcore._records.files.recognising import OPENING_BYTES, opens_as_a_game, own_suffix
+from eventcore._records.files.texts import NO_GAME
 from eventcore.game import Excerpt, Format
 
-_OPENING_BYTES = 1 << 16
 _TOO_LARGE = "The game is past the limit of 32 MiB, and the rest of the file was not read."
 
 
@@ -22,19 +22,19 @@ def format_named(name: str) -> Format | None:
 
 def game_in(format: Format, data: bytes) -> GameText:
     """The first game of some bytes that are known to be in that format."""
-    return next(split_by(format, iter((data,)), GameText()), GameText(fault="There is no game in it."))
+    return next(split_by(format, iter((data,)), GameText()), GameText(fault=NO_GAME))
 
 
 def format_of(name: str, start: bytes) -> Format | None:
-    """That of a text with this name and start, unless it is a log or a typed record. Raises SetupError.
+    """The game's own format that a text is in, or None for a log or a typed record. Raises SetupError.
 
-    Only for a text that has no such name and is nothing else is each game that has a format asked.
+    The name decides if it can. Only last is each game asked about the text, as that imports them all.
     """
     if named := format_named(name):
         return named
     if begins_as_a_log(start) or opens_as_a_game("", start) or not start.strip():
         return None
-    text = start[:_OPENING_BYTES].replace(b"\r", b"\n").decode(errors="replace")
+    text = start[:OPENING_BYTES].replace(b"\r", b"\n").decode(errors="replace")
     for suffix in format_suffixes():
         try:
             _, format = find_format(suffix)
@@ -45,15 +45,20 @@ def format_of(name: str, start: bytes) -> Format | None:
     return None
 
 
-def split_by(format: Format, chunks: Iterator[bytes], like: GameText) -> Iterator[GameText]:
-    """Where the text breaks off, that is a game of its own, as the one before it may be whole."""
-    lines = _Lines(chunks, like.encoding or "utf-8", like.encoding or format.encoding)
-    like = replace(like, format=format.suffix, encoding="utf-8")
+def split_by(format: Format, chunks: Iterator[bytes], common: GameText) -> Iterator[GameText]:
+    """The games of a text in that format, each with the fields of `common` and its own text.
+
+    If the text breaks off, the fault is given as one more game, since the game before it may be whole.
+    """
+    lines = _Lines(chunks, common.encoding or "utf-8", common.encoding or format.encoding)
+    common = replace(common, format=format.suffix, encoding="utf-8")
     for excerpt in (format.split or _as_one_game)(iter(lines)):
         lines.size = 0
-        yield replace(like, content=excerpt.text.encode(), first_line=excerpt.line, _carried=excerpt.carried)
+        yield replace(
+            common, content=excerpt.text.encode(), first_line=excerpt.line, _carried=excerpt.carried
+        )
     if lines.fault:
-        yield replace(like, first_line=lines.count + 1, fault=lines.fault)
+        yield replace(common, first_line=lines.count + 1, fault=lines.fault)
 
 
 def _as_one_game(lines: Iterator[str]) -> Iterator[Excerpt]:

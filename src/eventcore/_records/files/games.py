@@ -11,12 +11,12 @@ from eventcore._base import limits
 from eventcore._base.errors import FileError, SetupError
 from eventcore._base.text import listing, quote, visible
 from eventcore._log.source import BadSource, GameText, Input, path_of
-from eventcore._records.files.decoding import codec_of, narrowed, with_its_guess_noted
+from eventcore._records.files.decoding import ascii_compatible, codec_of, with_its_guess_noted
 from eventcore._records.files.formats import format_of, split_by
 from eventcore._records.files.opening import Opener, file_and_number, opener_of
 from eventcore._records.files.packing import Explosion, Growth, packing_of, peek, unpacked
 from eventcore._records.files.splitting import split
-from eventcore._records.files.texts import ZIP_MARKS, Text, is_tar, refused
+from eventcore._records.files.texts import NO_GAME, ZIP_MARKS, Text, is_tar, refused
 
 # Where one game is wanted, the others are counted only so far.
 _COUNTED = 1_000
@@ -38,13 +38,13 @@ def split_games(
         return
     path = path_of(source)
     file, wanted = file_and_number(path) if path else (None, None)
-    like = GameText(file=file, encoding=None if encoding is None else codec_of(encoding))
+    common = GameText(file=file, encoding=None if encoding is None else codec_of(encoding))
     skipped: list[str] = []
-    games = _games(opener_of(file or source), like, skipped.append if wanted or not skip else skip)
+    games = _games(opener_of(file or source), common, skipped.append if wanted or not skip else skip)
     if wanted is not None:
-        yield _numbered(games, wanted, visible(file or ""))
+        yield numbered(games, wanted, visible(file or ""))
         return
-    game, number = next(games, None) or replace(like, fault="There is no game in it."), 1
+    game, number = next(games, None) or replace(common, fault=NO_GAME), 1
     for following in games:
         yield replace(game, number=number)
         game, number = following, number + 1
@@ -68,7 +68,8 @@ def one_game(source: Input, encoding: str | None = None) -> GameText:
     return GameText(file=first.file, first_line=1 if second.member else second.first_line, fault=fault)
 
 
-def _numbered(games: Iterator[GameText], wanted: int, file: str) -> GameText:
+def numbered(games: Iterator[GameText], wanted: int, file: str) -> GameText:
+    """The game of that number, from 1. Raises FileError."""
     count = 0
     for count, game in enumerate(games, 1):
         if count == wanted:
@@ -76,8 +77,11 @@ def _numbered(games: Iterator[GameText], wanted: int, file: str) -> GameText:
     raise FileError(f"There is no game {wanted} in {file}, which holds {count:,}. They are counted from 1.")
 
 
-def _games(opener: Opener, like: GameText, skip: Callable[[str], object]) -> Iterator[GameText]:
-    """While a file grows suspiciously its games are held back, so that no time goes into judging a bomb."""
+def _games(opener: Opener, common: GameText, skip: Callable[[str], object]) -> Iterator[GameText]:
+    """Each game of each text in the file, with the fields of `common` and its own content.
+
+    While the file grows suspiciously its games are held back, so that no time goes into judging a bomb.
+    """
     with opener() as file:
         growth, held = Growth(file), list[GameText]()
         try:
@@ -85,8 +89,8 @@ def _games(opener: Opener, like: GameText, skip: Callable[[str], object]) -> Ite
                 if not text.is_game:
                     skip(text.member or "")
                     continue
-                again = partial(_text_again, opener, index, like.encoding)
-                for count, game in enumerate(_games_of(text, like, again)):
+                again = partial(_text_again, opener, index, common.encoding)
+                for count, game in enumerate(_games_of(text, common, again)):
                     if count or index:
                         growth.check()
                     held.append(game)
@@ -98,15 +102,17 @@ def _games(opener: Opener, like: GameText, skip: Callable[[str], object]) -> Ite
                         held.clear()
             yield from held
         except BadSource as error:
-            yield replace(like, fault=str(error), first_line=held[0].first_line if held else 1)
+            yield replace(common, fault=str(error), first_line=held[0].first_line if held else 1)
 
 
 def texts_of(file: IO[bytes], growth: Growth) -> Iterator[Text]:
+    """The file's own text, or those of its members or sheets."""
     origin = file.tell()
     start, chunks = peek(unpacked(file))
     if not (start.startswith(ZIP_MARKS) or is_tar(start)):
         yield Text(growth.watched(chunks))
         return
+    # Imported on first use, as zipfile and tarfile would slow the start of every command.
     from eventcore._records.files.archives import in_memory, tar_texts, zip_texts
 
     if is_tar(start):
@@ -116,22 +122,23 @@ def texts_of(file: IO[bytes], growth: Growth) -> Iterator[Text]:
     yield from zip_texts(in_memory(chunks) if packing_of(file.read(16)) else file, growth)
 
 
-def _games_of(text: Text, like: GameText, again: Callable[[], Iterator[bytes]]) -> Iterator[GameText]:
+def _games_of(text: Text, common: GameText, again: Callable[[], Iterator[bytes]]) -> Iterator[GameText]:
     try:
-        chunks, encoding, notes = narrowed(text.chunks, "utf-8" if text.is_sheet else like.encoding)
+        chunks, encoding, notes = ascii_compatible(text.chunks, "utf-8" if text.is_sheet else common.encoding)
         start, chunks = peek(chunks)
-        format = None if text.is_sheet else format_of(text.member or like.file or "", start)
+        format = None if text.is_sheet else format_of(text.member or common.file or "", start)
     except (BadSource, SetupError) as error:
         chunks, encoding, notes, format = refused(error).chunks, None, (), None
     if text.member:
         notes = (f"This is in the {'sheet' if text.is_sheet else 'member'} {quote(text.member)}.", *notes)
-    like = replace(like, member=text.member, encoding=encoding, notes=notes)
+    common = replace(common, member=text.member, encoding=encoding, notes=notes)
     if format:
-        return split_by(format, chunks, like)
-    return map(with_its_guess_noted, split(chunks, like, again))
+        return split_by(format, chunks, common)
+    return map(with_its_guess_noted, split(chunks, common, again))
 
 
 def _text_again(opener: Opener, index: int, encoding: str | None) -> Iterator[bytes]:
+    """Opens the file anew and gives that text of it, for a log that is too long to be kept in memory."""
     with opener() as file:
         for text in islice(texts_of(file, Growth(file)), index, index + 1):
-            yield from narrowed(text.chunks, encoding)[0]
+            yield from ascii_compatible(text.chunks, encoding)[0]

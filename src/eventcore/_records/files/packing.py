@@ -1,11 +1,11 @@
-"""gzip, bzip2, xz and zstd, told by a file's first bytes, and the limit on how far a file may grow."""
+"""Unpacks gzip, bzip2, xz and zstd, which a file's first bytes tell apart, within the limit on growth."""
 
 import sys
 import zlib
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from itertools import chain
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from msgspec import Struct
 
@@ -20,6 +20,8 @@ _TWICE = "The file is packed twice over, which is past the limit of nesting. Unp
 
 
 class Explosion(BadSource):
+    """The file unpacks to far more than any real games would."""
+
     def __init__(self) -> None:
         super().__init__(
             "The rest was not read, as it is past the limit: a file may unpack to "
@@ -28,7 +30,11 @@ class Explosion(BadSource):
 
 
 class Growth:
-    """How much has been unpacked from a file, against how far into it the reader has come."""
+    """How much has been unpacked from a file, against how much of the file that took.
+
+    It `is_suspect` while the one is more than `limits.GROWTH` times the other. A small file may be so by
+    chance, so `check` raises Explosion only once much has been unpacked.
+    """
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
@@ -66,7 +72,10 @@ class _Inflater:
 
 
 class Packing(Struct, frozen=True):
-    """`start` takes the module, which is imported on first use, and gives a decompressor and its error."""
+    """One way to pack. A file begins with one of its `marks`.
+
+    `start` takes the `module`, which is imported on first use, and gives a decompressor and its error.
+    """
 
     name: str
     marks: tuple[bytes, ...]
@@ -144,3 +153,29 @@ def peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
     """The first chunk, and all of them again."""
     first = next(chunks, b"")
     return first, chain((first,), chunks)
+
+
+def as_file(chunks: Iterator[bytes]) -> IO[bytes]:
+    """The chunks as a file that can only be read from start to end."""
+    return cast(IO[bytes], _Stream(chunks))
+
+
+class _Stream:
+    """A read that meets a fault gives what precedes it, and the next one raises."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks = chunks
+        self._ready = bytearray()
+        self._fault: BadSource | None = None
+
+    def read(self, size: int) -> bytes:
+        try:
+            while len(self._ready) < size and (chunk := next(self._chunks, None)) is not None:
+                self._ready += chunk
+        except BadSource as error:
+            self._fault = error
+        if self._fault and not self._ready:
+            raise self._fault
+        data = bytes(self._ready[:size])
+        del self._ready[:size]
+        return data

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from eventcore._base import limits
 from eventcore._base.encodings import count_lines
 from eventcore._log.source import TOO_LONG, BadSource, GameText, begins_as_a_log
-from eventcore._records.files.logs import LogEnd
+from eventcore._records.files.log_end import LogEnd
 from eventcore._records.files.packing import Explosion
 
 # A header is looked at only with this much of the text on either side of it, if there is so much.
@@ -31,10 +31,10 @@ class End(Protocol):
 
 
 def split(
-    chunks: Iterator[bytes], like: GameText, again: Callable[[], Iterator[bytes]]
+    chunks: Iterator[bytes], common: GameText, again: Callable[[], Iterator[bytes]]
 ) -> Iterator[GameText]:
-    """At least one game. Each is `like` that one, with its own text. `again` gives the chunks once more."""
-    return _Splitter(chunks, again).games(like)
+    """At least one game, with the fields of `common` and its own text. `again` gives the chunks anew."""
+    return _Splitter(chunks, again).games(common)
 
 
 class _Splitter:
@@ -46,22 +46,26 @@ class _Splitter:
         # Where what is ready begins, in the whole text.
         self._offset, self._line = 0, 1
 
-    def games(self, like: GameText) -> Iterator[GameText]:
-        game = like
+    def games(self, common: GameText) -> Iterator[GameText]:
+        game = common
         self._read()
         while True:
-            end = LogEnd() if begins_as_a_log(self._ready) else _record_end(like.encoding)
+            end = LogEnd() if begins_as_a_log(self._ready) else _record_end(common.encoding)
             game = self._take_game(game, end)
             if not self._ready:
                 yield replace(game, fault=game.fault or (self._fault and str(self._fault)))
                 return
             yield game
-            game = replace(like, first_line=self._line, notes=like.notes + end.notes(self._line))
+            game = replace(common, first_line=self._line, notes=common.notes + end.notes(self._line))
             if self._ready.startswith(codecs.BOM_UTF8):
                 self._take(len(codecs.BOM_UTF8))
 
     def _take_game(self, game: GameText, end: End) -> GameText:
-        """A game that is longer than any record is only measured now, and read again when it is judged."""
+        """Reads on until the game ends, and takes its text off what is ready.
+
+        A game that outgrows the limit for a typed record can only be a long log, and is not kept in memory.
+        Its start is kept as a `sample`, and the rest is only measured. `reread` fetches it when it is judged.
+        """
         offset, searched, entries, sample = self._offset, 0, 0, b""
         while True:
             stop = len(self._ready) if self._ended else max(searched, len(self._ready) - _MARGIN)
@@ -115,12 +119,13 @@ class _Splitter:
 
 def _record_end(encoding: str | None) -> End:
     # Imported on first use, as a command that reads only logs should start quickly.
-    from eventcore._records.files.records import RecordEnd
+    from eventcore._records.files.record_end import RecordEnd
 
     return RecordEnd(encoding)
 
 
 def _stretch(chunks: Callable[[], Iterator[bytes]], start: int, stop: int) -> Iterator[bytes]:
+    """The bytes from `start` to `stop` of the text."""
     position = 0
     for chunk in chunks():
         if position + len(chunk) > start:

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from eventcore._base import limits
 from eventcore._log.source import BadSource
 
 ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
+TOO_MANY_MEMBERS = f"The archive is past the limit of {limits.MEMBERS:,} members."
+NO_GAME = "There is no game in it."
 
 
 class Text(Struct, frozen=True):

@@ -56,6 +56,7 @@ def sheets(parts: dict[str, bytes], member: str | None) -> Iterator[Text]:
 
 
 def _check_size(parts: dict[str, bytes]) -> None:
+    """Refuses XML that would take too long to parse. Zero bytes go first, so that UTF-16 hides nothing."""
     data = b"".join(parts.values()).replace(b"\0", b"")
     if b"<!ENTITY" in data:
         raise BadSource("The workbook defines XML entities, which could grow past any limit.")
@@ -166,12 +167,16 @@ def _ods_text(element: ElementTree.Element) -> str:
 
 
 def _repeated(runs: Iterable[tuple[Run, str | None]]) -> Iterator[Run]:
-    """Each row or cell as often as it is said to stand, but not the empty ones that fill up the sheet."""
-    count, empty = 0, []
+    """Each row or cell as often as it is said to stand.
+
+    A sheet ends in one empty row that is repeated a million times. So empty ones wait until one follows that
+    holds something, and those at the end are never laid out.
+    """
+    count, waiting = 0, []
     for item, repeats in runs:
-        empty.append((item, times := max(1, int(repeats or 1))))
+        waiting.append((item, times := max(1, int(repeats or 1))))
         count += times
         if item:
             _check_cells(count)
-            yield from (each for each, times in empty for _ in range(times))
-            empty.clear()
+            yield from (each for each, times in waiting for _ in range(times))
+            waiting.clear()

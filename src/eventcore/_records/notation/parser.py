@@ -1,28 +1,28 @@
-"""What a line says in the record's own notation: a move, outcomes, a claim or a ruling."""
+"""Parses a line in the record's own notation: a move, cards that were drawn, a claim or a ruling."""
 
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from msgspec import Struct
-
 from eventcore._base.errors import UnreadableMove
 from eventcore._base.memo import Memo
 from eventcore._base.text import Words, is_number, nearest, quote, slip_of, unknown, words
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import NO_CARD, Check, Outcome, Ruling, Shows
+from eventcore._log.entries import NO_CARD, Check, Outcome, Shows
 from eventcore._log.facts import leading_fact, read_value
 from eventcore._play.notation import check_notation
-from eventcore._records.cells import cells
-from eventcore._records.drafts import Result
-from eventcore._records.fields import field_of, misspelt_key
-from eventcore._records.rulings import read_ruling
+from eventcore._records.notation.rulings import read_ruling
+from eventcore._records.parsed import Played, Statement
+from eventcore._records.text.cells import cells
+from eventcore._records.text.keys import field_of, misspelt_key
 from eventcore.game import Fact
 from eventcore.game._messages import fields_of
 
-KEYWORDS = ("draws", "reveals", "shows", "check", "ruling", "position")
-LEAVING = (("resigns",), ("leaves",), ("resigned",), ("left",))
+_AFTER_A_NAME = ("draws", "reveals", "shows")
+_IN_PLACE_OF_A_NAME = ("check", "ruling", "position")
+KEYWORDS = (*_AFTER_A_NAME, *_IN_PLACE_OF_A_NAME)
 
+_LEAVING = (("resigns",), ("leaves",), ("resigned",), ("left",))
 _LONGEST_MOVE = 1_000
 _REMEMBERED = 2_000
 # A data frame saves a column of numbers that has gaps as 1.0, 2.0 and so on.
@@ -31,23 +31,13 @@ _NUMBERED = re.compile(f"{_NUMBER}(.+)")
 _ONLY_A_NUMBER = re.compile(f"""(?:{_NUMBER})?[\\s,"']*+""")
 
 
-class Played(Struct, frozen=True):
-    """A move, still as text: what it means depends on the position. Without text, the player leaves."""
-
-    seat: int
-    text: str | None
-
-
-Statement = Played | tuple[Outcome, ...] | Shows | Check | Ruling | Result
-
-
 class TwoReadings(UnreadableMove):
     def __init__(self) -> None:
         super().__init__("The players' names let this line be read in two ways. Write @1, @2 and so on.")
 
 
-class Statements:
-    """Reads lines for one match. Each method raises UnreadableMove with the cause and the nearest fit."""
+class NotationParser:
+    """Parses for one game and its players. What cannot be parsed raises UnreadableMove, which says why."""
 
     def __init__(self, context: MatchContext) -> None:
         self._context = context
@@ -62,8 +52,8 @@ class Statements:
         self._takes_numbers = any(int in field.types for field in told)
         self._moves = Memo(self._is_notation, _REMEMBERED)
 
-    def of(self, text: str) -> list[Statement]:
-        """The statements of a line. In a row, cells with `NAME draws …` or `reveals …` may follow."""
+    def parse(self, text: str) -> list[Statement]:
+        """The statements of a line. A sheet's row may have several, as in `1,Red,3,Red draws 5`."""
         typed = words(text)
         if "ruling" in typed[:2] or self._outcome_verbs.isdisjoint(typed):
             return [self._one(text)] if typed else []
@@ -77,8 +67,8 @@ class Statements:
             return [self._one(part) for part in outcomes]
         return [self._one(part) for part in (first, *outcomes)]
 
-    def is_slip(self, text: str) -> bool:
-        """Whether a row that cannot be read has enough of a statement in it to have been meant as one."""
+    def is_meant_as_a_statement(self, text: str) -> bool:
+        """Whether a row that cannot be parsed is a move with a slip, as `Rde,pop`, and no row of titles."""
         row = [cell for cell in map(words, cells(text)) if cell]
         if any(any(self._terms.splits(cell)) for cell in row) or row[0] in (("check",), ("ruling",)):
             return True
@@ -89,10 +79,10 @@ class Statements:
 
     def _follows_a_name(self, typed: Words) -> bool:
         try:
-            said = self.by_seat(0, typed)
+            parsed = self.by_seat(0, typed)
         except UnreadableMove:
             return False
-        return not isinstance(said, Played) or said.text is None or self.is_move(0, said.text)
+        return not isinstance(parsed, Played) or parsed.text is None or self.is_move(0, parsed.text)
 
     def _starts_outcomes(self, typed: Words) -> bool:
         return any(
@@ -105,13 +95,14 @@ class Statements:
         return rest[0] in self._outcome_verbs and not is_move
 
     def _one(self, text: str) -> Statement:
+        """The one statement of a text. A number in front is the entry's, or the start of a player's name."""
         numbered = _NUMBERED.match(text)
         texts = (numbered[1], text) if numbered else (text,)
         readings = [reading for each in texts for reading in self._readings(each)]
         if len(readings) == 1:
             return readings[0]()
         if not readings:
-            raise UnreadableMove(self.nobody(texts[0]))
+            raise UnreadableMove(self.why_no_player(texts[0]))
         # Names may begin alike, or with a number or a keyword: keep the readings that make sense.
         found, errors = [], []
         for reading in readings:
@@ -129,6 +120,7 @@ class Statements:
         return found[0]
 
     def _readings(self, text: str) -> Iterator[Callable[[], Statement]]:
+        """A way to parse the text for each name or keyword that it may begin with."""
         typed = words(text)
         for seat, rest in self._terms.splits(typed):
             yield partial(self.by_seat, seat, rest)
@@ -137,7 +129,7 @@ class Statements:
         if typed[:1] == ("ruling",):
             yield partial(read_ruling, self._context, text)
 
-    def nobody(self, text: str) -> str:
+    def why_no_player(self, text: str) -> str:
         """What to say about a line that begins with no name."""
         if found := field_of(text):
             return f"'{found[0]}:' belongs in the header, above the first move."
@@ -148,10 +140,11 @@ class Statements:
             )
         if is_number(first.rstrip(".)")) and len(words(text)) == 1:
             return f"{quote(first)} stands alone. A move begins with its player's name."
-        if slip_of(first, self._context.names) is None and (close := slip_of(first, KEYWORDS[3:])):
+        if slip_of(first, self._context.names) is None and (close := slip_of(first, _IN_PLACE_OF_A_NAME)):
             return f"There is no player {quote(first)}. Did you mean '{close}'?"
-        cause = misspelt_key(text) or unknown("player", self._misspelt_name(text), self._context.names)
-        return cause if cause.endswith("?") else f"{cause} A remark begins with #."
+        name, names = self._misspelt_name(text), self._context.names
+        advice = "" if slip_of(name, names) else " A remark begins with #."
+        return misspelt_key(text) or unknown("player", name, names) + advice
 
     def _misspelt_name(self, text: str) -> str:
         """The words at the start that were meant as a name, which may have spaces."""
@@ -168,7 +161,7 @@ class Statements:
         if not rest:
             raise UnreadableMove(f"Nothing follows the name {name}.")
         verb, values = rest[0], rest[1:]
-        if verb in KEYWORDS[:3] and not values:
+        if verb in _AFTER_A_NAME and not values:
             raise UnreadableMove(
                 f"Nothing follows '{verb}'." + (" Write ? for a card not seen." * (verb == "draws"))
             )
@@ -177,33 +170,44 @@ class Statements:
                 raise UnreadableMove(f"{self._context.game.title} has no cards to show.")
             return Shows(seat, tuple(map(str, self._values(values, unseen=False))))
         if values and self.are_outcomes(seat, rest):
-            secret = verb != "reveals"
-            no_card = (
-                values[-1] == "none" and self._terms.knows("card") and not self._terms.find("card", ("none",))
-            )
-            cards = (
-                [*self._values(values[:-1], unseen=secret), NO_CARD]
-                if no_card
-                else self._values(values, unseen=secret)
-            )
-            return tuple(Outcome(seat, secret, value, peek=verb == "sees") for value in cards)
+            return self._outcomes(seat, verb, values)
         if seat >= self._context.variant.players:
-            if rest in LEAVING:
-                raise UnreadableMove(f"{name} is played by the game itself, and never leaves.")
-            if not self._terms.find("card", (verb,)) and self.is_move(0, " ".join(rest)):
-                raise UnreadableMove(f"{name} makes no moves. Write only the cards that {name} reveals.")
-            return tuple(Outcome(seat, False, value) for value in self._values(rest, unseen=False))
+            return self._cards_of_an_extra(seat, rest)
+        return self._move(seat, rest)
+
+    def _outcomes(self, seat: int, verb: str, values: Words) -> tuple[Outcome, ...]:
+        """`none` at the end is a card that never came, unless the game has a card of that name."""
+        secret, terms = verb != "reveals", self._terms
+        if values[-1] == "none" and terms.knows("card") and not terms.find("card", ("none",)):
+            cards = [*self._values(values[:-1], unseen=secret), NO_CARD]
+        else:
+            cards = self._values(values, unseen=secret)
+        return tuple(Outcome(seat, secret, value, peek=verb == "sees") for value in cards)
+
+    def _cards_of_an_extra(self, seat: int, rest: Words) -> tuple[Outcome, ...]:
+        """A seat that the game plays itself only turns cards up, so it needs no verb: `Olaf 1+ 6`."""
+        name = self._context.names[seat]
+        if rest in _LEAVING:
+            raise UnreadableMove(f"{name} is played by the game itself, and never leaves.")
+        if not self._terms.find("card", rest[:1]) and self.is_move(0, " ".join(rest)):
+            raise UnreadableMove(f"{name} makes no moves. Write only the cards that {name} reveals.")
+        return tuple(Outcome(seat, False, value) for value in self._values(rest, unseen=False))
+
+    def _move(self, seat: int, rest: Words) -> Played:
+        """Words that are no move in the opening position pass too, as they may be one in a later position."""
         text = " ".join(rest)
-        if rest in LEAVING and not self.is_move(seat, text):
+        if rest in _LEAVING and not self.is_move(seat, text):
             return Played(seat, None)
         if len(text) > _LONGEST_MOVE:
             raise UnreadableMove(f"The move is past the limit of {_LONGEST_MOVE:,} characters.")
-        doubtful = values and verb.isalpha() and not self.is_move(seat, text)
-        if doubtful and (close := slip_of(verb, KEYWORDS[:3])):
+        verb = rest[0]
+        may_be_a_keyword = rest[1:] and verb.isalpha() and not self.is_move(seat, text)
+        if may_be_a_keyword and (close := slip_of(verb, _AFTER_A_NAME)):
             raise UnreadableMove(f"There is no move {quote(verb)}. Did you mean '{close}'?")
         return Played(seat, text)
 
     def is_move(self, seat: int, text: str) -> bool:
+        """Whether the text is a move, legal or not, in the opening position."""
         return self._moves[seat, text]
 
     def _is_notation(self, played: tuple[int, str]) -> bool:
@@ -235,6 +239,7 @@ class Statements:
         return values
 
     def check(self, typed: Words) -> Check:
+        """What the words after `check` claim: `NAME FACT VALUE`."""
         variant, fault = self._context.variant, None
         for seat, rest in self._terms.splits(typed):
             facts = variant.standings(variant.initial, seat)

@@ -1,9 +1,9 @@
-"""A spreadsheet's row of column titles."""
+"""A sheet with a row for each move, and what a row of titles looks like."""
 
 import re
 
 from eventcore._base.text import listing, quote, words
-from eventcore._records.cells import cell_text, cells, content, row_of
+from eventcore._records.text.cells import cell_text, cells, content, row_of
 
 TITLES = ("No.", "Player", "Move", "Chance")
 STAMPS = ("Time", "By")

@@ -1,4 +1,13 @@
-"""Where a typed record ends: above the next header, and above the title that goes with that header."""
+"""Where a typed record ends: above the next header, and above the title that goes with that header.
+
+    Blue 4              the last line of play
+    winner: Blue        stays with this game, being above the first empty line
+
+    Table 2             the next game begins here
+    game: peng
+
+The game and its notation are not known yet, so a line is taken for play by its look and the players' names.
+"""
 
 import re
 from collections import Counter
@@ -8,17 +17,19 @@ from heapq import merge
 from itertools import islice
 
 from eventcore._base.text import COLONS, SEPARATORS, Words, words
-from eventcore._records.files.logs import FALSE_ALARMS, log_headers, places
-from eventcore._records.pasted import unquoted
+from eventcore._records.files.log_end import CANDIDATES, log_headers, places
+from eventcore._records.text.pasted import unquoted
 
 _KEYS = ("game", "players")
 _FIELD = re.compile(rf"[^\w#]*+(\w++)[^\w#{COLONS}{SEPARATORS}]*+([{COLONS}{SEPARATORS}])(.*)")
-# A move's number or time, and the marks of a quoted mail.
+# What may stand before a line's first word: a move's number or time, and the marks of a quoted mail.
 _LEAD = re.compile(r"(?i)(?:[\W\d_]|(?<=\d) ?[ap]\.?m\b)*+")
+# A sheet's row: a number and a separator, or three cells.
 _ROW = re.compile(r'[ >]*+"?\d*+\.?"?[,;\t]|.*?(?:[;\t]|,(?! ))[^,;\t].*?(?:[;\t]|,(?! ))[^,;\t]')
 _LINE = re.compile(rb"[^\r\n]*+(?:\r\n?|\n|$)")
 _OPENS_A_STATEMENT = {"check", "ruling", "position", "to"}
 _IN_A_STATEMENT = {"draws", "reveals", "shows", "wins", "win", "won"}
+# `Red vs Blue` is a title, although it begins with a name.
 _PAIRS_NAMES = {"v", "v.", "vs", "vs.", "versus", "against", "and", "&", "-"}
 _RESULTS = ("result", "winner", "winners")
 _RESULT = re.compile(rb"(?i)\b(?:result|winners?) ?:")
@@ -29,10 +40,12 @@ _TITLE_LINES = 40
 
 
 class RecordEnd:
+    """An `End` for the splitter. On its way it takes in this game's own `game:` and `players:` lines."""
+
     def __init__(self, encoding: str | None) -> None:
         self._encoding = encoding or "utf-8"
         self._fields: dict[str, str] = {}
-        self._header_start = self._header_end = self._alarms = 0
+        self._header_start = self._header_end = self._candidates = 0
         self._doubtful_title = False
 
     def find(self, text: bytearray, start: int, stop: int) -> int | None:
@@ -51,8 +64,8 @@ class RecordEnd:
         lowered = text[start : (stop if log is None else log) + len("players")].lower()
         size = (stop if log is None else log) - start
         hits = merge(*(places(lowered, key.encode(), 0, size) for key in _KEYS))
-        for at in islice(hits, max(0, FALSE_ALARMS - self._alarms)):
-            self._alarms += 1
+        for at in islice(hits, max(0, CANDIDATES - self._candidates)):
+            self._candidates += 1
             line = _line_start(text, start + at)
             if line is not None and line >= self._header_end and self._begins_a_header(text, line):
                 return self._above_the_title(text, line)
@@ -63,7 +76,11 @@ class RecordEnd:
         return log if log is not None and log >= self._header_end else None
 
     def _begins_a_header(self, text: bytearray, start: int) -> bool:
-        """Takes in a line of this game's own header, or says whether the line belongs to another."""
+        """Whether the line begins another game's header. If it is of this game's own, it is taken in.
+
+        A second `game:` alone may be a slip in this header. It begins another if a second `players:` comes
+        with it, or if there has been play since.
+        """
         end = _line_end(text, start)
         field = _FIELD.match(self._decoded(text[start : min(end, start + _NEAR)]))
         if not field or (key := field[1].lower()) not in _KEYS:
@@ -84,17 +101,19 @@ class RecordEnd:
 
     @cached_property
     def _names(self) -> list[Words]:
+        """The words of each player's name."""
         cells = re.split(f"[{SEPARATORS}\u060c]", self._fields.get("players", ""))[:20]
         return [name for cell in cells if (name := _words_of(cell))]
 
     def _has_play(self, text: bytearray, stop: int) -> bool:
+        """Whether there is play between this game's header and that place."""
         start = max(self._header_end, stop - _NEAR // 8)
         # What is seen of a line that began further up may be the end of a long line of the header.
         lines = islice(self._lines(text[start:stop]), start > 0 and text[start - 1] not in b"\r\n", None)
         return any(self._is_play(line) or not (self._names or _key_of(line)) for line in lines if line)
 
     def _above_the_title(self, text: bytearray, header: int) -> int:
-        """Of the lines between the last move and a header, an empty one says which go with which."""
+        """Where to cut the lines between the last move and that header: below the first empty one, if any."""
         raw = text[max(self._header_end, header - _NEAR // 4) : header].splitlines(keepends=True)
         play = self._lines_of_play(raw)
         between = [self._decoded(line) for line in raw[play:]]
@@ -112,7 +131,10 @@ class RecordEnd:
         return header - sum(map(len, raw[play + kept :]))
 
     def _lines_of_play(self, raw: list[bytearray]) -> int:
-        """How many of the lines reach to the last that may be play. In doubt it is, as a slip is reported."""
+        """How many of the lines there are up to the last that may be play.
+
+        In doubt a line is play. It is then reported as a slip, where in the next title it would go unseen.
+        """
         count = len(raw)
         while count > max(0, len(raw) - _TITLE_LINES) and not self._is_play(self._decoded(raw[count - 1])):
             count -= 1

@@ -1,4 +1,8 @@
-"""A sheet with a column a player and a row a round."""
+"""A sheet with a column for each player and a row for each round.
+
+Round,Red,Blue,Notes
+1,"5, score",4,Blue saved up
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,10 +10,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from eventcore._base.text import listing, quote, words
-from eventcore._records.cells import cell_text, content, row_of
-from eventcore._records.notes import Doubt
-from eventcore._records.said import Line, Said, makes_sense
-from eventcore._records.saying import Saying
+from eventcore._records.line_parser import LineParser
+from eventcore._records.notes import Caveat
+from eventcore._records.parsed import Parsed, ParsedLine, makes_sense
+from eventcore._records.text.cells import cell_text, content, row_of
 
 _LONGEST = 2_000
 _NO_CELLS = {("check",), ("ruling",), ("result",), ("winner",), ("winners",)}
@@ -23,8 +27,8 @@ _REMARKS = re.compile(r"(?i)(?:note|remark|comment)s?")
 class Grid:
     """The columns under a row of titles that names every player once."""
 
-    def __init__(self, saying: Saying, separator: str, titles: list[str], seats: dict[int, int]) -> None:
-        self._saying, self._separator, self._seats = saying, separator, seats
+    def __init__(self, parser: LineParser, separator: str, titles: list[str], seats: dict[int, int]) -> None:
+        self._parser, self._separator, self._seats = parser, separator, seats
         self._titles = {
             i: cell_text(title) for i, title in enumerate(titles) if i not in seats and words(title)
         }
@@ -34,7 +38,8 @@ class Grid:
         self._rounds = [i for i in range(min(seats)) if i not in (*self._remarks, self._time)]
 
     @classmethod
-    def under(cls, line: str, saying: Saying, players: int) -> "Grid | None":
+    def under(cls, line: str, parser: LineParser, players: int) -> "Grid | None":
+        """The grid, if the line is its row of titles. `Red,pop,Blue` names both players, but is a move."""
         for separator in ",;\t" if len(line) <= _LONGEST else "":
             if separator not in line:
                 continue
@@ -42,12 +47,12 @@ class Grid:
             named = {
                 index: seat
                 for index, title in enumerate(titles)
-                for seat, rest in saying.everyday.names.splits(words(cell_text(title)))
+                for seat, rest in parser.names.splits(words(cell_text(title)))
                 if not rest
             }
             has_all = len({*named.values()}) == len(named) and {*named.values()} >= {*range(players)}
-            if has_all and not makes_sense(saying.of(_NUMBER_SIGN.sub("No", line, count=1))):
-                return cls(saying, separator, titles, named)
+            if has_all and not makes_sense(parser.parse(_NUMBER_SIGN.sub("No", line, count=1))):
+                return cls(parser, separator, titles, named)
         return None
 
     def notes(self) -> list[str]:
@@ -55,29 +60,31 @@ class Grid:
         titles = [quote(title) for index, title in self._titles.items() if index not in read]
         return [f"What stands under {listing(titles)} was not read."] if titles else []
 
-    def row(self, line: str) -> list[Line] | None:
+    def row(self, line: str) -> list[ParsedLine] | None:
         """What each cell says; None if the line is no round, but a ruling, a check or the like."""
         cells = dict(enumerate(row_of(line, self._separator)))
         first = next((text for cell in cells.values() if (text := content(cell))), "")
         label = " ".join(content(cells.get(index, "")) for index in self._rounds[:1])
         if _SUMS.fullmatch(label):
-            return [(Said(doubts=(Doubt.TITLE,)),)]
+            return [(Parsed(caveats=(Caveat.TITLE,)),)]
         if line.lstrip('" ').startswith("#") or words(first)[:1] in _NO_CELLS:
             return None
         if label and not label.isdigit() and (len(cells) == 1 or self._has_a_name(label)):
             return None
         time = None if self._time is None else cell_text(cells.get(self._time, "")) or None
-        return [tuple(replace(said, time=said.time or time) for said in cell) for cell in self._cells(cells)]
+        return [
+            tuple(replace(parsed, time=parsed.time or time) for parsed in cell) for cell in self._cells(cells)
+        ]
 
     def _has_a_name(self, label: str) -> bool:
         """Whether the first cell is rather `Red wins` than `R 1`, for round 1."""
-        return not _ROUND.fullmatch(label) and any(self._saying.everyday.names.splits(words(label)))
+        return not _ROUND.fullmatch(label) and any(self._parser.names.splits(words(label)))
 
-    def _cells(self, cells: dict[int, str]) -> Iterator[Line]:
+    def _cells(self, cells: dict[int, str]) -> Iterator[ParsedLine]:
         for index, cell in cells.items():
             if index in self._seats:
-                yield self._saying.of_cell(self._seats[index], cell)
+                yield self._parser.parse_cell(self._seats[index], cell)
             elif index in self._remarks and words(cell):
-                yield (Said(remarks=(cell_text(cell),)),)
+                yield (Parsed(remarks=(cell_text(cell),)),)
             elif index not in self._titles and index not in self._rounds and words(cell):
-                yield (Said(doubts=(Doubt.NO_COLUMN,)),)
+                yield (Parsed(caveats=(Caveat.NO_COLUMN,)),)

@@ -1,4 +1,4 @@
-"""Parts the words of a line from what stands around them: times, remarks, numbers and punctuation."""
+"""Takes out of a line what is no part of its sentences: times, remarks, its number and punctuation."""
 
 import re
 from collections.abc import Iterable
@@ -6,22 +6,15 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from eventcore._base.text import COLONS, SEPARATORS, Words, words
-from eventcore._records.cells import free_text
-
-_DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}"
-_CLOCK = (
-    r"(?:\d{1,2}[:\uff1ah.][0-5]\d(?::[0-5]\d(?:\.\d{1,9})?)?(?:\s?[ap]\.?m\b\.?)?|\d{1,2}\s?[ap]m)"
-    r"(?:Z|[+-]\d\d:?\d\d|\s?(?:UTC|GMT|Uhr|h))?"
-)
-_DAY = r"(?:today|yesterday|(?:mon|tues?|wed|wednes|thu|thurs|fri|sat|satur|sun)(?:day)?)"
-TIME = re.compile(rf"(?i:(?:(?:{_DATE}|{_DAY})(?:T|,?\s(?:at\s)?))?{_CLOCK}(?:,?\s{_DATE})?|{_DATE})")
-
-CHAT_LINE = rf"\s*+\[?({TIME.pattern})\]?[\s-]++[^:]{{1,70}}+:\s++"
-"""How a chat begins each message: with the time, and who wrote it."""
+from eventcore._records.text.cells import free_text
+from eventcore._records.text.times import TIME
 
 _EMOJI = "\u2600-\u2793\u27b0-\u27bf\u2b50\U0001f000-\U0001faff"
 _DIVIDERS = "|/=\u2013\u2014\u2022\u2026\u3002"
 _ARROWS = "\u2192\u21d2\u2794\u279c\u27a1\u27f6"
+# What may stand between the words. The first that fits is taken.
+#   stamp    [by: clock]      time   19:02     remark  (at last)   comment  // slow    mark  3!?
+#   gap      ??               smile  :)        arrow   ->          pause    a comma    space **
 _PARTS = {
     "stamp": r"\[(?P<key>by|time):(?P<value>[^\[\]]*+)\]",
     "time": rf"(?:\bat\s|@\s?)?[\[(]?(?<![\w:])(?P<clock>{TIME.pattern})(?!\w)[\])]?",
@@ -42,32 +35,39 @@ _NUMBERING = re.compile(
 )
 
 
-class Margin(Struct, frozen=True):
-    """A time, a remark or who moved for the player, and the place of the word that it goes with."""
+class Annotation(Struct, frozen=True):
+    """A time, a remark or who moved for the player. `place` is the index of the word that it goes with."""
 
     place: int
     text: str
 
 
-class Parted(Struct, frozen=True):
-    """`pauses` has the place of each word before which there is a comma, a dash or the like."""
+class AnnotatedWords(Struct, frozen=True):
+    """The words of a line, and what stood between them.
+
+    `Red 3 (slow), Blue 4` has the words `red 3 blue 4`, a remark at place 1, and a pause at place 2: `pauses`
+    has the index of each word before which there is a comma, a dash or the like.
+    """
 
     typed: Words
     pauses: set[int]
-    times: list[Margin]
-    remarks: list[Margin]
-    by: list[Margin]
+    times: list[Annotation]
+    remarks: list[Annotation]
+    by: list[Annotation]
 
 
 def names_pattern(names: Iterable[str]) -> re.Pattern[str]:
-    """Finds those of the names in a line that hold more than letters, digits and spaces."""
+    """Finds the names that have punctuation in them, such as `Blue#5678`, so that it can be left alone."""
     awkward = sorted({name for name in names if not name.replace(" ", "").isalnum()}, key=len, reverse=True)
     spelt = (re.escape(name).replace("\\ ", r"\s+") for name in awkward)
     return re.compile(rf"(?i:(?<!\w)(?:{'|'.join(spelt) or '(?!)'})(?!\w))")
 
 
 def unnumbered(text: str) -> str:
-    """The text without a bullet or a number in front, nor the numbers that count on from it in the line."""
+    """The text without a bullet or a number in front, and without the numbers that count on from that.
+
+    `1. Red 5, 2. Blue 4` becomes `Red 5, Blue 4`.
+    """
     found = _NUMBERING.match(text)
     assert found is not None
     if found[1] is None:
@@ -84,7 +84,7 @@ def unnumbered(text: str) -> str:
     return re.sub(r"(?:[,;]|\.|\s\s)\s?(\d{1,9})[.)]\s(?=[^\W\d])", counted_on, text[found.end() :])
 
 
-class Margins:
+class AnnotationFinder:
     """Whatever stands in one of the names is left alone: the player may be called `Red (Ann)`."""
 
     def __init__(self, names: re.Pattern[str]) -> None:
@@ -93,9 +93,9 @@ class Margins:
             "|".join(f"(?P<{kind}>{each})" for kind, each in parts.items()), re.IGNORECASE
         )
 
-    def part(self, text: str) -> Parted:
+    def find(self, text: str) -> AnnotatedWords:
         typed: list[str] = []
-        pauses, times, remarks, by = set[int](), list[Margin](), list[Margin](), list[Margin]()
+        pauses, times, remarks, by = set[int](), list[Annotation](), list[Annotation](), list[Annotation]()
         done = 0
         for found in self._part.finditer(text):
             if found.lastgroup == "name":
@@ -108,14 +108,14 @@ class Margins:
                 pauses.add(place)
             elif found.lastgroup == "time":
                 times.append(
-                    Margin(place if place in pauses else place - 1, " ".join(found["clock"].split()))
+                    Annotation(place if place in pauses else place - 1, " ".join(found["clock"].split()))
                 )
             elif found.lastgroup == "stamp":
-                stamp = Margin(place if place in pauses else place - 1, free_text(found["value"]))
+                stamp = Annotation(place if place in pauses else place - 1, free_text(found["value"]))
                 (by if found["key"].lower() == "by" else times).append(stamp)
             elif remark := _remark(found):
-                remarks.append(Margin(place - 1, remark))
-        return Parted((*typed, *words(text[done:])), pauses, times, remarks, by)
+                remarks.append(Annotation(place - 1, remark))
+        return AnnotatedWords((*typed, *words(text[done:])), pauses, times, remarks, by)
 
 
 def _remark(found: re.Match[str]) -> str:

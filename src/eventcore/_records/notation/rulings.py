@@ -11,7 +11,7 @@ from eventcore._log.context import MatchContext
 from eventcore._log.entries import Ruling, RulingKind
 from eventcore._log.facts import leading_fact, read_facts, settable
 from eventcore._log.rulings import winners_member
-from eventcore._records.cells import free_text
+from eventcore._records.text.cells import free_text
 from eventcore.game import Terms
 
 _RULING = re.compile(r"(?i)\W*+ruling\W++(\w++)(.*?)\Wby\b(.*)")

@@ -3,9 +3,9 @@
 import re
 
 from eventcore._base.text import DIRECTION_MARKS
-from eventcore._records.cells import content
-from eventcore._records.fields import KEYS, TITLE_LINES, field_of
-from eventcore._records.margins import CHAT_LINE
+from eventcore._records.text.cells import content
+from eventcore._records.text.keys import KEYS, TITLE_LINES, field_of
+from eventcore._records.text.times import CHAT_LINE
 
 _NO_MARKS = str.maketrans("", "", DIRECTION_MARKS)
 _QUOTING = re.compile(r"^(?:\s*+>)++ ?")
@@ -34,6 +34,7 @@ def unquoted(line: str) -> str:
 def bare_lines(lines: list[str]) -> list[str]:
     """The text itself. A cell or a `{remark}` with line breaks in it goes onto its first line."""
     text = "".join(lines)
+    # Most records have none of this, and then only the lines that may be the header are looked at.
     any_below = not text.isascii() or any(mark in text for mark in '>|"{')
     looked_at = lines if any_below else lines[:TITLE_LINES]
     dressed = [index for index, line in enumerate(looked_at) if _DRESSING.search(line)]
@@ -41,6 +42,7 @@ def bare_lines(lines: list[str]) -> list[str]:
     for index in dressed:
         bare[index] = unquoted(lines[index])
     header = next((i for i, line in enumerate(bare[:TITLE_LINES]) if field_of(content(line))), 0)
+    # Unless the header is quoted too, a `>` or `|` above it is a part of the title.
     if header and not _QUOTING.match(lines[header]):
         bare[:header] = [line.translate(_NO_MARKS) for line in lines[:header]]
     for index in dressed:
@@ -50,6 +52,7 @@ def bare_lines(lines: list[str]) -> list[str]:
 
 
 def _join_what_is_open(lines: list[str], first: int) -> None:
+    """Moves the lines of a cell or a remark that this line opens up into it, and leaves them empty."""
     last = first
     for opens, closes in _OPEN_AND_CLOSE:
         while len(lines[first]) <= _LONGEST_OPEN_LINE and opens.fullmatch(lines[first]):

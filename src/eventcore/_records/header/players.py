@@ -4,8 +4,8 @@ import re
 from itertools import islice
 
 from eventcore._base.text import SEPARATORS, caseless, words
-from eventcore._records.cells import cells, content, content_and_comment, free_text, row_of
-from eventcore._records.fields import TITLE_LINES, field_of
+from eventcore._records.text.cells import cells, content, content_and_comment, free_text, row_of
+from eventcore._records.text.keys import TITLE_LINES, field_of
 
 _NAME_WITH_HASH = re.compile(f'[^{SEPARATORS}:#"]*+#[^{SEPARATORS}#"]*+')
 _LONGEST = 5_000
@@ -13,7 +13,10 @@ _AND = re.compile(r"(?i)\s(?:and|&|vs?\.?|versus|/)\s|^\s*and\s")
 
 
 def read_players(line: str, below: list[str]) -> list[str]:
-    """Where the line could be read in two ways, those `below` decide."""
+    """The names. Where the line could be read in two ways, the moves `below` decide.
+
+    `Red, Blue and Green` has three names if a move begins with `Blue`, and two if with `Blue and Green`.
+    """
     if len(line) > _LONGEST or not re.search(r'[#";\t&/]| (?:and|v)', line, re.IGNORECASE):
         return _names(cells(_value(content(line))))
     play = [caseless(each) for each in islice(filter(None, below), TITLE_LINES)]
@@ -33,18 +36,19 @@ def _names(texts: list[str]) -> list[str]:
 
 
 def _names_with_hashes(line: str, play: list[str]) -> re.Pattern[str] | None:
-    """`Blue#5678` is a name, and `Blue # the host` has a comment."""
+    """Finds the names that hold a `#`, up to the `#` that begins a comment.
+
+    `Blue#5678` is a name, and so is `Blue #2` if more names follow or a move has it. `Blue # host` is not.
+    """
     names, done = [], 0
     while (start := line.find("#", done)) >= 0 and (found := _around(line, start, done)):
         before, _, after = found[0].partition("#")
         tag = after.split(" ")[0]
-        name, more = (
-            f"{before.lstrip()}#{tag}",
-            line[found.end() :].strip(SEPARATORS + " ") and after.strip() == tag,
-        )
-        is_joined = before[-1:].strip() and (tag.isdigit() or more or not after.strip())
+        name = f"{before.lstrip()}#{tag}"
+        more_follow = line[found.end() :].strip(SEPARATORS + " ") and after.strip() == tag
+        is_joined = before[-1:].strip() and (tag.isdigit() or more_follow or not after.strip())
         is_used = before.strip() and tag and any(caseless(name) in each for each in play)
-        if not (is_joined or is_used or (before.strip() and tag.isdigit() and more)):
+        if not (is_joined or is_used or (before.strip() and tag.isdigit() and more_follow)):
             break
         names.append(re.escape(name))
         done = start + 1 + len(tag)
@@ -52,12 +56,13 @@ def _names_with_hashes(line: str, play: list[str]) -> re.Pattern[str] | None:
 
 
 def _around(line: str, place: int, start: int) -> re.Match[str] | None:
+    """The cell around the `#` at that place."""
     begin = max(start, *(line.rfind(mark, start, place) + 1 for mark in f'{SEPARATORS}:"'))
     return _NAME_WITH_HASH.match(line, begin)
 
 
 def _whole_cells(line: str, play: list[str], kept: re.Pattern[str] | None) -> list[str] | None:
-    """The names, if there are two or more cells and the commas in them are a part of the names."""
+    """The names, if each has a cell and some hold a comma, as in `players;Red, Rose;Blue, Sky`."""
     for separator in ";\t,":
         key, *others = row_of(
             re.sub(r'^([^":]*+:) *+(?=[^,;\t])', rf"\1{separator}", line).lstrip(separator), separator

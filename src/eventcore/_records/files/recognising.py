@@ -5,7 +5,8 @@ import re
 
 from eventcore._log.registry import format_suffixes
 
-_OPENING_BYTES = 1 << 16
+# How much of a file's start is looked at to tell what it is.
+OPENING_BYTES = 1 << 16
 # Hidden files, locks, an editor's copies, and the tail that `repair` cut off.
 _NEVER = re.compile(r"(?i)^\.|^~\$|~$|\.lock$|\.(torn|tail)([.-]\d+)?$")
 # Under these names a file that we cannot read is a damaged game, and must get its verdict.
@@ -38,8 +39,9 @@ def has_a_containers_name(name: str) -> bool:
 
 
 def opens_as_a_game(name: str, start: bytes) -> bool:
-    # Narrowed enough that ASCII words can be found in any encoding.
-    narrow = start[:_OPENING_BYTES].replace(b"\0", b"").replace(b"\r", b"\n")
+    """Whether a file's first bytes have the header of a log or of a typed record."""
+    # Without its zero bytes, the ASCII words of UTF-16 and UTF-32 can be found too.
+    narrow = start[:OPENING_BYTES].replace(b"\0", b"").replace(b"\r", b"\n")
     narrow = narrow.lstrip(codecs.BOM_UTF8 + codecs.BOM_UTF16)
     if _LOG.match(narrow):
         return True

@@ -44,10 +44,12 @@ class ShortNames(Terms):
         return seats[0]
 
     def too_short(self, typed: Words) -> UnreadableMove:
+        """The error for words that are short for several names."""
         names = listing((self.names[seat] for seat in self.fitting(typed)), "or")
         return UnreadableMove(f"{quote(' '.join(typed).title())} could be {names}. Write more of the name.")
 
     def splits(self, typed: Words) -> Iterator[tuple[int, Words]]:
+        """Each seat whose name the words begin with, and the words after that name."""
         in_full = list(super().splits(typed))
         yield from in_full
         for length in range(0 if in_full else min(self._longest, len(typed)), 0, -1):
@@ -56,6 +58,19 @@ class ShortNames(Terms):
 
 
 def with_terms(context: MatchContext, terms: Terms) -> MatchContext:
+    """A copy of the context that knows the players by these terms."""
     changed = copy(context)
     changed.terms = terms
     return changed
+
+
+def leading_seats(terms: Terms, typed: Words) -> tuple[tuple[int, ...], Words]:
+    """The seats that the words begin with, as in `Red and Blue win`, and the words after them."""
+    seats: list[int] = []
+    while True:
+        has_an_and = seats and typed[:1] in (("and",), ("&",))
+        found = next(terms.splits(typed[1:] if has_an_and else typed), None)
+        if found is None or found[0] in seats:
+            return tuple(seats), typed
+        seats.append(found[0])
+        typed = found[1]

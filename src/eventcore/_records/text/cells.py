@@ -1,4 +1,4 @@
-"""One line of a record as a spreadsheet or a person punctuates it."""
+"""The cells, quotes, comments and escapes of a line, as a spreadsheet or a person writes them."""
 
 import re
 from unicodedata import combining, normalize

@@ -1,4 +1,4 @@
-"""What one sentence in everyday words says: `R plays a 3`, `Blue drew a 5`, `Green gave up`, `Red wins`."""
+"""Parses one sentence in everyday words: `R plays a 3`, `Blue drew a 5`, `Green gave up`, `Red wins`."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -12,23 +12,26 @@ from eventcore._base.memo import Memo
 from eventcore._base.text import Words, is_number, words
 from eventcore._log.context import MatchContext
 from eventcore._play.notation import meanings, write_move
-from eventcore._records.names import ShortNames, with_terms
-from eventcore._records.results import told_result
-from eventcore._records.statements import KEYWORDS, Played, Statement, Statements, TwoReadings
-from eventcore._records.wordings import Fit, wordings_of
+from eventcore._records.everyday.results import told_result
+from eventcore._records.everyday.short_names import ShortNames, with_terms
+from eventcore._records.everyday.verbs import Fit, wordings_of
+from eventcore._records.notation.parser import KEYWORDS, NotationParser, TwoReadings
+from eventcore._records.parsed import Played, Statement
 
 ARTICLES = ("a", "an", "the", "his", "her", "their", "my")
 CONNECTIVES = ("and", "then", "&", "but", "so", "next", "now", "finally")
 
 _FILLERS = {*CONNECTIVES, "i", "i'll", "will", "just", "has", "also"}
-# What happens in any game, by the record's own word for it.
-_VERBS = {
+# The everyday ways to say each of the notation's verbs for cards, which are the same in every game.
+_VERBS_FOR_CARDS = {
     "draws": r"draws?|drew|drawn|(?:is|was|gets|got) dealt|pick(?:s|ed)? up",
     "reveals": r"reveal(?:s|ed)?|flip(?:s|ped)?(?: up| over)?|turn(?:s|ed)? (?:up|over)",
     "sees": r"sees?|saw|seen|(?:peek|look)(?:s|ed)? at",
     "shows": r"show(?:s|ed|n)?",
 }
-_TOLD = re.compile("|".join(rf"(?P<{verb}>{pattern})(?: |$)" for verb, pattern in _VERBS.items()))
+_TELLS_OF_CARDS = re.compile(
+    "|".join(rf"(?P<{verb}>{pattern})(?: |$)" for verb, pattern in _VERBS_FOR_CARDS.items())
+)
 _LEAVES = re.compile(
     r"(?:resign(?:s|ed)?|leaves?|left|quits?|(?:concede|retire|forfeit|surrender)(?:s|d|ed)?"
     r"|withdr(?:aws?|ew|awn)"
@@ -41,37 +44,39 @@ _PASSES = re.compile(
 _SPELT_OUT = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 NUMBERS = {word: str(number) for number, word in enumerate(_SPELT_OUT, 1)}
 _NO_CARD = {("card",): ("?",), ("nothing",): ("none",), ("no", "card"): ("none",)}
+# A longer sentence is not tried against the game's verbs.
 _LONGEST = 40
+# Of how many words in one move it is asked whether they are short for a name.
 _SHORT_NAMES = 4
 _REMEMBERED = 2_000
 
 
-class Meant(Struct, frozen=True):
-    """A statement. It was read `in_part` if a number or a place beyond the move was said too.
+class Meaning(Struct, frozen=True):
+    """What a sentence says. It was read `in_part` if it has more than the move, as the 7 of `Red scores 7`.
 
-    A move is `in_doubt` if its words are none in the opening position.
+    `unrecognised` is as for `Parsed`.
     """
 
     statement: Statement
     in_part: bool = False
-    in_doubt: bool = False
+    unrecognised: bool = False
 
 
-class Everyday:
-    """Puts a sentence into the record's own notation, and has `Statements` read that."""
+class SentenceParser:
+    """Puts a sentence into the record's own notation, and has the `NotationParser` parse that."""
 
-    def __init__(self, context: MatchContext, statements: Statements) -> None:
-        self._context, self._statements = context, statements
+    def __init__(self, context: MatchContext, notation: NotationParser) -> None:
+        self._context, self._notation = context, notation
         self._wordings = wordings_of(context.game)
         reserved = {*KEYWORDS, *ARTICLES, *_FILLERS, *(w for each in self._wordings for w in each.own_words)}
         self.names = ShortNames(context, reserved)
         self.by_short_names = with_terms(context, self.names)
         self._vocabulary = {word for kind in context.variant.vocabulary.values() for word in kind}
-        self._read = Memo(self._meant_or_error, _REMEMBERED)
+        self._parsed = Memo(self._meaning_or_error, _REMEMBERED)
 
-    def read(self, typed: Words) -> Meant | UnreadableMove | None:
+    def parse(self, typed: Words) -> Meaning | UnreadableMove | None:
         """What the words say, or why they cannot be read; None if they begin with no name."""
-        return self._read[typed]
+        return self._parsed[typed]
 
     def kind_of(self, played: Played) -> type | None:
         """The kind of move, if its words tell."""
@@ -82,71 +87,81 @@ class Everyday:
         except UnreadableMove:
             return None
 
-    def _meant_or_error(self, typed: Words) -> Meant | UnreadableMove | None:
+    def _meaning_or_error(self, typed: Words) -> Meaning | UnreadableMove | None:
+        """Tries each name that the words may begin with. Just one of them may give a sense."""
         readings = [partial(self._by_seat, seat, rest) for seat, rest in self.names.splits(typed)]
-        if not readings and typed and (named := _with_a_name_apart(typed)) != typed:
+        if not readings and typed and (named := _without_whose_turn(typed)) != typed:
             readings = [partial(self._by_seat, seat, rest) for seat, rest in self.names.splits(named)]
         if typed[:1] == ("check",):
             readings.append(partial(self._check, typed[1:]))
         elif not readings and len(self.names.fitting(typed[:1])) > 1:
             return self.names.too_short(typed[:1])
         found = [_tried(reading) for reading in readings]
-        if sound := {each for each in found if isinstance(each, Meant) and not each.in_doubt}:
-            return sound.pop() if len(sound) == 1 else TwoReadings()
+        if understood := {each for each in found if isinstance(each, Meaning) and not each.unrecognised}:
+            return understood.pop() if len(understood) == 1 else TwoReadings()
         return self._result(typed) or next(iter(found), None)
 
-    def _result(self, typed: Words) -> Meant | None:
+    def _result(self, typed: Words) -> Meaning | None:
         result = told_result(self.names, typed)
-        return None if result is None else Meant(result, result.in_part)
+        return None if result is None else Meaning(result, result.in_part)
 
-    def _check(self, typed: Words) -> Meant:
+    def _check(self, typed: Words) -> Meaning:
         seat, rest = next(self.names.splits(_without_possessives(typed)), (None, ()))
         named = typed if seat is None else (f"@{seat + 1}", *(word for word in rest if word != "is"))
-        return Meant(self._statements.check(named))
+        return Meaning(self._notation.check(named))
 
-    def _by_seat(self, seat: int, said: Words) -> Meant:
-        while said[1:] and said[0] in _FILLERS and not self._statements.is_move(seat, " ".join(said)):
+    def _by_seat(self, seat: int, said: Words) -> Meaning:
+        """What the words after a name say. The game's moves come first, as one may be called `draw`."""
+        while said[1:] and said[0] in _FILLERS and not self._notation.is_move(seat, " ".join(said)):
             said = said[1:]
         text, is_player = " ".join(said), seat < self._context.variant.players
-        may_move = is_player and said and said[0] != "shows" and not self._statements.are_outcomes(seat, said)
+        may_move = is_player and said and said[0] != "shows" and not self._notation.are_outcomes(seat, said)
         move = self._move(seat, said) if may_move else None
-        if move and not move.in_doubt:
+        if move and not move.unrecognised:
             return move
-        if found := _TOLD.match(text):
+        if found := _TELLS_OF_CARDS.match(text):
             said = (str(found.lastgroup), *self._cards(tuple(text[found.end() :].split())))
         elif _LEAVES.fullmatch(text):
             said = ("leaves",)
         elif not is_player:
             said = self._cards_of_an_extra(said)
-        statement = self._statements.by_seat(seat, said)
-        return move if move and isinstance(statement, Played) and statement.text else Meant(statement)
+        statement = self._notation.by_seat(seat, said)
+        return move if move and isinstance(statement, Played) and statement.text else Meaning(statement)
 
     def _cards(self, typed: Words) -> Words:
+        """`a 3 and a 5` is `3 5`, `a card` is `?`, and `nothing` is `none`."""
         named = tuple(word for word in self._without_articles(typed) if word not in ("and", "&"))
         return _NO_CARD.get(named, named)
 
     def _cards_of_an_extra(self, said: Words) -> Words:
         """`plays a 1+ and reveals a 6` is 1+ 6, as all that such a seat does is to turn cards up."""
         cards = self._cards(
-            tuple(_TOLD.sub(lambda verb: "" if verb["reveals"] else verb[0], " ".join(said)).split())
+            tuple(
+                _TELLS_OF_CARDS.sub(lambda verb: "" if verb["reveals"] else verb[0], " ".join(said)).split()
+            )
         )
         played = self._move(0, cards[:2]).statement if cards[1:] else None
         return cards[1:] if played == Played(0, " ".join(cards[1:2])) else cards
 
-    def _move(self, seat: int, said: Words) -> Meant:
-        """The first way to put the words that is a move; else the way that gives the most telling refusal."""
+    def _move(self, seat: int, said: Words) -> Meaning:
+        """The first way to put the words into notation that gives a move.
+
+        If none does, the move is unrecognised, and has the shortest of them. So `plays a 7` is refused with
+        "There is no card '7'", and not with "There is no card 'plays'".
+        """
         nearest = said
         for fit in self._fits(said) if len(said) <= _LONGEST else ():
             if not all(is_number(word) or (word,) in self._vocabulary for word in fit.left_over):
                 continue
             if text := self._with_names_in_full(seat, fit.typed):
                 if fit.kind in (None, self.kind_of(Played(seat, text))):
-                    return Meant(Played(seat, text), in_part=bool(fit.left_over))
+                    return Meaning(Played(seat, text), in_part=bool(fit.left_over))
             elif fit.typed and not fit.kind and len(fit.typed) < len(nearest) + (nearest == said):
                 nearest = fit.typed
-        return Meant(Played(seat, " ".join(nearest)), in_doubt=True)
+        return Meaning(Played(seat, " ".join(nearest)), unrecognised=True)
 
     def _fits(self, said: Words) -> Iterator[Fit]:
+        """Each way to put the words into notation, the likeliest first. They need not be moves."""
         plain = _without_possessives(self._without_articles(said))
         # Some games take any words around a `?` for a gap, so there the words as they stand come last.
         yield from [Fit(plain, (), None)] * ("?" not in said)
@@ -157,13 +172,16 @@ class Everyday:
         yield Fit(said, (), None)
 
     def _with_names_in_full(self, seat: int, typed: Words) -> str | None:
-        """The words as a move, with as few as need be taken for a player's initial."""
+        """The words as a move, or None. `pop r` becomes `pop red`.
+
+        As few words as possible are taken to be short for a name, as `r` might also be a card or a space.
+        """
         short = [at for at, word in enumerate(typed) if self.names.fitting((word,))][:_SHORT_NAMES]
         for size in range(len(short) + 1):
             for places in combinations(short, size):
                 spelt = [self._in_full(word) if at in places else word for at, word in enumerate(typed)]
                 text = " ".join(spelt)
-                if text and self._statements.is_move(seat, text):
+                if text and self._notation.is_move(seat, text):
                     if several := [at for at in places if self.names.fitting((typed[at],))[1:]]:
                         raise self.names.too_short((typed[several[0]],))
                     return text
@@ -188,13 +206,13 @@ def _without_possessives(typed: Words) -> Words:
     return tuple(word.removesuffix("'s") for word in typed)
 
 
-def _with_a_name_apart(typed: Words) -> Words:
+def _without_whose_turn(typed: Words) -> Words:
     """`Red's turn: 3` is `Red 3`."""
     is_a_turn = typed[0].endswith("'s") and typed[1:2] in (("turn",), ("move",), ("go",))
     return (typed[0].removesuffix("'s"), *typed[2:]) if is_a_turn else typed
 
 
-def _tried(reading: Callable[[], Meant]) -> Meant | UnreadableMove:
+def _tried(reading: Callable[[], Meaning]) -> Meaning | UnreadableMove:
     try:
         return reading()
     except UnreadableMove as error:

@@ -7,48 +7,55 @@ from msgspec import Struct
 from eventcore._base.errors import UnreadableMove
 from eventcore._base.text import Words, slip_of
 from eventcore._play.notation import is_partial
-from eventcore._records.everyday import ARTICLES, CONNECTIVES, Everyday, Meant
-from eventcore._records.margins import Parted
-from eventcore._records.statements import Played
+from eventcore._records.everyday.annotations import AnnotatedWords
+from eventcore._records.everyday.sentence_parser import ARTICLES, CONNECTIVES, Meaning, SentenceParser
+from eventcore._records.parsed import Played
 from eventcore.game import Terms
 
 MOST_WORDS = 200
-# How far ahead the end of a sentence is looked for.
+# The end of a sentence is looked for within so many words, and at no more than so many places.
 _WORDS, _ENDS = 60, 12
 
 
 class Sentence(Struct, frozen=True):
-    """The place after its last word, its words from the name on, and what `Everyday` makes of them."""
+    """`typed` has its words from the name on, and `end` is the index of the line's next word."""
 
     end: int
     typed: Words
-    meant: Meant | UnreadableMove | None
+    meaning: Meaning | UnreadableMove | None
 
     @property
-    def sound(self) -> Meant | None:
-        return self.meant if isinstance(self.meant, Meant) and not self.meant.in_doubt else None
+    def understood(self) -> Meaning | None:
+        return self.meaning if isinstance(self.meaning, Meaning) and not self.meaning.unrecognised else None
 
 
-class Sentences:
-    """Each sentence is the longest that makes sense, so `Red pop, Blue, Green 4` has a pop at Blue.
+class SentenceSplitter:
+    """Each sentence is the longest that makes sense. A place is the index of a word in the line.
 
-    One without a name goes on with the player of the one before, or with the `owner` of a sheet's cell.
+    `Red pop, Blue, Green 4` might end at either comma. `Red pop Blue` is longer than `Red pop`, so it wins.
+    A sentence without a name goes on with the player before it, as in `Red plays a 3 and draws a 6`. In a
+    sheet's cell it is that of the `owner`, the seat whose column it is.
     """
 
-    def __init__(self, everyday: Everyday, terms: Terms, line: Parted, owner: int | None) -> None:
-        self._everyday, self._terms, self._owner = everyday, terms, owner
+    def __init__(self, parser: SentenceParser, terms: Terms, line: AnnotatedWords, owner: int | None) -> None:
+        self._parser, self._terms, self._owner = parser, terms, owner
         self._typed, self._pauses = line.typed, line.pauses
 
     def all(self) -> list[Sentence]:
-        """The sentences, up to the first that makes no sense."""
+        """The sentences, up to the first that makes no sense.
+
+        That one is given whole, from its player's name to the next name. So `Red plays a 3 and jumps about`
+        is one slip, and not a move that is judged and then a slip.
+        """
         found: list[Sentence] = []
+        # Where the last name stands, and how many sentences come before it.
         start = named = kept = 0
         seat = self._owner
         while start < len(self._typed):
             if not found or self._has_a_name(start):
                 named, kept = start, len(found)
                 seat = next((each for each, _ in self._splits(start)), self._owner)
-            sentence = next(self._sound(start, seat, found[-1] if start > named else None), None)
+            sentence = next(self._understood(start, seat, found[-1] if start > named else None), None)
             if sentence is None:
                 ends = (end for end in self._ends(start) if self._has_a_name(end) and self._is_marked(end))
                 return [*found[:kept], self._sentence(named, next(ends, len(self._typed)), seat)]
@@ -56,24 +63,26 @@ class Sentences:
             start = sentence.end
         return found
 
-    def _sound(self, start: int, seat: int | None, before: Sentence | None) -> Iterator[Sentence]:
+    def _understood(self, start: int, seat: int | None, before: Sentence | None) -> Iterator[Sentence]:
+        """Each sentence that can begin here, the longest first. `before` is the same player's last."""
         ends = self._ends(start)
         # A `?` stands for any words, and must not swallow the next player's move.
         first = next((end for end in ends if self._has_a_name(end) and self._is_marked(end)), ends[-1])
         for end in reversed(ends):
             sentence = self._sentence(start, end, seat)
-            if not sentence.sound or not self._may_end(start, end, seat):
+            if not sentence.understood or not self._may_end(start, end, seat):
                 continue
-            if end > first and "?" in sentence.typed and self._sentence(first, end, seat).sound:
+            if end > first and "?" in sentence.typed and self._sentence(first, end, seat).understood:
                 continue
             if before is None or self._may_follow(before, sentence, start):
                 yield sentence
 
     def _sentence(self, start: int, end: int, seat: int | None) -> Sentence:
+        """The words of that stretch. If they have no name, they get the seat's, as `@1`."""
         typed = self._typed[self._past_connectives(start) : end]
         if seat is not None and not self._has_a_name(start) and (start or self._owner is not None):
             typed = (f"@{seat + 1}", *typed)
-        return Sentence(end, typed, self._everyday.read(typed) if len(typed) <= MOST_WORDS else None)
+        return Sentence(end, typed, self._parser.parse(typed) if len(typed) <= MOST_WORDS else None)
 
     def _ends(self, start: int) -> list[int]:
         """Where another sentence may begin, and the end of the line if that is near."""
@@ -87,6 +96,7 @@ class Sentences:
         return [*ends[:_ENDS], last] if last - start <= _WORDS or not ends else ends[:_ENDS]
 
     def _has_a_name(self, place: int) -> bool:
+        """Whether a name begins here. A short or misspelt one counts only after a pause or a connective."""
         if place == len(self._typed):
             return False
         first = self._past_connectives(place)
@@ -100,7 +110,7 @@ class Sentences:
         )
         word = self._typed[first]
         return not is_article and bool(
-            self._everyday.names.fitting((word,)) or slip_of(word, self._terms.names)
+            self._parser.names.fitting((word,)) or slip_of(word, self._terms.names)
         )
 
     def _goes_on(self, place: int) -> bool:
@@ -116,26 +126,26 @@ class Sentences:
         if end == len(self._typed) or self._is_marked(end):
             return True
         names = (min(end + _WORDS, len(self._typed)) - len(rest) for _, rest in self._splits(end))
-        return not any(self._sentence(start, longer, seat).sound for longer in names)
+        return not any(self._sentence(start, longer, seat).understood for longer in names)
 
     def _may_follow(self, before: Sentence, sentence: Sentence, start: int) -> bool:
         """In `Red plays a 3 and moves 3` there is no second move."""
         first, second = _move_of(before), _move_of(sentence)
         if second is None or (self._owner is not None and start in self._pauses):
             return True
-        kinds = [self._everyday.kind_of(each) for each in (first, second) if each]
+        kinds = [self._parser.kind_of(each) for each in (first, second) if each]
         return not is_partial(second.text or "") and len(set(kinds)) == len(kinds)
 
     def _is_marked(self, place: int) -> bool:
+        """Whether a comma, a dash or a word like "and" marks this place as a break."""
         return place in self._pauses or self._typed[place] in CONNECTIVES
 
     def _splits(self, place: int) -> Iterator[tuple[int, Words]]:
         if self._has_a_name(place):
-            yield from self._everyday.names.splits(
-                self._typed[self._past_connectives(place) : place + _WORDS]
-            )
+            yield from self._parser.names.splits(self._typed[self._past_connectives(place) : place + _WORDS])
 
     def _past_connectives(self, place: int) -> int:
+        """The place after up to two words like "and then". One that is a player's name is not passed."""
         for ahead in range(place, min(place + 2, len(self._typed) - 1)):
             if self._typed[ahead] not in CONNECTIVES or any(
                 self._terms.splits(self._typed[ahead : ahead + 1])
@@ -145,5 +155,5 @@ class Sentences:
 
 
 def _move_of(sentence: Sentence) -> Played | None:
-    statement = sentence.sound and sentence.sound.statement
+    statement = sentence.understood and sentence.understood.statement
     return statement if isinstance(statement, Played) and statement.text else None

@@ -4,6 +4,7 @@ import re
 
 from eventcore._base.text import Words, slip_of
 from eventcore._records.drafts import Result
+from eventcore._records.everyday.short_names import leading_seats
 from eventcore.game import Terms
 
 RESULT_KEYS = ("result", "results", "final result", "outcome", "winner", "winners", "the winner", "won by")
@@ -18,18 +19,18 @@ _WON_BY = re.compile(
 )
 _NOBODY = re.compile(r"(?:nobody|no one|no-one|none)(?: wins| won)?|no winners?")
 _A_DRAW = re.compile(r"(?:a )?(?:draw|tie)|drawn|tied")
-_OPEN = ("", "?", "*", "-", "unfinished", "unknown", "open", "tbd")
+_STILL_OPEN = ("", "?", "*", "-", "unfinished", "unknown", "open", "tbd")
 
 
 def told_result(terms: Terms, typed: Words) -> Result | None:
-    """The result, if the words are a sentence that tells one."""
+    """The result, if the words are a sentence that tells one, as `Red wins` or `won by Red`."""
     text = " ".join(typed)
     if found := _WON_BY.match(text):
-        seats, rest = _seats(terms, tuple(text[found.end() :].split()))
+        seats, rest = leading_seats(terms, tuple(text[found.end() :].split()))
         return Result(seats) if seats and not rest else None
-    seats, rest = _seats(terms, typed)
+    seats, rest = leading_seats(terms, typed)
     if seats and rest[:1] in (("beats",), ("beat",)):
-        losers, rest = _seats(terms, rest[1:])
+        losers, rest = leading_seats(terms, rest[1:])
         return Result(seats, in_part=bool(rest)) if losers else None
     if seats and (found := _WINS.fullmatch(" ".join(rest))):
         return Result(seats, in_part=bool(found["detail"]))
@@ -39,11 +40,11 @@ def told_result(terms: Terms, typed: Words) -> Result | None:
 def stated_result(terms: Terms, typed: Words) -> Result | None:
     """What follows `result:`; None if it names no winner. Raises UnreadableMove for a stranger's name."""
     text = " ".join(typed)
-    if text in _OPEN:
+    if text in _STILL_OPEN:
         return None
     if _NOBODY.fullmatch(text) or _A_DRAW.fullmatch(text):
         return Result((), is_draw=not _NOBODY.fullmatch(text))
-    seats, rest = _seats(terms, typed)
+    seats, rest = leading_seats(terms, typed)
     if seats and (not rest or _A_DRAW.fullmatch(" ".join(rest))):
         return Result(seats)
     if result := told_result(terms, typed) or (rest[:1] == ("with",) and told_result(terms, _winning(typed))):
@@ -57,16 +58,3 @@ def _winning(typed: Words) -> Words:
     """`Red with 50 points` as a sentence."""
     at = typed.index("with")
     return (*typed[:at], "wins", *typed[at:])
-
-
-def _seats(terms: Terms, typed: Words) -> tuple[tuple[int, ...], Words]:
-    """The seats that the words begin with, and the other words."""
-    seats: list[int] = []
-    while found := next(
-        terms.splits(typed[1:] if seats and typed[:1] in (("and",), ("&",)) else typed), None
-    ):
-        if found[0] in seats:
-            break
-        seats.append(found[0])
-        typed = found[1]
-    return tuple(seats), typed

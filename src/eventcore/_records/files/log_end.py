@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-# A hostile file may be made of words that only look like headers. After so many, a game's end is not sought.
-FALSE_ALARMS = 10_000
+# A hostile file may be made of words that only look like headers. After so many, the search ends.
+CANDIDATES = 10_000
 
 _FORMAT = b'"eventcore/'
-# Without its first letter, so that two plain searches find it in any usual case. JSON has a quote after it.
+# A record's `players:` line. Without the first letter, two quick searches find "players", "Players" and
+# "PLAYERS". A log's own `"players":` does not fit, for the quote before its colon.
 _PLAYERS = [re.compile(ending + rb"[ *]*+[:,;\t]") for ending in (b"layers", b"LAYERS")]
 _LINE_START = re.compile(rb'[\r\n](?:\xef\xbb\xbf|> ?)*+["*]*+[pP]\Z')
 _BLANK = re.compile(rb"[\s\[]*+")
@@ -19,12 +20,14 @@ _REACH = 1 << 15
 
 
 class LogEnd:
+    """An `End` for the splitter. It searches the bytes for a few words, and parses no JSON."""
+
     def __init__(self) -> None:
-        self._alarms = 0
+        self._candidates = 0
 
     def find(self, text: bytearray, start: int, stop: int) -> int | None:
-        for at in islice(places(text, _FORMAT, start, stop), max(0, FALSE_ALARMS - self._alarms)):
-            self._alarms += 1
+        for at in islice(places(text, _FORMAT, start, stop), max(0, CANDIDATES - self._candidates)):
+            self._candidates += 1
             header = log_header_at(text, at) or _header_after_a_torn_line(text, at)
             # With only empty lines above it, the header is this log's own.
             if header and not _BLANK.fullmatch(text, 0, header) and not _is_repeated(text, header):
@@ -49,12 +52,15 @@ def places(text: bytes | bytearray, word: bytes, start: int, stop: int) -> Itera
 
 def log_headers(text: bytearray, start: int, stop: int) -> Iterator[int]:
     """Where each log's header in that stretch begins."""
-    found = (log_header_at(text, at) for at in islice(places(text, _FORMAT, start, stop), FALSE_ALARMS))
+    found = (log_header_at(text, at) for at in islice(places(text, _FORMAT, start, stop), CANDIDATES))
     return (at for at in found if at is not None)
 
 
 def log_header_at(text: bytearray, at: int) -> int | None:
-    """Where the header begins that names its format here: at the last line that opens with a brace."""
+    """Where the header begins that has `"eventcore/` at this place; None if the word is in no header.
+
+    That is the last line above it that opens with a brace, as a header may be spread over several lines.
+    """
     if not text[max(0, at - 20) : at].rstrip().removesuffix(b":").rstrip().endswith(b'"format"'):
         return None
     reach = max(0, at - _REACH)
@@ -63,13 +69,13 @@ def log_header_at(text: bytearray, at: int) -> int | None:
             reach = found + (opening[0] in b"\r\n")
     return (
         reach
-        if reach and text.startswith((b"{", codecs.BOM_UTF8), reach) and _is_open(text, reach, at)
+        if reach and text.startswith((b"{", codecs.BOM_UTF8), reach) and _is_top_level(text, reach, at)
         else None
     )
 
 
-def _is_open(text: bytearray, start: int, at: int) -> bool:
-    """Whether this place is among the own members of the object that begins at `start`."""
+def _is_top_level(text: bytearray, start: int, at: int) -> bool:
+    """Whether this place is right inside the object that begins at `start`, and that is no entry."""
     bare = re.sub(rb'"(?:[^"\\]++|\\.)*+"?', b"", text[start:at]) if at - start > 20 else text[start:at]
     return bare.count(b"{") - bare.count(b"}") == 1 and not text.startswith(b'{"n"', start)
 
@@ -87,7 +93,7 @@ def _header_after_a_torn_line(text: bytearray, at: int) -> int | None:
 def _record_in(text: bytearray, start: int, stop: int) -> int | None:
     """Where a typed record begins that has its players in that stretch: below the last line of JSON."""
     for word in _PLAYERS:
-        for found in islice(word.finditer(text, start, stop + 20), FALSE_ALARMS):
+        for found in islice(word.finditer(text, start, stop + 20), CANDIDATES):
             at = found.start()
             if at < stop and _LINE_START.search(text, max(0, at - 20), at):
                 closed = text.rfind(b"}", 0, at)

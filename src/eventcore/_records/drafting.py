@@ -1,0 +1,185 @@
+"""Gathers the statements of a record into drafts: each move with the cards and claims that follow it."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from msgspec.structs import replace
+
+from eventcore._base import limits
+from eventcore._base.text import name_fault
+from eventcore._log.entries import Check, Ruling, Shows, outlives_a_rewind
+from eventcore._log.findings import Finding, unreadable
+from eventcore._play.outcomes import Placed
+from eventcore._records.body import Row
+from eventcore._records.drafts import DraftEntry, Result, Round
+from eventcore._records.header.record_header import RecordHeader
+from eventcore._records.notes import Caveat, Notes
+from eventcore._records.parsed import Parsed, Played, Slip, makes_sense
+
+# A line of a record goes into one entry, and its longest spelling there must fit a line of a log.
+_OUTCOMES_AND_CLAIMS = 4_000
+_TOO_MUCH = f"A move has more than the limit of {_OUTCOMES_AND_CLAIMS:,} cards and claims after it."
+_ONLY_MOVES = {
+    Caveat.MOVE_ABOVE: "The only moves stand above the header. Put the header first, and the moves below it.",
+    Caveat.MOVE_IN_REMARK: "The only moves stand in remarks. A # begins a remark, so write '1.' for '#1'.",
+}
+
+
+class Drafter:
+    """A move's draft stays open until the next move, as the lines between may still add to it.
+
+        Red 3                      opens a draft
+        ruling note 1 by Judge     opens one of its own
+        Red draws 5                an outcome goes to the last move
+        check Red space 3          a claim goes to the last draft, here the ruling
+        Blue 4                     closes both
+
+    Each move of a sheet's round gets a draft, and all of them are open together.
+    """
+
+    def __init__(self, header: RecordHeader, notes: Notes) -> None:
+        assert header.context is not None
+        self._players, self._notes = header.context.variant.players, notes
+        self._open = [DraftEntry(header.last_line)]
+        """The last move, round or set-up, and the rulings since."""
+        self._move = self._open[0]
+        """The draft that takes outcomes. It has no seat for the set-up, or between the cells of a round."""
+        self._round: Round | None = None
+        self._size = 0
+        """How many cards and claims the last draft has."""
+        self._remarks: list[str] = []
+        self._results: list[Result] = []
+        self._moved = False
+        for line, parsed in header.parsed:
+            self._add(line, parsed)
+        # A result in the header holds whatever follows. One among the moves holds only if it is the last.
+        self._stated, self._results = self._results, []
+
+    def items(self, rows: Iterator[Row], cut: Finding | None) -> Iterator[DraftEntry | Finding]:
+        """The drafts and findings. `cut` says why the text ends early, if it does."""
+        for row in rows:
+            yield from self._take_line(row) if row.cells is None else self._take_round(row)
+            if self._size > _OUTCOMES_AND_CLAIMS:
+                cut = unreadable(row.line, _TOO_MUCH)
+                del self._move.outcomes[_OUTCOMES_AND_CLAIMS:], self._open[-1].claims[_OUTCOMES_AND_CLAIMS:]
+                break
+        self._move.cut_short = cut is not None
+        self._open[-1].results = (*self._stated, *self._results)
+        yield from self._close()
+        yield from [cut] if cut else self._moves_elsewhere()
+
+    def _take_line(self, row: Row) -> Iterator[DraftEntry | Finding]:
+        for parsed in map(_fit_for_a_log, row.parsed):
+            if type(parsed.what) is Played:
+                yield from self._close()
+            if type(parsed.what) is Slip:
+                yield from self._slip(row.line, parsed.what)
+            else:
+                self._add(row.line, parsed)
+
+    def _take_round(self, row: Row) -> Iterator[DraftEntry | Finding]:
+        """A round with a slip in it has no order, so none of its moves is judged."""
+        cells = [tuple(map(_fit_for_a_log, cell)) for cell in row.cells or ()]
+        if faulty := [parsed for cell in cells for parsed in cell if not makes_sense((parsed,))]:
+            yield from self._take_line(Row(row.line, tuple(faulty)))
+            return
+        if not any(type(parsed.what) is Played for cell in cells for parsed in cell):
+            yield from self._take_line(Row(row.line, tuple(chain(*cells))))
+            return
+        yield from self._close()
+        self._round = Round()
+        for cell in cells:
+            self._move = DraftEntry(row.line, round=self._round)
+            for parsed in cell:
+                self._add(row.line, parsed)
+        self._move = DraftEntry(row.line, round=self._round)
+
+    def _add(self, line: int, parsed: Parsed) -> None:
+        what = parsed.what
+        for caveat in parsed.caveats:
+            self._notes.add(caveat, line)
+        if isinstance(what, Played):
+            leaves = what.text is None
+            self._move = DraftEntry(
+                line,
+                what.seat,
+                what.text,
+                leaves=leaves,
+                unrecognised=parsed.unrecognised,
+                round=self._round,
+                by=parsed.by,
+            )
+            self._begin(self._move, parsed.time)
+            self._moved = True
+        elif isinstance(what, tuple):
+            self._size += len(what)
+            for outcome in what:
+                self._place_of(outcome.seat).append(Placed(outcome, line))
+        elif isinstance(what, Ruling):
+            self._begin(DraftEntry(line, ruling=what), parsed.time)
+        elif isinstance(what, Result):
+            self._results.append(replace(what, line=line))
+        elif isinstance(what, Shows | Check):
+            self._size += _size(what)
+            ends_a_round = self._round and self._move.seat is None and not self._open[-1].ruling
+            (self._round if self._round and ends_a_round else self._open[-1]).claims.append((what, line))
+        self._remarks += parsed.remarks
+
+    def _place_of(self, seat: int) -> list[Placed]:
+        """Where an outcome of that seat goes."""
+        if self._round and seat >= self._players:
+            return self._round.extras
+        return self._round.outcomes if self._round and self._move.seat is None else self._move.outcomes
+
+    def _begin(self, draft: DraftEntry, time: str | None) -> None:
+        """Opens a draft. If play goes on with it, a result that was claimed above it is dropped."""
+        if self._remarks:
+            self._hand_over_remarks()
+        goes_on = self._results and not outlives_a_rewind(draft.ruling)
+        if goes_on and not (self._round and self._results[0].line == draft.line):
+            for result in self._results:
+                self._notes.add(Caveat.EARLY_RESULT, result.line)
+            self._results = []
+        draft.time = time
+        self._open.append(draft)
+        self._size = len(self._move.outcomes)
+
+    def _hand_over_remarks(self) -> None:
+        if self._open:
+            self._open[-1].remarks += tuple(self._remarks)
+            self._remarks = []
+
+    def _close(self) -> list[DraftEntry]:
+        if self._remarks:
+            self._hand_over_remarks()
+        closed, self._open, self._round = self._open, [], None
+        return closed
+
+    def _slip(self, line: int, slip: Slip) -> Iterator[DraftEntry | Finding]:
+        """The line may have held cards of the open drafts, so those are cut short."""
+        for draft in self._open:
+            draft.cut_short = True
+        yield from self._close()
+        yield unreadable(line, slip.message)
+        self._move, self._moved = DraftEntry(line), True
+        self._begin(self._move, None)
+
+    def _moves_elsewhere(self) -> Iterator[Finding]:
+        """Without any move, a record whose moves were not read as such would pass for a sound one."""
+        for caveat, message in () if self._moved else _ONLY_MOVES.items():
+            if lines := self._notes.lines.pop(caveat, None):
+                yield unreadable(lines[0], message)
+
+
+def _fit_for_a_log(parsed: Parsed) -> Parsed:
+    if parsed.by is not None and (fault := name_fault(parsed.by)):
+        return Parsed(Slip(f"After 'by' stands who moved for the player, and {fault}."))
+    if parsed.time is not None and len(parsed.time) > limits.TEXT_LENGTH:
+        return Parsed(Slip(f"The time is past the limit of {limits.TEXT_LENGTH:,} characters."))
+    return parsed
+
+
+def _size(claim: Shows | Check) -> int:
+    if isinstance(claim, Shows):
+        return len(claim.cards)
+    return 1 + len(claim.value) if isinstance(claim.value, tuple) else 1

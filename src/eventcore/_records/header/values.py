@@ -1,0 +1,106 @@
+"""What the text after each key of the header means. Each function raises SetupError."""
+
+import os
+import re
+from collections.abc import Mapping
+from typing import Any
+from unicodedata import normalize
+
+from eventcore._base import json as _json
+from eventcore._base.errors import SetupError
+from eventcore._base.text import is_number, quote, words
+from eventcore._log.components import read_components
+from eventcore._log.registry import find_game, game_ids
+from eventcore._log.variant import check_options
+from eventcore._records.text.cells import free_text
+from eventcore.game import Game
+
+
+def game_named(value: str) -> Game[Any]:
+    """The game of that id or title, whatever its spaces and punctuation."""
+    typed = "-".join(words(value)).rstrip("!")
+    try:
+        return find_game(typed)
+    except SetupError:
+        for id in game_ids():
+            if id != typed and _squeezed(typed) in (_squeezed(id), _squeezed(_title_of(id))):
+                return find_game(id)
+        raise
+
+
+def _title_of(id: str) -> str:
+    try:
+        return find_game(id).title
+    except SetupError:
+        return id
+
+
+def _squeezed(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
+
+
+def revision(game: Game[Any], value: str) -> Game[Any]:
+    """The game at that revision of its rules."""
+    typed = words(value)
+    if not typed:
+        return game
+    if len(typed) > 1 or not is_number(typed[0]):
+        raise SetupError(f"A revision is a number, not {quote(free_text(value))}.")
+    return find_game(game.id, int(typed[0]))
+
+
+def options(game: Game[Any], value: str) -> dict[str, str]:
+    spelt = {text.lower(): text for option in game.options for text in (option.name, *option.values)}
+    chosen: dict[str, str] = {}
+    for pair in re.sub(r" ?= ?", "=", " ".join(words(value))).split():
+        name, equals, choice = (
+            spelt.get(part, part) for part in (part.strip("'") for part in pair.partition("="))
+        )
+        if not equals:
+            raise SetupError(f"An option is written NAME=VALUE, not {quote(pair)}.")
+        if chosen.setdefault(name, choice) != choice:
+            raise SetupError(f"The option {quote(name)} is given two values.")
+    return check_options(game, chosen)
+
+
+def passes(game: Game[Any], value: str) -> dict[str, str]:
+    """What the line adds to `meta`."""
+    if words(value) in ((), ("noted",)):
+        return {}
+    if words(value) != ("omitted",):
+        raise SetupError(f"Passes are either 'omitted' or 'noted', not {quote(free_text(value))}.")
+    if game.pass_move is None:
+        raise SetupError(
+            f"{game.title} has no pass that could be omitted. Write 'NAME ?' for a move not noted."
+        )
+    return {"passes": "omitted"}
+
+
+def components(value: str, line: str, record_path: str | None) -> Mapping[str, Any]:
+    """Those that the line holds as JSON, or those of the file that it names. May raise FileError."""
+    if re.match(r"\W*\{", value[:100]):
+        return _inline(line)
+    name = free_text(value)
+    if record_path is None:
+        raise SetupError(f"The record names the file {quote(name)}, but was not itself read from a file.")
+    folder = os.path.realpath(os.path.dirname(os.path.abspath(record_path)))
+    for spelling in (name, normalize("NFC", name), normalize("NFD", name)) if name.isprintable() else ():
+        path = os.path.realpath(os.path.join(folder, spelling.replace("\\", "/")))
+        if path.startswith(os.path.join(folder, "")) and os.path.isfile(path):
+            return read_components(path)
+    raise SetupError(
+        f"Components must be a regular file in or below the record's folder; {quote(name)} is not."
+    )
+
+
+def _inline(line: str) -> Mapping[str, Any]:
+    """The JSON object on a line. Each time that it was saved as a cell, its quotes were doubled."""
+    text = line.partition("#")[0]
+    text = text[text.find("{") : text.rfind("}") + 1]
+    while text.startswith('{""'):
+        text = text.replace('""', '"')
+    try:
+        found: Mapping[str, Any] = _json.parse(text)
+    except _json.BadJson as error:
+        raise SetupError(f"The components cannot be read: {error}.") from None
+    return found
