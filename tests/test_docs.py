@@ -21,6 +21,8 @@ PAGES = sorted([ROOT / "README.md", ROOT / "replays/README.md", *(ROOT / "docs")
 BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n+)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
 
 def run_console(text):
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
@@ -44,8 +46,36 @@ def run_doctest(text, namespace, page):
     assert not result.failed, "".join(report)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
-def test_the_examples_run_and_the_links_lead_somewhere(page, tmp_path, monkeypatch):
+def prose_of(page):
+    return BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+def links_of(page):
+    """Each file that the page links to, with the anchor or an empty string."""
+    links = re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose_of(page))
+    return [((page.parent / name).resolve() if name else page, anchor) for name, anchor in links]
+
+
+def anchors_of(page):
+    """The anchors that GitHub gives the page's headings."""
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@each_page
+def test_the_links_lead_to_a_file_and_a_heading(page):
+    for target, anchor in links_of(page):
+        assert target.exists(), target
+        assert not anchor or anchor in anchors_of(target), f"{target}#{anchor}"
+
+
+def test_the_readme_links_to_every_page_of_the_manual():
+    linked = {target for target, _ in links_of(ROOT / "README.md")}
+    assert set((ROOT / "docs").rglob("*.md")) <= linked
+
+
+@each_page
+def test_the_examples_run(page, tmp_path, monkeypatch):
     for folder in ("replays", "docs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
@@ -62,5 +92,3 @@ def test_the_examples_run_and_the_links_lead_somewhere(page, tmp_path, monkeypat
             run_doctest(block, vars(module), page)
         elif language == "console":
             run_console(block)
-    for link in re.findall(r"\]\((?!\w+:|#)([^)#]+)", BLOCK.sub("", text)):
-        assert (page.parent / link).exists(), link
