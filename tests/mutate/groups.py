@@ -13,7 +13,11 @@ class Group(NamedTuple):
 GROUPS = {
     "gaps": Group(
         sources=["eventcore/_validation/gaps/**/*.py"],
-        tests=["engine/validation/gaps/test_*.py"],
+        tests=[
+            "engine/validation/gaps/test_*.py",
+            *(f"engine/records/test_{name}.py" for name in ("everyday", "any_mix")),
+            "test_cases.py",
+        ],
     ),
     "deduction": Group(
         sources=["eventcore/_validation/deduction/**/*.py"],

@@ -1,7 +1,6 @@
 """On small boards, a record with gaps is as good as the best of the records that fill them."""
 
 import random
-from itertools import product
 
 import pytest
 
@@ -29,43 +28,57 @@ SHOW = {
 }
 
 
-def first_fault(data):
+def first_fault(report):
     """The line by which the record is wrong, or infinity."""
-    return min((each.proved_at or each.line for each in validate(data).findings), default=float("inf"))
+    return min((each.proved_at or each.line for each in report.findings), default=float("inf"))
+
+
+class Gapped:
+    """A random game's record with two gaps. With an odd seed, one more move is changed at random."""
+
+    def __init__(self, game, players, components, seed):
+        rng = random.Random(seed)
+        options = {option.name: rng.choice(option.values) for option in find_game(game).options}
+        start = Match.new(game, COLOURS[:players], seed=str(seed), components=components, options=options)
+        match = play_on(start, 14, seed)
+        self.head = to_record(start).split("\n\n")[0].split("\n")
+        self.body = [line.split(" ", 1) for line in lines(match)]
+        every = map(match.format_move, match.game.all_moves(match.state))
+        self.every = [move for move in every if move != "recruit 1"]
+        for place in rng.sample(range(len(self.body)), seed % 2):
+            self.body[place][1] = rng.choice(self.every)
+        self.gaps = sorted(rng.sample(range(len(self.body)), 2))
+
+    def filled(self, moves, upto=None):
+        given = dict(zip(self.gaps, moves, strict=False))
+        body = [f"{player} {given.get(place, move)}" for place, (player, move) in enumerate(self.body)]
+        return text(self.head, body[:upto])
+
+    def worth_trying(self, earlier):
+        """The moves for the next gap. Those that are wrong at once lead equally far, so one will do."""
+        place = self.gaps[len(earlier)]
+        before, player = validate(self.filled(earlier, upto=place)), self.body[place][0]
+        allowed = [move for move in self.every if before.ok and not before.match.check(player, move)]
+        return allowed or self.every[:1]
+
+    def reach(self):
+        """For each pair of moves, the line by which the record is wrong with them in its gaps."""
+        pairs = ((first, second) for first in self.worth_trying([]) for second in self.worth_trying([first]))
+        return {moves: first_fault(validate(self.filled(moves))) for moves in pairs}
 
 
 @pytest.mark.parametrize(("game", "players", "components"), [("peng", 2, PENG), ("talent-show", 3, SHOW)])
 def test_the_verdict_the_line_and_the_moves_that_fit(game, players, components):
     verdicts = []
     for seed in range(30):
-        rng = random.Random(seed)
-        options = {option.name: rng.choice(option.values) for option in find_game(game).options}
-        start = Match.new(game, COLOURS[:players], seed=str(seed), components=components, options=options)
-        match = play_on(start, 14, seed)
-        head, body = to_record(start).split("\n\n")[0].split("\n"), list(lines(match))
-        every = [match.format_move(move) for move in match.game.all_moves(match.state)]
-        every = [move for move in every if move != "recruit 1"]
-        for place in rng.sample(range(len(body)), seed % 2):
-            body[place] = f"{body[place].split()[0]} {rng.choice(every)}"
-        gaps = sorted(rng.sample(range(len(body)), 2))
-
-        def filled(moves, body=body, gaps=gaps, head=head, upto=None):
-            changed = {
-                place: f"{body[place].split()[0]} {move}" for place, move in zip(gaps, moves, strict=False)
-            }
-            return text(head, [changed.get(place, line) for place, line in enumerate(body)][:upto])
-
-        # A first move that is wrong at once cannot lead further than one that is not.
-        firsts = [
-            move for move in every if first_fault(filled([move], upto=gaps[0] + 1)) > len(head) + gaps[0] + 1
-        ]
-        reach = {moves: first_fault(filled(moves)) for moves in product(firsts or every[:1], every)}
-        best, report = max(reach.values()), validate(filled(["?", "?"]))
-        assert first_fault(filled(["?", "?"])) == best, filled(["?", "?"]).decode()
+        gapped = Gapped(game, players, components, seed)
+        reach, data = gapped.reach(), gapped.filled(["?", "?"])
+        best, report = max(reach.values()), validate(data)
+        assert first_fault(report) == best, data.decode()
         verdicts.append(report.verdict)
         for gap, note in enumerate(report.notes[:2] if report.ok else ()):
             if "other" not in note.lower():
                 told = note.partition(" was " if " was " in note else " have been ")[2].partition(".")[0]
                 fitting = {moves[gap] for moves, line in reach.items() if line == best}
-                assert set(told.replace(" or ", ", ").split(", ")) == fitting, filled(["?", "?"]).decode()
+                assert set(told.replace(" or ", ", ").split(", ")) == fitting, data.decode()
     assert min(verdicts.count("consistent"), verdicts.count("illegal")) >= 5
