@@ -59,7 +59,7 @@ def _corrected(log: Log, seat: int, facts: Mapping[str, Fact]) -> Any:
     return after
 
 
-def _check_seats(context: MatchContext, ruling: Ruling) -> None:
+def _check_winners(context: MatchContext, ruling: Ruling) -> None:
     kind, winners = ruling.kind, ruling.awarded
     if bool(winners) != (kind == "award"):
         raise RulingError(f"The ruling '{kind}' {'needs a' if kind == 'award' else 'takes no'} winner.")
@@ -67,20 +67,22 @@ def _check_seats(context: MatchContext, ruling: Ruling) -> None:
         raise RulingError(f"There is no seat {max(winners)} to award the game to.")
     if ruling.winners and (ruling.winner is not None or len(winners) < 2 or len({*winners}) < len(winners)):
         raise RulingError("A shared award names each of its two or more winners once.")
-    if kind != "set":
+
+
+def _check_facts(context: MatchContext, ruling: Ruling) -> None:
+    if ruling.kind != "set":
         if ruling.seat is not None or ruling.facts is not None:
-            raise RulingError(f"The ruling '{kind}' takes no facts.")
-    elif ruling.seat is None or not ruling.facts:
+            raise RulingError(f"The ruling '{ruling.kind}' takes no facts.")
+        return
+    if ruling.seat is None or not ruling.facts:
         raise RulingError("The ruling 'set' needs a player, and a fact with its value.")
-    else:
-        try:
-            check_facts(context.variant, context.terms, ruling.seat, ruling.facts)
-        except UnreadableMove as error:
-            raise RulingError(str(error)) from None
-        for fact in (
-            ruling.facts.keys() - context.variant.standings(context.variant.initial, ruling.seat).keys()
-        ):
-            raise RulingError(f"Only a position at the start can give {quote(fact)}.")
+    try:
+        check_facts(context.variant, context.terms, ruling.seat, ruling.facts)
+    except UnreadableMove as error:
+        raise RulingError(str(error)) from None
+    standings = context.variant.standings(context.variant.initial, ruling.seat)
+    if others := sorted(ruling.facts.keys() - standings.keys()):
+        raise RulingError(f"Only a position at the start can give {quote(others[0])}.")
 
 
 def _check(log: Log, ruling: Ruling) -> None:
@@ -89,7 +91,8 @@ def _check(log: Log, ruling: Ruling) -> None:
         raise RulingError(
             f"The ruling '{kind}' {'needs the' if n is None else 'takes no'} number of an entry."
         )
-    _check_seats(log.context, ruling)
+    _check_winners(log.context, ruling)
+    _check_facts(log.context, ruling)
     if fault := name_fault(ruling.by):
         raise RulingError(f"The judge: {fault}.")
     if len(ruling.reason) > limits.TEXT_LENGTH:
