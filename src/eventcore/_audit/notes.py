@@ -12,7 +12,7 @@ from eventcore._log.components import typed_components
 from eventcore._log.context import MatchContext
 from eventcore._log.findings import worst
 from eventcore._log.history import Log
-from eventcore._log.start import piles_left_out
+from eventcore._log.starting_state import piles_left_out
 from eventcore._log.variant import Variant
 from eventcore._play.judge import seats_to_move
 from eventcore._validation.deduction.results import Deduced
