@@ -1,8 +1,7 @@
 """`Match`, the one object that an app holds. It is thin: the work is done in the layers that it imports."""
 
 from eventcore._match.copies import anonymous_copy, renamed_copy
-from eventcore._match.exporting import to_csv, to_record
-from eventcore._match.formats import to_format
+from eventcore._match.exporting import to_csv, to_format, to_record
 from eventcore._match.match import Match, log_of
 from eventcore._match.match import _unpickle as _unpickle
 

@@ -184,7 +184,7 @@ class Match(MatchQueries[S]):
     def to_sign(self, player: str, move: GivenMove | None, *, by: str | None = None) -> bytes:
         """What is signed to make that move now, or to resign for None. The player's view gives the same."""
         log = self._log
-        return signed_bytes(log.head, playing.request_of(self._context.seat_of(player), move, by, log))
+        return signed_bytes(log.head, playing.move_entry(self._context.seat_of(player), move, by, log))
 
     def with_entropy(self, entropy: Sequence[str]) -> Match[S]:
         """The same commitment, dealt afresh with a string from each player. Only before the first move."""
@@ -233,7 +233,7 @@ class Match(MatchQueries[S]):
         """What a judge signs to make that ruling now; of several, the first. Any view gives the same."""
         log = self._log
         ruling = rulings_of(log.context, kind, target, facts, by, reason)[0]
-        return signed_bytes(log.head, playing.entry_of(ruling, log))
+        return signed_bytes(log.head, playing.ruling_entry(ruling, log))
 
     # Other forms of the same game
 

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-import msgspec
-
+from eventcore._base.json import plain_copy
 from eventcore._match.queries import MatchQueries
 
 
@@ -29,5 +28,4 @@ def plain_position(match: MatchQueries[Any]) -> dict[str, Any]:
         "legal_moves": [{"text": match.format_move(move), "move": move} for move in moves],
         "standings": match.standings(),
     }
-    plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(members))
-    return plain
+    return plain_copy(members)

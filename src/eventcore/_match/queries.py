@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Generic
 
-import msgspec
 from msgspec import UNSET
 from msgspec.structs import replace
 
 from eventcore._base.errors import UsageError
+from eventcore._base.json import plain_copy
 from eventcore._base.text import quote
 from eventcore._log.context import MatchContext
 from eventcore._log.disclosures import narrowed_state
@@ -60,7 +60,7 @@ class MatchQueries(Generic[S]):
 
     @property
     def components(self) -> dict[str, Any]:
-        return _copy(self._context.header.components)
+        return plain_copy(self._context.header.components)
 
     @property
     def stand_in(self) -> str | None:
@@ -70,7 +70,7 @@ class MatchQueries(Generic[S]):
 
     @property
     def meta(self) -> dict[str, Any]:
-        return _copy(self._context.header.meta)
+        return plain_copy(self._context.header.meta)
 
     @property
     def position(self) -> dict[str, Any] | None:
@@ -242,8 +242,3 @@ class MatchQueries(Generic[S]):
         if type(n) is not int or not 0 <= n <= self.version:
             raise UsageError(f"There is no entry {quote(n)}: they run from 0 to {self.version}.")
         return n
-
-
-def _copy(members: dict[str, Any]) -> dict[str, Any]:
-    copied: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(members))
-    return copied

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD
-from eventcore._play.outcomes import Placed, Trial, follow
+from eventcore._play.outcomes import Placed, Trial, run_as_written
 from eventcore.game import Chance, Move
 from eventcore.game._defaults import piles_of
 from eventcore.game._messages import fields_of, is_secret
@@ -36,12 +36,13 @@ class Playing(Struct, frozen=True):
 def play_as_noted(
     context: MatchContext, state: Any, seat: int | None, move: Move | None, outcomes: Sequence[Placed]
 ) -> Playing:
-    """Like `follow`. After a misdraw nobody knows where the cards are, so the move is played without them."""
-    trial = follow(context, state, seat, move, outcomes)
+    """Like `run_as_written`. After a misdraw, the move is played without following the cards."""
+    trial = run_as_written(context, state, seat, move, outcomes)
     if not (trial.unused or trial.skipped) or piles_of(state) is None:
         return Playing(trial)
     if misdraw := _misdraw(context, trial):
-        trial = follow(context, losing_track(state), seat, move, outcomes)
+        # Nobody knows any longer where the cards are.
+        trial = run_as_written(context, losing_track(state), seat, move, outcomes)
     # That nobody drew is no news. And without the cards, it is not known who had to.
     taken = [
         each

@@ -63,7 +63,7 @@ class Trial(Struct):
     """For the index of an event that shows a secret, the line that tells it."""
 
 
-def follow(
+def run_as_written(
     context: MatchContext, state: Any, seat: int | None, move: Move | None, outcomes: Sequence[Placed]
 ) -> Trial:
     """Runs a move or the set-up. A miss is put at the first line by which the outcomes are impossible.

@@ -37,6 +37,7 @@ def set_up(context: MatchContext) -> Log:
 
 
 def check_playable(log: Log | Unhashed, outcomes: Outcomes | None) -> None:
+    """Raises UsageError if no move at all can be added, or none with outcomes."""
     if log.context.is_view:
         raise UsageError("A view cannot be played on: send the move to whoever holds the full log.")
     if (n := log.position.halted) is not None:
@@ -72,7 +73,7 @@ def append_move(
     return Unhashed(context, version, position, tip, seat, move, events, time, request_id)
 
 
-def request_of(seat: int, move: GivenMove | None, by: str | None, log: Log) -> Entry:
+def move_entry(seat: int, move: GivenMove | None, by: str | None, log: Log) -> Entry:
     """A seat's move, or its leaving for None, as the next entry, not yet played. Raises UnreadableMove."""
     context = log.context
     return Entry(
@@ -94,7 +95,7 @@ def append_stamped(
     """
     context, before = log.context, log.position
     check_playable(log, outcomes)
-    entry = stamped(log, partial(request_of, seat, move, by), stamp)
+    entry = stamped(log, partial(move_entry, seat, move, by), stamp)
     if not entry.leaves:
         judge(context, before, seat, entry.move)
     elif refusal := leaving_fault(context, before, seat):
@@ -137,13 +138,14 @@ def _run_unseeded(
     return trial.state, tuple(trial.events), position.draws + len(trial.lines)
 
 
-def entry_of(ruling: Ruling, log: Log) -> Entry:
+def ruling_entry(ruling: Ruling, log: Log) -> Entry:
+    """The ruling as the next entry, not yet applied."""
     return Entry(n=log.version + 1, ruling=ruling, events=())
 
 
 def append_ruling(log: Log, ruling: Ruling, stamp: Stamp) -> Log:
     """Raises RulingError or UsageError."""
-    return _append(log, stamped(log, partial(entry_of, ruling), stamp), ruled(log, ruling))
+    return _append(log, stamped(log, partial(ruling_entry, ruling), stamp), ruled(log, ruling))
 
 
 def _append(log: Log, entry: Entry, position: Position) -> Log:

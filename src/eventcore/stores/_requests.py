@@ -9,7 +9,7 @@ from eventcore._base.errors import Conflict, RulingError, UnreadableMove
 from eventcore._base.text import quote
 from eventcore._match import Match, log_of
 from eventcore._play.notation import GivenMove
-from eventcore._play.playing import request_of
+from eventcore._play.playing import move_entry
 from eventcore._play.stamps import Signature, SignatureError, Stamp, checked_text, stamped
 from eventcore.game._rules import IllegalMove
 from eventcore.stores._snapshots import Snapshot
@@ -67,7 +67,7 @@ def is_act(
 ) -> bool:
     """Whether the last entry is this move, in any spelling, or for None a leaving. Raises SignatureError."""
     before, entry = log_of(match.at(match.version - 1)), match.entry(match.version)
-    request = partial(request_of, before.context.seat_of(player), move, by)
+    request = partial(move_entry, before.context.seat_of(player), move, by)
     again = stamped(before, request, Stamp(signature=signature))
     return (again.move, again.leaves, again.by) == (entry.move, entry.leaves, entry.by)
 
