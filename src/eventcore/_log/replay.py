@@ -101,6 +101,7 @@ def _replay_plain(log: Log, run: tuple[Entry, ...]) -> Position | None:
                 or entry.ruling
                 or entry.written
                 or entry.as_noted
+                or entry.leaves
                 or entry.by is not None
             ):
                 return None

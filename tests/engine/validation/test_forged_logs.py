@@ -61,6 +61,7 @@ MALFORMED = {
     ),
     "an honest move with a ruling": (2, {"ruling": NOTE}),
     "an honest move that is also written": (2, {"written": WRITTEN}),
+    "an honest move that is also a leaving": (2, {"leaves": True}),
     "a move without a seat": (2, {"seat": None}),
     "a seat without a move": (2, {"move": None}),
     "a written move with events": (2, {"move": None, "written": WRITTEN}),
