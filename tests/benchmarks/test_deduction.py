@@ -1,5 +1,6 @@
 """What unseen draws cost, and how that grows with the game. Tiny without --benchmark-enable."""
 
+import re
 from time import process_time
 
 import pytest
@@ -35,3 +36,13 @@ def test_unseen_draws_against_seen_ones_and_ten_times_the_moves(benchmark, long_
     if benchmark.enabled:
         assert against_seen <= 100
         assert growth <= 20
+
+
+def test_how_many_moves_the_budget_lasts(benchmark):
+    record = record_of(long_peng(30_000 if benchmark.enabled else 20), seen=0)
+    report = benchmark.pedantic(validate, (record,))
+    stopped = re.search(r"only counted from line (\d+)", " ".join(report.notes))
+    assert bool(stopped) == benchmark.enabled
+    if stopped:
+        lines = record.splitlines()[: int(stopped[1])]
+        benchmark.extra_info["moves of Peng!, no draw seen"] = sum(b" draws " in line for line in lines)
