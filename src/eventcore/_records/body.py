@@ -9,10 +9,12 @@ from msgspec.structs import replace
 
 from eventcore._base.text import Words, words
 from eventcore._log.source import JUNK_BYTES, TOO_MUCH_JUNK
+from eventcore._records.everyday.run_together import RunTogether
 from eventcore._records.header.record_header import RecordHeader
 from eventcore._records.line_parser import LineParser
 from eventcore._records.notes import Caveat, Notes
-from eventcore._records.parsed import Parsed, ParsedLine, Played, Slip, has_a_statement, makes_sense
+from eventcore._records.parsed import Parsed, ParsedLine, Played, Slip, Together, has_a_statement, makes_sense
+from eventcore._records.sheets.aligned import with_tabs
 from eventcore._records.sheets.columns import Columns, could_be_titles, is_numbered_blank
 from eventcore._records.sheets.grid import Grid
 from eventcore._records.text.cells import content, has_separator
@@ -29,7 +31,8 @@ _LONGEST_WRAPPED = 400
 _LEAST_JUNK = 100
 _WRAPPED = "The move on line {} seems to be wrapped onto line {}. Write it on one line."
 _TOLD_TWICE = "This may be the rest of the move before. Write the two as one, or give this one its own card."
-_FIRST_TITLE = re.compile(r'^"?#"?(?=[,;\t])')
+_NO_GAPS = "If these are titles of columns, put a comma or two spaces between the cells of every row."
+_FIRST_TITLE = re.compile(r'^"?#"?(?=[,;\t]| \||  )')
 _CHAT_AUTHOR = re.compile(rf"(?i)(.{{1,70}}?)[\s,\u2013\u2014-]++\[?({TIME.pattern})\]?\s*")
 
 
@@ -61,6 +64,7 @@ class Body:
         self._columns: Columns | None = None
         self._grid: Grid | None = None
         self._titles = {words(line) for line in header.title if could_be_titles(line)}
+        self._run_together = RunTogether(header.context, parser, lines)
         self._moved = False
         self._remarks = 0
         self._author: str | None = None
@@ -75,9 +79,7 @@ class Body:
             if held:
                 yield held
             held = row
-            self._moved = (
-                self._moved or bool(row.cells) or any(type(each.what) is Played for each in row.parsed)
-            )
+            self._moved = self._moved or bool(row.cells) or any(map(_is_a_move, row.parsed))
         if held:
             yield held
 
@@ -126,20 +128,21 @@ class Body:
             return Row(number, cells=cells) if any(cells) else None
         parsed = self._parser.parse(arranged)
         if not makes_sense(parsed):
-            if (
-                self._takes_author(line)
-                or self._takes_column_titles(number, content(line))
-                or self._takes_title(number)
-            ):
+            if parted := self._run_together.parse(arranged):
+                parsed = parted
+            elif self._takes_author(line) or self._takes_column_titles(number) or self._takes_title(number):
                 return None
-            parsed = next(filter(makes_sense, map(self._parser.parse, self._as_in_a_chat(line))), parsed)
+            elif not self._moved and self._is_titles_without_gaps(line):
+                parsed = (Parsed(Slip(_NO_GAPS)),)
+            else:
+                parsed = next(filter(makes_sense, map(self._parser.parse, self._as_in_a_chat(line))), parsed)
         return Row(number, tuple(replace(each, **stamps) for each in parsed)) if parsed else None
 
     def _takes_columns(self, line: str) -> bool:
         """The titles of a sheet whose columns have a meaning: those of `to_csv`, or the players' names."""
         if self._grid:
             return _as_titles(line) in self._titles
-        if self._moved or self._columns or not has_separator(line):
+        if self._moved or self._columns:
             return False
         self._columns = Columns.under(line)
         self._grid = None if self._columns else Grid.under(line, self._parser, self._players)
@@ -148,8 +151,9 @@ class Body:
             self._notes.sentences += found.notes()
         return found is not None
 
-    def _takes_column_titles(self, number: int, text: str) -> bool:
+    def _takes_column_titles(self, number: int) -> bool:
         """Any other row of titles. It stands above the first move, and may be repeated further down."""
+        text = content(with_tabs(self._line(number)))
         taken = len(self._notes.lines.get(Caveat.COLUMN_TITLES, ()))
         if taken >= _REPEATED_TITLES or not could_be_titles(text):
             return False
@@ -162,7 +166,8 @@ class Body:
 
     def _heads_a_table(self, number: int) -> bool:
         """Whether the line is a row of titles. `Lunch, then coffee` is one only with cells below it."""
-        text, below = content(self._line(number)), map(self._line, range(number + 1, number + 6))
+        text = content(with_tabs(self._line(number)))
+        below = map(self._line, range(number + 1, number + 6))
         in_a_table = could_be_titles(text) and (", " not in text or any(map(has_separator, below)))
         return in_a_table and not is_field(text) and not self._parser.notation.is_meant_as_a_statement(text)
 
@@ -177,13 +182,20 @@ class Body:
         for each in islice(filled, _ROWS_OF_TITLES + 1):
             if len(line := self._line(each)) > _LONGEST_TITLE:
                 break
-            is_grid = has_separator(line) and Grid.under(line, self._parser, self._players)
+            is_grid = Grid.under(line, self._parser, self._players)
             if each > number and (is_grid or Columns.under(line) or self._heads_a_table(each)):
                 self._notes.add(Caveat.TITLE, number)
                 return True
             if self._parser.is_meant_as_play(line):
                 break
         return False
+
+    def _is_titles_without_gaps(self, line: str) -> bool:
+        """Below `Red Blue`, nothing would show whose the middle word of `5 score 4` is."""
+        typed = words(line)
+        with_commas = ",".join(typed) if len(typed) <= self._players + 2 else ""
+        is_a_move = any(self._parser.names.splits(typed)) and len(typed) > self._players
+        return not is_a_move and Grid.under(with_commas, self._parser, self._players) is not None
 
     def _as_in_a_chat(self, line: str) -> Iterator[str]:
         """What the line may mean as a message of a chat.
@@ -227,6 +239,10 @@ class Body:
     def _line(self, number: int) -> str:
         index = number - self._start
         return self._lines[index] if index < len(self._lines) else ""
+
+
+def _is_a_move(parsed: Parsed) -> bool:
+    return isinstance(parsed.what, Played | Together)
 
 
 def _tells_a_move_twice(parsed: ParsedLine) -> bool:

@@ -14,7 +14,7 @@ from eventcore._records.body import Row
 from eventcore._records.drafts import DraftEntry, Result, Round
 from eventcore._records.header.record_header import RecordHeader
 from eventcore._records.notes import Caveat, Notes
-from eventcore._records.parsed import Parsed, Played, Slip, makes_sense
+from eventcore._records.parsed import Parsed, Played, Slip, Together, makes_sense
 
 # A line of a record goes into one entry, and its longest spelling there must fit a line of a log.
 _OUTCOMES_AND_CLAIMS = 4_000
@@ -34,7 +34,7 @@ class Drafter:
         check Red space 3          a claim goes to the last draft, here the ruling
         Blue 4                     closes both
 
-    Each move of a sheet's round gets a draft, and all of them are open together.
+    Each move of a sheet's round, or of `Red and Blue pass`, gets a draft, and all of them are open together.
     """
 
     def __init__(self, header: RecordHeader, notes: Notes) -> None:
@@ -74,12 +74,14 @@ class Drafter:
                 yield from self._close()
             if type(parsed.what) is Slip:
                 yield from self._slip(row.line, parsed.what)
+            elif type(parsed.what) is Together:
+                yield from self._take_round(Row(row.line, cells=[(parsed,)]))
             else:
                 self._add(row.line, parsed)
 
     def _take_round(self, row: Row) -> Iterator[DraftEntry | Finding]:
         """A round with a slip in it has no order, so none of its moves is judged."""
-        cells = [tuple(map(_fit_for_a_log, cell)) for cell in row.cells or ()]
+        cells = [tuple(chain(*map(_apart, map(_fit_for_a_log, cell)))) for cell in row.cells or ()]
         if faulty := [parsed for cell in cells for parsed in cell if not makes_sense((parsed,))]:
             yield from self._take_line(Row(row.line, tuple(faulty)))
             return
@@ -177,6 +179,14 @@ def _fit_for_a_log(parsed: Parsed) -> Parsed:
     if parsed.time is not None and len(parsed.time) > limits.TEXT_LENGTH:
         return Parsed(Slip(f"The time is past the limit of {limits.TEXT_LENGTH:,} characters."))
     return parsed
+
+
+def _apart(parsed: Parsed) -> list[Parsed]:
+    """A statement for each move that was told together with others. The last keeps the remarks."""
+    if not isinstance(parsed.what, Together):
+        return [parsed]
+    *others, last = parsed.what.moves
+    return [*(replace(parsed, what=move, remarks=()) for move in others), replace(parsed, what=last)]
 
 
 def _size(claim: Shows | Check) -> int:

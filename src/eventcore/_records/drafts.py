@@ -17,7 +17,7 @@ class Result(Struct, frozen=True):
 
 
 class Round(Struct, eq=False):
-    """A row of a sheet with a column a player. Its drafts are still to be put into the rules' order.
+    """Moves that are still to be put into the rules' order: a sheet's round, or `Red and Blue pass`.
 
     `extras` has the cards of the seats that the game plays itself, which go to the move that calls for them.
     The other `outcomes`, and the `claims`, go to the move that comes last.

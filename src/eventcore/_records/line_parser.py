@@ -55,7 +55,7 @@ _A_TITLE = re.compile(
     r"|sent from .*"
 )
 _WON_A_ROUND = re.compile(r"(?:wins|won|takes|took) (?:the )?(?:round|trick)(?: \d+| with (?:an? )?\S+)?")
-_IN_BRACKETS = r"\([^()]*+\)|\{[^{}]*+\}"
+IN_BRACKETS = r"\([^()]*+\)|\{[^{}]*+\}"
 
 
 class LineParser:
@@ -83,7 +83,7 @@ class LineParser:
     @cached_property
     def _keeps_a_hash(self) -> re.Pattern[str]:
         """Where a `#` begins no comment: in a name, or between brackets."""
-        return re.compile(f"{names_pattern(self._context.names).pattern}|{_IN_BRACKETS}")
+        return re.compile(f"{names_pattern(self._context.names).pattern}|{IN_BRACKETS}")
 
     @cached_property
     def _annotations(self) -> AnnotationFinder:

@@ -14,6 +14,8 @@ class Caveat(Enum):
     SIGNATURE = "Read as a signature, with all that is below it"
     MOVE_ABOVE = "What looks like a move stands above the header, and was not judged"
     RESULT_ABOVE = "A title names a winner, who is checked only if written as 'winner: NAME'"
+    NAMES_A_PLAYER = "A line of the header names a player. A winner is checked only as 'winner: NAME'"
+    RUN_TOGETHER = "A word like 'R3' was read as a player and a move, and not as a heading"
     MOVE_IN_REMARK = "What looks like a move, or a part of one, stands in a remark and was not judged"
     UNSURE = "A move with a question mark on it is judged as it is written"
     IN_PART = "What is said beyond the move or the winner was not checked"

@@ -14,7 +14,13 @@ class Played(Struct, frozen=True):
     text: str | None
 
 
-Statement = Played | tuple[Outcome, ...] | Shows | Check | Ruling | Result
+class Together(Struct, frozen=True):
+    """The moves of `Red and Blue pass`. It does not say in which order they were made."""
+
+    moves: tuple[Played, ...]
+
+
+Statement = Played | Together | tuple[Outcome, ...] | Shows | Check | Ruling | Result
 
 
 class Slip(Struct, frozen=True):
@@ -47,7 +53,7 @@ def makes_sense(line: ParsedLine) -> bool:
 
 
 def has_a_move(line: ParsedLine) -> bool:
-    return any(isinstance(each.what, Played) and not each.unrecognised for each in line)
+    return any(isinstance(each.what, Played | Together) and not each.unrecognised for each in line)
 
 
 def has_a_statement(line: ParsedLine) -> bool:

@@ -17,6 +17,7 @@ from eventcore._play.misdraws import play_as_noted
 from eventcore._play.notation import check_notation, write_move
 from eventcore._play.outcomes import Trial, not_called_for
 from eventcore._records.drafts import DraftEntry
+from eventcore._records.everyday.advice import advice_on
 from eventcore._validation.referee import Halt, Origin, Referee
 from eventcore.game import Move, Refusal
 from eventcore.game._rules import DRAW
@@ -143,4 +144,5 @@ def _check_notation(referee: Referee, draft: DraftEntry) -> None:
         try:
             check_notation(referee.context, draft.seat, draft.move)
         except UnreadableMove as error:
-            referee.stop(unreadable(draft.line, str(error)))
+            advice = advice_on(referee.context, draft.seat, draft.move) if draft.unrecognised else ""
+            referee.stop(unreadable(draft.line, f"{error}{advice}"))

@@ -12,6 +12,7 @@ from eventcore._log.findings import Finding, unreadable
 from eventcore._log.history import Log, Position
 from eventcore._play.notation import check_notation
 from eventcore._records.drafts import DraftEntry
+from eventcore._records.everyday.advice import advice_on
 from eventcore._records.lines import RecordText
 from eventcore._records.reader import read_record
 from eventcore._validation.budget import Budget, OutOfSteps
@@ -120,11 +121,11 @@ def _why_no_move(referee: Referee, draft: DraftEntry) -> str | None:
     """Words that are no move accuse nobody, even of a move out of turn."""
     context, seat, text = referee.context, draft.seat, draft.move
     is_judged = not referee.stopped and referee.log.position.halted is None
-    try:
-        if is_judged and seat is not None and isinstance(text, str):
+    if is_judged and seat is not None and isinstance(text, str):
+        try:
             check_notation(context, seat, text, referee.log.position.state)
-    except UnreadableMove as error:
-        return str(error)
+        except UnreadableMove as error:
+            return f"{error}{advice_on(context, seat, text)}"
     return None
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from eventcore import Match, to_csv, to_record, validate
+from eventcore import Match, to_csv, to_record, validate, validate_all
 from eventcore._log.registry import registered
 from tests.games import sealed_bids
 from tests.support import random_game, run
@@ -70,6 +70,23 @@ def said(report):
         (PENG, "Red 3\n--\nBlue 4\n-- \nGreen Club", "Red 3\nBlue 4"),
         (SHOW, "Red 5, Blue 4, Green plays a 5 and scores", ROUND + "Green score"),
         (SHOW + ROUND, "Green removes a card", "Green remove"),
+        (PENG, "Red3, Blue4 to 4", "Red 3\nBlue 4"),
+        (PENG, "R3, B4\n\nG2\nR pop B", "Red 3\nBlue 4\nGreen 2\nRed pop Blue"),
+        (PENG, "R3,B4,G2", "Red 3\nBlue 4\nGreen 2"),
+        (PENG, "1. R3 -> 3 B4 G2", "Red 3\nBlue 4\nGreen 2"),
+        ("game: peng\nplayers: Red, Silver\n", "R6 S5 R3 to s1", "Red 6\nSilver 5\nRed 3 to s1"),
+        (SHOW + ROUND, "Green score\nRed and Blue pass", "Green score\nRed pass\nBlue pass"),
+        (SHOW + ROUND, "G scores, B & R both do nothing, G 1", "G score\nR pass\nB pass\nG 1"),
+        (PENG, "Green, Blue and Red play a 3", "Red 3\nBlue 3\nGreen 3"),
+        (PENG, "Round | Red | Blue | Green\n--|--|--|--\n1 | 3 | 4 | 2", "Red 3\nBlue 4\nGreen 2"),
+        (PENG, "No  Player  Move\n1   Red     3", "Red 3"),
+        (PENG, "Red  Blue  Green\n3  4  2  # slow\ncheck Red space 3", "R 3, B 4, G 2, check R space 3"),
+        (
+            PENG,
+            "Round  Green   Red     Blue\n1              3 to 3  2\n2      4       1",
+            "Red 3\nBlue 2\nGreen 4\nRed 1",
+        ),
+        (PENG, "#  Green  Red  Blue\n1           3     2\n2      4", "Red 3\nBlue 2\nGreen 4"),
         (SHOW + "passes: omitted\n" + ROUND, "G scored, G plays 1", "Green score\nGreen 1"),
         (
             "game: talent-show\nplayers: Red, Blue\n",
@@ -104,6 +121,22 @@ def test_a_game_that_lists_no_verbs_still_has_its_tags_and_initials():
         (PENG + "Red plays a 3\nRed moves to 3", 4, "the rest of the move before"),
         (PENG + "Red played a 3. Red went to 3.", 3, "the rest of the move before"),
         (PENG + "Red 3\nBlue 4\nRed is on 3", 5, "There is no card 'is'"),
+        (PENG + "R1\nRed 3\nBlue 4", 3, "Write 'Red 1' for the move, or begin a heading with #."),
+        (PENG + "R1 R3 B4 G2", 3, "'R1' may be a move or a heading."),
+        (PENG + "G1, R1\nRed 3\nBlue 4", 3, "'G1' may be a move or a heading."),
+        (PENG + "R3 B4 G2\nR2: R1 B1", 4, "There is no player 'R2'."),
+        (PENG + "R3\nB9", 4, "There is no card '9'."),
+        (PENG + "Red 3-7", 3, "Write '3 to 7' if that was the move, or '? to 7' if you noted only"),
+        (PENG + "Red 3\nBlue and Green resign", 4, "Give each of them a line."),
+        (PENG + "Red and Blue 3 and draw a 4", 3, "Give each of them a line."),
+        (PENG + "Red, Blue 3", 3, "Nothing follows the name Red."),
+        ("game: talent-show\nplayers: Red, Blue\nRed 1\nOlaf 5\nBlue 2\nOlaf scores", 6, "put # before it."),
+        (PENG + "Round Red Blue Green", 3, "put a comma or two spaces between the cells"),
+        (PENG + "Round  Red  Blue  Green\n1  3  4", 4, "It is not clear whose these cells are."),
+        (PENG + "Round  Red  Blue  Green\n       3    4     2      wow", 4, "It is not clear whose"),
+        (PENG + "[19:02] Red: 3\n[19:03] Blue: nice one", 4, "If this is only talk, begin the line with #."),
+        (SHOW + "Red: 5\nGreen: wait\nBlue: 4", 4, "If this is only talk"),
+        (PENG + RED_HAS_WON + "victor: Red", 6, "Write 'winner: Red' for a result."),
         (PENG + "Red 3, Bleu 4", 3, "Did you mean 'Blue'?"),
         (PENG + "Red 3\nGreen went out", 4, "There is no card"),
         (PENG + "Bleu: 3\n\nBlue 4", 3, "Did you mean 'Blue'?"),
@@ -136,6 +169,9 @@ def test_what_would_be_a_guess_is_unreadable_and_accuses_nobody(text, line, caus
         (PENG + "Red 3 (to 7)", "in a remark and was not judged: line 3."),
         (SHOW + "Round,Red,Blue,Green\n1,5 (step),4,5 score", "in a remark and was not judged: line 4."),
         ("Blue wins\n" + PENG + RED_HAS_WON, "only if written as 'winner: NAME': line 1."),
+        ("victor: Blue\n" + PENG + RED_HAS_WON, "checked only as 'winner: NAME': line 1."),
+        (PENG + "Sieger: Blue\njudge: Red\n" + RED_HAS_WON, "checked only as 'winner: NAME': line 3."),
+        (PENG + "R3\nB4", "as a player and a move, and not as a heading: lines 3 and 4."),
         (PENG + "Red 3?", "judged as it is written: line 3."),
         (SHOW + ROUND + "Green scores 7", "was not checked: line 6."),
         (PENG + "Red 3\n-- \nThe club", "signature, with all that is below it: line 4."),
@@ -254,6 +290,26 @@ def test_another_reading_keeps_each_move_of_a_line():
         validate((PENG + each.join(lines)).encode(), options={"refill": "moves"}) for each in "\n,"
     )
     assert [each.move for each in together.whole.entries()] == [each.move for each in apart.whole.entries()]
+
+
+def test_talk_is_told_from_a_slip_even_after_the_first_unreadable_line():
+    findings = judged(PENG + "Red: hello\nRed: refil2\nBlue: brb\nGreen: 9").findings
+    assert ["only talk" in each.message for each in findings] == [True, False, True, False]
+
+
+def test_a_remark_is_kept_as_typed_beside_moves_that_are_run_together():
+    assert judged(PENG + "R3 (B4 lunch) B4 # G2 next").remarks == {1: ("B4 lunch",), 2: ("G2 next",)}
+
+
+def test_moves_that_are_told_together_still_have_their_faults():
+    finding = judged(PENG + "Red and Green 3").findings[0]
+    assert (finding.rule, finding.player) == ("core/turn-order", "Green")
+
+
+@pytest.mark.parametrize("moves", ["R3 B4 G2\n\nR1", "#  Red  Blue  Green\n1  3    4     2\n\n2  pop B"])
+def test_the_last_moves_of_a_game_are_not_the_title_of_the_next(moves):
+    first, _ = validate_all(f"{PENG}{moves}\n\n{PENG}Red 3".encode())
+    assert (first.findings, first.match.version) == ((), 4)
 
 
 SHEET = SHOW + "Round,Red,Blue,Green,Notes\n"

@@ -9,14 +9,14 @@ from msgspec import Struct
 
 from eventcore._base.errors import UnreadableMove
 from eventcore._base.memo import Memo
-from eventcore._base.text import Words, is_number, words
+from eventcore._base.text import Words, is_number, listing, words
 from eventcore._log.context import MatchContext
 from eventcore._play.notation import meanings, write_move
 from eventcore._records.everyday.results import told_result
-from eventcore._records.everyday.short_names import ShortNames, with_terms
+from eventcore._records.everyday.short_names import ShortNames, leading_seats, with_terms
 from eventcore._records.everyday.verbs import Fit, wordings_of
 from eventcore._records.notation.parser import KEYWORDS, NotationParser, TwoReadings
-from eventcore._records.parsed import Played, Statement
+from eventcore._records.parsed import Played, Statement, Together
 
 ARTICLES = ("a", "an", "the", "his", "her", "their", "my")
 CONNECTIVES = ("and", "then", "&", "but", "so", "next", "now", "finally")
@@ -39,7 +39,7 @@ _LEAVES = re.compile(
 )
 _PASSES = re.compile(
     r"(?:(?:do|does|did|done) )?nothing|(?:pass(?:es|ed)?|skip(?:s|ped)?)(?: turn)?"
-    r"|(?:sits?|sat) out|wait(?:s|ed)?"
+    r"|(?:sits?|sat) out|wait(?:s|ed)"
 )
 _SPELT_OUT = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 NUMBERS = {word: str(number) for number, word in enumerate(_SPELT_OUT, 1)}
@@ -99,11 +99,26 @@ class SentenceParser:
         found = [_tried(reading) for reading in readings]
         if understood := {each for each in found if isinstance(each, Meaning) and not each.unrecognised}:
             return understood.pop() if len(understood) == 1 else TwoReadings()
-        return self._result(typed) or next(iter(found), None)
+        return self._result(typed) or self._together(typed) or next(iter(found), None)
 
     def _result(self, typed: Words) -> Meaning | None:
         result = told_result(self.names, typed)
         return None if result is None else Meaning(result, result.in_part)
+
+    def _together(self, typed: Words) -> Meaning | UnreadableMove | None:
+        """`Red and Blue pass`. Without the "and", `Red, Blue pass` might have lost a move of Red's."""
+        seats, rest = leading_seats(self.names, typed)
+        if len(seats) < 2 or {"and", "&"}.isdisjoint(typed[: len(typed) - len(rest)]):
+            return None
+        rest = rest[1:] if rest[:1] in (("both",), ("all",), ("each",)) else rest
+        players = [seat for seat in seats if seat < self._context.variant.players]
+        meant = [_tried(partial(self._by_seat, seat, rest)) for seat in players]
+        plain = [each for each in meant if isinstance(each, Meaning) and each == Meaning(each.statement)]
+        moves = tuple(move for each in plain if isinstance(move := each.statement, Played) and move.text)
+        if len(moves) == len(seats):
+            return Meaning(Together(moves))
+        names = listing(self._context.names[seat] for seat in seats)
+        return UnreadableMove(f"This is no move that {names} each make. Give each of them a line.")
 
     def _check(self, typed: Words) -> Meaning:
         seat, rest = next(self.names.splits(_without_possessives(typed)), (None, ()))
@@ -141,7 +156,12 @@ class SentenceParser:
             )
         )
         played = self._move(0, cards[:2]).statement if cards[1:] else None
-        return cards[1:] if played == Played(0, " ".join(cards[1:2])) else cards
+        if played == Played(0, " ".join(cards[1:2])):
+            return cards[1:]
+        # `scores` is put into notation too, so that it is refused as a move and not as an unknown card.
+        move = self._move(0, cards)
+        text = move.statement.text if isinstance(move.statement, Played) and not move.unrecognised else None
+        return words(text) if text and not self._context.terms.find("card", words(text)[:1]) else cards
 
     def _move(self, seat: int, said: Words) -> Meaning:
         """The first way to put the words into notation that gives a move.

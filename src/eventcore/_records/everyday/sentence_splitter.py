@@ -9,7 +9,8 @@ from eventcore._base.text import Words, slip_of
 from eventcore._play.notation import is_partial
 from eventcore._records.everyday.annotations import AnnotatedWords
 from eventcore._records.everyday.sentence_parser import ARTICLES, CONNECTIVES, Meaning, SentenceParser
-from eventcore._records.parsed import Played
+from eventcore._records.everyday.short_names import leading_seats
+from eventcore._records.parsed import Played, Together
 from eventcore.game import Terms
 
 MOST_WORDS = 200
@@ -57,7 +58,11 @@ class SentenceSplitter:
                 seat = next((each for each, _ in self._splits(start)), self._owner)
             sentence = next(self._understood(start, seat, found[-1] if start > named else None), None)
             if sentence is None:
-                ends = (end for end in self._ends(start) if self._has_a_name(end) and self._is_marked(end))
+                ends = (
+                    end
+                    for end in self._ends(start)
+                    if self._has_a_name(end) and self._is_marked(end) and not self._joins_names(named, end)
+                )
                 return [*found[:kept], self._sentence(named, next(ends, len(self._typed)), seat)]
             found.append(sentence)
             start = sentence.end
@@ -129,12 +134,19 @@ class SentenceSplitter:
         return not any(self._sentence(start, longer, seat).understood for longer in names)
 
     def _may_follow(self, before: Sentence, sentence: Sentence, start: int) -> bool:
-        """In `Red plays a 3 and moves 3` there is no second move."""
+        """In `Red plays a 3 and moves 3` there is no second move. Nor does Red go on after `Red and Blue`."""
+        if before.understood and isinstance(before.understood.statement, Together):
+            return False
         first, second = _move_of(before), _move_of(sentence)
         if second is None or (self._owner is not None and start in self._pauses):
             return True
         kinds = [self._parser.kind_of(each) for each in (first, second) if each]
         return not is_partial(second.text or "") and len(set(kinds)) == len(kinds)
+
+    def _joins_names(self, start: int, place: int) -> bool:
+        """Whether there are only names from the start to this place, which is an "and"."""
+        before = self._typed[self._past_connectives(start) : place]
+        return self._typed[place] in ("and", "&") and not leading_seats(self._parser.names, before)[1]
 
     def _is_marked(self, place: int) -> bool:
         """Whether a comma, a dash or a word like "and" marks this place as a break."""

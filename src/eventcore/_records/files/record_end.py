@@ -25,7 +25,9 @@ _FIELD = re.compile(rf"[^\w#]*+(\w++)[^\w#{COLONS}{SEPARATORS}]*+([{COLONS}{SEPA
 # What may stand before a line's first word: a move's number or time, and the marks of a quoted mail.
 _LEAD = re.compile(r"(?i)(?:[\W\d_]|(?<=\d) ?[ap]\.?m\b)*+")
 # A sheet's row: a number and a separator, or three cells.
-_ROW = re.compile(r'[ >]*+"?\d*+\.?"?[,;\t]|.*?(?:[;\t]|,(?! ))[^,;\t].*?(?:[;\t]|,(?! ))[^,;\t]')
+_ROW = re.compile(
+    r'[ >]*+(?:"?\d*+\.?"?[,;\t]|\d++\.?(?:  | ?\|))|.*?(?:[;\t]|,(?! ))[^,;\t].*?(?:[;\t]|,(?! ))[^,;\t]'
+)
 _LINE = re.compile(rb"[^\r\n]*+(?:\r\n?|\n|$)")
 _OPENS_A_STATEMENT = {"check", "ruling", "position", "to"}
 _IN_A_STATEMENT = {"draws", "reveals", "shows", "wins", "win", "won"}
@@ -161,7 +163,9 @@ class RecordEnd:
             return True
         if _ROW.match(line[:200]) or line.lstrip().startswith(("(", "{", "@")):
             return True
-        return any(name.startswith(first) or _is_a_slip_for(first, name) for name in firsts)
+        # `R3` may be Red's move.
+        short = re.split(r"\d", first)[0] or first
+        return any(name.startswith(short) or _is_a_slip_for(first, name) for name in firsts)
 
     def _decoded(self, line: bytes | bytearray) -> str:
         return unquoted(line.decode(self._encoding, "replace").rstrip("\r\n"))

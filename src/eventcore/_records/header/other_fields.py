@@ -5,7 +5,8 @@ from typing import Literal
 
 from eventcore._base.text import SEPARATORS, Words, caseless, quote, slip_of, unknown, words
 from eventcore._log.context import MatchContext
-from eventcore._records.everyday.results import RESULT_KEYS
+from eventcore._records.everyday.results import RESULT_KEYS, told_result
+from eventcore._records.everyday.short_names import leading_seats
 from eventcore._records.line_parser import line_parser_for
 from eventcore._records.notation.parser import KEYWORDS
 from eventcore._records.notes import Caveat
@@ -58,7 +59,11 @@ class OtherFields:
             return True
         if (close := slip_of(_spaced(key), self._known)) and self._value_of(self._known[close], words(value)):
             return self._slip(number, unknown("option", found[1], [self._known[close].name]))
-        if place == "above" or not self._is_meta(key, value, is_row=is_row, closed_off=closed_off):
+        if place != "above" and not self._is_meta(key, value, is_row=is_row, closed_off=closed_off):
+            return False
+        if key not in _USUAL_KEYS and self._may_name_a_winner(value) and not is_row:
+            self.parsed.append((number, Parsed(caveats=(Caveat.NAMES_A_PLAYER,))))
+        if place == "above":
             return False
         whole = PAIR.fullmatch(content_and_comment(line, _NUMBER_SIGN)[0]) or found
         name = caseless(found[1])
@@ -76,6 +81,12 @@ class OtherFields:
             and bool(self.parser.names.fitting(typed[:1]))
             and (len(typed[0]) == 1 or makes_sense(self.parser.parse(line)))
         )
+
+    def _may_name_a_winner(self, value: str) -> bool:
+        """As `victor: Red` does, in whatever language. `dealer: Red` cannot be told from it."""
+        terms, typed = self._context.terms, words(value)
+        seats, rest = leading_seats(terms, typed)
+        return bool(seats) and (not rest or told_result(terms, typed) is not None)
 
     def _is_titles(self, value: str) -> bool:
         """`Winner,Points` is a row of titles, as no name follows the key."""
@@ -130,7 +141,8 @@ def _is_a_field_in_cells(key: str, value: str, *, closed_off: bool) -> bool:
     count, has_a_digit = len(cells(value)), any(map(str.isdigit, value))
     if key in _USUAL_KEYS - _TITLES_OF_COLUMNS:
         return count <= 1 or has_a_digit
-    return count == 1 and has_a_digit and closed_off
+    # With a digit in its key, the row may be two moves: `R3, B4`.
+    return count == 1 and has_a_digit and closed_off and not any(map(str.isdigit, key))
 
 
 def _spaced(name: str) -> str:

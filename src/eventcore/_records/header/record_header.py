@@ -21,7 +21,7 @@ from eventcore._records.notes import Caveat
 from eventcore._records.parsed import Parsed, Slip, has_a_move
 from eventcore._records.sheets.columns import could_be_titles
 from eventcore._records.sheets.grid import Grid
-from eventcore._records.text.cells import content, free_text, has_separator
+from eventcore._records.text.cells import content, free_text
 from eventcore._records.text.keys import PAIR, TITLE_LINES
 
 _INSIDE = "This line stands inside the header. Move it above or below, or begin it with # as a comment."
@@ -147,7 +147,7 @@ class RecordHeader:
     def _has_a_grid(self, parser: LineParser, context: MatchContext) -> bool:
         """Whether the moves are a sheet with a column for each player, where passes are left out."""
         for line in self._below()[:_ABOVE_A_GRID]:
-            if has_separator(line) and Grid.under(line, parser, context.variant.players):
+            if Grid.under(line, parser, context.variant.players):
                 return True
             if line and has_a_move(parser.parse_plain(line) or parser.parse(line)):
                 break

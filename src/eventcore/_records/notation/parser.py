@@ -14,7 +14,7 @@ from eventcore._play.notation import check_notation
 from eventcore._records.notation.rulings import read_ruling
 from eventcore._records.parsed import Played, Statement
 from eventcore._records.text.cells import cells
-from eventcore._records.text.keys import field_of, misspelt_key
+from eventcore._records.text.keys import PAIR, field_of, has_colon, misspelt_key
 from eventcore.game import Fact
 from eventcore.game._messages import fields_of
 
@@ -143,6 +143,10 @@ class NotationParser:
         if slip_of(first, self._context.names) is None and (close := slip_of(first, _IN_PLACE_OF_A_NAME)):
             return f"There is no player {quote(first)}. Did you mean '{close}'?"
         name, names = self._misspelt_name(text), self._context.names
+        if (pair := PAIR.fullmatch(text)) and has_colon(text) and not slip_of(name, names):
+            for seat in (seat for seat, rest in self._terms.splits(words(pair[3])) if not rest):
+                advice = f"Write {quote(f'winner: {names[seat]}')} for a result. A remark begins with #."
+                return f"There is no player {quote(name)}. {advice}"
         advice = "" if slip_of(name, names) else " A remark begins with #."
         return misspelt_key(text) or unknown("player", name, names) + advice
 
@@ -190,7 +194,8 @@ class NotationParser:
         if rest in _LEAVING:
             raise UnreadableMove(f"{name} is played by the game itself, and never leaves.")
         if not self._terms.find("card", rest[:1]) and self.is_move(0, " ".join(rest)):
-            raise UnreadableMove(f"{name} makes no moves. Write only the cards that {name} reveals.")
+            advice = "The game works out the rest, so leave this out, or put # before it."
+            raise UnreadableMove(f"{name} makes no moves. Write only the cards that {name} reveals. {advice}")
         return tuple(Outcome(seat, False, value) for value in self._values(rest, unseen=False))
 
     def _move(self, seat: int, rest: Words) -> Played:

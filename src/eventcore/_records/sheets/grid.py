@@ -5,14 +5,16 @@ Round,Red,Blue,Notes
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
 from eventcore._base.text import listing, quote, words
 from eventcore._records.line_parser import LineParser
 from eventcore._records.notes import Caveat
-from eventcore._records.parsed import Parsed, ParsedLine, makes_sense
+from eventcore._records.parsed import Parsed, ParsedLine, Slip, makes_sense
+from eventcore._records.sheets.aligned import Alignment
 from eventcore._records.text.cells import cell_text, content, row_of
 
 _LONGEST = 2_000
@@ -20,15 +22,22 @@ _NO_CELLS = {("check",), ("ruling",), ("result",), ("winner",), ("winners",)}
 _SUMS = re.compile(r"(?i)totals?|sum|(?:final )?scores?|points|coins")
 _ROUND = re.compile(r"(?i)(?:r|rd|round|t|turn)\.? ?\d++\W?")
 # As in `#,Red,Blue` or `Round #,Red,Blue`, where it begins no remark.
-_NUMBER_SIGN = re.compile(r'#(?="? *+[,;\t])')
+_NUMBER_SIGN = re.compile(r'#(?="? *+[,;\t|]|  )')
 _REMARKS = re.compile(r"(?i)(?:note|remark|comment)s?")
+_NOT_ALIGNED = (
+    "It is not clear whose these cells are. Begin each right below its title, or part all cells with commas."
+)
+
+_Cutter = Callable[[str], list[str] | None]
 
 
 class Grid:
     """The columns under a row of titles that names every player once."""
 
-    def __init__(self, parser: LineParser, separator: str, titles: list[str], seats: dict[int, int]) -> None:
-        self._parser, self._separator, self._seats = parser, separator, seats
+    def __init__(
+        self, parser: LineParser, cells_of: _Cutter, titles: list[str], seats: dict[int, int]
+    ) -> None:
+        self._parser, self._cells_of, self._seats = parser, cells_of, seats
         self._titles = {
             i: cell_text(title) for i, title in enumerate(titles) if i not in seats and words(title)
         }
@@ -40,10 +49,9 @@ class Grid:
     @classmethod
     def under(cls, line: str, parser: LineParser, players: int) -> "Grid | None":
         """The grid, if the line is its row of titles. `Red,pop,Blue` names both players, but is a move."""
-        for separator in ",;\t" if len(line) <= _LONGEST else "":
-            if separator not in line:
+        for titles, cells_of in _layouts(line) if len(line) <= _LONGEST else ():
+            if len(titles) < players:
                 continue
-            titles = row_of(line, separator)
             named = {
                 index: seat
                 for index, title in enumerate(titles)
@@ -52,7 +60,7 @@ class Grid:
             }
             has_all = len({*named.values()}) == len(named) and {*named.values()} >= {*range(players)}
             if has_all and not makes_sense(parser.parse(_NUMBER_SIGN.sub("No", line, count=1))):
-                return cls(parser, separator, titles, named)
+                return cls(parser, cells_of, titles, named)
         return None
 
     def notes(self) -> list[str]:
@@ -62,14 +70,18 @@ class Grid:
 
     def row(self, line: str) -> list[ParsedLine] | None:
         """What each cell says; None if the line is no round, but a ruling, a check or the like."""
-        cells = dict(enumerate(row_of(line, self._separator)))
+        row = self._cells_of(line)
+        if row is None:
+            is_a_line = makes_sense(self._parser.parse(line)) or words(line)[:1] in _NO_CELLS
+            return None if is_a_line else [(Parsed(Slip(_NOT_ALIGNED)),)]
+        cells = dict(enumerate(row))
         first = next((text for cell in cells.values() if (text := content(cell))), "")
         label = " ".join(content(cells.get(index, "")) for index in self._rounds[:1])
         if _SUMS.fullmatch(label):
             return [(Parsed(caveats=(Caveat.TITLE,)),)]
         if line.lstrip('" ').startswith("#") or words(first)[:1] in _NO_CELLS:
             return None
-        if label and not label.isdigit() and (len(cells) == 1 or self._has_a_name(label)):
+        if label and not label.isdigit() and (label == content(line) or self._has_a_name(label)):
             return None
         time = None if self._time is None else cell_text(cells.get(self._time, "")) or None
         return [
@@ -88,3 +100,13 @@ class Grid:
                 yield (Parsed(remarks=(cell_text(cell),)),)
             elif index not in self._titles and index not in self._rounds and words(cell):
                 yield (Parsed(caveats=(Caveat.NO_COLUMN,)),)
+
+
+def _layouts(line: str) -> Iterator[tuple[list[str], _Cutter]]:
+    """Each way to cut a row of titles into cells, with what cuts the rows below it alike."""
+    for separator in ",;\t|":
+        if separator in line:
+            yield row_of(line, separator), partial(row_of, separator=separator)
+    if "  " in line.strip():
+        alignment = Alignment(line)
+        yield alignment.titles, alignment.cells

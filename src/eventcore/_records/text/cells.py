@@ -31,8 +31,8 @@ def content_and_comment(line: str, kept: re.Pattern[str] | None = None) -> tuple
 
 def row_of(line: str, separator: str) -> list[str]:
     """The cells of a row, the empty ones too, each with its quotes."""
-    cell = rf' *+"(?:[^"]++|"")*+" *+(?={separator}|$)|[^{separator}]*+'
-    return re.findall(f"{separator}({cell})", separator + line)
+    cell = rf' *+"(?:[^"]++|"")*+" *+(?=[{separator}]|$)|[^{separator}]*+'
+    return re.findall(f"[{separator}]({cell})", separator + line)
 
 
 def cells(text: str) -> list[str]:
