@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from eventcore._base.text import Words, words
 from eventcore._log.source import JUNK_BYTES, TOO_MUCH_JUNK
-from eventcore._records.everyday.run_together import RunTogether
 from eventcore._records.header.record_header import RecordHeader
 from eventcore._records.line_parser import LineParser
 from eventcore._records.notes import Caveat, Notes
 from eventcore._records.parsed import Parsed, ParsedLine, Played, Slip, Together, has_a_statement, makes_sense
+from eventcore._records.run_together import RunTogether
 from eventcore._records.sheets.aligned import with_tabs
 from eventcore._records.sheets.columns import Columns, could_be_titles, is_numbered_blank
 from eventcore._records.sheets.grid import Grid
@@ -148,7 +148,7 @@ class Body:
         self._grid = None if self._columns else Grid.under(line, self._parser, self._players)
         if found := self._columns or self._grid:
             self._titles.add(_as_titles(line))
-            self._notes.sentences += found.notes()
+            self._notes.others += found.notes()
         return found is not None
 
     def _takes_column_titles(self, number: int) -> bool:

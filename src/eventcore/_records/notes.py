@@ -27,10 +27,10 @@ class Caveat(Enum):
 
 
 class Notes:
-    """The lines of each caveat, and notes that are whole `sentences` already."""
+    """The lines of each caveat, and the `others`, which are worded already."""
 
     def __init__(self) -> None:
-        self.sentences: list[str] = []
+        self.others: list[str] = []
         self.lines: dict[Caveat, list[int]] = {}
 
     def add(self, caveat: Caveat, line: int) -> None:
@@ -41,4 +41,4 @@ class Notes:
     def all(self) -> list[str]:
         noted = [(caveat, sorted(self.lines[caveat])) for caveat in Caveat if caveat in self.lines]
         told = [f"{caveat.value}: line{'s' * (len(lines) > 1)} {listing(lines)}." for caveat, lines in noted]
-        return [*self.sentences, *told]
+        return [*self.others, *told]

@@ -125,22 +125,22 @@ class SentenceParser:
         named = typed if seat is None else (f"@{seat + 1}", *(word for word in rest if word != "is"))
         return Meaning(self._notation.check(named))
 
-    def _by_seat(self, seat: int, said: Words) -> Meaning:
+    def _by_seat(self, seat: int, rest: Words) -> Meaning:
         """What the words after a name say. The game's moves come first, as one may be called `draw`."""
-        while said[1:] and said[0] in _FILLERS and not self._notation.is_move(seat, " ".join(said)):
-            said = said[1:]
-        text, is_player = " ".join(said), seat < self._context.variant.players
-        may_move = is_player and said and said[0] != "shows" and not self._notation.are_outcomes(seat, said)
-        move = self._move(seat, said) if may_move else None
+        while rest[1:] and rest[0] in _FILLERS and not self._notation.is_move(seat, " ".join(rest)):
+            rest = rest[1:]
+        text, is_player = " ".join(rest), seat < self._context.variant.players
+        may_move = is_player and rest and rest[0] != "shows" and not self._notation.are_outcomes(seat, rest)
+        move = self._move(seat, rest) if may_move else None
         if move and not move.unrecognised:
             return move
         if found := _TELLS_OF_CARDS.match(text):
-            said = (str(found.lastgroup), *self._cards(tuple(text[found.end() :].split())))
+            rest = (str(found.lastgroup), *self._cards(tuple(text[found.end() :].split())))
         elif _LEAVES.fullmatch(text):
-            said = ("leaves",)
+            rest = ("leaves",)
         elif not is_player:
-            said = self._cards_of_an_extra(said)
-        statement = self._notation.by_seat(seat, said)
+            rest = self._cards_of_an_extra(rest)
+        statement = self._notation.by_seat(seat, rest)
         return move if move and isinstance(statement, Played) and statement.text else Meaning(statement)
 
     def _cards(self, typed: Words) -> Words:
@@ -148,11 +148,11 @@ class SentenceParser:
         named = tuple(word for word in self._without_articles(typed) if word not in ("and", "&"))
         return _NO_CARD.get(named, named)
 
-    def _cards_of_an_extra(self, said: Words) -> Words:
+    def _cards_of_an_extra(self, rest: Words) -> Words:
         """`plays a 1+ and reveals a 6` is 1+ 6, as all that such a seat does is to turn cards up."""
         cards = self._cards(
             tuple(
-                _TELLS_OF_CARDS.sub(lambda verb: "" if verb["reveals"] else verb[0], " ".join(said)).split()
+                _TELLS_OF_CARDS.sub(lambda verb: "" if verb["reveals"] else verb[0], " ".join(rest)).split()
             )
         )
         played = self._move(0, cards[:2]).statement if cards[1:] else None
@@ -163,33 +163,33 @@ class SentenceParser:
         text = move.statement.text if isinstance(move.statement, Played) and not move.unrecognised else None
         return words(text) if text and not self._context.terms.find("card", words(text)[:1]) else cards
 
-    def _move(self, seat: int, said: Words) -> Meaning:
+    def _move(self, seat: int, rest: Words) -> Meaning:
         """The first way to put the words into notation that gives a move.
 
         If none does, the move is unrecognised, and has the shortest of them. So `plays a 7` is refused with
         "There is no card '7'", and not with "There is no card 'plays'".
         """
-        nearest = said
-        for fit in self._fits(said) if len(said) <= _LONGEST else ():
+        nearest = rest
+        for fit in self._fits(rest) if len(rest) <= _LONGEST else ():
             if not all(is_number(word) or (word,) in self._vocabulary for word in fit.left_over):
                 continue
             if text := self._with_names_in_full(seat, fit.typed):
                 if fit.kind in (None, self.kind_of(Played(seat, text))):
                     return Meaning(Played(seat, text), in_part=bool(fit.left_over))
-            elif fit.typed and not fit.kind and len(fit.typed) < len(nearest) + (nearest == said):
+            elif fit.typed and not fit.kind and len(fit.typed) < len(nearest) + (nearest == rest):
                 nearest = fit.typed
         return Meaning(Played(seat, " ".join(nearest)), unrecognised=True)
 
-    def _fits(self, said: Words) -> Iterator[Fit]:
+    def _fits(self, rest: Words) -> Iterator[Fit]:
         """Each way to put the words into notation, the likeliest first. They need not be moves."""
-        plain = _without_possessives(self._without_articles(said))
+        plain = _without_possessives(self._without_articles(rest))
         # Some games take any words around a `?` for a gap, so there the words as they stand come last.
-        yield from [Fit(plain, (), None)] * ("?" not in said)
-        for typed in dict.fromkeys((plain, said, tuple(NUMBERS.get(word, word) for word in plain))):
+        yield from [Fit(plain, (), None)] * ("?" not in rest)
+        for typed in dict.fromkeys((plain, rest, tuple(NUMBERS.get(word, word) for word in plain))):
             yield from filter(None, (wording.fit(typed) for wording in self._wordings))
         if self._context.game.pass_move is not None and _PASSES.fullmatch(" ".join(plain)):
             yield Fit(words(write_move(self._context, self._context.game.pass_move)), (), None)
-        yield Fit(said, (), None)
+        yield Fit(rest, (), None)
 
     def _with_names_in_full(self, seat: int, typed: Words) -> str | None:
         """The words as a move, or None. `pop r` becomes `pop red`.

@@ -18,9 +18,9 @@ from itertools import islice
 
 from eventcore._base.text import COLONS, SEPARATORS, Words, words
 from eventcore._records.files.log_end import CANDIDATES, log_headers, places
+from eventcore._records.text.keys import REQUIRED_KEYS
 from eventcore._records.text.pasted import unquoted
 
-_KEYS = ("game", "players")
 _FIELD = re.compile(rf"[^\w#]*+(\w++)[^\w#{COLONS}{SEPARATORS}]*+([{COLONS}{SEPARATORS}])(.*)")
 # What may stand before a line's first word: a move's number or time, and the marks of a quoted mail.
 _LEAD = re.compile(r"(?i)(?:[\W\d_]|(?<=\d) ?[ap]\.?m\b)*+")
@@ -65,7 +65,7 @@ class RecordEnd:
         log = next((at for at in log_headers(text, start, stop) if self._fields or at > 0), None)
         lowered = text[start : (stop if log is None else log) + len("players")].lower()
         size = (stop if log is None else log) - start
-        hits = merge(*(places(lowered, key.encode(), 0, size) for key in _KEYS))
+        hits = merge(*(places(lowered, key.encode(), 0, size) for key in REQUIRED_KEYS))
         for at in islice(hits, max(0, CANDIDATES - self._candidates)):
             self._candidates += 1
             line = _line_start(text, start + at)
@@ -73,7 +73,7 @@ class RecordEnd:
                 return self._above_the_title(text, line)
         if log is not None and not self._fields:
             # Text above a log is no game of its own. The reader says that it has to go.
-            self._fields, self._header_end = dict.fromkeys(_KEYS, ""), log + 1
+            self._fields, self._header_end = dict.fromkeys(REQUIRED_KEYS, ""), log + 1
             return self._find(text, start, stop)
         return log if log is not None and log >= self._header_end else None
 
@@ -85,14 +85,14 @@ class RecordEnd:
         """
         end = _line_end(text, start)
         field = _FIELD.match(self._decoded(text[start : min(end, start + _NEAR)]))
-        if not field or (key := field[1].lower()) not in _KEYS:
+        if not field or (key := field[1].lower()) not in REQUIRED_KEYS:
             return False
-        complete = len(self._fields) == len(_KEYS)
+        complete = len(self._fields) == len(REQUIRED_KEYS)
         if complete and any(name[0] == key for name in self._names):
             return False
         if key in self._fields:
             below = islice(self._lines(text[end : end + _NEAR // 8]), _HEADER_LINES)
-            paired = any(_key_of(line) in set(_KEYS) - {key} for line in below)
+            paired = any(_key_of(line) in set(REQUIRED_KEYS) - {key} for line in below)
             if (complete and paired) or ((paired or field[2] in COLONS) and self._has_play(text, start)):
                 return True
         if not complete:

@@ -5,9 +5,7 @@ from functools import cached_property
 from itertools import islice
 
 from eventcore._base import limits
-from eventcore._base.text import (
-    words,
-)
+from eventcore._base.text import words
 from eventcore._log.findings import Finding, unreadable
 from eventcore._records.header.examples import example_header
 from eventcore._records.text.cells import content

@@ -1,0 +1,96 @@
+"""Explains a move that was not made, as if it were tried in place of an entry."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from eventcore._audit.explain.judging import judged_again, stopped_at, with_rules, with_the_position
+from eventcore._audit.explain.parts import Explanation
+from eventcore._audit.explain.rehearsal import rehearse
+from eventcore._audit.explain.secrets import consequence, rests_on_unseen
+from eventcore._base.errors import AmbiguousMove, UnreadableMove, UsageError
+from eventcore._base.text import visible, words
+from eventcore._log.findings import Finding
+from eventcore._log.history import Log
+from eventcore._match import Match
+from eventcore._play.judge import can_stand, first_fault, seats_to_move
+from eventcore._play.notation import read_move, write_move
+from eventcore._records.drafts import DraftEntry
+from eventcore._validation.deduction import deduce
+from eventcore._validation.drafted import add_draft
+from eventcore._validation.judgement import Judgement
+from eventcore.game import Move
+
+
+def explain_trial(
+    log: Log, n: int, findings: Sequence[Finding], typed: Move | str, player: str | None, lines: Sequence[int]
+) -> Explanation:
+    context, before = log.context, log.at(n - 1)
+    if (stopped := stopped_at(before, findings)) is not None:
+        raise UsageError(f"No move can be tried there: entry {stopped} has a fault that cannot stand.")
+    seat, move = _tried_move(log, n, typed, player)
+    line = lines[n] if n <= log.version else lines[-1] + 1
+    own = _faults(before, seat, move, line, lines)
+    name, text = context.names[seat], write_move(context, move)
+    explanation = Explanation(
+        at=n,
+        kind="move",
+        verdict="illegal" if own else "legal",
+        text=visible(f"{name} tries {text}."),
+        tried=True,
+        player=name,
+        move=text,
+        before=Match(before),
+        findings=own,
+    )
+    if not own:
+        run = rehearse(context, before.position.state, seat, move)
+        explanation = replace(
+            explanation,
+            consequences=tuple(consequence(context, event) for event in run.events),
+            notes=("What follows depends on chance or on a secret.",) if run.open_ended else (),
+        )
+    return with_rules(with_the_position(explanation, before, seat, move, ()), log)
+
+
+def _tried_move(log: Log, n: int, typed: Move | str, player: str | None) -> tuple[int, Move]:
+    context, before = log.context, log.at(n - 1)
+    state, viewer, to_move = (
+        before.position.state,
+        context.header.viewer,
+        seats_to_move(context, before.position),
+    )
+    seat = log.entry(n).seat if n <= log.version else None
+    if player is not None:
+        seat = context.seat_of(player)
+    elif seat is None:
+        seat = viewer if isinstance(viewer, int) and viewer in to_move else next(iter(to_move), 0)
+    try:
+        return seat, read_move(context, state, seat, typed)
+    except UnreadableMove as error:
+        if player is None and isinstance(typed, str) and not isinstance(error, AmbiguousMove):
+            for seat, rest in context.terms.splits(words(typed)):
+                if seat < context.variant.players:
+                    return seat, read_move(context, state, seat, " ".join(rest))
+        raise
+
+
+def _faults(before: Log, seat: int, move: Move, line: int, lines: Sequence[int]) -> tuple[Finding, ...]:
+    """The faults of a move that was not made: by counting or, where that cannot tell, by deduction."""
+    context, position, n = before.context, before.position, before.version + 1
+    if refusal := first_fault(context, position, seat, move):
+        rule, name, because = refusal.rule, context.names[seat], refusal.because and refusal.because.id
+        stands = can_stand(context.game, refusal)
+        return (
+            Finding(
+                line, "illegal", rule.id, refusal.message, n, name, refusal.allowed, stands, because=because
+            ),
+        )
+    if not rests_on_unseen(before, seat, move):
+        return ()
+    referee = judged_again(before, lines)
+    add_draft(referee, DraftEntry(line, seat, move, cut_short=True))
+    found = deduce(Judgement.of(referee)).findings
+    return tuple(
+        each for each in found if each.verdict == "illegal" and (each.entry == n or each.proved_at == line)
+    )
