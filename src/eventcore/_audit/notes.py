@@ -63,6 +63,9 @@ def notes_on_the_game(
         yield "A view holds no seed, so its hashes and draws cannot be checked."
     elif as_recorded and header.seed is None and log.context.variant.chances:
         yield "There is no seed, so nothing shows that the draws were fair."
+    if any(header.entropy) and not worst(judgement.findings):
+        givers = [name for name, text in zip(header.players, header.entropy, strict=True) if text]
+        yield f"The deal depends on entropy from {listing(givers)}, who can check theirs in the header."
     if not worst(judgement.findings) and (referee.unseen or mishaps.in_doubt):
         yield f"Some secrets were not seen. {_NO_PROOF}" if referee.unseen else _NO_PROOF
     yield from notes_on_authors(log)

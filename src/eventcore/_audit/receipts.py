@@ -23,6 +23,7 @@ from eventcore.game._rules import RECEIPT
 _SET_UP = ("game", "revision", "players", "options", "components", "position")
 _PINNED = (*_SET_UP, "commitment", "entropy", "meta", "keys")
 _NO_RECEIPT = "That view is of a game without a seed, so it is no receipt: only its content was compared."
+_BEFORE_THE_DEAL = " That view may be from before the entropy was added. If so, use a later one."
 _NO_BLAME = "A receipt shows that the two disagree, not who changed what."
 
 
@@ -79,7 +80,9 @@ def _disagreements(referee: Referee, view: Log, judgement: Judgement) -> Iterato
     differing = [name for name in pinned if getattr(ours, name) != getattr(theirs, name)]
     if differing or (receipts and ours.hash != theirs.hash):
         what = listing(differing or ["hash"])
-        yield _fault(1, None, f"The header is not that of {owner}: they differ in the {what}.")
+        too_early = differing == ["entropy"] and not theirs.entropy and view.version == 0
+        hint = _BEFORE_THE_DEAL if too_early else ""
+        yield _fault(1, None, f"The header is not that of {owner}: they differ in the {what}.{hint}")
     viewer = _common_viewer(log, view)
     for entry, kept in zip(log.entries(), view.entries(), strict=False):
         here, there = _as_seen(log, entry, viewer), _as_seen(view, kept, viewer)

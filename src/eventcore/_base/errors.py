@@ -34,7 +34,10 @@ class MissingExtra(EventcoreError, ImportError):
 
     @classmethod
     def named(cls, extra: str, feature: str) -> MissingExtra:
-        return cls(f"{feature} needs the '{extra}' extra. In a checkout, run: pip install '.[{extra}]'")
+        return cls(
+            f"{feature} needs the '{extra}' extra. Run: pip install 'eventcore-games[{extra}]' "
+            f"(or, in a checkout, pip install '.[{extra}]')"
+        )
 
 
 class RulingError(EventcoreError, ValueError):

@@ -63,8 +63,16 @@ def visible(text: str) -> str:
 
 def quote(value: object) -> str:
     """A value from outside, shortened and made safe to stand in a message."""
-    text = str(value)
-    return f"'{visible(text if len(text) <= 70 else text[:67] + '...')}'"
+    return f"'{_shortened(str(value))}'"
+
+
+def literal(value: object) -> str:
+    """Like `quote`, for an argument that may be of the wrong type: 7 and '7' look different."""
+    return _shortened(repr(value))
+
+
+def _shortened(text: str) -> str:
+    return visible(text if len(text) <= 70 else text[:67] + "...")
 
 
 def name_fault(name: object) -> str | None:

@@ -34,7 +34,10 @@ class MatchContext:
         self.names = header.players + self.variant.extras
         _check_names(self.names, len(header.players))
         if len(header.entropy) not in (0, len(header.players)) or (header.entropy and not header.commitment):
-            raise SetupError("Entropy is either empty or, in a game with a seed, one string for each player.")
+            raise SetupError(
+                "Entropy is either empty or, in a game with a seed, one string for each player. "
+                "A player who gives none, such as a bot, has the empty string."
+            )
         self.is_view = header.viewer is not UNSET
         if isinstance(header.viewer, int) and header.viewer >= len(header.players):
             raise SetupError(f"The viewer is seat {header.viewer}, and there is no such player.")
@@ -91,11 +94,9 @@ def new_context(
     keys: Mapping[str, str] | None = None,
 ) -> MatchContext:
     """The context of a new match, with every default written into its header. Raises SetupError."""
-    for listed in (players, entropy):
+    for what, listed in (("players", players), ("entropy", entropy)):
         if not (isinstance(listed, list | tuple) and all(isinstance(each, str) for each in listed)):
-            raise SetupError(
-                "Give the players, and any entropy, as a list of strings in the order of the seats."
-            )
+            raise SetupError(f"Give the {what} as a list of strings in the order of the seats.")
     for given in (options, meta):
         if given is not None and not isinstance(given, Mapping):
             raise SetupError("Give the options, and any meta, as a dict.")

@@ -11,7 +11,7 @@ from msgspec import Struct
 from eventcore._base import json as _json
 from eventcore._base.errors import SetupError, UnreadableMove
 from eventcore._base.memo import Memo
-from eventcore._base.text import quote, unknown, visible, words
+from eventcore._base.text import literal, unknown, visible, words
 from eventcore._log.components import own_components, typed_components
 from eventcore._log.entries import Entry
 from eventcore._log.fold import Plan, plan_of
@@ -106,7 +106,7 @@ class Variant:
         tells the two apart, and callers go on with the value that this returns.
         """
         if type(message) not in self._kinds:
-            raise UnreadableMove(f"{quote(repr(message))} is no move of {self.game.title}")
+            raise UnreadableMove(f"{literal(message)} is no move of {self.game.title}")
         try:
             checked = self._checked[type(message), _encode(message)]
         except (TypeError, UnicodeError, RecursionError, msgspec.ValidationError) as error:
@@ -135,7 +135,7 @@ class Variant:
     def _logged(self, blanks: bool, message: M) -> M:
         """`well_formed` for a move or event whose types are known to be right."""
         if type(message) not in self._kinds:
-            raise UnreadableMove(f"{quote(repr(message))} is no move of {self.game.title}")
+            raise UnreadableMove(f"{literal(message)} is no move of {self.game.title}")
         try:
             _json.check(msgspec.to_builtins(message))
         except _json.BadJson as error:

@@ -36,5 +36,6 @@ def to_format(match: Match, suffix: str, *, remarks: Mapping[int, Sequence[str]]
     writers = {format.suffix: format.write for format in match.game.formats if format.write}
     if (write := writers.get(str(suffix).lower())) is None:
         own = f"Its own are {listing(writers)}." if writers else "It has none of its own."
-        raise UsageError(f"{match.game.title} is not written in a format {quote(suffix)}. {own}")
+        others = "For a record, use `to_record` or `to_csv`, and for a web page the command `export`."
+        raise UsageError(f"{match.game.title} is not written in a format {quote(suffix)}. {own} {others}")
     return write(match, {} if match.is_view else remarks or {})

@@ -46,8 +46,11 @@ class Match(MatchQueries[S]):
     __slots__ = ("_views",)
 
     def __init__(self, _tip: Log | Unhashed, _views: Views | None = None) -> None:
+        try:
+            self._context = _tip.context
+        except AttributeError:
+            raise TypeError("Make a match with Match.new, Match.load or Match.loads.") from None
         self._tip = _tip
-        self._context = _tip.context
         self._to_move = seats_to_move(_tip.context, _tip.position)
         self._views = _views or Views()
         self._offered = ()
@@ -142,7 +145,7 @@ class Match(MatchQueries[S]):
         context, tip = self._context, self._tip
         if context.keys or by is not None or signature is not None:
             if move is None:
-                raise UnreadableMove("None is neither a move nor the notation of one.")
+                raise UnreadableMove("None is neither a move nor the text of one.")
             return self._after(player, move, by, outcomes, Stamp(time, request_id, signature))
         # An unhashed move shows that this match has been played on already, and so that it can be.
         if type(tip) is not Unhashed or outcomes is not None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from eventcore._base.errors import UsageError
 from eventcore._base.json import plain_copy
-from eventcore._base.text import quote
+from eventcore._base.text import literal, quote
 from eventcore._log.context import MatchContext
 from eventcore._log.disclosures import narrowed_state
 from eventcore._log.entries import Entry
@@ -87,6 +87,11 @@ class MatchQueries(Generic[S]):
     def commitment(self) -> str | None:
         """What a host publishes before play. It is None for a game that has no seed."""
         return self._context.header.commitment
+
+    @property
+    def entropy(self) -> tuple[str, ...]:
+        """The string that each player gave for the deal. It is empty if the seed alone made the deal."""
+        return self._context.header.entropy
 
     @property
     def seeded(self) -> bool:
@@ -239,6 +244,8 @@ class MatchQueries(Generic[S]):
         return narrate(renamed_context(self._context, names), renamed_entry(entry, names))
 
     def _entry_number(self, n: int) -> int:
-        if type(n) is not int or not 0 <= n <= self.version:
+        if type(n) is not int:
+            raise UsageError(f"An entry's number is an int from 0 to {self.version}, not {literal(n)}.")
+        if not 0 <= n <= self.version:
             raise UsageError(f"There is no entry {quote(n)}: they run from 0 to {self.version}.")
         return n

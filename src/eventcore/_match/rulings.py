@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from typing import get_args
 
 import msgspec
 from msgspec.structs import replace
 
 from eventcore._base.errors import RulingError, UnreadableMove, UsageError
-from eventcore._base.text import visible
+from eventcore._base.text import literal, unknown, visible
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Ruling, RulingKind
 from eventcore._log.facts import read_facts
@@ -48,8 +49,12 @@ def _subjects(
     context: MatchContext, kind: RulingKind, target: Target, facts: Mapping[str, object] | None
 ) -> list[dict[str, object]]:
     """For each ruling, the members that say what it is about."""
+    if kind not in (kinds := get_args(RulingKind)):
+        raise UsageError(unknown("ruling", kind, kinds))
     targets = list(target) if isinstance(target, list | tuple) else [target]
     names = [each for each in targets if isinstance(each, str)]
+    if names and kind in ("note", "stand", "rewind"):
+        raise UsageError(f"The ruling '{kind}' needs an entry's number as an int, not {literal(names[0])}.")
     seats = [context.seat_of(name, extras=True) for name in names]
     if kind == "set":
         if len(targets) != 1 or not seats or not isinstance(facts, Mapping):

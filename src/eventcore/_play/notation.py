@@ -6,7 +6,7 @@ from typing import Any
 
 from eventcore._base import limits
 from eventcore._base.errors import AmbiguousMove, UnreadableMove
-from eventcore._base.text import Words, listing, quote, words
+from eventcore._base.text import Words, listing, literal, quote, words
 from eventcore._log.context import MatchContext
 from eventcore.game import Move
 
@@ -77,6 +77,6 @@ def read_move(context: MatchContext, state: Any, seat: int, move: GivenMove) -> 
         move = found[0]
     elif not isinstance(move, Move):
         if not isinstance(move, Mapping):
-            raise UnreadableMove(f"{quote(repr(move))} is neither a move nor the notation of one.")
+            raise UnreadableMove(f"{literal(move)} is neither a move nor the text of one.")
         move = context.variant.move_from(move)
     return context.variant.well_formed(move, blanks=context.stream is None)

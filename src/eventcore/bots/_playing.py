@@ -28,6 +28,8 @@ def play_out(match: Match, bots: Sequence[Bot], *, seed: str, max_moves: int) ->
     players = match.players
     if not isinstance(bots, Sequence):
         raise UsageError("Give the bots as a list, in the order of the players.")
+    if not all(map(callable, bots)):
+        raise UsageError("A bot is a function. To get one by its name, use find_bot.")
     if len(bots) != len(players):
         raise UsageError(f"{len(players)} players need {len(players)} bots, not {len(bots)}.")
     seats = {name: (bots[seat], _generator(seed, match.version, seat)) for seat, name in enumerate(players)}

@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 from eventcore._base.errors import UsageError
-from eventcore._base.text import quote, visible
+from eventcore._base.text import literal, visible
 
 # Even with every byte escaped, the name of a file and of those beside it stay within 255 bytes.
 _ID_BYTES = 80
@@ -19,7 +19,7 @@ def is_id(id: object) -> bool:
 
 def check_id(id: object) -> None:
     if not is_id(id):
-        raise UsageError(f"{quote(id)} is no game id: an id is printable text of 1 to {_ID_BYTES} bytes.")
+        raise UsageError(f"{literal(id)} is no game id: an id is printable text of 1 to {_ID_BYTES} bytes.")
 
 
 def file_name(id: str) -> str:

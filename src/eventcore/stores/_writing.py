@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from eventcore._base.errors import Conflict, EventcoreError, StoreError, UsageError
-from eventcore._base.text import quote
+from eventcore._base.text import literal, quote
 from eventcore._match import Match, log_of
 from eventcore.stores._backend import (
     ALL_GAMES,
@@ -115,7 +115,7 @@ def expect(id: str, version: int, expected: int | None) -> None:
     if expected is None:
         return
     if type(expected) is not int:
-        raise UsageError(f"The expected version must be a whole number, not {quote(repr(expected))}.")
+        raise UsageError(f"The expected version must be a whole number, not {literal(expected)}.")
     if expected != version:
         message = f"The game {quote(id)} is at version {version}, not at {expected}."
         raise Conflict(message, cause="version", version=version)

@@ -97,3 +97,25 @@ def test_a_view_that_cannot_be_read_vouches_for_nothing(tmp_path):
         report = validate(match.dumps(), against=view)
         assert report.verdict == "unreadable"
         assert report.findings[0].message.startswith("The view cannot be used.")
+
+
+def test_a_view_from_before_the_entropy_is_named_as_a_likely_cause():
+    announced = Match.new("peng", ["Red", "Blue"])
+    dealt = announced.with_entropy(["a", "b"])
+
+    def is_hinted(view):
+        return "before the entropy" in validate(dealt, against=view.view("Red")).findings[0].message
+
+    assert is_hinted(announced)
+    assert not is_hinted(play_on(announced, 1))
+    assert not is_hinted(announced.with_entropy(["a", "c"]))
+    assert not is_hinted(Match.new("peng", ["Red", "Blue"]))
+
+
+def test_a_sound_report_names_the_players_who_gave_entropy():
+    announced = Match.new("peng", ["Red", "Blue", "Green"])
+    dealt = announced.with_entropy(["a", "", "c"])
+    assert (announced.entropy, dealt.view("Blue").entropy) == ((), ("a", "", "c"))
+    assert "entropy from Red and Green" in validate(dealt).notes[-1]
+    for report in (validate(announced), validate(dealt, against=announced)):
+        assert "entropy from" not in " ".join(report.notes)
