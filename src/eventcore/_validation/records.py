@@ -1,7 +1,6 @@
 """Judges the drafts and slips of a typed record, filling its gaps if it has any."""
 
-from collections.abc import Callable, Iterable
-from itertools import takewhile
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -54,11 +53,7 @@ def judge_items(
         if judgement:
             return judgement
     every = list(items())
-    drafts = [
-        each
-        for each in takewhile(lambda item: isinstance(item, DraftEntry), every)
-        if isinstance(each, DraftEntry)
-    ]
+    drafts = list(_before_any_slip(every))
     filling = Search(context, drafts, any_stand=any_stand).run()
     filled: list[Item] = [draft for way in filling.ways for draft in way.drafts]
     if filling.out_of_steps:
@@ -69,6 +64,13 @@ def judge_items(
     assert judgement is not None
     notes = [*judgement.notes, *notes_on(context, drafts, filling)]
     return replace(judgement, notes=notes, cut=filling.out_of_steps)
+
+
+def _before_any_slip(items: Iterable[Item]) -> Iterator[DraftEntry]:
+    for item in items:
+        if isinstance(item, Finding):
+            return
+        yield item
 
 
 def _judge_as_they_stand(
@@ -133,9 +135,8 @@ def _may_be_a_gap(context: MatchContext, position: Position, draft: DraftEntry) 
     """Whether a draft that has a finding could be read in another way."""
     if context.game.may_lapse and not follows_cards(position.state):
         return True
+    ways = Ways(context, Budget(_STEPS_TO_TELL), passes_omitted=False)
     try:
-        return Ways(context, Budget(_STEPS_TO_TELL), passes_omitted=False).to_read(position, draft)[
-            0
-        ].drafts != (draft,)
+        return ways.to_read(position, draft)[0].drafts != (draft,)
     except OutOfSteps:
         return True

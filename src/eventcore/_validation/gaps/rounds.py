@@ -68,9 +68,9 @@ class Rounds:
     ) -> tuple[list[Way], int]:
         """A round's extras are called for by one of its moves, or by the last move before it."""
         first, is_last = self._taken[-1].extras_from if self._taken else 0, place == places[-1]
-        ends = [places.stop + 1, places.stop] if is_last else [places.stop, first]
+        most, least = (places.stop + 1, places.stop) if is_last else (places.stop, first)
         tries = []
-        for end in ends[not self._extras(ends[1], ends[0]) :]:
+        for end in (most, least) if self._extras(least, most) else (least,):
             extras = self._extras(first, end)
             ways = self._ways.to_read(position, replace(draft, outcomes=[*draft.outcomes, *extras]))
             tries.append((ways, max(first, end)))

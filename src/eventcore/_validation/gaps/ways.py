@@ -29,9 +29,11 @@ from eventcore.game._unfollowed import follows_cards
 _PASSES = 64
 _GUESSES = 6
 
-# How bad a way is. The lower one is preferred, and a way with a fault only if all have one.
-LEGAL, CAN_STAND, HALTS = 0, 1, 9
-# Nearer than a move of the wrong kind, which a game tests first, but not as near as one of the right kind.
+# A way's gravity is its number of faults, as long as they can all stand. The lower one is preferred.
+LEGAL, HALTS = 0, 9
+# Of ways that halt, the nearest to a legal move is reported. One that breaks the game's rule number n has the
+# nearness 2n, and a game lists first the rule about the kind of move. So a move of the right kind whose
+# outcomes do not fit is nearer than one of the wrong kind, but not as near as one that breaks a later rule.
 _NEAR_BUT_FOR_AN_OUTCOME = 1
 _FAR = -2
 
@@ -42,7 +44,7 @@ class Way(Struct, frozen=True):
     drafts: tuple[DraftEntry, ...]
     gravity: int = LEGAL
     nearness: int = 0
-    """Of a way that halts: how many tests it passed first."""
+    """Of a way that halts: how near it is to a legal move."""
     move: str | None = None
     """The move in notation, if it was chosen for a gap."""
     remarks: tuple[str, ...] = ()
@@ -85,7 +87,7 @@ class Ways:
                     return draft
             if assumed is None:
                 break
-            playing = next(self.outcomes_of(position, assumed.seat, self._game.pass_move, (), guess=False))[0]
+            playing = self._play_pass(position, assumed)
             if playing.trial.miss:
                 break
             position = replace(position, state=playing.trial.state)
@@ -145,7 +147,7 @@ class Ways:
             if draft.seat is None or draft.leaves or assumed is None or len(passes) >= _PASSES:
                 return
             passes += (assumed,)
-            playing, _ = next(self.outcomes_of(position, assumed.seat, self._game.pass_move, (), guess=False))
+            playing = self._play_pass(position, assumed)
             if playing.trial.miss:
                 yield Way((*passes, draft), HALTS, _NEAR_BUT_FOR_AN_OUTCOME)
                 return
@@ -159,6 +161,10 @@ class Ways:
             if unnoted and move in game.legal_moves(state, seat):
                 return DraftEntry(line, seat, move, as_noted=AsNoted(None, (), assumed=True))
         return None
+
+    def _play_pass(self, position: Position, assumed: DraftEntry) -> Playing:
+        move = self._game.pass_move
+        return next(self.outcomes_of(position, assumed.seat, move, assumed.outcomes, guess=False))[0]
 
     def _now(self, position: Position, draft: DraftEntry) -> Iterator[Way]:
         """The ways without a pass before the draft."""
@@ -249,14 +255,16 @@ class Ways:
             results=(),
             as_noted=draft.as_noted and replace(draft.as_noted, outcomes=_plain(own)),
         )
-        after = replace(assumed, outcomes=trial.unused, claims=draft.claims, cut_short=draft.cut_short)
         after = replace(
-            after, results=draft.results, as_noted=replace(assumed.as_noted, outcomes=_plain(trial.unused))
+            assumed,
+            outcomes=trial.unused,
+            claims=draft.claims,
+            cut_short=draft.cut_short,
+            results=draft.results,
+            as_noted=replace(assumed.as_noted, outcomes=_plain(trial.unused)),
         )
-        playing, _ = next(
-            self.outcomes_of(position, assumed.seat, self._game.pass_move, trial.unused, guess=False)
-        )
-        yield from self._to_the_end(position, replace(way, drafts=(*way.drafts[:-1], before, after)), playing)
+        way = replace(way, drafts=(*way.drafts[:-1], before, after))
+        yield from self._to_the_end(position, way, self._play_pass(position, after))
 
 
 def _values(step: Draw | Roll, state: Any) -> Iterable[str]:
