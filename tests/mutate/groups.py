@@ -41,6 +41,7 @@ GROUPS = {
         ],
         tests=[
             "engine/*/test_sign*.py",
+            "engine/log/test_format_page.py",
             "engine/validation/test_forged_logs.py",
             "engine/match/test_match.py",
             "engine/audit/test_report.py",
@@ -60,7 +61,11 @@ GROUPS = {
             *(f"engine/audit/test_{name}.py" for name in ("rulings", "report")),
             *(f"engine/match/test_{name}.py" for name in ("rulings", "signing", "mishaps")),
             *(f"engine/game/test_{name}.py" for name in ("places", "showing")),
+            *(f"engine/log/test_{name}.py" for name in ("damage", "bad_files")),
+            *(f"engine/records/test_{name}.py" for name in ("forms", "everyday")),
             "games/bridge/test_pbn.py",
+            "games/test_sealed_bids.py",
+            "test_cases.py",
         ],
     ),
     "games": Group(

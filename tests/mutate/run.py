@@ -11,12 +11,14 @@ from types import FunctionType
 
 import pytest
 
+from tests.mutate.groups import matching
 from tests.mutate.isolation import failure, forked
 from tests.mutate.mutants import mutants
 from tests.mutate.survey import Survey
 
-# Imported before forking, so that no mutant pays for them.
-LAZY = ["highspy", "eventcore._records.reader", "eventcore._validation.deduction.verdict"]
+# Imported before forking, so that no mutant pays for them and no test is found slow for being the first.
+LIBRARIES = ["highspy", "cryptography.hazmat.primitives.asymmetric.ed25519"]
+SOURCES = ["eventcore/_*/**/*.py", "games/**/*.py"]
 # In seconds of CPU time, when traced: the most that a quick test takes, and the most that any may.
 QUICK, LONGEST = 0.25, 120
 MEMORY = 2 << 30
@@ -48,7 +50,8 @@ class Run:
         if session.testsfailed:
             pytest.exit("The tests could not be collected.", 2)
         self.tests = {test.nodeid: test for test in session.items}
-        for name in (*map(module_name, self.targets), *LAZY):
+        sources = matching(Path.cwd() / "src", SOURCES)
+        for name in (*LIBRARIES, *map(module_name, (*self.targets, *sources))):
             importlib.import_module(name)
         self.live = live_functions()
         gc.freeze()

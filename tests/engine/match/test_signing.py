@@ -16,6 +16,7 @@ from eventcore import (
     renamed_copy,
     validate,
 )
+from eventcore._base import limits
 from tests.keys import public, signed_game, signer
 from tests.support import GAMES, REPLAYS, random_game
 
@@ -96,6 +97,28 @@ def test_a_signature_is_stale_once_another_entry_came_first(match):
         assert refusal.value.signed_at == 0
 
 
+def test_a_stale_signature_is_told_from_a_false_one_later_in_the_game():
+    match = signed_game(moves=2)
+    text = match.format_move(match.legal_moves()[0])
+    later = match.with_ruling("note", 0, by="Clerk").with_ruling("note", 0, by="Clerk")
+    for sign, version in ((red, 2), (blue, None)):
+        with pytest.raises(SignatureError) as refusal:
+            later.play("Red", text, signature=sign(match.to_sign("Red", text)))
+        assert refusal.value.signed_at == version
+
+
+def test_a_player_who_moves_for_themselves_is_not_named_twice(match):
+    assert match.play("Red", match.legal_moves()[0], by="RED", signature=red).entry(1).by is None
+
+
+@pytest.mark.parametrize(
+    "time", [7, "x" * (limits.TEXT_LENGTH + 1), "\ud800"], ids=["number", "long", "no text"]
+)
+def test_a_time_that_cannot_go_into_a_log_is_refused(match, time):
+    with pytest.raises(UsageError, match="The time"):
+        match.play("Red", match.legal_moves()[0], time=time, signature=red)
+
+
 def test_only_the_player_learns_from_a_refusal_what_they_do_not_hold(match):
     lacking = next(card for card in "123456" if card not in match.standings()["Red"]["hand"])
     with pytest.raises(SignatureError):
@@ -134,6 +157,9 @@ def test_a_judge_with_a_key_signs_rulings(match):
         ({"Red": "00" * 32}, "weak"),
         ({"Red": "01" + "00" * 31}, "weak"),
         ({"Red": "c7176a703d4dd84fba3c0b760d10670f2a2053fa2c39ccc64ec7fd7792ac03fa"}, "weak"),
+        ({"Red": "01" + "00" * 30 + "80"}, "weak"),
+        ({"Red": "ec" + "ff" * 30 + "7f"}, "weak"),
+        ({1: public("Red")["Red"]}, "as a dict"),
         (public("Red", "RED"), "two keys"),
         (public(" "), "no name"),
         ([*public("Red").values()], "as a dict"),
@@ -142,6 +168,11 @@ def test_a_judge_with_a_key_signs_rulings(match):
 def test_a_key_that_cannot_be_used_is_refused(keys, cause):
     with pytest.raises(SetupError, match=cause):
         Match.new("peng", ["Red", "Blue"], keys=keys)
+
+
+def test_a_key_and_its_owner_may_be_written_in_any_case():
+    match = signed_game(moves=0, keys={"RED": public("Red")["Red"].upper()})
+    assert match.keys == public("Red")
 
 
 def test_keys_outlive_entropy_a_view_and_a_pickle(match):

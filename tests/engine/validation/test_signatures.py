@@ -146,3 +146,67 @@ def test_a_signed_game_can_be_judged_under_other_options():
     report = validate(signed_game(), options={"refill": "moves"})
     assert report.what_if is not None
     assert report.verdict != "tampered"
+
+
+def test_a_log_that_has_lost_all_its_signatures_is_caught_at_the_first():
+    lines = [{key: line[key] for key in line if key != "signature"} for line in lines_of(signed_game())]
+    assert faults(rehashed(lines)) == caught_at(1)
+
+
+def test_keys_need_a_game_with_a_seed():
+    header, *entries = lines_of(Match.loads("game: peng\nplayers: Red, Blue"))
+    (finding,) = validate(
+        rehashed([header | {"keys": lines_of(signed_game())[0]["keys"]}, *entries])
+    ).findings
+    assert (finding.line, finding.verdict, "need a game with a seed" in finding.message) == (
+        1,
+        "unreadable",
+        True,
+    )
+
+
+def test_no_signature_is_blamed_at_or_after_a_broken_hash():
+    lines = lines_of(signed_game())
+    for n in (3, 6):
+        lines[n + 1]["seat"] ^= 1
+    assert [each[1:3] for each in faults(as_bytes(lines))] == [("log/hash", 3), ("log/hash", 6)]
+
+
+def test_no_signature_is_blamed_after_a_line_that_cannot_be_read():
+    lines = signed_game().dumps().split(b"\n")
+    lines[4] = b"torn"
+    assert [each[::3] for each in faults(b"\n".join(lines))] == [("unreadable", 5)]
+
+
+def test_a_false_signature_is_found_before_a_later_broken_hash():
+    lines = lines_of(signed_game())
+    del lines[3]["signature"]
+    data = rehashed(lines).replace(b'"n":6', b'"time":"late","n":6')
+    assert [each[1:3] for each in faults(data)] == [("log/signature", 2), ("log/hash", 6)]
+    assert validate(data).match.version == 1
+
+
+@pytest.mark.parametrize("seat", [2, 9])
+def test_a_signed_game_with_a_move_by_no_player_is_unreadable(seat):
+    lines = lines_of(signed_game(moves=1))
+    lines[2]["seat"] = seat
+    del lines[2]["signature"]
+    assert [each[::3] for each in faults(rehashed(lines))] == [("unreadable", 3)]
+
+
+def test_a_full_log_holds_the_signature_of_a_secret_move():
+    match = signed_on(Match.new(sealed_bids.GAME, ["Red", "Blue"], seed="s", keys=public("Red", "Blue")), 1)
+    lines = lines_of(match)
+    del lines[2]["signature"]
+    assert faults(rehashed(lines)) == caught_at(1)
+
+
+def test_signatures_count_as_checked_only_in_a_game_with_keys():
+    signed, unsigned = validate(signed_game(moves=2)), validate(signed_game(moves=2, keys={}))
+    assert ("signatures" in signed.checked, "signatures" in unsigned.checked) == (True, False)
+    assert not [note for note in signed.notes if note.startswith("Entr")]
+
+
+def test_a_view_tells_a_player_without_a_key_from_a_signature_that_it_does_not_hold():
+    match = signed_on(Match.new(sealed_bids.GAME, ["Red", "Blue"], seed="s", keys=public("Red")), 2)
+    assert "Entry 2: not signed, as Blue has no key." in validate(match.view(None)).notes
