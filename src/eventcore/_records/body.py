@@ -169,7 +169,7 @@ class Body:
         text = content(with_tabs(self._line(number)))
         below = map(self._line, range(number + 1, number + 6))
         in_a_table = could_be_titles(text) and (", " not in text or any(map(has_separator, below)))
-        return in_a_table and not is_field(text) and not self._parser.notation.is_meant_as_a_statement(text)
+        return in_a_table and not is_field(text) and not self._parser.is_a_row_with_a_slip(text)
 
     def _takes_title(self, number: int) -> bool:
         """A line or two of text directly above the titles of the columns, such as `Second evening`."""

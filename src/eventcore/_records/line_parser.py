@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from eventcore._base.errors import UnreadableMove
 from eventcore._base.memo import Memo
-from eventcore._base.text import Words, slip_of
+from eventcore._base.text import Words, slip_of, words
 from eventcore._log.context import MatchContext
 from eventcore._log.variant import Variant
 from eventcore._records.drafts import Result
@@ -30,7 +30,7 @@ from eventcore._records.parsed import (
     has_a_statement,
     makes_sense,
 )
-from eventcore._records.text.cells import content_and_comment, free_text, has_separator
+from eventcore._records.text.cells import cells, content_and_comment, free_text, has_separator
 
 # Room for the longest reason of a ruling, with every character an escape.
 _LONGEST_LINE = 125_000
@@ -118,6 +118,14 @@ class LineParser:
         has_a_number = len(typed) == 2 and NUMBERS.get(typed[1], typed[1]).isdigit()
         is_numbered = has_a_number and not slip_of(typed[0], self._context.names)
         return not is_numbered and has_a_move(self.parse_cell(0, " ".join(typed[1:])))
+
+    def is_a_row_with_a_slip(self, text: str) -> bool:
+        """Whether what looks like a row of titles was meant as play, as `R,pip` or `Redd,plays a 3`."""
+        first, *others = cells(text)
+        has_an_initial = len(first) == len(others) == 1 and self.names.fitting(words(first))
+        if has_an_initial or self.notation.is_meant_as_a_statement(text):
+            return True
+        return has_a_move(self.parse_cell(0, " ".join(others)))
 
     def _plain_line(self, text: str) -> ParsedLine | None:
         typed = tuple(text.lower().split())

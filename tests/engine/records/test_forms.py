@@ -264,6 +264,16 @@ def test_a_first_move_with_a_slip_is_not_taken_for_titles(row):
     assert slips(f"{HEADER}{row}\n{ROWS}")[0][0] == 3
 
 
+@pytest.mark.parametrize("gap", [",", "  ", " | "])
+@pytest.mark.parametrize("cells", ["R/plays a 9", "R/pip", "Redd/plays a 3", "Red/pip/Blue"])
+def test_a_first_move_in_everyday_words_with_a_slip_is_not_taken_for_titles(cells, gap):
+    assert slips(f"{HEADER}{cells.replace('/', gap)}\nBlue 3")[0][0] == 3
+
+
+def test_two_spaces_in_a_line_do_not_make_it_titles():
+    assert slips(f"{HEADER}Yellow  jumps\nBlue 3")[0][0] == 3
+
+
 def test_prose_above_the_first_move_is_not_taken_for_titles():
     assert slips(HEADER + "Lunch, then coffee\n" + MOVES)[0][0] == 3
 

@@ -12,8 +12,9 @@ _GAP = re.compile(r"(?<=\S)(?:\s*+\|\s*+|\s{2,}+)(?=\S)")
 
 
 def with_tabs(line: str) -> str:
-    """The line with a tab for each bar, and for each run of spaces, between its cells."""
-    return _GAP.sub("\t", line)
+    """The line with a tab for each bar or run of spaces between its cells. A single one may be a slip."""
+    tabbed, gaps = _GAP.subn("\t", line)
+    return tabbed if gaps > 1 else line
 
 
 class Alignment:

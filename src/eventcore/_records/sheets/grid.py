@@ -59,7 +59,9 @@ class Grid:
                 if not rest
             }
             has_all = len({*named.values()}) == len(named) and {*named.values()} >= {*range(players)}
-            if has_all and not makes_sense(parser.parse(_NUMBER_SIGN.sub("No", line, count=1))):
+            if not has_all or _is_like_a_move(titles, named):
+                continue
+            if not makes_sense(parser.parse(_NUMBER_SIGN.sub("No", line, count=1))):
                 return cls(parser, cells_of, titles, named)
         return None
 
@@ -100,6 +102,13 @@ class Grid:
                 yield (Parsed(remarks=(cell_text(cell),)),)
             elif index not in self._titles and index not in self._rounds and words(cell):
                 yield (Parsed(caveats=(Caveat.NO_COLUMN,)),)
+
+
+def _is_like_a_move(titles: list[str], named: dict[int, int]) -> bool:
+    """`Red,pip,Blue` is rather a move with a slip than two players with a column between them."""
+    filled = [index for index, title in enumerate(titles) if words(title)]
+    is_between = len(filled) == 3 and [*named] == filled[::2]
+    return is_between and not _REMARKS.fullmatch(cell_text(titles[filled[1]]))
 
 
 def _layouts(line: str) -> Iterator[tuple[list[str], _Cutter]]:
