@@ -62,7 +62,7 @@ def notes_on_the_game(
     if header.holds_receipts:
         yield "A view holds no seed, so its hashes and draws cannot be checked."
     elif as_recorded and header.seed is None and log.context.variant.chances:
-        yield "There is no seed, so nothing shows that the draws were fair."
+        yield "There is no seed, which is normal for a real table: its draws are taken on trust."
     if any(header.entropy) and not worst(judgement.findings):
         givers = [name for name, text in zip(header.players, header.entropy, strict=True) if text]
         yield f"The deal depends on entropy from {listing(givers)}, who can check theirs in the header."

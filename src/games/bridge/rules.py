@@ -103,9 +103,11 @@ def check(table: Table, seat: Seat, move: AnyMove) -> Refusal | None:
     if isinstance(move, Agree | Contest):
         return check_answer(table, seat)
     if contract is None:
-        return TRICK.refuse("{player} must wait for the end of the auction.")
+        return TRICK.refuse("{player} cannot do that before the auction is over.")
     if table.claim:
-        return CLAIM.refuse("{claimer:name}'s claim must be answered first.", claimer=table.claim.seat)
+        return CLAIM.refuse(
+            "{player} cannot do that until {claimer:name}'s claim is answered.", claimer=table.claim.seat
+        )
     if isinstance(move, Claim):
         return check_claim(table, contract, seat, move.tricks)
     return check_swap(table, contract, seat)
@@ -133,7 +135,10 @@ def check_card(table: Table, contract: Contract, seat: Seat, move: CardPlay) -> 
     if hand != seat and seat != contract.declarer:
         return DUMMY.refuse("{player} is not declarer, and so cannot play from dummy.")
     if led and hand != table.turn:
-        return TRICK.refuse("The next card of this trick must come from {turn:name}'s hand.", turn=table.turn)
+        return TRICK.refuse(
+            "{player} cannot play from that hand: the next card of this trick is {turn:name}'s.",
+            turn=table.turn,
+        )
     if not table.cards.may_hold(HANDS[hand], card):
         return HAND.refuse(
             "{player} cannot play {card}: it is not in {hand:name}'s hand.", card=card, hand=hand
@@ -186,7 +191,9 @@ def check_swap(table: Table, contract: Contract, seat: Seat) -> Refusal | None:
 def discloses(table: Table, seat: Seat, move: AnyMove) -> Iterator[HoldsOnly]:
     """Who does not follow suit says that the hand has none of it."""
     if isinstance(move, CardPlay) and (led := suit_led(table)) and move.card[0] != led:
-        yield HoldsOnly(HANDS[hand_of(seat, move)], _OTHER_SUITS[led], REVOKE, label=f"no {SUITS[led]}s")
+        hand, suit = HANDS[hand_of(seat, move)], SUITS[led]
+        offence = f"revokes: a {suit} was led, and the hand has one"
+        yield HoldsOnly(hand, _OTHER_SUITS[led], REVOKE, label=f"no {suit}s", offence=offence)
 
 
 # What happens

@@ -17,6 +17,14 @@ ASKED_FOR: dict[e.Phase, tuple[tuple[type, ...], str]] = {
     "bonus": ((Remove, Pass), "remove a card or pass"),
     "spend": ((Recruit, Step, Pass), "recruit, step or pass"),
 }
+_TRIED = {
+    Perform: "perform a card",
+    Score: "score",
+    Remove: "remove a card",
+    Recruit: "recruit",
+    Step: "step",
+    Pass: "pass",
+}
 
 
 def to_move(table: Table) -> tuple[Seat, ...]:
@@ -75,7 +83,9 @@ def check(table: Table, seat: Seat, move: AnyMove) -> Refusal | None:
     cards, coins = table.cards, table.coins[seat]
     kinds, asked = ASKED_FOR[table.phase]
     if not isinstance(move, kinds) and not (isinstance(move, Pass) and may_lapse(table, seat)):
-        return rulebook.PHASE.refuse("{player} is asked to {asked} now.", asked=asked)
+        return rulebook.PHASE.refuse(
+            f"{{player}} cannot {_TRIED[type(move)]} now, but must {{asked}}.", asked=asked
+        )
     if isinstance(move, Perform) and not cards.may_hold(HANDS[seat], move.card):
         return rulebook.HAND.refuse(
             "{player} cannot perform {card}: that card is not in the hand.", card=move.card
@@ -91,13 +101,15 @@ def check(table: Table, seat: Seat, move: AnyMove) -> Refusal | None:
         )
     if isinstance(move, Recruit) and cost(table, move.card) > coins:
         return rulebook.COST.refuse(
-            "{player} has {coins:coin(s)}, and {card} costs {cost}.",
+            "{player} cannot recruit {card}: it costs {cost}, and {player} has {coins:coin(s)}.",
             card=move.card,
             cost=cost(table, move.card),
             coins=coins,
         )
     if isinstance(move, Step) and coins < STEP_COST:
         return rulebook.STEP.refuse(
-            "{player} has {coins:coin(s)}, and a point costs {cost}.", cost=STEP_COST, coins=coins
+            "{player} cannot step up a point: that costs {cost}, and {player} has {coins:coin(s)}.",
+            cost=STEP_COST,
+            coins=coins,
         )
     return None

@@ -18,6 +18,11 @@ from tests.support import REPLAYS, play_on, run
 NIGHT = REPLAYS / "disputes/club-night.pbn"
 
 
+def test_a_report_on_one_of_many_boards_gives_the_number_that_the_players_know():
+    done = run("validate", NIGHT)
+    assert f"{NIGHT}#4: illegal\n  In the file, this is board 11.\n" in done.stdout
+
+
 def test_pbn_is_found_in_folders_and_archives_and_on_standard_input(tmp_path):
     (tmp_path / "a.pbn").write_text(board())
     with zipfile.ZipFile(tmp_path / "b.zip", "w") as archive:
@@ -101,4 +106,6 @@ def test_the_environment_passes_pettingzoos_own_test():
 
 def test_a_decision_cites_the_proof_of_a_revoke_by_the_line_of_the_file():
     (explained,) = decision(f"{NIGHT}#4").explanations
-    assert explained.findings[0].message.endswith("but line 91 proves otherwise: West plays C4.")
+    assert explained.findings[0].message == (
+        "West revokes: a club was led, and the hand has one. Line 91 proves it: West plays C4."
+    )

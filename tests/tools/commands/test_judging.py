@@ -87,6 +87,22 @@ def test_diff_writes_json_and_a_page_and_overwrites_only_when_told(tmp_path):
     assert "<html" in page.read_text(encoding="utf-8")
 
 
+def test_explain_says_what_is_certain_of_an_unseen_hand():
+    rounds = "Red 5, Blue 1, Green 2; Red scores\nRed 4, Blue 2, Green 1; Red scores\nRed 1\n"
+    show = f"game: talent-show\nplayers: Red, Blue, Green\npasses: omitted\n{rounds}"
+    done = run("explain", "-", "--at", 13, input=show)
+    assert "Blue's hand: ? ? ?. It must be exactly 3, 4 and 5." in done.stdout
+    done = run("explain", "-", "--at", 1, input=record("Red shows 1", "Red 1 to 1").decode())
+    assert "Red's hand: 1 ? ?. It must hold 1, and cannot hold anything but 1, 2, 3," in done.stdout
+    assert "Blue's hand: ? ? ?. No card is certain; it may hold 1, 2, 3," in done.stdout
+
+
+def test_explain_lists_only_the_facts_that_the_finding_has_not_told():
+    assert "Facts" not in run("explain", DISPUTES / "miscount.txt", "--at", 7).stdout
+    left = record("Blue leaves", "Blue 3", players="Red, Blue, Green").decode()
+    assert "Facts\n  has_left: yes\n" in run("explain", "-", "--at", 2, input=left).stdout
+
+
 def test_explain_exits_by_the_move_and_prints_json(table):
     done = run("explain", table, "--at", 1, "--json")
     told = json.loads(done.stdout)

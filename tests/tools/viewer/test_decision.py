@@ -6,7 +6,8 @@ from html import unescape
 import pytest
 from playwright.sync_api import expect
 
-from eventcore import Match, validate
+from eventcore import Match, decision, validate
+from eventcore_tools.viewer.decision import as_markdown, blocks_of
 from tests.disputes import DISPUTES, OPEN_HANDS, record
 from tests.keys import signed_game, signer
 from tests.support import ROOT, random_game, run
@@ -27,7 +28,8 @@ def test_a_decision_has_all_that_an_appeal_needs(visit, tmp_path, form):
     whole = validate(RULED.encode()).whole
     for words in (
         *("Peng!", "Club night, table 2", "Red, Blue, Green", "Verdict: consistent"),
-        *("Checked in full: each move against the rules", "Not checked in full: that no line was changed"),
+        *("Checked in full: each move against the rules", "Taken on trust: that the record tells"),
+        "A rule was broken at move 7, and the judge has let that stand. No other rule was broken",
         *("Move 7: illegal, let stand", "Line 11: Red cannot end on s3", "The position before move 7"),
         *("Forward 6: 4 > 5 > 6 > 7 > 8 > s1 > s2.", whole.game.rule("peng/distance").cite()),
         *('Umpire lets the fault at entry 7 stand: "Too late"', "Red wins.", whole.entry(20).hash),
@@ -35,6 +37,57 @@ def test_a_decision_has_all_that_an_appeal_needs(visit, tmp_path, form):
     ):
         assert words in told
     assert "private" not in written
+
+
+@pytest.mark.parametrize(
+    ("lines", "verdict"),
+    [
+        (
+            ["Red 3"],
+            "No rule was broken, as far as the record shows. The game is unfinished, with Blue to move.",
+        ),
+        (
+            ["Red 3 to 4", "Blue 1 to 2"],
+            "A rule was broken at move 1 and move 2, and no ruling has settled that",
+        ),
+        (
+            ["Red 3 to 4", "ruling rewind 0 by Judge"],
+            "at move 1, and the judge has taken that back. No other",
+        ),
+        (["Red 3 to 4", "ruling stand 1 by Judge", "ruling award Blue by Judge"], "shows. Blue wins."),
+    ],
+)
+def test_the_verdict_tells_the_players_what_was_decided(lines, verdict):
+    assert verdict in decision_of(record(*lines), "md").split("<h2>")[1]
+
+
+def test_a_decision_on_one_move_does_not_clear_the_others():
+    written = decision_of(record("Red 3", "Blue 1 to 2"), "md", at=1)
+    assert "A rule was broken at another move, and no ruling" in written
+    written = decision_of(record("Red 3", "Blue 1 to 2", "ruling stand 2 by Judge"), "md", at=1)
+    assert ("Nothing is left to rule on." in written, "No rule was broken" in written) == (True, False)
+
+
+def test_judging_that_stopped_at_a_fault_is_said_to_have_got_that_far():
+    written = decision_of(f"{OPEN_HANDS}Blue 6\nRed 4\n", "md")
+    assert "Checked in part:</strong> each move against the rules, as far as move 4." in written
+    assert "Checked in full" not in written
+
+
+def test_only_a_game_that_an_app_dealt_is_said_to_lack_the_checks_of_an_app():
+    match = random_game(moves=4)
+    assert "Not checked in full:</strong> that the file shows no sign of being changed" in decision_of(
+        match, "md", public=True
+    )
+    assert "Taken on trust" not in decision_of(match, "md")
+    assert "the app" not in decision_of(record("Red 3"), "md")
+
+
+@pytest.mark.parametrize(("ruling", "ruled"), [("", ""), ("ruling stand 1 by Judge", ", let stand")])
+def test_two_faults_of_one_move_share_a_heading_and_its_time_reads_as_typed(ruling, ruled):
+    written = as_markdown(blocks_of(decision(record("19:37:30 Red 3 to 4", "Red draws ? ?", ruling)), "game"))
+    assert f"### Move 1: illegal move and draw{ruled}\n" in written
+    assert "As recorded (19:37:30)" in written
 
 
 def test_one_dispute_prints_on_one_page(visit):

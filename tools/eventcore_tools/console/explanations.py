@@ -1,6 +1,7 @@
 """Shows an explanation."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -24,7 +25,7 @@ _VERDICTS: dict[str, Span] = {
 def say_explanation(label: str, explanation: Explanation) -> None:
     _say_verdict(label, explanation)
     _say_section("Rules", (rule.cite() for rule in explanation.rules))
-    _say_section("Facts", (f"{name}: {_fact(fact)}" for name, fact in explanation.facts.items()))
+    _say_section("Facts", _untold_facts(explanation))
     _say_section("Counting", explanation.workings)
     if explanation.alternatives:
         unseen = any(each.player == explanation.player and not each.seen_by for each in explanation.holdings)
@@ -85,8 +86,13 @@ def _say_verdict(label: str, explanation: Explanation) -> None:
         say("  ", note)
 
 
-def _fact(fact: object) -> str:
-    return ", ".join(map(spell, fact)) if isinstance(fact, tuple) and fact else spell(fact)
+def _untold_facts(explanation: Explanation) -> Iterator[str]:
+    """Most facts only fill the blanks of a finding's sentence, and say nothing apart from it."""
+    told = " ".join(finding.message for finding in explanation.findings)
+    for name, fact in explanation.facts.items():
+        values = [*map(spell, fact if isinstance(fact, tuple) and fact else [fact])]
+        if not all(re.search(rf"(?<!\w){re.escape(value)}(?!\w)", told) for value in values):
+            yield f"{name}: {', '.join(values)}"
 
 
 def _say_section(title: str, lines: Iterable[str]) -> None:
@@ -116,10 +122,18 @@ def _holding_lines(explanation: Explanation) -> Iterator[str]:
         elif each.may is None:
             yield f"{subject}. What it holds could not be deduced."
         else:
-            must = f"It must hold {listing(each.must)}" if each.must else "No card is certain"
-            yield f"{subject}. {must}; it may hold {listing(each.may, 'or', most=len(each.may))}."
+            yield f"{subject}. {_what_it_holds(len(each.value), each.must or (), each.may)}"
             for place, may in enumerate(each.may_by_place, 1):
                 yield f"  Place {place}: {listing(may, 'or', most=len(may))}."
+
+
+def _what_it_holds(size: int, must: Sequence[str], may: Sequence[str]) -> str:
+    certain, possible = listing(must, most=len(must)), listing(may, "or", most=len(may))
+    if not must:
+        return f"No card is certain; it may hold {possible}."
+    if len(must) == size:
+        return f"It must be exactly {certain}."
+    return f"It must hold {certain}, and cannot hold anything but {possible}."
 
 
 def _who_saw(holding: Holding) -> str:

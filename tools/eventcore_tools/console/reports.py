@@ -1,6 +1,7 @@
 """Shows what validation found."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import asdict
@@ -15,6 +16,7 @@ Line = tuple[Span, ...]
 VERDICTS = ("valid", "consistent", "illegal", "tampered", "unreadable")
 
 _STYLES: dict[str, Style] = {"valid": "good", "consistent": "warn"}
+_NUMBERED = ("session", "round", "heat", "table", "board", "room")
 
 
 def finding_json(finding: Finding) -> dict[str, Any]:
@@ -59,7 +61,16 @@ def report_lines(label: str, report: Report) -> list[Line]:
     reading = f" under {', '.join(f'{name}={value}' for name, value in options.items())}" if options else ""
     lines.append((f"{label}: ", verdict, reading, _summary(report)))
     answer = report.what_if and report.what_if.message
-    return lines + [("  ", (note, "bold" if note == answer else "dim")) for note in report.notes]
+    notes = (*_which_game(label, report.whole), *report.notes)
+    return lines + [("  ", (note, "bold" if note == answer else "dim")) for note in notes]
+
+
+def _which_game(label: str, match: Match | None) -> Iterator[str]:
+    """The 4 of `FILE#4` only counts the games of a file, whose writers have numbers of their own."""
+    if match and "#" in label:
+        meta = {name.lower(): value for name, value in match.meta.items() if isinstance(value, str)}
+        if given := [f"{name} {meta[name]}" for name in _NUMBERED if meta.get(name, "?").strip("?- ")]:
+            yield f"In the file, this is {', '.join(given)}."
 
 
 def finding_lines(label: str, finding: Finding, match: Match | None) -> list[Line]:

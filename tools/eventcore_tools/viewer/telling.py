@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PureWindowsPath
 
 from eventcore import Entry, Finding, Match
+from eventcore.game import listing
 from eventcore.output import Moment
 from eventcore_tools.console.wording import chosen_options, position_text, state_of_play
 
@@ -36,9 +37,23 @@ def place_of(finding: Finding, match: Match) -> str:
 
 def verdict_of(finding: Finding, *, brief: bool = False) -> str:
     """Beside a move, "illegal" alone would blame the mover. If `brief`, any ruling on it is left out."""
-    what = " play by now" if finding.suspects else _BESIDE_THE_MOVE.get(finding.rule, "")
     excused = f", {finding.excused}" if finding.excused and not brief else ""
-    return finding.verdict + what + excused
+    return finding.verdict + _what_is_at_fault(finding) + excused
+
+
+def verdicts_of(findings: Sequence[Finding]) -> str:
+    """Of one entry's findings together, such as "illegal move and draw, let stand"."""
+    if len({*map(verdict_of, findings)}) < 2:
+        return verdict_of(findings[0]) if findings else ""
+    groups = []
+    for excused in dict.fromkeys(each.excused for each in findings):
+        things = (_what_is_at_fault(each).strip() or "move" for each in findings if each.excused == excused)
+        groups.append(f"illegal {listing(dict.fromkeys(things))}{f', {excused}' if excused else ''}")
+    return "; ".join(groups)
+
+
+def _what_is_at_fault(finding: Finding) -> str:
+    return " play by now" if finding.suspects else _BESIDE_THE_MOVE.get(finding.rule, "")
 
 
 def status(match: Match, stopped_at: int | None) -> str:

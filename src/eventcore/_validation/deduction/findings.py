@@ -3,11 +3,13 @@
 from msgspec.structs import replace
 
 from eventcore._base.text import listing, visible
+from eventcore._log.context import MatchContext
 from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore._play.judge import all_faults
 from eventcore._validation.budget import Budget
 from eventcore._validation.deduction.blame import Charge
+from eventcore._validation.deduction.ledger import Sighting
 from eventcore._validation.deduction.narrowing import disclosed_in, plain_clash, sharpened
 from eventcore._validation.deduction.play import Conflict
 from eventcore._validation.deduction.reasons import (
@@ -16,6 +18,7 @@ from eventcore._validation.deduction.reasons import (
     what_was_disclosed,
     why_impossible,
 )
+from eventcore.game import HoldsOnly
 from eventcore.game._places import with_flat
 from eventcore.game._rules import TURN_ORDER
 
@@ -31,24 +34,35 @@ def finding_of_charge(log: Log, charge: Charge, budget: Budget) -> Finding:
     proof = sharpened(charge.proof, budget)
     if charge.suspects:
         return _naming_suspects(log, charge, _at_its_line(log, proof, budget))
+    offence = _offence(context, blamed)
     if proof.seen is blamed:
-        return _at_its_line(log, proof, budget)
+        found = _at_its_line(log, proof, budget)
+        return replace(found, message=f"{offence} {found.message}") if offence and blamed.can_stand else found
     needs = what_was_disclosed(context, [step for step in disclosed_in(proof) if step.seen is blamed])
-    how = (
-        f": {what_is_said(context, proof)}."
-        if plain_clash(proof)
-        else f". If it were so: {_at_its_line(log, proof, budget).message}"
-    )
+    otherwise = f"{needs}, but line {proof.seen.line} proves otherwise"
+    if not plain_clash(proof):
+        message = f"{offence} {otherwise}. If it were so: {_at_its_line(log, proof, budget).message}".lstrip()
+    elif offence:
+        message = f"{offence} Line {proof.seen.line} proves it: {what_is_said(context, proof)}."
+    else:
+        message = f"{otherwise}: {what_is_said(context, proof)}."
     return Finding(
         blamed.line,
         "illegal",
         blamed.rule.id,
-        visible(f"{needs}, but line {proof.seen.line} proves otherwise{how}"),
+        visible(message),
         blamed.entry,
         context.names[blamed.mover[0]] if blamed.mover else None,
         can_stand=blamed.can_stand,
         proved_at=proof.seen.line,
     )
+
+
+def _offence(context: MatchContext, blamed: Sighting) -> str:
+    """What the mover did, as a sentence, if the game has words for it."""
+    if blamed.mover and isinstance(blamed.what, HoldsOnly) and blamed.what.offence:
+        return visible(f"{context.names[blamed.mover[0]]} {blamed.what.offence}.")
+    return ""
 
 
 def _naming_suspects(log: Log, charge: Charge, at_the_proof: Finding) -> Finding:

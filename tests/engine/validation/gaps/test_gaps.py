@@ -125,7 +125,10 @@ def test_a_game_without_passes_says_so():
             "write 'Blue ?' and 'Green ?'",
         ),
         (SHOW + ROUND + "Red 4", "write 'passes: omitted'"),
-        (SHOW + ROUND + "Blue pass\nGreen 4", "Green is asked to recruit, step or pass now."),
+        (
+            SHOW + ROUND + "Blue pass\nGreen 4",
+            "Green cannot perform a card now, but must recruit, step or pass.",
+        ),
         ("game: talent-show\nplayers: Red, Blue\nRed 1\nOlaf 9\nBlue 1\nOlaf 8", "write 'passes: omitted'"),
         (SHOW + "Red 5\nBlue 5\nGreen 2\nRed score", "the later one wins."),
     ],

@@ -7,8 +7,9 @@ from eventcore.output import visible
 from eventcore_tools.viewer.decision.blocks import Block, Exhibit, Heading, Items, Line
 
 # What means something anywhere, what would make a bare address a link, and what does so at a line's start.
+# A word between colons may be an emoji, but the minutes of a time never are.
 _MEANINGFUL = re.compile(
-    r"[\\`*\[\]|~#$@{}]|(?<![^\W_])_|_(?![^\W_])|:(?=/|\w+:)|(?<=www)\.|^[-+=>]", re.IGNORECASE
+    r"[\\`*\[\]|~#$@{}]|(?<![^\W_])_|_(?![^\W_])|:(?=/|(?!\d\d:)\w+:)|(?<=www)\.|^[-+=>]", re.IGNORECASE
 )
 _NUMBERING = re.compile(r"^(\d+)([.)])")
 _BLANK = "_" * 24

@@ -9,18 +9,20 @@ from eventcore_tools.console.wording import moves_in_force, plural, seen_as, sta
 from eventcore_tools.viewer import telling
 from eventcore_tools.viewer.decision.blocks import Block, Exhibit, Heading, Items, Line, Signatures
 
-_VERDICTS = {
-    "valid": "No fault is open, and every draw is known.",
-    "consistent": "No fault is open, as far as can be seen.",
-    "illegal": "A rule was broken, and no ruling has excused it.",
+_DAMAGE = {
     "tampered": "The file is not as it was written.",
     "unreadable": "The file cannot be judged to its end.",
 }
+_RULED = {
+    None: "no ruling has settled that yet",
+    "let stand": "the judge has let that stand",
+    "taken back": "the judge has taken that back",
+}
 _CHECKS = {
-    "hashes": "that no line was changed",
-    "draws": "that each draw is the seed's",
+    "hashes": "that the file shows no sign of being changed",
+    "draws": "that the draws are those which the app fixed before play",
     "rules": "each move against the rules",
-    "deduction": "that unseen cards fit the play",
+    "deduction": "that the players could have held the cards they played",
     "signatures": "the signatures",
 }
 _WITHOUT_A_FINDING = {
@@ -73,11 +75,8 @@ def _the_verdict(decision: Decision) -> Iterator[Line | Items]:
         if decision.judged_in_full
         else f"The game is shown as {seen_as(match)}. Only a view was judged, which cannot show every fault."
     )
-    yield Line("", f"{_VERDICTS[decision.verdict]} {whose}")
-    kinds = [kind for kind in _CHECKS if kind != "signatures" or match.keys]
-    for label, done in (("Checked in full", True), ("Not checked in full", False)):
-        checks = [_CHECKS[kind] for kind in kinds if (kind in decision.checked) == done]
-        yield Line(label, f"{'; '.join(checks) or 'nothing'}.")
+    yield Line("", " ".join((*_what_was_found(decision), _outcome(decision), whose)))
+    yield from _what_was_checked(decision)
     left_out = f"{decision.left_out:,} more findings or rulings are about other moves, and are left out."
     if decision.left_out == 1:
         left_out = "One more finding or ruling is about another move, and is left out."
@@ -85,10 +84,44 @@ def _the_verdict(decision: Decision) -> Iterator[Line | Items]:
         yield Items("", notes)
 
 
+def _what_was_found(decision: Decision) -> Iterator[str]:
+    faults = [finding for each in decision.explanations for finding in each.findings]
+    faults += [finding for finding in decision.later_findings if finding.verdict == "illegal"]
+    for excused, ruled in _RULED.items():
+        if alike := [each for each in faults if each.excused == excused]:
+            places = dict.fromkeys(telling.place_of(each, decision.match).lower() for each in alike)
+            yield f"A rule was broken at {listing(places)}, and {ruled}."
+    if decision.verdict in _DAMAGE:
+        yield _DAMAGE[decision.verdict]
+    elif decision.verdict == "illegal":
+        if all(each.excused for each in faults):
+            yield f"A rule was broken at another move, and {_RULED[None]}."
+    elif decision.left_out:
+        yield "Nothing is left to rule on."
+    else:
+        sure = "" if decision.verdict == "valid" else ", as far as the record shows"
+        yield f"No {'other ' * bool(faults)}rule was broken{sure}."
+
+
+def _what_was_checked(decision: Decision) -> Iterator[Line]:
+    match, checked = decision.match, decision.checked
+    if checked:
+        yield Line("Checked in full", f"{'; '.join(_CHECKS[kind] for kind in _CHECKS if kind in checked)}.")
+    if "rules" not in checked:
+        last = match.entry(match.version if decision.stopped_at is None else decision.stopped_at)
+        yield Line("Checked in part", f"{_CHECKS['rules']}, as far as {telling.in_a_sentence(last)}.")
+    # Only a game that an app has dealt can be held to its file and its draws.
+    due = [*["hashes", "draws"] * bool(match.commitment), "deduction", *["signatures"] * bool(match.keys)]
+    if unchecked := [_CHECKS[kind] for kind in due if kind not in checked]:
+        yield Line("Not checked in full", f"{'; '.join(unchecked)}.")
+    if not match.commitment:
+        yield Line("Taken on trust", "that the record tells what happened at the table.")
+
+
 def _explained(explanation: Explanation, match: Match) -> Iterator[Block]:
     n, findings = explanation.at, explanation.findings
     name = telling.entry_name(match.entry(n))
-    verdicts = listing(dict.fromkeys(map(telling.verdict_of, findings)))
+    verdicts = telling.verdicts_of(findings)
     answer = verdicts or _WITHOUT_A_FINDING[explanation.verdict] + ", taken back" * (not explanation.in_force)
     yield Heading(3, f"{name}: {answer}")
     # What is shown or claimed follows its entry.
@@ -157,7 +190,7 @@ def _ruling(moment: Moment, decision: Decision) -> Line:
     return Line(f"Ruling {entry.n}{details and f' ({details})'}", " ".join(words), struck=bool(undone))
 
 
-def _the_result(decision: Decision) -> Iterator[Line]:
+def _outcome(decision: Decision) -> str:
     match, n = decision.match, decision.stopped_at
     if decision.over:
         result = state_of_play(match)
@@ -165,12 +198,20 @@ def _the_result(decision: Decision) -> Iterator[Line]:
         result = f"Play has stopped at {telling.in_a_sentence(match.entry(n))}, and nobody has won."
     else:
         result = f"The game is unfinished, with {state_of_play(match)}"
-    is_broken = any(each.verdict != "illegal" for each in decision.later_findings)
     is_ruled = any(telling.ends_the_game(each.entry) and not each.taken_back_by for each in decision.rulings)
-    if is_broken:
+    if _is_broken(decision):
         result = f"As far as the file holds: {result}"
     elif decision.over and decision.verdict == "illegal" and not is_ruled:
         result += " That is the game as it was played, with a fault that is still open."
-    yield Line("", result)
+    return result
+
+
+def _is_broken(decision: Decision) -> bool:
+    return any(each.verdict != "illegal" for each in decision.later_findings)
+
+
+def _the_result(decision: Decision) -> Iterator[Line]:
+    match, is_broken = decision.match, _is_broken(decision)
+    yield Line("", _outcome(decision))
     whose = "" if decision.judged_in_full or match.commitment else " of this view"
     yield Line(f"Last {'sound ' * is_broken}hash{whose}, at entry {match.version}", decision.last_hash)
