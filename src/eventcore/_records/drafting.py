@@ -123,7 +123,7 @@ class Drafter:
             self._results.append(replace(what, line=line))
         elif isinstance(what, Shows | Check):
             self._size += _size(what)
-            ends_a_round = self._round and self._move.seat is None and not self._open[-1].ruling
+            ends_a_round = self._move.seat is None and not (self._open and self._open[-1].ruling)
             (self._round if self._round and ends_a_round else self._open[-1]).claims.append((what, line))
         self._remarks += parsed.remarks
 

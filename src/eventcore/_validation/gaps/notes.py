@@ -28,9 +28,9 @@ def notes_on(context: MatchContext, drafts: Sequence[DraftEntry], filling: Filli
             else " The cards are not followed, so there may have been no card to play or remove."
         )
         yield f"{count} assumed, around line{'s' * (len({each.line for each in passes}) > 1)} {lines}.{why}"
-    if filling.first_fault is not None and any(way.move for way in filling.ways[: filling.first_fault]):
+    if (fault := filling.first_fault) and any(way.move for way in filling.ways[: fault.place]):
         yield (
-            f"No way to fill the gaps gets past line {drafts[filling.first_fault].line} without a fault. "
+            f"No way to fill the gaps gets past line {fault.line} without a fault. "
             "The findings tell of the way that is assumed."
         )
     if filling.out_of_steps:

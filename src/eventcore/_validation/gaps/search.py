@@ -24,6 +24,7 @@ from eventcore._validation.gaps.ways import Way, Ways
 from eventcore._validation.judgement import Judgement
 from eventcore._validation.referee import Checkpoint, Referee
 from eventcore._validation.results import judge_results
+from eventcore.game._rules import RESULT
 
 STEPS = 60_000
 """What a record may cost beyond `_STEPS_A_DRAFT` for each entry. A step is one move that is tried."""
@@ -33,26 +34,35 @@ _STEPS_TO_DEDUCE = 2
 # The other moves that would fit are only for the notes, and are sought until the search has cost this much.
 _TELLING, _TELLING_A_DRAFT = 400, 12
 
+_Rank = tuple[float, bool, bool]
+_NO_MORE: _Rank = (inf, True, True)
+
+
+class Fault(Struct, frozen=True, order=True):
+    """The findings at which a way ends. The greater is the better: it came further, or it is less grave."""
+
+    place: int
+    ranks: tuple[_Rank, ...]
+    """That of each finding, and then `_NO_MORE`, so that a further finding makes it worse."""
+    line: int
+
+    @staticmethod
+    def of(place: int, findings: Sequence[Finding]) -> "Fault":
+        return Fault(place, (*sorted(map(_rank, findings)), _NO_MORE), _line_of_proof(findings[0]))
+
 
 class Filling(Struct, frozen=True):
     """A way for each draft, as far as the search got.
 
     `fitting` has, by a draft's place, each move with which the record is as good; all of them if `complete`.
-    `first_fault` is the place of the first draft at which no way is legal.
+    `first_fault` is the first that no way avoids.
     """
 
     ways: Sequence[Way]
     fitting: dict[int, list[str]]
     complete: bool
-    first_fault: int | None
+    first_fault: Fault | None
     out_of_steps: bool = False
-
-
-class _Fault(Struct, frozen=True, order=True):
-    """Where a way ends. The greater is the better: it came further, or its fault can stand."""
-
-    place: int
-    can_stand: bool
 
 
 class _Choice(Struct, frozen=True):
@@ -70,9 +80,9 @@ class Search:
         self._any_stand = any_stand
         self._steps = STEPS + _STEPS_A_DRAFT * len(drafts)
         self._ways = Ways(context, Budget(self._steps), passes_omitted=context.passes_omitted)
-        self._rounds = Rounds(drafts, self._ways)
-        self._tolerated: dict[int, _Fault] = {}
-        self._furthest: tuple[_Fault, list[Way]] | None = None
+        self._rounds = Rounds(context, drafts, self._ways)
+        self._tolerated: dict[int, Fault] = {}
+        self._furthest: tuple[Fault, list[Way]] | None = None
         self._forced: list[Way] = []
         """The ways that are so in every filling, or that lead to a fault which every filling has."""
         rulings = [draft.ruling for draft in drafts]
@@ -86,12 +96,17 @@ class Search:
             while (found := next(fillings := self._fillings(), None)) is None:
                 assert self._furthest is not None
                 (fault, self._forced), self._furthest = self._furthest, None
-                self._tolerated[fault.place] = fault
+                # A deduced fault may lie before tolerated ones, and a way that has it may avoid those.
+                earlier = {place: each for place, each in self._tolerated.items() if place < fault.place}
+                self._tolerated = earlier | {fault.place: fault}
         except OutOfSteps:
-            return Filling(self._forced, {}, False, min(self._tolerated, default=None), out_of_steps=True)
+            return Filling(self._forced, {}, False, self._first_fault(), out_of_steps=True)
         fitting = {place: [way.move] for place, way in enumerate(found) if way.move}
         complete = self._find_what_else_fits(fillings, found, fitting)
-        return Filling(found, fitting, complete, min(self._tolerated, default=None))
+        return Filling(found, fitting, complete, self._first_fault())
+
+    def _first_fault(self) -> Fault | None:
+        return min(self._tolerated.values(), default=None)
 
     def _find_what_else_fits(
         self, fillings: Iterator[list[Way]], found: list[Way], fitting: dict[int, list[str]]
@@ -134,7 +149,7 @@ class Search:
                 return
 
     def _try_another(
-        self, referee: Referee, path: list[Way], choices: list[_Choice], fault: _Fault | None
+        self, referee: Referee, path: list[Way], choices: list[_Choice], fault: Fault | None
     ) -> bool:
         """Goes back to the last choice that bears on the fault, and on by a way that has none at once."""
         while True:
@@ -149,7 +164,7 @@ class Search:
             if (fault := self._take(referee, path, choices[-1].others.pop())) is None:
                 return True
 
-    def _take(self, referee: Referee, path: list[Way], way: Way) -> _Fault | None:
+    def _take(self, referee: Referee, path: list[Way], way: Way) -> Fault | None:
         """Puts a way before the referee, and gives its fault unless that is tolerated or will be excused."""
         place, known = len(path), len(referee.findings)
         path.append(way)
@@ -158,9 +173,9 @@ class Search:
             add_draft(referee, draft)
         judge_results(referee, way.drafts[-1].results)
         found = [each for each in referee.findings[known:] if not self._will_be_excused(each, place)]
-        return self._untolerated(_Fault(place, all(each.can_stand for each in found))) if found else None
+        return self._untolerated(Fault.of(place, found)) if found else None
 
-    def _deduced_fault(self, referee: Referee) -> _Fault | None:
+    def _deduced_fault(self, referee: Referee) -> Fault | None:
         """The first fault of a whole filling that only deduction finds."""
         if not referee.unseen:
             return None
@@ -169,11 +184,11 @@ class Search:
         for finding in sorted(deduce(Judgement.of(referee)).findings, key=_line_of_proof):
             if not finding.excused and (finding.line, finding.rule) not in counted:
                 place = bisect(self._drafts, _line_of_proof(finding), key=lambda draft: draft.line) - 1
-                if fault := self._untolerated(_Fault(max(place, 0), finding.can_stand)):
+                if fault := self._untolerated(Fault.of(max(place, 0), [finding])):
                     return fault
         return None
 
-    def _untolerated(self, fault: _Fault) -> _Fault | None:
+    def _untolerated(self, fault: Fault) -> Fault | None:
         tolerated = self._tolerated.get(fault.place)
         return None if tolerated and fault >= tolerated else fault
 
@@ -181,6 +196,13 @@ class Search:
         if finding.verdict != "illegal" or finding.entry is None:
             return False
         return (finding.can_stand and finding.entry in self._stood) or self._rewound_to[place] < finding.entry
+
+
+def _rank(finding: Finding) -> _Rank:
+    """The later line is the better, then the finding that accuses nobody, and then one that can stand."""
+    # A claim of the result is judged last, even if it stands in the header.
+    line = inf if finding.rule == RESULT else _line_of_proof(finding)
+    return line, finding.verdict != "illegal", finding.can_stand
 
 
 def _line_of_proof(finding: Finding) -> int:

@@ -17,7 +17,7 @@ from eventcore._play.judge import all_faults, can_stand, leaving_fault, seats_to
 from eventcore._play.misdraws import Playing, play_as_noted
 from eventcore._play.narration import outcome_lines
 from eventcore._play.notation import fitting, is_partial, meanings, write_move
-from eventcore._play.outcomes import Placed
+from eventcore._play.outcomes import Miss, Placed
 from eventcore._records.drafts import DraftEntry
 from eventcore._validation.budget import Budget
 from eventcore._validation.claims import claimed_pile, why_false
@@ -26,7 +26,7 @@ from eventcore.game import Draw, Move, Piles, Roll
 from eventcore.game._unfollowed import follows_cards
 
 # The most passes that are assumed in a row, and the most reveals that are guessed for one move.
-_PASSES = 64
+PASSES = 64
 _GUESSES = 6
 
 # A way's gravity is its number of faults, as long as they can all stand. The lower one is preferred.
@@ -51,6 +51,13 @@ class Way(Struct, frozen=True):
     """What else was assumed."""
     written: DraftEntry | None = None
     """The draft that it reads, where a round's drafts were put into another order."""
+    miss: Miss | None = None
+    """Of a way that halts for an outcome that is missing or impossible."""
+
+    @property
+    def is_due(self) -> bool:
+        """Whether its move is of the kind that is asked for, legal or not."""
+        return self.gravity < HALTS or self.nearness >= _NEAR_BUT_FOR_AN_OUTCOME
 
 
 class Ways:
@@ -61,7 +68,6 @@ class Ways:
         self._game = context.game
         self.budget = budget
         self._passes_omitted = passes_omitted
-        self.has_a_pass = context.game.pass_move is not None
         self._printed = self._game.printed_names(context.variant.initial) if self._game.printed_names else {}
 
     def to_read(self, position: Position, draft: DraftEntry) -> list[Way]:
@@ -74,35 +80,8 @@ class Ways:
             return [max(ways, key=lambda way: way.nearness, default=Way((draft,), HALTS))]
         return sorted((way for way in ways if way.gravity == least), key=lambda way: len(way.remarks))
 
-    def next_of(self, position: Position, waiting: Sequence[DraftEntry], *, opens: bool) -> DraftEntry:
-        """Which of a round's drafts comes now: that of the next player to move, after any omitted passes.
-
-        If it `opens` the round, a `?` is not for a pass that the round before still lacks.
-        """
-        firsts = {draft.seat: draft for draft in reversed(waiting)}
-        for _ in range(_PASSES):
-            assumed, to_move = self._pass(position, 0), seats_to_move(self._context, position)
-            for draft in filter(None, map(firsts.get, to_move)):
-                if assumed is None or self._is_due(position, draft, opens=opens):
-                    return draft
-            if assumed is None:
-                break
-            playing = self._play_pass(position, assumed)
-            if playing.trial.miss:
-                break
-            position = replace(position, state=playing.trial.state)
-        turn, seats = min(to_move, default=0), self._context.variant.seats
-        return min(firsts.values(), key=lambda draft: ((draft.seat or 0) - turn) % seats)
-
-    def _is_due(self, position: Position, draft: DraftEntry, *, opens: bool) -> bool:
-        """Whether the draft has a move of the kind that is asked for now, legal or not."""
-        if opens and draft.move == "?" and follows_cards(position.state):
-            return False
-        ways = self._now(position, draft)
-        return any(way.gravity < HALTS or way.nearness >= _NEAR_BUT_FOR_AN_OUTCOME for way in ways)
-
     def is_legal(self, position: Position, draft: DraftEntry) -> bool:
-        return any(way.gravity == LEGAL for way in self._now(position, draft))
+        return any(way.gravity == LEGAL for way in self.without_passes(position, draft))
 
     def outcomes_of(
         self, position: Position, seat: int | None, move: Move | None, noted: Sequence[Placed], *, guess: bool
@@ -139,21 +118,21 @@ class Ways:
     def _after_passes(self, position: Position, draft: DraftEntry) -> Iterator[Way]:
         passes: tuple[DraftEntry, ...] = ()
         while True:
-            assumed = self._pass(position, draft.line)
-            for way in self._now(position, draft):
+            assumed = self.omitted_pass(position, draft.line)
+            for way in self.without_passes(position, draft):
                 # A move that is not even of the kind asked for is taken to come after this pass.
-                too_early = assumed is not None and way.nearness < _NEAR_BUT_FOR_AN_OUTCOME
+                too_early = assumed is not None and not way.is_due
                 yield replace(way, drafts=passes + way.drafts, nearness=_FAR if too_early else way.nearness)
-            if draft.seat is None or draft.leaves or assumed is None or len(passes) >= _PASSES:
+            if draft.seat is None or draft.leaves or assumed is None or len(passes) >= PASSES:
                 return
             passes += (assumed,)
-            playing = self._play_pass(position, assumed)
+            playing = self.play_pass(position, assumed)
             if playing.trial.miss:
                 yield Way((*passes, draft), HALTS, _NEAR_BUT_FOR_AN_OUTCOME)
                 return
             position = replace(position, state=playing.trial.state)
 
-    def _pass(self, position: Position, line: int) -> DraftEntry | None:
+    def omitted_pass(self, position: Position, line: int) -> DraftEntry | None:
         """The pass that may have been left out here."""
         game, state, move = self._game, position.state, self._game.pass_move
         for seat in seats_to_move(self._context, position) if move is not None else ():
@@ -162,11 +141,11 @@ class Ways:
                 return DraftEntry(line, seat, move, as_noted=AsNoted(None, (), assumed=True))
         return None
 
-    def _play_pass(self, position: Position, assumed: DraftEntry) -> Playing:
+    def play_pass(self, position: Position, assumed: DraftEntry) -> Playing:
         move = self._game.pass_move
         return next(self.outcomes_of(position, assumed.seat, move, assumed.outcomes, guess=False))[0]
 
-    def _now(self, position: Position, draft: DraftEntry) -> Iterator[Way]:
+    def without_passes(self, position: Position, draft: DraftEntry) -> Iterator[Way]:
         """The ways without a pass before the draft."""
         seat = draft.seat
         if seat is None or draft.leaves:
@@ -233,7 +212,7 @@ class Ways:
         trial, draft = playing.trial, way.drafts[-1]
         if trial.miss:
             nearness = 2 * len(self._game.rules) if trial.miss.impossible else _NEAR_BUT_FOR_AN_OUTCOME
-            yield replace(way, gravity=HALTS, nearness=nearness)
+            yield replace(way, gravity=HALTS, nearness=nearness, miss=trial.miss)
             return
         way = replace(way, gravity=way.gravity + bool(playing.misdraw))
         position = replace(position, state=trial.state)
@@ -243,8 +222,8 @@ class Ways:
         else:
             yield replace(way, gravity=way.gravity + false)
         about_cards = any(claimed_pile(trial.state, claim) for claim, _ in draft.claims)
-        assumed = self._pass(position, draft.line) if trial.unused or false or about_cards else None
-        if assumed is None or assumed.as_noted is None or len(way.drafts) > _PASSES:
+        assumed = self.omitted_pass(position, draft.line) if trial.unused or false or about_cards else None
+        if assumed is None or len(way.drafts) > PASSES:
             return
         rest = set(map(id, trial.unused))
         own = [each for each in draft.outcomes if id(each) not in rest]
@@ -261,10 +240,10 @@ class Ways:
             claims=draft.claims,
             cut_short=draft.cut_short,
             results=draft.results,
-            as_noted=replace(assumed.as_noted, outcomes=_plain(trial.unused)),
+            as_noted=AsNoted(None, _plain(trial.unused), assumed=True),
         )
         way = replace(way, drafts=(*way.drafts[:-1], before, after))
-        yield from self._to_the_end(position, way, self._play_pass(position, after))
+        yield from self._to_the_end(position, way, self.play_pass(position, after))
 
 
 def _values(step: Draw | Roll, state: Any) -> Iterable[str]:

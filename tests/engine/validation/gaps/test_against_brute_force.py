@@ -26,6 +26,13 @@ SHOW = {
     },
     "bonuses": {"3": {"remove": True}, "5": {"coins": 4}},
 }
+SEEDS = range(30)
+
+each_game = pytest.mark.parametrize(
+    ("game", "players", "components"),
+    [("peng", 2, PENG), ("talent-show", 3, SHOW)],
+    ids=["peng", "talent-show"],
+)
 
 
 def first_fault(report):
@@ -67,18 +74,24 @@ class Gapped:
         return {moves: first_fault(validate(self.filled(moves))) for moves in pairs}
 
 
-@pytest.mark.parametrize(("game", "players", "components"), [("peng", 2, PENG), ("talent-show", 3, SHOW)])
-def test_the_verdict_the_line_and_the_moves_that_fit(game, players, components):
-    verdicts = []
-    for seed in range(30):
-        gapped = Gapped(game, players, components, seed)
-        reach, data = gapped.reach(), gapped.filled(["?", "?"])
-        best, report = max(reach.values()), validate(data)
-        assert first_fault(report) == best, data.decode()
-        verdicts.append(report.verdict)
-        for gap, note in enumerate(report.notes[:2] if report.ok else ()):
-            if "other" not in note.lower():
-                told = note.partition(" was " if " was " in note else " have been ")[2].partition(".")[0]
-                fitting = {moves[gap] for moves, line in reach.items() if line == best}
-                assert set(told.replace(" or ", ", ").split(", ")) == fitting, data.decode()
+@each_game
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_verdict_the_line_and_the_moves_that_fit(game, players, components, seed):
+    gapped = Gapped(game, players, components, seed)
+    data = gapped.filled(["?", "?"])
+    report, reach = validate(data), gapped.reach()
+    best = max(reach.values())
+    assert first_fault(report) == best, data.decode()
+    for gap, note in enumerate(report.notes[:2] if report.ok else ()):
+        if "other" not in note.lower():
+            told = note.partition(" was " if " was " in note else " have been ")[2].partition(".")[0]
+            fitting = {moves[gap] for moves, line in reach.items() if line == best}
+            assert set(told.replace(" or ", ", ").split(", ")) == fitting, data.decode()
+
+
+@each_game
+def test_the_seeds_give_records_of_both_verdicts(game, players, components):
+    verdicts = [
+        validate(Gapped(game, players, components, seed).filled(["?", "?"])).verdict for seed in SEEDS
+    ]
     assert min(verdicts.count("consistent"), verdicts.count("illegal")) >= 5

@@ -1,0 +1,142 @@
+"""Of all the ways to fill a record's gaps, the one is taken that stays legal longest."""
+
+import pytest
+
+from eventcore._validation.gaps import search
+from tests.engine.validation.gaps.short import PENG, PENG_3, PIG, SHOW, faults, judged, moves
+
+# Only a 6 in the gap makes line 5 legal, and the search tries five other cards first.
+NEEDS_A_6 = "Red ? | Blue 1 | Red 1 to 7"
+# A pop without a target is then legal only for a player who holds nothing else.
+LAST_RESORT = PENG + "options: idle_pop=last_resort | "
+
+
+def test_a_move_is_not_blamed_for_a_false_claim_below_it():
+    assert faults(PENG + NEEDS_A_6 + " | check Red space 9") == [(6, "core/claim", None)]
+
+
+def test_a_move_is_not_blamed_for_a_misdraw_below_it():
+    assert faults(PENG + NEEDS_A_6 + " | Red draws 4 4") == [(6, "core/draw", "Red")]
+
+
+def test_a_move_is_not_blamed_for_a_false_result_in_the_header():
+    record = PENG + "winner: Blue | position Red space 24 | Red ? | Blue 1 | Red 1 to finish"
+    assert faults(record) == [(3, "core/result", None)]
+
+
+def test_a_claim_that_can_be_true_is_not_found_false_beside_one_that_cannot():
+    record = PENG + "Red ? | Blue 1 | Red 1 | check Red space 29 | check Red space 7"
+    assert faults(record) == [(6, "core/claim", None)]
+
+
+def test_nobody_is_blamed_where_the_notes_may_only_lack_a_roll():
+    assert faults(PIG + "Red ? | Red roll") == [(4, "file/unreadable", None)]
+
+
+def test_a_fault_that_can_stand_is_assumed_before_one_that_cannot():
+    record = PENG + "Red draws 1 2 3 | Red ? | Red draws 4 | Blue 1 | Red 1 to 20"
+    assert faults(record) == [(7, "peng/distance", "Red")]
+    assert faults(record + " | ruling stand 3 by Judge") == []
+
+
+def test_the_fault_is_the_latest_whichever_way_is_tried_last():
+    record = PENG + "Red ? | Blue 1 | Red 1 to 4 | Blue 1 to 9"
+    assert faults(record) == [(6, "peng/distance", "Blue")]
+    assert judged(record).notes[1].startswith("No way to fill the gaps gets past line 6 without a fault.")
+
+
+def test_a_fault_before_the_first_gap_is_not_put_down_to_it():
+    record = PENG + "Red 1 to 2 | Blue ? | Red 1 | Blue 1 to 7"
+    assert faults(record) == [(3, "peng/distance", "Red")]
+    assert not [note for note in judged(record).notes if "No way" in note]
+
+
+def test_an_earlier_gap_is_filled_afresh_once_a_later_one_has_no_way_left():
+    assert moves(PENG + "Red ? | Blue ? | Red 1 to 3 | Blue 1 to 4").startswith("Red 2 to 2*, Blue 3 to 3*")
+
+
+def test_a_gap_is_filled_around_a_player_who_leaves():
+    assert moves(PENG_3 + "Red ? | Blue resigns | Green 1 | Red 1 to 7").startswith("Red 6 to 6*")
+    assert faults(PENG_3 + "Red ? | Blue resigns | Blue resigns | Green 1") == [
+        (5, "core/turn-order", "Blue")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("ruling", "gap"),
+    [
+        ("ruling stand 3 by Judge", "1 to 1"),
+        ("ruling rewind 2 by Judge | Red 1 to 3", "2 to 2"),
+        ("ruling rewind 2 by Judge", "1 to 1"),
+        ("Blue 1 | ruling rewind 3 by Judge", "6 to 6"),
+        ("ruling note 3 by Judge | ruling note 2 by Judge", "6 to 6"),
+    ],
+)
+def test_a_fault_is_avoided_unless_a_ruling_will_excuse_it(ruling, gap):
+    assert moves(f"{PENG}{NEEDS_A_6} | {ruling}").startswith(f"Red {gap}*")
+
+
+def test_a_rewind_excuses_nothing_below_it():
+    assert "Red 6 to 6*" in moves(PENG + "Red 1 | ruling rewind 0 by Judge | " + NEEDS_A_6)
+
+
+def test_a_way_that_only_deduction_rules_out_is_not_taken():
+    record = LAST_RESORT + "Red ? | Red shows 2 3 | Blue 1 | Red 1 to 1"
+    assert faults(record) == [(7, "peng/distance", "Red")]
+    assert moves(record + " | ruling stand 1 by Judge").startswith("Red pop*")
+
+
+def test_a_deduced_fault_counts_from_the_line_that_proves_it():
+    record = LAST_RESORT + "Red ? | Blue pop | Blue shows 2 3"
+    assert [(each.line, each.rule, each.proved_at) for each in judged(record).findings] == [
+        (5, "peng/idle-pop", 6)
+    ]
+
+
+def test_a_deduced_fault_that_no_way_avoids_brings_no_blame_on_later_moves():
+    record = LAST_RESORT + "Red pop | Blue ? | Red shows 2 3 | Red 1 | Blue 1 to 7"
+    assert faults(record) == [(4, "peng/idle-pop", "Red")]
+
+
+def test_a_gap_is_filled_to_fit_a_claim_on_its_own_line():
+    assert moves(PENG + "Red ?, check Red space 5") == "Red 5 to 5*"
+
+
+def test_faults_before_any_choice_cost_no_search(monkeypatch):
+    monkeypatch.setattr(search, "STEPS", 100)
+    record = SHOW + "passes: omitted | Red 5" + " | ruling note 1 by Judge | check Red points 9" * 60
+    assert faults(record) == [(line, "core/claim", None) for line in range(6, 126, 2)]
+
+
+def test_a_fault_before_the_gaps_is_still_found_past_the_budget(monkeypatch):
+    monkeypatch.setattr(search, "STEPS", 100)
+    record = PENG + "Red 1 to 2" + " | Blue ? | Red ?" * 3 + " | check Red space finish"
+    assert faults(record) == [(3, "peng/distance", "Red")]
+
+
+def test_a_fault_that_no_way_avoids_is_still_found_past_the_budget(monkeypatch):
+    monkeypatch.setattr(search, "STEPS", 300)
+    record = PENG + "Red ? | Blue 1 to 9" + " | Red ? | Blue ?" * 3 + " | check Red space finish"
+    assert faults(record) == [(4, "peng/distance", "Blue")]
+    assert "nothing is judged from line 5 on" in " ".join(judged(record).notes)
+
+
+def test_the_budget_grows_with_the_record(monkeypatch):
+    monkeypatch.setattr(search, "STEPS", 0)
+    assert "rules" in judged(SHOW + "passes: omitted | Red 5 | Blue 4 | Green 2 | Red score | Red 4").checked
+
+
+@pytest.mark.parametrize(
+    ("record", "note"),
+    [
+        (NEEDS_A_6, "was 6 to 6."),
+        ("Red ? | Blue 1 | Red 1 to 3", "could have been 2 to 2 or refill2 to 2. The first is assumed."),
+        (
+            "Red ? | Blue ? | Red 1 to 3",
+            "could have been 2 to 2 or 4 to 4, among others. The first is assumed.",
+        ),
+        ("Red ? | Blue ? | Red ? | Blue ?", "is assumed to be 1 to 1. Other moves may fit too."),
+    ],
+)
+def test_a_note_says_whether_all_the_moves_that_fit_were_found(record, note):
+    assert judged(PENG + record).notes[0] == f"Line 3: Red's '?' {note}"
