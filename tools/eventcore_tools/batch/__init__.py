@@ -55,6 +55,8 @@ def run(
     """
     if scheduler is not None and jobs is not None:
         raise UsageError("Give either --jobs or --scheduler, not both.")
+    if scheduler is not None and not scheduler.strip():
+        raise UsageError("--scheduler needs an address, such as tcp://127.0.0.1:8786.")
     rest = iter(items)
     first, total = _look_ahead(rest, size)
     total = len(items) if isinstance(items, Sized) else total

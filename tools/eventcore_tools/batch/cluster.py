@@ -1,42 +1,65 @@
-"""A pool on a Dask cluster that someone else started, and that is left running."""
+"""A pool on a Dask cluster that someone else started, and that is left running.
+
+Dask supports only clusters whose versions are the client's, but near ones often work. So a difference is a
+warning at first, and is named again as the likely cause if something then fails.
+"""
 
 import logging
+import warnings
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from time import monotonic
 from typing import Any
 
 import eventcore
 from eventcore import FileError, MissingExtra, UsageError
+from eventcore.game import listing
 from eventcore_tools.batch.spreading import Ticket, perform
+from eventcore_tools.batch.versions import what_differs
 from eventcore_tools.console.terminal import complain
 
 try:
     import dask.config
     import dask.utils
     import distributed
+    from distributed.versions import VersionMismatchWarning
 except ImportError:
     raise MissingExtra.named("dask", "--scheduler") from None
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 5
+_REMEDY = "Install the same here, on the scheduler and on each worker, and restart the cluster."
+
+
+class _Client(distributed.Client):
+    """A client that outlives a failed start, so that it can still ask for versions, and then be closed."""
+
+    failure: Exception | None = None
+
+    def start(self, **how: Any) -> None:
+        start: Any = super().start
+        try:
+            start(**how)
+        except Exception as error:
+            self.failure = error
 
 
 class Cluster:
     def __init__(self, address: str) -> None:
         """Raises UsageError if the cluster cannot be reached, or would not judge as this machine does."""
-        if not address.strip():
-            raise UsageError("--scheduler needs an address, such as tcp://127.0.0.1:8786.")
         self._address = address
         self._threads, self._counted = 0, -float("inf")
-        # What goes wrong is told here in one sentence, and Dask would add tracebacks.
+        self._differences: str | None = None
+        # What goes wrong is told here in a sentence or two, and Dask would add tracebacks and tables.
         logging.disable()
+        warnings.filterwarnings("ignore", category=VersionMismatchWarning)
         dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"})
         patience = dask.utils.parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
-        connect: Any = distributed.Client
+        connect: Any = _Client
         try:
             self._client = connect(address, timeout=min(patience, _CONNECT_SECONDS), set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise UsageError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+            raise self._unreachable(error) from None
         try:
             self._check()
         except BaseException:
@@ -65,6 +88,11 @@ class Cluster:
                 if self._client.status != "running":
                     raise self._gone() from None
                 return None
+            except Exception as error:
+                # A game's errors come back as answers, so this is the cluster's. Its worker may be a new one.
+                self._check_installations()
+                self._blame_any_difference(error)
+                raise
             return answer
 
         return wait
@@ -72,27 +100,70 @@ class Cluster:
     def close(self) -> None:
         self._client.close()
 
-    def _gone(self) -> FileError:
-        return FileError(f"The Dask scheduler at {self._address} was lost, so the run is incomplete.")
-
     def _check(self) -> None:
+        if failure := self._client.failure:
+            # After an OSError nobody is there to ask. Any other error may be a scheduler's answer.
+            if not isinstance(failure, OSError):
+                self._blame_any_difference(failure)
+            raise self._unreachable(failure)
+        self._compare_versions()
+        self._check_installations()
+        if self._differences:
+            complain(f"{self._differences} Dask may fail on that.")
+
+    def _compare_versions(self) -> None:
+        # A cluster that is too far from ours may not even answer this.
+        with suppress(Exception):
+            self._differences = what_differs(self._client.get_versions())
+
+    def _check_installations(self) -> None:
+        """Raises UsageError unless eventcore is everywhere, and workers have our version and our games."""
         version, games = _installed()
-        needs = f"The cluster needs eventcore {version} on its scheduler and workers"
         try:
             self._client.run_on_scheduler(_installed)
             workers = self._client.run(_installed, on_error="return")
         except ImportError as error:
-            raise UsageError(f"{needs}: {error}.") from None
-        for worker, found in workers.items():
+            raise self._lacking(f"the scheduler cannot import it ({error})") from None
+        except OSError:
+            raise self._gone() from None
+        except Exception as error:
+            self._blame_any_difference(error)
+            raise
+        for address, found in workers.items():
+            worker = f"the worker at {address}"
             if isinstance(found, ImportError):
-                raise UsageError(f"{needs}, but {worker} says: {found}.")
+                raise self._lacking(f"{worker} cannot import it ({found})")
             if isinstance(found, Exception):
                 continue  # It was lost just now, and will get no work.
             if found[0] != version:
-                raise UsageError(f"{needs}, but {worker} has {found[0]}.")
+                raise self._lacking(f"{worker} has eventcore {found[0]}")
             if missing := sorted(set(games) - set(found[1])):
-                raise UsageError(f"{needs}, with the same games, but {worker} lacks {', '.join(missing)}.")
+                raise self._lacking(f"{worker} lacks {listing(missing)}")
+
+    def _blame_any_difference(self, error: Exception) -> None:
+        """Raises UsageError in place of Dask's error, if the versions differ."""
+        self._compare_versions()
+        if self._differences:
+            raise UsageError(
+                f"Dask cannot work with the cluster at {self._address}. {self._differences} {_REMEDY} "
+                f"Dask's error was {type(error).__name__}: {error}"
+            ) from None
+
+    def _lacking(self, lack: str) -> UsageError:
+        told = f"This machine has eventcore {eventcore.__version__}, but {lack}."
+        return UsageError(" ".join(filter(None, (told, self._differences, _REMEDY))))
+
+    def _unreachable(self, error: Exception) -> UsageError:
+        return UsageError(f"Cannot reach a Dask scheduler at {self._address}: {error}")
+
+    def _gone(self) -> FileError:
+        lost = f"The Dask scheduler at {self._address} was lost, so the run is incomplete."
+        if self._differences:
+            # A scheduler hangs up on a client whose request it does not understand.
+            return FileError(f"{lost} {self._differences} That may be why. {_REMEDY}")
+        return FileError(lost)
 
 
 def _installed() -> tuple[str, list[str]]:
+    """Workers of every release are asked for this by name, so it must stay here and answer the same."""
     return eventcore.__version__, eventcore.game_ids()
