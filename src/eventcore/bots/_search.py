@@ -47,7 +47,8 @@ class _Search:
         another_world = worlds_of(view.view(mover), rng)
         totals, budget = dict.fromkeys(moves, 0.0), self.playouts
         horizon = _HORIZON if game.progress and not game.scoring else _LONGEST
-        if game.progress and 1 < seats == len(side_of(game, view.state, seat)):
+        all_are_partners = seats > 1 and len(side_of(game, view.state, seat)) == seats
+        if game.progress and all_are_partners:
             horizon, budget = 1, budget * _TRIES
         while 1 < len(moves) <= budget:
             for _ in range(max(1, budget // ceil(log2(len(moves))) // len(moves))):

@@ -16,9 +16,9 @@ def features(view: Match, seat_features: Callable[[Match, int], Mapping[str, flo
     players, own = len(view.players), view.players.index(str(view.viewer))
     order = [*range(own, players), *range(own), *range(players, len(view.names))]
     yield from ((f"seat {seat}", seat == own) for seat in range(players))
-    for place, seat in enumerate(order):
-        yield f"+{place} to move", view.names[seat] in view.to_move
-        yield from ((f"+{place} {name}", value) for name, value in seat_features(view, seat).items())
+    for away, seat in enumerate(order):
+        yield f"+{away} to move", view.names[seat] in view.to_move
+        yield from ((f"+{away} {name}", value) for name, value in seat_features(view, seat).items())
     yield from _cards(view, order)
 
 
@@ -53,13 +53,13 @@ def _cards(view: Match, order: list[int]) -> Iterator[Feature]:
     copies = Counter(card for pile in undealt for card in undealt[pile])
     pools = {pile: Counter(unseen) for group, unseen in cards.unseen() for pile in group}
 
-    def place(pile: Pile) -> int:
+    def seats_away(pile: Pile) -> int:
         return -1 if pile.seat is None else order.index(pile.seat)
 
     # Place 0 of an ordered pile only holds a card while it is on its way in.
     lasting = (pile for pile in cards if pile.place != 0)
-    for pile in sorted(lasting, key=lambda pile: (place(pile), pile.name, pile.place or 0)):
-        label = pile.name if pile.seat is None else f"+{place(pile)} {pile.name}"
+    for pile in sorted(lasting, key=lambda pile: (seats_away(pile), pile.name, pile.place or 0)):
+        label = pile.name if pile.seat is None else f"+{seats_away(pile)} {pile.name}"
         label += f" {pile.place}" if pile.place else ""
         held, pool = Counter(cards[pile]), pools.get(pile, Counter())
         if held[None]:

@@ -71,7 +71,7 @@ class AsyncStore:
         self, id: str, *, after: int = -1, viewer: Viewer = UNSET, timeout: float | None = None
     ) -> AsyncFollower:
         """For `async for`. It reads nothing before the first entry is asked for."""
-        return AsyncFollower(self._store._place(id, after, viewer, timeout))
+        return AsyncFollower(self._store._bookmark(id, after, viewer, timeout))
 
     async def changes(
         self, *, after: int | None = None, limit: int = 1000, wait: float | None = 0

@@ -8,7 +8,7 @@ from typing import Any
 from eventcore._base.errors import StoreError
 from eventcore._log.findings import InvalidLog
 from eventcore.stores._backend import ALL_GAMES, HEADER, ChangeRow, Edit, Followed, FullBackend, Unsupported
-from eventcore.stores._snapshots import Misshapen, stored_match
+from eventcore.stores._lines import Misshapen, stored_match
 from eventcore.stores._summaries import UNREAD, index_entry
 
 SCHEMA_VERSION = 2
@@ -36,8 +36,8 @@ _CHANGES = """
     ORDER BY 1 LIMIT $3"""
 _WRITTEN = """SELECT game, position FROM eventcore_lines WHERE n >= 0 AND position >= $1
     UNION ALL SELECT game, position FROM eventcore_deletions WHERE position >= $1"""
-_NUMBER = "UPDATE eventcore_lines SET position = $2 + n WHERE game = $1"
-_LENGTH = "SELECT max(n) + 1 FROM eventcore_lines WHERE game = $1"
+_GIVE_POSITIONS = "UPDATE eventcore_lines SET position = $2 + n WHERE game = $1"
+_ENTRY_COUNT = "SELECT max(n) + 1 FROM eventcore_lines WHERE game = $1"
 
 
 class Database(FullBackend):
@@ -157,14 +157,15 @@ class Database(FullBackend):
         """Gives the lines of schema 1 their positions, game after game, and has `index` file each game."""
         position, after = 1, ""
         while ids := [id.decode() for (id,) in execute(self._IDS, after, 1_000)]:
-            for after in ids:
-                lines = [line for (line,) in execute(_READ, after, HEADER)]
-                execute(_NUMBER, after, position)
-                position += execute(_LENGTH, after)[0][0]
+            for id in ids:
+                lines = [line for (line,) in execute(_READ, id, HEADER)]
+                execute(_GIVE_POSITIONS, id, position)
+                position += execute(_ENTRY_COUNT, id)[0][0]
                 try:
-                    index(after, *index_entry(after, stored_match(after, lines)))
+                    index(id, *index_entry(id, stored_match(id, lines)))
                 except (InvalidLog, Misshapen):
-                    index(after, b"", [UNREAD])
+                    index(id, b"", [UNREAD])
+            after = ids[-1]
 
     @property
     def _inherited(self) -> bool:

@@ -25,7 +25,7 @@ class News(Struct, frozen=True):
     shown: Match
 
 
-class Place:
+class Bookmark:
     """Where a follower is in its game. `ready` has the entries that it has read and not yet given."""
 
     def __init__(
@@ -92,24 +92,24 @@ class Place:
 class Follower:
     """The iterator that `Store.follow` gives. As a context manager, it closes itself."""
 
-    def __init__(self, _place: Place) -> None:
-        self._place = _place
-        _place.take(_place.wait().run())
+    def __init__(self, _bookmark: Bookmark) -> None:
+        self._bookmark = _bookmark
+        _bookmark.take(_bookmark.wait().run())
 
     def __iter__(self) -> Self:
         return self
 
     def __next__(self) -> Entry:
-        place = self._place
-        while not place.stopped:
-            if entry := next(place.ready, None):
+        bookmark = self._bookmark
+        while not bookmark.stopped:
+            if entry := next(bookmark.ready, None):
                 return entry
-            place.take(place.wait().run())
+            bookmark.take(bookmark.wait().run())
         raise StopIteration
 
     def close(self) -> None:
         """Ends the iteration, even while another thread waits in it."""
-        self._place.stop()
+        self._bookmark.stop()
 
     def __enter__(self) -> Self:
         return self
@@ -121,8 +121,8 @@ class Follower:
 class AsyncFollower:
     """The iterator that `AsyncStore.follow` gives. Cancelling a wait loses no entry."""
 
-    def __init__(self, _place: Place) -> None:
-        self._place = _place
+    def __init__(self, _bookmark: Bookmark) -> None:
+        self._bookmark = _bookmark
 
     def __aiter__(self) -> Self:
         return self
@@ -131,16 +131,16 @@ class AsyncFollower:
         import asyncio
 
         await asyncio.sleep(0)  # So that a long backlog lets other tasks run.
-        place = self._place
-        while not place.stopped:
-            if entry := next(place.ready, None):
+        bookmark = self._bookmark
+        while not bookmark.stopped:
+            if entry := next(bookmark.ready, None):
                 return entry
-            place.take(await place.wait().run_async())
+            bookmark.take(await bookmark.wait().run_async())
         raise StopAsyncIteration
 
     async def aclose(self) -> None:
         """Ends the iteration, even while another task waits in it."""
-        self._place.stop()
+        self._bookmark.stop()
 
     async def __aenter__(self) -> Self:
         return self

@@ -6,8 +6,8 @@ from eventcore._base.errors import Conflict, UsageError
 from eventcore._base.text import quote
 from eventcore._log.registry import check_known
 from eventcore._match import Match, log_of
-from eventcore.stores._snapshots import found, intact, stored_match
-from eventcore.stores._writing import Writer, begins_with, expect, version_of
+from eventcore.stores._lines import begins_with, found, intact, stored_match, version_of
+from eventcore.stores._writing import Writer, expect
 
 _NO_VIEW = "A store keeps a Match with its full log, and never a view."
 

@@ -9,25 +9,28 @@ from eventcore._base.errors import Conflict, RulingError, UnreadableMove
 from eventcore._base.text import quote
 from eventcore._match import Match, log_of
 from eventcore._play.notation import GivenMove
-from eventcore._play.playing import move_entry
+from eventcore._play.playing import Outcomes, move_entry
 from eventcore._play.stamps import Signature, SignatureError, Stamp, checked_text, stamped
 from eventcore.game._rules import IllegalMove
 from eventcore.stores._snapshots import Snapshot
 from eventcore.stores._writing import expect
 
+Act = Callable[[Match], Match]
+
 
 class Request(Struct, frozen=True):
     """A call that adds to the game `id`, for a player or, with None, for a judge.
 
-    `act` makes the call on a match. `made` says whether the same call made a match's last entry.
+    `act` makes the call on a match. If the request id has been used before, `is_repeat` is given the match as
+    it was just after that use, and says whether that was the same call.
     """
 
     id: str
     player: str | None
     expected_version: int | None
     request_id: str | None
-    act: Callable[[Match], Match]
-    made: Callable[[Match], bool]
+    act: Act
+    is_repeat: Callable[[Match], bool]
 
     def step(self, snapshot: Snapshot) -> Match:
         """The match with the entry: a new one, or the one that the request id has already."""
@@ -57,31 +60,35 @@ class Request(Struct, frozen=True):
 
     def _repeats(self, then: Match) -> bool:
         try:
-            return self.made(then)
+            return self.is_repeat(then)
         except (UnreadableMove, IllegalMove, RulingError, SignatureError):
             return False
 
 
-def is_act(
-    match: Match, player: str, move: GivenMove | None, by: str | None, signature: Signature | None
+def ends_with_move(
+    act: Act,
+    player: str,
+    move: GivenMove | None,
+    by: str | None,
+    signature: Signature | None,
+    outcomes: Outcomes | None,
+    match: Match,
 ) -> bool:
     """Whether the last entry is this move, in any spelling, or for None a leaving. Raises SignatureError."""
-    before, entry = log_of(match.at(match.version - 1)), match.entry(match.version)
-    request = partial(move_entry, before.context.seat_of(player), move, by)
-    again = stamped(before, request, Stamp(signature=signature))
-    return (again.move, again.leaves, again.by) == (entry.move, entry.leaves, entry.by)
-
-
-def has_outcomes(match: Match, act: Callable[[Match], Match]) -> bool:
-    """Whether the last entry has the events that `act` gives."""
     n = match.version
-    return act(match.at(n - 1)).entry(n).events == match.entry(n).events
+    before, stored = match.at(n - 1), match.entry(n)
+    log = log_of(before)
+    request = partial(move_entry, log.context.seat_of(player), move, by)
+    again = stamped(log, request, Stamp(signature=signature))
+    if (again.move, again.leaves, again.by) != (stored.move, stored.leaves, stored.by):
+        return False
+    return outcomes is None or act(before).entry(n).events == stored.events
 
 
-def is_ruling(match: Match, rule: Callable[[Match], Match], count: int) -> bool:
-    """Whether the last `count` entries are the rulings that `rule` makes."""
+def ends_with_rulings(act: Act, count: int, match: Match) -> bool:
+    """Whether the last `count` entries are the rulings that `act` makes."""
     if count > match.version:
         return False
     start = match.version - count
-    stored, again = match.entries(after=start), rule(match.at(start)).entries(after=start)
+    stored, again = match.entries(after=start), act(match.at(start)).entries(after=start)
     return [entry.ruling for entry in stored] == [entry.ruling for entry in again]

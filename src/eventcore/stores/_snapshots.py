@@ -9,18 +9,13 @@ from threading import Lock
 
 from msgspec import Struct
 
-from eventcore._audit.validate import validate
-from eventcore._base.errors import GameNotFound, StoreError
-from eventcore._base.text import quote
 from eventcore._log.findings import InvalidLog
 from eventcore._match import Match
 from eventcore.stores._backend import HEADER, FullBackend
+from eventcore.stores._lines import found, joined, stored_match
 
-Request = tuple[int | None, str]
-
-
-class Misshapen(StoreError):
-    """A game is a good log, but its lines are not one an entry."""
+# A seat, or None for the judges, and a request id.
+RequestKey = tuple[int | None, str]
 
 
 class Snapshot(Struct, frozen=True):
@@ -31,7 +26,7 @@ class Snapshot(Struct, frozen=True):
 
     match: Match
     last_line: bytes
-    requests: dict[Request, int]
+    requests: dict[RequestKey, int]
 
     @staticmethod
     def of(match: Match, last_line: bytes, earlier: Snapshot | None = None) -> Snapshot:
@@ -41,7 +36,7 @@ class Snapshot(Struct, frozen=True):
                 requests[entry.seat, entry.request_id] = entry.n
         return Snapshot(match, last_line, requests)
 
-    def entry_of(self, request: Request) -> int | None:
+    def entry_of(self, request: RequestKey) -> int | None:
         n = self.requests.get(request)
         if n is None or n > self.match.version:
             return None
@@ -101,30 +96,3 @@ class Snapshots:
     def _read(self, id: str) -> Snapshot:
         lines = self.lines(id)
         return Snapshot.of(stored_match(id, lines), lines[-1])
-
-
-def found(id: str, lines: Sequence[bytes]) -> Sequence[bytes]:
-    if not lines:
-        raise GameNotFound(f"The store has no game {quote(id)}.")
-    return lines
-
-
-def joined(lines: Sequence[bytes]) -> bytes:
-    return b"\n".join((*lines, b""))
-
-
-def stored_match(id: str, lines: Sequence[bytes]) -> Match:
-    match = intact(joined(lines), f"The stored game {quote(id)} cannot be used.")
-    if len(lines) != match.version + 2:
-        raise Misshapen(f"The game {quote(id)} is not stored as a log with one entry a line.")
-    return match
-
-
-def intact(log: bytes, refusal: str) -> Match:
-    """An intact log, even one with illegal moves: a judge must be able to rule on those."""
-    try:
-        return Match.loads(log)
-    except InvalidLog as error:
-        if {finding.verdict for finding in error.findings} == {"illegal"} and (whole := validate(log).whole):
-            return whole
-        raise InvalidLog(f"{refusal} {error}", error.findings) from None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Self
 
 from msgspec import UNSET
@@ -19,12 +20,13 @@ from eventcore.stores._arguments import check_number, check_page, check_search, 
 from eventcore.stores._backend import ALL_GAMES, Backend, FourMethods, FullBackend
 from eventcore.stores._changes import StoreChange, decoded
 from eventcore.stores._deadlines import Deadline
-from eventcore.stores._finding import find
-from eventcore.stores._following import Follower, Place, Viewer
+from eventcore.stores._following import Bookmark, Follower, Viewer
 from eventcore.stores._games import add_entropy, create, delete, restore
 from eventcore.stores._ids import check_id
-from eventcore.stores._requests import Request, has_outcomes, is_act, is_ruling
-from eventcore.stores._snapshots import Snapshots, joined
+from eventcore.stores._lines import joined
+from eventcore.stores._requests import Request, ends_with_move, ends_with_rulings
+from eventcore.stores._searching import find
+from eventcore.stores._snapshots import Snapshots
 from eventcore.stores._summaries import Search, Summary
 from eventcore.stores._waiting import Wait
 from eventcore.stores._watching import Watcher
@@ -117,12 +119,8 @@ class Store:
                 player, move, outcomes=outcomes, request_id=request_id, time=time, by=by, signature=signature
             )
 
-        def made(match: Match) -> bool:
-            return is_act(match, player, move, by, signature) and (
-                outcomes is None or has_outcomes(match, act)
-            )
-
-        return self._append(Request(id, player, expected_version, request_id, act, made))
+        is_repeat = partial(ends_with_move, act, player, move, by, signature, outcomes)
+        return self._append(Request(id, player, expected_version, request_id, act, is_repeat))
 
     def resign(
         self,
@@ -143,12 +141,8 @@ class Store:
                 player, outcomes=outcomes, request_id=request_id, time=time, by=by, signature=signature
             )
 
-        def made(match: Match) -> bool:
-            return is_act(match, player, None, by, signature) and (
-                outcomes is None or has_outcomes(match, act)
-            )
-
-        return self._append(Request(id, player, expected_version, request_id, act, made))
+        is_repeat = partial(ends_with_move, act, player, None, by, signature, outcomes)
+        return self._append(Request(id, player, expected_version, request_id, act, is_repeat))
 
     def append_ruling(
         self,
@@ -178,11 +172,9 @@ class Store:
                 signature=signature,
             )
 
-        def made(match: Match) -> bool:
-            count = len(target) if kind == "stand" and isinstance(target, list | tuple) else 1
-            return is_ruling(match, act, count)
-
-        return self._append(Request(id, None, expected_version, request_id, act, made))
+        count = len(target) if kind == "stand" and isinstance(target, list | tuple) else 1
+        is_repeat = partial(ends_with_rulings, act, count)
+        return self._append(Request(id, None, expected_version, request_id, act, is_repeat))
 
     def follow(
         self, id: str, *, after: int = -1, viewer: Viewer = UNSET, timeout: float | None = None
@@ -192,12 +184,15 @@ class Store:
         Without `viewer` they come in full. With it they are those of `match.view(viewer)`, so None is a
         spectator. It ends when it or the store is closed, or when nothing came for `timeout` seconds.
         """
-        return Follower(self._place(id, after, viewer, timeout))
+        return Follower(self._bookmark(id, after, viewer, timeout))
 
     # Across games
 
     def list(self, *, after: str | None = None, limit: int = 100) -> builtins.list[str]:
-        """A page of ids, sorted by code point. For the next page, pass the last of them as `after`."""
+        """A page of at most `limit` ids, sorted by code point.
+
+        If the page is full, there may be more: call again with its last id as `after`.
+        """
         self._check_open()
         check_page(after, limit)
         return [*self._backend.ids(after or "", limit)]
@@ -212,7 +207,10 @@ class Store:
         after: str | None = None,
         limit: int = 100,
     ) -> builtins.list[Summary]:
-        """A page of the games that fit every filter, sorted by id. Names are compared exactly."""
+        """A page of at most `limit` games that fit every filter, sorted by id. Names are compared exactly.
+
+        If the page is full, there may be more: call again with its last `id` as `after`.
+        """
         self._check_open()
         check_page(after, limit)
         check_search(search := Search(player, to_move, over, game))
@@ -224,8 +222,9 @@ class Store:
     ) -> builtins.list[StoreChange]:
         """The entries and deletions of all games after that cursor, in one order for every reader.
 
-        If there is none yet, it waits up to `wait` seconds for the first, or without end for None.
-        Raises Unsupported for a store that keeps no such list.
+        It gives at most `limit`. For more, call again with the last `cursor` as `after`. If there is none
+        yet, it waits up to `wait` seconds for the first, or without end for None. Raises Unsupported for a
+        store that keeps no such list.
         """
         return self._changes(after, limit, wait).run() or []
 
@@ -247,11 +246,11 @@ class Store:
         self._admit(request.id)
         return self._writer.append(request.id, request.step)
 
-    def _place(self, id: str, after: int, viewer: Viewer, timeout: float | None) -> Place:
+    def _bookmark(self, id: str, after: int, viewer: Viewer, timeout: float | None) -> Bookmark:
         self._admit(id)
         check_number("version to follow after", after, least=-1)
         check_seconds("timeout", timeout)
-        return Place(self._snapshots, self._watcher, id, after, viewer, timeout)
+        return Bookmark(self._snapshots, self._watcher, id, after, viewer, timeout)
 
     def _changes(self, after: int | None, limit: int, wait: float | None) -> Wait[builtins.list[StoreChange]]:
         self._check_open()

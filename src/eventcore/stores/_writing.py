@@ -16,6 +16,7 @@ from eventcore.stores._backend import (
     Unsupported,
 )
 from eventcore.stores._deadlines import Deadline
+from eventcore.stores._lines import begins_with
 from eventcore.stores._snapshots import Snapshot, Snapshots
 from eventcore.stores._summaries import index_entry
 from eventcore.stores._watching import Watcher
@@ -101,14 +102,6 @@ class Writer:
             self._snapshots.forget(id)
         self._watcher.wake(id)
         self._watcher.wake(ALL_GAMES)
-
-
-def begins_with(lines: Sequence[bytes], start: Sequence[bytes]) -> bool:
-    return [*lines[: len(start)]] == [*start]
-
-
-def version_of(lines: Sequence[bytes]) -> int:
-    return len(lines) - 2
 
 
 def expect(id: str, version: int, expected: int | None) -> None:

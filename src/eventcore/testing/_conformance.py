@@ -123,7 +123,10 @@ class _Trial:
                 raise Fault("determinism", "a round trip fails only some of the time.")
             # Other components may lack the card that a wording is for.
             if self._setup["components"] is None:
-                check_verbs(match.at(0))
+                # No move has a part in a fault of the wordings, so it is reported at the deal.
+                self.match = match.at(0)
+                check_verbs(self.match)
+                self.match = match
             check_formats(match)
             check_scenes(match)
             if match.version:

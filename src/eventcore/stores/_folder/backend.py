@@ -16,8 +16,8 @@ from eventcore.stores._deadlines import seconds_left
 from eventcore.stores._folder.lines import backwards, lines_from, whole_part, write_at
 from eventcore.stores._folder.listing import Listing
 from eventcore.stores._ids import file_name
+from eventcore.stores._lines import joined
 from eventcore.stores._repair import keep_beside, kept_beside
-from eventcore.stores._snapshots import joined
 
 # Looking at more would take a noticeable share of a core.
 _FILES_A_SECOND = 4_000

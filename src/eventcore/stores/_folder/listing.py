@@ -7,8 +7,8 @@ from time import monotonic
 from eventcore.stores._ids import id_of
 
 _LARGE = 1_000
-# Paging spends at most about one part in this many on reading the folder again.
-_THRIFT = 20
+# A reading of the folder is kept this many times as long as it took, so paging spends little time on them.
+_KEPT_FOR = 20
 
 
 class Listing:
@@ -32,5 +32,5 @@ class Listing:
         began = monotonic()
         with os.scandir(self._folder) as files:
             ids = sorted(filter(None, (id_of(file.name) for file in files if file.is_file())))
-        self._kept = (ids if len(ids) > _LARGE else [], began + _THRIFT * (monotonic() - began))
+        self._kept = (ids if len(ids) > _LARGE else [], began + _KEPT_FOR * (monotonic() - began))
         return ids

@@ -1,4 +1,4 @@
-"""The back end: its settings, its statements, and which of the server's errors pass by themselves."""
+"""The back end: its settings, its statements, and which of the server's errors are temporary."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -23,8 +23,8 @@ from eventcore.stores._postgres.pool import Connection, Pool
 # So that a peer which vanished without a word is noticed within about half a minute.
 _KEEPALIVES = {"keepalives_idle": 15, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
 # The codes of a lost connection, a deadlock, too many clients, a lock, a cancelled query and a shutdown.
-_PASSING = ("08", "40", "53300", "55P03", "57014", "57P01", "57P02", "57P03", "57P05")
-_DOUBT = " The write may have been stored: repeat it with its request id, or load the game."
+_TEMPORARY_CODES = ("08", "40", "53300", "55P03", "57014", "57P01", "57P02", "57P03", "57P05")
+_MAYBE_STORED = " The write may have been stored: repeat it with its request id, or load the game."
 
 # Every query of ours reads one stretch of an index. With poor statistics, the planner would read more.
 _SETTINGS = """SELECT
@@ -82,7 +82,7 @@ class PostgresBackend(Database):
         previous = None if edit.previous is None else edit.previous.decode(errors="replace")
         lines, tags = b"\n".join(edit.lines).decode(), "\n".join(edit.tags)
         values = (edit.id, previous, edit.start, lines, edit.summary.decode(), tags)
-        with self._connection("write to", _DOUBT) as connection:
+        with self._connection("write to", _MAYBE_STORED) as connection:
             return connection.writer.execute(_WRITE, values, prepare=True).fetchone() == (True,)
 
     def _set_up(self) -> None:
@@ -122,7 +122,7 @@ class PostgresBackend(Database):
             # Only the first line of the cause, as its details can quote a row, and so the seed.
             cause = visible(" ".join(str(error).partition("\n")[0].split()).rstrip("."))
             more = if_lost if connection and connection.closed else ""
-            kind = StoreUnavailable if _passes(error) else StoreError
+            kind = StoreUnavailable if _is_temporary(error) else StoreError
             raise kind(f"Cannot {verb} the store at {self}: {cause}.{more}") from None
 
     def _connect(self) -> Connection:
@@ -158,8 +158,8 @@ def _execute(connection: Connection, query: str, *values: object) -> Rows:
     return cursor.fetchall() if cursor.rownumber is not None else []
 
 
-def _passes(error: Exception) -> bool:
+def _is_temporary(error: Exception) -> bool:
     """Whether the same call may work later, with nobody having mended anything."""
     if not isinstance(error, psycopg.OperationalError):
         return False
-    return error.sqlstate is None or error.sqlstate.startswith(_PASSING)
+    return error.sqlstate is None or error.sqlstate.startswith(_TEMPORARY_CODES)

@@ -124,7 +124,7 @@ FINISH_SCHEMA_2 = f"""
     {_WRITE}"""
 
 # The running transactions that are seen to have no lock for writing lines. They hold no reader up.
-_OTHERS = """
+_NOT_WRITING = """
     WITH locks AS (SELECT * FROM pg_locks)
     SELECT transactionid::text::bigint FROM locks
     WHERE locktype = 'transactionid' AND mode = 'ExclusiveLock' AND virtualtransaction NOT IN (
@@ -134,7 +134,7 @@ _OTHERS = """
 # A replica cannot see the primary's locks, so there every transaction counts.
 _OLDEST_WRITER = f"""
     CASE WHEN pg_is_in_recovery() THEN txid_snapshot_xmin(now) ELSE coalesce(
-        (SELECT min(id) FROM txid_snapshot_xip(now) AS id WHERE id % 4294967296 NOT IN ({_OTHERS})),
+        (SELECT min(id) FROM txid_snapshot_xip(now) AS id WHERE id % 4294967296 NOT IN ({_NOT_WRITING})),
         txid_snapshot_xmax(now)
     ) END"""
 HORIZON = f"""

@@ -45,13 +45,15 @@ _SCHEMA_2 = (
 )
 _LAST_LINE = "(SELECT line FROM eventcore_lines WHERE game = $1 ORDER BY n DESC LIMIT 1)"
 _INSERT = "INSERT INTO eventcore_lines (game, n, line, position) VALUES (?, ?, ?, ?)"
-# The same as LAST_POSITION, without the temporary rows of a union.
-_LAST = """max(coalesce((SELECT max(position) FROM eventcore_lines WHERE n >= 0), 0),
+# The same number as LAST_POSITION. Every move asks for it, and this form spares SQLite the rows of a union.
+_QUICK_LAST_POSITION = """max(coalesce((SELECT max(position) FROM eventcore_lines WHERE n >= 0), 0),
     coalesce((SELECT max(position) FROM eventcore_deletions), 0))"""
-# OR IGNORE skips a NULL: for a line that does not follow the last, or a position that ends a batch.
+# Adds line $3 to the game $1, or adds nothing. A SELECT that finds no row gives NULL, and OR IGNORE skips a
+# row with a NULL. The first finds none if the game's last line is no longer $4. The second finds none if this
+# move would complete a batch, as the index must then be brought up to date too.
 _APPEND = f"""INSERT OR IGNORE INTO eventcore_lines (game, n, line, position, summary) VALUES (
     $1, $2, (SELECT $3 WHERE {_LAST_LINE} = $4),
-    (SELECT last + 1 FROM (SELECT {_LAST} AS last) WHERE (last + 1) % {index.BATCH}), $5)"""
+    (SELECT last + 1 FROM (SELECT {_QUICK_LAST_POSITION} AS last) WHERE (last + 1) % {index.BATCH}), $5)"""
 
 
 class SqliteBackend(Database):
@@ -107,8 +109,8 @@ class SqliteBackend(Database):
                 with self._pool:
                     return visit(self._path, partial(_connect, self._path), work)
             except (sqlite3.Error, OSError, Disturbed) as error:
-                if not _passes(error) or time.monotonic() > deadline:
-                    kind = StoreUnavailable if _passes(error) else StoreError
+                if not _is_temporary(error) or time.monotonic() > deadline:
+                    kind = StoreUnavailable if _is_temporary(error) else StoreError
                     raise kind(f"Cannot {verb} the store at {self}: {visible(str(error))}.") from error
             time.sleep(0.001)
 
@@ -196,8 +198,8 @@ def _begin(execute: Execute, id: str) -> tuple[bytes | None, int]:
     return last_line, position
 
 
-def _passes(error: Exception) -> bool:
+def _is_temporary(error: Exception) -> bool:
     """Whether another connection is in the way, or is just now rebuilding the index of the log."""
     name: str = getattr(error, "sqlite_errorname", "")
-    passing = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_READONLY_RECOVERY", "SQLITE_READONLY_CANTINIT")
-    return isinstance(error, Disturbed) or name.startswith(passing)
+    temporary = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_READONLY_RECOVERY", "SQLITE_READONLY_CANTINIT")
+    return isinstance(error, Disturbed) or name.startswith(temporary)

@@ -9,7 +9,8 @@ from operator import attrgetter
 from eventcore._base.errors import GameNotFound
 from eventcore._log.findings import InvalidLog
 from eventcore.stores._backend import FullBackend, Unsupported
-from eventcore.stores._snapshots import Misshapen, Snapshots
+from eventcore.stores._lines import Misshapen
+from eventcore.stores._snapshots import Snapshots
 from eventcore.stores._summaries import UNREAD, Search, Summary, decode_summary, summary_of
 
 Row = tuple[str, bytes]
