@@ -1,6 +1,6 @@
 """What the tests of stores share: empty stores of each kind, and games to put into them."""
 
-import json
+import shutil
 import sqlite3
 from contextlib import closing
 from threading import Lock
@@ -42,6 +42,15 @@ def new_address(kind, folder):
     return {"folder": str(folder / "games"), "sqlite": f"sqlite:///{folder / 'games.db'}"}[kind]
 
 
+def released(source, kind, folder):
+    """The address of a copy of the store of that kind in `source`, which a release wrote."""
+    if kind == "postgres":
+        cluster().load(address := cluster().new_database(), (source / "postgres.sql").read_bytes())
+        return address
+    copied = shutil.copytree(source, folder / "released")
+    return f"sqlite:///{copied}/games.db" if kind == "sqlite" else f"{copied}/folder"
+
+
 def run_sql(address, statement):
     if address.startswith("postgresql"):
         return execute(address, statement)
@@ -68,19 +77,3 @@ def two_faults():
 def play_next(store, id, match, **more):
     """Plays the first legal move of that match in the store."""
     return store.play(id, match.turn, match.legal_moves()[0], **more)
-
-
-def tell(workers, line):
-    for worker in workers:
-        print(line, file=worker.stdin, flush=True)
-
-
-def hear(worker):
-    return json.loads(worker.stdout.readline())
-
-
-def kill(worker):
-    """What the worker had still said."""
-    assert worker.poll() is None
-    worker.kill()
-    return [json.loads(line) for line in worker.stdout]

@@ -1,10 +1,7 @@
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 
-from tests.stores import DURABLE, hear, new_address, tell
+from tests.engine.stores.workers import Worker, tell
+from tests.stores import DURABLE, new_address
 
 
 @pytest.fixture(params=DURABLE)
@@ -18,15 +15,12 @@ def start():
     started = []
 
     def start(task, address, number):
-        command = [sys.executable, Path(__file__).with_name("worker.py"), task, address]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        workers = [subprocess.Popen([*command, f"w{len(started) + n}"], **pipes) for n in range(number)]
+        workers = [Worker(task, address, f"w{len(started) + n}") for n in range(number)]
         started.extend(workers)
-        assert [hear(worker) for worker in workers] == ["ready"] * number
+        assert [worker.hear() for worker in workers] == ["ready"] * number
         tell(workers, "go")
         return workers
 
     yield start
     for worker in started:
-        with worker:
-            worker.kill()
+        worker.close()

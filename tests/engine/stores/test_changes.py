@@ -14,8 +14,9 @@ import pytest
 
 from eventcore import open_store
 from eventcore.stores import StoreUnavailable
+from tests.engine.stores import tasks
 from tests.postgres import cluster, execute
-from tests.stores import all_changes, hear, kill, new_match, play_next
+from tests.stores import all_changes, new_match, play_next
 from tests.support import ROOT
 
 
@@ -41,7 +42,7 @@ def eventually(condition):
     deadline = time.monotonic() + 30
     while not condition():
         assert time.monotonic() < deadline
-        time.sleep(0.01)
+        time.sleep(0.05)
 
 
 @pytest.mark.parametrize("ending", ["commits", "fails"])
@@ -135,23 +136,23 @@ def test_readers_see_every_entry_once_among_eight_writers_with_kills_and_a_crash
         before_commit(address, "PERFORM pg_sleep(random() / 50); INSERT INTO commits VALUES (NEW.game)")
         reading, board = thread.submit(read), start_leaderboard(address, tmp_path)
         try:
-            writers = start("host", address, 8)
-            acknowledged = [hear(writer) for writer in writers]
+            writers = start(tasks.host, address, 8)
+            acknowledged = [writer.hear() for writer in writers]
             for _ in range(2):
                 carry_on()
                 eventually(lambda: ask(tmp_path, "SELECT * FROM wins"))
-                acknowledged += kill(writers.pop()) + kill(writers.pop())
+                acknowledged += writers.pop().kill() + writers.pop().kill()
                 assert board.poll() is None
                 board.kill()
                 board.wait()
                 board = start_leaderboard(address, tmp_path)
-                writers = start("host", address, 2) + writers
-                acknowledged += map(hear, writers[:2])
+                writers = start(tasks.host, address, 2) + writers
+                acknowledged += [writer.hear() for writer in writers[:2]]
             eventually(lambda: ask(tmp_path, "SELECT * FROM progress")[0][0] >= seen[-100].cursor)
             with cluster().down():
                 pass
             carry_on()
-            acknowledged += [said for writer in writers for said in kill(writer)]
+            acknowledged += [said for writer in writers for said in writer.kill()]
             busy = (
                 "SELECT 1 FROM pg_stat_activity WHERE state = 'active' AND query LIKE 'SELECT eventcore_w%'"
             )

@@ -10,8 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from eventcore import open_store, validate
+from tests.engine.stores import tasks
+from tests.engine.stores.workers import tell
 from tests.postgres import cluster
-from tests.stores import hear, kill, new_address, new_match, tell, two_faults
+from tests.stores import new_address, new_match, two_faults
 
 
 def assert_nothing_lost(address, acknowledged):
@@ -24,14 +26,14 @@ def assert_nothing_lost(address, acknowledged):
 
 
 def test_eight_processes_set_up_one_store_and_exactly_one_wins_each_version(address, start):
-    workers = start("race", address, 8)
-    assert [hear(worker) for worker in workers] == ["ready"] * 8
+    workers = start(tasks.race, address, 8)
+    assert [worker.hear() for worker in workers] == ["ready"] * 8
     for version in range(10):
         tell(workers, version)
-        answers = [hear(worker) for worker in workers]
+        answers = [worker.hear() for worker in workers]
         assert (answers.count(version + 1), answers.count(None)) == (1, 7)
         tell(workers, version)
-        assert [hear(worker) for worker in workers] == answers
+        assert [worker.hear() for worker in workers] == answers
     with open_store(address) as store:
         assert (store.load("t").version, validate(store.dumps("t")).verdict) == (10, "valid")
 
@@ -41,10 +43,10 @@ def test_writers_killed_at_random_moments_lose_no_acknowledged_move(address, sta
         store.create("t", new_match())
     rng, acknowledged = random.Random(0), []
     for _ in range(2):
-        for worker in start("write", address, 4):
-            acknowledged.append(hear(worker))
+        for worker in start(tasks.write, address, 4):
+            acknowledged.append(worker.hear())
             time.sleep(rng.uniform(0, 0.05))
-            acknowledged += kill(worker)
+            acknowledged += worker.kill()
     assert_nothing_lost(address, acknowledged)
 
 
@@ -55,18 +57,18 @@ def test_a_crash_of_postgresql_loses_no_move_and_stops_no_writer_or_follower(sta
         followed = thread.submit(
             lambda follower: [entry.n for entry in until_note(follower)], store.follow("t", timeout=60)
         )
-        workers = start("write", address, 2)
-        said = [hear(worker) for worker in workers for _ in range(10)]
+        workers = start(tasks.write, address, 2)
+        said = [worker.hear() for worker in workers for _ in range(10)]
         cluster().crash()
         try:
             for worker in workers:
-                said += iter(lambda worker=worker: hear(worker), None)
+                said += iter(worker.hear, None)
         finally:
             cluster().start()
         for worker in workers:
-            while not (answer := hear(worker)):
+            while not (answer := worker.hear()):
                 pass
-            said += [answer, *kill(worker)]
+            said += [answer, *worker.kill()]
         assert_nothing_lost(address, [*filter(None, said)])
         assert followed.result(20) == list(range(store.load("t").version))
 

@@ -1,12 +1,9 @@
 """Stores of schema 2, as a release wrote them. `test_upgrade.py` has those of schema 1."""
 
-import shutil
-
 import pytest
 
 from eventcore import open_store, validate
-from tests.postgres import cluster
-from tests.stores import DATABASES, DURABLE, all_changes, play_next
+from tests.stores import DATABASES, DURABLE, all_changes, play_next, released
 from tests.support import ROOT
 
 RELEASED = ROOT / "tests/released/2"
@@ -15,17 +12,9 @@ LOGS = {path.stem: path.read_bytes() for path in sorted(RELEASED.glob("folder/*.
 CURSORS = {"sqlite": 22, "postgres": 774897665}
 
 
-def released(kind, folder):
-    if kind == "postgres":
-        cluster().load(address := cluster().new_database(), (RELEASED / "postgres.sql").read_bytes())
-        return address
-    copied = shutil.copytree(RELEASED, folder / "released")
-    return f"sqlite:///{copied}/games.db" if kind == "sqlite" else f"{copied}/folder"
-
-
 @pytest.mark.parametrize("kind", DURABLE)
 def test_the_games_open_whole_are_found_and_play_on(kind, tmp_path):
-    with open_store(released(kind, tmp_path), create=False) as store:
+    with open_store(released(RELEASED, kind, tmp_path), create=False) as store:
         assert {id: store.load(id).dumps() for id in store.list()} == LOGS
         assert [(it.id, it.version, it.winners) for it in store.find(over=True, player="Green")] == [
             ("noted", 11, ("Red",)),
@@ -44,7 +33,7 @@ def test_the_changes_keep_their_order_and_a_cursor_its_place(kind, tmp_path):
     def entries(id, first, last):
         return [(id, n) for n in range(first, last + 1)]
 
-    with open_store(released(kind, tmp_path), create=False) as store:
+    with open_store(released(RELEASED, kind, tmp_path), create=False) as store:
         play_next(store, "late", store.load("late"))
         seen = [*entries("signed", 0, 3), *entries("late", 0, 2), ("gone", None), *entries("signed", 4, 12)]
         unseen = [*entries("signed", 13, 14), *entries("noted", 0, 11), ("late", 3)]

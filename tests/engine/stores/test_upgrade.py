@@ -1,6 +1,5 @@
 """What the first release stored: it opens whole, and a database is upgraded by its first writer."""
 
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -9,8 +8,9 @@ from eventcore import InvalidLog, Match, StoreError, open_store, validate
 from eventcore._log.registry import registered
 from eventcore.stores import Unsupported
 from eventcore.testing.stores._endless import GAME
+from tests.engine.stores import tasks
 from tests.postgres import cluster
-from tests.stores import DATABASES, DURABLE, all_changes, hear, kill, play_next, run_sql
+from tests.stores import DATABASES, DURABLE, all_changes, play_next, released, run_sql
 from tests.support import ROOT, run
 
 RELEASED = ROOT / "tests/released/1"
@@ -18,17 +18,9 @@ NAMES = {"Table 7/\u00e9": "%54able%207%2F%C3%A9", "peng": "peng", "talent-show"
 LOGS = {id: (RELEASED / f"folder/{name}.jsonl").read_bytes() for id, name in NAMES.items()}
 
 
-def released(kind, folder):
-    if kind == "postgres":
-        cluster().load(address := cluster().new_database(), (RELEASED / "postgres.sql").read_bytes())
-        return address
-    copied = shutil.copytree(RELEASED, folder / "released")
-    return f"sqlite:///{copied}/games.db" if kind == "sqlite" else f"{copied}/folder"
-
-
 @pytest.fixture(params=DATABASES)
 def old(request, tmp_path):
-    return released(request.param, tmp_path)
+    return released(RELEASED, request.param, tmp_path)
 
 
 def schema_of(address):
@@ -46,7 +38,7 @@ def assert_whole(store):
 
 @pytest.mark.parametrize("kind", DURABLE)
 def test_the_stores_of_the_first_release_open_whole_and_play_on(kind, tmp_path):
-    with open_store(released(kind, tmp_path), create=False) as store:
+    with open_store(released(RELEASED, kind, tmp_path), create=False) as store:
         assert_whole(store)
         for id in LOGS:
             match = store.load(id)
@@ -87,7 +79,7 @@ def test_a_reader_goes_on_through_the_upgrade(old):
 
 
 def test_accounts_that_may_not_upgrade_read_before_it_and_keep_their_rights_after(tmp_path):
-    owner = released("postgres", tmp_path)
+    owner = released(RELEASED, "postgres", tmp_path)
     reading, writing = (cluster().new_role(owner, rights) for rights in ("SELECT", "SELECT, INSERT"))
     with open_store(reading) as reader, open_store(writing) as writer:
         assert_whole(reader)
@@ -101,16 +93,16 @@ def test_accounts_that_may_not_upgrade_read_before_it_and_keep_their_rights_afte
 
 
 def test_several_writers_may_upgrade_at_once(old, start):
-    assert [hear(worker) for worker in start("upgrade", old, 4)] == [list(LOGS)] * 4
+    assert [worker.hear() for worker in start(tasks.upgrade, old, 4)] == [list(LOGS)] * 4
     with open_store(old) as store:
         assert len(all_changes(store)) == sum(log.count(b"\n") - 1 for log in LOGS.values())
 
 
 def test_an_upgrade_that_is_killed_leaves_the_old_database_whole(old, start):
     before = run_sql(old, "SELECT * FROM eventcore_lines ORDER BY game, n")
-    [worker] = start("stop_upgrading", old, 1)
-    assert hear(worker) == "midway"
-    kill(worker)
+    [worker] = start(tasks.stop_upgrading, old, 1)
+    assert worker.hear() == "midway"
+    worker.kill()
     assert (schema_of(old), run_sql(old, "SELECT * FROM eventcore_lines ORDER BY game, n")) == (1, before)
     with open_store(old) as store:
         assert_whole(store)

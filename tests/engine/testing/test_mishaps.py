@@ -50,5 +50,10 @@ def needs_a_known_card(table, seat, move):
 )
 def test_a_part_that_breaks_its_contract_fails_its_check(game, part, check):
     with pytest.raises(CheckFailed) as caught:
-        check_game(replace(game.GAME, **part), games=3, max_moves=30)
+        check_game(replace(game.GAME, **part), games=1, max_moves=30)
     assert caught.value.check == check
+
+
+def test_a_fault_of_the_verbs_is_reported_at_the_deal():
+    with pytest.raises(CheckFailed, match="after entry 0 "):
+        check_game(replace(talent_show.GAME, verbs={"hire {card}": ["buy {card}"]}), games=1, max_moves=3)

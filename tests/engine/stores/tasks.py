@@ -1,38 +1,30 @@
-"""A process of an app: `worker.py TASK ADDRESS NAME`. It says "ready", and starts on a line of input."""
+"""What the processes of an app do. Each task talks to its test through `test`."""
 
 import contextlib
-import importlib
 import itertools
-import json
 import random
-import sys
 import time
 
 from eventcore import Conflict, Match, StoreError, open_store
 from eventcore.stores import StoreUnavailable
 
 
-def say(value):
-    sys.stdout.write(json.dumps(value) + "\n")
-    sys.stdout.flush()
-
-
-def race(address, name):
+def race(test, address, name):
     """Sets up the store and the game if nobody has, and tries the first move at each version it is told."""
     with open_store(address) as store:
         with contextlib.suppress(Conflict):
             store.create("t", Match.new("peng", ["Red", "Blue"], seed="race"))
-        say("ready")
-        for version in map(int, sys.stdin):
+        test.say("ready")
+        for version in iter(test.hear, None):
             match = store.load("t").at(version)
             try:
                 guards = {"expected_version": version, "request_id": f"{name}-{version}"}
-                say(store.play("t", match.turn, match.legal_moves()[0], **guards).version)
+                test.say(store.play("t", match.turn, match.legal_moves()[0], **guards).version)
             except Conflict:
-                say(None)
+                test.say(None)
 
 
-def write(address, name):
+def write(test, address, name):
     """Plays for ever, and says the number and hash of each entry that the store acknowledged."""
     rng = random.Random(name)
     with open_store(address) as store:
@@ -45,16 +37,16 @@ def write(address, name):
                     match = store.play(
                         "t", match.turn, rng.choice(match.legal_moves()), expected_version=match.version
                     )
-                say([match.version, match.entry(match.version).hash])
+                test.say([match.version, match.entry(match.version).hash])
                 # Or the winner of one version, whose cache is current, would win nearly all of them.
                 time.sleep(rng.uniform(0, 0.001))
             except Conflict:
                 pass
             except StoreError:
-                say(None)
+                test.say(None)
 
 
-def host(address, name):
+def host(test, address, name):
     """Plays short games of its own for ever, and says each entry that the store acknowledged."""
     rng, store = random.Random(name), open_store(address)
     for id in (f"{name}-{number}" for number in itertools.count()):
@@ -65,17 +57,17 @@ def host(address, name):
                     match = store.resign(id, match.turn)
                 else:
                     match = store.play(id, match.turn, rng.choice(match.legal_moves()))
-                say([id, match.version])
+                test.say([id, match.version])
                 time.sleep(0.01)
         time.sleep(0.02)
 
 
-def upgrade(address, name):
+def upgrade(test, address, name):
     with open_store(address) as store:
-        say([summary.id for summary in store.find()])
+        test.say([summary.id for summary in store.find()])
 
 
-def stop_upgrading(address, name):
+def stop_upgrading(test, address, name):
     """Says so when it has indexed one game of an old database, and then waits to be killed."""
     from eventcore.stores import _database
 
@@ -83,18 +75,9 @@ def stop_upgrading(address, name):
 
     def stop_at_the_second(*arguments):
         if next(calls):
-            say("midway")
+            test.say("midway")
             time.sleep(60)
         return index_entry(*arguments)
 
     _database.index_entry = stop_at_the_second
     open_store(address)
-
-
-if __name__ == "__main__":
-    task, address, name = sys.argv[1:]
-    if address.startswith("postgresql"):
-        importlib.import_module("eventcore.stores._postgres.backend")
-    say("ready")
-    sys.stdin.readline()
-    globals()[task](address, name)
