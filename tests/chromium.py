@@ -6,6 +6,8 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import sync_playwright
 
+# The headless shell is the same engine without the browser's windows, and takes far less time to open a page.
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 QUIET = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
@@ -17,7 +19,7 @@ QUIET = [
 
 @contextmanager
 def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    path = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if path is None:
         pytest.skip("There is no chromium on PATH.")
     with sync_playwright() as playwright:

@@ -7,7 +7,7 @@ from weakref import WeakSet
 from fastapi import APIRouter, Query
 
 from access import App, Token, player_with
-from eventcore import Conflict, Match
+from eventcore import Conflict, IllegalMove, Match
 from eventcore.output import seat_colours, spell
 from eventcore.stores import AsyncFollower
 
@@ -36,8 +36,20 @@ async def show_screen(
             async with entries:
                 await anext(entries, None)
         match = await app.store.load(table)
-    view = match.view(player_with(token, match))
-    return screen(view, room.names, since) | {"seconds_left": app.stand_ins.seconds_left(match)}
+    player = player_with(token, match)
+    return screen(match.view(player), room.names, since) | {
+        "seconds_left": app.stand_ins.seconds_left(match),
+        "may_resign": player is not None and may_resign(match, player),
+    }
+
+
+def may_resign(match: Match, player: str) -> bool:
+    """Tries it, and stores nothing. The answer depends on no secret, and `by` saves it a signature."""
+    try:
+        match.resign(player, by="a trial")
+    except IllegalMove:
+        return False
+    return True
 
 
 def screen(view: Match, names: dict[str, str], since: int) -> dict[str, Any]:

@@ -38,11 +38,13 @@ TARGET = """([move, legal]) => {
   throw new Error("Something covers the button.");
 }"""
 
+VIOLATIONS = "axe.run({preload: false, resultTypes: ['violations']}).then((results) => results.violations)"
+
 expect.set_options(timeout=30_000)
 
 
 class Visitor:
-    """Has a browser profile of their own. `heard` has each answer of the server, and `trouble` each error."""
+    """Has a browser profile of their own. `trouble` has each error."""
 
     def __init__(self, browser, url, name, **device):
         self.url, self.name, self.heard, self.trouble = url, name, [], []
@@ -52,6 +54,9 @@ class Visitor:
         self.page.on("pageerror", lambda error: self.trouble.append(error))
         self.page.on("dialog", lambda dialog: self.trouble.append(dialog))
         self.page.on("request", lambda sent: sent.url.startswith(url) or self.trouble.append(sent.url))
+
+    def listen(self):
+        """From now on, `heard` gets each answer of the server."""
         self.page.on("requestfinished", self._hear)
 
     def _hear(self, request):
@@ -101,6 +106,7 @@ class Visitor:
         return download.value.path().read_bytes()
 
     def violations(self):
-        self.page.evaluate(AXE.read_text(encoding="utf-8"))
-        found = self.page.evaluate("axe.run({preload: false})")["violations"]
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text(encoding="utf-8"))
+        found = self.page.evaluate(VIOLATIONS)
         return [(each["id"], [node["html"] for node in each["nodes"]]) for each in found]

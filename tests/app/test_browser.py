@@ -17,7 +17,7 @@ from tests.games.sealed_bids import GAME
 from tests.support import GAMES, ROOT
 
 MARKUP = ["</title><img src=x onerror=alert(1)>", "\"'><u id=u>$& ${x} &amp;"]
-SCREEN = {"title", "position", "lines", "told", "prompt", "drawing", "picture", "seats", "seconds_left"}
+SCREEN = {"title", "position", "lines", "told", "prompt", "drawing", "picture", "seats"}
 ON_A_PHONE = {"viewport": PHONE, "has_touch": True, "is_mobile": True, "color_scheme": "dark"}
 
 
@@ -29,7 +29,12 @@ def browser():
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("app")) as server:
+    """Besides our games, it has one installed that the app has never heard of."""
+    folder = tmp_path_factory.mktemp("app")
+    (listed := folder / "bids-1.dist-info").mkdir()
+    (listed / "METADATA").write_text("Metadata-Version: 2.1\nName: bids\nVersion: 1\n")
+    (listed / "entry_points.txt").write_text(f"[eventcore.games]\n{GAME.id} = tests.games.sealed_bids:GAME\n")
+    with serving(folder, PYTHONPATH=f"{folder}:{ROOT}") as server:
         yield server
 
 
@@ -89,7 +94,7 @@ def assert_heard_only_its_view(visitor, match, player, names):
             assert answer["standings"] == then.to_json()["standings"]
             continue
         versions.add(then.version)
-        assert answer.keys() == SCREEN
+        assert answer.keys() == {*SCREEN, "seconds_left", "may_resign"}
         assert (answer["prompt"], answer["picture"]) == (then.prompt(names=names), "")
         assert answer["position"] == then.to_json()
         assert answer["drawing"] == then.drawing(names=names, last_move=True)
@@ -106,6 +111,8 @@ def test_two_players_and_a_bot_finish_a_game_by_clicks_across_a_reload_and_a_res
     visitor, server, store, game
 ):
     red, blue, rng = visitor("Red"), visitor("Blue", **ON_A_PHONE), random.Random(0)
+    red.listen()
+    blue.listen()
     blue.join(red.open_table(game, seats=3)[0])
     expect(red.slot("chairs")).to_contain_text("Blue")
     red.button("Add a bot").click()
@@ -244,6 +251,16 @@ def test_a_stale_move_is_not_made_but_a_stale_resignation_is_signed_again(visito
     assert [entry.leaves for entry in store.load(table).entries() if entry.seat == 0] == [True]
 
 
+def test_resigning_is_not_offered_at_bridge(visitor):
+    red = visitor("Red")
+    red.open_table("bridge", seats=4)
+    for left in (2, 1, 0):
+        red.button("Add a bot").first.click()
+        expect(red.button("Add a bot")).to_have_count(left)
+    expect(red.slot("status")).to_have_text("Your turn")
+    expect(red.button("Resign")).to_be_hidden()
+
+
 def test_the_receipt_outlives_a_game_that_the_host_deletes(visitor, store):
     red = visitor("Red")
     against_a_bot(red)
@@ -298,18 +315,12 @@ def test_each_page_is_accessible_fits_and_shows_markup_as_text(visitor, store):
     expect(blue.page.locator("[data-pile=hand], main img, u")).to_have_count(0)
 
 
-def test_a_game_that_the_app_has_never_heard_of_is_played_with_buttons(browser, tmp_path):
+def test_a_game_that_the_app_has_never_heard_of_is_played_with_buttons(visitor, store):
     register(GAME)
-    (listed := tmp_path / "bids-1.dist-info").mkdir()
-    (listed / "METADATA").write_text("Metadata-Version: 2.1\nName: bids\nVersion: 1\n")
-    (listed / "entry_points.txt").write_text(f"[eventcore.games]\n{GAME.id} = tests.games.sealed_bids:GAME\n")
-    with serving(tmp_path, PYTHONPATH=f"{tmp_path}:{ROOT}") as server, open_store(server.address) as store:
-        red = Visitor(browser, server.url, "Red")
-        table = against_a_bot(red, game=GAME.id)
-        while not (match := after_the_bots(store, table)).over:
-            assert red.move(match.view(match.players[0])) == "button"
-            red.wait_for(match.version + 1)
-        expect(red.slot("standings")).to_be_visible()
-        assert validate(match, against=Match.loads(red.receipt())).verdict == "valid"
-        red.context.close()
-    assert red.trouble == []
+    red = visitor("Red")
+    table = against_a_bot(red, game=GAME.id)
+    while not (match := after_the_bots(store, table)).over:
+        assert red.move(match.view(match.players[0])) == "button"
+        red.wait_for(match.version + 1)
+    expect(red.slot("standings")).to_be_visible()
+    assert validate(match, against=Match.loads(red.receipt())).verdict == "valid"

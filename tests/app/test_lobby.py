@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from eventcore import open_store, validate
+from eventcore import Match, open_store, validate
 from tests.app.serving import Person, seated, serving
 
 
@@ -167,6 +167,33 @@ def test_the_clock_moves_twice_for_an_absent_player_and_then_resigns(server, peo
     mine = [(entry.by, entry.leaves) for entry in match.entries() if entry.seat == 0]
     assert mine == [("the clock", False), ("the clock", False), ("the clock", True)]
     assert (validate(match).verdict, match.winners) == ("valid", ("Bot 2",))
+
+
+def test_a_screen_offers_resigning_only_to_a_player_who_is_still_there(people):
+    red, blue, stranger = people
+    table = seated(red, blue, None)
+    blue.resign(table)
+    offers = [each.get(f"/tables/{table}/screen").json()["may_resign"] for each in (red, blue, stranger)]
+    assert offers == [True, False, False]
+
+
+def test_nobody_resigns_at_bridge_so_the_clock_plays_on(server, people):
+    red = people[0]
+    table = seated(*people, Person(server, "Yellow"), game="bridge", clock=600)
+    assert not red.get(f"/tables/{table}/screen").json()["may_resign"]
+    refusal = red.resign(table)
+    assert (refusal.status_code, refusal.json()["rule"]) == (422, "core/leaving")
+
+    # The same table with a short clock, which has called twice for everybody.
+    match = stored(server, table)
+    match = Match.new("bridge", match.players, meta={**match.meta, "clock": 1})
+    for call in ("1C", "1D", "1H", "1S", "2C", "2D", "2H", "2S"):
+        match = match.play(match.turn, call, by="the clock")
+    with open_store(server.address) as store:
+        store.restore(table, match.dumps(), expected_version=0)
+        third = next(store.follow(table, after=8, timeout=60))
+        store.append_ruling(table, "abandon", by="Judge")
+    assert (third.seat, third.by, third.leaves) == (0, "the clock", False)
 
 
 def test_a_restart_is_quiet_wakes_the_bots_and_costs_nobody_time(tmp_path):

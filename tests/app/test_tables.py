@@ -20,11 +20,17 @@ def database():
 
 
 @pytest.fixture(scope="module")
-def servers(database, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("servers")
-    with serving(folder, database) as first, serving(folder, database) as second:
-        yield first.client, second.client
-    assert not (folder / "rooms.db").exists()
+def with_rooms(database, tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("rooms"), database) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def servers(database, with_rooms, tmp_path_factory):
+    """Two clients. The first one's server is asked only for tables, for which the store must be enough."""
+    with serving(tmp_path_factory.mktemp("tables"), database) as server:
+        yield server.client, with_rooms.client
+    assert not (server.folder / "rooms.db").exists()
 
 
 def new_table(client):
@@ -176,12 +182,11 @@ def test_a_store_that_stalls_is_a_503_before_the_client_gives_up(servers):
     assert servers[0].get(table, headers=seats["Red"]).status_code == 200
 
 
-def test_nobody_loses_time_on_the_clock_while_the_store_is_down(database, tmp_path):
-    with serving(tmp_path, database) as server:
-        red = Person(server, "Red")
-        screen = f"/tables/{seated(red, None, clock=600)}/screen"
-        with cluster().down():
-            down = time.time()
-            assert red.get(screen).status_code == 503
-            time.sleep(4)
-        assert red.get(screen).json()["seconds_left"] > 600 - (time.time() - down) + 1.1
+def test_nobody_loses_time_on_the_clock_while_the_store_is_down(with_rooms):
+    red = Person(with_rooms, "Red")
+    screen = f"/tables/{seated(red, None, clock=600)}/screen"
+    with cluster().down():
+        down = time.time()
+        assert red.get(screen).status_code == 503
+        time.sleep(4)
+    assert red.get(screen).json()["seconds_left"] > 600 - (time.time() - down) + 1.1

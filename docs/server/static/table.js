@@ -61,7 +61,7 @@ class Table {
     const { legal_moves: legal, over, left, viewer } = position;
     const mayAct = this.receipt && !this.receipt.doubt && !over && !left.includes(viewer);
     this.board.offer(mayAct ? legal.map(({ text, move }) => ({ text: withNames(text, seats), move })) : []);
-    this.slots.resign.hidden = !mayAct;
+    this.slots.resign.hidden = !mayAct || !this.screen.may_resign;
     say(this.slots.problem, this.receipt?.doubt || withNames(problem, seats));
   }
 
