@@ -22,12 +22,12 @@ from contextlib import suppress
 class WarmProcess:
     """The process that is forked, for one command at a time."""
 
-    def __init__(self, environment):
-        self.environment, self.owner = environment, os.getpid()
+    def __init__(self, environment, preload):
+        self.started_with, self.owner = (environment, preload), os.getpid()
         self._requests, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", __file__, str(theirs.fileno())],
+                [sys.executable, "-P", __file__, str(theirs.fileno()), *preload],
                 env=environment,
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.PIPE,
@@ -64,14 +64,14 @@ class WarmProcess:
 _warm = None
 
 
-def run_forked(arguments, *, input, cwd, timeout):
+def run_forked(arguments, *, input, cwd, timeout, preload=()):
     """Python reads some variables as it starts, so a change of environment starts another warm process."""
     global _warm
     environment = {name: value for name, value in os.environ.items() if name != "PYTEST_CURRENT_TEST"}
-    if _warm is None or (_warm.environment, _warm.owner) != (environment, os.getpid()):
+    if _warm is None or _warm.started_with != (environment, preload) or _warm.owner != os.getpid():
         if _warm is not None:
             _warm.close()
-        _warm = WarmProcess(environment)
+        _warm = WarmProcess(environment, preload)
     return _warm.run(arguments, input, cwd, timeout)
 
 
@@ -92,7 +92,6 @@ def _import_what_every_command_does():
     app = typer.Typer()
     app.command()(command)
     app(["1"], standalone_mode=False)
-    gc.freeze()
 
 
 def _serve(requests):
@@ -122,5 +121,8 @@ def _serve(requests):
 
 if __name__ == "__main__":
     _import_what_every_command_does()
+    for module in sys.argv[2:]:
+        importlib.import_module(module)
+    gc.freeze()
     _serve(socket.socket(fileno=int(sys.argv[1])))
     sys.modules["eventcore_tools"].main()

@@ -32,16 +32,18 @@ def random_game(game="peng", players=3, seed="test", moves=2_000, **setup):
     return play_on(Match.new(game, COLOURS[:players], seed=seed, **setup), moves, seed)
 
 
-def run(*arguments, input=None, env=None, cwd=None, new_python=False):
+def run(*arguments, input=None, env=None, cwd=None, new_python=False, preload=()):
     """Runs the `eventcore` command, and gives the finished process with its output as text.
 
     The process is a fork of one that has started already, which is much quicker. A test about start-up,
     imports, hash order or inherited limits asks for a `new_python`. One that sets variables with `env` gets
     one anyway, and so does a thread, so that commands which are meant to race do.
+
+    `preload` names large libraries that the fork is to have imported already.
     """
     arguments = [*map(str, arguments)]
     if not (new_python or env) and threading.current_thread() is threading.main_thread():
-        return run_forked(arguments, input=input, cwd=cwd, timeout=300)
+        return run_forked(arguments, input=input, cwd=cwd, timeout=300, preload=preload)
     return subprocess.run(
         [sys.executable, "-m", "eventcore_tools", *arguments],
         input=input,

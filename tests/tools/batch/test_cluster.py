@@ -6,6 +6,7 @@ import shutil
 import signal
 import socket
 from contextlib import contextmanager
+from functools import partial
 
 import dask.config
 import distributed
@@ -13,15 +14,27 @@ import pytest
 from distributed import Client, LocalCluster
 
 from eventcore_tools.batch.versions import what_differs
-from tests.support import run
+from tests import support
 from tests.tools.batch.running import started, wait_until
+
+run = partial(support.run, preload=("distributed",))
+
+# Workers fork from a server that imports Dask for all, and nothing keeps watch on how busy they are.
+THRIFTY = {
+    "distributed.worker.multiprocessing-method": "forkserver",
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "1m",
+    "distributed.admin.system-monitor.gil.enabled": False,
+    "distributed.worker.memory.monitor-interval": "1m",
+}
 
 
 @contextmanager
 def local_cluster(workers, *, processes=True):
-    """The scheduler is a thread of this process. Workers fork from a server, which imports Dask for all."""
+    """The scheduler is a thread of this process."""
     with (
-        dask.config.set({"distributed.worker.multiprocessing-method": "forkserver"}),
+        dask.config.set(THRIFTY),
         LocalCluster(
             n_workers=workers,
             threads_per_worker=1,
