@@ -53,7 +53,7 @@ class Blame:
         disclosures = (
             seen for turn in turns for seen in turn.sightings() if isinstance(seen.what, HoldsOnly)
         )
-        self._disclosures = [seen for seen in disclosures if seen.binds and self._in_force(seen)]
+        self._disclosures = [seen for seen in disclosures if self._in_force(seen)]
         self._open = [seen for seen in self._disclosures if seen not in self._excused]
         """The disclosures that may be blamed."""
         self._anyway: set[Sighting] = set()
@@ -127,9 +127,9 @@ class Blame:
         limits = [step for step in turns[start].steps if isinstance(step, Holds) and step.seen is blamed]
         for index, turn in enumerate(turns[start : start + _PLAIN_WITHIN], start):
             for step in turn.steps:
-                if step.seen.can_stand or step.seen is blamed:
+                if step.seen.can_stand:
                     continue
-                if turn.refused or step.seen in self._anyway:
+                if step.seen in self._anyway:
                     # That card cannot be there whatever was disclosed, and nothing after it is judged.
                     return None
                 if _may_clash(step, limits):
@@ -143,7 +143,7 @@ class Blame:
     ) -> Conflict | None:
         """The first that is in force and that a disclosure has a part in, up to entry `last`.
 
-        `binding` is a disclosure that is judged as if it had not been let stand.
+        `binding` is a disclosure whose entry is judged as if it had not been let stand.
         """
         ledger: Iterator[Turn | Rewind] = takewhile(
             lambda item: isinstance(item, Rewind) or item.entry <= last, self.without(dropped)
@@ -155,7 +155,7 @@ class Blame:
             )
         for conflict in self._follow(ledger):
             seen = conflict.seen
-            excused = seen in self._excused and seen is not binding
+            excused = seen in self._excused and not (binding and seen.entry == binding.entry)
             if self._in_force(seen) and not (excused or seen in self._anyway):
                 return conflict
         return None
