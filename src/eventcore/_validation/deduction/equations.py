@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import inf
 
 from eventcore._validation.budget import Budget
-from eventcore._validation.deduction.ledger import Holds, Merges, Passes, Turn
+from eventcore._validation.deduction.ledger import Holds, Merges, Passes, Turn, parts_of
 from eventcore._validation.deduction.solver import Program
 from eventcore.game import Pile, Piles
 
@@ -134,7 +134,7 @@ class _Equations:
 
     def _hold(self, step: Holds) -> None:
         kinds = dict.fromkeys(map(self._kind_of.__getitem__, step.kinds))
-        tallies = [self._tallies[pile][kind] for pile in step.parts or (step.pile,) for kind in kinds]
+        tallies = [self._tallies[pile][kind] for pile in parts_of(step) for kind in kinds]
         plus = [unknown for tally in tallies for unknown in tally.plus]
         minus = [unknown for tally in tallies for unknown in tally.minus]
         self.program.require(plus, minus, step.count - sum(tally.known for tally in tallies), inf)

@@ -13,7 +13,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from eventcore._base.matching import matching
-from eventcore._validation.deduction.ledger import Holds, Merges, Passes, Turn
+from eventcore._validation.deduction.ledger import Holds, Merges, Passes, Turn, parts_of
 from eventcore.game import Piles
 
 
@@ -92,7 +92,7 @@ class _Follower:
         self._piles[step.target] += moved
 
     def hold(self, step: Holds) -> None:
-        cards = [card for pile in step.parts or (step.pile,) for card in self._piles[pile]]
+        cards = [card for pile in parts_of(step) for card in self._piles[pile]]
         kinds = frozenset(map(self._kind_of.__getitem__, step.kinds))
         if step.count >= len(cards):
             for card in cards:

@@ -118,6 +118,11 @@ def pile_of(step: Step) -> Pile:
     return step.pile if isinstance(step, Holds) else step.source
 
 
+def parts_of(step: Step) -> tuple[Pile, ...]:
+    """The flat piles in which a step looks for its cards. `pile_of` may be only a name for several."""
+    return step.parts if isinstance(step, Holds) and step.parts else (pile_of(step),)
+
+
 def holding(parts: Sequence[Pile], cards: tuple[str, ...]) -> list[Holds]:
     """The steps which say that these flat piles hold all the cards at once, between them."""
     return [among(parts, (card,), cards.count(card)) for card in dict.fromkeys(cards)]

@@ -10,9 +10,8 @@ from msgspec.structs import replace
 from eventcore._validation.budget import Budget, OutOfSteps
 from eventcore._validation.deduction.filling import could_follow
 from eventcore._validation.deduction.following import Undecided, follow_cards
-from eventcore._validation.deduction.ledger import Holds, Step, Turn, named_by
+from eventcore._validation.deduction.ledger import Holds, Step, Turn, among, named_by, parts_of
 from eventcore._validation.deduction.play import Conflict
-from eventcore.game import Pile
 
 T = TypeVar("T")
 
@@ -105,13 +104,15 @@ def narrow(conflict: Conflict, budget: Budget) -> tuple[list[Turn], list[str]]:
     return turns, sorted(kinds, key=lambda kind: kind not in named)
 
 
-def cards_left(conflict: Conflict, pile: Pile, budget: Budget) -> list[str] | None:
-    """Cards that include all which the pile can hold where the conflict is. None past the budget."""
+def cards_left(conflict: Conflict, budget: Budget) -> list[str] | None:
+    """Cards that include all which the conflict's pile can hold at its line. None past the budget."""
     *turns, last = conflict.turns[conflict.start :]
-    before = last.steps[: last.steps.index(conflict.steps[0])]
+    step = conflict.steps[0]
+    before = last.steps[: last.steps.index(step)]
 
     def can_hold(card: str) -> bool:
-        return could_follow([*turns, replace(last, steps=(*before, Holds(pile, (card,), 1)))], budget)
+        supposed = among(parts_of(step), (card,), 1)
+        return could_follow([*turns, replace(last, steps=(*before, supposed))], budget)
 
     try:
         return list(filter(can_hold, last.counted.kinds))

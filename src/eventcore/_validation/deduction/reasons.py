@@ -12,10 +12,10 @@ from eventcore._validation.deduction.ledger import (
     Holds,
     Merges,
     Passes,
-    Sighting,
     Step,
     Turn,
     named_by,
+    parts_of,
     pile_of,
 )
 from eventcore._validation.deduction.narrowing import cards_left, disclosed_in, narrow, plain_clash
@@ -69,22 +69,21 @@ def why_impossible(context: MatchContext, conflict: Conflict, budget: Budget) ->
     if plain_clash(conflict):
         return f"Before that, {_clauses(context, disclosed_in(conflict))}."
     turns, kinds = narrow(conflict, budget)
-    pile = pile_of(conflict.steps[0])
-    piles = _linked(pile, turns)
+    pile, parts = pile_of(conflict.steps[0]), parts_of(conflict.steps[0])
     sentences = [
         "That is so however the unseen cards fell.",
         _where_they_lay(context, conflict, turns, kinds),
     ]
-    if since := list(_bearing_on(conflict.seen, turns, kinds, pile, piles)):
+    if since := list(_bearing_on(conflict, turns, kinds)):
         sentences.append(f"Then {_clauses(context, since)}.")
     if isinstance(conflict.seen.what, HoldsOnly):
         return " ".join(sentences)
     name = pile.describe(context.names)
-    arrived = any(not isinstance(step, Holds) and step.target == pile for step in since)
+    arrived = any(not isinstance(step, Holds) and step.target in parts for step in since)
     if not (arrived or pile.place):
         sentences.append(f"No card that could help has come to {name} since.")
     named = {card for step in conflict.steps for card in named_by(step)}
-    if set(kinds) - named and (left := cards_left(conflict, pile, budget)) and not named <= set(left):
+    if set(kinds) - named and (left := cards_left(conflict, budget)) and not named <= set(left):
         sentences.append(f"So {name} can hold only {_cards(left, 'or')}.")
     return " ".join(sentences)
 
@@ -94,7 +93,7 @@ def _where_they_lay(
 ) -> str:
     """Where the copies of those kinds were before `turns`, which are the last of the conflict's."""
     before = conflict.turns[: -len(turns)][-_LOOK_BACK:]
-    piles = _linked(pile_of(conflict.steps[0]), turns)
+    piles = _linked(parts_of(conflict.steps[0]), turns)
     copies = [
         f"{quote(card)} had {_copies(context, before, turns[0].counted, card, piles)}"
         for card in kinds[:_MOST_KINDS]
@@ -108,13 +107,13 @@ def _where_they_lay(
 def why_none_is_left(context: MatchContext, conflict: Conflict) -> str:
     """Where the copies are of a card that, by counting, no unseen card of a pile can be."""
     (step,), last = conflict.steps, conflict.turns[-1]
-    (card,), piles = named_by(step), _linked(pile_of(step), [last])
+    (card,), piles = named_by(step), _linked(parts_of(step), [last])
     copies = _copies(context, conflict.turns[-_LOOK_BACK:-1], last.counted, card, piles)
     return f"None of the unseen cards can be one: {quote(card)} has {copies}."
 
 
-def _linked(pile: Pile, turns: Sequence[Turn]) -> set[Pile]:
-    """The piles that share unseen or reshuffled cards with this one."""
+def _linked(parts: Iterable[Pile], turns: Sequence[Turn]) -> set[Pile]:
+    """The piles that share unseen or reshuffled cards with these."""
     groups = {frozenset(piles) for piles, _ in turns[0].counted.unseen()}
     for turn in turns:
         groups |= {
@@ -122,7 +121,7 @@ def _linked(pile: Pile, turns: Sequence[Turn]) -> set[Pile]:
             for step in turn.steps
             if not isinstance(step, Holds) and not named_by(step)
         }
-    linked = {pile}
+    linked = set(parts)
     while joined := {group for group in groups if group & linked}:
         linked.update(*joined)
         groups -= joined
@@ -157,10 +156,10 @@ def _copies(context: MatchContext, before: Sequence[Turn], cards: Piles, card: s
     return listing(parts, most=_MOST_CLAUSES) or f"no copy in {nowhere}"
 
 
-def _bearing_on(
-    fault: Sighting, turns: Sequence[Turn], kinds: Sequence[str], pile: Pile, piles: set[Pile]
-) -> Iterator[Step]:
-    """Where those cards were seen, the reshuffles, and the unseen cards that came to the pile."""
+def _bearing_on(conflict: Conflict, turns: Sequence[Turn], kinds: Sequence[str]) -> Iterator[Step]:
+    """Where those cards were seen, the reshuffles, and the unseen cards that came to the conflict's pile."""
+    fault, pile, parts = conflict.seen, pile_of(conflict.steps[0]), parts_of(conflict.steps[0])
+    piles = _linked(parts, turns)
     for step in (step for turn in turns for step in turn.steps):
         if (step.seen.entry, step.seen.rank) > (fault.entry, fault.rank):
             continue
@@ -171,7 +170,7 @@ def _bearing_on(
         elif isinstance(step, Merges) and step.source.place is not None:
             bears = step.source.whole is not step.target.whole and step.target.whole is pile.whole
         elif isinstance(step, Passes) and step.card is None:
-            bears = step.target == pile
+            bears = step.target in parts
         else:
             bears = (isinstance(step, Merges) or step.card in kinds) and bool(
                 piles & {step.source, step.target}
