@@ -71,15 +71,13 @@ class LineOfPlay:
         return self._filled[-1]
 
     def follow(self, ledger: Iterable[Turn | Rewind]) -> Iterator[Conflict]:
-        """Judges the ledger, and gives its conflicts in order. A refused move is one too."""
+        """Judges the ledger, and gives its conflicts in order. A refused move is given at once."""
         for item in ledger:
             if isinstance(item, Rewind):
                 yield from self._settle()
                 self._rewind(item.back_to)
             elif item.refused:
-                yield from self._settle()
-                if self.halted is None:
-                    yield self._conflict(item.sightings()[0], len(self.turns), item)
+                yield self._conflict(item.sightings()[0], len(self.turns), item)
             elif self.halted is None:
                 yield from self._add(item)
         yield from self._settle()

@@ -12,7 +12,7 @@ from eventcore._log.fold import fold
 from eventcore._log.history import Log
 from eventcore._log.replay import shown
 from eventcore._play.notation import read_move
-from eventcore._validation.claims import claimed_pile, why_false
+from eventcore._validation.claims import why_false
 from eventcore._validation.deduction.ledger import Holds, Rewind, Sighting, Step, Turn, holding
 from eventcore._validation.deduction.traced import Traced
 from eventcore._validation.referee import Origin, Referee
@@ -180,7 +180,7 @@ class Tracer:
         steps: Sequence[Step] = ()
         if holds and isinstance(claim, Check):
             # Judging a check on a pile has noted its steps.
-            steps = list(taken) if claimed_pile(state, claim) else ()
+            steps = list(taken)
         elif holds and isinstance(claim, Shows) and (hand := hand_of(state.cards, claim.seat)):
             steps, self._state = holding(hand, claim.cards), shown(state, claim)
         seen = Sighting(n, line, (_CLAIMS, number), claim, CLAIM, can_stand=isinstance(claim, Check))

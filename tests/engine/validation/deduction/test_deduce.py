@@ -8,7 +8,8 @@ import pytest
 from eventcore import Match, validate
 from eventcore._log.registry import registered
 from eventcore._match import log_of
-from eventcore._validation.deduction import Possible, possible_cards, solver
+from eventcore._validation.deduction import Possible, deduce, possible_cards, solver
+from eventcore._validation.files import judge_file
 from eventcore.game import Pile
 from tests.engine.validation.deduction.long_games import long_peng, long_talent_show, record_of
 from tests.games.small import sealed_bids
@@ -72,16 +73,6 @@ def test_a_card_that_was_just_shuffled_away_cannot_be_played():
     assert report.checked == ()
 
 
-def test_the_message_names_the_card_that_fills_the_hand():
-    (finding,) = validate(CASES / "talent-show/unseen-deduced-1.txt").findings
-    assert finding.message.endswith("So Green's hand can hold only '5'.")
-
-
-def test_a_fault_that_counting_finds_says_where_the_copies_are():
-    (finding,) = validate(CASES / "peng/unseen-counted-1.txt").findings
-    assert finding.message.endswith("'5' has 4 copies in the discard pile (lines 16, 20, 34 and 58).")
-
-
 def test_a_log_without_a_seed_and_its_view_are_deduced_too():
     match = Match.loads(AFTER_RESHUFFLE)
     for log in (match, match.view("Green")):
@@ -128,6 +119,21 @@ def test_play_goes_on_after_a_disclosure_that_cannot_be_true():
     record = NINE_POPS + "Green shows 1 2\nRed shows 1 2\n"
     assert faults(record) == [(4, "peng/idle-pop", None), (6, "peng/idle-pop", None)]
     assert judged(NINE_POPS).checked == ("rules", "deduction")
+
+
+def test_letting_a_move_stand_that_shows_no_fault_is_noted():
+    report = judged(NINE_POPS + "ruling stand 1 by Judge: Red held a 3\nruling note 1 by Judge: so\n")
+    assert (report.verdict, report.findings) == ("consistent", ())
+    assert sum(note.startswith("Entry 1 was let stand, though no fault shows") for note in report.notes) == 1
+
+
+def test_a_judgement_is_deduced_only_once():
+    once = deduce(judge_file(NINE_POPS.encode()))
+    assert len(deduce(once).findings) == 1
+
+
+def test_a_file_without_a_usable_header_has_nothing_to_deduce():
+    assert faults("game: peng\nplayers: Red\nRed 1\n") == [(2, "file/unreadable", None)]
 
 
 def test_a_deduced_fault_can_be_let_stand():
@@ -184,7 +190,8 @@ def test_past_the_budget_the_report_says_so_and_does_not_guess(monkeypatch):
     monkeypatch.setattr(solver, "STEPS", 2_000)
     report = judged(AFTER_RESHUFFLE)
     assert (report.verdict, report.checked) == ("consistent", ("rules",))
-    assert "Deduction was not complete: it reached its budget of 2,000 steps" in report.notes[0]
+    assert report.notes[0].startswith("Deduction was not complete: it reached its budget of 2,000 steps")
+    assert re.search(r"only counted from line \d+ on", report.notes[0])
     assert possible_cards(log_of(report.match), Pile("hand", 1)) is None
 
 

@@ -87,6 +87,30 @@ CASES = {
         ["Red 1 to 2", "Red draws 4", ruling("stand 1"), "Blue refill1", "Red 5"],
         [(6, DISTANCE), (10, HAND)],
     ),
+    "a draw is judged before a shows that counting refutes": (
+        ["Red 1", "Blue shows 1 2 3 4", "Red draws refill1"],
+        [(8, DRAW)],
+    ),
+    "checks that are let stand still clash with each other": (
+        ["Red 1", "check Red hand 2 3 4", "Blue shows pop", "check Red hand 2 3 5", ruling("stand 1")],
+        [(9, CLAIM)],
+    ),
+    "a second halt cuts off what follows it too": (
+        ["Red 4", ruling("rewind 0"), "Red 5", "Blue 1 to 9"],
+        [(6, HAND), (8, HAND)],
+    ),
+    "a gap does not end the deduction": (["Red ? to 1", "Blue 5"], [(7, HAND)]),
+    "a misdraw does": (["Red 1", "Red draws 4 5", "Blue 5"], [(7, DRAW)]),
+    "nor does a rewind to the misdraw resume it": (
+        ["Red 1", "Red draws 4 5", "Blue 1", ruling("rewind 1"), "Blue 5"],
+        [(7, DRAW)],
+    ),
+    "nor does a move that is half read after it": (
+        ["Red 1", "Red draws 4 5", "Blue 5", "Blue reveals 3"],
+        [(7, DRAW), (9, UNREADABLE)],
+    ),
+    "nothing is deduced after a halt that counting finds": (["Red shows 1 2 3 4", "Red 4"], [(6, CLAIM)]),
+    "nor after a player leaves twice": (["Red resigns", "Red resigns", "Blue 5"], [(7, "core/game-over")]),
     "a slip after it stays": (["Red 4", "Blue 1", "Blue reveals 3"], [(6, HAND), (8, UNREADABLE)]),
     "a fault before a counted one is found": (
         ["Red 1", "Red draws refill1", "Blue shows refill1 pop 1", "Blue 5"],
@@ -168,9 +192,23 @@ def test_a_deduced_fault_gets_the_rule_of_the_position_before_its_move(lines):
 
 @pytest.mark.parametrize("moves", [("Red 1", "Blue 5"), ("Red 4", "Blue refill1")])
 def test_nothing_is_deduced_from_forged_events_or_after_them(moves):
-    lines = lines_of(whole(record(*CHECKS, *moves)))
+    lines = lines_of(whole(record(*CHECKS, FALSE, *moves)))
     lines[2]["events"][0]["to"] = "9"
-    assert found(rehashed(lines)) == [(3, "core/events")]
+    assert found(rehashed(lines)) == [(2, CLAIM), (3, "core/events")]
+
+
+def test_a_false_check_is_kept_beside_a_deduced_shows_on_the_same_line_of_a_log():
+    data = whole(record(*CHECKS, "Red 1", FALSE, "Blue shows 4")).dumps()
+    assert found(data) == [(3, CLAIM), (3, CLAIM)]
+
+
+def test_a_deduced_fault_is_kept_beside_a_later_line_of_a_log_that_is_no_entry():
+    assert found(whole(record(*CHECKS, "Red 4")).dumps() + b"{\n") == [(3, HAND), (4, UNREADABLE)]
+
+
+def test_a_position_that_a_judge_has_set_decides_what_a_move_discloses():
+    lines = ("Red 1", ruling("set Red space start"), "Blue pop", "Blue shows 1 2")
+    assert found(record(*lines, options="idle_pop=last_resort")) == [(6, IDLE)]
 
 
 def test_nothing_is_deduced_from_the_claims_of_a_move_that_could_not_be_played():
@@ -204,6 +242,7 @@ DECK, BAG, BOX, BIN = map(Pile, ("deck", "bag", "box", "bin"))
         (Holds(BAG, ("1",), 1), True),
         (Merges(BIN, BOX), True),
         (Holds(DECK, ("1",), 1), False),
+        (Holds(BAG, ("1",), 1, parts=(BAG, BOX)), False),
         (Passes("1", BAG, DECK), False),
         (Passes(None, BAG, BOX), False),
         (Passes(None, BOX, BAG), False),

@@ -1,0 +1,105 @@
+"""Both ways of filling in agree with brute force, on ledgers of random steps that no game need take.
+
+A world is piles in which every card is known.
+"""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from eventcore._validation.budget import Budget
+from eventcore._validation.deduction.equations import solve_cards
+from eventcore._validation.deduction.following import Undecided, follow_cards
+from eventcore._validation.deduction.ledger import Holds, Merges, Passes, Turn, among
+from eventcore.game import Pile, Piles
+
+PILES = Pile.each("hand")[:3]
+KINDS = "abc"
+EACH_ITS_OWN = {kind: kind for kind in KINDS}
+
+
+def after(world, step, card=None):
+    """The worlds that a step can lead to, with that card if it passes one unseen."""
+    if isinstance(step, Merges):
+        return [world.move_all(step.source, step.target)]
+    if isinstance(step, Holds):
+        held = sum(each in step.kinds for pile in step.parts or (step.pile,) for each in world[pile])
+        return [world] if held >= step.count else []
+    cards = (each for each in world.candidates(step.source) if (step.card or card) in (None, each))
+    return [world.move(each, step.source, step.target) for each in cards]
+
+
+def after_all(worlds, step):
+    return list({repr(each): each for world in worlds for each in after(world, step)}.values())
+
+
+def random_step(rng, piles):
+    """A step that takes no card from an empty pile, but may name any."""
+    source = rng.choice([pile for pile in PILES if piles.size(pile)])
+    target = rng.choice(PILES)
+    parts = list(dict.fromkeys((source, rng.choice((source, target)))))
+    size, kinds = sum(map(piles.size, parts)), tuple(rng.sample(KINDS, rng.randint(1, 2)))
+    steps = {
+        Passes(None, source, target): 4,
+        Passes(rng.choice(KINDS), source, target): 3,
+        Merges(source, target): 0.5,
+        among(parts, kinds, size): 2,
+        among(parts, kinds[:1], rng.randint(1, size + 1)): 1,
+        among(parts, kinds, rng.randint(1, size)): 0.5,
+    }
+    return rng.choices(list(steps), list(steps.values()))[0]
+
+
+def questions(seed):
+    """A start, and steps from it with whether they are possible. An impossible step is tried and left out."""
+    rng = Random(seed)
+    start = Piles.of({pile: rng.choices(KINDS, k=rng.randint(1, 3)) for pile in PILES}, kinds=KINDS)
+    worlds, steps = [start], []
+    if seed % 2:
+        # All the cards of one pile go out of sight, and some of them move to another.
+        start = start.move_all(PILES[1], PILES[0])
+        worlds, hiding = [start], Passes(None, *PILES[:2])
+        for _ in range(2):
+            start, worlds = start.move(None, *PILES[:2]), after_all(worlds, hiding)
+    first = worlds
+    for _ in range(10):
+        step = random_step(rng, worlds[0])
+        left = after_all(worlds, step)
+        yield start, first, [*steps, step], bool(left)
+        if left:
+            worlds, steps = left, [*steps, step]
+
+
+def fits(worlds, steps, found):
+    cards = iter(found)
+    for step in steps:
+        card = next(cards) if isinstance(step, Passes) and step.card is None else None
+        worlds = [each for world in worlds for each in after(world, step, card)]
+    return bool(worlds) and next(cards, None) is None
+
+
+def by_equations(start, turns):
+    return solve_cards(start, turns, EACH_ITS_OWN, Budget(100_000))
+
+
+def by_following(start, turns):
+    return follow_cards(start, turns, EACH_ITS_OWN)
+
+
+@pytest.mark.parametrize(
+    ("fill", "seeds"),
+    [(by_equations, range(n, n + 4)) for n in range(0, 60, 4)]
+    + [(by_following, range(n, n + 10)) for n in range(0, 200, 10)],
+    ids=lambda value: getattr(value, "__name__", None) or value.start,
+)
+def test_a_filling_in_is_found_if_there_is_one_and_it_fits(fill, seeds):
+    answers = set()
+    for seed in seeds:
+        for start, worlds, steps, possible in questions(seed):
+            with suppress(Undecided):
+                found = fill(start, [Turn(0, start, tuple(steps))])
+                assert (found is not None) == possible, (start, steps)
+                assert found is None or fits(worlds, steps, found), (start, steps)
+                answers.add(possible)
+    assert answers == {True, False}
