@@ -48,7 +48,8 @@ def append_ruling(
             raise RulingError(f"A ruling cannot go into a workbook or an archive. Export {where} first.")
         if game.format:
             raise RulingError(
-                f"A {game.format} file has no place for a ruling. Export {where} as a log first."
+                f"A {game.format} file has no place for a ruling. Export it as a log first, "
+                f"and rule on that: eventcore export {where} -o game.jsonl"
             )
         judgement = judge_game(game)
         breaks = judgement.breaks
