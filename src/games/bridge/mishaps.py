@@ -10,7 +10,7 @@ from .components import CONTRACTS, SEATS, TRICKS, Contract, left_of, side
 from .notation import standings
 from .rulebook import AUCTION, CLAIM, DUMMY, LEAD, TRICK
 from .scoring import LARGEST_SCORE
-from .state import HANDS, Table, shared
+from .state import HANDS, Table, tricks_by_side
 
 
 def set_facts(table: Table, seat: Seat, facts: Mapping[str, Fact]) -> Table:
@@ -34,7 +34,7 @@ def _set_tricks(table: Table, seat: Seat, tricks: Fact) -> Table:
         raise SetupError(f"The two sides have {total} tricks between them, so one cannot have {tricks}.")
     if table.claim and not table.over:
         raise SetupError("The claim must be answered before tricks are moved.")
-    return replace(table, won=shared(seat, tricks, total), adjusted=None)
+    return replace(table, won=tricks_by_side(seat, tricks, total), adjusted=None)
 
 
 def _set_score(table: Table, seat: Seat, score: Fact) -> Table:

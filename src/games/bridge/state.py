@@ -203,9 +203,9 @@ def agreed(table: Table, event: events.Agreed) -> Table:
     if table.claim is None or not 0 <= table.claim.tricks <= TRICKS:
         # Only a forged log has such an event, and no score could be worked out from it.
         return table
-    return replace(table, won=shared(table.claim.seat, table.claim.tricks, TRICKS))
+    return replace(table, won=tricks_by_side(table.claim.seat, table.claim.tricks, TRICKS))
 
 
-def shared(seat: Seat, tricks: int, total: int) -> tuple[int, int]:
+def tricks_by_side(seat: Seat, tricks: int, total: int) -> tuple[int, int]:
     """Each side's tricks, if that seat's side has so many of the total."""
     return (total - tricks, tricks) if side(seat) else (tricks, total - tricks)

@@ -14,7 +14,7 @@ from .routes import ROUTES
 from .state import Table
 from .workings import Way, ways_taken
 
-_RIGHT = "#1c8a4d"
+_ALLOWED = "#1c8a4d"
 
 
 def way_of(scene: Scene[Table]) -> Way:
@@ -39,7 +39,7 @@ def over_the_track(scene: Scene[Table], layout: Layout, colours: tuple[str, ...]
         yield from _counted(way, layout, colours[seat])
     elif isinstance(move, Walk):
         for space in ROUTES[before.race, before.hedgehogs[seat]][move.card].ends if scene.fault else ():
-            yield _pill(layout.spaces[space], "allowed", _RIGHT, PAPER)
+            yield _pill(layout.spaces[space], "allowed", _ALLOWED, PAPER)
         yield _arrow(origins[seat], ends[seat], colour)
     elif isinstance(move, Pop) and move.target is not None:
         yield _arrow(origins[seat], origins[move.target], colour)

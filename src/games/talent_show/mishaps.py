@@ -38,8 +38,9 @@ def _icons(table: Table, text: str) -> list[int]:
     spaces = [str(space) for space, _ in table.show.icons]
     if not table.show.icons_pay_once:
         raise SetupError("Icons are used up only with the option icons=once.")
-    for word in set(text.split()).difference(spaces):
-        raise SetupError(unknown("icon at", word, spaces))
+    for word in text.split():
+        if word not in spaces:
+            raise SetupError(unknown("icon at", word, spaces))
     return [int(word) for word in text.split()]
 
 

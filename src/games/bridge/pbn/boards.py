@@ -62,7 +62,7 @@ def _paragraphs(source: Iterator[str]) -> Iterator[tuple[int, str]]:
         if _END_OF_FILE in line:
             line = line.rstrip(_END_OF_FILE)
         is_empty = not line or line.isspace()
-        if is_empty and (lines.leave_a_comment_open() if in_comment else has_content):
+        if is_empty and (lines.never_close_the_comment() if in_comment else has_content):
             yield first, "\n".join(board)
             board, in_comment, has_content = [], False, False
         elif board or not (is_empty or line[0] == "%"):
@@ -106,7 +106,7 @@ class _Lines:
                 self._before_a_brace -= 1
                 yield self._ahead.popleft()
 
-    def leave_a_comment_open(self) -> bool:
+    def never_close_the_comment(self) -> bool:
         """At an empty line in a comment: whether a board follows, and no brace is going to close the comment.
 
         So one forgotten brace spoils one board, and not the rest of the file.

@@ -10,7 +10,7 @@ from ..events import Agree, Claim
 from ..rulebook import DEALERS
 from . import values
 from .results import false_results
-from .sections import Auction, Cards, Section, read_auction, read_play
+from .sections import Auction, CardsPlayed, Section, read_auction, read_play
 from .tags import OF_THE_GAME, Board, board_of
 
 
@@ -161,7 +161,9 @@ class _Reading:
         tag, marked = board.tags.get("Play"), board.given("Declarer")
         agreed = declarer in (None, contract.declarer)
         swapped = bool(agreed and marked and values.is_marked(marked))
-        play = read_play(tag, contract, swapped, self._hands) if tag else Cards(declarer=contract.declarer)
+        play = (
+            read_play(tag, contract, swapped, self._hands) if tag else CardsPlayed(declarer=contract.declarer)
+        )
         same_trumps = name is None or (name != PASS and CONTRACTS[name][0][1:] == contract.strain)
         leads_as_due = bool(tag and play.steps and values.seat_of(tag) == left_of(contract.declarer))
         same_side = declarer is None or side(declarer) == side(contract.declarer)
@@ -176,7 +178,7 @@ class _Reading:
         self._take(play)
         self._claim(play)
 
-    def _claim(self, play: Cards) -> None:
+    def _claim(self, play: CardsPlayed) -> None:
         """Play that stops early is a claim of the result, unless no play could give that."""
         if (result := self._board.given("Result")) is None:
             return

@@ -146,7 +146,7 @@ def read_auction(tag: Tag) -> Auction:
     return auction
 
 
-class Cards(Section):
+class CardsPlayed(Section):
     """`won` counts each side's tricks among those that are whole."""
 
     won: list[int] = field(default_factory=lambda: [0, 0])
@@ -154,9 +154,11 @@ class Cards(Section):
     last_line: int = 0
 
 
-def read_play(tag: Tag, contract: Contract, swapped: bool, hands: Mapping[Seat, Sequence[str]]) -> Cards:
+def read_play(
+    tag: Tag, contract: Contract, swapped: bool, hands: Mapping[Seat, Sequence[str]]
+) -> CardsPlayed:
     """A row has a column for each seat, whoever led. So the order comes from who won the trick before."""
-    play = Cards(declarer=contract.declarer, last_line=tag.line)
+    play = CardsPlayed(declarer=contract.declarer, last_line=tag.line)
     items = _items(tag, _CARDS, "card", play)
     play.to_be_continued = any(item.word == TO_BE_CONTINUED for item in items)
     if not any(item.word in _OWN for item in items):
@@ -174,7 +176,7 @@ def read_play(tag: Tag, contract: Contract, swapped: bool, hands: Mapping[Seat, 
         for hand in (*range(leader, len(SEATS)), *range(leader)):
             item = row[hand]
             if item.word in _SIGNS:
-                _note_what_is_left(
+                _note_unjudged_cards(
                     play, item, sum(each.word in _OWN for each in items) - 4 * number - len(trick)
                 )
                 return play
@@ -184,7 +186,9 @@ def read_play(tag: Tag, contract: Contract, swapped: bool, hands: Mapping[Seat, 
                 play.steps.append(Step(item.line, play.declarer, Swap()))
                 play.declarer = partner(play.declarer)
             if item.mark == REVOKE:
-                _note_an_idle_mark(play, item, trick, [each[hand].word for each in rows], hands.get(hand, ()))
+                _note_a_revoke_without_proof(
+                    play, item, trick, [each[hand].word for each in rows], hands.get(hand, ())
+                )
         leader = winner_of(trick, contract.strain)
         play.won[side(leader)] += number < TRICKS
     return play
@@ -196,7 +200,9 @@ def _played(item: Item, hand: Seat, declarer: Seat) -> Step:
     return Step(item.line, hand, _OWN[item.word], item.remarks)
 
 
-def _opening_leader(tag: Tag, row: Sequence[Item], first: Seat, contract: Contract, play: Cards) -> Seat:
+def _opening_leader(
+    tag: Tag, row: Sequence[Item], first: Seat, contract: Contract, play: CardsPlayed
+) -> Seat:
     """The tag names the leader, but may only mean the first column. Nobody is accused where that fits."""
     due = left_of(contract.declarer)
     if first == due or any(item.mark == LEAD for item in row):
@@ -210,7 +216,7 @@ def _opening_leader(tag: Tag, row: Sequence[Item], first: Seat, contract: Contra
     return due
 
 
-def _note_what_is_left(play: Cards, gap: Item, cards: int) -> None:
+def _note_unjudged_cards(play: CardsPlayed, gap: Item, cards: int) -> None:
     if cards:
         play.notes.append(
             f"A card is not given at line {gap.line}, so the {cards} that follow it in the order of play "
@@ -220,8 +226,8 @@ def _note_what_is_left(play: Cards, gap: Item, cards: int) -> None:
         )
 
 
-def _note_an_idle_mark(
-    play: Cards, item: Item, trick: Sequence[Act], column: Sequence[str], dealt: Sequence[str]
+def _note_a_revoke_without_proof(
+    play: CardsPlayed, item: Item, trick: Sequence[Act], column: Sequence[str], dealt: Sequence[str]
 ) -> None:
     led, gone = trick[0][1][0], column[: column.index(item.word)]
     if item.word[0] == led or not any(card[0] == led and card not in gone for card in (*dealt, *column)):

@@ -46,7 +46,7 @@ class _Remarks(Struct):
 
 
 def write(match: Match[Table], remarks: Mapping[int, Sequence[str]]) -> bytes:
-    table, said = match.state, _sorted_out(match, remarks)
+    table, said = match.state, _remarks_of(match, remarks)
     tags, tables = _meta(match)
     tags |= _of_the_game(match)
     ending = END if match.over else TO_BE_CONTINUED
@@ -68,7 +68,7 @@ def write(match: Match[Table], remarks: Mapping[int, Sequence[str]]) -> bytes:
         return f"% PBN 2.1\r\n% EXPORT\r\n%Content-type: text/x-pbn; charset=UTF-8\r\n{text}".encode()
 
 
-def _sorted_out(match: Match[Table], remarks: Mapping[int, Sequence[str]]) -> _Remarks:
+def _remarks_of(match: Match[Table], remarks: Mapping[int, Sequence[str]]) -> _Remarks:
     """PBN has no place for a ruling or a claim that did not end the board, so those are told in comments."""
     said = _Remarks()
     for entry in match.entries(in_force=True):
