@@ -66,3 +66,19 @@ def test_a_move_that_was_taken_back_is_marked(saved):
     shown = run("replay", path, "--step", "--at", 11, input="n\nq\nn\n").stdout
     assert shown.count("(taken back)") == 1
     assert "Judge" not in shown
+
+
+def test_a_damaged_line_is_told_of_at_once_and_is_no_fault_of_the_entry_before_it(saved):
+    match, path = saved
+    lines = path.read_bytes().splitlines(keepends=True)
+    lines[6] = lines[6][:40] + b"\n"
+    path.write_bytes(b"".join(lines))
+    done = run("replay", path.name, "--step", input="last\n", cwd=path.parent)
+    first, last = done.stdout.split("> last")
+    assert done.returncode == 3
+    assert "game.jsonl is unreadable at line 7, and nothing after that is shown." in first
+    assert "game.jsonl:7" not in first
+    assert f"{match.narrate(4)}\n\ngame.jsonl:7  unreadable" in last
+    beyond = run("replay", path, "--step", "--at", 9)
+    assert beyond.returncode == 2
+    assert "is unreadable at line 7" in beyond.stderr

@@ -6,7 +6,7 @@ import typer
 from eventcore import Finding, Match, UsageError
 from eventcore_tools.console import exits
 from eventcore_tools.console.positions import say_entry, say_position, say_title
-from eventcore_tools.console.reports import Line, entry_of, finding_json, finding_lines, what_holds
+from eventcore_tools.console.reports import Line, finding_json, finding_lines, what_holds
 from eventcore_tools.console.terminal import say, say_json
 from eventcore_tools.inputs.arguments import As, Encoding, GameFile, Json, Public
 from eventcore_tools.inputs.sources import label_of, read_game
@@ -30,15 +30,15 @@ def command(
     if step and (json or file == "-"):
         raise UsageError("--step reads your keys and draws for you, so it takes neither --json nor '-'.")
     report, whole = read_game(file, encoding)
+    cut_short = _where_reading_stops(label_of(file), report.findings)
+    if cut_short and at is not None and at > whole.version:
+        raise UsageError(f"There is no entry {at} to show: they run from 0 to {whole.version}. {cut_short}")
     match = seen_by(whole if at is None else whole.at(at), player, public)
     seen = seen_by(report, player, public)
     findings, verdict = seen.findings, seen.verdict
     remarks = {} if match.is_view else report.remarks
     if step:
-        from eventcore_tools.console.stepping import step_through
-
-        match = seen_by(whole, player, public)
-        step_through(match, at or 0, _lines_by_entry(match, findings, remarks, label_of(file)))
+        _step(seen_by(whole, player, public), at or 0, findings, remarks, label_of(file))
     elif json:
         say_json(_as_json(match, findings, remarks, verdict))
     else:
@@ -46,13 +46,22 @@ def command(
     raise typer.Exit(exits.of_verdict(verdict))
 
 
-def _lines_by_entry(
-    match: Match, findings: tuple[Finding, ...], remarks: Remarks, label: str
-) -> dict[int, list[Line]]:
-    lines = {n: _remark_lines(texts) for n, texts in remarks.items()}
+def _where_reading_stops(label: str, findings: Sequence[Finding]) -> str | None:
+    if stop := next((each for each in findings if each.verdict != "illegal"), None):
+        return f"{label} is {stop.verdict} at line {stop.line}, and nothing after that is shown."
+    return None
+
+
+def _step(match: Match, start: int, findings: tuple[Finding, ...], remarks: Remarks, label: str) -> None:
+    from eventcore_tools.console.stepping import Comments, step_through
+
+    by_entry = {n: _remark_lines(texts) for n, texts in remarks.items()}
+    past_the_end: list[Line] = []
     for finding in findings:
-        lines.setdefault(entry_of(finding, match), []).extend(finding_lines(label, finding, match))
-    return lines
+        n = finding.entry
+        lines = past_the_end if n is None or n > match.version else by_entry.setdefault(n, [])
+        lines += finding_lines(label, finding, match)
+    step_through(match, start, Comments(by_entry, past_the_end, _where_reading_stops(label, findings)))
 
 
 def _remark_lines(remarks: Sequence[str]) -> list[Line]:

@@ -3,14 +3,25 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from msgspec import Struct
+
 from eventcore import Match
 from eventcore_tools.console import screen
 from eventcore_tools.console.positions import say_entry, say_position, say_title
 from eventcore_tools.console.reports import Line
 from eventcore_tools.console.terminal import say
 
-# The lines that go with an entry, such as its findings.
-Remarks = Mapping[int, Sequence[Line]]
+
+class Comments(Struct, frozen=True):
+    """What is shown beside the game."""
+
+    by_entry: Mapping[int, Sequence[Line]]
+    """The findings and remarks of each entry."""
+    past_the_end: Sequence[Line]
+    """The findings about later lines, which are no fault of the last entry."""
+    warning: str | None
+    """It stands under the title."""
+
 
 _WORDS = {
     "": "n",
@@ -33,22 +44,22 @@ _DIGITS = 9
 _KEY_HELP = "Right: next   Left: previous   f: first   l: last   NUMBER Enter: go   q: quit"
 
 
-def step_through(match: Match, start: int, remarks: Remarks) -> None:
+def step_through(match: Match, start: int, comments: Comments) -> None:
     """Shows the position after entry `start`, and others as keys or, from a pipe, lines ask for them."""
     if screen.has_single_keys():
-        _by_keys(match, start, remarks)
+        _by_keys(match, start, comments)
     else:
         with suppress(EOFError):
-            _by_lines(match, start, remarks)
+            _by_lines(match, start, comments)
 
 
-def _by_keys(match: Match, n: int, remarks: Remarks) -> None:
+def _by_keys(match: Match, n: int, comments: Comments) -> None:
     digits = ""
     with screen.single_keys() as keys:
         while True:
             screen.clear()
-            say_title(match)
-            _show(match, n, remarks)
+            _say_heading(match, comments)
+            _show(match, n, comments)
             say((_KEY_HELP, "dim"))
             screen.write(f"Entry {n} of {match.version}> {digits}")
             key = next(keys, "q")
@@ -64,9 +75,9 @@ def _by_keys(match: Match, n: int, remarks: Remarks) -> None:
                 n, digits = n if target is None else target, ""
 
 
-def _by_lines(match: Match, n: int, remarks: Remarks) -> None:
-    say_title(match)
-    _show(match, n, remarks)
+def _by_lines(match: Match, n: int, comments: Comments) -> None:
+    _say_heading(match, comments)
+    _show(match, n, comments)
     while True:
         line = screen.ask(f"Entry {n} of {match.version} (n, p, f, l, a number, q)> ").lower()
         if (order := _WORDS.get(line, line)) == "q":
@@ -74,7 +85,7 @@ def _by_lines(match: Match, n: int, remarks: Remarks) -> None:
         if (target := _target(match, n, order)) is None:
             say("Type next (or nothing), previous, first, last, an entry's number, or quit.")
         elif target != n:
-            _show(match, n := target, remarks)
+            _show(match, n := target, comments)
 
 
 def _target(match: Match, n: int, order: str) -> int | None:
@@ -84,11 +95,21 @@ def _target(match: Match, n: int, order: str) -> int | None:
     return None if target is None else max(0, min(target, match.version))
 
 
-def _show(match: Match, n: int, remarks: Remarks) -> None:
+def _say_heading(match: Match, comments: Comments) -> None:
+    say_title(match)
+    if comments.warning:
+        say((comments.warning, "bad"))
+
+
+def _show(match: Match, n: int, comments: Comments) -> None:
     say()
     say_position(match.at(n))
     say()
     say_entry(match, n)
-    for line in remarks.get(n, ()):
+    for line in comments.by_entry.get(n, ()):
         say("      ", *line)
     say()
+    if n == match.version and comments.past_the_end:
+        for line in comments.past_the_end:
+            say(*line)
+        say()
