@@ -27,7 +27,7 @@ def html_of(source):
 
 def diff_of(a, b, labels=("one", "two")):
     difference = diff(a, b)
-    return diff_page(*difference.matches, difference, labels)
+    return diff_page(difference, labels, [validate(match) for match in difference.matches])
 
 
 def decision_of(source, form, label="game", **asked):

@@ -35,7 +35,7 @@ class Export(Struct, frozen=True, kw_only=True):
     """The form, and who it is for."""
 
     form: str
-    own: Format | None
+    own_format: Format | None
     """The form, if it is a game's own format."""
     player: str | None
     public: bool
@@ -67,8 +67,10 @@ class Export(Struct, frozen=True, kw_only=True):
                 replace(eventcore.validate(copy), remarks=report.remarks if keeps_remarks else {}),
             )
         data = self._encode(match, shown)
-        if self.own:
-            _refuse_if_spoilt(label, seen_by(report, self.player, self.public).findings, self.own, data)
+        if self.own_format:
+            _refuse_if_format_distorts(
+                label, seen_by(report, self.player, self.public).findings, self.own_format, data
+            )
         elif self.form != ".html":
             read_back = eventcore.validate(data)
             _refuse_if_unreadable(label, report, read_back)
@@ -82,7 +84,7 @@ class Export(Struct, frozen=True, kw_only=True):
         return Exported(data, self._summary(match), notes, fault)
 
     def _encode(self, match: Match, report: Report) -> bytes:
-        if self.own:
+        if self.own_format:
             return eventcore.to_format(match, self.form, remarks=report.remarks)
         if self.form == ".html":
             from eventcore_tools.viewer import replay_page
@@ -131,7 +133,7 @@ def _refuse_if_faults_vanish(label: str, findings: tuple[Finding, ...], read_bac
             )
 
 
-def _refuse_if_spoilt(label: str, findings: tuple[Finding, ...], own: Format, data: bytes) -> None:
+def _refuse_if_format_distorts(label: str, findings: tuple[Finding, ...], own: Format, data: bytes) -> None:
     """A game's own format need not hold rulings. So a fault may come back unexcused, but none may vanish."""
     found = eventcore.validate(game_in(own, data)).findings
     if bad := next((each for each in found if each.verdict != "illegal"), None):

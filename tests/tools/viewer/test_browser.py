@@ -4,10 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from eventcore import Match, diff, register, validate
-from eventcore_tools.viewer import diff_page
 from tests.games import sealed_bids
 from tests.support import GAMES, ROOT, play_on, random_game, run
-from tests.tools.pages import MARKUP, assert_shows, html_of, needs_axe, slot, violations
+from tests.tools.pages import MARKUP, assert_shows, diff_of, html_of, needs_axe, slot, violations
 
 FAULTS = {"peng": "safe-zone", "talent-show": "cost"}
 
@@ -112,7 +111,7 @@ def test_markup_in_names_titles_and_reasons_stays_text(visit, game):
     assert_shows(page, match)
     expect(page.locator(".seats bdi")).to_have_text(MARKUP)
     assert page.locator("img, u").count() == 0
-    page = visit(diff_page(match, other, diff(match, other), (MARKUP[0], MARKUP[2])))
+    page = visit(diff_of(match, other, (MARKUP[0], MARKUP[2])))
     expect(slot(page, "label-a")).to_have_text(MARKUP[0])
     assert page.locator("img, u").count() == 0
 
@@ -120,12 +119,12 @@ def test_markup_in_names_titles_and_reasons_stays_text(visit, game):
 @pytest.mark.parametrize("game", GAMES)
 def test_two_games_open_side_by_side_where_they_part(visit, game):
     a, b = branches(game)
-    page = visit(diff_page(a, b, diff(a, b), ("one", "two")))
+    page = visit(diff_of(a, b))
     assert_shows(page, a.at(10), "-a")
     assert_shows(page, b.at(10), "-b")
     left, right = (slot(page, f"board-{side}").bounding_box() for side in "ab")
     assert left["x"] + left["width"] < right["x"]
-    page = visit(diff_page(a, a.at(9), diff(a, a.at(9)), ("one", "two")))
+    page = visit(diff_of(a, a.at(9)))
     page.keyboard.press("End")
     assert_shows(page, a, "-a")
     expect(slot(page, "told-b")).to_have_text("No more moves.")
@@ -136,7 +135,7 @@ def test_a_remark_does_not_put_the_two_sides_out_of_step(visit):
     b = a.at(2).with_ruling("note", 1, by="Judge")
     for entry in list(a.entries(after=2))[:2]:
         b = b.play(a.names[entry.seat], entry.move)
-    page = visit(diff_page(a, b, diff(a, b), ("one", "two")))
+    page = visit(diff_of(a, b))
     page.keyboard.press("ArrowLeft")
     assert_shows(page, a.at(4), "-a")
     assert_shows(page, b.at(5), "-b")
@@ -168,7 +167,7 @@ def test_a_page_fits_a_phone_and_follows_dark_mode(visit, game):
 def test_axe_finds_no_violation(visit, kind, width, scheme):
     if kind == "diff":
         a, b = branches("peng")
-        page = visit(diff_page(a, b, diff(a, b), ("one", "two")), "", width, scheme)
+        page = visit(diff_of(a, b), "", width, scheme)
     else:
         n = validate(faulty(kind)).findings[0].entry
         page = visit(

@@ -2,9 +2,10 @@
 
 import pytest
 
-from eventcore import Match, diff, validate
-from eventcore_tools.viewer import diff_page, replay_page
+from eventcore import Match, validate
+from eventcore_tools.viewer import replay_page
 from tests.support import GAMES, random_game
+from tests.tools.pages import diff_of
 
 
 def page_of(source, *viewer):
@@ -42,7 +43,7 @@ def test_games_that_differ_only_in_secrets_give_a_viewer_the_same_page(record, v
 def test_no_page_holds_the_seed(game):
     match = random_game(game, moves=8, seed="a-secret-seed")
     earlier = match.at(4)
-    for page in (page_of(match), diff_page(match, earlier, diff(match, earlier), ("a", "b"))):
+    for page in (page_of(match), diff_of(match, earlier, ("a", "b"))):
         assert "a-secret-seed" not in page
 
 

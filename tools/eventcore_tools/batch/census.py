@@ -5,13 +5,14 @@ from collections import Counter
 from msgspec.structs import replace
 
 from eventcore.game import listing
+from eventcore_tools.batch.game_stats import GameStats, Kind
 from eventcore_tools.batch.repeats import Repeats
-from eventcore_tools.batch.statistics import Digest, Kind, Players, Totals
+from eventcore_tools.batch.statistics import Players, Totals
 
 _NAMED = 5
 
 
-class Some:
+class GameList:
     """A number of games, and the names of the first few."""
 
     def __init__(self) -> None:
@@ -34,11 +35,11 @@ class Census:
         self.verdicts = Counter[str]()
         self.totals: dict[Kind, Totals] = {}
         self.players = Players()
-        self.faulty, self.repeated, self.guessed = Some(), Some(), Some()
+        self.faulty, self.repeated, self.guessed = GameList(), GameList(), GameList()
         self._repeats = Repeats()
-        self._waiting: list[tuple[int, str, Digest]] = []
+        self._waiting: list[tuple[int, str, GameStats]] = []
 
-    def add(self, label: str, game: Digest) -> None:
+    def add(self, label: str, game: GameStats) -> None:
         if game.encoding_guessed:
             self.guessed.add(label)
         if game.kind is not None:
@@ -46,18 +47,18 @@ class Census:
                 self.totals[game.kind] = Totals(game.kind)
             # The views that wait then share one copy of their kind.
             game = replace(game, kind=self.totals[game.kind].kind)
-        mark = game.fingerprint
-        if mark and mark.is_view:
+        if game.fingerprint and game.fingerprint.is_view:
             # A fuller copy may still come.
-            self._waiting.append((-len(mark.trail), label, game))
+            self._waiting.append((-len(game.fingerprint.trail), label, game))
         else:
             self._count(label, game)
 
     def finish(self) -> None:
+        """Counts the views, longest first, so that one which was kept midway is seen to be a copy."""
         for _, label, game in sorted(self._waiting, key=lambda waiting: waiting[0]):
             self._count(label, game)
 
-    def _count(self, label: str, game: Digest) -> None:
+    def _count(self, label: str, game: GameStats) -> None:
         if game.fingerprint and self._repeats.has_seen(game.fingerprint):
             self.repeated.add(label)
             return

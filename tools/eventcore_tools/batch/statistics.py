@@ -2,81 +2,20 @@
 
 from bisect import bisect_left
 from collections import Counter
-from functools import cache
-from hashlib import sha256
 from itertools import accumulate
 from math import ceil, sqrt
 from statistics import NormalDist
 from typing import Any
 from unicodedata import normalize
 
-import msgspec
-from msgspec import Struct
-
-from eventcore import Match, find_game
-from eventcore.files import GameText
 from eventcore.game import listing
-from eventcore_tools.batch.repeats import Fingerprint
+from eventcore_tools.batch.game_stats import GameStats, Kind
 from eventcore_tools.console.reports import VERDICTS
-from eventcore_tools.console.wording import moves_in_force
-from eventcore_tools.inputs.archive import Found
 
 CONFIDENCE = 0.95
 
 _BINS = 16
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
-
-
-class Kind(Struct, frozen=True, order=True):
-    """What games must share to be counted together. `components` is a digest, or "" for the game's own."""
-
-    game: str
-    revision: int
-    players: int
-    options: tuple[tuple[str, str], ...]
-    components: str
-    seats: tuple[str, ...]
-    sides: tuple[tuple[int, ...], ...] = ()
-    """The seats of each side, in a game that has partners or is played for a score."""
-
-
-class Digest(Struct, frozen=True):
-    """What the statistics need of one game. Without a kind, not even its set-up could be read."""
-
-    verdict: str
-    kind: Kind | None = None
-    sound: bool = False
-    over: bool = False
-    winners: tuple[int, ...] = ()
-    moves: int = 0
-    broken: tuple[str, ...] = ()
-    players: tuple[str, ...] = ()
-    at_fault: tuple[str | None, ...] = ()
-    fingerprint: Fingerprint | None = None
-    """None for a game that is tampered with or unreadable, as nobody can say what it is a copy of."""
-    encoding_guessed: bool = False
-    scores: tuple[int, ...] = ()
-
-
-def digest(found: Found, components: dict[str, Any] | None = None) -> Digest:
-    report = found.validate(components=components)
-    if (match := report.whole) is None:
-        return Digest(report.verdict)
-    faults = [finding for finding in report.findings if finding.verdict == "illegal"]
-    return Digest(
-        report.verdict,
-        _kind_of(match),
-        report.ok,
-        match.over,
-        tuple(match.names.index(name) for name in match.winners),
-        moves_in_force(match),
-        tuple(str(finding.rule) for finding in faults),
-        tuple(match.players),
-        tuple(finding.player for finding in faults),
-        Fingerprint.of(match) if len(faults) == len(report.findings) else None,
-        isinstance(found.source, GameText) and _is_in_no_known_encoding(found.source),
-        tuple(match.scores.values()),
-    )
 
 
 class Totals:
@@ -92,7 +31,7 @@ class Totals:
         self._games_broken = Counter[str]()
         self._no_winner = self._unfinished = 0
 
-    def add(self, game: Digest) -> None:
+    def add(self, game: GameStats) -> None:
         self._verdicts[game.verdict] += 1
         self._times_broken.update(game.broken)
         self._games_broken.update(set(game.broken))
@@ -145,7 +84,7 @@ class Players:
     def __init__(self) -> None:
         self._rows: dict[str, dict[str, Any]] = {}
 
-    def add(self, game: Digest) -> None:
+    def add(self, game: GameStats) -> None:
         for seat, name in enumerate(game.players):
             blank = {"name": name, "games": 0, "wins": 0, "faults": 0}
             row = self._rows.setdefault(normalize("NFKC", name).casefold(), blank)
@@ -186,11 +125,6 @@ def average(scores: Counter[int]) -> dict[str, Any] | None:
     }
 
 
-def _is_in_no_known_encoding(game: GameText) -> bool:
-    text = b"" if game.encoding or game.is_log else game.content
-    return text.decode(errors="ignore").encode() != text
-
-
 def _spread_of(lengths: Counter[int]) -> dict[str, Any]:
     values, total = sorted(lengths), lengths.total()
     ranks = list(accumulate(lengths[value] for value in values))
@@ -211,25 +145,3 @@ def _spread_of(lengths: Counter[int]) -> dict[str, Any]:
         "max": most,
         "histogram": {"start": least, "width": width, "counts": counts},
     }
-
-
-def _kind_of(match: Match) -> Kind:
-    game, players, components = match.game, len(match.players), match.components
-    own = components == _own_components(game.id, game.revision)
-    settings = {option.name for option in game.options if option.setting}
-    sides = match.sides if game.scoring or game.partnerships else ()
-    return Kind(
-        game.id,
-        game.revision,
-        players,
-        tuple(sorted(each for each in match.options.items() if each[0] not in settings)),
-        "" if own else sha256(msgspec.json.encode(components, order="sorted")).hexdigest()[:12],
-        (*(f"seat {seat + 1}" for seat in range(players)), *match.names[players:]),
-        tuple(tuple(map(match.names.index, side)) for side in sides),
-    )
-
-
-@cache
-def _own_components(id: str, revision: int) -> dict[str, Any]:
-    game = find_game(id, revision)
-    return Match.new(game, [f"@{seat + 1}" for seat in range(game.players[0])]).components

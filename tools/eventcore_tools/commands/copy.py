@@ -17,7 +17,7 @@ from eventcore_tools.console.terminal import complain, say, say_json, with_progr
 from eventcore_tools.console.wording import plural
 from eventcore_tools.inputs.arguments import Encoding, Json
 from eventcore_tools.inputs.originals import Original, originals
-from eventcore_tools.inputs.outputs import refuse_to_overwrite
+from eventcore_tools.inputs.outputs import LOG_FORMS, refuse_to_overwrite
 from eventcore_tools.inputs.sources import is_url, label_of, stored_game
 
 EXAMPLE = "eventcore copy games/ sqlite:///games.db"
@@ -93,7 +93,7 @@ class _Tally:
 def _is_store(target: str) -> bool:
     if is_url(target) or os.path.isdir(target):
         return True
-    if target.lower().endswith((".jsonl", ".jsonl.gz")):
+    if target.lower().endswith(LOG_FORMS):
         return False
     if target == "-" or os.path.splitext(target)[1]:
         raise UsageError(

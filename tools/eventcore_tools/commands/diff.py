@@ -50,7 +50,7 @@ def command(
         for argument in (a, b):
             refuse_to_overwrite(argument, output, force=force)
         names = file_name(labels[0]), file_name(labels[1])
-        page = diff_page(*difference.matches, difference, names, [validate(each) for each in sources])
+        page = diff_page(difference, names, [validate(each) for each in sources])
         write_atomically(output, page.encode())
     if json:
         say_json(_as_json(difference, labels))
@@ -93,11 +93,7 @@ def _tell_every_difference(difference: Difference) -> None:
     say((f"Side by side, they have {len(every):,} {plural(len(every), 'difference')}", "bold"))
     for each in every[:_LISTED]:
         say()
-        for side, match, n in zip(_SIDES, difference.matches, (each.a, each.b), strict=True):
-            say(
-                (f"  {side} ", "bold"),
-                ("      (missing)", "dim") if n is None else f"{n:>4}  {entry_text(match, n)}",
-            )
+        _say_both(difference, (each.a, each.b), lacking="missing")
     if len(every) > _LISTED:
         say()
         say((f"{len(every) - _LISTED:,} more are in --json.", "dim"))
@@ -105,11 +101,7 @@ def _tell_every_difference(difference: Difference) -> None:
 
 def _tell_parting(difference: Difference, parted_at: tuple[int | None, int | None]) -> None:
     say((f"They part {where_they_part(difference)}", "bad"), f": {CAUSES[str(difference.cause)]}.")
-    for side, match, n in zip(_SIDES, difference.matches, parted_at, strict=True):
-        say(
-            (f"  {side} ", "bold"),
-            ("      (no more moves)", "dim") if n is None else f"{n:>4}  {entry_text(match, n)}",
-        )
+    _say_both(difference, parted_at, lacking="no more moves")
     if difference.changes:
         say()
         say(("What that changed", "bold"))
@@ -118,6 +110,15 @@ def _tell_parting(difference: Difference, parted_at: tuple[int | None, int | Non
         say()
         say(("Where they end", "bold"))
         _say_changes(difference.changes_at_end)
+
+
+def _say_both(difference: Difference, entries: tuple[int | None, int | None], *, lacking: str) -> None:
+    """An entry of each game, or the words for a game that has none."""
+    for side, match, n in zip(_SIDES, difference.matches, entries, strict=True):
+        say(
+            (f"  {side} ", "bold"),
+            (f"      ({lacking})", "dim") if n is None else f"{n:>4}  {entry_text(match, n)}",
+        )
 
 
 def _say_changes(changes: tuple[Any, ...]) -> None:

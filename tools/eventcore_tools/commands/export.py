@@ -61,7 +61,7 @@ def command(
     refuse_to_overwrite(file, output, force=force)
     export = Export(
         form=form,
-        own=own,
+        own_format=own,
         player=player,
         public=public,
         with_secrets=with_secrets,

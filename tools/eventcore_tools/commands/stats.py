@@ -11,7 +11,8 @@ from eventcore import UsageError, find_game, read_components
 from eventcore_tools import batch
 from eventcore_tools.batch.census import Census
 from eventcore_tools.batch.failures import Failure, Failures
-from eventcore_tools.batch.statistics import CONFIDENCE, digest
+from eventcore_tools.batch.game_stats import stats_of
+from eventcore_tools.batch.statistics import CONFIDENCE
 from eventcore_tools.console import exits
 from eventcore_tools.console.reports import VERDICTS, count_verdicts
 from eventcore_tools.console.terminal import complain, say, say_json, say_table
@@ -49,7 +50,7 @@ def command(
     if by not in ("seat", "player"):
         raise UsageError(f"--by takes 'seat' or 'player', not '{by}'.")
     archive, failures, census = Archive(paths, encoding), Failures(), Census()
-    work = partial(digest, components=None if components is None else read_components(components))
+    work = partial(stats_of, components=None if components is None else read_components(components))
     with closing(batch.run_archive(work, archive, "Counting", jobs, scheduler)) as results:
         for label, game in results:
             failures.tell(label, game) if isinstance(game, Failure) else census.add(label, game)

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from eventcore import Finding, Match, Report
 from eventcore.game import ENGINE_RULES, MAX_LISTED_MOVES
 from eventcore_tools.console.terminal import Span, Style
-from eventcore_tools.console.wording import moves_in_force, moves_text, plural, scores_text
+from eventcore_tools.console.wording import ends_the_game, moves_in_force, moves_text, plural, scores_text
 
 Line = tuple[Span, ...]
 
@@ -89,11 +89,6 @@ def finding_lines(label: str, finding: Finding, match: Match | None) -> list[Lin
     return lines
 
 
-def entry_of(finding: Finding, match: Match) -> int:
-    """The entry to show a finding with: the last, for one that belongs to none or lies past the end."""
-    return match.version if finding.entry is None else min(finding.entry, match.version)
-
-
 def could_have_played(finding: Finding, match: Match | None) -> str:
     """The mover's alternatives. With an unseen hand they are those of any cards that it may have held."""
     facts = {}
@@ -118,10 +113,6 @@ def _summary(report: Report) -> str:
     return f". {match.game.title}, {moves} {plural(moves, 'move')}{result}.{checked}"
 
 
-def ended_by_a_ruling(match: Match) -> bool:
-    return any(e.ruling and e.ruling.kind in ("award", "abandon") for e in match.entries(in_force=True))
-
-
 def what_holds(report: Report) -> str | None:
     """How much of a faulty game is good, and what a judge can do about the rest."""
     if report.ok or report.match is None or report.whole is None:
@@ -141,7 +132,7 @@ def what_holds(report: Report) -> str | None:
             parts.append(f"Taking {taken} as played, {verb} {moves_text(first + 1, last)}.")
     elif report.verdict == "illegal" and report.what_if is None:
         stop = next((f.entry for f in faults if f.verdict == "illegal" and not f.can_stand), None)
-        if stop and ended_by_a_ruling(report.whole):
+        if stop and any(map(ends_the_game, report.whole.entries(in_force=True))):
             parts.append(f"Move {stop} cannot stand, and a ruling has ended the game.")
         elif stop:
             parts.append(f"Move {stop} cannot stand: play goes on only after a rewind to {stop - 1}.")

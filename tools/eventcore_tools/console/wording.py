@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from eventcore import Match
+from eventcore import Entry, Match
 from eventcore.game import Game, listing
 from eventcore.output import spell
 
@@ -83,6 +83,10 @@ def what_changed(change: Any) -> str:
 
 def moves_in_force(match: Match) -> int:
     return sum(entry.seat is not None and not entry.leaves for entry in match.entries(in_force=True))
+
+
+def ends_the_game(entry: Entry) -> bool:
+    return entry.ruling is not None and entry.ruling.kind in ("award", "abandon")
 
 
 def position_text(position: Mapping[str, Any]) -> str:

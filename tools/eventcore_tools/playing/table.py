@@ -7,7 +7,7 @@ from eventcore.bots import Bot, play_out
 from eventcore_tools.console import screen
 from eventcore_tools.console.positions import say_entry, say_moves, say_position, say_title
 from eventcore_tools.console.terminal import say
-from eventcore_tools.playing.prose import say_rules
+from eventcore_tools.playing.rulebook import say_rules
 from eventcore_tools.playing.saving import SaveFile
 
 _HELP = (

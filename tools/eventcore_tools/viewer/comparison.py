@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from eventcore import Difference, Entry, Match, Report, validate
+from eventcore import Difference, Entry, Match, Report
 from eventcore.output import Moment, moments, spell
 from eventcore_tools.console.wording import CAUSES, moves_taken_back, plural, what_changed, where_they_part
 from eventcore_tools.viewer import entries, markup, telling
@@ -15,13 +15,12 @@ from eventcore_tools.viewer.slots import Slot
 _Pair = tuple[int | None, int | None]
 
 
-def diff_page(
-    a: Match, b: Match, difference: Difference, labels: tuple[str, str], reports: Sequence[Report] = ()
-) -> str:
+def diff_page(difference: Difference, labels: tuple[str, str], reports: Sequence[Report]) -> str:
     """The entries in force of both games, side by side. The page opens where they first differ.
 
-    The `reports` on the files give the findings their lines. Without them, the matches are judged.
+    The `reports` on the files give the findings their lines.
     """
+    a, b = difference.matches
     pairs = list(_pairs(a, b, difference))
     causes = {(each.a, each.b): CAUSES[each.cause] for each in difference.differences}
     differing = [step for step, pair in enumerate(pairs) if pair in causes]
@@ -32,7 +31,7 @@ def diff_page(
     page = Page()
     slots = page.viewpoint("all", "Everything")
     columns = []
-    for index, (side, report) in enumerate(zip("ab", reports or (validate(a), validate(b)), strict=True)):
+    for index, (side, report) in enumerate(zip("ab", reports, strict=True)):
         for name in ("label", "title"):
             slots[f"{name}-{side}"].add(text(labels[index]))
         columns.append(_fill_side(slots, side, report, [pair[index] for pair in pairs], tags))

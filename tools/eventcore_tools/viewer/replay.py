@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from eventcore import Finding, Match, Report
 from eventcore.output import Moment, moments
-from eventcore_tools.console.wording import seen_as
+from eventcore_tools.console.wording import ends_the_game, seen_as
 from eventcore_tools.viewer import entries, markup, telling
 from eventcore_tools.viewer.chart import race_chart
 from eventcore_tools.viewer.markup import paragraph, span, text
@@ -108,9 +108,7 @@ def _related(moment: Moment, every: Sequence[Moment]) -> Iterator[int]:
     if moment.taken_back_by is not None:
         yield moment.taken_back_by
     elif moment.match.over and moment.match.winners != final.winners:
-        yield from (
-            later.n for later in final.entries(after=entry.n, in_force=True) if telling.ends_the_game(later)
-        )
+        yield from (later.n for later in final.entries(after=entry.n, in_force=True) if ends_the_game(later))
 
 
 def _chart(every: Sequence[Moment], beyond: Sequence[Finding]) -> str:

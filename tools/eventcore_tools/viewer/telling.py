@@ -103,7 +103,3 @@ def result(last: Moment, findings: Sequence[Finding]) -> str:
     """How the game stands after its last entry."""
     told = status(last.match, last.stopped_at)
     return f"As far as the file holds: {told}" if any(f.verdict != "illegal" for f in findings) else told
-
-
-def ends_the_game(entry: Entry) -> bool:
-    return entry.ruling is not None and entry.ruling.kind in ("award", "abandon")

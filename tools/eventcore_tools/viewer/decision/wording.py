@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from eventcore import Decision, Explanation, Finding, Match
 from eventcore.game import Rule, listing
 from eventcore.output import Moment, spell
-from eventcore_tools.console.wording import moves_in_force, plural, seen_as, state_of_play
+from eventcore_tools.console.wording import ends_the_game, moves_in_force, plural, seen_as, state_of_play
 from eventcore_tools.viewer import telling
 from eventcore_tools.viewer.decision.blocks import Block, Exhibit, Heading, Items, Line, Signatures
 
@@ -198,7 +198,7 @@ def _outcome(decision: Decision) -> str:
         result = f"Play has stopped at {telling.in_a_sentence(match.entry(n))}, and nobody has won."
     else:
         result = f"The game is unfinished, with {state_of_play(match)}"
-    is_ruled = any(telling.ends_the_game(each.entry) and not each.taken_back_by for each in decision.rulings)
+    is_ruled = any(ends_the_game(each.entry) and not each.taken_back_by for each in decision.rulings)
     if _is_broken(decision):
         result = f"As far as the file holds: {result}"
     elif decision.over and decision.verdict == "illegal" and not is_ruled:
