@@ -16,6 +16,7 @@ GROUPS = {
         tests=[
             "engine/validation/gaps/test_*.py",
             *(f"engine/records/test_{name}.py" for name in ("everyday", "any_mix")),
+            "engine/audit/test_what_if.py",
             "test_cases.py",
         ],
     ),
@@ -57,7 +58,7 @@ GROUPS = {
         ],
         tests=[
             "engine/validation/test_*.py",
-            "engine/validation/gaps/test_gaps.py",
+            *(f"engine/validation/gaps/test_{name}.py" for name in ("gaps", "search", "ways")),
             *(f"engine/audit/test_{name}.py" for name in ("rulings", "report")),
             *(f"engine/match/test_{name}.py" for name in ("rulings", "signing", "mishaps")),
             *(f"engine/game/test_{name}.py" for name in ("places", "showing")),

@@ -61,11 +61,13 @@ class Rounds:
         above = self._places.get(place - 1) if opens and self._context.game.pass_move is None else None
         if above is None or draft is waiting[0]:
             return draft
-        if any(draft.seat in (each.draft.seat, *each.to_move) for each in self._taken[above.start :]):
+        had_a_turn = {
+            seat for each in self._taken[above.start :] for seat in (each.draft.seat, *each.to_move)
+        }
+        others = [each for each in waiting if each.seat in had_a_turn]
+        if draft.seat in had_a_turn or not others:
             return draft
-        return self._first_in_turn(
-            position, [each for each in waiting if each.seat != draft.seat], opens=True
-        )
+        return self._first_in_turn(position, others, opens=opens)
 
     def _first_in_turn(self, position: Position, waiting: Sequence[DraftEntry], *, opens: bool) -> DraftEntry:
         """The draft of the next player to move, after any omitted passes; or else of the next who has one."""
@@ -126,4 +128,4 @@ def _shows_the_fault(more: Way, fewer: Way) -> bool:
     if fewer.gravity != HALTS:
         # A gap may be another move, which does not call for them.
         return more.miss is not None and more.miss.impossible and more.move is None
-    return more.nearness > fewer.nearness or (fewer.miss is not None and not fewer.miss.impossible)
+    return more.nearness > fewer.nearness or fewer.miss is not None

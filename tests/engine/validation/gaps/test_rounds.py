@@ -65,6 +65,7 @@ def test_olafs_card_goes_to_the_move_that_calls_for_it_wherever_he_sits():
     [
         pytest.param("1,5,4,20", 4, id="between the players"),
         pytest.param("1,5,4,6 | 2,1,2,6", 5, id="before both"),
+        pytest.param("1,5,4,6 | Red draws 4 | 2,1,2,6", 6, id="after a draw"),
         pytest.param('1,"5, score",4,2 | 2,1,"5, score",2', 5, id="after both"),
     ],
 )
@@ -78,6 +79,7 @@ def test_a_card_that_olaf_cannot_have_is_illegal_in_its_row(rounds, line):
         ('1,5,4,"6, 7" | 2,1,2,8', 4, "do not call for Olaf to reveal '7'"),
         ("1,5,4,1+ | 2,1,2,8", 4, "reveal one more card for Olaf"),
         ("1,5,4,6 | 2,1,2, | 3,2,1,8", 5, "reveal a card for Olaf"),
+        ("1,5,4,6 | 2,1,2,1+", 5, "card for Olaf"),
         ('1,5,"4, reveals 3",6 | 2,1,2,8', 4, "do not call for Blue to reveal '3'"),
     ],
 )
@@ -109,3 +111,33 @@ def test_without_the_cards_a_gap_that_opens_a_round_is_still_a_performance():
 def test_an_illegal_spend_is_judged_in_its_players_turn():
     sheet = THREE + '1,"5, score","4, recruit 3","2, pass"'
     assert faults(sheet) == [(4, "talent-show/market", "Blue")]
+
+
+@pytest.mark.parametrize("spend", ["recruit 1+", "?"])
+def test_spends_are_taken_in_turn_though_the_next_round_cannot_be_reached(spend):
+    played = moves(WITH_OLAF + f'1,"5, step","4, {spend}",6 | 2,1,2,7')
+    assert played.replace("*", "") == "Red 5, Blue 4, Blue recruit 1+, Red step, Blue 2, Red 1"
+
+
+def test_a_spend_may_stand_in_the_next_row_or_in_one_of_its_own():
+    first = THREE + '1,4,"5, score",2 | '
+    assert "Red recruit 1+, Blue 4" in moves(first + '2,"recruit 1+, plays 1",4,1')
+    assert "Red recruit 1+, Blue 4" in moves(first + "2,recruit 1+,, | 3,1,4,1")
+
+
+def test_a_row_with_one_move_takes_only_its_own_card_for_olaf():
+    assert faults(WITH_OLAF + "1,5,4,6 | 2,,2,7 | 3,1,,8") == []
+
+
+def test_olafs_next_card_is_no_fault_if_a_gap_may_have_beaten_him():
+    sheet = WITH_OLAF + "1,1,?,2 | 2,,score,2"
+    assert [rule for _, rule, _ in faults(sheet)] == ["file/unreadable"]
+
+
+def test_after_two_empty_cells_the_player_who_opens_the_next_row_is_blamed():
+    sheet = peng_sheet(["Red", "Blue", "Green"], ALL, {"Red": "1"}, ALL)
+    assert faults(sheet) == [(6, "core/turn-order", "Red")]
+
+
+def test_a_round_may_be_spread_over_two_rows():
+    assert faults(peng_sheet(["Green", "Blue", "Red"], {"Red": "1"}, {"Blue": "2", "Green": "3"})) == []

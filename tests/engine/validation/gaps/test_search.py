@@ -140,3 +140,17 @@ def test_the_budget_grows_with_the_record(monkeypatch):
 )
 def test_a_note_says_whether_all_the_moves_that_fit_were_found(record, note):
     assert judged(PENG + record).notes[0] == f"Line 3: Red's '?' {note}"
+
+
+def test_a_way_with_a_deduced_fault_gives_way_to_one_whose_fault_is_on_the_next_line():
+    assert faults(LAST_RESORT + "Red ? | Red shows 2 3 | Blue pop") == [(6, "peng/pop-target", "Blue")]
+
+
+def test_a_second_deduced_fault_is_avoided_too():
+    record = LAST_RESORT + "Red pop | Red shows 2 3 | Blue ? | Blue shows 2 3 | Red 1 | Blue 1 to 1"
+    assert faults(record) == [(4, "peng/idle-pop", "Red"), (9, "peng/distance", "Blue")]
+
+
+def test_a_rewind_does_not_excuse_a_way_in_which_a_line_makes_no_sense():
+    start = PENG + "position Red space 24 | position discard none | "
+    assert faults(start + "Red ? | Blue 1 | Red 5 | Red draws 4 | ruling rewind 2 by Judge") == []

@@ -2,6 +2,7 @@
 
 import pytest
 
+from eventcore import validate
 from tests.engine.validation.gaps.short import OLAF, PENG, PENG_3, PIG, SHOW, faults, judged, moves
 
 # Blue and Green are to spend, from line 8 on.
@@ -44,6 +45,7 @@ def test_assumed_passes_are_noted_with_their_lines():
 
 def test_no_pass_is_assumed_before_a_player_leaves():
     assert moves(SPENDING + "Blue leaves | Red 4").endswith("Red score, Green pass*, Red 4")
+    assert faults(SPENDING + "Blue leaves | Blue draws 5") == [(9, "file/unreadable", None)]
     assert faults(SPENDING + "Blue leaves | Blue leaves") == [(9, "core/turn-order", "Blue")]
 
 
@@ -64,7 +66,8 @@ def test_an_assumed_pass_keeps_the_cards_that_it_calls_for_and_a_gap_its_own():
 
 
 def test_a_result_is_judged_after_the_passes_that_the_last_line_needs():
-    assert says(OLAF_WINS + "Blue 4 | Olaf 7 | Red wins", "Line 8: the result was not checked")
+    notes = judged(OLAF_WINS + "Blue 4 | Olaf 7 | Red wins").notes
+    assert sum(note.startswith("Line 8: the result was not checked") for note in notes) == 1
 
 
 def test_a_pass_that_lacks_its_reveal_accuses_nobody():
@@ -160,6 +163,7 @@ def test_a_printed_name_is_read_as_the_performer_only_before_a_reveal(record, li
 def test_a_printed_name_without_a_reveal_is_the_plain_card():
     record = SHOW + LATE + "Red 1 | Blue 1 | Green 1 | Red score"
     assert faults(record) == [(7, "core/turn-order", "Red")]
+    assert faults(record.replace("Blue 1", "Red draws 3 | Blue 1")) == [(8, "core/turn-order", "Red")]
     assert faults(OLAF + "Red ? | Olaf 1 | Blue 1 | check Olaf points 7") == [(6, "core/claim", None)]
 
 
@@ -175,3 +179,52 @@ def test_a_printed_name_without_a_reveal_is_the_plain_card():
 )
 def test_a_missing_line_is_suggested_only_if_it_would_make_the_move_legal(record, ending):
     assert judged(record).findings[0].message.endswith(ending)
+
+
+def test_a_card_that_is_drawn_keeps_its_printed_name():
+    assert judged(SPENDING + "Red draws 1").match.standings()["Red"]["hand"].count("1") == 1
+
+
+def test_one_line_may_hold_the_plain_card_and_the_performer_of_the_same_name():
+    rounds = "Red 2 | Olaf 2 | Blue 5 | Blue score | Blue 1 | Red 1 | Olaf 1 1 6 | Blue 2 | Red 3"
+    assert faults(OLAF + "passes: omitted | " + rounds + " | check Olaf points 8") == []
+
+
+def test_with_the_cards_a_players_own_reveal_must_be_noted():
+    piles = "".join(
+        f"position {name} hand 1+ 1 2 | position {name} deck 3 4 5 | position {name} discard none | "
+        for name in ("Red", "Blue", "Green")
+    )
+    assert faults(SHOW + "passes: omitted | " + piles + "Red 1+") == [(13, "file/unreadable", None)]
+
+
+def test_a_claim_about_coins_may_be_about_the_end_of_an_omitted_pass():
+    record = SHOW + "passes: omitted | position Blue coins 29 | Red 9 | Blue 8 | Green 2 | Red score | "
+    assert moves(record + "check Blue coins 30").endswith("Red score, Blue pass*")
+
+
+def test_a_card_that_is_shown_may_have_come_after_the_omitted_passes():
+    record = (
+        SHOW + "passes: omitted | Red 5 | check Red hand 3 4 | Blue 4 | Green 2 | Red score | Red shows 1"
+    )
+    assert moves(record).endswith("Blue pass*, Green pass*")
+
+
+def test_a_gap_before_no_draw_is_the_move_that_calls_for_none():
+    record = PENG + "position Red space 27 | position discard none | Red ? | Red draws none"
+    assert moves(record) == "Red 3 to finish*"
+
+
+def test_a_gap_in_an_auction_is_a_call_and_no_pass_is_assumed():
+    deal = "game: bridge | players: Red, Blue, Green, Yellow | Red ? | "
+    assert faults(deal + "Blue double") == []
+    assert faults(deal + "Green 7NT") == [(4, "core/turn-order", "Green")]
+
+
+def test_a_log_with_assumed_moves_is_judged_alike_under_other_options():
+    log = judged(SHOW + LATE + "Red ? | Blue 1+ | Green 2 | Red score").match
+    again = validate(log, options={"draw": "when_empty"})
+    assert again.ok
+    assert [(each.move, each.assumed) for each in again.match.entries()] == [
+        (each.move, each.assumed) for each in log.entries()
+    ]
