@@ -78,8 +78,6 @@ class _Follower:
             # Any of the seen cards may be the one that leaves, so they all go out of sight.
             if len(source) > 1 and all(each.pool is None for each in source):
                 source[:] = self._shuffled([min(each.kinds) for each in source])
-            if not source:
-                raise _Impossible
             card = source[-1]
             if any(each.pool is not card.pool or each.kinds != card.kinds for each in source):
                 raise Undecided

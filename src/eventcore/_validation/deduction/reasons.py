@@ -100,7 +100,7 @@ def _where_they_lay(
     ]
     if others := kinds[_MOST_KINDS:]:
         copies.append(f"{_cards(others, 'and')} must be fitted in too")
-    start = next(min(step.seen.line for step in turn.steps) for turn in turns if turn.steps)
+    start = min(step.seen.line for turn in turns for step in turn.steps)
     return f"Before line {start}, {'; '.join(copies)}."
 
 

@@ -59,11 +59,7 @@ class Tracer:
             first, state = n, log.at(back_to).position.state
         yield from self._stretch(state, first, log)
         # A record's last move may have stopped the referee half way, and is then not in the log.
-        if (
-            log.position.halted is None
-            and follows_cards(log.position.state)
-            and (origin := self._origins.get(n := log.version + 1))
-        ):
+        if follows_cards(log.position.state) and (origin := self._origins.get(n := log.version + 1)):
             yield from self._turn(n, origin.seat, origin, ())
 
     def _stretch(self, state: Any, first: int, log: Log) -> Iterator[Turn]:

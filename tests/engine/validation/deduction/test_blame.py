@@ -73,6 +73,7 @@ IN_PENG = {
         f"Red pop; Blue 1; Red shows 1 2; {REWIND(1)}; Blue 1; Red shows 1 3",
         [Found(4, IDLE, "Red", 9)],
     ),
+    "nor does it blame anybody": (f"Red pop; Blue 1; Red shows 1 2; {REWIND(1)}", [Found(6, CLAIM)]),
     "a card that counting refuses is no proof": (
         "Red pop; Blue 1; Blue shows refill1 refill1; check Red hand 1 2 ?; Green 1; Red 1; Blue 2; Green 2; "
         "Red refill1",
@@ -129,6 +130,23 @@ IN_PRY = {
         "Red do boast 3; Blue do shuffle 0; Red do boast 3; Blue do shuffle 0; "
         "Red do boast 2; Blue do shuffle 0; Red do boast 2",
         [Found(8, BOAST, suspects=(4, 6, 8)), Found(10, BOAST, suspects=(4, 6, 10))],
+    ),
+    "two moves that are let stand do not clash": (
+        f"Red do boast 3; Blue do shuffle 0; Red do boast 2; {STAND(1)}; {STAND(3)}",
+        [],
+    ),
+    "a move that is let stand is not refuted by another that is": (
+        f"Red do boast 3; Blue do shuffle 0; Red do boast 2; {STAND(1)}; {STAND(3)}; Red shows ten",
+        [Found(4, BOAST, "Red", 9)],
+    ),
+    "cards of another hand refute a move only by counting, so an earlier check is the proof": (
+        "Red do boast 0; check Red hand ace ?; Blue do shuffle 0; Blue shows ten jack",
+        [Found(4, BOAST, "Red", 5)],
+    ),
+    "and so do cards that the move allows": (
+        "Red do boast 0; check Red hand ace ?; Blue do put 1; Red do give 1; Blue do put 2; Red do give 1; "
+        "Blue do shuffle 0; Red do draw 0; Blue do shuffle 0; Red do draw 0; Red shows ten jack",
+        [Found(4, BOAST, "Red", 5)],
     ),
     "one move is blamed for clashing with two": (
         "Red do boast 3; Blue do shuffle 0; Red do boast 2; Blue do shuffle 0; Red do boast 2",

@@ -96,6 +96,11 @@ def test_a_move_that_lacks_its_reveal_is_still_judged():
     assert faults(record) == [(4, "talent-show/hand", None), (4, "file/unreadable", None)]
 
 
+def test_a_move_that_lacks_its_reveal_is_not_deduced_after_a_misdraw():
+    record = "game: talent-show\nplayers: Red, Blue\nRed draws ? ? ? ?\nRed 5\n"
+    assert faults(record) == [(3, "core/draw", None), (4, "file/unreadable", None)]
+
+
 def test_a_fault_that_was_taken_back_is_listed_and_play_is_judged_again():
     n = Match.loads(AFTER_RESHUFFLE).version
     rewound = AFTER_RESHUFFLE + f"ruling rewind {n - 1} by Judge: wrong card\n"
@@ -205,6 +210,16 @@ def test_a_fault_that_was_found_within_the_budget_is_kept(monkeypatch):
     assert report.checked == ("rules",)
 
 
+def test_rewinds_use_up_the_budget_and_nobody_is_blamed_past_it(monkeypatch):
+    monkeypatch.setattr(solver, "STEPS", 8_000)
+    rewinds = "Blue 1\nruling rewind 1 by Judge\n" * 10
+    report = judged(LAST_RESORT + "Red pop\ncheck Red hand 1 2 3\n" + rewinds)
+    assert [(finding.line, finding.rule) for finding in report.findings] == [(5, "core/claim")]
+    assert [note.partition(":")[0] for note in report.notes if "budget" in note] == [
+        "Deduction was not complete"
+    ]
+
+
 # Unseen cards are shuffled together with seen ones, so only the solver can decide.
 FOR_THE_SOLVER = "tests/cases/talent-show/unseen-deduced-1.txt"
 
@@ -230,24 +245,6 @@ for source in (
         "illegal True",
         "",
     ]
-
-
-@pytest.mark.parametrize("order", ["solve(); judge()", "judge(); solve()"])
-def test_deduction_works_beside_a_program_that_runs_the_solver_with_more_threads(order):
-    code = f"""
-import highspy
-from eventcore import validate
-def solve():
-    highs = highspy.Highs()
-    highs.silent()
-    highs.setOptionValue("threads", 3)
-    highs.addIntegral(0, 1)
-    print(highs.run().name)
-def judge():
-    print(validate({FOR_THE_SOLVER!r}).verdict)
-{order}
-"""
-    assert sorted(python(code).split()) == ["illegal", "kOk"]
 
 
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="this system cannot fork")

@@ -99,7 +99,19 @@ CASES = {
         ["Red 4", ruling("rewind 0"), "Red 5", "Blue 1 to 9"],
         [(6, HAND), (8, HAND)],
     ),
-    "a gap does not end the deduction": (["Red ? to 1", "Blue 5"], [(7, HAND)]),
+    "and keeps what comes before it in its own move": (
+        ["Red 4", ruling("rewind 0"), "Blue 5"],
+        [(6, HAND), (8, TURN), (8, HAND)],
+    ),
+    "no rewind takes back the deal": (
+        ["Red shows 4", "Red 1", ruling("rewind 0"), "Red 1 to 2"],
+        [(6, CLAIM)],
+    ),
+    "a false result after it stays": (
+        ["Red 4", "Blue resigns", "result: Blue wins"],
+        [(6, HAND), (8, "core/result")],
+    ),
+    "a gap does not end the deduction": (["Red ?", "Blue 5"], [(7, HAND)]),
     "a misdraw does": (["Red 1", "Red draws 4 5", "Blue 5"], [(7, DRAW)]),
     "nor does a rewind to the misdraw resume it": (
         ["Red 1", "Red draws 4 5", "Blue 1", ruling("rewind 1"), "Blue 5"],
@@ -197,6 +209,12 @@ def test_nothing_is_deduced_from_forged_events_or_after_them(moves):
     assert found(rehashed(lines)) == [(2, CLAIM), (3, "core/events")]
 
 
+def test_nothing_is_deduced_from_the_entries_of_a_log_after_a_false_shows():
+    lines = lines_of(whole(record(*CHECKS, "Red 1", "Red shows 2", "Blue 5")))
+    lines[2]["claims"][0]["cards"] = ["2", "2", "2", "2"]
+    assert found(rehashed(lines)) == [(3, CLAIM)]
+
+
 def test_a_false_check_is_kept_beside_a_deduced_shows_on_the_same_line_of_a_log():
     data = whole(record(*CHECKS, "Red 1", FALSE, "Blue shows 4")).dumps()
     assert found(data) == [(3, CLAIM), (3, CLAIM)]
@@ -217,6 +235,12 @@ def test_nothing_is_deduced_from_the_claims_of_a_move_that_could_not_be_played()
 
 def test_a_move_after_the_end_need_not_be_clear():
     assert found(record("Red 3", ruling("abandon"), "Red 6")) == [(6, "core/game-over")]
+
+
+def test_nor_need_a_log_make_sense_of_it():
+    lines = lines_of(whole(record("Red 3", ruling("abandon"), "Red 6")))
+    lines[-1]["written"]["move"] = "1 to nowhere"
+    assert found(rehashed(lines)) == [(5, "core/game-over")]
 
 
 def test_a_deduced_card_is_the_fault_though_counting_refuses_its_draw():

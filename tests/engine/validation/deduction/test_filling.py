@@ -10,6 +10,7 @@ import pytest
 
 from eventcore._validation.budget import Budget
 from eventcore._validation.deduction.equations import solve_cards
+from eventcore._validation.deduction.filling import fill_in
 from eventcore._validation.deduction.following import Undecided, follow_cards
 from eventcore._validation.deduction.ledger import Holds, Merges, Passes, Turn, among
 from eventcore.game import Pile, Piles
@@ -103,3 +104,47 @@ def test_a_filling_in_is_found_if_there_is_one_and_it_fits(fill, seeds):
                 assert found is None or fits(worlds, steps, found), (start, steps)
                 answers.add(possible)
     assert answers == {True, False}
+
+
+DECK, BAG, HAND, AWAY = map(Pile, ("deck", "bag", "hand", "away"))
+
+
+def only(pile, kinds):
+    return Holds(pile, tuple(kinds), 1)
+
+
+ONE_FROM_EACH = (Passes(None, DECK, HAND), Passes(None, BAG, HAND))
+A_OR_B_AND_A_OR_C = (
+    Merges(BAG, DECK),
+    Passes(None, DECK, HAND),
+    only(HAND, "ab"),
+    Passes(None, DECK, AWAY),
+    only(AWAY, "ac"),
+    Merges(AWAY, HAND),
+)
+# The bag's cards, the steps that bring two cards into the hand, and two endings of which either can be so.
+CHOICES = {
+    "from two piles": (
+        "ab",
+        ONE_FROM_EACH,
+        [(only(DECK, x), only(BAG, y), only(HAND, "b")) for x, y in ("ab", "ba")],
+    ),
+    "with two limits": ("ac", A_OR_B_AND_A_OR_C, [(only(HAND, "b"),), (only(HAND, "c"),)]),
+    "seen and unseen": ("a", (Merges(BAG, HAND), ONE_FROM_EACH[0]), [(only(HAND, "a"),), (only(HAND, "b"),)]),
+}
+
+
+@pytest.mark.parametrize("card", ["a", None])
+@pytest.mark.parametrize("choice", CHOICES)
+def test_either_of_two_unlike_cards_may_be_the_one_that_leaves(choice, card):
+    bag, before, endings = CHOICES[choice]
+    start = Piles.of({DECK: "ab", BAG: bag, HAND: "", AWAY: ""}, kinds=KINDS)
+    for ending in endings:
+        steps = (*before, Passes(card, HAND, AWAY), *ending)
+        assert fill_in(start, [Turn(0, start, steps)], Budget(100_000))
+
+
+def test_a_filling_in_has_no_unseen_card():
+    start = Piles.of({DECK: "ab", HAND: ""})
+    turns = [Turn(0, start, (Passes(None, DECK, HAND),)), Turn(1, start, (only(DECK, "a"),))]
+    assert [piles[HAND] for piles in fill_in(start, turns, Budget(100_000))] == [("b",), ("b",)]

@@ -1,12 +1,18 @@
 """What a deduced finding says: which cards, and which lines."""
 
+from unittest.mock import patch
+
 import pytest
+from msgspec.structs import replace
 
 from eventcore import validate
+from eventcore._validation.budget import OutOfSteps
+from eventcore._validation.deduction import narrowing
 from tests.engine.validation.deduction.short_records import PENG, PRY, SIX_POPS, judged
 from tests.support import ROOT
 
 HOWEVER = "That is so however the unseen cards fell."
+IDLE_POP = "Red plays a pop card to no effect while holding another kind of card."
 ONLY_POPS = "needs {}'s hand to hold only 'pop'".format
 
 MESSAGES = {
@@ -23,14 +29,14 @@ MESSAGES = {
     "each seen copy has the line that brought it": (
         PENG,
         f"{SIX_POPS}; Red pop",
-        f"That move {ONLY_POPS('Red')}, but it holds another card. {HOWEVER} "
+        f"{IDLE_POP} That move {ONLY_POPS('Red')}, but it holds another card. {HOWEVER} "
         "Before line 6, 'pop' had 3 copies in Blue's hand (line 4), 3 copies in Green's hand (line 5) "
         "and 2 copies unseen in the deck or Red's hand.",
     ),
     "a card that refutes a move by itself needs no counting": (
         PENG,
         "Red pop; Blue 1; Red shows 1 2",
-        f"That move {ONLY_POPS('Red')}, but line 6 proves otherwise: Red shows '1' and '2'.",
+        f"{IDLE_POP} Line 6 proves it: Red shows '1' and '2'.",
     ),
     "nor do two moves that clash, and only the place that matters is named": (
         PRY,
@@ -125,3 +131,13 @@ def test_the_message_of_a_short_record(case):
 def test_the_message_of_a_long_record_has_only_the_cards_and_lines_that_matter(case):
     (finding,) = validate(ROOT / "tests" / "cases" / f"{case}.txt").findings
     assert finding.message.endswith(ENDINGS[case])
+
+
+@pytest.mark.parametrize("case", MESSAGES)
+def test_a_fault_is_the_same_with_no_budget_left_for_its_message(case):
+    def faults():
+        return [replace(finding, message="") for finding in judged(*MESSAGES[case][:2]).findings]
+
+    with patch.object(narrowing, "could_follow", side_effect=OutOfSteps):
+        without = faults()
+    assert without == faults()

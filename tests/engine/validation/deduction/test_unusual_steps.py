@@ -4,6 +4,7 @@ from typing import Annotated
 
 import pytest
 from msgspec import Struct
+from msgspec.structs import replace
 
 from eventcore import validate
 from eventcore._log.registry import registered
@@ -18,7 +19,9 @@ from eventcore.game import (
     Pile,
     Piles,
     Reducers,
+    Roll,
     Rule,
+    Secret,
     SecretCard,
 )
 from tests.games import pry
@@ -49,6 +52,11 @@ class Named(Event, frozen=True, tag="named"):
 class Fetched(Event, frozen=True, tag="fetched"):
     rule = RULE
     card: Card
+
+
+class Thrown(Chance, frozen=True, tag="thrown"):
+    rule = RULE
+    pips: Annotated[int | None, Secret("seat")]
 
 
 evolve = Reducers[Table]()
@@ -124,3 +132,22 @@ def test_a_card_that_a_legal_move_asks_for_in_vain_is_no_fault():
 def test_no_place_of_a_false_check_binds():
     lines = ("Blue draws ten jack", "check Red hand queen ten", "Red do play 1", "Red reveals ace")
     assert found(*lines, game="pry") == [(4, CLAIM, None)]
+
+
+def test_a_game_without_piles_has_nothing_to_deduce():
+    def throw(table, seat, move):
+        yield Roll(Thrown, seat, sides=6)
+
+    dice = Reducers[int]()
+    dice.on(Thrown)(lambda table, event: table)
+    game = replace(
+        GAME,
+        id="dice",
+        initial=lambda setup: 0,
+        check=lambda *_: None,
+        decide=throw,
+        evolve=dice,
+        deal=lambda _: iter(()),
+    )
+    with registered(game):
+        assert found("Red do throw", game="dice") == []
