@@ -113,7 +113,9 @@ def _in_the_files_lines(seen: Report, judgement: Judgement, referee: Referee) ->
         if (origin := referee.origins.get(entry.n)) and not entry.written
     }
     findings = [*Judgement.of(again).findings, *judgement.breaks]
-    own = report_on(Judgement(judgement.form, again, findings, cut=judgement.cut), None)
+    own = report_on(
+        Judgement(judgement.form, again, findings, cut=judgement.cut, doubts=judgement.doubts), None
+    )
     reworded, _ = in_the_words_of(own.findings, seen.findings)
     return replace(seen, findings=reworded, checked=own.checked, notes=own.notes)
 

@@ -120,6 +120,11 @@ def _what_is_in_doubt(judgement: Deduced, referee: Referee, mishaps: Mishaps) ->
     if mishaps.assumed and judgement.form == "log":
         entries = f"Entr{'y' if len(mishaps.assumed) == 1 else 'ies'} {listing(mishaps.assumed)}"
         yield f"{entries}: the notes had a gap, and the log holds one way to fill it."
+        if any(
+            each.verdict == "illegal" and (each.entry or 0) > mishaps.assumed[0]
+            for each in judgement.findings
+        ):
+            yield "A fault after a gap may be due to its filling. Judge the notes before blaming anyone."
 
 
 def _claims_that_stood(judgement: Deduced) -> Iterator[str]:

@@ -12,6 +12,7 @@ from eventcore._log.findings import Finding, Verdict, worst
 from eventcore._match import Match
 from eventcore._validation.deduction import Deduced, deduce
 from eventcore._validation.files import judge_file
+from eventcore._validation.judgement import Doubts, with_doubts
 from eventcore.game._rules import RESULT, SIGNATURE
 
 _WITHHELD = (
@@ -49,6 +50,7 @@ class Report(Struct, frozen=True):
     whole: Match | None
     what_if: WhatIf | None = None
     remarks: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    _doubts: Doubts = field(default_factory=dict)
 
     @property
     def ok(self) -> bool:
@@ -83,7 +85,7 @@ class Report(Struct, frozen=True):
         findings: tuple[Finding, ...] = ()
         if self.findings:
             judged = deduce(judge_file(whole.dumps()))
-            findings = (*self._faults_seen_in(judged), *self._beyond_the_entries())
+            findings = (*with_doubts(self._faults_seen_in(judged), self._doubts), *self._beyond_the_entries())
             if judged.referee and judged.referee.log.version == whole.version:
                 # A plain view would play on past a fault that cannot stand.
                 whole = Match(judged.referee.log)

@@ -103,6 +103,7 @@ def report_on(judgement: Judgement, path: str | None, what_if: WhatIf | None = N
         whole,
         what_if,
         judgement.remarks,
+        judgement.doubts,
     )
 
 

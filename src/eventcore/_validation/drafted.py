@@ -8,10 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore._base.errors import UnreadableMove
-from eventcore._log.context import MatchContext
 from eventcore._log.entries import AsNoted, Entry, Written, seal
 from eventcore._log.findings import unreadable
-from eventcore._log.history import Position
+from eventcore._log.history import Log
 from eventcore._log.replay import halted
 from eventcore._play.misdraws import play_as_noted
 from eventcore._play.notation import check_notation, write_move
@@ -23,7 +22,7 @@ from eventcore.game import Move, Refusal
 from eventcore.game._rules import DRAW
 
 # Says what the notes may lack, for a draft that is refused or, without a refusal, has outcomes left over.
-Hint = Callable[[MatchContext, Position, DraftEntry, Refusal | None], str]
+Hint = Callable[[Log, DraftEntry, Refusal | None], str]
 
 
 class Played(Struct, frozen=True):
@@ -117,7 +116,7 @@ def _judge(referee: Referee, draft: DraftEntry, hint: Hint | None) -> Move | Non
         draft.seat,
         draft.move,
         draft.as_noted,
-        hint and partial(hint, referee.context, position, draft),
+        hint and partial(hint, referee.log, draft),
     )
 
 
@@ -133,7 +132,7 @@ def _find_fault_with_the_outcomes(
         referee.stop(unreadable(miss.line or draft.line, str(miss), n))
         referee.missing_outcome = (referee.findings[-1], miss.cause)
     else:
-        advice = hint(context, referee.log.position, draft, None) if hint else ""
+        advice = hint(referee.log, draft, None) if hint else ""
         for line, outcome in {each.line: each.outcome for each in reversed(trial.unused)}.items():
             referee.stop(unreadable(line, f"{not_called_for(context, outcome)} {advice}".rstrip(), n))
 

@@ -1,6 +1,7 @@
 """Judges the drafts and slips of a typed record, filling its gaps if it has any."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import tee
 
 from msgspec.structs import replace
 
@@ -16,7 +17,7 @@ from eventcore._records.lines import RecordText
 from eventcore._records.reader import read_record
 from eventcore._validation.budget import Budget, OutOfSteps
 from eventcore._validation.drafted import add_draft
-from eventcore._validation.gaps.hints import what_may_be_missing
+from eventcore._validation.gaps.hints import Hints
 from eventcore._validation.gaps.notes import notes_on
 from eventcore._validation.gaps.search import Search
 from eventcore._validation.gaps.ways import Ways
@@ -63,7 +64,7 @@ def judge_items(
     judgement = _judge_as_they_stand(context, filled, any_stand=any_stand, until_a_gap=False)
     assert judgement is not None
     notes = [*judgement.notes, *notes_on(context, drafts, filling)]
-    return replace(judgement, notes=notes, cut=filling.out_of_steps)
+    return replace(judgement, notes=notes, cut=filling.out_of_steps, doubts=filling.doubts)
 
 
 def _before_any_slip(items: Iterable[Item]) -> Iterator[DraftEntry]:
@@ -80,7 +81,9 @@ def _judge_as_they_stand(
     referee = Referee(Log.begin(context), any_stand=any_stand)
     judgement = Judgement("record", referee)
     judged = unjudged = 0
-    for item in items:
+    (rest,) = tee(items, 1)
+    hints = Hints(rest)
+    for item in rest:
         if not referee.stopped:
             judged = len(referee.findings)
         elif isinstance(item, DraftEntry):
@@ -101,7 +104,7 @@ def _judge_as_they_stand(
             continue
         before, known, stopped = referee.log.position, len(referee.findings), referee.stopped
         try:
-            add_draft(referee, item, what_may_be_missing if known < _HINTED else None)
+            add_draft(referee, item, hints.hint if known < _HINTED else None)
         except UsageError as error:
             referee.stop(unreadable(item.line, str(error)))
             break
@@ -116,7 +119,9 @@ def _judge_as_they_stand(
             judgement.remarks[referee.log.version] = item.remarks
         if item.results:
             judgement.notes += judge_results(referee, item.results)
-    return replace(judgement, findings=excused(referee, referee.findings))
+    return replace(
+        judgement, findings=excused(referee, referee.findings), notes=[*judgement.notes, *hints.notes]
+    )
 
 
 def _why_no_move(referee: Referee, draft: DraftEntry) -> str | None:

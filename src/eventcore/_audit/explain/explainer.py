@@ -56,7 +56,7 @@ def explain(
     if viewer is not None or public:
         log, breaks = log_of(Match(log).view(viewer)), _withheld(breaks)
         referee = judged_again(log, lines)
-        judgement = Judgement.of(referee)
+        judgement = replace(Judgement.of(referee), doubts=judgement.doubts)
     findings = [each for each in deduce(judgement).findings if each.verdict == "illegal"]
     if move is None:
         explanation = explain_entry(log, at, findings)

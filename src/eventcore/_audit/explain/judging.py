@@ -71,6 +71,8 @@ def with_the_position(
     # The sums of a move that could not be played would read as support for it.
     playable = all(each.can_stand for each in explanation.findings if each.rule in broken)
     counting = game.workings(state, seat, move, context.names) if game.workings and playable else ()
+    if counting and any(each.assumed and each.as_noted and each.as_noted.move for each in before.in_force()):
+        counting = ("With the gaps filled as assumed:", *counting)
     doubtful = doubtful or (explanation.verdict == "legal" and (assumed or not follows_cards(state)))
     return replace(
         explanation,

@@ -17,7 +17,7 @@ from msgspec.structs import asdict
 
 from eventcore._log.history import Log
 from eventcore._validation.deduction.results import Deduced, Possible
-from eventcore._validation.judgement import Judgement
+from eventcore._validation.judgement import Judgement, with_doubts
 from eventcore.game import Pile
 from eventcore.game._defaults import piles_of
 
@@ -31,10 +31,14 @@ def deduce(judgement: Judgement) -> Deduced:
     referee = judgement.referee
     cards = None if referee is None else piles_of(referee.context.initial)
     if referee is None or not referee.unseen or cards is None or not cards.followed:
-        return Deduced(**asdict(judgement))
-    from eventcore._validation.deduction.verdict import judge_again
+        deduced = Deduced(**asdict(judgement))
+    else:
+        from eventcore._validation.deduction.verdict import judge_again
 
-    return judge_again(judgement, referee)
+        deduced = judge_again(judgement, referee)
+    if judgement.doubts:
+        deduced.findings = with_doubts(deduced.findings, judgement.doubts)
+    return deduced
 
 
 def possible_cards(log: Log, pile: Pile) -> Possible | None:

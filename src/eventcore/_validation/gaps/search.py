@@ -2,11 +2,11 @@
 
 The search goes depth first, with a referee that can go back, and drops a way at its first fault. If every way
 is dropped, the fault that came latest is one that no filling avoids. It is then tolerated, and the search
-begins again, to judge the lines after it.
+begins again, to judge what comes after it, be that only the same move's draw.
 """
 
-from bisect import bisect
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import accumulate
 from math import inf
 
@@ -17,38 +17,18 @@ from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore._records.drafts import DraftEntry
 from eventcore._validation.budget import Budget, OutOfSteps
-from eventcore._validation.deduction import deduce
-from eventcore._validation.drafted import add_draft
+from eventcore._validation.gaps.doubts import Doubter
+from eventcore._validation.gaps.faults import Fault, Faults, deduced_faults, take_way
 from eventcore._validation.gaps.rounds import Rounds
 from eventcore._validation.gaps.ways import Way, Ways
-from eventcore._validation.judgement import Judgement
+from eventcore._validation.judgement import Doubts
 from eventcore._validation.referee import Checkpoint, Referee
-from eventcore._validation.results import judge_results
-from eventcore.game._rules import RESULT
 
 STEPS = 60_000
 """What a record may cost beyond `_STEPS_A_DRAFT` for each entry. A step is one move that is tried."""
 _STEPS_A_DRAFT = 12
-# Deducing the unseen cards costs about as much, for each entry, as trying this many moves.
-_STEPS_TO_DEDUCE = 2
 # The other moves that would fit are only for the notes, and are sought until the search has cost this much.
 _TELLING, _TELLING_A_DRAFT = 400, 12
-
-_Rank = tuple[float, bool, bool]
-_NO_MORE: _Rank = (inf, True, True)
-
-
-class Fault(Struct, frozen=True, order=True):
-    """The findings at which a way ends. The greater is the better: it came further, or it is less grave."""
-
-    place: int
-    ranks: tuple[_Rank, ...]
-    """That of each finding, and then `_NO_MORE`, so that a further finding makes it worse."""
-    line: int
-
-    @staticmethod
-    def of(place: int, findings: Sequence[Finding]) -> "Fault":
-        return Fault(place, (*sorted(map(_rank, findings)), _NO_MORE), _line_of_proof(findings[0]))
 
 
 class Filling(Struct, frozen=True):
@@ -62,6 +42,7 @@ class Filling(Struct, frozen=True):
     fitting: dict[int, list[str]]
     complete: bool
     first_fault: Fault | None
+    doubts: Doubts
     out_of_steps: bool = False
 
 
@@ -81,7 +62,12 @@ class Search:
         self._steps = STEPS + _STEPS_A_DRAFT * len(drafts)
         self._ways = Ways(context, Budget(self._steps), passes_omitted=context.passes_omitted)
         self._rounds = Rounds(context, drafts, self._ways)
-        self._tolerated: dict[int, Fault] = {}
+        self._tolerated = set[Fault]()
+        self._excusing = True
+        """Whether a fault that a ruling will excuse is tolerated too."""
+        self._faults: list[Faults] = []
+        """Those of the ways that are being tried, by place."""
+        self._first_choice = len(drafts)
         self._furthest: tuple[Fault, list[Way]] | None = None
         self._forced: list[Way] = []
         """The ways that are so in every filling, or that lead to a fault which every filling has."""
@@ -96,17 +82,38 @@ class Search:
             while (found := next(fillings := self._fillings(), None)) is None:
                 assert self._furthest is not None
                 (fault, self._forced), self._furthest = self._furthest, None
-                # A deduced fault may lie before tolerated ones, and a way that has it may avoid those.
-                earlier = {place: each for place, each in self._tolerated.items() if place < fault.place}
-                self._tolerated = earlier | {fault.place: fault}
+                # Deduction can find a fault before those that were tolerated, and other ways may avoid these.
+                self._tolerated = {fault, *(each for each in self._tolerated if each < fault)}
         except OutOfSteps:
-            return Filling(self._forced, {}, False, self._first_fault(), out_of_steps=True)
+            first = min(self._tolerated, default=None)
+            return Filling(self._forced, {}, False, first, self._doubts(self._forced), out_of_steps=True)
+        first, has_faults = min(self._tolerated, default=None), any(self._faults)
+        found, fillings = self._with_fewer_to_excuse(found, fillings)
+        doubts = self._doubts(found) if has_faults else {}
         fitting = {place: [way.move] for place, way in enumerate(found) if way.move}
         complete = self._find_what_else_fits(fillings, found, fitting)
-        return Filling(found, fitting, complete, self._first_fault())
+        in_doubt = any(doubt.suspects for each in doubts.values() for doubt in each)
+        return Filling(found, fitting, complete and not in_doubt, first, doubts)
 
-    def _first_fault(self) -> Fault | None:
-        return min(self._tolerated.values(), default=None)
+    def _with_fewer_to_excuse(
+        self, found: list[Way], fillings: Iterator[list[Way]]
+    ) -> tuple[list[Way], Iterator[list[Way]]]:
+        """A filling without the faults that another avoids, as even an excused one blames a player."""
+        needed = {fault for faults in self._faults for fault in faults}
+        excused = sorted(each for each in needed - self._tolerated if each.place >= self._first_choice)
+        self._excusing = False
+        with suppress(OutOfSteps):
+            for fault in excused:
+                self._tolerated = needed - {fault}
+                if (better := next(self._fillings(), None)) is not None:
+                    found, needed = better, self._tolerated
+        self._tolerated = needed
+        return found, self._fillings() if excused else fillings
+
+    def _doubts(self, ways: Sequence[Way]) -> Doubts:
+        if self._first_choice >= len(ways):
+            return {}
+        return Doubter(self._context, self._drafts, self._steps).doubts(ways, self._first_choice)
 
     def _find_what_else_fits(
         self, fillings: Iterator[list[Way]], found: list[Way], fitting: dict[int, list[str]]
@@ -136,14 +143,14 @@ class Search:
                     choices.append(_Choice(len(path), referee.checkpoint(), others[::-1]))
                     if not had_a_choice and len(path) > len(self._forced):
                         self._forced = list(path)
-                    had_a_choice = True
+                    had_a_choice, self._first_choice = True, min(self._first_choice, len(path))
                 fault = self._take(referee, path, way)
-                # Until there has been a choice, a fault is in every filling.
+                if not had_a_choice:
+                    # Until there has been a choice, a fault is in every filling.
+                    self._tolerated.update(self._untolerated(self._faults[-1]))
                 if fault is None or not had_a_choice:
-                    if fault:
-                        self._tolerated[fault.place] = min(fault, self._tolerated.get(fault.place, fault))
                     continue
-            elif (fault := self._deduced_fault(referee) if had_a_choice else None) is None:
+            elif (fault := self._deduced_fault(referee, path) if had_a_choice else None) is None:
                 yield list(path)
             if not self._try_another(referee, path, choices, fault):
                 return
@@ -165,45 +172,26 @@ class Search:
                 return True
 
     def _take(self, referee: Referee, path: list[Way], way: Way) -> Fault | None:
-        """Puts a way before the referee, and gives its fault unless that is tolerated or will be excused."""
-        place, known = len(path), len(referee.findings)
+        """Puts a way before the referee, and gives its first fault that is not tolerated."""
+        self._faults[len(path) :] = [take_way(referee, way, len(path), self._ways.budget)]
         path.append(way)
-        self._ways.budget.spend(len(way.drafts))
-        for draft in way.drafts:
-            add_draft(referee, draft)
-        judge_results(referee, way.drafts[-1].results)
-        found = [each for each in referee.findings[known:] if not self._will_be_excused(each, place)]
-        return self._untolerated(Fault.of(place, found)) if found else None
+        return min(self._untolerated(self._faults[-1]), default=None)
 
-    def _deduced_fault(self, referee: Referee) -> Fault | None:
-        """The first fault of a whole filling that only deduction finds."""
-        if not referee.unseen:
-            return None
-        self._ways.budget.spend(_STEPS_TO_DEDUCE * referee.log.version)
-        counted = {(each.line, each.rule) for each in referee.findings}
-        for finding in sorted(deduce(Judgement.of(referee)).findings, key=_line_of_proof):
-            if not finding.excused and (finding.line, finding.rule) not in counted:
-                place = bisect(self._drafts, _line_of_proof(finding), key=lambda draft: draft.line) - 1
-                if fault := self._untolerated(Fault.of(max(place, 0), [finding])):
-                    return fault
-        return None
+    def _deduced_fault(self, referee: Referee, path: list[Way]) -> Fault | None:
+        """The first fault of a whole filling that only deduction finds, and that is not tolerated."""
+        self._faults[len(path) :] = [deduced_faults(referee, self._drafts, self._ways.budget)]
+        return min(self._untolerated(self._faults[-1]), default=None)
 
-    def _untolerated(self, fault: Fault) -> Fault | None:
-        tolerated = self._tolerated.get(fault.place)
-        return None if tolerated and fault >= tolerated else fault
+    def _untolerated(self, faults: Faults) -> list[Fault]:
+        return [
+            fault
+            for fault, finding in faults.items()
+            if fault not in self._tolerated
+            and not (self._excusing and self._will_be_excused(finding, fault.place))
+        ]
 
     def _will_be_excused(self, finding: Finding, place: int) -> bool:
         if finding.verdict != "illegal" or finding.entry is None:
             return False
-        return (finding.can_stand and finding.entry in self._stood) or self._rewound_to[place] < finding.entry
-
-
-def _rank(finding: Finding) -> _Rank:
-    """The later line is the better, then the finding that accuses nobody, and then one that can stand."""
-    # A claim of the result is judged last, even if it stands in the header.
-    line = inf if finding.rule == RESULT else _line_of_proof(finding)
-    return line, finding.verdict != "illegal", finding.can_stand
-
-
-def _line_of_proof(finding: Finding) -> int:
-    return finding.proved_at or finding.line
+        stands = finding.can_stand and finding.entry in self._stood
+        return bool(finding.excused) or stands or self._rewound_to[place] < finding.entry

@@ -71,17 +71,18 @@ class Ways:
         self._printed = self._game.printed_names(context.variant.initial) if self._game.printed_names else {}
 
     def to_read(self, position: Position, draft: DraftEntry) -> list[Way]:
-        """Those that are legal, the plainest first; else those whose fault can stand; else the nearest."""
+        """Those that do not halt, the least faulty and plainest first; else the nearest."""
         if draft.ruling or position.halted is not None or self._is_plain(position, draft):
             return [Way((draft,))]
         ways = list(self._after_passes(position, draft))
-        least = min((way.gravity for way in ways), default=HALTS)
-        if least == HALTS:
+        if all(way.gravity >= HALTS for way in ways):
             return [max(ways, key=lambda way: way.nearness, default=Way((draft,), HALTS))]
-        return sorted((way for way in ways if way.gravity == least), key=lambda way: len(way.remarks))
+        playable = (way for way in ways if way.gravity < HALTS)
+        return sorted(playable, key=lambda way: (way.gravity, len(way.remarks)))
 
-    def is_legal(self, position: Position, draft: DraftEntry) -> bool:
-        return any(way.gravity == LEGAL for way in self.without_passes(position, draft))
+    def gravity(self, position: Position, draft: DraftEntry) -> int:
+        """That of the best way without a pass before the draft."""
+        return min((way.gravity for way in self.without_passes(position, draft)), default=HALTS)
 
     def outcomes_of(
         self, position: Position, seat: int | None, move: Move | None, noted: Sequence[Placed], *, guess: bool

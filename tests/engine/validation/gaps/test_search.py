@@ -67,12 +67,12 @@ def test_a_gap_is_filled_around_a_player_who_leaves():
     [
         ("ruling stand 3 by Judge", "1 to 1"),
         ("ruling rewind 2 by Judge | Red 1 to 3", "2 to 2"),
-        ("ruling rewind 2 by Judge", "1 to 1"),
+        ("ruling rewind 2 by Judge", "6 to 6"),
         ("Blue 1 | ruling rewind 3 by Judge", "6 to 6"),
         ("ruling note 3 by Judge | ruling note 2 by Judge", "6 to 6"),
     ],
 )
-def test_a_fault_is_avoided_unless_a_ruling_will_excuse_it(ruling, gap):
+def test_a_fault_is_avoided_unless_a_ruling_needs_it(ruling, gap):
     assert moves(f"{PENG}{NEEDS_A_6} | {ruling}").startswith(f"Red {gap}*")
 
 
@@ -82,7 +82,13 @@ def test_a_rewind_excuses_nothing_below_it():
 
 def test_a_way_that_only_deduction_rules_out_is_not_taken():
     record = LAST_RESORT + "Red ? | Red shows 2 3 | Blue 1 | Red 1 to 1"
-    assert faults(record) == [(7, "peng/distance", "Red")]
+    (finding,) = judged(record).findings
+    assert (finding.line, finding.rule, finding.player, finding.suspects) == (
+        7,
+        "peng/distance",
+        None,
+        (4, 7),
+    )
     assert moves(record + " | ruling stand 1 by Judge").startswith("Red pop*")
 
 

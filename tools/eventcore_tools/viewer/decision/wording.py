@@ -128,7 +128,13 @@ def _explained(explanation: Explanation, match: Match) -> Iterator[Block]:
     is_after = explanation.before is None or (findings and all(f.rule == "core/claim" for f in findings))
     position = match.at(n if is_after else n - 1)
     caption = f"The position {'after' if is_after else 'before'} {telling.in_a_sentence(match.entry(n))}"
-    yield Exhibit(caption, position, _standings(position), tuple(_reasons(explanation)))
+    yield Exhibit(
+        caption + _as_assumed(position), position, _standings(position), tuple(_reasons(explanation))
+    )
+
+
+def _as_assumed(match: Match) -> str:
+    return ", with the gaps filled as assumed" * any(entry.assumed for entry in match.entries())
 
 
 def _reasons(explanation: Explanation) -> Iterator[Line | Items]:
@@ -164,7 +170,7 @@ def _later(findings: Sequence[Finding], match: Match) -> Iterator[Block]:
     cited = dict.fromkeys(match.game.rule(each.rule) for each in findings)
     beside = [*map(_finding, findings), *(_rule(rule) for rule in cited if rule)]
     caption = f"The position after {telling.in_a_sentence(match.entry(match.version))}"
-    yield Exhibit(caption, match, _standings(match), tuple(beside))
+    yield Exhibit(caption + _as_assumed(match), match, _standings(match), tuple(beside))
 
 
 def _standings(match: Match) -> list[list[str]]:
