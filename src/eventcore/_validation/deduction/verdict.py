@@ -90,7 +90,7 @@ def _deduced(
     found = {charge.disclosure: finding_of_charge(log, charge, wording) for charge in charges}
     # A blamed move that cannot stand cuts off what comes after it, and so does a draw that counting refutes.
     last = min((each.entry or 0 for each in found.values() if not each.can_stand), default=inf)
-    bad_draws = {each.entry: each.line for each in counted if each.rule == DRAW and not each.can_stand}
+    bad_draws = {each.entry: each.line for each in counted if each.rule == DRAW}
     for conflict in conflicts:
         seen = conflict.seen
         if not conflict.turns[-1].refused and seen.line <= bad_draws.get(seen.entry, inf):

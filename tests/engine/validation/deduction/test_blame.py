@@ -140,12 +140,13 @@ IN_PRY = {
         [Found(4, BOAST, "Red", 9)],
     ),
     "cards of another hand refute a move only by counting, so an earlier check is the proof": (
-        "Red do boast 0; check Red hand ace ?; Blue do shuffle 0; Blue shows ten jack",
+        "Red do boast 0; check Red hand ace ?; Blue do shuffle 0; Red do spy 0; Red sees ten jack",
         [Found(4, BOAST, "Red", 5)],
     ),
     "and so do cards that the move allows": (
         "Red do boast 0; check Red hand ace ?; Blue do put 1; Red do give 1; Blue do put 2; Red do give 1; "
-        "Blue do shuffle 0; Red do draw 0; Blue do shuffle 0; Red do draw 0; Red shows ten jack",
+        "Blue do shuffle 0; Red do draw 0; Blue do shuffle 0; Red do draw 0; "
+        "Blue do spy 0; Blue sees ten jack",
         [Found(4, BOAST, "Red", 5)],
     ),
     "one move is blamed for clashing with two": (

@@ -96,9 +96,16 @@ def test_a_move_that_lacks_its_reveal_is_still_judged():
     assert faults(record) == [(4, "talent-show/hand", None), (4, "file/unreadable", None)]
 
 
-def test_a_move_that_lacks_its_reveal_is_not_deduced_after_a_misdraw():
-    record = "game: talent-show\nplayers: Red, Blue\nRed draws ? ? ? ?\nRed 5\n"
-    assert faults(record) == [(3, "core/draw", None), (4, "file/unreadable", None)]
+# Lines 3 to 9. Blue is the first to draw after them, and Red the last.
+ROUND = (
+    "game: talent-show\nplayers: Red, Blue, Green\ncheck Blue hand 1 2 5\n"
+    "Red 1\nBlue 5\nGreen 4\nBlue score\nGreen pass\nRed pass\n"
+)
+
+
+def test_a_draw_that_counting_refutes_cuts_off_the_draws_below_it():
+    assert faults(ROUND + "Blue draws 2\n") == [(10, "core/draw", None)]
+    assert faults(ROUND + "Red draws 1\nBlue draws 2\n") == [(10, "core/draw", None)]
 
 
 def test_a_fault_that_was_taken_back_is_listed_and_play_is_judged_again():

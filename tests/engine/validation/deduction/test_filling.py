@@ -148,3 +148,28 @@ def test_a_filling_in_has_no_unseen_card():
     start = Piles.of({DECK: "ab", HAND: ""})
     turns = [Turn(0, start, (Passes(None, DECK, HAND),)), Turn(1, start, (only(DECK, "a"),))]
     assert [piles[HAND] for piles in fill_in(start, turns, Budget(100_000))] == [("b",), ("b",)]
+
+
+NO_REAL_CHOICE = {
+    "two seen cards go out of sight together": (Passes(None, DECK, HAND),),
+    "a lone seen card stays seen": (
+        Passes(None, BAG, HAND),
+        Passes(None, DECK, HAND),
+        Passes("a", HAND, AWAY),
+    ),
+    "what is known to hold needs no choice": (Merges(BAG, DECK), Holds(DECK, ("a", "c"), 2)),
+    "nor does what is just known to": (
+        Passes(None, DECK, HAND),
+        Passes(None, BAG, HAND),
+        Merges(DECK, HAND),
+        Holds(HAND, ("a", "b"), 2),
+        Passes("a", HAND, AWAY),
+    ),
+}
+
+
+@pytest.mark.parametrize("case", NO_REAL_CHOICE)
+def test_following_decides_where_there_is_no_real_choice(case):
+    """Only what following decides counts as a proof that needs no counting."""
+    start = Piles.of({DECK: "ab", BAG: "a", HAND: "", AWAY: ""}, kinds=KINDS)
+    assert by_following(start, [Turn(0, start, NO_REAL_CHOICE[case])]) is not None

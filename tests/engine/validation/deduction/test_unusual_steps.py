@@ -27,7 +27,7 @@ from eventcore.game import (
 from tests.games import pry
 
 CLAIM, DRAW, TURN = "core/claim", "core/draw", "core/turn-order"
-RULE = Rule("aces/any", "a player with a card may fetch the ace from the deck, or name a card and do so.")
+RULE = Rule("aces/any", "a player with a card may fetch the ace from the deck.")
 DECK, TABLE, HANDS = Pile("deck"), Pile("table"), Pile.each("hand")
 
 
@@ -42,6 +42,11 @@ class Do(Move, frozen=True, tag="do"):
 class Dealt(Chance, frozen=True, tag="dealt"):
     rule = RULE
     card: SecretCard
+
+
+class Turned(Chance, frozen=True, tag="turned"):
+    rule = RULE
+    card: Card
 
 
 class Named(Event, frozen=True, tag="named"):
@@ -61,7 +66,7 @@ class Thrown(Chance, frozen=True, tag="thrown"):
 
 evolve = Reducers[Table]()
 evolve.transfers(Dealt)(lambda event: (event.card, DECK, HANDS[event.seat]))
-evolve.transfers(Fetched)(lambda event: (event.card, DECK, TABLE))
+evolve.transfers(Turned, Fetched)(lambda event: (event.card, DECK, TABLE))
 evolve.on(Named)(lambda table, event: table)
 
 
@@ -78,6 +83,8 @@ def check(table, seat, move):
 def decide(table, seat, move):
     if move.what == "name":
         yield Named(None)
+    elif move.what == "turn":
+        yield Draw(Turned, seat, DECK)
     yield Fetched("ace")
 
 
@@ -88,11 +95,11 @@ GAME = Game(
     rules=(RULE,),
     moves=(Do,),
     initial=lambda setup: Table(
-        Piles.of({DECK: ["ace", "king", "king"], TABLE: [], HANDS[0]: [], HANDS[1]: []}, kinds=["joker"])
+        Piles.of({DECK: {"ace": 1, "king": 3}, TABLE: [], HANDS[0]: [], HANDS[1]: []}, kinds=["joker"])
     ),
     deal=deal,
     to_move=lambda table: (0,),
-    legal_moves=lambda table, seat: [Do("fetch"), Do("name")],
+    legal_moves=lambda table, seat: [Do("fetch"), Do("name"), Do("turn")],
     check=check,
     decide=decide,
     evolve=evolve,
@@ -121,8 +128,15 @@ def test_a_move_out_of_turn_has_that_fault_too():
     assert found("check Red hand ace", "Blue do fetch") == [(4, TURN, "Blue"), (4, DRAW, "Blue")]
 
 
-def test_what_follows_from_a_shown_secret_is_at_the_line_that_shows_it():
-    assert found("check Red hand ace", "Red do name", "Red reveals king") == [(5, DRAW, None)]
+@pytest.mark.parametrize("what", ["name", "turn"])
+def test_what_follows_from_a_reveal_is_at_its_line(what):
+    assert found("check Red hand ace", f"Red do {what}", "Red reveals king") == [(5, DRAW, None)]
+
+
+def test_a_move_that_lacks_its_reveal_is_not_deduced_after_a_misdraw():
+    lines = ("check Red hand ace ace", "Red do put 1", "Blue do shuffle 0", "Red do draw 0", "Red draws ? ?")
+    faults = found(*lines, "Blue do play 1", "Blue reveals ten", "Red do play 2", game="pry")
+    assert faults == [(7, DRAW, "Red"), (10, "file/unreadable", None)]
 
 
 def test_a_card_that_a_legal_move_asks_for_in_vain_is_no_fault():
