@@ -149,12 +149,14 @@ def test_a_note_says_whether_all_the_moves_that_fit_were_found(record, note):
 
 
 def test_a_way_with_a_deduced_fault_gives_way_to_one_whose_fault_is_on_the_next_line():
-    assert faults(LAST_RESORT + "Red ? | Red shows 2 3 | Blue pop") == [(6, "peng/pop-target", "Blue")]
+    (finding,) = judged(LAST_RESORT + "Red ? | Red shows 2 3 | Blue pop").findings
+    assert (finding.line, finding.rule, finding.suspects) == (6, "peng/pop-target", (4, 6))
 
 
 def test_a_second_deduced_fault_is_avoided_too():
     record = LAST_RESORT + "Red pop | Red shows 2 3 | Blue ? | Blue shows 2 3 | Red 1 | Blue 1 to 1"
-    assert faults(record) == [(4, "peng/idle-pop", "Red"), (9, "peng/distance", "Blue")]
+    assert faults(record) == [(4, "peng/idle-pop", "Red"), (9, "peng/distance", None)]
+    assert judged(record).findings[1].suspects == (6, 9)
 
 
 def test_a_rewind_does_not_excuse_a_way_in_which_a_line_makes_no_sense():
