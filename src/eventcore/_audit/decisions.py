@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from eventcore._audit.assumptions import assumptions, assumptions_in_a_view, notes_on_assumptions
 from eventcore._audit.discretion import as_a_spectator_sees, evidence, in_the_words_of, without_telling_notes
 from eventcore._audit.explain import Explanation
 from eventcore._audit.explain.entries import explain_entry
 from eventcore._audit.explain.judging import judged_again
+from eventcore._audit.explain.readings import with_assumptions
 from eventcore._audit.moments import Moment, moments
 from eventcore._audit.report import Report
 from eventcore._audit.validate import report_on
@@ -18,6 +20,7 @@ from eventcore._log.findings import Finding, Verdict, invalid_log
 from eventcore._log.history import Log
 from eventcore._log.source import Input, label_of
 from eventcore._match import Match, log_of
+from eventcore._validation.deduction import deduce
 from eventcore._validation.files import judge_file
 from eventcore._validation.judgement import Judgement
 from eventcore._validation.referee import Referee
@@ -65,12 +68,15 @@ def decision(
     judgement = judge_file(source.dumps() if isinstance(source, Match) else source)
     if (referee := judgement.referee) is None or referee.log.version < 0:
         raise invalid_log(None if isinstance(source, Match) else label_of(source), judgement.findings)
-    judged = report_on(without_telling_notes(judgement, referee), None)
-    seen = _in_the_files_lines(judged.view(viewer), judgement, referee)
+    deduced = deduce(without_telling_notes(judgement, referee))
+    judged = report_on(deduced, None)
+    seen, view = _in_the_files_lines(judged.view(viewer), judgement, referee)
     if viewer is not None or public:
         judged, shown, hidden = seen, seen, list[Finding]()
+        assumed = assumptions_in_a_view(view, judgement)
     else:
         shown, hidden = as_a_spectator_sees(judged, seen)
+        assumed = assumptions(deduced)
     whole, match = judged.whole, shown.whole
     assert whole is not None
     assert match is not None
@@ -82,14 +88,15 @@ def decision(
     entries = [n for n in range(match.version + 1) if n in wanted]
     rulings = [each for each in every if each.entry.ruling]
     bearing = [each for each in rulings if at is None or _bears_on(each, at, every)]
-    explanations = tuple(_explained(entries, log_of(match), log_of(whole), shown.findings, hidden))
+    explained = _explained(entries, log_of(match), log_of(whole), shown.findings, hidden)
+    explanations = tuple(with_assumptions(each, assumed or ()) for each in explained)
     told = sum(len(each.findings) for each in explanations) + len(later)
     return Decision(
         match=match,
         judged_in_full=not whole.is_view,
         verdict=judged.verdict,
         checked=judged.checked,
-        notes=judged.notes,
+        notes=(*notes_on_assumptions(assumed), *judged.notes),
         explanations=explanations,
         later_findings=tuple(later),
         rulings=tuple(bearing),
@@ -101,8 +108,8 @@ def decision(
     )
 
 
-def _in_the_files_lines(seen: Report, judgement: Judgement, referee: Referee) -> Report:
-    """The report on a view, with what was checked in it. Its notes and proofs cite the lines of the file."""
+def _in_the_files_lines(seen: Report, judgement: Judgement, referee: Referee) -> tuple[Report, Referee]:
+    """The report on a view, with what was checked in it, and its referee. Both cite the lines of the file."""
     assert seen.whole is not None
     view = log_of(seen.whole)
     again = judged_again(view, [referee.line_of(n) for n in range(referee.log.version + 1)])
@@ -117,7 +124,7 @@ def _in_the_files_lines(seen: Report, judgement: Judgement, referee: Referee) ->
         Judgement(judgement.form, again, findings, cut=judgement.cut, doubts=judgement.doubts), None
     )
     reworded, _ = in_the_words_of(own.findings, seen.findings)
-    return replace(seen, findings=reworded, checked=own.checked, notes=own.notes)
+    return replace(seen, findings=reworded, checked=own.checked, notes=own.notes), again
 
 
 def _explained(

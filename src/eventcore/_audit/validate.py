@@ -58,7 +58,17 @@ def validate(
             judgement, answer = what_if(one_game(source), judgement, options)
     except FileError as error:
         return _unread(path, error)
-    return report_on(judgement, path, answer)
+    if judgement.record is None or options:
+        return report_on(judgement, path, answer)
+    return report_on(_with_what_was_assumed(deduce(judgement)), path)
+
+
+def _with_what_was_assumed(judgement: Deduced) -> Deduced:
+    if not judgement.findings:
+        return judgement
+    from eventcore._audit.assumptions import assumptions, notes_on_assumptions
+
+    return replace(judgement, notes=[*notes_on_assumptions(assumptions(judgement)), *judgement.notes])
 
 
 def validate_all(

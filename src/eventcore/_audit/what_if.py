@@ -57,7 +57,7 @@ def what_if(
             *(each for each in recorded.findings if each.rule == RECEIPT),
         ]
     else:
-        items = [*_logged(recorded.referee), *recorded.breaks]
+        items = [*items_of_log(recorded.referee), *recorded.breaks]
     # Both readings go the same way, so that what the file says of the consequences counts for neither.
     plain = deduce(judge_items(context_under(context, {}), lambda: items))
     assert plain.referee is not None
@@ -88,7 +88,7 @@ def first_difference(context: MatchContext, ours: tuple[Event, ...], theirs: tup
     )
 
 
-def _logged(referee: Referee) -> Iterator[Item]:
+def items_of_log(referee: Referee) -> Iterator[Item]:
     for entry in referee.log.entries():
         line, move = referee.line_of(entry.n), entry.move
         if entry.as_noted and entry.as_noted.assumed and entry.as_noted.move:

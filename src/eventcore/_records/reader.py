@@ -17,6 +17,7 @@ from eventcore._records.line_parser import line_parser_for
 from eventcore._records.lines import SAMPLE_LINES, RecordText, has_too_many_entries, other_kind_of_file
 from eventcore._records.notes import Notes
 from eventcore._records.text.pasted import bare_lines
+from eventcore.game import Option
 
 
 class Record(Struct, frozen=True):
@@ -29,6 +30,7 @@ class Record(Struct, frozen=True):
     context: MatchContext | None
     items: Callable[[], Iterator[DraftEntry | Finding]]
     notes: list[str]
+    options_left_out: tuple[Option, ...] = ()
 
 
 def read_record(text: RecordText) -> Record:
@@ -49,4 +51,5 @@ def read_record(text: RecordText) -> Record:
         yield from chain(header.findings, Drafter(header, notes).items(rows, cut))
         all_notes[:] = notes.all()
 
-    return Record(header.context, items, all_notes)
+    left_out = (each for each in header.context.game.options if each.name not in header.options_given)
+    return Record(header.context, items, all_notes, tuple(left_out))

@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Iterable
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -11,6 +11,9 @@ from eventcore._base import limits
 from eventcore._base.text import listing
 from eventcore._log.findings import Finding
 from eventcore._validation.referee import Referee
+
+if TYPE_CHECKING:
+    from eventcore._records.reader import Record
 
 TOO_MANY = f"The rest was not read: the findings are past the limit of {limits.FINDINGS:,}."
 
@@ -41,6 +44,8 @@ class Judgement(Struct):
     """Whether the log stops short of the record, because the search of its gaps ran out of steps."""
     doubts: Doubts = field(default_factory=dict)
     """`deduce` words them into the findings."""
+    record: "Record | None" = None
+    """The typed record as it was read, if it is that which was judged."""
 
     @staticmethod
     def of(referee: Referee) -> "Judgement":

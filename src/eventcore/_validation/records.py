@@ -42,7 +42,7 @@ def judge_text(text: RecordText) -> Judgement:
     if record.context is None:
         return Judgement("record", findings=[item for item in record.items() if isinstance(item, Finding)])
     judgement = judge_items(record.context, record.items)
-    return replace(judgement, notes=[*record.notes, *judgement.notes])
+    return replace(judgement, notes=[*record.notes, *judgement.notes], record=record)
 
 
 def judge_items(

@@ -36,7 +36,7 @@ def say_explanation(label: str, explanation: Explanation) -> None:
     readings = [f"With {each.option}={each.value}: {each.message}" for each in explanation.readings]
     if explanation.before is not None:
         if explanation.kind == "move" and explanation.verdict != "unjudged" and explanation.before.options:
-            _say_section("Other readings", readings or ["No option changes the answer."])
+            _say_section("Other readings", readings or ["No option changes the answer in this position."])
         say()
         say(("The position before", "bold"))
         say_position(explanation.before)

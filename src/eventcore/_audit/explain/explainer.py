@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from eventcore._audit.assumptions import Assumption, assumptions, assumptions_in_a_view, notes_on_assumptions
 from eventcore._audit.explain.entries import explain_entry
 from eventcore._audit.explain.judging import judged_again
 from eventcore._audit.explain.parts import Explanation
+from eventcore._audit.explain.readings import with_assumptions
 from eventcore._audit.explain.trials import explain_trial
 from eventcore._base.errors import UsageError
 from eventcore._base.text import quote
@@ -52,17 +54,28 @@ def explain(
         asked = "A move can be tried at" if first else "The entries run from"
         raise UsageError(f"There is no entry {quote(at)} to explain. {asked} {first} to {last}.")
     lines = [referee.line_of(n) for n in range(referee.log.version + 1)]
-    log = referee.log
+    log, recorded = referee.log, judgement
     if viewer is not None or public:
         log, breaks = log_of(Match(log).view(viewer)), _withheld(breaks)
         referee = judged_again(log, lines)
         judgement = replace(Judgement.of(referee), doubts=judgement.doubts)
-    findings = [each for each in deduce(judgement).findings if each.verdict == "illegal"]
+    deduced = deduce(judgement)
+    findings = [each for each in deduced.findings if each.verdict == "illegal"]
     if move is None:
         explanation = explain_entry(log, at, findings)
+        if explanation.findings:
+            is_whole = judgement is recorded
+            found = assumptions(deduced) if is_whole else assumptions_in_a_view(referee, recorded)
+            explanation = _with_what_was_assumed(explanation, found)
     else:
         explanation = explain_trial(log, at, findings, move, player, lines)
     return replace(explanation, breaks=tuple(breaks))
+
+
+def _with_what_was_assumed(explanation: Explanation, found: list[Assumption] | None) -> Explanation:
+    bearing = found and [each for each in found if each.clears(explanation.findings)]
+    notes = (*notes_on_assumptions(bearing), *explanation.notes)
+    return replace(with_assumptions(explanation, bearing or ()), notes=notes)
 
 
 def _withheld(breaks: Sequence[Finding]) -> list[Finding]:

@@ -40,7 +40,10 @@ class Holding(Struct, frozen=True):
 
 
 class Reading(Struct, frozen=True):
-    """Another value of an option, under which the same move in the same position has another answer."""
+    """Another value of an option, under which the same move in the same position has another answer.
+
+    For an option that a typed record leaves out, the position may be the one that the other value leads to.
+    """
 
     option: str
     value: str

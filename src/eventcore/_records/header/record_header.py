@@ -46,6 +46,7 @@ class RecordHeader:
         self.parsed: list[tuple[int, Parsed]] = []
         """What it holds beside the context, by line: remarks, claims of the result, and caveats."""
         self.position_lines: set[int] = set()
+        self.options_given: set[str] = set()
         self._text = text
         self._setup: dict[str, Any] = {"seed": None, "options": {}, "meta": {}}
         if self.fields.complete and (plain := self._from_its_keys()):
@@ -90,6 +91,7 @@ class RecordHeader:
         for number, name, value in others.options:
             if options.setdefault(name, value) != value:
                 self.findings.append(unreadable(number, f"The option {quote(name)} is given two values."))
+        self.options_given = set(options)
         if self.title:
             meta["title"] = "\n".join(filter(None, (*self.title, meta.get("title"))))
         may_omit_passes = plain.game.pass_move is not None and "passes" not in self.fields.values
