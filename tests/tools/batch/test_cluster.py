@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import shutil
 import signal
 import socket
@@ -97,11 +98,14 @@ def test_a_cluster_that_lacks_a_game_is_refused(archive, plugin, cluster, tmp_pa
     assert "lacks other" in done.stderr
 
 
-def test_a_lost_scheduler_ends_the_run_with_a_reason(tmp_path):
+def test_lost_workers_are_waited_for_aloud_and_a_lost_scheduler_ends_the_run(tmp_path):
     with local_cluster(1, processes=False) as client:
         plan = ("simulate", "peng", "--games", 100_000, "-o", tmp_path)
         with started(*plan, "--scheduler", client.scheduler.address) as process:
             wait_until(lambda: any(tmp_path.glob("*.jsonl")))
+            client.cluster.scale(0)
+            assert select.select([process.stderr], [], [], 60)[0]
+            assert process.stderr.readline().endswith("has no workers. Waiting for one.\n")
             client.shutdown()
             _, errors = process.communicate(timeout=120)
     assert process.returncode == 3

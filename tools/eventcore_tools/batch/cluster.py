@@ -27,11 +27,11 @@ except ImportError:
     raise MissingExtra.named("dask", "--scheduler") from None
 
 _CONNECT_SECONDS = 10
-_RECOUNT_SECONDS = 5
+_RECOUNT_SECONDS = 2
 _REMEDY = "Install the same here, on the scheduler and on each worker, and restart the cluster."
 
 
-class _Client(distributed.Client):
+class EventcoreClient(distributed.Client):
     """A client that outlives a failed start, so that it can still ask for versions, and then be closed."""
 
     failure: Exception | None = None
@@ -48,14 +48,14 @@ class Cluster:
     def __init__(self, address: str) -> None:
         """Raises UsageError if the cluster cannot be reached, or would not judge as this machine does."""
         self._address = address
-        self._threads, self._counted = 0, -float("inf")
+        self._threads, self._counted = 1, -float("inf")
         self._differences: str | None = None
         # What goes wrong is told here in a sentence or two, and Dask would add tracebacks and tables.
         logging.disable()
         warnings.filterwarnings("ignore", category=VersionMismatchWarning)
         dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"})
         patience = dask.utils.parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
-        connect: Any = _Client
+        connect: Any = EventcoreClient
         try:
             self._client = connect(address, timeout=min(patience, _CONNECT_SECONDS), set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -69,11 +69,12 @@ class Cluster:
     def workers(self) -> int:
         if monotonic() - self._counted > _RECOUNT_SECONDS:
             try:
-                self._threads, self._counted = sum(self._client.nthreads().values()), monotonic()
+                threads = sum(self._client.nthreads().values())
             except (OSError, RuntimeError):
                 raise self._gone() from None
-            if not self._threads:
+            if self._threads and not threads:
                 complain(f"The cluster at {self._address} has no workers. Waiting for one.")
+            self._threads, self._counted = threads, monotonic()
         return max(self._threads, 1)
 
     def submit(self, parcel: bytes) -> Ticket:
@@ -83,7 +84,9 @@ class Cluster:
 
         def wait() -> bytes | None:
             try:
-                answer: bytes = future.result()
+                return self._answer_of(future)
+            except FileError:
+                raise
             except (distributed.KilledWorker, CancelledError, OSError):
                 if self._client.status != "running":
                     raise self._gone() from None
@@ -93,9 +96,22 @@ class Cluster:
                 self._check_installations()
                 self._blame_any_difference(error)
                 raise
-            return answer
 
         return wait
+
+    def _answer_of(self, future: Any) -> bytes:
+        """Counts the workers meanwhile, as Dask would wait in silence once the last of them is gone."""
+        seconds = _RECOUNT_SECONDS
+        while True:
+            try:
+                answer: bytes = future.result(timeout=seconds)
+                return answer
+            except TimeoutError:
+                if future.status == "error":
+                    raise
+            self.workers()
+            # The time limit covers fetching the answer too, which a slow network must get to finish.
+            seconds *= 2
 
     def close(self) -> None:
         self._client.close()
