@@ -33,7 +33,7 @@ def accept_plain(log: Log, steps: Sequence[Step]) -> Log:
     try:
         for n, step in enumerate(steps, log.version + 1):
             seat, move = step.seat, step.move
-            if seat is None and not n:
+            if seat is None and move is None and not n:
                 run = steps_of(context, state, None, None)
             elif move is not None and seat in to_move(state) and check(state, seat, moves[move]) is None:
                 run = decide(state, seat, move)

@@ -54,8 +54,13 @@ def _add_some(referee: Referee, steps: Sequence[Step]) -> None:
         referee.log = accept_plain(log, steps)
     taken = referee.log.version - log.version
     referee.lines.extend([step.line for step in steps[:taken]])
-    if taken < len(steps):
-        add_draft(referee, _draft(steps[taken]))
+    if taken == len(steps):
+        return
+    step = steps[taken]
+    if step.seat is None and referee.next_entry:
+        referee.stop(unreadable(step.line, "A step without a seat is the set-up, which can only come first."))
+    else:
+        add_draft(referee, _draft(step))
 
 
 def _finding(error: UnreadableLine) -> Finding:

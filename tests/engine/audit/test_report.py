@@ -25,3 +25,25 @@ def test_a_viewer_cannot_know_that_a_game_is_valid():
     seen = validate(random_game(moves=5)).view("Blue")
     assert (seen.verdict, seen.whole.viewer, seen.findings) == ("consistent", "Blue", ())
     assert seen.view("Blue") is seen
+
+
+def test_a_viewer_is_told_each_fault_at_its_line_of_the_record():
+    lines = ["winner: Blue", "", "Red 1 to 2", "", "Blue 2", "Red 1 to 9", "", "Blue resigns"]
+    report = validate("\n".join(["game: peng", "players: Red, Blue", *lines]).encode())
+    seen = report.view("Blue")
+    assert sorted((each.line, each.rule) for each in seen.findings) == [
+        (3, "core/result"),
+        (5, "peng/distance"),
+        (8, "peng/distance"),
+    ]
+    assert seen.match.version == 0
+
+
+def test_a_viewer_sees_the_game_past_a_fault_that_was_let_stand():
+    seen = validate(b"game: peng\nplayers: Red, Blue\nRed 1 to 2\nruling stand 1 by Judge\nBlue 2").view(None)
+    assert (seen.verdict, seen.match.version) == ("consistent", 3)
+
+
+def test_a_report_without_a_game_is_the_same_for_all():
+    report = validate(b"game: chess")
+    assert (report.view("Red"), report.keys, report.unsigned) == (report, {}, ())

@@ -133,6 +133,29 @@ def test_a_log_cannot_hide_a_misdraw_or_make_one_up():
     assert forged("set", 1, as_noted=noted | {"outcomes": noted["outcomes"][:1]}) == [(1, "core/events")]
 
 
+def test_a_log_cannot_have_other_cards_than_it_says_were_noted():
+    noted = lines_of(whole(RECORDS["card too many"][0]))[2]["as_noted"]
+    assert forged("card too many", 1, as_noted=noted | {"outcomes": noted["outcomes"][::-1]}) == [
+        (1, "core/events")
+    ]
+    lines = lines_of(whole(PENG + "Red 3\nRed draws none\n"))
+    lines[2]["events"].append({"type": "drew", "seat": 0, "card": "1"})
+    assert [finding.rule for finding in validate(rehashed(lines)).findings] == ["core/events"]
+
+
+def test_without_the_cards_a_draw_is_left_out_only_where_that_was_noted():
+    events = lines_of(whole(RECORDS["position"][0]))[2]["events"]
+    assert forged("position", 1, events=events[:-1]) == [(1, "core/events")]
+
+
+def test_a_log_with_a_leaving_after_the_end_is_illegal():
+    lines = lines_of(whole(PENG + "Blue leaves\nGreen leaves\n"))
+    again = {"n": 3, "seat": 0, "leaves": True, "events": []}
+    assert [(each.line, each.rule) for each in validate(rehashed([*lines, again])).findings] == [
+        (5, "core/game-over")
+    ]
+
+
 @pytest.mark.parametrize(
     "ruling",
     [
@@ -141,7 +164,10 @@ def test_a_log_cannot_hide_a_misdraw_or_make_one_up():
         {"type": "set", "seat": 0, "facts": {"hand": "1"}},
         {"type": "award", "winners": [0]},
         {"type": "award", "winners": [0, 0]},
+        {"type": "award", "winner": 2, "winners": [0, 1]},
         {"type": "abandon", "seat": 0},
+        {"type": "abandon", "facts": {"space": "9"}},
+        {"type": "set", "facts": {"space": "9"}},
     ],
 )
 def test_a_ruling_that_is_not_as_we_write_it_is_unreadable(ruling):

@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from tests.engine.validation.gaps.short import OLAF, PENG, PENG_3, SHOW, faults, judged, moves
+from tests.engine.validation.short import OLAF, PENG, PENG_3, SHOW, faults, judged, moves
 
 # In each, the first round is on line 4.
 WITH_OLAF = OLAF + "Round,Red,Blue,Olaf | "

@@ -2,8 +2,9 @@
 
 import pytest
 
+from eventcore._validation import records
 from eventcore._validation.gaps import search
-from tests.engine.validation.gaps.short import PENG, PENG_3, PIG, SHOW, faults, judged, moves
+from tests.engine.validation.short import PENG, PENG_3, PIG, SHOW, faults, judged, moves
 
 # Only a 6 in the gap makes line 5 legal, and the search tries five other cards first.
 NEEDS_A_6 = "Red ? | Blue 1 | Red 1 to 7"
@@ -162,3 +163,28 @@ def test_a_second_deduced_fault_is_avoided_too():
 def test_a_rewind_does_not_excuse_a_way_in_which_a_line_makes_no_sense():
     start = PENG + "position Red space 24 | position discard none | "
     assert faults(start + "Red ? | Blue 1 | Red 5 | Red draws 4 | ruling rewind 2 by Judge") == []
+
+
+def test_a_fault_of_a_way_that_was_dropped_gives_a_ruling_nothing_to_let_stand():
+    record = PENG + "Red draws 5 6 refill2 | Red ? | Red draws 1 | Blue 1 | Red 1 to 7 | Red draws 2"
+    assert moves(record + " | ruling stand 3 by Judge | Red shows 5").startswith("Red refill2 to 2*")
+
+
+def test_slips_after_a_gap_are_listed_and_the_moves_after_them_fill_no_gap():
+    record = PENG + "Red ? | Blue 1 | Rde 2 | Red 1 to 20 | Blue jumps"
+    assert faults(record) == [(5, "file/unreadable", None), (7, "file/unreadable", None)]
+    assert "1 to 1, 2 to 2" in judged(record).notes[0]
+
+
+def test_past_the_budget_a_slip_is_still_listed_and_no_record_is_valid(monkeypatch):
+    monkeypatch.setattr(search, "STEPS", 0)
+    record = (
+        PENG + "Red draws 1 2 3 | Blue draws 4 5 6" + " | Red ? | Blue ?" * 3 + " | check Red space finish"
+    )
+    assert (judged(record).verdict, judged(record).checked) == ("consistent", ())
+    assert faults(record + " | Rde 2") == [(12, "file/unreadable", None)]
+
+
+def test_a_line_that_is_too_costly_to_tell_from_a_gap_is_taken_for_one(monkeypatch):
+    monkeypatch.setattr(records, "_STEPS_TO_TELL", 0)
+    assert faults(PENG + NEEDS_A_6) == []

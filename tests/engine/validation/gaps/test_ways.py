@@ -3,7 +3,7 @@
 import pytest
 
 from eventcore import validate
-from tests.engine.validation.gaps.short import OLAF, PENG, PENG_3, PIG, SHOW, faults, judged, moves
+from tests.engine.validation.short import OLAF, PENG, PENG_3, PIG, SHOW, faults, judged, moves
 
 # Blue and Green are to spend, from line 8 on.
 SPENDING = SHOW + "passes: omitted | Red 5 | Blue 4 | Green 2 | Red score | "
