@@ -100,6 +100,8 @@ class Drafter:
         what = parsed.what
         for caveat in parsed.caveats:
             self._notes.add(caveat, line)
+        for caveat, words in parsed.quoted:
+            self._notes.add(caveat, line, words)
         if isinstance(what, Played):
             leaves = what.text is None
             self._move = DraftEntry(
@@ -110,6 +112,7 @@ class Drafter:
                 unrecognised=parsed.unrecognised,
                 round=self._round,
                 by=parsed.by,
+                amounts=parsed.amounts,
             )
             self._begin(self._move, parsed.time)
             self._moved = True

@@ -8,12 +8,20 @@ from eventcore.game import Move
 
 
 class Result(Struct, frozen=True):
-    """A claim that these seats have won. It was read `in_part` if more was said, such as a score."""
+    """A claim that these seats have won. `beyond` has what more was said, such as a score."""
 
     winners: tuple[int, ...]
     is_draw: bool = False
-    in_part: bool = False
+    beyond: str = ""
     line: int = 0
+
+
+class Amount(Struct, frozen=True):
+    """By how much a move is said to change a fact of its player. `said` has the words, as `scores 6`."""
+
+    fact: str
+    number: int
+    said: str
 
 
 class Round(Struct, eq=False):
@@ -51,3 +59,4 @@ class DraftEntry(Struct):
     remarks: tuple[str, ...] = ()
     results: tuple[Result, ...] = ()
     round: Round | None = None
+    amounts: tuple[Amount, ...] = ()

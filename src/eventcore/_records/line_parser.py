@@ -90,7 +90,10 @@ class LineParser:
         remark = free_text(comment.lstrip("#"))
         if not remark or (in_header and text and not comment[0].isspace()):
             return None
-        return self._with_caveats_on_remarks(Parsed(remarks=(remark,)))
+        return self.remark(remark)
+
+    def remark(self, text: str) -> Parsed:
+        return self._with_caveats_on_remarks(Parsed(remarks=(text,)))
 
     def words_of(self, line: str) -> Words:
         """The words of a line, without its remarks."""

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from eventcore._log.entries import Check, Outcome, Ruling, Shows
-from eventcore._records.drafts import Result
+from eventcore._records.drafts import Amount, Result
 from eventcore._records.notes import Caveat
 
 
@@ -42,6 +42,9 @@ class Parsed(Struct, frozen=True):
     caveats: tuple[Caveat, ...] = ()
     unrecognised: bool = False
     by: str | None = None
+    quoted: tuple[tuple[Caveat, str], ...] = ()
+    """Further caveats, each with the words that it is about."""
+    amounts: tuple[Amount, ...] = ()
 
 
 ParsedLine = tuple[Parsed, ...]

@@ -15,6 +15,7 @@ from eventcore._records.drafts import DraftEntry
 from eventcore._records.everyday.advice import advice_on
 from eventcore._records.lines import RecordText
 from eventcore._records.reader import read_record
+from eventcore._validation.amounts import notes_on_amounts
 from eventcore._validation.budget import Budget, OutOfSteps
 from eventcore._validation.drafted import add_draft
 from eventcore._validation.gaps.hints import Hints
@@ -117,6 +118,8 @@ def _judge_as_they_stand(
             return None
         if item.remarks and not referee.stopped:
             judgement.remarks[referee.log.version] = item.remarks
+        if item.amounts:
+            judgement.notes += notes_on_amounts(referee, item, before)
         if item.results:
             judgement.notes += judge_results(referee, item.results)
     return replace(

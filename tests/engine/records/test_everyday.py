@@ -60,6 +60,9 @@ def said(report):
         (PENG, "Red pop, Blue 4, Green pop, Blue, Red 1", "Red pop\nBlue 4\nGreen pop Blue\nRed 1"),
         (PENG, "Red ?, Blue ??, Green 2", "Red ?\nBlue ?\nGreen 2"),
         (PENG, "Red plays a 3 and draws a 6", "Red 3\nRed draws 6"),
+        (PENG, "Red 3\nRed drew 2 cards", "Red 3\nRed draws ? ?"),
+        (PENG, "Red 3 and picks up two new cards", "Red 3\nRed draws ? ?"),
+        (PENG, "Red 3\nRed draws 1 card", "Red 3\nRed draws ?"),
         (PENG, "Red 3 and draws nothing", "Red 3\nRed draws none"),
         (PENG, "R showed a 3 and a 5\ncheck R's space is start", "Red shows 3 5\ncheck Red space start"),
         (PENG, "position R space 14 (I think)\nB gave up", "position Red space 14\nBlue resigns"),
@@ -173,14 +176,28 @@ def test_what_would_be_a_guess_is_unreadable_and_accuses_nobody(text, line, caus
         (PENG + "Sieger: Blue\njudge: Red\n" + RED_HAS_WON, "checked only as 'winner: NAME': line 3."),
         (PENG + "R3\nB4", "as a player and a move, and not as a heading: lines 3 and 4."),
         (PENG + "Red 3?", "judged as it is written: line 3."),
-        (SHOW + ROUND + "Green scores 7", "was not checked: line 6."),
+        (
+            SHOW + ROUND + "Green scores 7",
+            "'scores 7' does not fit, as the move takes Green's points from 0 to 5.",
+        ),
+        (SHOW + "Round,Red,Blue,Green\n1,3,5 scores 6,4", "Line 4: 'scores 6' does not fit"),
+        (SHOW + ROUND + "G scores, R pays 4 coins for a point", "'pays 4' does not fit"),
+        (
+            PENG + "Red 3 from 1 to 3\nBlue 4 from start to 4",
+            "'from 1' on line 3 and 'from start' on line 4.",
+        ),
+        (PENG + RED_HAS_WON + "Red wins by 9 spaces", "'by 9 spaces' on line 6."),
+        (PENG + "Red 3\nRed drew 2", "add the word 'cards': 'drew 2' on line 4."),
+        (PENG.replace("Green", "Green. Red starts"), "'Green. Red starts' on line 2."),
+        (SHOW + "Round,Red,Blue,Green,Notes\n1,5,4,3,Red scores", "in a remark and was not judged: line 4."),
+        (SHOW + "Round,Red,Blue,Green,Winner\n1,5,4,3,Red", "What stands under 'Winner' was not read."),
         (PENG + "Red 3\n-- \nThe club", "signature, with all that is below it: line 4."),
         (PENG + "Second evening\n\nNo.,Player,Move\n1,Red,3", "a title, and nothing more: line 3."),
         ("board: 3\n" + SHOW, "was read as a title: line 1."),
         (PENG + "result: 1-0", "names no winner, and was not checked: line 3."),
         (PENG + "Red 3\nRed wins", "Line 4: the result was not checked, as the game is unfinished."),
-        (PENG + "Red 3\nRed wins\nBlue 4", "not checked as the result: line 4."),
-        (PENG + RED_HAS_WON + "Red wins\nruling award Blue by Judge", "not checked as the result: line 6."),
+        (PENG + "Red 3\nRed wins\nBlue 4", "as of a round: line 4."),
+        (PENG + RED_HAS_WON + "Red wins\nruling award Blue by Judge", "as of a round: line 6."),
     ],
 )
 def test_what_is_passed_over_gets_a_note_with_its_line(text, note):
@@ -334,6 +351,31 @@ def test_a_sheet_may_have_gaps_remarks_checks_and_rulings():
 def test_a_fault_in_a_sheet_is_that_of_its_cell(rows, rule, player):
     finding = judged(SHEET + rows).findings[0]
     assert (finding.line, finding.rule, finding.player) == (4, rule, player)
+
+
+@pytest.mark.parametrize(
+    ("titles", "row", "unread"),
+    [
+        ("Round,Red,Blue,Green,Winner,Winner does", "1,3,5,4,Blue,scores 5", "'Winner does'"),
+        ("Round,Red,Blue,Green,Red buys,Blue buys", '1,3,"5, score",4,2,', "'Red buys'"),
+        ("Round,Red buys,Red,Blue,Green", '1,2,3,"5, score",4', "'Red buys'"),
+        ("Round,Reward,Red,Blue,Green", "1,score,3,5,4", "'Reward'"),
+        ("Round,Red,Blue,Green", "1,3,5, score,4", "no title"),
+    ],
+)
+def test_a_column_that_may_hold_moves_is_not_skipped(titles, row, unread):
+    finding = only_finding(f"{SHOW}{titles}\n{row}\nRed 5")
+    assert (finding.verdict, finding.line) == ("unreadable", 4)
+    assert finding.message.startswith(f"What stands under {unread} may be a move")
+
+
+def test_an_amount_that_fits_needs_no_note():
+    told = judged(SHOW + ROUND + "Green takes 5 points, Red pays 5 coins for a point")
+    assert (told.verdict, told.notes) == ("consistent", judged(SHOW + ROUND + "G score, R step").notes)
+
+
+def test_a_card_with_an_article_or_in_notation_is_not_taken_for_a_count():
+    assert "how many" not in said(judged(PENG + "Red 3\nRed drew a 2\nBlue 4\nBlue draws 2"))
 
 
 def test_a_second_move_that_is_written_as_a_gap_is_out_of_turn():

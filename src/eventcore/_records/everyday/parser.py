@@ -17,7 +17,7 @@ from eventcore._records.everyday.annotations import (
     unnumbered,
 )
 from eventcore._records.everyday.results import RESULT_KEYS, stated_result
-from eventcore._records.everyday.sentence_parser import Meaning, SentenceParser
+from eventcore._records.everyday.sentence_parser import Meaning, SentenceParser, unchecked
 from eventcore._records.everyday.sentence_splitter import MOST_WORDS, Sentence, SentenceSplitter
 from eventcore._records.notation.parser import NotationParser
 from eventcore._records.notation.rulings import read_ruling
@@ -117,7 +117,9 @@ class EverydayParser:
             result = stated_result(self.names, typed)
         except UnreadableMove as error:
             return Parsed(Slip(str(error)))
-        return Parsed(result, caveats=(Caveat.IN_PART,) * result.in_part if result else (Caveat.NO_RESULT,))
+        return (
+            Parsed(result, quoted=unchecked(result.beyond)) if result else Parsed(caveats=(Caveat.NO_RESULT,))
+        )
 
     def _with_annotations(
         self, sentences: list[Sentence], line: AnnotatedWords, text: str
@@ -136,6 +138,8 @@ class EverydayParser:
                     caveats,
                     meaning.unrecognised,
                     [None, *_taken_before(end, by)][-1],
+                    meaning.quoted,
+                    meaning.amounts,
                 )
             elif len(sentence.typed) > MOST_WORDS:
                 yield Parsed(Slip(f"The statement is past the limit of {MOST_WORDS} words."))
@@ -144,8 +148,6 @@ class EverydayParser:
                 yield Parsed(Slip(str(meaning or self._notation.why_no_player(text[start:]))))
 
     def _caveats(self, meaning: Meaning, typed: Words, remarks: list[str]) -> Iterator[Caveat]:
-        if meaning.in_part:
-            yield Caveat.IN_PART
         if "?" in remarks:
             yield Caveat.UNSURE
         for remark in remarks[:REMARKS_LOOKED_AT]:

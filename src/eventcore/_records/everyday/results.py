@@ -31,9 +31,9 @@ def told_result(terms: Terms, typed: Words) -> Result | None:
     seats, rest = leading_seats(terms, typed)
     if seats and rest[:1] in (("beats",), ("beat",)):
         losers, rest = leading_seats(terms, rest[1:])
-        return Result(seats, in_part=bool(rest)) if losers else None
+        return Result(seats, beyond=" ".join(rest)) if losers else None
     if seats and (found := _WINS.fullmatch(" ".join(rest))):
-        return Result(seats, in_part=bool(found["detail"]))
+        return Result(seats, beyond=(found["detail"] or "").strip())
     return Result(()) if len(typed) > 1 and _NOBODY.fullmatch(text) else None
 
 

@@ -12,10 +12,12 @@ from eventcore._base.memo import Memo
 from eventcore._base.text import Words, is_number, listing, words
 from eventcore._log.context import MatchContext
 from eventcore._play.notation import meanings, write_move
+from eventcore._records.drafts import Amount
 from eventcore._records.everyday.results import told_result
 from eventcore._records.everyday.short_names import ShortNames, leading_seats, with_terms
 from eventcore._records.everyday.verbs import Fit, wordings_of
 from eventcore._records.notation.parser import KEYWORDS, NotationParser, TwoReadings
+from eventcore._records.notes import Caveat
 from eventcore._records.parsed import Played, Statement, Together
 
 ARTICLES = ("a", "an", "the", "his", "her", "their", "my")
@@ -43,6 +45,7 @@ _PASSES = re.compile(
 )
 _SPELT_OUT = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 NUMBERS = {word: str(number) for number, word in enumerate(_SPELT_OUT, 1)}
+_SO_MANY_CARDS = re.compile(r"(\d\d?) (?:(?:new|more|extra) )?cards|(1) (?:(?:new|more|extra) )?card")
 _NO_CARD = {("card",): ("?",), ("nothing",): ("none",), ("no", "card"): ("none",)}
 # A longer sentence is not tried against the game's verbs.
 _LONGEST = 40
@@ -52,14 +55,17 @@ _REMEMBERED = 2_000
 
 
 class Meaning(Struct, frozen=True):
-    """What a sentence says. It was read `in_part` if it has more than the move, as the 7 of `Red scores 7`.
-
-    `unrecognised` is as for `Parsed`.
-    """
+    """What a sentence says. The other fields are as for `Parsed`."""
 
     statement: Statement
-    in_part: bool = False
+    quoted: tuple[tuple[Caveat, str], ...] = ()
     unrecognised: bool = False
+    amounts: tuple[Amount, ...] = ()
+
+
+def unchecked(*said: str) -> tuple[tuple[Caveat, str], ...]:
+    """The caveats for what a sentence says beyond its statement, as the 4 of `Red 3 from 4 to 7`."""
+    return tuple((Caveat.IN_PART, each) for each in said if each)
 
 
 class SentenceParser:
@@ -103,7 +109,7 @@ class SentenceParser:
 
     def _result(self, typed: Words) -> Meaning | None:
         result = told_result(self.names, typed)
-        return None if result is None else Meaning(result, result.in_part)
+        return None if result is None else Meaning(result, unchecked(result.beyond))
 
     def _together(self, typed: Words) -> Meaning | UnreadableMove | None:
         """`Red and Blue pass`. Without the "and", `Red, Blue pass` might have lost a move of Red's."""
@@ -135,7 +141,10 @@ class SentenceParser:
         if move and not move.unrecognised:
             return move
         if found := _TELLS_OF_CARDS.match(text):
-            rest = (str(found.lastgroup), *self._cards(tuple(text[found.end() :].split())))
+            told = tuple(text[found.end() :].split())
+            rest = (str(found.lastgroup), *self._cards(told))
+            if found["draws"] and len(told) == 1 and is_number(told[0]) and self._context.terms.knows("card"):
+                return Meaning(self._notation.by_seat(seat, rest), ((Caveat.CARD_OR_COUNT, text),))
         elif _LEAVES.fullmatch(text):
             rest = ("leaves",)
         elif not is_player:
@@ -144,7 +153,9 @@ class SentenceParser:
         return move if move and isinstance(statement, Played) and statement.text else Meaning(statement)
 
     def _cards(self, typed: Words) -> Words:
-        """`a 3 and a 5` is `3 5`, `a card` is `?`, and `nothing` is `none`."""
+        """`a 3 and a 5` is `3 5`, `a card` is `?`, `two cards` is `? ?`, and `nothing` is `none`."""
+        if count := _SO_MANY_CARDS.fullmatch(" ".join(NUMBERS.get(word, word) for word in typed)):
+            return ("?",) * int(count[1] or count[2]) or ("none",)
         named = tuple(word for word in self._without_articles(typed) if word not in ("and", "&"))
         return _NO_CARD.get(named, named)
 
@@ -171,14 +182,25 @@ class SentenceParser:
         """
         nearest = rest
         for fit in self._fits(rest) if len(rest) <= _LONGEST else ():
-            if not all(is_number(word) or (word,) in self._vocabulary for word in fit.left_over):
+            if not all(is_number(word) or (word,) in self._vocabulary for _, word in fit.left_over):
                 continue
             if text := self._with_names_in_full(seat, fit.typed):
                 if fit.kind in (None, self.kind_of(Played(seat, text))):
-                    return Meaning(Played(seat, text), in_part=bool(fit.left_over))
+                    return self._with_what_is_left_over(Played(seat, text), fit, rest)
             elif fit.typed and not fit.kind and len(fit.typed) < len(nearest) + (nearest == rest):
                 nearest = fit.typed
         return Meaning(Played(seat, " ".join(nearest)), unrecognised=True)
+
+    def _with_what_is_left_over(self, played: Played, fit: Fit, typed: Words) -> Meaning:
+        """A number in a slot that is named for a number of the standings is an amount."""
+        variant, amounts, others = self._context.variant, [], []
+        for slot, word in fit.left_over:
+            said = _in_context(word, typed)
+            if is_number(word) and type(variant.standings(variant.initial, played.seat).get(slot)) is int:
+                amounts.append(Amount(slot, int(word), said))
+            else:
+                others.append(said)
+        return Meaning(played, unchecked(*others), amounts=tuple(amounts))
 
     def _fits(self, rest: Words) -> Iterator[Fit]:
         """Each way to put the words into notation, the likeliest first. They need not be moves."""
@@ -220,6 +242,12 @@ class SentenceParser:
             or (word,) in self._vocabulary
             or any(len(typed) - at - len(rest) > 1 for _, rest in self._context.terms.splits(typed[at:]))
         )
+
+
+def _in_context(word: str, typed: Words) -> str:
+    """A word with the one before it, as `from 4`. All the words, if it is not plain which is meant."""
+    at = typed.index(word) if typed.count(word) == 1 else 0
+    return " ".join(typed[at - 1 : at + 1] if at else typed)
 
 
 def _without_possessives(typed: Words) -> Words:

@@ -26,10 +26,10 @@ _SHORTEST_VERB = 3
 
 
 class Fit(Struct, frozen=True):
-    """The notation for some typed words. `left_over` has those in a slot that the notation lacks."""
+    """The notation for some typed words. `left_over` has each slot that it lacks, with its word."""
 
     typed: Words
-    left_over: Words
+    left_over: tuple[tuple[str, str], ...]
     kind: type[Move] | None
 
 
@@ -53,7 +53,7 @@ class Wording:
         if found is None:
             return None
         slots = {slot: text.strip() for slot, text in found.groupdict("").items()}
-        left_over = tuple(text for slot, text in slots.items() if text and slot not in self.slots)
+        left_over = tuple((slot, text) for slot, text in slots.items() if text and slot not in self.slots)
         return Fit(words(_SLOT.sub(lambda slot: slots[slot[1]], self.notation)), left_over, self._kind)
 
     def example(self, values: Mapping[str, str]) -> tuple[str, str]:

@@ -26,6 +26,11 @@ def read_players(line: str, below: list[str]) -> list[str]:
     return [part for name in names for part in _parted_at_and(name, play)]
 
 
+def is_like_a_sentence(name: str) -> bool:
+    """Whether a name may have swallowed a remark, as `Green. Red starts` has."""
+    return len(name.split()) > (2 if re.search(r"[.!(]", name) else 3)
+
+
 def _value(text: str) -> str:
     found = field_of(text.lstrip(f" {SEPARATORS}"))
     return found[1] if found else ""

@@ -14,7 +14,7 @@ from eventcore._log.start import read_stated
 from eventcore._records.header import values
 from eventcore._records.header.fields import Fields
 from eventcore._records.header.other_fields import OtherFields
-from eventcore._records.header.players import read_players
+from eventcore._records.header.players import is_like_a_sentence, read_players
 from eventcore._records.line_parser import LineParser
 from eventcore._records.lines import RecordText
 from eventcore._records.notes import Caveat
@@ -81,6 +81,8 @@ class RecordHeader:
             if len(players) == 1 and len(words(value)) > 1 and 1 not in game.players:
                 raise SetupError(f"{quote(players[0])} is read as one name. Put commas between the names.")
             context = new_context(game, players, **setup)
+            if odd := tuple((Caveat.LONG_NAME, name) for name in players if is_like_a_sentence(name)):
+                self.parsed.append((self.fields.values["players"][0], Parsed(quoted=odd)))
             return context if knows_the_cards else None
         return None
 

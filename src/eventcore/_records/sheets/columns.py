@@ -9,6 +9,9 @@ TITLES = ("No.", "Player", "Move", "Chance")
 STAMPS = ("Time", "By")
 """The titles of columns that a sheet has only if some entry needs them."""
 
+REMARKS = re.compile(r"(?i)(?:note|remark|comment)s?\b.*")
+"""The title of a column of remarks."""
+
 _OWN = [words(title) for title in TITLES]
 _LONGEST = 500
 _MOST_WORDS = 6
