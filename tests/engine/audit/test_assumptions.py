@@ -138,3 +138,15 @@ def test_a_game_whose_option_was_not_written_down_is_never_accused_in_silence(ga
         accused += not report.ok
         assert report.ok or any(f"add the line '{name}: {value}'" in note for note in report.notes)
     assert accused
+
+
+@pytest.mark.parametrize("game", ["peng", "talent-show"])
+def test_the_quick_proof_never_costs_a_note(monkeypatch, game):
+    texts = []
+    for seed, option in enumerate(played(game, moves=0).game.options * 2):
+        match = played(game, str(seed), players=2, moves=40, options={option.name: option.values[-1]})
+        texts.append(re.sub(r"options:.*\n", "", to_record(match)))
+    quick = [said(text) for text in texts]
+    monkeypatch.setattr(assumptions, "has_the_same_faults", lambda *_: False)
+    assert [said(text) for text in texts] == quick
+    assert any(quick)
