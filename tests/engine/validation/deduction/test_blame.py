@@ -111,6 +111,11 @@ IN_PENG = {
         "Red draws pop pop pop; Blue draws pop pop pop; Green pop",
         [Found(6, TURN, "Green"), Found(6, IDLE, "Green")],
     ),
+    "a card that was drawn after the move is no proof": (
+        "Red pop; Red draws 1; Blue 1; Green 1; Red 1; Red shows 2 3",
+        [Found(4, IDLE, "Red", 9)],
+    ),
+    "a move out of turn binds no later one": ("Blue pop; Green 1; Blue shows 1 2", [Found(4, TURN, "Blue")]),
     "a move out of turn does not bind its own check": (
         "Blue pop; check Blue hand 1 2 ?",
         [Found(4, TURN, "Blue")],
@@ -148,6 +153,16 @@ IN_PRY = {
         "Blue do shuffle 0; Red do draw 0; Blue do shuffle 0; Red do draw 0; "
         "Blue do spy 0; Blue sees ten jack",
         [Found(4, BOAST, "Red", 5)],
+    ),
+    "and so does a card that has passed to another hand": (
+        "Red do boast 3; check Red hand ten ?; Blue do play 1; Blue reveals ace; Red do give 1; "
+        "Blue do play 1; Blue reveals ten",
+        [Found(4, BOAST, "Red", 5)],
+    ),
+    "a card at a place refutes a move after other places have moved up": (
+        "Red do boast 3; check Red hand ten ?; Blue do play 1; Blue reveals ace; "
+        "Red do play 1; Red reveals ten",
+        [Found(4, BOAST, "Red", 9)],
     ),
     "one move is blamed for clashing with two": (
         "Red do boast 3; Blue do shuffle 0; Red do boast 2; Blue do shuffle 0; Red do boast 2",

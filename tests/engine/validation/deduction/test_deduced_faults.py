@@ -111,6 +111,7 @@ CASES = {
         ["Red 4", "Blue resigns", "result: Blue wins"],
         [(6, HAND), (8, "core/result")],
     ),
+    "a check that is let stand gives way to a card shown after it": (["Red shows 4", ruling("stand 0")], []),
     "a gap does not end the deduction": (["Red ?", "Blue 5"], [(7, HAND)]),
     "a misdraw does": (["Red 1", "Red draws 4 5", "Blue 5"], [(7, DRAW)]),
     "nor does a rewind to the misdraw resume it": (

@@ -158,6 +158,7 @@ NO_REAL_CHOICE = {
         Passes("a", HAND, AWAY),
     ),
     "what is known to hold needs no choice": (Merges(BAG, DECK), Holds(DECK, ("a", "c"), 2)),
+    "nor what any unseen card meets": (Passes(None, DECK, HAND), Merges(DECK, HAND), only(HAND, "ab")),
     "nor does what is just known to": (
         Passes(None, DECK, HAND),
         Passes(None, BAG, HAND),
