@@ -81,11 +81,16 @@ def check(table, seat, move):
 
 
 def decide(table, seat, move):
-    if move.what == "name":
-        yield Named(None)
-    elif move.what == "turn":
-        yield Draw(Turned, seat, DECK)
-    yield Fetched("ace")
+    fetch = Fetched("ace")
+    script = {
+        "fetch": [fetch],
+        "name": [Named(None), fetch],
+        "turn": [Draw(Turned, seat, DECK), fetch],
+        "boast": [fetch, Named(None)],
+        "draw": [Draw(Dealt, seat, DECK)],
+    }
+    for step in script[move.what]:  # noqa: UP028
+        yield step
 
 
 GAME = Game(
@@ -99,7 +104,7 @@ GAME = Game(
     ),
     deal=deal,
     to_move=lambda table: (0,),
-    legal_moves=lambda table, seat: [Do("fetch"), Do("name"), Do("turn")],
+    legal_moves=lambda table, seat: [Do("fetch")],
     check=check,
     decide=decide,
     evolve=evolve,
@@ -134,9 +139,9 @@ def test_what_follows_from_a_reveal_is_at_its_line(what):
 
 
 def test_a_move_that_lacks_its_reveal_is_not_deduced_after_a_misdraw():
-    lines = ("check Red hand ace ace", "Red do put 1", "Blue do shuffle 0", "Red do draw 0", "Red draws ? ?")
-    faults = found(*lines, "Blue do play 1", "Blue reveals ten", "Red do play 2", game="pry")
-    assert faults == [(7, DRAW, "Red"), (10, "file/unreadable", None)]
+    assert (4, DRAW, "Red") in found("check Red hand ace", "Red do boast")
+    faults = found("check Red hand ace", "Red do draw", "Red draws ? ?", "Red do boast")
+    assert faults == [(5, DRAW, "Red"), (6, "file/unreadable", None)]
 
 
 def test_a_card_that_a_legal_move_asks_for_in_vain_is_no_fault():
