@@ -25,9 +25,9 @@ def key_fault(key: object) -> str | None:
     return None
 
 
-def is_signature(text: object) -> bool:
+def is_signature(text: str) -> bool:
     """Whether it has the form of one."""
-    return isinstance(text, str) and _SIGNATURE.fullmatch(text) is not None
+    return _SIGNATURE.fullmatch(text) is not None
 
 
 def holds(key: str, signature: str, message: bytes) -> bool:

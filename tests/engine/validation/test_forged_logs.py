@@ -505,3 +505,9 @@ def test_a_logged_shows_is_false_in_a_game_without_cards():
 def test_a_log_names_a_card_deduced_to_be_missing_before_its_impossible_draw():
     match = whole(record("Blue draws refill1 refill1", "check Red hand 1 2 3", "Red 4", "Red draws refill1"))
     assert found(match.dumps()) == [(3, 1, "peng/hand")]
+
+
+def test_an_entry_with_a_false_number_is_tampered_though_all_hashes_hold():
+    assert found(rehashed([*lines_of(SEEDED)[:-1], lines_of(SEEDED)[-1] | {"n": 9}])) == [
+        (6, 4, "log/number")
+    ]

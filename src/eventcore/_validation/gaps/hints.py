@@ -167,9 +167,9 @@ def _unnoted(
     """The other players after whose moves the draft would be legal, if there are any."""
     for seat in seats_to_move(context, position)[:1] if most else ():
         for move in context.game.legal_moves(position.state, seat) if seat != draft.seat else ():
-            for playing, _ in ways.outcomes_of(position, seat, move, (), guess=True):
-                after = replace(position, state=playing.trial.state)
-                if playing.trial.miss:
+            for trial, _ in ways.outcomes_of(position, seat, move, (), guess=True):
+                after = replace(position, state=trial.state)
+                if trial.miss:
                     continue
                 if draft.seat not in seats_to_move(context, after):
                     if later := _unnoted(context, ways, after, draft, most - 1):

@@ -77,7 +77,7 @@ class Rounds:
             for draft in filter(None, map(firsts.get, to_move)):
                 if assumed is None or self._is_due(position, draft, opens=opens):
                     return draft
-            if assumed is None or (trial := self._ways.play_pass(position, assumed).trial).miss:
+            if assumed is None or (trial := self._ways.play_pass(position, assumed)).miss:
                 break
             position = replace(position, state=trial.state)
         turn, seats = min(to_move, default=0), self._context.variant.seats

@@ -14,10 +14,10 @@ from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD, AsNoted, Outcome
 from eventcore._log.history import Position
 from eventcore._play.judge import all_faults, can_stand, leaving_fault, seats_to_move
-from eventcore._play.misdraws import Playing, play_as_noted
+from eventcore._play.misdraws import play_as_noted
 from eventcore._play.narration import outcome_lines
 from eventcore._play.notation import fitting, is_partial, meanings, write_move
-from eventcore._play.outcomes import Miss, Placed
+from eventcore._play.outcomes import Miss, Placed, Trial
 from eventcore._records.drafts import DraftEntry
 from eventcore._validation.budget import Budget
 from eventcore._validation.claims import claimed_pile, why_false
@@ -28,8 +28,9 @@ from eventcore.game._unfollowed import follows_cards
 # The most passes that are assumed in a row, and the most reveals that are guessed for one move.
 PASSES = 64
 _GUESSES = 6
+_LEAVE_THE_POSITION = ("note", "stand")
 
-# A way's gravity is its number of faults, as long as they can all stand. The lower one is preferred.
+# A way's gravity is the number of its move's faults, if they can all stand. The lower one is preferred.
 LEGAL, HALTS = 0, 9
 # Of ways that halt, the nearest to a legal move is reported. One that breaks the game's rule number n has the
 # nearness 2n, and a game lists first the rule about the kind of move. So a move of the right kind whose
@@ -72,7 +73,8 @@ class Ways:
 
     def to_read(self, position: Position, draft: DraftEntry) -> list[Way]:
         """Those that do not halt, the least faulty and plainest first; else the nearest."""
-        if draft.ruling or position.halted is not None or self._is_plain(position, draft):
+        alters = draft.ruling is not None and draft.ruling.kind not in _LEAVE_THE_POSITION
+        if alters or position.halted is not None or self._is_plain(position, draft):
             return [Way((draft,))]
         ways = list(self._after_passes(position, draft))
         if all(way.gravity >= HALTS for way in ways):
@@ -86,14 +88,14 @@ class Ways:
 
     def outcomes_of(
         self, position: Position, seat: int | None, move: Move | None, noted: Sequence[Placed], *, guess: bool
-    ) -> Iterator[tuple[Playing, list[Placed]]]:
+    ) -> Iterator[tuple[Trial, list[Placed]]]:
         """Each way that the move can go, and the reveals that were guessed for it."""
         waiting: deque[list[Placed]] = deque([[]])
         while waiting:
             guesses = waiting.popleft()
             self.budget.spend(1)
-            playing = play_as_noted(self._context, position.state, seat, move, [*noted, *guesses])
-            miss = playing.trial.miss
+            trial = play_as_noted(self._context, position.state, seat, move, [*noted, *guesses]).trial
+            miss = trial.miss
             # Where cards are not followed, a player's missing reveal may mean that there was no card.
             if (
                 miss
@@ -106,7 +108,7 @@ class Ways:
                     for value in _values(miss.asked, miss.state)
                 )
             elif not (miss and guesses):
-                yield playing, guesses
+                yield trial, guesses
 
     def _is_plain(self, position: Position, draft: DraftEntry) -> bool:
         """Whether the referee can take the draft as it is, which spares playing it twice."""
@@ -124,14 +126,14 @@ class Ways:
                 # A move that is not even of the kind asked for is taken to come after this pass.
                 too_early = assumed is not None and not way.is_due
                 yield replace(way, drafts=passes + way.drafts, nearness=_FAR if too_early else way.nearness)
-            if draft.seat is None or draft.leaves or assumed is None or len(passes) >= PASSES:
+            if draft.seat is None or assumed is None or len(passes) >= PASSES:
                 return
             passes += (assumed,)
-            playing = self.play_pass(position, assumed)
-            if playing.trial.miss:
+            trial = self.play_pass(position, assumed)
+            if trial.miss:
                 yield Way((*passes, draft), HALTS, _NEAR_BUT_FOR_AN_OUTCOME)
                 return
-            position = replace(position, state=playing.trial.state)
+            position = replace(position, state=trial.state)
 
     def omitted_pass(self, position: Position, line: int) -> DraftEntry | None:
         """The pass that may have been left out here."""
@@ -142,20 +144,21 @@ class Ways:
                 return DraftEntry(line, seat, move, as_noted=AsNoted(None, (), assumed=True))
         return None
 
-    def play_pass(self, position: Position, assumed: DraftEntry) -> Playing:
+    def play_pass(self, position: Position, assumed: DraftEntry) -> Trial:
         move = self._game.pass_move
         return next(self.outcomes_of(position, assumed.seat, move, assumed.outcomes, guess=False))[0]
 
     def without_passes(self, position: Position, draft: DraftEntry) -> Iterator[Way]:
         """The ways without a pass before the draft."""
         seat = draft.seat
-        if seat is None or draft.leaves:
-            if seat is None or not leaving_fault(self._context, position, seat):
-                yield from self._with_move(position, draft, None, is_gap=False)
-            return
-        moves, is_gap = self._moves(position, seat, draft)
-        for move in moves:
-            yield from self._with_move(position, draft, move, is_gap=is_gap)
+        if draft.ruling:
+            yield from self._to_the_end(position, Way((draft,)), Trial(position.state, [], [], []))
+        elif seat is not None and not draft.leaves:
+            moves, is_gap = self._moves(position, seat, draft)
+            for move in moves:
+                yield from self._with_move(position, draft, move, is_gap=is_gap)
+        elif seat is None or not leaving_fault(self._context, position, seat):
+            yield from self._with_move(position, draft, None, is_gap=False)
 
     def _moves(self, position: Position, seat: int, draft: DraftEntry) -> tuple[Sequence[Move], bool]:
         """The moves that the draft may mean, and whether it is a gap."""
@@ -194,8 +197,8 @@ class Ways:
                 tests = 2 * self._game.rules.index(stop.rule) if stop.rule in self._game.rules else -1
                 yield replace(way, gravity=HALTS, nearness=tests)
                 continue
-            for playing, guesses in self.outcomes_of(position, seat, move, outcomes, guess=is_gap):
-                yield from self._to_the_end(position, self._guessing(way, guesses), playing)
+            for trial, guesses in self.outcomes_of(position, seat, move, outcomes, guess=is_gap):
+                yield from self._to_the_end(position, self._guessing(way, guesses), trial)
 
     def _guessing(self, way: Way, guesses: Sequence[Placed]) -> Way:
         if not guesses:
@@ -208,20 +211,16 @@ class Ways:
         drafts = (replace(draft, outcomes=outcomes, as_noted=draft.as_noted or noted),)
         return replace(way, drafts=drafts, remarks=(*way.remarks, remark))
 
-    def _to_the_end(self, position: Position, way: Way, playing: Playing) -> Iterator[Way]:
+    def _to_the_end(self, position: Position, way: Way, trial: Trial) -> Iterator[Way]:
         """The way whose last draft went so, also with any passes that its outcomes or claims need."""
-        trial, draft = playing.trial, way.drafts[-1]
+        draft = way.drafts[-1]
         if trial.miss:
             nearness = 2 * len(self._game.rules) if trial.miss.impossible else _NEAR_BUT_FOR_AN_OUTCOME
             yield replace(way, gravity=HALTS, nearness=nearness, miss=trial.miss)
             return
-        way = replace(way, gravity=way.gravity + bool(playing.misdraw))
         position = replace(position, state=trial.state)
+        yield replace(way, gravity=HALTS, nearness=_NEAR_BUT_FOR_AN_OUTCOME) if trial.unused else way
         false = any(why_false(self._context, trial.state, claim) for claim, _ in draft.claims)
-        if trial.unused:
-            yield replace(way, gravity=HALTS, nearness=_NEAR_BUT_FOR_AN_OUTCOME)
-        else:
-            yield replace(way, gravity=way.gravity + false)
         about_cards = any(claimed_pile(trial.state, claim) for claim, _ in draft.claims)
         assumed = self.omitted_pass(position, draft.line) if trial.unused or false or about_cards else None
         if assumed is None or len(way.drafts) > PASSES:

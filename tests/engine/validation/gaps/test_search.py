@@ -1,6 +1,7 @@
 """Of all the ways to fill a record's gaps, the one is taken that stays legal longest."""
 
 import pytest
+from eventcore.games.talent_show.components import GOAL
 
 from eventcore._validation import records
 from eventcore._validation.gaps import search
@@ -188,3 +189,26 @@ def test_past_the_budget_a_slip_is_still_listed_and_no_record_is_valid(monkeypat
 def test_a_line_that_is_too_costly_to_tell_from_a_gap_is_taken_for_one(monkeypatch):
     monkeypatch.setattr(records, "_STEPS_TO_TELL", 0)
     assert faults(PENG + NEEDS_A_6) == []
+
+
+def test_a_false_claim_is_assumed_before_an_illegal_move_above_it():
+    record = (
+        "Red draws 1 1 6 | Red ? | Red draws 2 | Blue 1 | Red 1 to 7 | Red draws 3 | check Red hand 2 3 6"
+    )
+    assert faults(PENG + record) == [(9, "core/claim", None)]
+
+
+def test_a_false_result_in_the_header_is_assumed_before_an_illegal_last_move():
+    start = PENG + "winner: Blue | position Red space 24 | position discard none | Red draws 1 2 5 | "
+    assert faults(start + "Red ? | Red draws 3 | Blue 1 | Red 1 to finish") == [(3, "core/result", None)]
+
+
+def test_a_gap_is_filled_to_fit_a_result_that_follows_omitted_passes():
+    start = SHOW + f"passes: omitted | position Green points {GOAL - 3} | position Green coins 5 | "
+    rounds = "Red 1 | Blue 1 | Green 2 | Green ? | Green 1 | Red 5 | Blue 1 | Red score | Green step"
+    assert "Green score*" in moves(start + rounds + " | Green wins")
+    assert "Green remove" in moves(start + rounds + " | Red wins")
+
+
+def test_a_gap_may_be_a_move_whose_false_claim_was_let_stand():
+    assert moves(PENG + "Red ? | check Red space 5 | ruling stand 1 by Judge") == "Red 1 to 1*"

@@ -1,9 +1,13 @@
 """What may be assumed around one line: passes, reveals, and the card behind a printed name."""
 
 import pytest
+from msgspec.structs import replace
 
 from eventcore import validate
+from eventcore._log.registry import registered
+from eventcore._validation.files import judge_file
 from tests.engine.validation.short import OLAF, PENG, PENG_3, PIG, SHOW, faults, judged, moves
+from tests.games.small import pig
 
 # Blue and Green are to spend, from line 8 on.
 SPENDING = SHOW + "passes: omitted | Red 5 | Blue 4 | Green 2 | Red score | "
@@ -43,7 +47,7 @@ def test_assumed_passes_are_noted_with_their_lines():
     assert not says(SPENDING + "Blue pass", "assumed")
 
 
-def test_no_pass_is_assumed_before_a_player_leaves():
+def test_a_player_who_leaves_need_not_have_passed_first():
     assert moves(SPENDING + "Blue leaves | Red 4").endswith("Red score, Green pass*, Red 4")
     assert faults(SPENDING + "Blue leaves | Blue draws 5") == [(9, "file/unreadable", None)]
     assert faults(SPENDING + "Blue leaves | Blue leaves") == [(9, "core/turn-order", "Blue")]
@@ -228,3 +232,43 @@ def test_a_log_with_assumed_moves_is_judged_alike_under_other_options():
     assert [(each.move, each.assumed) for each in again.match.entries()] == [
         (each.move, each.assumed) for each in log.entries()
     ]
+
+
+def test_a_card_that_a_spend_does_not_call_for_is_a_slip_and_no_move_out_of_turn():
+    assert faults(SPENDING + "Blue recruit 1+ | Blue reveals 3") == [(9, "file/unreadable", None)]
+
+
+def test_a_player_who_leaves_may_have_passed_first():
+    record = SHOW + "passes: omitted | position Blue coins 29 | Red 9 | Blue 8 | Green 2 | Red score | "
+    assert moves(record + "Blue leaves | check Blue coins 30").endswith("Red score, Blue pass*")
+
+
+def test_a_claim_below_a_judges_note_may_be_about_the_hand_after_the_omitted_passes():
+    report = judged(SPENDING + "ruling note 1 by Judge | check Red hand 1 2 3")
+    assert (report.ok, [each.assumed for each in report.match.entries(after=4)]) == (
+        True,
+        [False, True, True],
+    )
+
+
+def test_a_claim_below_a_rewind_is_about_the_position_that_it_goes_back_to():
+    record = SPENDING + "ruling rewind 1 by Judge | check Red hand 1 2 3"
+    assert (faults(record), judged(record).whole.version) == ([(9, "core/claim", None)], 5)
+
+
+def test_a_guessed_reveal_stands_at_the_line_of_its_gap():
+    referee = judge_file(b"game: pig\nplayers: Red, Blue\nRed ?").referee
+    assert referee.origins[1].outcome_lines == (3,)
+
+
+def test_a_game_needs_no_list_of_all_moves_and_no_lapsing_to_have_gaps():
+    with registered(replace(pig.GAME, id="bare-pig", pass_move=pig.Hold(), all_moves=None)):
+        start = "game: bare-pig | players: Red, Blue | Red ? | "
+        assert moves(start + "Red hold") == "Red roll*, Red hold"
+        assert faults(start + "Red ? 5") == [(4, "file/unreadable", None)]
+
+
+def test_under_other_options_a_pass_may_be_assumed_before_a_logged_move():
+    log = judged(SHOW + "position Red points 8 | Red 5 | Blue 4 | Green 2 | Red score | Blue pass").match
+    again = validate(log, options={"board": "snoopy"})
+    assert (again.ok, [each.assumed for each in again.match.entries(after=4)]) == (True, [True, False])
