@@ -108,8 +108,7 @@ class Doubter:
             place, checkpoint, way = waiting.pop()
             referee.back_to(checkpoint)
             take_way(referee, way, place, self._ways.budget)
-            if checkpoint.log.position.halted is None:
-                yield way.written or drafts[place], referee
+            yield way.written or drafts[place], referee
             place += 1
 
     def _was_met(self, met: set[tuple[int, object]], place: int, state: object) -> bool:

@@ -74,8 +74,8 @@ class Search:
         rulings = [draft.ruling for draft in drafts]
         self._stood = {ruling.entry for ruling in rulings if ruling and ruling.kind == "stand"}
         targets = [(each.entry or 0) if each and each.kind == "rewind" else inf for each in rulings]
-        self._rewound_to = list(accumulate(reversed(targets), min))[::-1]
-        """For each place, the earliest entry that a rewind from there on goes back to."""
+        self._rewound_to = list(accumulate(reversed(targets[1:]), min, initial=inf))[::-1]
+        """For each place, the earliest entry that a later rewind goes back to."""
 
     def run(self) -> Filling:
         try:

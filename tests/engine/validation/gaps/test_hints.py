@@ -96,3 +96,13 @@ def test_where_a_move_out_of_turn_cannot_stand(moves, hint):
     (finding,) = validate((SHOW + moves.replace(", ", "\n")).encode()).findings
     assert finding.message.endswith(hint)
     assert finding.message.count("If ") == 1
+
+
+@pytest.mark.parametrize("then", ["ruling rewind 1 by Judge", "Blue resigns", "Purple 3"])
+def test_what_follows_a_ruling_a_leaving_or_a_slip_is_not_tried(then):
+    assert hints(f"Red 1, Green 2, {then}, Blue 3")[0] == NO_BLUE
+
+
+def test_a_miscount_among_swapped_turns_is_not_put_down_to_the_swap():
+    findings = validate(record("Red 1", "Green 2", "Blue 3 to 9", players=FOUR)).findings
+    assert ["only because" in each.message for each in findings] == [False, True, False]

@@ -1,0 +1,109 @@
+"""A finding names its player only if no way to fill the gaps clears the move."""
+
+import pytest
+
+from tests.engine.validation.gaps.short import OLAF, PENG, SHOW, judged
+
+# Red holds 2 3 5 and Blue 1 1 1. The next line is line 5.
+HANDS = PENG + "Red draws 2 3 5 | Blue draws 1 1 1 | "
+
+
+def named(record):
+    """The line of each finding that no ruling excuses, with its player or else its suspects."""
+    return [(each.line, each.player or each.suspects) for each in judged(record).findings if not each.excused]
+
+
+@pytest.mark.parametrize(
+    ("record", "found"),
+    [
+        # The same move stays wrong, however the check before it turns out.
+        ("Red refill | check Red space 1 | Blue 1 | Red 1 to 9", [(6, "Red")]),
+        # Only the first line that another way gets wrong is a suspect, and not one that is wrong anyway.
+        (
+            "Red refill | Blue 1 to 2 | check Red space 1 | check Red space 1 | Red 1 to 4",
+            [(4, "Blue"), (7, (5, 7))],
+        ),
+        # A way is no witness if it ends before the move.
+        ("Red refill | Red shows 1 | Blue 1 | Red 1 to 9 | Blue 1 to 9", [(6, "Red"), (7, "Blue")]),
+        # It is one if it ends only with the move's draw.
+        (
+            "Red refill | check Red space 1 | Blue 1 | Red 1 to 4 | Red shows 1 1 1 1",
+            [(6, (4, 6)), (7, ())],
+        ),
+        # Of two checks in one line, one is false whatever the gap was.
+        ("Red refill | Blue 1 | check Red space 9, check Red space 3", [(5, ())]),
+        ("Round,Blue,Red | 1,1,refill | 2,1,1 to 9", [(5, "Red")]),
+        ("Round,Blue,Red | 1,?,4 to 4 | 2,3 to 9,2 to 2", [(5, (5,))]),
+    ],
+)
+def test_who_is_named(record, found):
+    assert named(PENG + record) == found
+
+
+def test_ways_that_meet_are_kept_apart_if_a_rewind_parts_them_again():
+    record = "Red refill | Blue 1 | Red 1 to 9 | Blue 1 | ruling rewind 2 by Judge"
+    assert named(f"{PENG}{record} | check Red space 1 | Red 1 to 4") == [(9, (8, 9))]
+
+
+def test_a_way_is_followed_past_a_fault_that_is_taken_back():
+    record = "Red ? | Blue 6 | Red 1 | ruling rewind 1 by Judge | check Red space 2 | Blue 1 | Red 5 to 8"
+    assert named(HANDS + record) == [(11, (9, 11))]
+
+
+def test_a_way_that_a_ruling_speaks_against_still_clears_a_move():
+    record = "Red refill | check Red space 1 | Blue 1 | Red 1 to 4 | ruling stand 3 by Judge"
+    assert judged(PENG + record).findings[0].player is None
+
+
+def test_ways_that_meet_are_kept_apart_if_the_fault_is_about_a_card():
+    record = "Red ? | Red draws 6 | Blue 1 | Red 5 to 7 | Red draws 6 | Blue 1 | Red 2"
+    assert named(HANDS + record) == [(11, (8, 11))]
+
+
+def test_a_card_that_no_way_leaves_in_the_hand_is_the_players_fault():
+    assert named(HANDS + "Red ? | Red draws 6 | Blue 1 | Red 1") == [(8, "Red")]
+
+
+def test_a_move_that_one_way_refuses_for_another_reason_is_not_cleared():
+    record = "Red ? | Red draws 6 | check Red space 2 | Blue 1 | Red 3 to 6"
+    assert named(HANDS + record) == [(9, "Red")]
+
+
+def test_a_move_is_not_cleared_by_a_way_in_which_it_is_out_of_turn():
+    record = "Red 3 | Blue ? | Green 1 | Red score | Blue pass | Green recruit 20"
+    assert named(SHOW + record) == [(8, "Green")]
+
+
+def test_a_fault_of_the_gap_itself_needs_no_more_words():
+    (finding,) = judged(PENG + "Red ? to 29").findings
+    assert (finding.player, bool(finding.allowed)) == ("Red", True)
+
+
+def test_a_slip_is_not_reworded():
+    (finding,) = judged(OLAF + "Red ? | Olaf 3 | Blue 9 9").findings
+    assert (finding.verdict, finding.suspects, "assumed" in finding.message) == ("unreadable", (), False)
+
+
+def test_a_finding_that_every_way_words_alike_is_left_as_it_is():
+    (finding,) = judged(PENG + "Red refill | Blue 1 to 9").findings
+    assert finding.message.startswith("Blue cannot end on 9")
+
+
+@pytest.mark.parametrize(
+    ("record", "where"),
+    [
+        ("Red refill | check Red space 1 | Blue 1 | Red 1 to 4", "at line 4 or 6"),
+        ("Red refill | Blue 1, check Red space 1, Red 1 to 4", "here or elsewhere"),
+    ],
+)
+def test_the_message_gives_the_suspects(record, where):
+    report = judged(PENG + record)
+    (finding,) = report.findings
+    assert (finding.message.partition(". ")[0], finding.allowed) == (f"A rule was broken {where}", ())
+    assert report.notes[0].endswith("Other moves may fit too.")
+
+
+def test_a_ruling_does_not_bring_a_fault_on_the_gaps_own_line():
+    report = judged(PENG + "Red refill | check Red space 9 | check Red space 3 | ruling stand 1 by Judge")
+    assert [each.line for each in report.findings] == [4]
+    assert report.notes[0] == "Line 3: Red's 'refill' was refill3 to 3."
