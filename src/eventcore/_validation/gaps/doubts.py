@@ -112,10 +112,10 @@ class Doubter:
             place += 1
 
     def _was_met(self, met: set[tuple[int, object]], place: int, state: object) -> bool:
-        """Within a sheet's round, or before a rewind, more than the table decides how play goes on."""
-        round, known = self._drafts[place].round, len(met)
-        if place <= self._last_rewind or (round and round is self._drafts[place - 1].round):
+        """Before a rewind, more than the table decides how play goes on."""
+        if place <= self._last_rewind:
             return False
+        known = len(met)
         with suppress(TypeError):  # A game's state need not be hashable.
             met.add((place, losing_track(state, remember=False)))
             return len(met) == known

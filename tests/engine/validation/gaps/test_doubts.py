@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.engine.validation.gaps.short import OLAF, PENG, SHOW, judged
+from eventcore._validation.gaps import search
+from tests.engine.validation.short import PENG, SHOW, judged
 
 # Red holds 2 3 5 and Blue 1 1 1. The next line is line 5.
 HANDS = PENG + "Red draws 2 3 5 | Blue draws 1 1 1 | "
@@ -30,9 +31,12 @@ def named(record):
             "Red refill | check Red space 1 | Blue 1 | Red 1 to 4 | Red shows 1 1 1 1",
             [(6, (4, 6)), (7, ())],
         ),
+        # A way counts even if it leaves a ruling with no fault to let stand.
+        ("Red refill | check Red space 2 | ruling stand 1 by Judge | Blue 1 | Red 1 to 3", [(7, (7,))]),
         # Of two checks in one line, one is false whatever the gap was.
         ("Red refill | Blue 1 | check Red space 9, check Red space 3", [(5, ())]),
         ("Round,Blue,Red | 1,1,refill | 2,1,1 to 9", [(5, "Red")]),
+        ("Round,Blue,Red | 1,1,refill | 2,1 to 9,1", [(5, "Blue")]),
         ("Round,Blue,Red | 1,?,4 to 4 | 2,3 to 9,2 to 2", [(5, (5,))]),
     ],
 )
@@ -79,9 +83,11 @@ def test_a_fault_of_the_gap_itself_needs_no_more_words():
     assert (finding.player, bool(finding.allowed)) == ("Red", True)
 
 
-def test_a_slip_is_not_reworded():
-    (finding,) = judged(OLAF + "Red ? | Olaf 3 | Blue 9 9").findings
-    assert (finding.verdict, finding.suspects, "assumed" in finding.message) == ("unreadable", (), False)
+def test_a_slip_that_another_way_avoids_is_not_made_an_accusation():
+    start = PENG + "position Red space 24 | position discard none | "
+    record = start + "Red refill | check Red space 28 | Blue 1 | Red 2 | Red draws 4"
+    (finding,) = judged(record).findings
+    assert (finding.line, finding.verdict, finding.suspects) == (9, "unreadable", ())
 
 
 def test_a_finding_that_every_way_words_alike_is_left_as_it_is():
@@ -107,3 +113,53 @@ def test_a_ruling_does_not_bring_a_fault_on_the_gaps_own_line():
     report = judged(PENG + "Red refill | check Red space 9 | check Red space 3 | ruling stand 1 by Judge")
     assert [each.line for each in report.findings] == [4]
     assert report.notes[0] == "Line 3: Red's 'refill' was refill3 to 3."
+
+
+def test_a_finding_that_the_ways_word_differently_says_that_it_assumes_one():
+    (finding,) = judged(PENG + "Red refill | Blue 1 | Red 1 to 9").findings
+    assert finding.message.startswith("No way to fill the gaps avoids a fault here.")
+
+
+def test_a_check_is_not_cleared_by_a_way_that_ends_at_its_move():
+    assert named(HANDS + "Red ? | Red draws 6 | Blue 1 | Red 3 | check Red space 29") == [(9, ())]
+
+
+def test_a_move_out_of_turn_is_not_cleared_by_a_way_in_which_it_is_of_the_wrong_kind():
+    assert named(SHOW + "Red 3 | Blue ? | Green 1 | check Red discard 3 | Blue pass") == [(7, "Blue")]
+
+
+def test_a_move_is_not_cleared_by_a_way_in_which_deduction_refutes_it():
+    record = "options: idle_pop=last_resort | Red ? | Red shows 2 3 | check Blue hand 4 5 6 | Blue pop"
+    assert named(PENG + record) == [(7, "Blue")]
+
+
+def test_a_deduced_fault_is_compared_by_its_line_of_proof():
+    record = "options: idle_pop=last_resort | Red ? | Blue 1 | Red 1 to 1 | Red shows 2 3"
+    (finding,) = judged(PENG + record).findings
+    assert (finding.line, finding.proved_at, finding.player, finding.suspects) == (4, 7, None, (4, 6))
+
+
+def test_ways_that_meet_are_followed_once(monkeypatch):
+    monkeypatch.setattr(search, "STEPS", 400)
+    gaps = "Red refill | Blue refill | "
+    record = f"{gaps}Red 1 to 2 | Blue 1 to 3 | {gaps}Red 2 to 7 | Blue 2 to 9 | Red 3 to 29"
+    assert named(PENG + record) == [(11, "Red")]
+
+
+def test_a_gap_is_filled_so_that_a_claim_of_the_result_is_not_false():
+    assert judged(PENG + "position Red space 29 | position Blue space 1 | Red ? | Blue wins").ok
+
+
+@pytest.mark.parametrize(
+    ("then", "excused"),
+    [
+        ("ruling rewind 2 by Judge", []),
+        ("ruling rewind 2 by Judge | Red 1 to 2", ["taken back"]),
+        ("Blue 1 | ruling rewind 3 by Judge | check Red space 4", []),
+        ("ruling stand 3 by Judge", ["let stand"]),
+    ],
+)
+def test_a_move_has_a_fault_to_excuse_only_if_the_later_lines_need_one(then, excused):
+    report = judged(f"{PENG}Red refill | Blue 1 | Red 1 to 4 | {then}")
+    assert [each.excused for each in report.findings] == excused
+    assert excused or report.notes[0] == "Line 3: Red's 'refill' was refill3 to 3."

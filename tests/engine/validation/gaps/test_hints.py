@@ -98,7 +98,9 @@ def test_where_a_move_out_of_turn_cannot_stand(moves, hint):
     assert finding.message.count("If ") == 1
 
 
-@pytest.mark.parametrize("then", ["ruling rewind 1 by Judge", "Blue resigns", "Purple 3"])
+@pytest.mark.parametrize(
+    "then", ["ruling rewind 1 by Judge", "Blue resigns", "check Blue nonsense 3", "Purple 3"]
+)
 def test_what_follows_a_ruling_a_leaving_or_a_slip_is_not_tried(then):
     assert hints(f"Red 1, Green 2, {then}, Blue 3")[0] == NO_BLUE
 
