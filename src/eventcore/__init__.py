@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from eventcore._log.schema import log_schema
     from eventcore.stores import Store, open_store
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "AmbiguousMove",
