@@ -54,14 +54,12 @@ class HoldsOnly(Struct, frozen=True):
     """What a move discloses: it is legal, by `rule`, only if the pile holds no cards but these.
 
     `label` says that in a few words, such as "no spades", for findings to use in place of the cards.
-    `offence` says what the mover did if the pile held another card, such as "revokes". It follows the name.
     """
 
     pile: Pile
     cards: tuple[str, ...]
     rule: Rule
     label: str | None = None
-    offence: str | None = None
 
 
 class NoSuchCard(EventcoreError, LookupError):

@@ -17,6 +17,7 @@ class Rule(str):
     `ruling` is the part of a printed rule that the print leaves open.
     `stand_in` is added to refusals when the game is played with stand-in components.
     `can_stand` lets validation go on past a move that breaks it.
+    `offence`, such as "revokes", follows the name of a mover whom later cards prove to have broken it.
     """
 
     text: str
@@ -24,6 +25,7 @@ class Rule(str):
     ruling: str | None
     stand_in: str | None
     can_stand: bool
+    offence: str | None
 
     def __new__(
         cls,
@@ -34,9 +36,12 @@ class Rule(str):
         ruling: str | None = None,
         stand_in: str | None = None,
         can_stand: bool = False,
+        offence: str | None = None,
     ) -> Rule:
         rule = super().__new__(cls, id)
-        vars(rule).update(text=text, section=section, ruling=ruling, stand_in=stand_in, can_stand=can_stand)
+        vars(rule).update(
+            text=text, section=section, ruling=ruling, stand_in=stand_in, can_stand=can_stand, offence=offence
+        )
         return rule
 
     @property

@@ -58,6 +58,7 @@ REVOKE = Rule(
     section="Laws 44 and 61",
     ruling="a revoke stands as played, and moves no trick until a director says so.",
     can_stand=True,
+    offence="revokes: the hand has a card of the suit that was led",
 )
 CLAIM = Rule(
     "bridge/claim",

@@ -191,9 +191,7 @@ def check_swap(table: Table, contract: Contract, seat: Seat) -> Refusal | None:
 def discloses(table: Table, seat: Seat, move: AnyMove) -> Iterator[HoldsOnly]:
     """Who does not follow suit says that the hand has none of it."""
     if isinstance(move, CardPlay) and (led := suit_led(table)) and move.card[0] != led:
-        hand, suit = HANDS[hand_of(seat, move)], SUITS[led]
-        offence = f"revokes: a {suit} was led, and the hand has one"
-        yield HoldsOnly(hand, _OTHER_SUITS[led], REVOKE, label=f"no {suit}s", offence=offence)
+        yield HoldsOnly(HANDS[hand_of(seat, move)], _OTHER_SUITS[led], REVOKE, label=f"no {SUITS[led]}s")
 
 
 # What happens

@@ -50,6 +50,7 @@ IDLE_POP = Rule(
     "peng/idle-pop",
     "where it is a last resort, a pop card is played to no effect only from a hand of nothing but pop cards.",
     can_stand=True,
+    offence="plays a pop card to no effect while holding another kind of card",
 )
 
 # What only brings events about.

@@ -139,8 +139,7 @@ def check_idle_pop(table: Table, seat: Seat) -> Refusal | None:
 
 def discloses(table: Table, seat: Seat, move: Walk | Pop) -> Iterator[HoldsOnly]:
     if move == Pop(None) and table.race.idle_pop == "last_resort":
-        offence = "plays a pop card to no effect while holding another kind of card"
-        yield HoldsOnly(HANDS[seat], (POP_CARD,), IDLE_POP, offence=offence)
+        yield HoldsOnly(HANDS[seat], (POP_CARD,), IDLE_POP)
 
 
 # What happens

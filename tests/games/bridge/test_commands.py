@@ -107,5 +107,5 @@ def test_the_environment_passes_pettingzoos_own_test():
 def test_a_decision_cites_the_proof_of_a_revoke_by_the_line_of_the_file():
     (explained,) = decision(f"{NIGHT}#4").explanations
     assert explained.findings[0].message == (
-        "West revokes: a club was led, and the hand has one. Line 91 proves it: West plays C4."
+        "West revokes: the hand has a card of the suit that was led. Line 91 proves it: West plays C4."
     )

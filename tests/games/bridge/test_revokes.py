@@ -37,7 +37,7 @@ def test_a_later_card_proves_the_revoke_of_an_unseen_hand():
     (finding,), first_line = report.findings, 5
     assert (finding.rule, finding.player) == ("bridge/revoke", "West")
     assert [lines[line - first_line] for line in (finding.line, finding.proved_at)] == ["West H5", "West D6"]
-    assert finding.message.startswith("West revokes: a diamond was led")
+    assert finding.message.startswith("West revokes: the hand has a card of the suit that was led")
     assert report.whole.scores["North"] == 420
 
 

@@ -18,7 +18,6 @@ from eventcore._validation.deduction.reasons import (
     what_was_disclosed,
     why_impossible,
 )
-from eventcore.game import HoldsOnly
 from eventcore.game._places import with_flat
 from eventcore.game._rules import TURN_ORDER
 
@@ -60,8 +59,8 @@ def finding_of_charge(log: Log, charge: Charge, budget: Budget) -> Finding:
 
 def _offence(context: MatchContext, blamed: Sighting) -> str:
     """What the mover did, as a sentence, if the game has words for it."""
-    if blamed.mover and isinstance(blamed.what, HoldsOnly) and blamed.what.offence:
-        return visible(f"{context.names[blamed.mover[0]]} {blamed.what.offence}.")
+    if blamed.mover and blamed.rule.offence:
+        return visible(f"{context.names[blamed.mover[0]]} {blamed.rule.offence}.")
     return ""
 
 
