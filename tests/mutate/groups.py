@@ -60,7 +60,6 @@ GROUPS = {
             "engine/validation/test_*.py",
             *(f"engine/validation/gaps/test_{name}.py" for name in ("gaps", "search", "ways")),
             *(f"engine/audit/test_{name}.py" for name in ("rulings", "report", "what_if", "receipts")),
-            "engine/validation/deduction/test_idle_rulings.py",
             "engine/files/test_many_games.py",
             *(f"engine/match/test_{name}.py" for name in ("rulings", "signing", "mishaps")),
             *(f"engine/game/test_{name}.py" for name in ("places", "showing")),
