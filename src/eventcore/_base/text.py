@@ -1,8 +1,9 @@
 """People's text: how it is compared, checked and shown."""
 
 from bisect import bisect
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import groupby
 from unicodedata import category, normalize
 
 from eventcore._base import limits
@@ -23,6 +24,7 @@ DIRECTION_MARKS = f"\u061c\u200e\u200f{_DIRECTION_CONTROLS}"
 
 # How many choices `nearest` compares at most.
 _COMPARED = 40
+_LONG_RUN = 12
 # The lengths up to which a word is held to a stricter test of what is a slip.
 _TINY_WORD, _SHORT_WORD = 4, 7
 
@@ -160,11 +162,20 @@ def _is_within(typed: str, meant: str, edits: int) -> bool:
     return any(_is_within(*pair, edits - 1) for pair in mended)
 
 
+def _in_runs(choices: list[str]) -> Iterator[str]:
+    """The choices, with a long run of numbers as `1 to 29`, so that a listing reaches those after it."""
+    for _, group in groupby(
+        enumerate(map(str, choices)), lambda each: is_number(each[1]) and (int(each[1]) - each[0],)
+    ):
+        run = [choice for _, choice in group]
+        yield from [f"{run[0]} to {run[-1]}"] if len(run) > _LONG_RUN and is_number(run[0]) else run
+
+
 def unknown(kind: str, text: object, choices: Iterable[str]) -> str:
     """The sentences that say a word is not known, with the nearest fit or else all that would do."""
     choices = list(choices)
     if close := slip_of(str(text), choices):
         hint = f" Did you mean {quote(close)}?"
     else:
-        hint = f" Choose from {listing(choices, 'or')}." if choices else ""
+        hint = f" Choose from {listing(_in_runs(choices), 'or')}." if choices else ""
     return f"There is no {kind} {quote(text)}.{hint}"

@@ -17,6 +17,7 @@ from eventcore._records.run_together import RunTogether
 from eventcore._records.sheets.aligned import with_tabs
 from eventcore._records.sheets.columns import Columns, could_be_titles, is_numbered_blank
 from eventcore._records.sheets.grid import Grid
+from eventcore._records.sheets.titled import TitledCells
 from eventcore._records.text.cells import content, has_separator
 from eventcore._records.text.keys import is_field
 from eventcore._records.text.times import CHAT_LINE, TIME
@@ -63,7 +64,9 @@ class Body:
         self._parser, self._lines, self._notes = parser, lines, notes
         self._columns: Columns | None = None
         self._grid: Grid | None = None
-        self._titles = {words(line) for line in header.title if could_be_titles(line)}
+        titles = list(filter(could_be_titles, header.title))
+        self._titles = set(map(words, titles))
+        self._titled = TitledCells.under(titles[-1]) if titles else None
         self._run_together = RunTogether(header.context, parser, lines)
         self._moved = False
         self._remarks = 0
@@ -132,11 +135,18 @@ class Body:
                 parsed = parted
             elif self._takes_author(line) or self._takes_column_titles(number) or self._takes_title(number):
                 return None
+            elif not self._columns and (by_titles := self._by_titles(line)):
+                parsed = by_titles
             elif not self._moved and self._is_titles_without_gaps(line):
                 parsed = (Parsed(Slip(_NO_GAPS)),)
             else:
                 parsed = next(filter(makes_sense, map(self._parser.parse, self._as_in_a_chat(line))), parsed)
         return Row(number, tuple(replace(each, **stamps) for each in parsed)) if parsed else None
+
+    def _by_titles(self, line: str) -> ParsedLine:
+        """What a row says by its titles, even if that is a slip. Nothing, if they make no difference."""
+        parsed = self._titled.parse(line, self._parser) if self._titled else ()
+        return () if parsed == self._parser.parse(line) else parsed
 
     def _takes_columns(self, line: str) -> bool:
         """The titles of a sheet whose columns have a meaning: those of `to_csv`, or the players' names."""
@@ -161,6 +171,7 @@ class Body:
         if words(text) not in self._titles and (is_late or not self._heads_a_table(number)):
             return False
         self._titles.add(words(text))
+        self._titled = TitledCells.under(self._line(number))
         self._notes.add(Caveat.COLUMN_TITLES, number)
         return True
 

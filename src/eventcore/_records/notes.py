@@ -27,6 +27,7 @@ class Caveat(Enum):
     )
     NO_OPTION = "This gives no value that the option has, and was read as a title"
     MANY_REMARKS = "Past the limit of 20,000 lines that are remarks, none was kept from here on"
+    REMARKS_COLUMN = "What stands in the column of notes was kept as a remark, and not judged"
     NO_COLUMN = "A cell under no title was not read"
 
 

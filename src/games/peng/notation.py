@@ -30,10 +30,12 @@ _MOVES = (
     "move|go|goes|went|walk|advance|run|ran|jump|hop|step|race|land|end|stop|return|get|got|arrive|reach|stay"
 )
 # Without a card, these tell where a hedgehog is, and no move.
-_IS = "is|remain|stand|stood"
+_IS = "is|am|im|i'm|remain|stand|stood"
 _WHERE = (
-    "[back|backward|forward|ahead|up|on] [from {start}] to|on|onto|at [space|square|field] {space} [line]"
+    "[back|backward|forward|ahead|up|on] [from {start}] [at fork] to|on|onto|at [space|square|field] {space} "
+    "[line] [now]"
 )
+_AND = "[and|&] [then] [has|had|must]"
 _AT = "at|on|against|to|for"
 
 VERBS = {
@@ -48,10 +50,14 @@ VERBS = {
     "pop {player}": [
         f"[play|use|lay|laid] pop [card] [and] [pop|burst|target] [{_AT}] {{player}} [balloon]",
         "burst {player} [balloon]",
+        "pop {player} [from {start}] to|on|at {space}",
         "pop|burst balloon of {player}",
     ],
     "{card} to {space}": [
-        f"{_PLAYS} [and|&] [then] [to] [{_MOVES}|{_IS}] [now] {_WHERE}",
+        f"{_PLAYS} [and] {_MOVES} back to start|station [and] get|got|take|took|fetch new balloon "
+        f"and {_MOVES} {_WHERE}",
+        f"{_PLAYS} {_AND} [to] [{_MOVES}|{_IS}] [now] {_WHERE}",
+        f"{_PLAYS} {_AND} take|took|via shortcut|short-cut|short [cut] {_WHERE}",
         f"{_PLAYS} [and] reach {{space}}",
         f"{_MOVES} [back|forward] {{card}} [space|step] {_WHERE}",
         f"[{_MOVES}] {_WHERE} with|using {{card}} [card]",

@@ -39,6 +39,7 @@ PHRASES: dict[type[Event], str] = {
 }
 
 _BUYS = "buy|bought|purchase|recruit|hire"
+_EARNING = "[get|got|gain|earn {earned} coin [and] [then]]"
 _PAYING = "[for|paying {coins} [coin]]"
 
 VERBS = {
@@ -49,14 +50,17 @@ VERBS = {
         "take|took {points} points",
     ],
     "step": [
-        f"{_BUYS} [1|one] point|step {_PAYING}",
+        f"{_EARNING} {_BUYS} [1|one] point|step {_PAYING}",
         "take|took step",
         "step|move [up|forward|ahead] [1|one point|step|space]",
         "move [up|forward|ahead] step|space",
         "pay|paid [{coins} coin] for|to point|step",
+        "pay|paid [{coins} [coin]] to|and step|move up|forward|ahead [1|one] [point|step|space]",
     ],
     "pass": [
         f"{_BUYS}|spend|spent|remove nothing|none",
+        "get|got|gain|earn {earned} coin [and] do|does|did|buy|bought|spend|spent nothing",
+        "get|got|gain|earn {earned} coin [and] pass|save",
         "save|keep|kept coin|money",
         "save [up]",
         "decline [removal]",
@@ -65,7 +69,7 @@ VERBS = {
     ],
     "recruit {card}": [
         f"{_BUYS} card|performer [{{card}}]",
-        f"{_BUYS} [{{card}}] [card|performer] [from market] {_PAYING}",
+        f"{_EARNING} {_BUYS} [{{card}}] [card|performer] [from market] {_PAYING}",
     ],
     "remove {card}": [
         "remove|trash|scrap|delete card [{card}]",

@@ -50,6 +50,22 @@ def said(report):
         (PENG, "Round #;Red;Blue;Green\n1;3;2;4", "Red 3\nBlue 2\nGreen 4"),
         (PENG, "# seated, Red, Blue, Green\n1,Red,3", "Red 3"),
         (PENG, "Round,Green,Red,Blue\n1,,3,2\n2,4,1", "Red 3\nBlue 2\nGreen 4\nRed 1"),
+        (PENG, "Red plays a 4 and has to walk back to 2.", "Red 4 to 2"),
+        (PENG, "Red plays a 3 and takes the shortcut to s3.", "Red 3 to s3"),
+        (PENG, "Red plays a 5 and stops at the fork on 8.", "Red 5 to 8"),
+        (PENG, "Red plays a 5, goes back to the start, gets a new balloon and goes on to 3.", "Red 5 to 3"),
+        (PENG, "Red: 5, on 5 now\nBlue: played a 6 im on 6", "Red 5 to 5\nBlue 6 to 6"),
+        (SHOW + ROUND, "G scores, R gets 5 coins and does nothing", "G score, R pass"),
+        (SHOW + ROUND, "G scores, R pays 5 coins to move up one", "G score, R step"),
+        (
+            PENG,
+            "Turn,Player,Card,From,To,Notes\n1,Red,6,Start,6,\n2,Blue,pop Red,start,start,ha",
+            "R 6, B pop R",
+        ),
+        (PENG, "Player;To;Card;Notes\nRed;7;6;too far", "Red 6 to 7"),
+        (PENG, "Player,From,To\nRed,start,6", "Red ? to 6"),
+        (PENG, 'Player,Move,Notes\nRed,6,"slow, again"', "Red 6"),
+        ("Player,Card,To\n" + PENG, "Red,6,7", "Red 6 to 7"),
         (PENG, "Red moves to 5", "Red ? to 5"),
         (PENG, "Red refills with a 2", "Red refill2"),
         (PENG, "**Red** - 3", "Red 3"),
@@ -155,6 +171,15 @@ def test_a_game_that_lists_no_verbs_still_has_its_tags_and_initials():
         (SHOW + "bord: snoopy", 3, "Did you mean 'board'?"),
         ("board: snoopy\n" + SHOW + "options: board=woodstock", 1, "two values"),
         ("winner: Bleu\n" + PENG, 1, "Did you mean 'Blue'?"),
+        (PENG + "Player,Card,From,To,Notes\nRed,Pop,4,4,popped Blue", 4, "There is no player"),
+        (PENG + "Notes,Player,Card\n,Red,3\nBleu 4", 5, "Did you mean 'Blue'?"),
+        (PENG + "Red 3 to nowhere", 3, "1 to 29, finish, s1, s2, s3 or s4."),
+        (SHOW + "Scores when we stopped: 6 and 3", 3, "write 'check NAME points VALUE'."),
+        (SHOW + "Red owns 4 coins", 3, "write 'check NAME coins VALUE'."),
+        ("game: talent-show\nplayers: Red, Blue\nOlaf wins, 7 points.", 3, "put # before it."),
+        ("Peng!\nRed 3\nBlue 4", 1, "'game: peng'"),
+        ("Red 3\nBlue 4", 1, "'game: NAME'"),
+        ("Talent Show\n" + "Round 1\nRed 5\nOlaf 3\nBlue 4\nGrey: tea?\n" * 2, 1, "'players: Red, Blue'"),
         ("Pink 3\nGrey 4\nPink 1\nGrey 2", 1, "'players: Pink, Grey'"),
     ],
 )
@@ -175,6 +200,8 @@ def test_what_would_be_a_guess_is_unreadable_and_accuses_nobody(text, line, caus
         ("victor: Blue\n" + PENG + RED_HAS_WON, "checked only as 'winner: NAME': line 1."),
         (PENG + "Sieger: Blue\njudge: Red\n" + RED_HAS_WON, "checked only as 'winner: NAME': line 3."),
         (PENG + "R3\nB4", "as a player and a move, and not as a heading: lines 3 and 4."),
+        (PENG + "Player,Card,From,To\nRed,6,6,6", "not checked: 'from 6' on line 4."),
+        (PENG + "Player,Card,Notes\nRed,pop,got Blue", "kept as a remark, and not judged: line 4."),
         (PENG + "Red 3?", "judged as it is written: line 3."),
         (
             SHOW + ROUND + "Green scores 7",
@@ -312,6 +339,15 @@ def test_another_reading_keeps_each_move_of_a_line():
 def test_talk_is_told_from_a_slip_even_after_the_first_unreadable_line():
     findings = judged(PENG + "Red: hello\nRed: refil2\nBlue: brb\nGreen: 9").findings
     assert ["only talk" in each.message for each in findings] == [True, False, True, False]
+
+
+def test_each_slip_of_a_line_is_listed():
+    first, second = judged(PENG + "R 9, B rf4->16, G 3").findings
+    assert ("'9'" in first.message, "'rf4'" in second.message) == (True, True)
+
+
+def test_a_column_of_notes_is_kept_as_remarks():
+    assert judged(PENG + "Player,Card,To,Notes\nRed,6,6,at last").remarks == {1: ("at last",)}
 
 
 def test_a_remark_is_kept_as_typed_beside_moves_that_are_run_together():

@@ -3,9 +3,10 @@
 import re
 
 from eventcore._base.errors import UnreadableMove
-from eventcore._base.text import quote, slip_of
+from eventcore._base.text import quote, slip_of, words
 from eventcore._log.context import MatchContext
 from eventcore._play.notation import check_notation
+from eventcore._records.notation.parser import how_to_check
 from eventcore.game._messages import tag_of
 
 _DASH = re.compile(r"(?<=\w)-(?=\w)")
@@ -25,7 +26,7 @@ def advice_on(context: MatchContext, seat: int, text: str) -> str:
     known = [word for kind in context.variant.vocabulary.values() for name in kind for word in name]
     known += map(tag_of, context.game.moves)
     is_talk = not (any(map(str.isdigit, first)) or first in known or slip_of(first, set(known)))
-    return " If this is only talk, begin the line with #." * is_talk
+    return f" If this is only talk, begin the line with #.{how_to_check(context, words(text))}" * is_talk
 
 
 def _is_move(context: MatchContext, seat: int, text: str) -> bool:

@@ -182,24 +182,24 @@ class SentenceParser:
         """
         nearest = rest
         for fit in self._fits(rest) if len(rest) <= _LONGEST else ():
-            if not all(is_number(word) or (word,) in self._vocabulary for _, word in fit.left_over):
+            if not all(is_number(each.word) or (each.word,) in self._vocabulary for each in fit.left_over):
                 continue
             if text := self._with_names_in_full(seat, fit.typed):
                 if fit.kind in (None, self.kind_of(Played(seat, text))):
-                    return self._with_what_is_left_over(Played(seat, text), fit, rest)
+                    return self._with_what_is_left_over(Played(seat, text), fit)
             elif fit.typed and not fit.kind and len(fit.typed) < len(nearest) + (nearest == rest):
                 nearest = fit.typed
         return Meaning(Played(seat, " ".join(nearest)), unrecognised=True)
 
-    def _with_what_is_left_over(self, played: Played, fit: Fit, typed: Words) -> Meaning:
+    def _with_what_is_left_over(self, played: Played, fit: Fit) -> Meaning:
         """A number in a slot that is named for a number of the standings is an amount."""
         variant, amounts, others = self._context.variant, [], []
-        for slot, word in fit.left_over:
-            said = _in_context(word, typed)
-            if is_number(word) and type(variant.standings(variant.initial, played.seat).get(slot)) is int:
-                amounts.append(Amount(slot, int(word), said))
+        for each in fit.left_over:
+            fact = variant.standings(variant.initial, played.seat).get(each.slot)
+            if is_number(each.word) and type(fact) is int:
+                amounts.append(Amount(each.slot, int(each.word), each.said))
             else:
-                others.append(said)
+                others.append(each.said)
         return Meaning(played, unchecked(*others), amounts=tuple(amounts))
 
     def _fits(self, rest: Words) -> Iterator[Fit]:
@@ -242,12 +242,6 @@ class SentenceParser:
             or (word,) in self._vocabulary
             or any(len(typed) - at - len(rest) > 1 for _, rest in self._context.terms.splits(typed[at:]))
         )
-
-
-def _in_context(word: str, typed: Words) -> str:
-    """A word with the one before it, as `from 4`. All the words, if it is not plain which is meant."""
-    at = typed.index(word) if typed.count(word) == 1 else 0
-    return " ".join(typed[at - 1 : at + 1] if at else typed)
 
 
 def _without_possessives(typed: Words) -> Words:

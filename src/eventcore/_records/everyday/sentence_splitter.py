@@ -16,6 +16,7 @@ from eventcore.game import Terms
 MOST_WORDS = 200
 # The end of a sentence is looked for within so many words, and at no more than so many places.
 _WORDS, _ENDS = 60, 12
+_SLIPS = 3
 
 
 class Sentence(Struct, frozen=True):
@@ -43,14 +44,14 @@ class SentenceSplitter:
         self._typed, self._pauses = line.typed, line.pauses
 
     def all(self) -> list[Sentence]:
-        """The sentences, up to the first that makes no sense.
+        """The sentences, up to the first that has no player, or the third that makes no sense.
 
-        That one is given whole, from its player's name to the next name. So `Red plays a 3 and jumps about`
-        is one slip, and not a move that is judged and then a slip.
+        One that makes no sense is given whole, from its player's name to the next name. So `Red plays a 3 and
+        jumps about` is one slip, and not a move that is judged and then a slip.
         """
         found: list[Sentence] = []
         # Where the last name stands, and how many sentences come before it.
-        start = named = kept = 0
+        start = named = kept = slips = 0
         seat = self._owner
         while start < len(self._typed):
             if not found or self._has_a_name(start):
@@ -63,7 +64,10 @@ class SentenceSplitter:
                     for end in self._ends(start)
                     if self._has_a_name(end) and self._is_marked(end) and not self._joins_names(named, end)
                 )
-                return [*found[:kept], self._sentence(named, next(ends, len(self._typed)), seat)]
+                sentence, slips = self._sentence(named, next(ends, len(self._typed)), seat), slips + 1
+                del found[kept:]
+                if sentence.meaning is None or slips == _SLIPS:
+                    return [*found, sentence]
             found.append(sentence)
             start = sentence.end
         return found

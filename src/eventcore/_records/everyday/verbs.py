@@ -25,11 +25,19 @@ _SLOT = re.compile(r"\{(\w+)\}")
 _SHORTEST_VERB = 3
 
 
+class LeftOver(Struct, frozen=True):
+    """A word in a slot that the notation lacks. `said` has it with the word before it, as `from 4`."""
+
+    slot: str
+    word: str
+    said: str
+
+
 class Fit(Struct, frozen=True):
-    """The notation for some typed words. `left_over` has each slot that it lacks, with its word."""
+    """The notation for some typed words."""
 
     typed: Words
-    left_over: tuple[tuple[str, str], ...]
+    left_over: tuple[LeftOver, ...]
     kind: type[Move] | None
 
 
@@ -53,7 +61,11 @@ class Wording:
         if found is None:
             return None
         slots = {slot: text.strip() for slot, text in found.groupdict("").items()}
-        left_over = tuple((slot, text) for slot, text in slots.items() if text and slot not in self.slots)
+        left_over = tuple(
+            LeftOver(slot, text, " ".join(found.string[: found.end(slot)].split()[-2:]))
+            for slot, text in slots.items()
+            if text and slot not in self.slots
+        )
         return Fit(words(_SLOT.sub(lambda slot: slots[slot[1]], self.notation)), left_over, self._kind)
 
     def example(self, values: Mapping[str, str]) -> tuple[str, str]:

@@ -23,6 +23,7 @@ _IN_PLACE_OF_A_NAME = ("check", "ruling", "position")
 KEYWORDS = (*_AFTER_A_NAME, *_IN_PLACE_OF_A_NAME)
 
 _LEAVING = (("resigns",), ("leaves",), ("resigned",), ("left",))
+_SCORES = frozenset(("score", "scores", "total", "totals", "standings"))
 _LONGEST_MOVE = 1_000
 _REMEMBERED = 2_000
 # A data frame saves a column of numbers that has gaps as 1.0, 2.0 and so on.
@@ -147,7 +148,11 @@ class NotationParser:
             for seat in (seat for seat, rest in self._terms.splits(words(pair[3])) if not rest):
                 advice = f"Write {quote(f'winner: {names[seat]}')} for a result. A remark begins with #."
                 return f"There is no player {quote(name)}. {advice}"
-        advice = "" if slip_of(name, names) else " A remark begins with #."
+        advice = (
+            ""
+            if slip_of(name, names)
+            else f" A remark begins with #.{how_to_check(self._context, words(text))}"
+        )
         return misspelt_key(text) or unknown("player", name, names) + advice
 
     def _misspelt_name(self, text: str) -> str:
@@ -193,7 +198,9 @@ class NotationParser:
         name = self._context.names[seat]
         if rest in _LEAVING:
             raise UnreadableMove(f"{name} is played by the game itself, and never leaves.")
-        if not self._terms.find("card", rest[:1]) and self.is_move(0, " ".join(rest)):
+        is_a_card = self._terms.find("card", rest[:2]) or slip_of(rest[0], self._terms.all("card"))
+        is_a_word = rest[0].isalpha() and not is_a_card
+        if not self._terms.find("card", rest[:1]) and (is_a_word or self.is_move(0, " ".join(rest))):
             advice = "The game works out the rest, so leave this out, or put # before it."
             raise UnreadableMove(f"{name} makes no moves. Write only the cards that {name} reveals. {advice}")
         return tuple(Outcome(seat, False, value) for value in self._values(rest, unseen=False))
@@ -257,6 +264,16 @@ class NotationParser:
         if isinstance(sample, list):
             return () if typed == ("none",) else tuple(self._values(typed, unseen=True))
         return read_value(self._terms, fact, sample, typed)
+
+
+def how_to_check(context: MatchContext, typed: Words) -> str:
+    """A sentence with a space before it, if the words seem to tell how the game stands. Else nothing."""
+    variant = context.variant
+    facts = [fact for fact, now in variant.standings(variant.initial, 0).items() if not isinstance(now, list)]
+    told = [fact for fact in facts if fact in typed] or ([] if _SCORES.isdisjoint(typed) else facts)
+    if not told or not any(map(is_number, typed)):
+        return ""
+    return f" To have the {told[0]} checked, write {quote(f'check NAME {told[0]} VALUE')}."
 
 
 def _as_typed(word: str, text: str) -> str:
