@@ -28,7 +28,6 @@ from eventcore.game._unfollowed import follows_cards
 # The most passes that are assumed in a row, and the most reveals that are guessed for one move.
 PASSES = 64
 _GUESSES = 6
-_LEAVE_THE_POSITION = ("note", "stand")
 
 # A way's gravity is the number of its move's faults, if they can all stand. The lower one is preferred.
 LEGAL, HALTS = 0, 9
@@ -73,8 +72,7 @@ class Ways:
 
     def to_read(self, position: Position, draft: DraftEntry) -> list[Way]:
         """Those that do not halt, the least faulty and plainest first; else the nearest."""
-        alters = draft.ruling is not None and draft.ruling.kind not in _LEAVE_THE_POSITION
-        if alters or position.halted is not None or self._is_plain(position, draft):
+        if position.halted is not None or self._is_plain(position, draft):
             return [Way((draft,))]
         ways = list(self._after_passes(position, draft))
         if all(way.gravity >= HALTS for way in ways):
@@ -152,6 +150,7 @@ class Ways:
         """The ways without a pass before the draft."""
         seat = draft.seat
         if draft.ruling:
+            # Its claims may need passes. Whether those fit the position after the ruling is for the referee.
             yield from self._to_the_end(position, Way((draft,)), Trial(position.state, [], [], []))
         elif seat is not None and not draft.leaves:
             moves, is_gap = self._moves(position, seat, draft)

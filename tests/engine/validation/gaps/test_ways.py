@@ -272,3 +272,12 @@ def test_under_other_options_a_pass_may_be_assumed_before_a_logged_move():
     log = judged(SHOW + "position Red points 8 | Red 5 | Blue 4 | Green 2 | Red score | Blue pass").match
     again = validate(log, options={"board": "snoopy"})
     assert (again.ok, [each.assumed for each in again.match.entries(after=4)]) == (True, [True, False])
+
+
+def test_a_claim_below_a_correction_may_be_about_the_end_of_an_omitted_pass():
+    record = OLAF + "passes: omitted | position Blue coins 29 | Red 5 | Olaf 9 | Blue 4 | "
+    assert moves(record + "ruling set Red points 1 by Judge | check Blue coins 30").endswith("Blue pass*")
+
+
+def test_a_printed_name_is_read_in_the_set_up_too():
+    assert faults(OLAF + "position Olaf meeple yes | Olaf 1 6 | Blue 2") == []
