@@ -163,3 +163,8 @@ def test_a_move_has_a_fault_to_excuse_only_if_the_later_lines_need_one(then, exc
     report = judged(f"{PENG}Red refill | Blue 1 | Red 1 to 4 | {then}")
     assert [each.excused for each in report.findings] == excused
     assert excused or report.notes[0] == "Line 3: Red's 'refill' was refill3 to 3."
+
+
+def test_a_rewind_excuses_no_fault_of_the_entry_that_it_goes_back_to():
+    record = "Red refill | Blue 1 | check Red space 3 | Red 1 | ruling rewind 2 by Judge | Red 1 to 2"
+    assert named(PENG + record) == [(8, (5, 8))]
