@@ -5,8 +5,7 @@ are spent rounds later. So the record is judged again from its start, under each
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
-from itertools import takewhile
+from itertools import takewhile, tee
 from math import inf
 
 from msgspec import Struct
@@ -60,7 +59,9 @@ def assumptions(judgement: Deduced) -> list[Assumption] | None:
         return []
     if judgement.cut or not judgement.complete or referee.log.version > _LONGEST:
         return None
-    return list(_tried(judgement, record.options_left_out, cache(lambda: list(record.items()))))
+    # The record is read once for all values, and only as far as one of them needs it.
+    (read,) = tee(record.items(), 1)
+    return list(_tried(judgement, record.options_left_out, lambda: tee(read)[1]))
 
 
 def assumptions_in_a_view(view: Referee, recorded: Judgement) -> list[Assumption] | None:
@@ -84,7 +85,7 @@ def notes_on_assumptions(found: list[Assumption] | None) -> list[str]:
 
 
 def _tried(
-    as_assumed: Deduced, options: Sequence[Option], items: Callable[[], list[Item]]
+    as_assumed: Deduced, options: Sequence[Option], items: Callable[[], Iterable[Item]]
 ) -> Iterator[Assumption]:
     """Each value passes three tests, of which the cheaper ones rule most values out."""
     if (referee := as_assumed.referee) is None:

@@ -203,6 +203,8 @@ class Body:
 
     def _is_titles_without_gaps(self, line: str) -> bool:
         """Below `Red Blue`, nothing would show whose the middle word of `5 score 4` is."""
+        if len(line) > _LONGEST_TITLE:
+            return False
         typed = words(line)
         with_commas = ",".join(typed) if len(typed) <= self._players + 2 else ""
         is_a_move = any(self._parser.names.splits(typed)) and len(typed) > self._players
