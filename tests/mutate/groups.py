@@ -24,6 +24,7 @@ GROUPS = {
         sources=["eventcore/_validation/deduction/**/*.py"],
         tests=[
             "engine/validation/deduction/test_*.py",
+            "engine/validation/gaps/test_blame.py",
             "engine/validation/test_unusual_games.py",
             *(f"engine/game/test_{name}.py" for name in ("places", "showing")),
             "games/test_hanabi.py",
