@@ -3,10 +3,13 @@
 Say that Blue's move is a gap. Red then walks back, which needs a pop, and Blue goes on from 6, which needs
 a 6. The search assumes the pop, as it keeps the record legal for longer, and so finds fault with Blue. But
 with the 6 the fault is Red's. So every way is followed here, past any fault that can stand.
+
+Many ways lead to the same table, and differ only in which cards are left: a 3 and a refill3, say. The first
+of them is followed as it is. One more stands for all the rest, and is followed *blind*, as if any pile might
+hold any card. Only if a blind way clears a move must the rest be followed one by one.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -19,9 +22,11 @@ from eventcore._validation.budget import Budget, OutOfSteps
 from eventcore._validation.gaps.faults import MOVE, Faults, deduced_faults, part_of, take_way, with_deduction
 from eventcore._validation.gaps.rounds import Rounds
 from eventcore._validation.gaps.ways import Way, Ways
-from eventcore._validation.judgement import Doubt, Doubts
+from eventcore._validation.judgement import Doubt, Doubts, Judgement
 from eventcore._validation.referee import Checkpoint, Referee
 from eventcore.game._unfollowed import losing_track
+
+_Kind = tuple[int, str | None, int]
 
 
 class _Question(Struct):
@@ -32,7 +37,13 @@ class _Question(Struct):
     earlier: int
     """How many findings of its kind come before it."""
     suspects: set[int] = field(default_factory=set)
+    blind_suspects: set[int] = field(default_factory=set)
     worded_otherwise: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a blind way has found a suspect that no real one has."""
+        return not self.blind_suspects <= self.suspects
 
 
 class Doubter:
@@ -45,10 +56,10 @@ class Doubter:
 
     def doubts(self, assumed: Sequence[Way], first_choice: int) -> Doubts:
         """A doubt for each finding that the assumed ways have after the first choice between ways."""
-        referee, counted = self._referee(), Faults()
+        referee, faults = self._referee(), Faults()
         for place, way in enumerate(assumed):
-            counted |= take_way(referee, way, place, Budget(self._steps))
-        faults = counted | deduced_faults(referee, self._drafts, Budget(self._steps))
+            faults |= take_way(referee, way, place, Budget(self._steps))
+        faults |= deduced_faults(referee, self._drafts, Budget(self._steps))
         kinds = [_kind(each) for each in faults.values()]
         questions = [
             _Question(
@@ -57,20 +68,8 @@ class Doubter:
             for at, (fault, each) in enumerate(faults.items())
             if each.verdict == "illegal" and (fault.place, fault.part) > (first_choice, MOVE)
         ]
-        if not questions:
-            return {}
-        try:
-            filled = [draft for way in assumed for draft in way.drafts]
-            by_cards = faults != counted or any(
-                self._is_about_cards(referee.log, filled, each.finding.entry) for each in questions
-            )
-            for draft, other in self._walk(max(each.draft.line for each in questions), by_cards=by_cards):
-                for question in questions:
-                    if question.draft is draft:
-                        self._ask(question, other, set(kinds))
-        except OutOfSteps:
-            for question in questions:
-                question.suspects.add(question.finding.line)
+        self._ask_all(questions, set(kinds), merging=True)
+        self._ask_all([each for each in questions if each.is_open], set(kinds), merging=False)
         doubts: Doubts = {}
         for each in sorted(questions, key=lambda each: each.finding.line):
             doubt = Doubt(tuple(sorted(each.suspects)), each.worded_otherwise)
@@ -80,63 +79,74 @@ class Doubter:
     def _referee(self) -> Referee:
         return Referee(Log.begin(self._context), any_stand=True, alternatives=False)
 
-    def _is_about_cards(self, log: Log, filled: Sequence[DraftEntry], n: int | None) -> bool:
-        """Whether that entry would have fewer faults if any pile might hold any card."""
-        if n is None:
-            return False
-        position = log.at(n - 1).position
-        blind = replace(position, state=losing_track(position.state, remember=False))
-        return self._ways.gravity(blind, filled[n]) < self._ways.gravity(position, filled[n])
+    def _ask_all(self, questions: Sequence[_Question], assumed: set[_Kind], *, merging: bool) -> None:
+        """Puts the questions to every filling. If the steps run out first, none of them names a player."""
+        if not questions:
+            return
+        try:
+            for draft, other, blind in self._walk(
+                max(each.draft.line for each in questions), merging=merging
+            ):
+                for question in questions:
+                    if question.draft is draft:
+                        self._ask(question, other, assumed, blind=blind)
+        except OutOfSteps:
+            for question in questions:
+                question.suspects.add(question.finding.line)
 
-    def _walk(self, last_line: int, *, by_cards: bool) -> Iterator[tuple[DraftEntry, Referee]]:
-        """Each draft up to that line, and the referee that has just judged it, under every filling.
-
-        Fillings that lead to the same table, cards apart, are followed once, unless a fault is `by_cards`.
-        """
-        referee, drafts, met = self._referee(), self._drafts, set[tuple[int, object]]()
-        waiting: list[tuple[int, Checkpoint, Way]] = []
-        place = 0
+    def _walk(self, last_line: int, *, merging: bool) -> Iterator[tuple[DraftEntry, Referee, bool]]:
+        """Under every filling: each draft up to that line, the referee that has judged it, and if blind."""
+        referee, drafts, met = self._referee(), self._drafts, set[object]()
+        waiting: list[tuple[int, Checkpoint, Way, bool]] = []
+        place, blind = 0, False
         while True:
             position = referee.log.position
             goes_on = not referee.stopped and (position.halted is None or place <= self._last_rewind)
             goes_on = goes_on and place < len(drafts) and drafts[place].line <= last_line
-            if goes_on and (by_cards or not self._was_met(met, place, position.state)):
+            # Before a rewind, more than the table decides how play goes on.
+            if goes_on and merging and place > self._last_rewind:
+                table = losing_track(position.state, remember=False)
+                if not blind and not _is_new(met, (place, table, "real")):
+                    position, blind = replace(position, state=table), True
+                    referee.log = replace(referee.log, position=position)
+                goes_on = not blind or _is_new(met, (place, table, "blind"))
+            if goes_on:
                 ways = self._rounds.to_read(position, place)
-                waiting += ((place, referee.checkpoint(), way) for way in reversed(ways))
+                waiting += ((place, referee.checkpoint(), way, blind) for way in reversed(ways))
             if not waiting:
                 return
-            place, checkpoint, way = waiting.pop()
+            place, checkpoint, way, blind = waiting.pop()
             referee.back_to(checkpoint)
             take_way(referee, way, place, self._ways.budget)
-            yield way.written or drafts[place], referee
+            yield way.written or drafts[place], referee, blind
             place += 1
 
-    def _was_met(self, met: set[tuple[int, object]], place: int, state: object) -> bool:
-        """Before a rewind, more than the table decides how play goes on."""
-        if place <= self._last_rewind:
-            return False
-        known = len(met)
-        with suppress(TypeError):  # A game's state need not be hashable.
-            met.add((place, losing_track(state, remember=False)))
-            return len(met) == known
-        return False
-
-    def _ask(self, question: _Question, other: Referee, assumed: set[tuple[int, str | None, int]]) -> None:
+    def _ask(self, question: _Question, other: Referee, assumed: set[_Kind], *, blind: bool) -> None:
         """Notes whether another filling has the fault too, and if not, where it goes wrong instead."""
         finding = question.finding
         if not (twins := _twins(question, other.findings)):
-            findings = with_deduction(other, self._ways.budget)
+            findings = Judgement.of(other).findings if blind else with_deduction(other, self._ways.budget)
             twins = _twins(question, findings)
             # A move is cleared only if all of it was judged.
             judged = (finding.proved_at or finding.line, max(part_of(finding), MOVE))
             halts = ((each.line, part_of(each)) for each in findings if not (each.can_stand or each.excused))
             if not twins and all(halt > judged for halt in halts):
                 instead = [each.line for each in findings if _kind(each) not in assumed]
-                question.suspects |= {finding.line, *instead[:1]}
-        question.worded_otherwise |= not twins or twins[0].message != finding.message
+                (question.blind_suspects if blind else question.suspects).update([finding.line, *instead[:1]])
+        question.worded_otherwise |= twins[0].message != finding.message if twins else not blind
 
 
-def _kind(finding: Finding) -> tuple[int, str | None, int]:
+def _is_new(met: set[object], key: object) -> bool:
+    """Adds the key to those that were met. One that cannot be hashed, as a game's state may be, is new."""
+    known = len(met)
+    try:
+        met.add(key)
+    except TypeError:
+        return True
+    return len(met) > known
+
+
+def _kind(finding: Finding) -> _Kind:
     """What a finding shares with its twin under another filling, where it may be of another rule."""
     return finding.line, finding.player, part_of(finding)
 

@@ -186,7 +186,7 @@ def six_gaps(*cards_and_spaces):
 
 
 def test_many_gaps_do_not_hide_who_miscounted(monkeypatch):
-    monkeypatch.setattr(search, "STEPS", 5_000)
+    monkeypatch.setattr(search, "STEPS", 8_000)
     data = record(*six_gaps("1 to 7", "2 to 14", "3 to 22"), "Red 4 to 29")
     assert blamed(data) == [(16, "peng/distance", "Red", ())]
 

@@ -3,7 +3,7 @@
 import pytest
 
 from eventcore._validation.gaps import search
-from tests.engine.validation.short import PENG, SHOW, judged
+from tests.engine.validation.short import PENG, SHOW, faults, judged
 
 # Red holds 2 3 5 and Blue 1 1 1. The next line is line 5.
 HANDS = PENG + "Red draws 2 3 5 | Blue draws 1 1 1 | "
@@ -168,3 +168,63 @@ def test_a_move_has_a_fault_to_excuse_only_if_the_later_lines_need_one(then, exc
 def test_a_rewind_excuses_no_fault_of_the_entry_that_it_goes_back_to():
     record = "Red refill | Blue 1 | check Red space 3 | Red 1 | ruling rewind 2 by Judge | Red 1 to 2"
     assert named(PENG + record) == [(8, (5, 8))]
+
+
+@pytest.mark.parametrize(
+    ("record", "found"),
+    [
+        # The 3 is played later, before the move in question or as that move.
+        ("Red 3 | Blue 1 | Red 2 to 8", (9, (6, 9))),
+        ("Red 3 to 6", (7, (6, 7))),
+        # It is shown, or only deduction finds it gone.
+        ("Blue shows 3 | Red 2 to 5", (8, (6, 8))),
+        ("check Blue hand 3 5 5 | Red 2 to 5", (8, (6, 8))),
+    ],
+)
+def test_a_way_that_lacks_a_card_does_not_speak_for_one_with_the_same_table(record, found):
+    """One 3 is left, and the gap may as well have been a refill3."""
+    start = PENG + "position discard 3 3 3 | Red ? | Blue 1 | check Red space 1 | "
+    assert named(start + record) == [found]
+
+
+def test_a_way_that_lacks_a_card_for_the_next_gap_does_not_speak_for_one_that_has_it():
+    """Red can walk back 3 from 6 only if the first gap was the refill3, and not the last 3."""
+    start = PENG + "position Red space 3 | position discard 3 3 3 | Red ? to 6 | Blue pop Red"
+    assert named(f"{start} | Red ? | check Red space 5 | Blue 1 | Red 1 to 2") == [(10, (8, 10))]
+
+
+def test_ways_that_meet_are_kept_apart_if_only_deduction_finds_the_fault():
+    record = "position discard 2 2 | Red ? to 2 | check Red hand refill2 refill2 ? | check Blue hand 2 5 5"
+    assert named(f"{PENG}{record} | Blue 5 | Red 2") == [(8, (5, 8))]
+
+
+def test_a_fault_that_deduction_finds_in_every_way_is_the_players():
+    assert named(PENG + "options: idle_pop=last_resort | Red pop | Blue refill | Red shows 2 3") == [
+        (4, "Red")
+    ]
+
+
+def test_a_move_is_not_cleared_by_a_way_that_ends_before_the_line_of_proof():
+    record = "Red pop | Blue refill | Blue shows refill1 refill1 | Red shows 2 3"
+    assert named(f"{PENG}options: idle_pop=last_resort | {record}") == [(4, "Red")]
+
+
+def test_a_line_that_may_only_be_misplaced_is_not_taken_for_a_wrong_draw():
+    """After a refill4, Red's 2 wins, and no draw is due."""
+    record = "position Red space 24 | position discard none | Red refill | Blue 1 | Red 2 | Red draws 4 4"
+    assert faults(PENG + record) == [(8, "file/unreadable", None)]
+
+
+def test_a_ruling_does_not_favour_a_way_whose_fault_cannot_stand():
+    record = "Red ? | Red draws 6 | Blue 1 | Red 2 to 20 | Blue 1 to 9 | ruling stand 3 by Judge"
+    assert named(HANDS + record) == [(9, "Blue")]
+
+
+def test_a_gap_is_not_taken_for_a_move_that_cannot_be_played_if_another_can():
+    record = "position Red space 28 | position discard none | Red ? | Red draws 4 4 | Blue 1 to 9"
+    assert named(PENG + record) == [(6, "Red"), (7, "Blue")]
+
+
+def test_a_way_that_needs_a_card_which_is_gone_clears_nothing():
+    record = "position discard 6 6 6 6 | Red ? to 1 | Blue 1 | Red ? | Blue 1 | Red 1 to 8"
+    assert named(PENG + record) == [(8, "Red")]
