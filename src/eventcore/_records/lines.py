@@ -18,7 +18,7 @@ from eventcore._records.text.keys import TITLE_LINES
 SAMPLE_LINES = 5_000
 
 _OTHER_KINDS = {
-    "\xd0\xcf\x11\xe0": "This is an old kind of workbook or document. Save it as .xlsx, CSV or plain text.",
+    "\xd0\xcf\x11\xe0": "This is an old kind of workbook or document. Save it as CSV, .xlsx or plain text.",
     "SQLite format 3": "This is an SQLite database. To read it as a store, write sqlite:/// before its path.",
     "{\\rtf": "This is rich text. Save it as plain text.",
 }

@@ -3,6 +3,7 @@ import pickle
 import subprocess
 import sys
 import warnings
+from importlib.metadata import version
 
 import numpy as np
 import pytest
@@ -42,6 +43,9 @@ def test_pettingzoos_own_tests_pass(module, players):
         warnings.simplefilter("error")
         # The mask is empty once the game is over.
         warnings.filterwarnings("ignore", "Action mask numpy array is all zeros")
+        if version("pettingzoo").startswith("1.25."):
+            # It warns of an observation with a mask in any game but those on a list of its own.
+            warnings.filterwarnings("ignore", "Observation (space for each agent|is not a NumPy array)")
         api_test(env, num_cycles=200)
         seed_test(lambda: module.env(players=players), num_cycles=40)
 

@@ -118,7 +118,7 @@ def test_the_content_decides_what_a_file_is(tmp_path):
     ("save", "cause"),
     [
         (lambda log: b"PK\x03\x04\x14\0" + log, "damaged or cut off"),
-        (lambda log: b"\xd0\xcf\x11\xe0\xa1" + log, "Save it as .xlsx, CSV"),
+        (lambda log: b"\xd0\xcf\x11\xe0\xa1" + log, "Save it as CSV, .xlsx"),
         (lambda log: b"{\\rtf1\\ansi\ngame: peng\\\n}", "rich text"),
         (lambda log: b"SQLite format 3\0\x10\n" + log, "write sqlite:/// before its path"),
         (lambda log: b"```json\n" + log, "A log begins with its header"),

@@ -135,12 +135,12 @@ def older(cluster, monkeypatch):
     """The scheduler, which now says that it is of an older release."""
     scheduler = cluster.cluster.scheduler
     told = scheduler.versions()
-    told["packages"]["distributed"] = "2025.1.0"
+    told["packages"]["distributed"] = "2024.1.0"
     monkeypatch.setitem(scheduler.handlers, "versions", lambda packages=None: told)
     return scheduler
 
 
-OLDER = f"This machine has distributed {distributed.__version__}, but the scheduler has distributed 2025.1.0."
+OLDER = f"This machine has distributed {distributed.__version__}, but the scheduler has distributed 2024.1.0."
 
 
 def test_a_scheduler_of_another_version_that_works_gets_a_warning(archive, alone, older):
@@ -150,7 +150,7 @@ def test_a_scheduler_of_another_version_that_works_gets_a_warning(archive, alone
 
 
 def test_a_scheduler_that_does_not_know_our_greeting_is_told_by_its_version(archive, older, monkeypatch):
-    """The `identity` of 2025.1.0 takes none of the arguments that later clients give it."""
+    """An old `identity` takes none of the arguments that later clients give it."""
     monkeypatch.setitem(older.handlers, "identity", dict)
     done = run("validate", archive, "--scheduler", older.address)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
