@@ -15,8 +15,8 @@ from eventcore._validation.logged import add_entries
 from eventcore._validation.referee import Referee
 
 
-def judge_file(source: Input, *, encoding: str | None = None, path: str | None = None) -> Judgement:
-    """Judges the one game of a file. `path` says where the content is to lie.
+def judge_file(source: Input, *, encoding: str | None = None) -> Judgement:
+    """Judges the one game of a file.
 
     Raises FileError, or UsageError for an unknown encoding. All other trouble is a finding.
     """
@@ -25,8 +25,7 @@ def judge_file(source: Input, *, encoding: str | None = None, path: str | None =
         # A second game would have broken the first, so a sound log need not be searched for one.
         if not judgement.breaks:
             return judgement
-    game = one_game(source, encoding)
-    return judge_game(replace(game, file=path) if path else game)
+    return judge_game(one_game(source, encoding))
 
 
 def judge_game(game: GameText) -> Judgement:
