@@ -97,11 +97,17 @@ class Report(Struct, frozen=True):
 
     def _faults_seen_in(self, judged: Deduced) -> Iterator[Finding]:
         for finding in judged.findings:
-            # A view sees a fault at its own entry or, if it cannot see the cause, at a later one.
-            causes = [each for each in self.findings if (each.entry or 0) <= (finding.entry or 0)]
-            line = max(causes, key=lambda each: each.entry or 0, default=finding).line
+            line = self._cause_of(finding).line
             cites_lines = line != finding.line and (finding.entry, finding.rule) in judged.explained
             yield replace(finding, line=line, message=finding.message + _OTHER_LINES * cites_lines)
+
+    def _cause_of(self, seen: Finding) -> Finding:
+        """A view sees a fault at its own entry or, if it cannot see the cause, at a later one."""
+        return max(
+            (each for each in self.findings if each.entry is not None and each.entry <= (seen.entry or 0)),
+            key=lambda each: (each.entry, each.rule == seen.rule, each.message == seen.message),
+            default=seen,
+        )
 
     def _beyond_the_entries(self) -> Iterator[Finding]:
         """What no view of the log can find: where the file breaks, and a record's false claim of a result."""

@@ -1,6 +1,10 @@
 """What a viewer may be shown of a report."""
 
-from eventcore import validate
+import pytest
+
+from eventcore import Match, validate
+from tests.engine.validation.short import PENG, judged
+from tests.keys import public, signed_on
 from tests.support import random_game
 
 HIDDEN_FAULT = b"game: peng\nplayers: Red, Blue\nRed draws 1 2 3\nBlue draws 4 5 6\n\nRed 6\n"
@@ -47,3 +51,41 @@ def test_a_viewer_sees_the_game_past_a_fault_that_was_let_stand():
 def test_a_report_without_a_game_is_the_same_for_all():
     report = validate(b"game: chess")
     assert (report.view("Red"), report.keys, report.unsigned) == (report, {}, ())
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("Red 1 to 2 | check Red space 5 | check Blue space 5", [3, 4, 5]),
+        ("winner: Blue | check Red space 5 | Blue resigns", [3, 4]),
+        ("check Red space 5 | Red 1 to 2", [3, 4]),
+    ],
+    ids=["of one move", "of the result and the set-up", "of the set-up and a move"],
+)
+def test_faults_that_a_viewer_sees_keep_their_own_lines(lines, expected):
+    report = judged(PENG + lines)
+    assert [each.line for each in report.findings] == expected
+    seen = sorted((each.line, each.rule) for each in report.view("Blue").findings)
+    assert seen == [(each.line, each.rule) for each in report.findings]
+
+
+def test_a_fault_whose_cause_is_hidden_is_told_at_the_line_of_that_cause():
+    report = judged(PENG + "Red draws 1 2 3 | Blue draws 4 5 6 | Red 1 to 2 | Red draws 1 | Blue 1")
+    assert [(each.line, each.rule) for each in report.view(None).findings] == [
+        (5, "peng/distance"),
+        (7, "core/events"),
+    ]
+
+
+def test_a_viewer_sees_no_play_after_a_fault_that_cannot_stand():
+    seen = judged(PENG + "Red draws 1 2 3 | Red shows 1 2 3 4 | Red 1").view("Blue")
+    assert seen.whole.standings()["Red"]["space"] == "start"
+
+
+def test_a_viewer_keeps_a_move_that_holds_though_a_slip_follows_it():
+    assert judged(PENG + "Red 3 | Blue draws 4").view("Blue").match.version == 1
+
+
+def test_the_first_move_is_listed_if_it_is_unsigned():
+    match = Match.new("peng", ["Red", "Blue"], seed="keys", keys=public("Blue"))
+    assert validate(signed_on(match, 2)).unsigned == (1,)
