@@ -6,8 +6,9 @@ from msgspec.structs import replace
 from eventcore import IllegalMove, Match, validate
 from eventcore._base import limits
 from eventcore._log.registry import registered
-from tests.engine.validation.short import OLAF, PENG, PENG_3, PIG, faults, judged
-from tests.games.small import pig
+from eventcore.game import Roll
+from tests.engine.validation.short import OLAF, PENG, PENG_3, PIG, SHOW, faults, judged
+from tests.games.small import pig, sealed_bids
 from tests.support import play_on
 
 
@@ -91,3 +92,22 @@ def test_dice_go_on_alike_after_loading_and_after_a_rewind(verify):
         loaded = Match.loads(before.dumps(), verify=verify)
         assert play_on(loaded, 20).dumps() == play_on(before, 20).dumps()
         assert validate(play_on(loaded, 20)).verdict == "valid"
+
+
+def test_a_ruling_calls_for_no_roll_where_the_set_up_did():
+    def deal(table):
+        yield Roll(pig.Rolled, 0, sides=6)
+
+    with registered(replace(pig.GAME, id="early-pig", deal=deal)):
+        assert faults("game: early-pig | players: Red, Blue | Red reveals 3 | ruling note 0 by Judge") == []
+
+
+def test_a_check_of_the_size_of_an_unseen_hand_leaves_nothing_to_let_stand():
+    game = replace(sealed_bids.GAME, id="counted-bids", standings=lambda table, seat: {"hand": 3})
+    with registered(game):
+        record = "game: counted-bids | players: Red, Blue | check Red hand 3 | ruling stand 0 by Judge"
+        assert faults(record) == [(4, "file/unreadable", None)]
+
+
+def test_a_move_out_of_turn_names_the_rule_that_gave_the_turn():
+    assert [each.because for each in judged(SHOW + "Blue 1").findings] == ["talent-show/hand"]

@@ -36,12 +36,12 @@ def steps_of(match):
 
 @pytest.fixture
 def judged(tmp_path):
-    def judge(game, steps, players=PLAYERS, **more):
+    def judge(game, steps, players=PLAYERS, against=None, **more):
         transcript = Transcript(players=players, steps=steps, **more)
         format = Format(name="Steps", suffix=".steps", read=lambda _: transcript, write=lambda *_: b"")
         (tmp_path / "game.steps").write_text("Only the suffix is read.")
         with registered(replace(game, id="stepped", formats=(format,))):
-            return validate(tmp_path / "game.steps")
+            return validate(tmp_path / "game.steps", against=against)
 
     return judge
 
@@ -120,3 +120,38 @@ def test_a_step_past_the_limit_of_entries_is_unreadable(judged, monkeypatch):
     monkeypatch.setattr(limits, "ENTRIES", 64)
     report = judged(pig.GAME, [replace(THROW, line=line) for line in range(1, 140)])
     assert [each.verdict for each in report.findings] == ["unreadable"]
+
+
+def test_each_card_of_a_step_must_be_left_in_the_deck(judged):
+    report = judged(GAMES["peng"], [Step(1, draws={0: ["1", "1", "1"], 1: ["1", "1", "2"]})])
+    assert [each.rule for each in report.findings] == ["core/draw"]
+
+
+def test_a_step_with_a_blank_secret_is_never_valid(judged):
+    assert judged(sealed_bids.GAME, [Step(1, 0, sealed_bids.Bid(None))]).verdict == "consistent"
+
+
+def test_a_value_that_is_disclosed_must_be_told_though_nothing_else_is_unseen(judged):
+    def decide(table, seat, move):
+        yield sealed_bids.Opened(seat, None)
+
+    game = replace(sealed_bids.GAME, deal=None, decide=decide)
+    assert judged(game, [Step(1, 0, sealed_bids.Bid(1), reveals={0: ["1"]})]).ok
+    assert judged(game, [Step(1, 0, sealed_bids.Bid(1))]).verdict == "unreadable"
+
+
+def test_a_blank_secret_of_a_move_is_unseen_though_no_event_holds_it(judged):
+    def decide(table, seat, move):
+        yield sealed_bids.Sealed(seat, 0)
+
+    game = replace(sealed_bids.GAME, deal=None, decide=decide)
+    assert judged(game, [Step(1, 0, sealed_bids.Bid(1))]).verdict == "valid"
+    assert judged(game, [Step(1, 0, sealed_bids.Bid(None))]).verdict == "consistent"
+
+
+def test_the_steps_of_the_tuned_path_keep_their_lines(judged):
+    steps = list(steps_of(play_on(Match.new("peng", PLAYERS, seed="steps"), 2)))
+    other = [*steps[:2], replace(steps[2], draws={1: ["refill4"]})]
+    kept = judged(GAMES["peng"], other).whole.view("Blue").dumps()
+    report = judged(GAMES["peng"], steps, against=kept)
+    assert [(each.line, each.verdict) for each in report.findings] == [(3, "tampered")]
