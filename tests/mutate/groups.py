@@ -64,7 +64,7 @@ GROUPS = {
             "engine/files/test_many_games.py",
             *(f"engine/match/test_{name}.py" for name in ("rulings", "signing", "mishaps")),
             *(f"engine/game/test_{name}.py" for name in ("places", "showing")),
-            *(f"engine/log/test_{name}.py" for name in ("damage", "bad_files")),
+            *(f"engine/log/test_{name}.py" for name in ("damage", "bad_files", "entry_kinds")),
             *(f"engine/records/test_{name}.py" for name in ("forms", "everyday")),
             "games/bridge/test_pbn.py",
             *(f"games/test_{name}.py" for name in ("hanabi", "sealed_bids")),

@@ -39,7 +39,7 @@ def completed(
     known = getattr(event, field.name)
     values = [int(each) if each and int in field.types and is_number(each) else each for each in written]
     if _has_any_length(state, field, known):
-        return tuple(values) if any(values) else known, len(values)
+        return tuple(values) if any(written) else known, len(values)
     fit = _in_any_order if field.many and _is_unordered(context, state, event, field) else _in_order
     items, taken = fit(items_of(known), values)
     return items if field.many else items[0], taken
