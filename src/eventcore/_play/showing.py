@@ -42,7 +42,7 @@ def completed(
         return tuple(values) if any(written) else known, len(values)
     fit = _in_any_order if field.many and _is_unordered(context, state, event, field) else _in_order
     items, taken = fit(items_of(known), values)
-    return items if field.many else items[0], taken
+    return items if isinstance(known, tuple) else items[0], taken
 
 
 def may_complete(context: MatchContext, state: Any, event: Event, field: Field, logged: Any) -> bool:

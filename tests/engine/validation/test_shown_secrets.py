@@ -7,7 +7,7 @@ import pytest
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore import Match, to_record, validate
+from eventcore import Match, UnreadableMove, to_record, validate
 from eventcore._log.registry import registered
 from eventcore._play.outcomes import outcomes_of
 from eventcore.game import (
@@ -96,7 +96,7 @@ class ToldCards(Seen, frozen=True, tag="told-cards"):
 
 
 class ToldNumbers(Seen, frozen=True, tag="told-numbers"):
-    numbers: Annotated[tuple[int | None, ...] | None, Disclosed()]
+    numbers: Annotated[tuple[int | None, ...] | int, Disclosed()]
 
 
 evolve = Reducers[Table]()
@@ -225,6 +225,12 @@ def test_a_log_may_only_fill_the_blanks_of_a_list(cards, holds):
         assert found(with_event("Red go", cards=cards)) == ([] if holds else [(3, EVENTS)])
 
 
+def test_a_log_cannot_make_a_list_of_a_number_that_is_known():
+    with every_move_gives(ToldNumbers(RED, 3)):
+        assert found(with_event("Red go")) == []
+        assert found(with_event("Red go", numbers=[3])) == [(3, EVENTS)]
+
+
 def test_a_card_that_is_disclosed_must_be_written_though_its_type_allows_none():
     with every_move_gives(ToldCard(RED, None)):
         assert found(record("Red go")) == [(3, UNREADABLE)]
@@ -233,6 +239,8 @@ def test_a_card_that_is_disclosed_must_be_written_though_its_type_allows_none():
 def test_a_reveal_cannot_be_of_an_unseen_card():
     with every_move_gives(ToldCards(RED, (None, None))):
         assert found(record("Red go", "Red reveals ? ace")) == [(4, UNREADABLE)]
+        with pytest.raises(UnreadableMove, match="do not call for"):
+            Match.loads(record()).play("Red", "go", outcomes=[None, "ace"])
 
 
 MISDRAW = ("Red go", "Red draws none")
@@ -255,6 +263,8 @@ def test_after_a_misdraw_a_log_still_cannot_change_numbers_that_are_known():
 def test_a_reveal_that_a_later_step_could_take_is_not_blamed_for_an_impossible_draw():
     with every_move_gives(ToldCard(RED, "king"), DRAWS, ToldCard(RED, None)):
         assert found(record("Red go", "Red reveals queen", "Red draws 3")) == [(5, DRAW)]
+    with every_move_gives(ToldCard(RED, "king"), Roll(Rolled, BLUE, sides=6), ToldCard(RED, None)):
+        assert found(record("Red go", "Red reveals queen", "Blue reveals 9")) == [(5, DRAW)]
 
 
 def test_a_false_reveal_is_found_though_a_later_one_is_missing():
