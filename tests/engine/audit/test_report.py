@@ -5,7 +5,7 @@ import pytest
 from eventcore import Match, validate
 from tests.engine.validation.short import PENG, judged
 from tests.keys import public, signed_on
-from tests.support import random_game
+from tests.support import lines_of, random_game, rehashed
 
 HIDDEN_FAULT = b"game: peng\nplayers: Red, Blue\nRed draws 1 2 3\nBlue draws 4 5 6\n\nRed 6\n"
 
@@ -78,8 +78,10 @@ def test_a_fault_whose_cause_is_hidden_is_told_at_the_line_of_that_cause():
 
 
 def test_a_viewer_sees_no_play_after_a_fault_that_cannot_stand():
-    seen = judged(PENG + "Red draws 1 2 3 | Red shows 1 2 3 4 | Red 1").view("Blue")
-    assert seen.whole.standings()["Red"]["space"] == "start"
+    lines = lines_of(judged(PENG + "Red 1 | Blue 2").whole)
+    lines[2]["events"][0]["to"] = "9"
+    seen = validate(rehashed(lines)).view("Blue")
+    assert [facts["space"] for facts in seen.whole.standings().values()] == ["start", "start"]
 
 
 def test_a_viewer_keeps_a_move_that_holds_though_a_slip_follows_it():

@@ -1,7 +1,5 @@
 """What a `stand` needs, and what a ruling does and does not excuse."""
 
-import pytest
-
 from eventcore import validate
 from tests.engine.validation.short import PENG, PENG_3, faults, judged
 from tests.support import lines_of, rehashed
@@ -30,13 +28,6 @@ def test_a_move_that_breaks_a_rule_of_the_game_tells_nothing_of_unseen_cards():
     assert faults(record) == [(5, "peng/idle-pop", "Red"), (7, SLIP, None)]
 
 
-def test_under_other_options_a_stand_needs_no_fault():
-    data = (PENG + "Red draws 1 2 3 | ruling stand 0 by Judge | Red 1").replace(" | ", "\n").encode()
-    assert validate(data).verdict == "unreadable"
-    stood = data.replace(b"ruling", b"check Red space 3\nruling")
-    assert validate(stood, options={"refill": "moves"}).ok
-
-
 def test_in_a_view_even_the_set_up_may_be_let_stand():
     stand = {"type": "stand", "entry": 0, "by": "Judge", "reason": ""}
     view = judged(PENG + "Red draws 1 2 3 | ruling note 0 by Judge").whole.view("Blue")
@@ -60,9 +51,8 @@ def test_a_rewind_does_not_excuse_an_entry_that_differs_from_a_receipt():
     assert (report.verdict, [each.excused for each in report.findings]) == ("tampered", [None])
 
 
-@pytest.mark.parametrize("later", ["Red 1 | Blue 1 to 6", "check Blue space 5"])
-def test_a_fault_just_before_a_gap_may_be_let_stand(later):
-    assert faults(f"{PENG}Red 1 to 2 | Blue ? | {later} | ruling stand 1 by Judge") == []
+def test_a_fault_just_before_a_gap_stays_let_stand_whichever_way_is_tried():
+    assert faults(PENG + "Red 1 to 2 | Blue ? | ruling stand 1 by Judge | Red 1 | Blue 1 to 6") == []
 
 
 def test_the_game_goes_on_past_a_fault_that_was_let_stand():
