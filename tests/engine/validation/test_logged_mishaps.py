@@ -2,9 +2,14 @@
 
 import pytest
 
-from eventcore import Match, validate
+from eventcore import Match, register, validate
 from tests.engine.validation.short import OLAF, PENG, SHOW, judged
+from tests.games import sealed_bids
 from tests.support import lines_of, rehashed
+
+register(sealed_bids.GAME)
+
+BIDS = "game: sealed-bids | players: Red, Blue | "
 
 
 def found(source):
@@ -20,6 +25,8 @@ def found(source):
         (PENG + "Red draws 1 2 3 4 | Blue draws 4 | Red 1", [(0, "core/draw", "Red")]),
         (PENG + "Red ? | Red draws 4 | Blue 1", []),
         (OLAF + "Red ? | Blue 5 | Blue score", []),
+        (OLAF + "position Red points 3 | Red ? | Olaf 9 | Blue 5", []),
+        (BIDS + "Red draws 1 2 3 4 | Red bid 1 | Blue bid 2 | Blue draws none", [(0, "core/draw", "Red")]),
     ],
 )
 def test_the_log_and_a_view_of_it_have_the_faults_of_the_record(record, expected):
@@ -40,8 +47,9 @@ def with_events(match, change):
         ("Red ?", lambda walk, draw: [walk]),
         ("Red 3", lambda walk, draw: [walk, draw | {"seat": 1}]),
         ("Red 3", lambda walk, draw: [draw, walk]),
+        ("Red 3", lambda walk, draw: [walk | {"type": "refilled"}, draw]),
     ],
-    ids=["no draw after a gap", "another's draw", "the draw first"],
+    ids=["no draw after a gap", "another's draw", "the draw first", "a like event of another kind"],
 )
 def test_a_view_must_have_the_events_that_the_rules_give(lines, change):
     view = judged(PENG + lines).whole.view(None)
