@@ -65,8 +65,8 @@ def test_a_report_without_a_game_is_the_same_for_all():
 def test_faults_that_a_viewer_sees_keep_their_own_lines(lines, expected):
     report = judged(PENG + lines)
     assert [each.line for each in report.findings] == expected
-    seen = sorted((each.line, each.rule) for each in report.view("Blue").findings)
-    assert seen == [(each.line, each.rule) for each in report.findings]
+    seen = sorted((each.line, each.message) for each in report.view("Blue").findings)
+    assert seen == [(each.line, each.message) for each in report.findings]
 
 
 def test_a_fault_whose_cause_is_hidden_is_told_at_the_line_of_that_cause():
