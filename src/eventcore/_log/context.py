@@ -26,6 +26,9 @@ from eventcore.game._unfollowed import follows_cards
 class MatchContext:
     """What stays the same throughout a match: its header, and all that follows from it."""
 
+    # Each move reads several of these, and a slot is quicker to read. The dict is for the cached properties.
+    __slots__ = ("__dict__", "game", "header", "initial", "keys", "names", "seats", "stream", "variant")
+
     def __init__(self, header: Header, game: Game[Any]) -> None:
         """Raises SetupError for a header that makes no sense."""
         self.header = header

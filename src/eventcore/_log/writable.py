@@ -15,6 +15,7 @@ from msgspec.structs import astuple
 
 from eventcore._base import limits
 from eventcore._base.errors import GameError, UnreadableMove
+from eventcore._base.memo import Memo
 from eventcore._log.fold import Plan
 from eventcore.game import Event, Game, Move, Steps
 from eventcore.game._messages import fields_of
@@ -42,10 +43,14 @@ def guarded_decide(game: Game[Any], initial: Any) -> Callable[[Any, int, Any], S
     return decide if _may_allow_a_large_move(game, initial) else game.decide
 
 
-def guarded_plan(plans: Mapping[Any, Plan], key: Any) -> Plan:
-    """The plan of an event that can be written. Behind a `Memo`, each distinct event is checked once."""
-    check_event(plans[key].event)
-    return plans[key]
+def guarded_plans(game: Game[Any], plans: Mapping[Any, Plan], size: int) -> Mapping[Any, Plan]:
+    """The plans of the events that can be written. Each distinct event is checked once, if it need be."""
+
+    def plan_of(key: Any) -> Plan:
+        check_event((plan := plans[key]).event)
+        return plan
+
+    return Memo(plan_of, size) if any(map(_may_hold_a_number, game.events)) else plans
 
 
 def _may_allow_a_large_move(game: Game[Any], initial: Any) -> bool:

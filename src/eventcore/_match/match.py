@@ -162,7 +162,8 @@ class Match(MatchQueries[S]):
         # This is `Match(tip, self._views)`, which would take twice as long.
         after: Match[S] = _uninitialised(Match)
         after._tip, after._context, after._views, after._offered = tip, context, self._views, ()
-        after._to_move = context.game.to_move(tip.position.state)
+        to_move = context.game.to_move
+        after._to_move = to_move(tip.position.state)
         return after
 
     def resign(

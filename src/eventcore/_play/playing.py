@@ -59,13 +59,13 @@ def append_move(
         checked_text("request id", request_id)
         checked_text("time", time)
     context, before, version = tip.context, tip.position, tip.version + 1
-    if context.stream is None:
+    state, stream, variant = before.state, context.stream, context.variant
+    if stream is None:
         state, events, draws = _run_unseeded(context, before, seat, move, outcomes or ())
     else:
-        steps = context.variant.decide_for_play(before.state, seat, move)
-        state, events, draws = run_seeded(
-            context.variant.plans_for_play, steps, before.state, context.stream, before.draws
-        )
+        decide = variant.decide_for_play
+        steps = decide(state, seat, move)
+        state, events, draws = run_seeded(variant.plans_for_play, steps, state, stream, before.draws)
     if version % PAGE == 0:
         check_room(version)
         tip = hashed(tip)
