@@ -26,8 +26,8 @@ from eventcore.game._unfollowed import follows_cards
 class MatchContext:
     """What stays the same throughout a match: its header, and all that follows from it."""
 
-    # Each move reads several of these, and a slot is quicker to read. The dict is for the cached properties.
-    __slots__ = ("__dict__", "game", "header", "initial", "keys", "names", "seats", "stream", "variant")
+    # What each move reads is in a slot. With cached properties, any other attribute is slower to reach.
+    __slots__ = ("__dict__", "__weakref__", "game", "keys", "names", "seats", "stream", "variant")
 
     def __init__(self, header: Header, game: Game[Any]) -> None:
         """Raises SetupError for a header that makes no sense."""

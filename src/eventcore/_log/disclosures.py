@@ -31,7 +31,7 @@ class _Folded(Struct, frozen=True):
     state: Any
 
 
-_LAST = WeakKeyDictionary[MatchContext, _Folded]()
+_LAST_NARROWED = WeakKeyDictionary[MatchContext, _Folded]()
 
 
 def narrowed_state(log: Log) -> Any:
@@ -41,13 +41,13 @@ def narrowed_state(log: Log) -> Any:
     if cards is None or not any(pool.row for pool in flat_of(cards)._pools):
         return state
     start = max(log.version // _LOOK_BACK - 1, 0) * _LOOK_BACK
-    last = _LAST.get(context)
+    last = _LAST_NARROWED.get(context)
     if last and last.start == start and _leads_on(last, log):
         folded = _fold(context, last.state, list(log.entries(last.version + 1)))
     else:
         first = next(n for n in range(start, log.version + 1) if not log.position.is_taken_back(n))
         folded = _fold(context, log.at(first).position.state, list(log.in_force(first + 1)))
-    _LAST[context] = _Folded(start, log.version, log.head, folded)
+    _LAST_NARROWED[context] = _Folded(start, log.version, log.head, folded)
     return state if folded.cards == cards else replace(state, cards=folded.cards)
 
 
