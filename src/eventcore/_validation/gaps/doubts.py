@@ -59,7 +59,7 @@ class Doubter:
         referee, faults = self._referee(), Faults()
         for place, way in enumerate(assumed):
             faults |= take_way(referee, way, place, Budget(self._steps))
-        faults |= deduced_faults(referee, self._drafts, Budget(self._steps))
+        faults |= deduced_faults(referee, self._drafts[: len(assumed)], Budget(self._steps))
         kinds = [_kind(each) for each in faults.values()]
         questions = [
             _Question(

@@ -3,7 +3,8 @@
 import pytest
 
 from eventcore._validation.gaps import search
-from tests.engine.validation.short import PENG, SHOW, faults, judged
+from tests.engine.validation.short import PENG, PIG, SHOW, faults, judged
+from tests.games.small import pig
 
 # Red holds 2 3 5 and Blue 1 1 1. The next line is line 5.
 HANDS = PENG + "Red draws 2 3 5 | Blue draws 1 1 1 | "
@@ -228,3 +229,56 @@ def test_a_gap_is_not_taken_for_a_move_that_cannot_be_played_if_another_can():
 def test_a_way_that_needs_a_card_which_is_gone_clears_nothing():
     record = "position discard 6 6 6 6 | Red ? to 1 | Blue 1 | Red ? | Blue 1 | Red 1 to 8"
     assert named(PENG + record) == [(8, "Red")]
+
+
+def test_a_card_that_is_gone_in_every_way_is_the_players_fault():
+    assert named(PENG + "position discard 6 6 6 6 | Red ? to 1 | Blue 1 | Red 6") == [(6, "Red")]
+
+
+@pytest.mark.parametrize(
+    ("then", "found"),
+    [("Red 3 | Blue 1 | Red 3 to 9", (9, (6, 9))), ("Blue shows 3 3 | Red 2 to 5", (8, (6, 8)))],
+)
+def test_a_move_is_cleared_by_the_last_of_four_ways_to_the_same_table(then, found):
+    """Two 3s are left, and both are needed. So each gap must have been a refill3."""
+    start = PENG + "position discard 3 3 | Red ? | Blue ? to 3 | check Red space 1 | "
+    assert named(start + then) == [found]
+
+
+def test_ways_are_kept_apart_in_a_game_whose_state_cannot_be_hashed(monkeypatch):
+    monkeypatch.setattr(pig.Table, "__hash__", None)
+    record = "Red ? | Red hold | check Red score 2 | Blue roll | Blue reveals 1 | check Red score 6"
+    assert named(PIG + record) == [(8, (5, 8))]
+
+
+def test_the_only_way_that_clears_a_move_may_have_halted_before_a_rewind():
+    """If the gap was Red's 3, the second 3 cannot be played, but it is taken back."""
+    record = "Red ? | Red draws 6 | Blue 1 | Red 3 | ruling rewind 2 by Judge | check Red space 2"
+    assert named(f"{HANDS}{record} | Red 5 to 8") == [(11, (8, 11))]
+
+
+def test_a_way_that_halts_at_a_claim_clears_no_later_move_of_the_same_line():
+    assert named(HANDS + "Red ? | Red draws 6 | Blue 1, Red shows 3, Red 5 to 20") == [(7, "Red")]
+
+
+def test_a_way_that_stops_at_a_slip_clears_no_later_move_of_the_same_line():
+    """After a refill4, Red's 2 wins, and no draw is due."""
+    start = PENG + "position Red space 24 | position discard none | Red refill | Blue 1 | "
+    assert named(start + "Red 2, Red draws 4, Blue 1 to 9") == [(7, "Blue")]
+
+
+def test_gaps_below_the_last_finding_cost_nothing_to_clear_it(monkeypatch):
+    monkeypatch.setattr(search, "STEPS", 200)
+    assert named(PENG + "Red refill | Blue 1 to 9" + " | Red ? | Blue ?" * 2) == [(4, "Blue")]
+
+
+def test_nobody_is_named_if_the_steps_run_out_before_every_way_is_asked(monkeypatch):
+    record = PENG + "Red refill | Blue refill | Red refill | Blue 1 to 29 | ruling rewind 3 by Judge"
+    assert judged(record).findings[0].player == "Blue"
+    monkeypatch.setattr(search, "STEPS", 100)
+    assert judged(record).findings[0].player is None
+
+
+def test_a_deduced_fault_is_found_in_a_line_that_is_not_read_to_its_end():
+    record = "Red refill | check Red hand 6 6 6 | Blue 1, check Blue hand 6 6 6, Red 6, Red reveals 3, Blue 1"
+    assert faults(PENG + record) == [(5, "core/claim", None), (5, "file/unreadable", None)]

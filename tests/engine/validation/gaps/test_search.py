@@ -212,3 +212,37 @@ def test_a_gap_is_filled_to_fit_a_result_that_follows_omitted_passes():
 
 def test_a_gap_may_be_a_move_whose_false_claim_was_let_stand():
     assert moves(PENG + "Red ? | check Red space 5 | ruling stand 1 by Judge") == "Red 1 to 1*"
+
+
+@pytest.mark.parametrize("entry", [0, 1])
+def test_a_judges_note_excuses_nothing(entry):
+    record = f"Red refill | check Red space 2 | ruling note {entry} by Judge | Blue 1 | Red 1 to 4"
+    assert faults(PENG + record) == [(7, "peng/distance", None)]
+
+
+def test_a_rewind_does_not_excuse_a_check_just_below_it():
+    record = "Red refill | Blue 1 | Red 1 | ruling rewind 2 by Judge | check Red space 2 | Red 1 to 4"
+    assert faults(PENG + record) == [(8, "peng/distance", None)]
+
+
+def test_a_rewind_to_the_start_excuses_the_first_move_too():
+    """The check holds only after a refill4. But then Red's 2 wins, and no draw is due."""
+    start = PENG + "position Red space 24 | position discard none | Red refill | check Red space 28 | "
+    assert faults(start + "Blue 1 | Red 2 | Red draws 4 | ruling rewind 0 by Judge") == []
+
+
+def test_a_rewind_excuses_a_fault_that_is_proved_only_below_it():
+    record = "Red ? | Blue pop | ruling rewind 1 by Judge | Blue shows 2 3 | Blue 1 | Red 1 to 1"
+    assert faults(LAST_RESORT + record) == []
+
+
+def test_a_gap_before_the_line_of_proof_is_filled_to_clear_an_earlier_move():
+    """Red held three pops, and has room for the two cards only if the gap was another pop."""
+    assert moves(LAST_RESORT + "Red pop | Blue 1 | Red ? | Red shows 2 3").endswith("Red pop Blue*")
+
+
+def test_past_the_budget_nothing_is_judged_below_the_proof_of_a_fault(monkeypatch):
+    monkeypatch.setattr(search, "STEPS", 600)
+    record = "Red pop | Blue ? to 1 | Red shows 2 3 | Red 1 | Blue refill | Red refill | Blue refill"
+    report = judged(f"{LAST_RESORT}{record} | check Red hand 6 6 6 | check Blue hand 6 6 6")
+    assert "nothing is judged from line 7 on" in " ".join(report.notes)

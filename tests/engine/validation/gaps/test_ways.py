@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from eventcore import validate
+from eventcore import find_game, validate
 from eventcore._log.registry import registered
 from eventcore._validation.files import judge_file
 from tests.engine.validation.short import OLAF, PENG, PENG_3, PIG, SHOW, faults, judged, moves
@@ -281,3 +281,8 @@ def test_a_claim_below_a_correction_may_be_about_the_end_of_an_omitted_pass():
 
 def test_a_printed_name_is_read_in_the_set_up_too():
     assert faults(OLAF + "position Olaf meeple yes | Olaf 1 6 | Blue 2") == []
+
+
+def test_passes_may_be_omitted_in_a_game_that_nobody_may_leave():
+    with registered(replace(find_game("talent-show"), leave=None)):
+        assert moves(SPENDING + "Green pass").endswith("Red score, Blue pass*, Green pass")
