@@ -8,9 +8,11 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 PASSWORD = "never-show-this"
@@ -70,14 +72,14 @@ class Cluster:
     @contextmanager
     def stalled(self):
         """Stops every process of the server where it is, with its sockets open."""
-        import psycopg
-
-        processes = [int((self.folder / "data/postmaster.pid").read_text().split()[0])]
+        server = psutil.Process(int((self.folder / "data/postmaster.pid").read_text().split()[0]))
+        processes = [server.pid]
         try:
-            with psycopg.connect(self.url("postgres")) as connection:
-                _send(signal.SIGSTOP, processes)
-                others = connection.execute("SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()")
-                processes += [process for (process,) in others]
+            # The server stops first, so that it starts no process for a new connection meanwhile.
+            server.suspend()
+            while server.status() != psutil.STATUS_STOPPED:
+                time.sleep(0.001)
+            processes += [child.pid for child in server.children()]
             _send(signal.SIGSTOP, processes)
             yield
         finally:

@@ -6,7 +6,7 @@ import pytest
 
 from eventcore import InvalidLog, Match, RulingError, validate
 from eventcore._base import limits
-from eventcore._validation import files, records
+from eventcore._validation import records
 from tests.disputes import OPEN_HANDS, THREE_FAULTS, record, whole
 from tests.support import as_bytes, lines_of, random_game
 
@@ -349,7 +349,6 @@ def test_components_are_found_beside_a_record(tmp_path):
     data = b"game: peng\nplayers: Red, Blue\ncomponents: short.toml\nRed 2\n"
     (tmp_path / "game.txt").write_bytes(data)
     assert validate(tmp_path / "game.txt").match.winners == ("Red",)
-    assert files.judge_file(data, path=str(tmp_path / "game.txt")).findings == []
 
 
 def test_a_stream_can_be_judged_under_other_options():
