@@ -4,15 +4,19 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from eventcore import explain, validate
 from tests.support import ROOT
 
+# Not `getrusage`, whose peak for a child starts at the size of its parent.
 MEASURE = """
-import resource, sys, time
+import sys, time
 from tests.benchmarks import test_large_boards as cases
 start = time.process_time()
 getattr(cases, sys.argv[1])(int(sys.argv[2]))
-print(time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+peak = next(int(line.split()[1]) for line in open("/proc/self/status") if line.startswith("VmHWM:"))
+print(time.process_time() - start, peak * 1024 / 1e6)
 """
 EVERY_CARD = {f"{kind}{number}": 4 for kind in ("", "refill") for number in range(1, 101)}
 
@@ -48,6 +52,7 @@ def measured(case, count):
     return [float(figure) for figure in output.split()]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="peak memory is read from /proc")
 def test_large_boards(benchmark):
     sizes = {many_boards: 4_000, many_miscounts: 100, explaining: 100}
 
