@@ -261,10 +261,10 @@ def test_a_way_that_halts_at_a_claim_clears_no_later_move_of_the_same_line():
     assert named(HANDS + "Red ? | Red draws 6 | Blue 1, Red shows 3, Red 5 to 20") == [(7, "Red")]
 
 
-def test_a_way_that_stops_at_a_slip_clears_no_later_move_of_the_same_line():
-    """After a refill4, Red's 2 wins, and no draw is due."""
-    start = PENG + "position Red space 24 | position discard none | Red refill | Blue 1 | "
-    assert named(start + "Red 2, Red draws 4, Blue 1 to 9") == [(7, "Blue")]
+def test_a_way_that_stops_at_a_slip_does_not_clear_the_result_in_the_header():
+    """After a refill4, Red's 2 wins, and no draw is due. In every way that reaches the end, Blue wins."""
+    start = PENG + "winner: Red | position Red space 24 | position Blue space 28 | position discard none | "
+    assert named(start + "Red refill | Blue 1 | Red 2 | Red draws 4 | Blue 1") == [(3, ())]
 
 
 def test_gaps_below_the_last_finding_cost_nothing_to_clear_it(monkeypatch):
@@ -282,3 +282,13 @@ def test_nobody_is_named_if_the_steps_run_out_before_every_way_is_asked(monkeypa
 def test_a_deduced_fault_is_found_in_a_line_that_is_not_read_to_its_end():
     record = "Red refill | check Red hand 6 6 6 | Blue 1, check Blue hand 6 6 6, Red 6, Red reveals 3, Blue 1"
     assert faults(PENG + record) == [(5, "core/claim", None), (5, "file/unreadable", None)]
+
+
+def test_a_check_that_deduction_refutes_in_every_way_is_not_in_doubt():
+    assert named(PENG + "Red refill | check Red hand 6 6 6 | check Blue hand 6 6 6") == [(5, ())]
+
+
+def test_a_move_is_not_cleared_by_a_way_that_halts_at_the_move_just_above_the_proof():
+    start = PENG + "options: idle_pop=last_resort | Blue draws 1 refill1 refill2 | Red pop | "
+    record = "Blue refill | Blue draws 1 | Red 1 | Blue refill1 | Red shows 2 3"
+    assert named(start + record) == [(5, "Red")]

@@ -231,9 +231,10 @@ def test_a_rewind_to_the_start_excuses_the_first_move_too():
     assert faults(start + "Blue 1 | Red 2 | Red draws 4 | ruling rewind 0 by Judge") == []
 
 
-def test_a_rewind_excuses_a_fault_that_is_proved_only_below_it():
-    record = "Red ? | Blue pop | ruling rewind 1 by Judge | Blue shows 2 3 | Blue 1 | Red 1 to 1"
-    assert faults(LAST_RESORT + record) == []
+def test_a_rewind_excuses_a_deduced_fault_of_a_draw_that_is_noted_below_it():
+    """Red holds one of the last two 6s. The last move needs the other in the gap, and not in the deck."""
+    start = PENG + "position discard 6 6 | Red ? | check Red hand 6 ? ? | "
+    assert faults(start + "Blue 1 | ruling rewind 1 by Judge | Blue draws 6 | Blue 1 | Red 1 to 7") == []
 
 
 def test_a_gap_before_the_line_of_proof_is_filled_to_clear_an_earlier_move():
