@@ -104,7 +104,8 @@ class Archive:
         if arguments.count("-") > 1:
             raise UsageError("Standard input can be read only once.")
         # An encoding that does not exist is refused once, and not for each file.
-        next(split_games(b"", encoding=encoding))
+        if encoding is not None:
+            next(split_games(b"", encoding=encoding))
         self._arguments = arguments
         self._encoding = encoding
         self._skips = 0

@@ -11,6 +11,7 @@ from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD, Check, Outcome, Shows
 from eventcore._log.facts import leading_fact, read_value
 from eventcore._play.notation import check_notation
+from eventcore._records.everyday.advice import how_to_check
 from eventcore._records.notation.rulings import read_ruling
 from eventcore._records.parsed import Played, Statement
 from eventcore._records.text.cells import cells
@@ -23,7 +24,6 @@ _IN_PLACE_OF_A_NAME = ("check", "ruling", "position")
 KEYWORDS = (*_AFTER_A_NAME, *_IN_PLACE_OF_A_NAME)
 
 _LEAVING = (("resigns",), ("leaves",), ("resigned",), ("left",))
-_SCORES = frozenset(("score", "scores", "total", "totals", "standings"))
 _LONGEST_MOVE = 1_000
 _REMEMBERED = 2_000
 # A data frame saves a column of numbers that has gaps as 1.0, 2.0 and so on.
@@ -264,16 +264,6 @@ class NotationParser:
         if isinstance(sample, list):
             return () if typed == ("none",) else tuple(self._values(typed, unseen=True))
         return read_value(self._terms, fact, sample, typed)
-
-
-def how_to_check(context: MatchContext, typed: Words) -> str:
-    """A sentence with a space before it, if the words seem to tell how the game stands. Else nothing."""
-    variant = context.variant
-    facts = [fact for fact, now in variant.standings(variant.initial, 0).items() if not isinstance(now, list)]
-    told = [fact for fact in facts if fact in typed] or ([] if _SCORES.isdisjoint(typed) else facts)
-    if not told or not any(map(is_number, typed)):
-        return ""
-    return f" To have the {told[0]} checked, write {quote(f'check NAME {told[0]} VALUE')}."
 
 
 def _as_typed(word: str, text: str) -> str:
