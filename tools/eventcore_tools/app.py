@@ -1,5 +1,6 @@
 """Puts the commands together, and turns what they raise into exit codes."""
 
+import gc
 import sys
 from importlib import import_module
 from typing import Annotated, NoReturn
@@ -50,9 +51,10 @@ def main() -> NoReturn:
     try:
         try:
             # Only the command that was asked for is imported.
-            build(tuple(name for name in sys.argv[1:2] if name in COMMANDS) or COMMANDS)(
-                prog_name="eventcore"
-            )
+            app = build(tuple(name for name in sys.argv[1:2] if name in COMMANDS) or COMMANDS)
+            # What is imported stays to the end. Searching it for garbage would slow a short command.
+            gc.freeze()
+            app(prog_name="eventcore")
         finally:
             sys.stdout.flush()
     except terminal.ClosedPipe:
