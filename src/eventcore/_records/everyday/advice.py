@@ -3,13 +3,13 @@
 import re
 
 from eventcore._base.errors import UnreadableMove
-from eventcore._base.text import Words, is_number, quote, slip_of, words
+from eventcore._base.text import quote, slip_of, words
 from eventcore._log.context import MatchContext
 from eventcore._play.notation import check_notation
+from eventcore._records.notation.checks import how_to_check
 from eventcore.game._messages import tag_of
 
 _DASH = re.compile(r"(?<=\w)-(?=\w)")
-_SCORES = frozenset(("score", "scores", "total", "totals", "standings"))
 
 
 def advice_on(context: MatchContext, seat: int, text: str) -> str:
@@ -27,16 +27,6 @@ def advice_on(context: MatchContext, seat: int, text: str) -> str:
     known += map(tag_of, context.game.moves)
     is_talk = not (any(map(str.isdigit, first)) or first in known or slip_of(first, set(known)))
     return f" If this is only talk, begin the line with #.{how_to_check(context, words(text))}" * is_talk
-
-
-def how_to_check(context: MatchContext, typed: Words) -> str:
-    """A sentence with a space before it, if the words seem to tell how the game stands. Else nothing."""
-    variant = context.variant
-    facts = [fact for fact, now in variant.standings(variant.initial, 0).items() if not isinstance(now, list)]
-    told = [fact for fact in facts if fact in typed] or ([] if _SCORES.isdisjoint(typed) else facts)
-    if not told or not any(map(is_number, typed)):
-        return ""
-    return f" To have the {told[0]} checked, write {quote(f'check NAME {told[0]} VALUE')}."
 
 
 def _is_move(context: MatchContext, seat: int, text: str) -> bool:

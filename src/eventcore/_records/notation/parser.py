@@ -11,7 +11,7 @@ from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD, Check, Outcome, Shows
 from eventcore._log.facts import leading_fact, read_value
 from eventcore._play.notation import check_notation
-from eventcore._records.everyday.advice import how_to_check
+from eventcore._records.notation.checks import how_to_check
 from eventcore._records.notation.rulings import read_ruling
 from eventcore._records.parsed import Played, Statement
 from eventcore._records.text.cells import cells
