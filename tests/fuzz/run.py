@@ -15,7 +15,7 @@ def main(target, *flags):
         import games.bridge
         import games.peng
         import games.talent_show  # noqa: F401 (the registry would import it later, uninstrumented)
-        from eventcore._records.files import archives, record_end  # noqa: F401 (so would the reader)
+        from eventcore._sources import archives, record_end  # noqa: F401 (so would the reader)
         from eventcore._validation import records as judged_records  # noqa: F401
         from eventcore._validation import transcripts  # noqa: F401
         from tests.fuzz import targets

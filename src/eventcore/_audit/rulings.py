@@ -16,8 +16,8 @@ from eventcore._log.source import GameText, Input
 from eventcore._match import Match
 from eventcore._match.rulings import Target
 from eventcore._play.stamps import Signature
-from eventcore._records.files.games import numbered, one_game, split_games
-from eventcore._records.files.opening import file_and_number
+from eventcore._sources.games import numbered, one_game, split_games
+from eventcore._sources.opening import file_and_number
 from eventcore._validation.files import judge_game
 from eventcore._validation.judgement import Judgement
 

@@ -11,8 +11,8 @@ from contextlib import suppress
 from eventcore._base.encodings import wide_encoding
 from eventcore._log.source import GameText
 from eventcore._match import Match, to_csv, to_record
-from eventcore._records.files.decoding import codec_of
-from eventcore._records.files.packing import packing_of, unpacked
+from eventcore._sources.compression import packing_of, unpacked
+from eventcore._sources.decoding import codec_of
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",

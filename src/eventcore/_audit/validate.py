@@ -15,7 +15,7 @@ from eventcore._log.history import Log
 from eventcore._log.replay import replay
 from eventcore._log.source import Input, path_of
 from eventcore._match import Match
-from eventcore._records.files.games import one_game, split_games
+from eventcore._sources.games import one_game, split_games
 from eventcore._validation.deduction import Deduced, deduce
 from eventcore._validation.files import judge_file
 from eventcore._validation.judgement import Judgement

@@ -6,9 +6,8 @@ from eventcore._log.findings import InvalidLog, invalid_log, worst
 from eventcore._log.history import Log
 from eventcore._log.reader import LogReader
 from eventcore._log.replay import replay_entries, replay_log
-from eventcore._log.source import CHUNK, Input, is_short_log, label_of
-from eventcore._records.files.decoding import chunks_of
-from eventcore._records.files.games import one_game
+from eventcore._log.source import CHUNK, Input, chunks_of, is_short_log, label_of
+from eventcore._sources.games import one_game
 from eventcore._validation.files import judge_entries, judge_file, judge_game
 from eventcore._validation.judgement import Judgement
 from eventcore._validation.referee import Referee

@@ -4,8 +4,7 @@
 through these parts, each of which imports only those above it:
 
     text/         punctuation that needs no game: cells, quoting, times, the keys of a header
-    files/        a file, an archive or a workbook, cut into the text of each game
-    lines         that text as lines, within the limits on size
+    lines         one game's text as lines, within the limits on size
     notation/     one line in the record's own notation: `Red 3 to 7`
     everyday/     one line in everyday words: `19:02 R plays a 3 and moves to 7 (at last)`
     line_parser   tries the one and then the other, and gives what `parsed` defines

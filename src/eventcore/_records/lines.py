@@ -10,8 +10,7 @@ from msgspec import Struct
 from eventcore._base import limits
 from eventcore._base.encodings import split_lines
 from eventcore._log.findings import Finding, unreadable
-from eventcore._log.source import LONG_LINE, BadSource, GameText
-from eventcore._records.files.decoding import chunks_of
+from eventcore._log.source import LONG_LINE, BadSource, GameText, chunks_of
 from eventcore._records.text.keys import TITLE_LINES
 
 # Of a record that is past a limit this much is still judged, so that its refusal stays quick.

@@ -6,9 +6,8 @@ from eventcore._base import limits
 from eventcore._log.findings import Finding, unreadable
 from eventcore._log.history import Log
 from eventcore._log.reader import NO_SET_UP, Broken, LogReader, read_context
-from eventcore._log.source import JUNK_BYTES, TOO_MUCH_JUNK, GameText, Input, is_short_log
-from eventcore._records.files.decoding import chunks_of
-from eventcore._records.files.games import one_game
+from eventcore._log.source import JUNK_BYTES, TOO_MUCH_JUNK, GameText, Input, chunks_of, is_short_log
+from eventcore._sources.games import one_game
 from eventcore._validation.chain import Chain
 from eventcore._validation.judgement import TOO_MANY, Judgement
 from eventcore._validation.logged import add_entries

@@ -4,9 +4,9 @@ import pytest
 
 from eventcore import validate
 from eventcore._log.history import Log
-from eventcore._records.files.games import one_game
 from eventcore._records.lines import read_text
 from eventcore._records.reader import read_record
+from eventcore._sources.games import one_game
 from eventcore._validation.drafted import add_draft
 from eventcore._validation.referee import Referee
 from eventcore.game._rules import TURN_ORDER

@@ -10,8 +10,8 @@ from typing import IO, cast
 
 from eventcore._base import limits
 from eventcore._log.source import BadSource
-from eventcore._records.files.packing import PIECE, Explosion, Growth, unpacked
-from eventcore._records.files.texts import TOO_MANY_MEMBERS
+from eventcore._sources.compression import PIECE, Explosion, Growth, unpacked
+from eventcore._sources.texts import TOO_MANY_MEMBERS
 
 _ZIP_DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error),

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from eventcore._base import limits
 from eventcore._base.encodings import count_lines
 from eventcore._log.source import TOO_LONG, BadSource, GameText, begins_as_a_log
-from eventcore._records.files.log_end import LogEnd
-from eventcore._records.files.packing import Explosion
+from eventcore._sources.compression import Explosion
+from eventcore._sources.log_end import LogEnd
 
 # A header is looked at only with this much of the text on either side of it, if there is so much.
 _MARGIN = 1 << 16
@@ -119,7 +119,7 @@ class _Splitter:
 
 def _record_end(encoding: str | None) -> End:
     # Imported on first use, as a command that reads only logs should start quickly.
-    from eventcore._records.files.record_end import RecordEnd
+    from eventcore._sources.record_end import RecordEnd
 
     return RecordEnd(encoding)
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import IO, Any, cast
 
 from eventcore._log.source import CHUNK, BadSource
-from eventcore._records.files.packing import Growth, as_file, unpacked
-from eventcore._records.files.texts import refused
+from eventcore._sources.compression import Growth, as_file, unpacked
+from eventcore._sources.texts import refused
 
 _TAR_DAMAGE = (tarfile.TarError, ValueError, OverflowError, RecursionError, IndexError)
 _TAR_HEADER_BYTES = 1 << 14

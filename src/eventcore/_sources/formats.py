@@ -8,8 +8,8 @@ from eventcore._base import limits
 from eventcore._base.errors import SetupError
 from eventcore._log.registry import find_format, format_suffixes
 from eventcore._log.source import BadSource, GameText, begins_as_a_log
-from eventcore._records.files.recognising import OPENING_BYTES, opens_as_a_game, own_suffix
-from eventcore._records.files.texts import NO_GAME
+from eventcore._sources.recognising import OPENING_BYTES, opens_as_a_game, own_suffix
+from eventcore._sources.texts import NO_GAME
 from eventcore.game import Excerpt, Format
 
 _TOO_LARGE = "The game is past the limit of 32 MiB, and the rest of the file was not read."

@@ -11,12 +11,12 @@ from eventcore._base import limits
 from eventcore._base.errors import FileError, SetupError
 from eventcore._base.text import listing, quote, visible
 from eventcore._log.source import BadSource, GameText, Input, path_of
-from eventcore._records.files.decoding import ascii_compatible, codec_of, with_its_guess_noted
-from eventcore._records.files.formats import format_of, split_by
-from eventcore._records.files.opening import Opener, file_and_number, opener_of
-from eventcore._records.files.packing import Explosion, Growth, packing_of, peek, unpacked
-from eventcore._records.files.splitting import split
-from eventcore._records.files.texts import NO_GAME, ZIP_MARKS, Text, is_tar, refused
+from eventcore._sources.compression import Explosion, Growth, packing_of, peek, unpacked
+from eventcore._sources.decoding import ascii_compatible, codec_of, with_its_guess_noted
+from eventcore._sources.formats import format_of, split_by
+from eventcore._sources.opening import Opener, file_and_number, opener_of
+from eventcore._sources.splitting import split
+from eventcore._sources.texts import NO_GAME, ZIP_MARKS, Text, is_tar, refused
 
 # Where one game is wanted, the others are counted only so far.
 _COUNTED = 1_000
@@ -113,7 +113,7 @@ def texts_of(file: IO[bytes], growth: Growth) -> Iterator[Text]:
         yield Text(growth.watched(chunks))
         return
     # Imported on first use, as zipfile and tarfile would slow the start of every command.
-    from eventcore._records.files.archives import in_memory, tar_texts, zip_texts
+    from eventcore._sources.archives import in_memory, tar_texts, zip_texts
 
     if is_tar(start):
         yield from tar_texts(file, origin, growth)

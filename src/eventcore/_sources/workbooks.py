@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 from eventcore._base import limits
 from eventcore._log.source import BadSource
-from eventcore._records.files.texts import Text
+from eventcore._sources.texts import Text
 
 Rows = Iterable[Sequence[object]]
 Run = TypeVar("Run", str, list[str])

@@ -7,12 +7,12 @@ from typing import IO
 
 from eventcore._base import limits
 from eventcore._log.source import BadSource
-from eventcore._records.files.packing import Growth, as_file, peek, unpacked
-from eventcore._records.files.recognising import has_a_games_name, is_never_a_game, opens_as_a_game
-from eventcore._records.files.tars import tar_entries
-from eventcore._records.files.texts import TOO_MANY_MEMBERS, ZIP_MARKS, Text, is_tar, refused
-from eventcore._records.files.workbooks import is_workbook, sheets
-from eventcore._records.files.zips import member_chunks, open_zip, workbook_parts
+from eventcore._sources.compression import Growth, as_file, peek, unpacked
+from eventcore._sources.recognising import has_a_games_name, is_never_a_game, opens_as_a_game
+from eventcore._sources.tars import tar_entries
+from eventcore._sources.texts import TOO_MANY_MEMBERS, ZIP_MARKS, Text, is_tar, refused
+from eventcore._sources.workbooks import is_workbook, sheets
+from eventcore._sources.zips import member_chunks, open_zip, workbook_parts
 
 _NESTED = "This is an archive in an archive, which is past the limit of nesting. Unpack the outer one."
 _DOCUMENT = "This is a document, and no workbook. Save it as plain text."

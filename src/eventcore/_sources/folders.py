@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Iterator
 
 from eventcore._log.source import BadSource
-from eventcore._records.files.games import texts_of
-from eventcore._records.files.packing import Growth, unpacked
-from eventcore._records.files.recognising import (
+from eventcore._sources.compression import Growth, unpacked
+from eventcore._sources.games import texts_of
+from eventcore._sources.recognising import (
     has_a_containers_name,
     has_a_games_name,
     is_never_a_game,
