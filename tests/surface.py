@@ -14,8 +14,7 @@ from pathlib import Path
 import msgspec
 import typer
 
-import eventcore
-import games
+import eventcore.games
 from eventcore_tools.app import build
 from tests.support import REPLAYS, run
 
@@ -39,16 +38,11 @@ JSON_RUNS = [
 
 def public_modules():
     """A module is public if it has `__all__`, and no part of its name begins with an underscore."""
-    for package in (eventcore, games):
+    for package in (eventcore, eventcore.games):
         found = pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
         for name in (package.__name__, *(each.name for each in found)):
             if "._" not in name and hasattr(module := importlib.import_module(name), "__all__"):
                 yield module
-
-
-def released_name(module):
-    """A bundled game has two names, and is listed under the shorter."""
-    return module.__name__.replace("eventcore.games.", "games.")
 
 
 def parameters(label, function):
@@ -71,7 +65,7 @@ def class_lines(label, cls):
     if issubclass(cls, msgspec.Struct):
         yield from parameters(label, cls)
     for owner in cls.__mro__:
-        if not owner.__module__.startswith(("eventcore", "games")):
+        if not owner.__module__.startswith("eventcore"):
             continue
         for name in vars(owner):
             member = getattr(cls, name, None)
@@ -86,9 +80,9 @@ def class_lines(label, cls):
 def api_lines():
     for module in public_modules():
         for name in module.__all__:
-            label, value = f"{released_name(module)}.{name}", getattr(module, name)
+            label, value = f"{module.__name__}.{name}", getattr(module, name)
             yield label
-            if inspect.isclass(value) and value.__module__.startswith(("eventcore", "games")):
+            if inspect.isclass(value) and value.__module__.startswith("eventcore"):
                 yield from class_lines(label, value)
             elif inspect.isfunction(value):
                 yield from parameters(label, value)

@@ -1,6 +1,7 @@
 """The distribution works outside the checkout, with its data files and only the dependencies it declares."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -19,24 +20,24 @@ def call(*command, **settings):
     return done.stdout
 
 
-def install(requirement, site):
+def install(site, *requirement):
     pip = sys.executable, "-m", "pip"
-    call(*pip, "install", "--no-deps", "--no-build-isolation", "--target", site, requirement)
+    call(*pip, "install", "--no-deps", "--no-build-isolation", "--target", site, *requirement)
     return site
 
 
 @pytest.fixture(scope="module")
 def from_wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
-    call(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", folder / "dist", ROOT)
-    return install(next((folder / "dist").glob("*.whl")), folder / "site")
+    call(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder / "dist", ROOT)
+    return install(folder / "site", *(folder / "dist").glob("*.whl"))
 
 
 @pytest.fixture(scope="module")
 def from_git(tmp_path_factory):
     if not (shutil.which("git") and (ROOT / ".git").exists()):
         pytest.skip("This needs git, and a checkout that has its history.")
-    return install(f"git+{ROOT.as_uri()}", tmp_path_factory.mktemp("git"))
+    return install(tmp_path_factory.mktemp("git"), f"git+{ROOT.as_uri()}")
 
 
 @pytest.fixture(params=["from_wheel", "from_git"])
@@ -84,17 +85,48 @@ print(games.OWNER, validate(match).verdict, match.drawing()[:4])
 
 
 @pytest.mark.parametrize("own", ["games.py", "games/__init__.py"])
-def test_an_app_with_a_games_of_its_own_plays_ours(from_wheel, tmp_path, own):
+def test_an_app_with_a_games_of_its_own_plays_ours(site, tmp_path, own):
     (tmp_path / own).parent.mkdir(exist_ok=True)
     (tmp_path / own).write_text("OWNER = 'app'")
     (tmp_path / "app.py").write_text(APP)
-    assert python_with(from_wheel, tmp_path, "app.py") == "app valid <svg\n"
+    assert python_with(site, tmp_path, "app.py") == "app valid <svg\n"
 
 
-@pytest.mark.parametrize("names", [("games", "eventcore.games"), ("eventcore.games", "games")])
-def test_both_names_of_a_game_are_one_module_whichever_comes_first(from_wheel, tmp_path, names):
-    code = "import {}.peng.events as a, {}.peng.events as b; print(a is b, a.Walk.__module__)".format(*names)
-    assert python_with(from_wheel, tmp_path, "-c", code) == "True eventcore.games.peng.events\n"
+def test_an_install_has_no_top_level_package_but_our_two(site):
+    assert {path.parent.name for path in site.glob("*/py.typed")} == {"eventcore", "eventcore_tools"}
+    assert {path.parent.name for path in site.glob("*/*.py")} == {"eventcore", "eventcore_tools"}
+
+
+def assert_typed(folder, path):
+    """The README's example passes `mypy --strict`, and a misspelt field of the game's state does not."""
+    example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+    (folder / "games.py").write_text("")
+    (folder / "right.py").write_text(
+        f"{example}space: str = match.state.hedgehogs[0].space\nloaded: Match = Match.load('game.jsonl')\n"
+    )
+    (folder / "wrong.py").write_text(f"{example}print(match.at(1).state.hedgehog)\n")
+    mypy = sys.executable, "-m", "mypy", "--strict"
+    env = os.environ | {"PYTHONPATH": str(path)}
+    done = subprocess.run(
+        [*mypy, "right.py", "wrong.py"], cwd=folder, env=env, capture_output=True, text=True
+    )
+    [error] = [line for line in done.stdout.splitlines() if "error:" in line]
+    assert re.match(r'wrong.py:\d+: error: "Table" has no attribute "hedgehog"', error)
+
+
+def test_the_readmes_example_is_strictly_typed(site, tmp_path):
+    assert_typed(tmp_path, site)
+
+
+def test_a_strict_editable_install_is_typed_too(tmp_path):
+    checkout = tmp_path / "checkout"
+    for folder in ("src", "tools"):
+        shutil.copytree(ROOT / folder, checkout / folder)
+    for file in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / file, checkout)
+    site = install(tmp_path / "site", "--editable", checkout, "--config-settings", "editable_mode=strict")
+    [links] = site.glob("*.pth")
+    assert_typed(tmp_path, links.read_text().strip())
 
 
 def test_an_installed_copy_simulates_validates_replays_and_compares(site, tmp_path):
@@ -105,9 +137,6 @@ def test_an_installed_copy_simulates_validates_replays_and_compares(site, tmp_pa
         return python(site / "bin/eventcore", *arguments)
 
     assert python("-c", "import eventcore; print(eventcore.__file__)").startswith(str(site))
-    assert all(
-        (site / package / "py.typed").exists() for package in ("eventcore", "games", "eventcore_tools")
-    )
     for game in ("peng", "talent-show"):
         eventcore("simulate", game, "--games", 2, "--seed", "installed", "-o", game)
         first = min((tmp_path / game).iterdir())

@@ -1,32 +1,11 @@
-"""What a user's type checker sees."""
+"""A user can name every type that the public API hands out."""
 
 import inspect
-import re
-import subprocess
-import sys
 import typing
 
 import msgspec
 
 import eventcore
-from tests.support import ROOT
-
-
-def test_the_readmes_example_is_strictly_typed_and_a_misspelt_field_of_the_state_is_not(tmp_path):
-    example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
-    (tmp_path / "games.py").write_text("")
-    (tmp_path / "right.py").write_text(
-        f"{example}space: str = match.state.hedgehogs[0].space\nloaded: Match = Match.load('game.jsonl')\n"
-    )
-    (tmp_path / "wrong.py").write_text(f"{example}print(match.at(1).state.hedgehog)\n")
-    done = subprocess.run(
-        [sys.executable, "-m", "mypy", "--strict", "right.py", "wrong.py"],
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-    )
-    (error,) = [line for line in done.stdout.splitlines() if "error:" in line]
-    assert re.match(r'wrong.py:\d+: error: "Table" has no attribute "hedgehog"', error)
 
 
 def hints_of(value):

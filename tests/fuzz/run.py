@@ -11,10 +11,10 @@ import atheris
 
 
 def main(target, *flags):
-    with atheris.instrument_imports(include=["eventcore", "games"]):
-        import games.bridge
-        import games.peng
-        import games.talent_show  # noqa: F401 (the registry would import it later, uninstrumented)
+    with atheris.instrument_imports(include=["eventcore"]):
+        import eventcore.games.bridge
+        import eventcore.games.peng
+        import eventcore.games.talent_show  # noqa: F401 (the registry would import it later, uninstrumented)
         from eventcore._sources import archives, record_end  # noqa: F401 (so would the reader)
         from eventcore._validation import records as judged_records  # noqa: F401
         from eventcore._validation import transcripts  # noqa: F401

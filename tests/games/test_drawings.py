@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eventcore import Match
-from games.peng.components import Board
-from games.peng.layout import lay_out
+from eventcore.games.peng.components import Board
+from eventcore.games.peng.layout import lay_out
 from tests.support import COLOURS, GAMES, play_on, random_game
 
 SVG = "{http://www.w3.org/2000/svg}"

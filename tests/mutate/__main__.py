@@ -7,6 +7,7 @@ functions (constants, declarations) is not changed.
 """
 
 import argparse
+import importlib
 import os
 import re
 import shutil
@@ -59,6 +60,8 @@ def work_in(copy):
     sys.path[:0] = map(str, (copy, copy / "src", copy / "tools"))
     sys.modules.pop("tests", None)
     sys.dont_write_bytecode = True
+    # The install maps `eventcore.games` to the original's folder, whatever `sys.path` says.
+    importlib.import_module("eventcore.games").__path__ = [str(copy / "src/games")]
 
 
 def main():

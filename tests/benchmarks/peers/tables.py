@@ -5,9 +5,9 @@ target `PLAYERS` is nobody. A hedgehog is `2 * space + has_balloon`.
 """
 
 from eventcore import Match
-from games.peng import Pop, Walk
-from games.peng.routes import ROUTES
-from games.peng.state import DECK, Hedgehog
+from eventcore.games.peng import Pop, Walk
+from eventcore.games.peng.routes import ROUTES
+from eventcore.games.peng.state import DECK, Hedgehog
 
 PLAYERS = 4
 

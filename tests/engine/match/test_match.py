@@ -22,7 +22,7 @@ from eventcore import (
     validate,
 )
 from eventcore._base import limits
-from games.peng import Pop, Walk
+from eventcore.games.peng import Pop, Walk
 from tests.support import COLOURS, GAMES, ROOT, endless_game, lines_of, play_on, random_game
 
 RECORD = "game: peng\nplayers: Red, Blue\nRed draws 3 5 pop\n"
@@ -324,7 +324,7 @@ def test_what_was_played_before_changes_no_answer(seat):
     code = f"""
 import numpy
 from eventcore import Match, UnreadableMove
-from games.peng import Pop
+from eventcore.games.peng import Pop
 match = Match.loads("game: peng\\nplayers: Red, Blue\\nRed 6\\nBlue 1")
 for seat in ({seat}, 1, {seat}):
     try:

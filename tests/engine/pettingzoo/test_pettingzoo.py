@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from pettingzoo.test import api_test, render_test, seed_test
 
 from eventcore import IllegalMove, Match, SetupError, UsageError, validate
+from eventcore.games import peng_v0, talent_show_v0
 from eventcore.pettingzoo import GameEnv, wrap
-from games import peng_v0, talent_show_v0
 from tests.games.small import pig, sealed_bids
 
 both = pytest.mark.parametrize("module", [peng_v0, talent_show_v0], ids=["peng", "talent-show"])
@@ -215,7 +215,7 @@ def test_settings_that_make_no_sense_are_refused(game, settings, message):
 
 
 def test_without_the_extra_the_import_says_how_to_install_it():
-    code = "import sys; sys.modules['pettingzoo'] = None; from games import peng_v0"
+    code = "import sys; sys.modules['pettingzoo'] = None; from eventcore.games import peng_v0"
     error = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     assert "MissingExtra" in error
     assert "pip install '.[pettingzoo]'" in error

@@ -1,12 +1,12 @@
 """`check_game` holds a game to the parts that serve when something goes wrong."""
 
 import pytest
-from eventcore.games.peng.rulebook import TURN
 from msgspec.structs import replace
 
 from eventcore.game import Rule
 from eventcore.games import peng, talent_show
 from eventcore.games.peng.events import Left
+from eventcore.games.peng.rulebook import TURN
 from eventcore.games.peng.state import HANDS
 from eventcore.testing import CheckFailed, check_game
 

@@ -2,8 +2,8 @@ import pytest
 
 from eventcore import SetupError, UsageError, find_game, validate
 from eventcore.game import Pile
+from eventcore.games import peng
 from eventcore.testing import given, position
-from games import peng
 from tests.games.small import pig
 
 PLAYERS = ["Red", "Blue"]

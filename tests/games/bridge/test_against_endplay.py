@@ -3,10 +3,10 @@
 from itertools import product
 
 import pytest
-from eventcore.games.bridge.components import CONTRACTS, Contract
-from eventcore.games.bridge.scoring import LARGEST_SCORE, declarers_score
 
 from eventcore import Match, to_format
+from eventcore.games.bridge.components import CONTRACTS, Contract
+from eventcore.games.bridge.scoring import LARGEST_SCORE, declarers_score
 from tests.games.bridge.tables import NAMES, after
 from tests.support import play_on
 

@@ -3,9 +3,9 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from eventcore.games.peng import GAME
+from eventcore.games.peng.state import HANDS, Hedgehog
 from eventcore.testing import position
-from games.peng import GAME
-from games.peng.state import HANDS, Hedgehog
 from tests.games.strategies import accepted, assert_round_trips, every_card, matches, positions
 
 CARDS = ["1", "2", "3", "5", "7", "refill1", "refill3"]

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 
 from eventcore import AmbiguousMove, Match, UnreadableMove
 from eventcore.game import HoldsOnly
+from eventcore.games.peng import GAME, Pop, Walk
+from eventcore.games.peng import events as e
+from eventcore.games.peng.state import DECK, DISCARD, HANDS, Hedgehog
 from eventcore.testing import given, position
-from games.peng import GAME, Pop, Walk
-from games.peng import events as e
-from games.peng.state import DECK, DISCARD, HANDS, Hedgehog
 from tests.games.faults import written_down
 from tests.support import COLOURS
 

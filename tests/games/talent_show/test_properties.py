@@ -1,8 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.talent_show import GAME
-from games.talent_show.events import RoundEnded
+from eventcore.games.talent_show import GAME
+from eventcore.games.talent_show.events import RoundEnded
 from tests.games.strategies import accepted, assert_round_trips, every_card, matches, positions
 
 kinds = st.fixed_dictionaries(

@@ -4,10 +4,10 @@ removals at 10, 20 and 30."""
 import pytest
 
 from eventcore import Match, SetupError, UnreadableMove
+from eventcore.games.talent_show import GAME
+from eventcore.games.talent_show import events as e
+from eventcore.games.talent_show.state import BOX, DECKS, DISCARDS, HANDS, MARKET, STAGES
 from eventcore.testing import given, position
-from games.talent_show import GAME
-from games.talent_show import events as e
-from games.talent_show.state import BOX, DECKS, DISCARDS, HANDS, MARKET, STAGES
 from tests.games.faults import written_down
 from tests.support import COLOURS
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from games.peng import GAME as PENG
+from eventcore.games.peng import GAME as PENG
 
 HERE = Path(__file__).parent
 

@@ -4,7 +4,7 @@ import random
 
 from eventcore import Match, to_record
 from eventcore.game import Pile
-from games.talent_show.events import Pass, Perform, Recruit, Remove
+from eventcore.games.talent_show.events import Pass, Perform, Recruit, Remove
 from tests.support import COLOURS
 
 

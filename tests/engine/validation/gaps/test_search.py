@@ -1,10 +1,10 @@
 """Of all the ways to fill a record's gaps, the one is taken that stays legal longest."""
 
 import pytest
-from eventcore.games.talent_show.components import GOAL
 
 from eventcore._validation import records
 from eventcore._validation.gaps import search
+from eventcore.games.talent_show.components import GOAL
 from tests.engine.validation.short import PENG, PENG_3, PIG, SHOW, faults, judged, moves
 
 # Only a 6 in the gap makes line 5 legal, and the search tries five other cards first.

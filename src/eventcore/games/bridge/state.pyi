@@ -1,1 +1,0 @@
-from games.bridge.state import *

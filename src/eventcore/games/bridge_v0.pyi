@@ -1,1 +1,0 @@
-from games.bridge_v0 import *

@@ -1,1 +1,0 @@
-from games.peng.state import *

@@ -1,1 +1,0 @@
-from games.peng_v0 import *

@@ -1,1 +1,0 @@
-from games.talent_show import *
