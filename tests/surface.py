@@ -31,9 +31,11 @@ JSON_RUNS = [
     "stats disputes",
     "rules",
     "rules peng",
+    "rules peng --check box.toml",
     "repair torn.jsonl",
     "copy disputes copied",
 ]
+BOX = "cards = { pop = 13 }\nboard = { paths = [['start', 'finish']], stations = ['start'] }"
 
 
 def public_modules():
@@ -118,6 +120,7 @@ def json_lines():
     with tempfile.TemporaryDirectory() as temporary:
         folder = shutil.copytree(REPLAYS, Path(temporary) / "replays")
         (folder / "torn.jsonl").write_bytes((folder / "peng-photo-finish.jsonl").read_bytes()[:-9])
+        (folder / "box.toml").write_text(BOX)
         for command in JSON_RUNS:
             output = run(*command.split(), "--json", cwd=folder).stdout
             assert output, command

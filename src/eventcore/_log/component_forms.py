@@ -75,8 +75,10 @@ def _wanted(value: object, form: inspect.Type | None) -> str | None:
             return "text in quotes"
         case inspect.BoolType() if not isinstance(value, bool):
             return "true or false"
-        case inspect.DictType() | inspect.StructType() if not isinstance(value, Mapping):
+        case inspect.DictType() if not isinstance(value, Mapping):
             return "a table"
+        case inspect.StructType(fields=fields) if not isinstance(value, Mapping):
+            return f"a table such as {{ {fields[0].encode_name} = ... }}" if fields else "a table"
         case inspect.CollectionType() | inspect.TupleType() if not isinstance(value, list | tuple):
             return "a list in brackets"
     return None

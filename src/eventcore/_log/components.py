@@ -14,11 +14,12 @@ from eventcore._base import limits
 from eventcore._base.encodings import decode_text
 from eventcore._base.errors import SetupError
 from eventcore._base.files import Path, file_errors
-from eventcore._base.text import visible
+from eventcore._base.text import quote, visible
 from eventcore.game import Game
 
 # A word processor puts these in place of the plain characters that TOML needs.
 _WORD_PROCESSED = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u202f", '"""\'\'  ')
+_TOML_HINT = "Put words in quotes and commas between items, and give each key once"
 _STRING_OR_COMMENT = "|".join(
     (
         r'"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"{0,5}',
@@ -54,7 +55,7 @@ def parse_components(data: bytes) -> dict[str, Any]:
     except RecursionError:
         raise SetupError(f"The components are nested deeper than the limit of {limits.NESTING}.") from None
     except ValueError as error:
-        raise SetupError(f"The components are not valid TOML: {visible(str(error)[:200])}.") from None
+        raise SetupError(f"The components are not valid TOML: {visible(str(error)[:300])}.") from None
 
 
 def _toml(text: str) -> dict[str, Any]:
@@ -65,7 +66,14 @@ def _toml(text: str) -> dict[str, Any]:
         bare = re.sub(_STRING_OR_COMMENT, "", text)
         if any(key.count(".") > limits.NESTING for key in re.split("[=,\n]", bare)):
             raise RecursionError
-    return tomllib.loads(text + "\n")
+    try:
+        return tomllib.loads(text := f"{text}\n")
+    except tomllib.TOMLDecodeError as error:
+        # Before Python 3.14, only the message has the number of the line.
+        if place := re.search(r"\(at line (\d+),", str(error)):
+            line = text.split("\n")[int(place[1]) - 1].strip()
+            raise ValueError(f"{error} in {quote(line)}. {_TOML_HINT}") from None
+        raise
 
 
 @cache

@@ -63,13 +63,17 @@ class Components(Struct, frozen=True):
     `stand_in` says that this file is not the published game's, and which parts are made up.
 
     `doubts` is given components that can be played with, and gives a sentence for each way in which they
-    differ from the rulebook's list. A report has those among its notes.
+    differ from the rulebook. A report has those among its notes.
+
+    `picture` draws such components as text, for `eventcore rules GAME --check FILE`, so that somebody can
+    compare a file with the real box. By default that shows the game's own picture of the opening position.
     """
 
     form: type[Struct]
     path: str
     stand_in: str | None = None
     doubts: Callable[[Any], Iterable[str]] | None = None
+    picture: Callable[[Any], str] | None = None
 
 
 class Notation(Struct, Generic[S], frozen=True):

@@ -28,6 +28,7 @@ GAME = Game(
         os.path.join(os.path.dirname(__file__), "components.toml"),
         stand_in="The board and the numbers on the cards are stand-ins, not the published game's.",
         doubts=components.doubts,
+        picture=picture.box,
     ),
     moves=(Walk, Pop),
     initial=state.initial,

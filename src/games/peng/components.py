@@ -1,9 +1,10 @@
 """The cards and the board, as a components file gives them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Annotated, NoReturn
 
 from msgspec import Meta, Struct
@@ -22,6 +23,8 @@ from eventcore.game import (
 POP_CARD = "pop"
 HAND_SIZE = 3
 PRINTED_COUNTS = {"route": 24, "pop": 8, "refill": 8}
+PRINTED_STATIONS = 3
+PRINTED_FORKS = 1
 
 
 class Board(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
@@ -54,6 +57,9 @@ class Board(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
         links = _links(self).behind
         return {before for space in spaces for before in links[space]}
 
+    def is_fork(self, space: str) -> bool:
+        return len(self.ahead([space])) > 1
+
     def in_printed_order(self, spaces: Iterable[str]) -> list[str]:
         """These spaces as the paths list them."""
         return sorted(spaces, key=_links(self).places.__getitem__)
@@ -62,7 +68,7 @@ class Board(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
         """The spaces, each after all that lead to it. Those on or beyond a loop are left out."""
         ahead, behind = _links(self).ahead, _links(self).behind
         waiting = {space: len(before) for space, before in behind.items()}
-        order = [space for space, count in waiting.items() if not count]
+        order = [space for space, left in waiting.items() if not left]
         for space in order:
             for after in ahead[space]:
                 waiting[after] -= 1
@@ -74,6 +80,13 @@ class Board(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
 class Components(Struct, frozen=True, forbid_unknown_fields=True):
     cards: dict[str, Annotated[int, Meta(ge=0)]]
     board: Board
+
+    def counts(self) -> dict[str, int]:
+        """How many route, pop and refill cards there are."""
+        counts = dict.fromkeys(PRINTED_COUNTS, 0)
+        for card, copies in self.cards.items():
+            counts["pop" if card == POP_CARD else "refill" if is_refill(card) else "route"] += copies
+        return counts
 
 
 def is_refill(card: str) -> bool:
@@ -92,14 +105,23 @@ def check_components(components: Components, players: int) -> None:
 
 
 def doubts(components: Components) -> Iterator[str]:
-    counts = dict.fromkeys(PRINTED_COUNTS, 0)
-    for card, copies in components.cards.items():
-        counts["pop" if card == POP_CARD else "refill" if is_refill(card) else "route"] += copies
+    """Where the components depart from the rulebook's "Contents" and from the labels on its board."""
+    board, counts = components.board, components.counts()
     if counts != PRINTED_COUNTS:
         here, printed = (
             listing(f"{n} {kind}" for kind, n in each.items()) for each in (counts, PRINTED_COUNTS)
         )
         yield f"This deck has {here} cards, where the rulebook has {printed}."
+    if len(board.stations) != PRINTED_STATIONS:
+        yield (
+            f"This board has filling stations on {listing(board.in_printed_order(board.stations))}, "
+            "where the rulebook shows one on the start and two along the way."
+        )
+    if board.is_station(board.finish):
+        yield "The finish of this board is a filling station, and the rulebook's is not."
+    if len(forks := list(filter(board.is_fork, board.spaces))) != PRINTED_FORKS:
+        here = f"forks at {listing(forks)}" if forks else "no fork"
+        yield f"This board has {here}, where the rulebook shows one."
 
 
 class _Links(Struct, frozen=True):
@@ -148,16 +170,26 @@ def _check_paths(board: Board) -> None:
         if len(path) < 2:
             _refuse("board.paths", f"path {number} needs at least two spaces")
         if len(set(path)) < len(path):
-            _refuse("board.paths", f"path {number} loops, as it names a space twice")
-        if known and not {path[0], path[-1]} <= known:
-            _refuse("board.paths", f"path {number} must begin and end on spaces of earlier paths")
-        if shared := known.intersection(path[1:-1]):
+            [(twice, _)] = Counter(path).most_common(1)
+            _refuse("board.paths", f"path {number} loops, as it names {quote(twice)} twice")
+        if known and (loose := [end for end in (path[0], path[-1]) if end not in known]):
             _refuse(
-                "board.paths", f"path {number} crosses {quote(min(shared))}; end it there and begin another"
+                "board.paths", f"path {number} must begin and end on earlier paths, not on {quote(loose[0])}"
+            )
+        if shared := [space for space in path[1:-1] if space in known]:
+            _refuse(
+                "board.paths",
+                f"path {number} crosses {quote(shared[0])}. If that is another space, give it a name of its "
+                "own. If the paths do meet there, end this one and begin another",
             )
         known.update(path)
-    if len(board.in_order()) < len(known):
-        _refuse("board.paths", "paths only lead forward, and these make a loop")
+    if _has_loop(board):
+        number = next(n for n in count(2) if _has_loop(Board(board.paths[:n], ())))
+        _refuse("board.paths", f"path {number} makes a loop; list its spaces in the direction of the finish")
+
+
+def _has_loop(board: Board) -> bool:
+    return len(board.in_order()) < len(board.spaces)
 
 
 def _check_spaces(board: Board) -> None:

@@ -27,6 +27,8 @@ GAME = Game(
         components.Components,
         os.path.join(os.path.dirname(__file__), "components.toml"),
         stand_in="The copies, the costs and the places of the icons are stand-ins, not the published game's.",
+        doubts=components.doubts,
+        picture=picture.box,
     ),
     moves=(Perform, Score, Remove, Recruit, Step, Pass),
     initial=state.initial,

@@ -2,16 +2,23 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import Annotated, Literal, NoReturn
 
 from msgspec import Meta, Struct
 
-from eventcore.game import MAX_CARD_VALUE, MAX_CARDS, SetupError, quote, unknown
+from eventcore.game import MAX_CARD_VALUE, MAX_CARDS, SetupError, listing, quote, unknown
 
 HAND_SIZE = 3
 GOAL = 50
 COIN_CAP = 30
 STEP_COST = 5
+
+# What the rulebook says of the cards, which it calls by their numbers.
+PRINTED_STARTING = [1, 2, 3, 4, 5]
+PRINTED_OLAF = [1, 6, 7, 8, 9]
+PRINTED_ABILITIES = {1: "reveal", 9: "trash", 20: "trash"}
+PRINTED_PERFORMERS = 29
 
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 
@@ -37,6 +44,16 @@ class Components(Struct, frozen=True, forbid_unknown_fields=True):
     olaf: tuple[str, ...]
     cards: dict[str, CardKind]
     bonuses: dict[str, Icon] = {}
+
+    def performers(self) -> dict[str, CardKind]:
+        """The cards in the market, lowest first."""
+        by_value = sorted(self.cards.items(), key=lambda card: card[1].value)
+        return {name: kind for name, kind in by_value if kind.copies}
+
+    def number(self, card: str) -> int:
+        """The number that a card's name begins with, as in `9` or `1+`, or else its value."""
+        digits = re.match(r"[0-9]+", card)
+        return int(digits[0]) if digits else self.cards[card].value
 
 
 def check_components(components: Components, seats: int) -> None:
@@ -64,6 +81,50 @@ def check_components(components: Components, seats: int) -> None:
             _refuse(f"bonuses.{space}", f"an icon lies on a space from 1 to {GOAL - 1}.")
         if bool(icon.coins) == icon.remove:
             _refuse(f"bonuses.{space}", "an icon gives either coins or a removal.")
+
+
+def doubts(components: Components) -> Iterator[str]:
+    """Where the components depart from the rulebook."""
+    yield from _doubts_on_the_sets(components)
+    yield from _doubts_on_each_card(components)
+    yield from _doubts_on_the_icons(components)
+
+
+def _doubts_on_the_sets(components: Components) -> Iterator[str]:
+    for whose, cards, printed in (
+        ("The starting cards", components.starting, PRINTED_STARTING),
+        ("Olaf's performers", components.olaf, PRINTED_OLAF),
+    ):
+        if sorted(map(components.number, cards)) != printed:
+            yield f"{whose} are {listing(cards) or 'missing'}, where the rulebook has {listing(printed)}."
+    performers = components.performers()
+    if (total := sum(kind.copies or 0 for kind in performers.values())) != PRINTED_PERFORMERS:
+        yield f"The performers add up to {total}, where the rulebook has {PRINTED_PERFORMERS}."
+    if missing := {*PRINTED_OLAF, *PRINTED_ABILITIES}.difference(map(components.number, performers)):
+        yield f"The market has no {listing(sorted(missing), 'or')}, which the rulebook has as a performer."
+
+
+def _doubts_on_each_card(components: Components) -> Iterator[str]:
+    for name, kind in components.cards.items():
+        card, number, starts = f"The card {quote(name)}", components.number(name), name in components.starting
+        if kind.value != number:
+            yield f"{card} has the value {kind.value}, which is not the number in its name."
+        if starts and kind.copies:
+            yield f"{card} is both a starting card and a performer, which the rulebook keeps apart."
+        elif not starts and not kind.copies:
+            yield f"{card} is not in the game, as it is no starting card and has no copies in the market."
+        elif kind.ability != (printed := None if starts else PRINTED_ABILITIES.get(number)):
+            here, there = (
+                f"the ability {each!r}" if each else "no ability" for each in (kind.ability, printed)
+            )
+            yield f"{card} has {here}, where the rulebook gives it {there}."
+
+
+def _doubts_on_the_icons(components: Components) -> Iterator[str]:
+    icons = components.bonuses.values()
+    has = {"coin": any(icon.coins for icon in icons), "removal": any(icon.remove for icon in icons)}
+    if missing := [kind for kind, is_there in has.items() if not is_there]:
+        yield f"Snoopy's side has no {listing(missing, 'or')} icon, where the rulebook has both kinds."
 
 
 def _check_card(name: str, kind: CardKind) -> None:

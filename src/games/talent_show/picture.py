@@ -1,8 +1,8 @@
-"""The track, the stage and the market, drawn in a terminal."""
+"""The track, the stage, the market and the box, drawn in a terminal."""
 
 from collections.abc import Iterator
 
-from .components import GOAL
+from .components import GOAL, Components
 from .rules import cost, total
 from .state import BOX, MARKET, STAGES, Table
 
@@ -35,3 +35,26 @@ def _piles(table: Table) -> Iterator[str]:
     yield f"Market   {offers or 'sold out'}"
     if removed := table.cards[BOX]:
         yield f"Removed  {' '.join(map(str, removed))}"
+
+
+def box(components: Components) -> str:
+    """The cards as they lie after the set-up, and the icons in the order of the track."""
+    performers = components.performers()
+    width = max(map(len, ("Performer", *performers)))
+    row = f"  {{:<{width}}}  {{:>5}}  {{:>4}}  {{:>6}}  {{}}".format
+    lines = [
+        f"Starting cards     {'  '.join(components.starting)}",
+        f"Olaf's performers  {'  '.join(components.olaf) or 'none'}",
+        "",
+        "Market, before Olaf takes his cards",
+        row("Performer", "Value", "Cost", "Copies", "Ability"),
+        *(row(name, it.value, it.cost, it.copies, it.ability or "") for name, it in performers.items()),
+        row("In all", "", "", sum(it.copies or 0 for it in performers.values()), ""),
+        "",
+        "Icons on Snoopy's side" if components.bonuses else "Snoopy's side has no icons.",
+    ]
+    for space in sorted(components.bonuses, key=int):
+        coins = components.bonuses[space].coins
+        gift = f"{coins} coin{'s' * (coins > 1)}" if coins else "remove a card"
+        lines.append(f"  Space {space:>2}  {gift}")
+    return "\n".join(line.rstrip() for line in lines)

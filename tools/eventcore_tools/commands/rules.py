@@ -3,10 +3,12 @@ import textwrap
 from pathlib import Path
 from typing import Annotated, Any
 
+import msgspec
 import typer
 
-from eventcore import SetupError, UsageError, find_game, game_ids
-from eventcore.game import ENGINE_RULES, Game, Rule
+from eventcore import Match, SetupError, UsageError, find_game, game_ids, read_components
+from eventcore.game import ENGINE_RULES, Components, Game, Rule
+from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import complain, say, say_json, say_table
 from eventcore_tools.console.wording import player_counts
 from eventcore_tools.inputs.arguments import Json
@@ -24,17 +26,28 @@ def command(
     components: Annotated[
         bool, typer.Option("--components", help="Print the components file, as a template for your own.")
     ] = False,
+    check: Annotated[
+        str | None,
+        typer.Option(
+            "--check", metavar="FILE", help="Draw your components file, and compare it with the rulebook."
+        ),
+    ] = None,
     json: Json = False,
 ) -> None:
-    """List the installed games, or one game's rules and options."""
-    if game is None and (components or revision is not None):
-        raise UsageError("Name a game for --components or --revision.")
-    if components and json:
-        raise UsageError("Give either --components or --json, not both.")
+    """List the installed games, or one game's rules and options.
+
+    With --check, exits 1 if the file departs from the rulebook.
+    """
+    if game is None and (components or check is not None or revision is not None):
+        raise UsageError("Name a game for --components, --check or --revision.")
+    if components and (json or check is not None):
+        raise UsageError(f"Give either --components or {'--json' if json else '--check'}, not both.")
     if game is None:
         _list_games(json)
     elif components:
-        _say_components(find_game(game, revision))
+        _say_template(find_game(game, revision))
+    elif check is not None:
+        _check_box(find_game(game, revision), check, json)
     elif json:
         say_json(_as_json(find_game(game, revision)))
     else:
@@ -58,11 +71,41 @@ def _list_games(json: bool) -> None:
         complain(cause)
 
 
-def _say_components(game: Game[Any]) -> None:
+def _components_of(game: Game[Any]) -> Components:
     if game.components is None:
         raise UsageError(f"{game.title} takes no components.")
-    for line in Path(game.components.path).read_text(encoding="utf-8").splitlines():
+    return game.components
+
+
+def _say_template(game: Game[Any]) -> None:
+    for line in Path(_components_of(game).path).read_text(encoding="utf-8").splitlines():
         say(line.expandtabs())
+
+
+def _check_box(game: Game[Any], path: str, json: bool) -> None:
+    own, players = _components_of(game), [f"Player {seat + 1}" for seat in range(game.players[0])]
+    match = Match.new(game, players, seed="check", components=read_components(path))
+    box = msgspec.convert(match.components, own.form)
+    picture = own.picture(box) if own.picture else match.picture()
+    departures = list(own.doubts(box)) if own.doubts else []
+    if json:
+        found = {"components": match.components, "picture": picture, "departures": departures}
+        say_json({**_summary(game), "path": path, "stand_in": match.stand_in, **found})
+    else:
+        say((game.title, "bold"), f", as {path} describes it")
+        for line in ("", *picture.split("\n"), ""):
+            say(line)
+        if departures:
+            say(("This file departs from the rulebook:", "warn"))
+        elif match.stand_in:
+            say(("This file is still the template.", "warn"))
+            _say_wrapped(match.stand_in, indent="")
+        else:
+            agrees = "This file agrees with the rulebook." if own.doubts else "This file can be played with."
+            say((agrees, "good"), " Compare what is drawn above with your box.")
+        for departure in departures:
+            _say_wrapped(departure, indent="  ")
+    raise typer.Exit(exits.FAULT if departures else exits.OK)
 
 
 def _rules(game: Game[Any]) -> list[tuple[Rule, bool]]:
