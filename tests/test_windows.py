@@ -5,14 +5,13 @@ import errno
 import fcntl
 import os
 import sys
-from importlib import import_module
 from types import SimpleNamespace
 from unittest.mock import Mock
 
 import pytest
 
 from eventcore import FileError, open_store
-from eventcore._base import locks
+from eventcore._base import files, locks
 from eventcore_tools.console import escapes, screen, terminal
 from tests.support import random_game
 
@@ -25,10 +24,9 @@ def windows_locks(monkeypatch):
         except BlockingIOError:
             raise PermissionError from None
 
-    with monkeypatch.context() as importing:
-        importing.setitem(sys.modules, "msvcrt", SimpleNamespace(locking=locking, LK_NBLCK=2))
-        system = import_module("eventcore._base.locks_windows")
-    monkeypatch.setattr(locks, "system", system)
+    monkeypatch.setitem(sys.modules, "msvcrt", SimpleNamespace(locking=locking, LK_NBLCK=2))
+    for module in (locks, files):
+        monkeypatch.setattr(module, "sys", SimpleNamespace(platform="win32"))
 
 
 @pytest.mark.usefixtures("windows_locks")
@@ -40,6 +38,16 @@ def test_reading_a_folder_makes_no_lock_file_and_still_waits_for_a_writer(tmp_pa
     assert os.listdir(tmp_path) == ["table.jsonl"]
     with locks.locked(path), pytest.raises(FileError, match="locked"):
         locks.locked(path, shared=True, timeout=0.01).__enter__()
+
+
+@pytest.mark.usefixtures("windows_locks")
+def test_a_game_of_a_folder_is_played_replaced_and_deleted(tmp_path):
+    with open_store(tmp_path, cache_size=0) as store:
+        store.create("table", random_game(moves=0))
+        store.add_entropy("table", ["a", "b", "c"])
+        assert store.resign("table", "Red") == store.load("table")
+        store.delete("table")
+    assert os.listdir(tmp_path) == [".table.jsonl.lock"]
 
 
 @pytest.mark.parametrize(("can", "wiped_with"), [(True, "\x1b[2J"), (False, "\n" * 100)])

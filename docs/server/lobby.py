@@ -76,9 +76,11 @@ async def list_games() -> list[dict[str, Any]]:
 async def list_my_games(me: Somebody, app: App) -> dict[str, Any]:
     """The store's index answers this, and no log is loaded."""
     waiting = [await seating.start_if_full(app, room) for room in await app.rooms.waiting_with(me.player)]
-    my_turn = await app.store.find(to_move=me.player, limit=MOST_RUNNING)
-    running = await app.store.find(player=me.player, over=False, limit=MOST_RUNNING)
-    finished = await app.store.find(player=me.player, over=True, limit=MOST_FINISHED)
+    # One damaged game must not take down everybody's lobby.
+    find = partial(app.store.find, skip_damaged=True)
+    my_turn = await find(to_move=me.player, limit=MOST_RUNNING)
+    running = await find(player=me.player, over=False, limit=MOST_RUNNING)
+    finished = await find(player=me.player, over=True, limit=MOST_FINISHED)
     rooms = await app.rooms.among([game.id for game in (*my_turn, *running, *finished)])
 
     def rows(games: list[Summary]) -> list[dict[str, Any]]:

@@ -30,7 +30,7 @@ async def show_screen(
     """Whoever has no seat is a spectator. With `wait`, it first waits a while for an entry after `since`."""
     room, match = await app.rooms.get(table), await app.store.load(table)
     if wait and match.version == since:
-        waiting.add(entries := app.store.follow(table, after=since, timeout=LONGEST_WAIT))
+        waiting.add(entries := app.store.follow(table, after=since, viewer=None, timeout=LONGEST_WAIT))
         # A game that was replaced is sent as it is now, for the browser to compare with its receipt.
         with suppress(Conflict):
             async with entries:

@@ -81,7 +81,7 @@ class StandIns:
         while True:
             after = PREFIX
             try:
-                while page := await self._store.find(over=False, after=after, limit=20):
+                while page := await self._store.find(over=False, after=after, limit=20, skip_damaged=True):
                     for game in page:
                         if (after := game.id).startswith(PREFIX):
                             self.attend(game.id)
@@ -127,7 +127,7 @@ class StandIns:
         elif (left := self.seconds_left(match)) == 0:
             await self._time_out(table, match, match.to_move[0])
         else:
-            async with self._store.follow(table, after=match.version, timeout=left) as entries:
+            async with self._store.follow(table, after=match.version, viewer=None, timeout=left) as entries:
                 await anext(entries, None)
 
     async def _time_out(self, table: str, match: Match, player: str) -> None:

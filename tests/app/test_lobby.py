@@ -191,7 +191,7 @@ def test_nobody_resigns_at_bridge_so_the_clock_plays_on(server, people):
         match = match.play(match.turn, call, by="the clock")
     with open_store(server.address) as store:
         store.restore(table, match.dumps(), expected_version=0)
-        third = next(store.follow(table, after=8, timeout=60))
+        third = next(store.follow(table, after=8, timeout=60, with_secrets=True))
         store.append_ruling(table, "abandon", by="Judge")
     assert (third.seat, third.by, third.leaves) == (0, "the clock", False)
 

@@ -110,7 +110,7 @@ async def start_followers(store, number):
     """That many tasks, each of which waits for the first move of a game of its own."""
     for n in range(number):
         await store.create(f"game-{n}", new_match())
-    followers = [store.follow(f"game-{n}") for n in range(number)]
+    followers = [store.follow(f"game-{n}", with_secrets=True) for n in range(number)]
     await asyncio.gather(*map(anext, followers))
     return [asyncio.ensure_future(anext(follower)) for follower in followers]
 
@@ -158,7 +158,9 @@ def test_calls_during_an_outage(outage, benchmark):
         waiting = await start_followers(store, number)
         with getattr(cluster(), outage)():
             calls = [store.play(f"game-{n}", "Red", move) for n in range(number)]
-            calls += [anext(store.follow(f"game-{n}", timeout=timeout)) for n in range(number)]
+            calls += [
+                anext(store.follow(f"game-{n}", timeout=timeout, with_secrets=True)) for n in range(number)
+            ]
             calls += [
                 store.load("game-0"),
                 store.list(),

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from eventcore._audit.splicing import with_last_entries
 from eventcore._base.errors import FileError, RulingError
-from eventcore._base.files import Path, file_errors, write_atomically
+from eventcore._base.files import Path, file_errors
 from eventcore._base.locks import locked
 from eventcore._base.text import visible
 from eventcore._log.entries import RulingKind
@@ -36,14 +36,14 @@ def append_ruling(
     """Appends a judge's decision to a log or a typed record, or to `FILE#2`, and gives the game with it.
 
     The arguments are those of `Match.with_ruling`, and the game may be illegal. All that the file held
-    stays as it was. It is replaced atomically, under a lock that other judges and a folder store respect.
-    Raises RulingError, FileError, or InvalidLog for a tampered or unreadable file, which is left unchanged.
+    stays as it was. Other judges and a folder store wait their turn. Raises RulingError, InvalidLog for a
+    tampered or unreadable file, or FileError, also if another program changes the file meanwhile.
     """
     where, (path, number) = visible(os.fspath(path)), file_and_number(os.fspath(path))
     if os.path.exists(path) and not os.path.isfile(path):
         raise FileError(f"Cannot append to {where}: it is not a regular file.")
-    with locked(path) as file:
-        game = _game_in(file, path, number, encoding)
+    with locked(path) as held:
+        game = _game_in(held.file, path, number, encoding)
         if game.member:
             raise RulingError(f"A ruling cannot go into a workbook or an archive. Export {where} first.")
         if game.format:
@@ -59,14 +59,16 @@ def append_ruling(
         ruled = Match(judgement.referee.log).with_ruling(
             kind, target, by=by, reason=reason, facts=facts, signature=signature
         )
-        with file_errors("read", path):
-            file.seek(0)
-            data = file.read()
-        file.close()
+        with file_errors("add the ruling to", path):
+            data = held.read_all()
         for changed in with_last_entries(data, game, ruled, ruled.version - version, encoding):
             again = judge_game(_game_in(changed, path, number, encoding))
             if read := _read_back(again, ruled, version):
-                write_atomically(path, changed)
+                with file_errors("add the ruling to", path):
+                    if changed.startswith(data):
+                        held.append(changed[len(data) :])
+                    else:
+                        held.replace([changed])
                 return read
     raise RulingError(f"That ruling cannot be written into {where} so that it reads back the same.")
 

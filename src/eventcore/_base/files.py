@@ -2,10 +2,12 @@
 
 import errno
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from typing import IO
 
 from eventcore._base.errors import FileError
 from eventcore._base.text import visible
@@ -14,6 +16,7 @@ Path = str | os.PathLike[str]
 
 # How a file system says that it has no such call, and not that the call failed.
 NOT_OFFERED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.ENOTTY, errno.EOPNOTSUPP)
+_DRAFT_NAME = re.compile(r"\.[0-9a-f]{16}\.tmp")
 
 
 @contextmanager
@@ -52,19 +55,69 @@ def drafted(folder: str, pieces: Iterable[bytes], *, like: Path | None) -> Itera
     """A hidden file with that content, on disk, for the caller to give its real name.
 
     It has the owner of the file or folder that it is `like`, and the permissions too if that is a file.
+    It is locked from before its first byte, which tells `remove_abandoned_drafts` that its writer is alive.
     """
     draft = os.path.join(folder, f".{os.urandom(8).hex()}.tmp")
     try:
         with open(draft, "xb") as file:
-            if like is not None:
-                _take_after(like, draft, file.fileno())
-            file.writelines(pieces)
-            file.flush()
-            sync(file.fileno())
-        yield draft
+            with suppress(OSError):  # A file system without locks must still take a saved game.
+                flock(file)
+            try:
+                if like is not None:
+                    _take_after(like, draft, file.fileno())
+                file.writelines(pieces)
+                file.flush()
+                sync(file.fileno())
+                if sys.platform == "win32":
+                    file.close()  # Windows cannot rename an open file.
+                yield draft
+            finally:
+                release_flock(file)
     finally:
         with suppress(OSError):
             os.unlink(draft)
+
+
+def remove_abandoned_drafts(folder: str) -> None:
+    """Removes the drafts that killed writers have left in the folder, since each may hold a game's seed."""
+    for name in filter(_DRAFT_NAME.fullmatch, names_in(folder)):
+        draft = os.path.join(folder, name)
+        with suppress(OSError):
+            with open(draft, "rb") as file:
+                status = os.fstat(file.fileno())
+                # One that has its real name too is not needed, whoever holds the lock under that name.
+                abandoned = status.st_nlink > 1 or (status.st_size > 0 and flock(file, shared=True))
+            if abandoned:
+                os.unlink(draft)
+
+
+def names_in(folder: str) -> list[str]:
+    """The names in a folder, or none if it cannot be listed."""
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
+
+
+def flock(file: IO[bytes], *, shared: bool = False) -> bool:
+    """Takes the file's advisory lock if it is free. Windows has no such lock, and there it is always free."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+    return True
+
+
+def release_flock(file: IO[bytes]) -> None:
+    """Closing alone would leave the lock to any child that another thread has forked meanwhile."""
+    if sys.platform != "win32":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.flock(file, fcntl.LOCK_UN)
 
 
 def _take_after(model: Path, path: str, descriptor: int) -> None:

@@ -68,10 +68,16 @@ class AsyncStore:
     find = _awaited(Store.find)
 
     def follow(
-        self, id: str, *, after: int = -1, viewer: Viewer = UNSET, timeout: float | None = None
+        self,
+        id: str,
+        *,
+        after: int = -1,
+        viewer: Viewer = UNSET,
+        with_secrets: bool = False,
+        timeout: float | None = None,
     ) -> AsyncFollower:
         """For `async for`. It reads nothing before the first entry is asked for."""
-        return AsyncFollower(self._store._bookmark(id, after, viewer, timeout))
+        return AsyncFollower(self._store._bookmark(id, after, viewer, with_secrets, timeout))
 
     async def changes(
         self, *, after: int | None = None, limit: int = 1000, wait: float | None = 0

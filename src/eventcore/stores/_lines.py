@@ -6,7 +6,7 @@ from eventcore._audit.validate import validate
 from eventcore._base.errors import GameNotFound, StoreError
 from eventcore._base.text import quote
 from eventcore._log.findings import InvalidLog
-from eventcore._match import Match
+from eventcore._match import Match, log_of
 
 
 class Misshapen(StoreError):
@@ -39,10 +39,26 @@ def stored_match(id: str, lines: Sequence[bytes]) -> Match:
 
 
 def intact(log: bytes, refusal: str) -> Match:
-    """An intact log, even one with illegal moves: a judge must be able to rule on those."""
+    """The whole game of an intact log, even one with illegal moves: a judge must be able to rule on those."""
     try:
         return Match.loads(log)
     except InvalidLog as error:
-        if {finding.verdict for finding in error.findings} == {"illegal"} and (whole := validate(log).whole):
-            return whole
-        raise InvalidLog(f"{refusal} {error}", error.findings) from None
+        verdicts = {finding.verdict for finding in error.findings}
+        whole = validate(log).whole if verdicts and verdicts.isdisjoint({"tampered", "unreadable"}) else None
+        if whole is None:
+            raise InvalidLog(f"{refusal} {error}", error.findings) from None
+        if (stop := log_of(whole).position.halted) is not None and not _records_a_stop_at(whole, stop):
+            cause = (
+                f"Its log goes on where the rules installed here stop the game, at entry {stop}. "
+                "Either the rules were changed without a new revision, or the log was not made by playing."
+            )
+            raise InvalidLog(f"{refusal} {cause} {error}", error.findings) from None
+        return whole
+
+
+def _records_a_stop_at(match: Match, n: int) -> bool:
+    """Whether the log itself says that play stopped there, as one made from the notes of a faulty game."""
+    try:
+        return log_of(Match.loads(match.dumps(), verify=False)).position.halted == n
+    except InvalidLog:
+        return False

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from eventcore._base import limits
 from eventcore._base.encodings import wide_encoding
-from eventcore._base.files import Path, drafted, file_errors, sync_name, write_atomically
+from eventcore._base.files import Path, drafted, file_errors, names_in, sync_name
 from eventcore._base.locks import locked
 from eventcore._base.text import visible
 from eventcore._log.findings import InvalidLog, unreadable
@@ -36,19 +36,24 @@ def repair(path: Path) -> Repair:
 
     Raises InvalidLog, and changes nothing, if that would not make the log readable. Raises FileError.
     """
-    with locked(path) as file:
+    with locked(path) as held:
         with file_errors("read", path):
-            stored = file.read(limits.LOG_BYTES + 1)
-            file.close()
+            stored = held.file.read(limits.LOG_BYTES + 1)
         gzipped = stored.startswith(b"\x1f\x8b")
         content, complete = _unzipped(path, stored) if gzipped else (stored, True)
         version, cut = _diagnose(path, content)
         if complete and not cut:
             return Repair(False, version)
+        with file_errors("repair", path):
+            held.check_no_other_writer()
         with file_errors("write beside", path):
             kept = keep_beside(path, cut) if cut else None
         whole = content[: len(content) - len(cut)]
-        write_atomically(path, zlib.compress(whole, wbits=31) if gzipped else whole)
+        with file_errors("repair", path):
+            if gzipped:
+                held.replace([zlib.compress(whole, wbits=31)])
+            else:
+                held.truncate(len(whole))
     return Repair(True, version, cut, kept)
 
 
@@ -77,9 +82,11 @@ def keep_beside(path: Path, cut: bytes) -> str:
     return name
 
 
-def kept_beside(path: Path) -> list[str]:
-    """The files that `keep_beside` wrote."""
-    return [*takewhile(os.path.lexists, _names_beside(path))]
+def kept_beside(path: str) -> set[str]:
+    """The files that `keep_beside` wrote. Listing finds them even if somebody has removed the first."""
+    folder, name = os.path.split(path)
+    listed = filter(re.compile(rf"{re.escape(name)}\.torn\.\d+").fullmatch, names_in(folder))
+    return {*takewhile(os.path.lexists, _names_beside(path)), *(os.path.join(folder, it) for it in listed)}
 
 
 def _names_beside(path: Path) -> Iterator[str]:

@@ -18,7 +18,9 @@ Row = tuple[str, bytes]
 _LONGEST_PAGE = 2_000
 
 
-def find(backend: FullBackend, snapshots: Snapshots, search: Search, after: str, limit: int) -> list[Summary]:
+def find(
+    backend: FullBackend, snapshots: Snapshots, search: Search, after: str, limit: int, skip_damaged: bool
+) -> list[Summary]:
     def tagged(tag: str) -> Iterator[Row]:
         return _paged(lambda after, size: backend.tagged(tag, after, size), after, limit)
 
@@ -27,10 +29,12 @@ def find(backend: FullBackend, snapshots: Snapshots, search: Search, after: str,
 
     try:
         indexed = (decode_summary(summary) for _, summary in tagged(search.tag))
-        return first(heapq.merge(indexed, _read(snapshots, tagged(UNREAD)), key=attrgetter("id")))
+        return first(
+            heapq.merge(indexed, _read(snapshots, tagged(UNREAD), skip_damaged), key=attrgetter("id"))
+        )
     except Unsupported:
         every = _paged(lambda after, size: [(id, b"") for id in backend.ids(after, size)], after, limit)
-        return first(_read(snapshots, every))
+        return first(_read(snapshots, every, skip_damaged))
 
 
 def _paged(page: Callable[[str, int], Sequence[Row]], after: str, size: int) -> Iterator[Row]:
@@ -43,8 +47,8 @@ def _paged(page: Callable[[str, int], Sequence[Row]], after: str, size: int) -> 
         after, size = rows[-1][0], min(4 * size, _LONGEST_PAGE)
 
 
-def _read(snapshots: Snapshots, rows: Iterable[Row]) -> Iterator[Summary]:
+def _read(snapshots: Snapshots, rows: Iterable[Row], skip_damaged: bool) -> Iterator[Summary]:
+    skipped = (GameNotFound, InvalidLog, Misshapen) if skip_damaged else (GameNotFound,)
     for id, _ in rows:
-        # One damaged game must not take down a lobby.
-        with suppress(GameNotFound, InvalidLog, Misshapen):
+        with suppress(*skipped):
             yield summary_of(id, snapshots.peek(id).match)

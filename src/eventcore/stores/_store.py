@@ -9,7 +9,7 @@ from typing import Self
 
 from msgspec import UNSET
 
-from eventcore._base.errors import StoreError
+from eventcore._base.errors import StoreError, UsageError
 from eventcore._log.entries import RulingKind
 from eventcore._match import Match
 from eventcore._match.rulings import Target
@@ -33,6 +33,7 @@ from eventcore.stores._watching import Watcher
 from eventcore.stores._writing import Writer
 
 CACHE_SIZE = 1_000
+_NO_LIMIT = 2**53
 
 
 class Store:
@@ -177,24 +178,27 @@ class Store:
         return self._append(Request(id, None, expected_version, request_id, act, is_repeat))
 
     def follow(
-        self, id: str, *, after: int = -1, viewer: Viewer = UNSET, timeout: float | None = None
+        self,
+        id: str,
+        *,
+        after: int = -1,
+        viewer: Viewer = UNSET,
+        with_secrets: bool = False,
+        timeout: float | None = None,
     ) -> Follower:
         """Each entry after that version, once and in order, waiting for those to come.
 
-        Without `viewer` they come in full. With it they are those of `match.view(viewer)`, so None is a
-        spectator. It ends when it or the store is closed, or when nothing came for `timeout` seconds.
+        Give either `viewer`, for the entries of `match.view(viewer)`, or `with_secrets=True`, for those of
+        the full log. It ends when it or the store is closed, or when nothing came for `timeout` seconds.
         """
-        return Follower(self._bookmark(id, after, viewer, timeout))
+        return Follower(self._bookmark(id, after, viewer, with_secrets, timeout))
 
     # Across games
 
-    def list(self, *, after: str | None = None, limit: int = 100) -> builtins.list[str]:
-        """A page of at most `limit` ids, sorted by code point.
-
-        If the page is full, there may be more: call again with its last id as `after`.
-        """
+    def list(self, *, after: str | None = None, limit: int | None = None) -> builtins.list[str]:
+        """The games' ids, sorted by code point. For a page, give a `limit`, and the last id as `after`."""
         self._check_open()
-        check_page(after, limit)
+        check_page(after, limit := _NO_LIMIT if limit is None else limit)
         return [*self._backend.ids(after or "", limit)]
 
     def find(
@@ -205,17 +209,18 @@ class Store:
         over: bool | None = None,
         game: str | None = None,
         after: str | None = None,
-        limit: int = 100,
+        limit: int | None = None,
+        skip_damaged: bool = False,
     ) -> builtins.list[Summary]:
-        """A page of at most `limit` games that fit every filter, sorted by id. Names are compared exactly.
+        """The games that fit every filter, sorted and paged as by `list`. Names are compared exactly.
 
-        If the page is full, there may be more: call again with its last `id` as `after`.
+        A game that is in no index is loaded, and raises as in `load` unless you ask to `skip_damaged` ones.
         """
         self._check_open()
-        check_page(after, limit)
+        check_page(after, limit := _NO_LIMIT if limit is None else limit)
         check_search(search := Search(player, to_move, over, game))
         with Deadline(self._backend.timeout):
-            return find(self._backend, self._snapshots, search, after or "", limit)
+            return find(self._backend, self._snapshots, search, after or "", limit, skip_damaged)
 
     def changes(
         self, *, after: int | None = None, limit: int = 1000, wait: float | None = 0
@@ -246,8 +251,15 @@ class Store:
         self._admit(request.id)
         return self._writer.append(request.id, request.step)
 
-    def _bookmark(self, id: str, after: int, viewer: Viewer, timeout: float | None) -> Bookmark:
+    def _bookmark(
+        self, id: str, after: int, viewer: Viewer, with_secrets: bool, timeout: float | None
+    ) -> Bookmark:
         self._admit(id)
+        if with_secrets is not (viewer is UNSET):
+            raise UsageError(
+                "Tell `follow` whose entries to give, with just one of: viewer=NAME for a player's, "
+                "viewer=None for a spectator's, or with_secrets=True for those with every hidden card."
+            )
         check_number("version to follow after", after, least=-1)
         check_seconds("timeout", timeout)
         return Bookmark(self._snapshots, self._watcher, id, after, viewer, timeout)

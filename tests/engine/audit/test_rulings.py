@@ -1,7 +1,9 @@
 import codecs
 import gzip
+import itertools
 import json
 import os
+import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
@@ -160,3 +162,61 @@ def test_a_judge_and_a_folder_store_lose_nothing_of_each_other(tmp_path):
         playing.result()
         assert store.load("table") == Match.load(tmp_path / "table.jsonl")
         assert store.load("table").version == 45
+
+
+TWO_MOVES = "game: peng\nplayers: Red, Blue\nRed 3\nBlue 3\n"
+# The file, and the game to rule on. The first ruling goes at the file's end, and the second in its middle.
+PLACES = {"last game": (TWO_MOVES, ""), "earlier game": (f"{TWO_MOVES}\n{TWO_MOVES}", "#1")}
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_a_line_that_another_program_appends_at_any_moment_is_kept(path, place):
+    """It is appended before each of the ruling's calls to the system in turn, until there are no more."""
+    content, number = PLACES[place]
+    calls_left, outcomes = 0, set()
+
+    def interfere(frame, event, function):
+        nonlocal calls_left
+        module = getattr(function, "__module__", None) or type(getattr(function, "__self__", None)).__module__
+        is_listing = getattr(function, "__name__", "") in ("listdir", "readlink", "fspath")
+        if event == "c_call" and module in ("posix", "io", "_io", "fcntl") and not is_listing:
+            calls_left -= 1
+            if calls_left == 0:
+                with open(path, "a") as file:
+                    file.write("Red 5\n")
+
+    for moment in itertools.count(1):
+        path.write_text(content)
+        calls_left = moment
+        sys.setprofile(interfere)
+        try:
+            ruled = bool(append_ruling(f"{path}{number}", "note", 1, by="Judge"))
+        except FileError as error:
+            assert "another program changed it" in str(error)  # noqa: PT017 (it may also succeed)
+            ruled = False
+        finally:
+            sys.setprofile(None)
+        if calls_left > 0:
+            break
+        outcomes.add(ruled)
+        assert path.read_text().replace("ruling note 1 by Judge:\n", "", ruled) == f"{content}Red 5\n"
+        assert ("ruling" in path.read_text()) == ruled
+    assert outcomes == {True, False}
+
+
+def test_a_program_that_holds_the_file_open_goes_on_writing_to_it(path):
+    with open(path, "a", buffering=1) as logger:
+        logger.write(TWO_MOVES)
+        append_ruling(path, "note", 1, by="Judge")
+        logger.write("Red 5\n")
+    assert path.read_text() == f"{TWO_MOVES}ruling note 1 by Judge:\nRed 5\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux shows who has a file open.")
+def test_a_file_that_a_program_holds_open_is_not_replaced_under_it(path):
+    with open(path, "a", buffering=1) as logger:
+        logger.write(content := PLACES["earlier game"][0])
+        with pytest.raises(FileError, match=f"process {os.getpid()} has it open"):
+            append_ruling(f"{path}#1", "note", 1, by="Judge")
+        logger.write("Red 5\n")
+    assert (path.read_text(), os.listdir(path.parent)) == (f"{content}Red 5\n", ["game"])

@@ -86,7 +86,10 @@ def come_and_go(address, times):
 
 def read_until(address, version):
     with open_store(address, read_only=True) as store:
-        return [entry.n for _, entry in zip(range(version + 1), store.follow("t"), strict=False)]
+        return [
+            entry.n
+            for _, entry in zip(range(version + 1), store.follow("t", with_secrets=True), strict=False)
+        ]
 
 
 def test_a_guest_follows_an_owner_who_keeps_coming_and_going(folder):

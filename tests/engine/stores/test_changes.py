@@ -57,7 +57,7 @@ def test_a_slow_commit_holds_up_later_changes_but_no_move_or_follower(ending):
         with open_transaction(address, "SELECT pg_advisory_xact_lock(7)"):
             threads.submit(store.create, "slow", new_match())
             eventually(lambda: execute(address, waiters))
-            followed = threads.submit(next, reader.follow("quick", after=0))
+            followed = threads.submit(next, reader.follow("quick", after=0, with_secrets=True))
             waiting = threads.submit(reader.changes, after=first.cursor, wait=20)
             play_next(store, "quick", new_match())
             assert followed.result(10).n == 1
@@ -94,7 +94,7 @@ def test_a_replica_gives_moves_and_changes_over_a_few_connections():
         with cluster().another(replica=True) as replica:
             copy = address.replace(str(cluster().folder), str(replica.folder))
             with open_store(copy) as reader:
-                followed = threads.submit(next, reader.follow("t", after=0))
+                followed = threads.submit(next, reader.follow("t", after=0, with_secrets=True))
                 waiting = threads.submit(reader.changes, after=store.changes()[0].cursor, wait=20)
                 with pytest.raises(TimeoutError):
                     followed.result(1)

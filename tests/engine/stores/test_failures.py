@@ -256,7 +256,7 @@ def test_a_follower_is_woken_on_postgresql_even_after_losing_its_connection():
         open_store(address) as writer,
     ):
         writer.create("t", match := new_match())
-        follower = reader.follow("t", after=0)
+        follower = reader.follow("t", after=0, with_secrets=True)
         for lose_it in (False, True, False):
             waiting = thread.submit(next, follower)
             with pytest.raises(TimeoutError):

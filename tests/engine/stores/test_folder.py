@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from eventcore import Conflict, InvalidLog, Match, StoreError, open_store, validate
 from eventcore._base.locks import locked
+from eventcore.output import write_atomically
 from eventcore.stores import Unsupported
 from eventcore.stores._ids import file_name, id_of, is_id
 from tests.stores import play_next
@@ -102,9 +103,8 @@ def test_a_file_that_cannot_be_trusted_is_refused_and_left_alone(store, file, co
 def test_a_writer_that_waited_for_the_lock_sees_the_file_that_replaced_its_own(store, file):
     ruled = MATCH.with_ruling("note", 1, by="Judge")
     with ThreadPoolExecutor(1) as thread:
-        with locked(file) as held:
+        with locked(file):
             waiting = thread.submit(play_next, store, "t", MATCH)
-            held.close()
             with pytest.raises(TimeoutError):
                 waiting.result(0.1)
             ruled.save(file)
@@ -113,7 +113,7 @@ def test_a_writer_that_waited_for_the_lock_sees_the_file_that_replaced_its_own(s
 
 
 def test_a_replaced_game_is_loaded_afresh_and_stops_its_followers(store, file):
-    follower = store.follow("t", after=8, timeout=5)
+    follower = store.follow("t", after=8, timeout=5, with_secrets=True)
     (other := random_game(seed="other", moves=9)).save(file)
     assert store.load("t") == other
     with pytest.raises(Conflict, match="cut or replaced"):
@@ -121,13 +121,35 @@ def test_a_replaced_game_is_loaded_afresh_and_stops_its_followers(store, file):
 
 
 @pytest.mark.parametrize("content", [b"", MATCH.dumps()[:50], MATCH.dumps().replace(b'"n":8,', b'"n":9,')])
-def test_a_damaged_game_is_not_found_and_can_be_deleted(store, file, tmp_path, content):
+def test_a_damaged_game_is_left_out_of_a_search_only_if_asked_and_can_be_deleted(
+    store, file, tmp_path, content
+):
     store.create("u", MATCH)
     file.write_bytes(content)
     (tmp_path / "t.jsonl.torn").touch()
-    assert [summary.id for summary in store.find()] == ["u"]
+    with pytest.raises(InvalidLog, match="game 't'"):
+        store.find()
+    assert [summary.id for summary in store.find(skip_damaged=True)] == ["u"]
     store.delete("t")
     assert os.listdir(tmp_path) == ["u.jsonl"]
+
+
+def test_deleting_takes_every_torn_line_along_and_no_other_game(store, tmp_path):
+    (tmp_path / "t.jsonl.torn.2").touch()
+    store.create("t.jsonl.torn.2", MATCH)
+    store.delete("t")
+    assert os.listdir(tmp_path) == ["t.jsonl.torn.2.jsonl"]
+
+
+def test_the_draft_of_a_writer_that_is_alive_is_left_alone(store, tmp_path):
+    def slowly():
+        yield b" " * 100_000
+        store.delete("t")
+        open_store(tmp_path).close()
+        yield MATCH.dumps()
+
+    write_atomically(tmp_path / "u.jsonl", slowly())
+    assert store.load("u") == MATCH
 
 
 def test_a_folder_keeps_no_changes(store):

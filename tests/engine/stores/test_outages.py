@@ -23,10 +23,13 @@ def test_every_call_gives_up_and_the_store_recovers(outage):
     address, match = cluster().new_store(), new_match()
     with ThreadPoolExecutor(20) as threads, open_store(address, timeout=0.5) as store:
         store.create("t", match)
-        timed, closed, patient = (store.follow("t", after=0, timeout=seconds) for seconds in (1, None, None))
+        timed, closed, patient = (
+            store.follow("t", after=0, timeout=seconds, with_secrets=True) for seconds in (1, None, None)
+        )
         calls = [
             *(store.list, store.find, store.changes, lambda: store.changes(wait=None), lambda: next(timed)),
-            *(lambda call=call: call("t") for call in (store.load, store.dumps, store.follow)),
+            *(lambda call=call: call("t") for call in (store.load, store.dumps)),
+            lambda: store.follow("t", viewer=None),
             lambda: play_next(store, "t", match, request_id="a"),
             lambda: store.create("u", match),
             lambda: store.restore("v", match.dumps()),
@@ -49,12 +52,12 @@ def test_a_thousand_followers_hold_up_no_call_and_end_with_their_store(outage):
 
     async def use(store):
         await store.create("t", match)
-        followers = [store.follow("t") for _ in range(1_000)]
+        followers = [store.follow("t", with_secrets=True) for _ in range(1_000)]
         await asyncio.gather(*map(anext, followers))
         waiting = [asyncio.ensure_future(anext(follower, "ended")) for follower in followers]
         with outage():
             calls = [store.play("t", "Red", match.legal_moves()[0]) for _ in range(1_000)]
-            calls += [anext(store.follow("t", timeout=1)) for _ in range(1_000)]
+            calls += [anext(store.follow("t", timeout=1, with_secrets=True)) for _ in range(1_000)]
             raised = await asyncio.wait_for(asyncio.gather(*calls, return_exceptions=True), PATIENCE)
             assert set(map(type, raised)) == {StoreUnavailable}
             await asyncio.wait_for(store.close(), PATIENCE)
@@ -68,7 +71,9 @@ def test_idle_followers_read_nothing_and_a_move_wakes_only_its_own(address, monk
         ids = [f"game-{number}" for number in range(20)]
         for id in ids:
             await store.create(id, new_match())
-        waiting = [asyncio.ensure_future(anext(store.follow(id, after=0), None)) for id in ids]
+        waiting = [
+            asyncio.ensure_future(anext(store.follow(id, after=0, with_secrets=True), None)) for id in ids
+        ]
         read, asked = backend.read, ["anything"]
         monkeypatch.setattr(backend, "read", lambda id, start: asked.append(id) or read(id, start))
         while asked:

@@ -55,7 +55,8 @@ def test_a_crash_of_postgresql_loses_no_move_and_stops_no_writer_or_follower(sta
     with ThreadPoolExecutor(1) as thread, open_store(address) as store:
         store.create("t", new_match())
         followed = thread.submit(
-            lambda follower: [entry.n for entry in until_note(follower)], store.follow("t", timeout=60)
+            lambda follower: [entry.n for entry in until_note(follower)],
+            store.follow("t", timeout=60, with_secrets=True),
         )
         workers = start(tasks.write, address, 2)
         said = [worker.hear() for worker in workers for _ in range(10)]
@@ -85,7 +86,7 @@ def test_a_childs_moves_outlast_the_store_that_its_parent_had_open(tmp_path):
         import os, sys, threading, eventcore
         parent = eventcore.open_store(sys.argv[1])
         parent.create("t", match := eventcore.Match.new("peng", ["Red", "Blue"]))
-        threading.Thread(target=list, args=[parent.follow("t")], daemon=True).start()
+        threading.Thread(target=list, args=[parent.follow("t", with_secrets=True)], daemon=True).start()
         opened, closed = os.pipe(), os.pipe()
         if os.fork() == 0:
             child = eventcore.open_store(sys.argv[1])
@@ -155,12 +156,37 @@ def test_a_crash_amid_several_rulings_leaves_none_of_them_in_a_folder(tmp_path):
         assert store.dumps("t") == faulty.dumps()
 
 
+@pytest.mark.parametrize("tidy", ["delete", "open"])
+@pytest.mark.parametrize(
+    ("write", "killed_at"),
+    [
+        ("store.create('u', store.load('t'))", "os.link"),
+        ("store.create('u', store.load('t'))", "os.remove"),
+        ("store.add_entropy('t', ['a', 'b'])", "os.rename"),
+        ("store.load('t').save(sys.argv[1] + '/t.jsonl')", "os.rename"),
+    ],
+)
+def test_a_killed_writer_leaves_no_seed_that_outlasts_its_game(tmp_path, write, killed_at, tidy):
+    script = f"""if True:
+        import os, sys, eventcore
+        store = eventcore.open_store(sys.argv[1])
+        sys.addaudithook(lambda event, _: event == "{killed_at}" and os.kill(os.getpid(), 9))
+        {write}
+    """
+    with open_store(tmp_path) as store:
+        store.create("t", new_match())
+        assert subprocess.run([sys.executable, "-c", script, tmp_path]).returncode == -signal.SIGKILL
+        assert [b'"seed":"stored"' in path.read_bytes() for path in tmp_path.glob(".*")] == [True]
+        store.delete("t") if tidy == "delete" else open_store(tmp_path).close()
+        assert sorted(path.name for path in tmp_path.iterdir()) == [f"{id}.jsonl" for id in store.list()]
+
+
 def test_a_folder_is_followed_on_both_sides_of_a_fork(tmp_path):
     script = """if True:
         import os, sys, eventcore
         store = eventcore.open_store(sys.argv[1])
         store.create("t", match := eventcore.Match.new("peng", ["Red", "Blue"]))
-        follower = store.follow("t", after=0, timeout=20)
+        follower = store.follow("t", after=0, timeout=20, with_secrets=True)
         if os.fork() == 0:
             os._exit(next(follower).n)
         store.play("t", "Red", match.legal_moves()[0])

@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import lzma
+import sys
 import tarfile
 import zipfile
 import zlib
@@ -104,6 +105,16 @@ def test_any_other_fault_is_refused_and_nothing_changes(tmp_path, fault):
     with pytest.raises(InvalidLog, match=r"g\.jsonl:\d"):
         repair(file)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [UNMENDABLE[fault]]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux shows who has a file open.")
+def test_a_line_that_a_program_is_still_writing_is_not_cut(tmp_path):
+    with open(file := tmp_path / "g.jsonl", "ab", buffering=0) as logger:
+        logger.write(LOG[:-9])
+        with pytest.raises(FileError, match="has it open"):
+            repair(file)
+        logger.write(LOG[-9:])
+    assert (Match.load(file), [*tmp_path.iterdir()]) == (MATCH, [file])
 
 
 def test_a_missing_file_is_an_error_of_ours(tmp_path):

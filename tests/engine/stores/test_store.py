@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from eventcore import Conflict, GameNotFound, Match, StoreError, UsageError, to_record, validate
+from eventcore import Conflict, GameNotFound, Match, StoreError, UsageError, open_store, to_record, validate
 from eventcore.stores import AsyncStore, Store, StoreUnavailable, Unsupported, open_async_store
 from eventcore.stores._memory import MemoryBackend
 from tests.stores import FourMethodBackend, new_match, play_next, two_faults
@@ -79,7 +79,24 @@ def test_a_guard_of_the_wrong_type_is_refused(store, guard):
 def test_following_an_unknown_player_or_version_is_refused_at_once(store):
     for wrong in ({"viewer": "Green"}, {"after": -2}, {"after": "0"}):
         with pytest.raises(UsageError):
-            store.follow("t", **wrong)
+            store.follow("t", **{"viewer": None} | wrong)
+
+
+@pytest.mark.parametrize(
+    "whose", [{}, {"with_secrets": False}, {"with_secrets": "no"}, {"viewer": "Red", "with_secrets": True}]
+)
+def test_following_must_be_told_whose_entries_to_give(store, whose):
+    for each in (store, AsyncStore(store)):
+        with pytest.raises(UsageError, match=r"viewer=None.*with_secrets=True"):
+            each.follow("t", **whose)
+
+
+def test_listing_and_finding_give_every_game_unless_a_limit_is_given(address):
+    ids = [f"game-{number:03}" for number in range(120)]
+    with open_store(address) as store:
+        for id in ids:
+            store.create(id, new_match())
+        assert store.list() == [summary.id for summary in store.find(player="Red")] == ids
 
 
 def test_a_game_without_a_seed_takes_outcomes_and_a_repeat_must_have_the_same(backend, store):
@@ -109,7 +126,7 @@ def test_a_faulty_game_can_be_stored_and_ruled_on(backend, store):
         lambda store: store.find(limit=0),
         lambda store: store.changes(after="1"),
         lambda store: store.changes(wait="1"),
-        lambda store: store.follow("t", timeout=float("nan")),
+        lambda store: store.follow("t", timeout=float("nan"), with_secrets=True),
         lambda store: store.restore("t", None),
         lambda store: store.delete("t", expected_version="0"),
     ],
@@ -151,7 +168,7 @@ def test_a_back_end_that_listens_wakes_its_followers():
     backend.poll_seconds, backend.listen = 60, wakes.append
     with Store(backend) as store, ThreadPoolExecutor(1) as thread:
         store.create("t", new_match())
-        waiting = thread.submit(next, store.follow("t", after=0))
+        waiting = thread.submit(next, store.follow("t", after=0, with_secrets=True))
         with pytest.raises(TimeoutError):
             waiting.result(0.1)
         play_next(Store(backend), "t", new_match())
@@ -167,7 +184,7 @@ def test_a_back_end_that_refuses_for_no_reason_is_an_error_and_no_endless_loop(b
 
 
 def test_a_follower_with_a_timeout_reports_an_outage_that_outlasts_it(backend, store):
-    follower = store.follow("t", after=0, timeout=0.05)
+    follower = store.follow("t", after=0, timeout=0.05, with_secrets=True)
     backend.down = True
     with pytest.raises(StoreUnavailable):
         next(follower)
@@ -183,9 +200,9 @@ def test_every_method_can_be_awaited(tmp_path):
             ruled = await store.append_ruling("t", "award", "Blue", by="Judge", reason="Red left")
             assert (await store.load("t"), await store.dumps("t")) == (ruled, ruled.dumps())
             assert (await store.list(), ruled.winners, ruled.entry(1).time) == (["t"], ("Blue",), "noon")
-            assert [entry.n async for entry in store.follow("t", timeout=0)] == [0, 1, 2]
+            assert [entry.n async for entry in store.follow("t", timeout=0, with_secrets=True)] == [0, 1, 2]
             with pytest.raises(GameNotFound):
-                await anext(store.follow("missing"))
+                await anext(store.follow("missing", with_secrets=True))
 
     asyncio.run(use())
 
@@ -205,7 +222,7 @@ def test_an_async_store_has_the_calls_of_a_store_and_uses_those_of_a_subclass(ba
 def test_a_slow_store_does_not_block_the_loop_and_a_cancelled_wait_loses_nothing(backend, store):
     async def follow():
         backend.gate.clear()
-        follower = AsyncStore(store).follow("t", timeout=0)
+        follower = AsyncStore(store).follow("t", timeout=0, with_secrets=True)
         with pytest.raises(TimeoutError):
             await asyncio.wait_for(anext(follower), 0.05)
         play_next(store, "t", new_match())
@@ -219,7 +236,7 @@ def test_followers_that_wait_hold_no_threads_and_can_be_closed(backend, store):
     backend.poll_seconds = 60
 
     async def follow():
-        followers = [AsyncStore(store).follow("t", after=0) for _ in range(200)]
+        followers = [AsyncStore(store).follow("t", after=0, with_secrets=True) for _ in range(200)]
         waiting = [asyncio.ensure_future(anext(follower, None)) for follower in followers]
         await asyncio.sleep(0.1)
         await followers[0].aclose()

@@ -70,7 +70,9 @@ def test_reading_upgrades_nothing(old, tmp_path):
 def test_a_reader_goes_on_through_the_upgrade(old):
     with open_store(old, read_only=True) as reader, ThreadPoolExecutor(1) as thread:
         match = reader.load("peng")
-        waiting = thread.submit(next, reader.follow("peng", after=match.version, timeout=20))
+        waiting = thread.submit(
+            next, reader.follow("peng", after=match.version, timeout=20, with_secrets=True)
+        )
         with pytest.raises(TimeoutError):
             waiting.result(0.1)
         with open_store(old) as writer:
@@ -121,7 +123,10 @@ def test_games_that_cannot_be_read_are_kept_and_found_once_they_can(old):
         run_sql(old, f"INSERT INTO eventcore_lines VALUES ('own', {n}, '{line}')")
     run_sql(old, "UPDATE eventcore_lines SET line = 'rubbish' WHERE game = 'peng' AND n = 1")
     with open_store(old) as store:
-        assert (len(store.list()), [it.id for it in store.find()]) == (4, ["Table 7/\u00e9", "talent-show"])
+        with pytest.raises(InvalidLog, match="game 'own'"):
+            store.find()
+        found = [it.id for it in store.find(skip_damaged=True)]
+        assert (len(store.list()), found) == (4, ["Table 7/\u00e9", "talent-show"])
         *_, called, last = store.changes()
         assert (called.entry.move, last.id) == ({"type": "call", "number": 1}, "peng")
         with pytest.raises(InvalidLog, match="game 'peng'"):

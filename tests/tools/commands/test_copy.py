@@ -179,3 +179,57 @@ def test_a_game_of_the_folder_is_not_replaced_by_the_copy(tmp_path):
     for flags in ((), ("--force",)):
         assert run("copy", ".", "b.jsonl", *flags, cwd=tmp_path).returncode == 2
         assert (tmp_path / "b.jsonl").read_bytes() == LOGS["b"]
+
+
+@pytest.mark.parametrize("name", ["all.jsonl", "all.jsonl.gz"])
+@pytest.mark.parametrize("damaged", [b"", b"rubbish", LOGS["c"].replace(b'"n":2,', b'"n":9,')], ids=len)
+def test_a_good_backup_is_not_replaced_by_one_that_lacks_a_damaged_game(source, tmp_path, name, damaged):
+    copy(source, folder := tmp_path / "folder")
+    copy(folder, backup := tmp_path / name)
+    before = backup.read_bytes()
+    (folder / "c.jsonl").write_bytes(damaged)
+    done = run("copy", folder, backup, "--force")
+    assert (done.returncode, backup.read_bytes()) == (3, before)
+    assert ("c.jsonl" in done.stderr, "was not replaced" in done.stderr) == (True, True)
+
+
+def test_a_game_that_a_backup_never_had_does_not_keep_it_from_being_renewed(source, tmp_path):
+    copy(source, folder := tmp_path / "folder")
+    copy(folder, backup := tmp_path / "all.jsonl")
+    (folder / "d.jsonl").write_bytes(b"rubbish")
+    with open_store(folder) as store:
+        noted = store.append_ruling("c", "note", 1, by="Judge")
+    assert copy(folder, backup, "--force") == (3, 3, 0, 1)
+    assert backup.read_bytes().endswith(noted.dumps())
+    assert not list(tmp_path.glob("*.gone"))
+
+
+def test_games_that_are_gone_or_cut_short_are_kept_beside_a_file_that_is_replaced(source, tmp_path):
+    copy(source, backup := tmp_path / "all.jsonl.gz")
+    backup.chmod(0o600)
+    with open_store(source) as store:
+        store.delete("b")
+        done = run("copy", source, "all.jsonl.gz", "--force", cwd=tmp_path)
+        assert done.stdout.endswith(f"Not in {source}, but kept in all.jsonl.gz.gone: 'all.jsonl.gz#2'.\n")
+        store.restore("c", GAMES["c"].at(3).dumps(), expected_version=GAMES["c"].version)
+        assert json.loads(run("copy", source, backup, "--force", "--json").stdout)["kept_in"].endswith(
+            ".gone.2"
+        )
+    kept = {path.name: (path.read_bytes(), path.stat().st_mode & 0o777) for path in tmp_path.glob("*.gone*")}
+    assert kept == {"all.jsonl.gz.gone": (LOGS["b"], 0o600), "all.jsonl.gz.gone.2": (LOGS["c"], 0o600)}
+
+
+def test_a_repeated_copy_names_the_games_that_are_gone_from_its_source(source, tmp_path):
+    def gone(source):
+        return json.loads(run("copy", source, target, "--json").stdout)["gone"]
+
+    target, file = tmp_path / "backup", tmp_path / "all.jsonl"
+    assert gone(source) == []
+    with open_store(source) as store:
+        store.delete("b")
+    assert run("copy", source, target).stdout.endswith(f"Not in {source}, but kept in {target}: 'b'.\n")
+    assert (gone(source), gone(f"{source}#c"), logs_in(target)) == (["b"], [], LOGS)
+    file.write_bytes(b"".join(LOGS.values()))
+    assert gone(file) == []
+    file.write_bytes(b"".join([*LOGS.values()][:2]))
+    assert gone(file) == ["all-3"]

@@ -1,16 +1,19 @@
 import gzip
 import os
+import re
+import stat
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain, islice
+from itertools import chain, count, islice
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from msgspec.structs import replace
 
 from eventcore import Conflict, EventcoreError, FileError, GameNotFound, InvalidLog, UsageError, open_store
-from eventcore.game import quote
+from eventcore.game import listing, quote
 from eventcore.output import write_atomically
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import complain, say, say_json, with_progress
@@ -36,7 +39,8 @@ def command(
 ) -> None:
     """Copy games between stores, folders and files, hash for hash, with all their secrets.
 
-    Run it again after a failure, or to catch up: what is there already is left as it is.
+    Run it again after a failure, or to catch up: what is there already is left as it is, and games that are
+    gone from FROM are named.
     """
     if target.startswith("memory://"):
         raise UsageError("A store in memory is gone when this command ends. Copy to one that lasts.")
@@ -49,19 +53,19 @@ def command(
             raise UsageError(
                 f"{label_of(target)} is one game, and {label_of(source)} does not hold just one."
             )
-        _into_store([replace(first[0], id=stored[1])], stored[0], force, tally)
+        _into_store([replace(first[0], id=stored[1])], stored[0], force, tally, None)
     elif _is_store(target):
-        _into_store(games, target, force, tally)
+        _into_store(games, target, force, tally, _ids_from(source, first))
     else:
         # An earlier copy may lie in the folder. It is not read, so it must not be replaced either.
         if force or not os.path.isdir(source):
             refuse_to_overwrite(source, target, force=True)
         _into_file(games, target, force, tally)
     if json:
-        counts = {"copied": tally.copied, "unchanged": tally.unchanged, "failed": tally.failed}
-        say_json({"from": label_of(source), "to": label_of(target), **counts})
+        say_json({"from": label_of(source), "to": label_of(target), **tally.as_json()})
     else:
-        say(tally.summary(label_of(target)))
+        for line in tally.summary(label_of(source), label_of(target)):
+            say(line)
     raise typer.Exit(min(tally.exit_codes, default=exits.OK))
 
 
@@ -70,6 +74,10 @@ class _Tally:
         self.copied = self.unchanged = 0
         self.failed: list[dict[str, str]] = []
         self.exit_codes: set[int] = set()
+        self.gone: list[str] = []
+        """The games of the target that the source does not have."""
+        self.kept_in: str | None = None
+        """The file that has those games now, if the target was a file that is replaced."""
 
     @contextmanager
     def trying(self, game: Original) -> Iterator[None]:
@@ -83,11 +91,20 @@ class _Tally:
             self.failed.append({"path": game.label, "id": game.id, "message": str(error)})
             self.exit_codes.add(exits.of_error(error))
 
-    def summary(self, target: str) -> str:
-        text = f"Copied {self.copied:,} {plural(self.copied, 'game')} to {target}."
+    def as_json(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in ("copied", "unchanged", "failed", "gone", "kept_in")}
+
+    def summary(self, source: str, target: str) -> Iterator[str]:
+        text = f"Copied {_games(self.copied)} to {target}."
         if self.unchanged:
             text += f" {self.unchanged:,} {'was' if self.unchanged == 1 else 'were'} there already."
-        return f"{text} {len(self.failed):,} could not be copied." if self.failed else text
+        yield f"{text} {len(self.failed):,} could not be copied." if self.failed else text
+        if self.gone:
+            yield f"Not in {source}, but kept in {self.kept_in or target}: {listing(map(quote, self.gone))}."
+
+
+def _games(number: int) -> str:
+    return f"{number:,} {plural(number, 'game')}"
 
 
 def _is_store(target: str) -> bool:
@@ -103,7 +120,15 @@ def _is_store(target: str) -> bool:
     return True
 
 
-def _into_store(games: Iterable[Original], address: str, force: bool, tally: _Tally) -> None:
+def _ids_from(source: str, first: list[Original]) -> str | None:
+    """A pattern for the ids that an earlier copy from this source could have given, if it lists games."""
+    if os.path.isfile(source) and first:
+        name = first[0].id.removesuffix("-1") if len(first) > 1 else first[0].id
+        return rf"{re.escape(name)}-\d+"
+    return ".*" if os.path.isdir(source) or (is_url(source) and not stored_game(source)) else None
+
+
+def _into_store(games: Iterable[Original], address: str, force: bool, tally: _Tally, ids: str | None) -> None:
     met = set()
     with open_store(address, cache_size=0) as store:
         for game in games:
@@ -119,10 +144,14 @@ def _into_store(games: Iterable[Original], address: str, force: bool, tally: _Ta
                     tally.unchanged += 1
                 else:
                     tally.copied += 1
+        if ids:
+            tally.gone = [id for id in store.list() if id not in met and re.fullmatch(ids, id)]
 
 
 def _into_file(games: Iterable[Original], path: str, force: bool, tally: _Tally) -> None:
     logs, is_packed = _judged(games, tally), path.lower().endswith(".gz")
+    if force and os.path.isfile(path):
+        logs = _losing_no_game_of(path, logs, tally)
     if force or not os.path.isfile(path):
         write_atomically(path, _packed(logs) if is_packed else logs)
         return
@@ -142,6 +171,55 @@ def _judged(games: Iterable[Original], tally: _Tally) -> Iterator[bytes]:
         with tally.trying(game), open_store("memory://") as judge:
             yield judge.restore("game", game.read()).dumps()
             tally.copied += 1
+
+
+def _losing_no_game_of(path: str, logs: Iterable[bytes], tally: _Tally) -> Iterator[bytes]:
+    """The logs that are to replace the file. At their end, its games that they lack are saved beside it.
+
+    Raises FileError instead if a game could not be copied, since the file may have the only good copy.
+    """
+    # A line's hash covers all before it, so a log that has a game's last line has that whole game.
+    missing = {_last_line(log) for _, log in _logs_in(path)}
+    for log in logs:
+        missing.difference_update(log.splitlines())
+        yield log
+    if missing and tally.failed:
+        raise FileError(
+            f"{path} was not replaced: {_games(len(tally.failed))} could not be copied, and it may hold "
+            "the only good copy. Mend or remove what is named above, or copy to another file."
+        )
+
+    def gone() -> Iterator[bytes]:
+        for label, log in _logs_in(path):
+            if _last_line(log) in missing:
+                tally.gone.append(label)
+                yield log.rstrip() + b"\n"
+
+    if missing:
+        tally.kept_in = _new_file_beside(path)
+        write_atomically(tally.kept_in, gone())
+
+
+def _logs_in(path: str) -> Iterator[tuple[str, bytes]]:
+    """The label and log of each game in a file that can be read."""
+    for game in originals(path, target=path, encoding=None):
+        with suppress(InvalidLog):
+            yield game.label, game.read()
+
+
+def _last_line(log: bytes) -> bytes:
+    return log.rstrip().rpartition(b"\n")[2]
+
+
+def _new_file_beside(path: str) -> str:
+    """Creates FILE.gone, or FILE.gone.2 and so on, empty and as private as the file."""
+    names = (f"{path}.gone.{number}" if number > 1 else f"{path}.gone" for number in count(1))
+    name = next(name for name in names if not os.path.lexists(name))
+    try:
+        Path(name).touch(stat.S_IMODE(os.stat(path).st_mode), exist_ok=False)
+    except OSError as error:
+        raise FileError(f"Cannot write {name}: {error.strerror}.") from error
+    return name
 
 
 def _packed(logs: Iterable[bytes]) -> Iterator[bytes]:

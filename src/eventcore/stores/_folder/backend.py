@@ -2,18 +2,18 @@
 
 import errno
 import os
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from typing import IO
 
 from eventcore._base.errors import FileError, StoreError
-from eventcore._base.files import NOT_OFFERED, drafted, sync, sync_name, write_atomically
-from eventcore._base.locks import locked
+from eventcore._base.files import NOT_OFFERED, drafted, remove_abandoned_drafts, sync, sync_name
+from eventcore._base.locks import LockedFile, fingerprint, locked
 from eventcore._base.memo import Memo
 from eventcore._base.text import visible
 from eventcore.stores._backend import Edit, Followed, FullBackend, StoreUnavailable
 from eventcore.stores._deadlines import seconds_left
-from eventcore.stores._folder.lines import backwards, lines_from, whole_part, write_at
+from eventcore.stores._folder.lines import backwards, lines_from, whole_part
 from eventcore.stores._folder.listing import Listing
 from eventcore.stores._ids import file_name
 from eventcore.stores._lines import joined
@@ -36,19 +36,21 @@ class FolderBackend(FullBackend):
             raise StoreError(f"There is no store at {self}.")
         with self._errors("set up"):
             _make_folder(self._folder)
+        if not read_only:
+            remove_abandoned_drafts(self._folder)
 
     def __repr__(self) -> str:
         return self._name
 
     def read(self, id: str, start: int) -> Sequence[bytes]:
-        with self._errors("read"), self._opened(id, shared=True) as file:
-            if file is None:
+        with self._errors("read"), self._opened(id, shared=True) as held:
+            if held is None:
                 return []
-            lines = lines_from(file, start)
+            lines = lines_from(held.file, start)
             if len(lines) > 1:
                 # Their writer may have died before its own sync, and what we give out must last.
                 with suppress(OSError):
-                    sync(file.fileno())
+                    sync(held.file.fileno())
             return lines
 
     def ids(self, after: str, limit: int) -> Sequence[str]:
@@ -62,17 +64,18 @@ class FolderBackend(FullBackend):
         with self._errors("write to"):
             if edit.previous is None:
                 return self._create(path, joined(edit.lines))
-            with self._opened(edit.id, shared=False) as file:
-                if file is None:
+            with self._opened(edit.id, shared=False) as held:
+                if held is None:
                     return False
-                end, ending = whole_part(file)
-                if next(backwards(file, end), b"") != edit.previous:
+                end, ending = whole_part(held.file)
+                if next(backwards(held.file, end), b"") != edit.previous:
                     return False
-                if edit.deletes:
-                    file.close()
-                    _replace(path, edit.lines)
+                if not edit.deletes:
+                    _append(path, held, end, ending, edit.lines)
+                elif edit.lines:
+                    held.replace([joined(edit.lines)])
                 else:
-                    _append(path, file, end, ending, edit.lines)
+                    _delete(path, held)
                 return True
 
     def _watch(self, followed: Followed) -> Iterator[Mapping[str, object]]:
@@ -110,19 +113,19 @@ class FolderBackend(FullBackend):
         return os.path.join(self._folder, file_name(id))
 
     @contextmanager
-    def _opened(self, id: str, *, shared: bool) -> Iterator[IO[bytes] | None]:
+    def _opened(self, id: str, *, shared: bool) -> Iterator[LockedFile | None]:
         """The game's file under its lock, or None if there is none, or none by the time we have the lock."""
         with ExitStack() as stack:
             try:
-                file = stack.enter_context(
+                held = stack.enter_context(
                     locked(self._path(id), timeout=seconds_left(self.timeout), shared=shared)
                 )
             except FileError as error:
                 if not isinstance(error.__cause__, FileNotFoundError):
                     raise
                 os.stat(self._folder)
-                file = None
-            yield file
+                held = None
+            yield held
 
     @contextmanager
     def _errors(self, verb: str) -> Iterator[None]:
@@ -142,33 +145,33 @@ def _make_folder(folder: str) -> None:
         sync_name(folder)
 
 
-def _append(path: str, file: IO[bytes], end: int, ending: bytes, lines: Sequence[bytes]) -> None:
-    file.seek(end)
-    if torn := file.read():
+def _append(path: str, held: LockedFile, end: int, ending: bytes, lines: Sequence[bytes]) -> None:
+    held.file.seek(end)
+    if torn := held.file.read():
+        held.check_no_other_writer()
         keep_beside(path, torn)
-        file.truncate(end)
+        held.truncate(end)
     if len(lines) == 1:
-        write_at(file.fileno(), end, ending + joined(lines))
-        return
-    # A crash could cut an append between two of the lines, and the first would then pass for a whole write.
-    file.seek(0)
-    before = file.read(end)
-    file.close()
-    write_atomically(path, [before, ending, joined(lines)])
+        held.append(ending + joined(lines))
+    else:
+        # A crash could cut an append between two lines, and the first would then pass for a whole write.
+        held.file.seek(0)
+        held.replace([held.file.read(end), ending, joined(lines)])
 
 
-def _replace(path: str, lines: Sequence[bytes]) -> None:
-    if lines:
-        write_atomically(path, joined(lines))
-        return
-    for each in (*kept_beside(path), path):
-        os.unlink(each)
+def _delete(path: str, held: LockedFile) -> None:
+    """The log goes last, so that a deletion which is cut short can be repeated."""
+    remove_abandoned_drafts(os.path.dirname(path))
+    for torn in kept_beside(path):
+        os.unlink(torn)
+    if sys.platform == "win32":
+        held.file.close()
+    os.unlink(path)
     sync_name(path)
 
 
 def _stamp(path: bytes) -> object:
     try:
-        status = os.stat(path)
+        return fingerprint(os.stat(path))
     except OSError as error:
         return error.errno
-    return status.st_size, status.st_mtime_ns, status.st_ino

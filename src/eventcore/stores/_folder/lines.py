@@ -1,14 +1,12 @@
-"""Reads a log's file from its end, and appends to it."""
+"""Reads a log's file from its end."""
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import IO
 
 import msgspec
 
-from eventcore._base.files import sync
 from eventcore.stores._backend import HEADER
 from eventcore.stores._repair import is_torn
 
@@ -56,16 +54,3 @@ def lines_from(file: IO[bytes], start: int) -> list[bytes]:
     except (ValueError, msgspec.DecodeError, RecursionError):
         return []
     return [*islice(backwards(file, end), max(0, min(last - start + 1, end)))][::-1]
-
-
-def write_at(descriptor: int, end: int, data: bytes) -> None:
-    """Appends durably, or leaves the file as it was. No buffer is used, as closing would flush it again."""
-    try:
-        os.lseek(descriptor, end, os.SEEK_SET)
-        while data:
-            data = data[os.write(descriptor, data) :]
-        sync(descriptor)
-    except BaseException:
-        with suppress(OSError):
-            os.ftruncate(descriptor, end)
-        raise

@@ -67,7 +67,7 @@ class DeletionContract(Fixtures):
     def test_a_follower_is_told_that_its_game_is_gone(
         self, store: Store, other: Store, end: Callable[[Store], object], error: type[Exception]
     ) -> None:
-        with ThreadPoolExecutor(1) as thread, other.follow("t", after=0) as follower:
+        with ThreadPoolExecutor(1) as thread, other.follow("t", after=0, with_secrets=True) as follower:
             followed = thread.submit(list, follower)
             with pytest.raises(TimeoutError):
                 followed.result(0.05)

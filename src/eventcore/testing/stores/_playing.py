@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 from threading import Barrier
 
@@ -47,7 +48,8 @@ class Playing(Fixtures):
         assert store.list() == ["t"]
 
     def test_a_missing_game_is_not_found(self, store: Store) -> None:
-        for call in (store.load, store.dumps, store.follow, lambda id: store.play(id, "Red", "call 1")):
+        follow = partial(store.follow, viewer=None)
+        for call in (store.load, store.dumps, follow, lambda id: store.play(id, "Red", "call 1")):
             with pytest.raises(GameNotFound):
                 call("missing")
 
@@ -134,12 +136,15 @@ class Playing(Fixtures):
 
     def test_following_resumes_and_gives_each_entry_once(self, store: Store, other: Store) -> None:
         match = play(store, play(store, game()))
-        with ThreadPoolExecutor(1) as thread, other.follow("t", after=1, timeout=PATIENCE) as follower:
+        with (
+            ThreadPoolExecutor(1) as thread,
+            other.follow("t", after=1, timeout=PATIENCE, with_secrets=True) as follower,
+        ):
             followed = thread.submit(list, islice(follower, 6))
             for _ in range(5):
                 match = play(store, match)
             assert followed.result() == list(match.entries(after=1))
-        assert list(other.follow("t", timeout=0)) == list(match.entries())
+        assert list(other.follow("t", timeout=0, with_secrets=True)) == list(match.entries())
 
     @pytest.mark.parametrize("viewer", ["Blue", None])
     def test_followed_entries_extend_a_view(self, store: Store, other: Store, viewer: str | None) -> None:
@@ -153,7 +158,7 @@ class Playing(Fixtures):
 
     @pytest.mark.parametrize("what", ["follower", "store"])
     def test_closing_ends_a_follower_that_waits(self, other: Store, what: str) -> None:
-        follower = other.follow("t", after=0, timeout=PATIENCE)
+        follower = other.follow("t", after=0, timeout=PATIENCE, with_secrets=True)
         with ThreadPoolExecutor(1) as thread:
             followed = thread.submit(list, follower)
             with pytest.raises(TimeoutError):
