@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from eventcore._base import json as _json
 from eventcore._base import limits
-from eventcore._base.encodings import decode_text
+from eventcore._base.encodings import decode_lines, wide_encoding
 from eventcore._base.errors import SetupError
 from eventcore._base.files import Path, file_errors
 from eventcore._base.text import quote, visible
@@ -45,7 +45,8 @@ def parse_components(data: bytes) -> dict[str, Any]:
     if len(data) > limits.LINE_BYTES:
         raise SetupError("The components are past the limit of 1 MiB.")
     try:
-        text = decode_text(data)
+        wide = wide_encoding(data)
+        text = "\n".join(decode_lines(data.decode(wide).encode() if wide else data))
         try:
             return _toml(text)
         except ValueError:

@@ -23,7 +23,7 @@ from eventcore._log.source import LONG_LINE, TOO_LONG, BadSource
 from eventcore.game._rules import COMMITMENT, HASH
 
 NO_SET_UP = "The log ends after its header, with no set-up."
-_NOT_UTF8 = "The line is not UTF-8 text."
+_NOT_UTF8 = "The line is not UTF-8 text. Name its encoding, as in --encoding cp1252."
 _AN_ARRAY = "This is one JSON array, and a log has one object a line. `jq -c '.[]'` makes it so."
 _UNDECODABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 
@@ -73,7 +73,7 @@ class LogReader:
             return Broken(self.header_line, _AN_ARRAY)
         return _strict_header(self.header_line, text)
 
-    def entries(self, context: MatchContext, previous: str) -> Iterator[Batch | Broken]:
+    def entries(self, context: MatchContext) -> Iterator[Batch | Broken]:
         count = 0
         try:
             while True:
@@ -86,15 +86,13 @@ class LogReader:
                     count += len(entries)
                     surplus, self.entry_size = count - limits.ENTRIES, len(block) // len(entries)
                     yield Batch(self._line, entries[:-surplus] if surplus > 0 else entries)
-                    self._line, previous = self._line + len(entries), entries[-1].hash
+                    self._line += len(entries)
                 else:
                     for line, text in self._objects(block):
                         if (count := count + 1) > limits.ENTRIES:
                             break
                         self.entry_size = len(text)
-                        item = _strict_entry(context, line, text, previous)
-                        previous = item.entries[0].hash if isinstance(item, Batch) else previous
-                        yield item
+                        yield _strict_entry(context, line, text)
                 if count > limits.ENTRIES:
                     raise BadSource(TOO_LONG)
             if self._pending:
@@ -187,20 +185,16 @@ def _in_our_spelling(context: MatchContext, block: bytes) -> list[Entry] | None:
     return entries if encode_lines(entries) == block and all(map(_hash_of, entries)) else None
 
 
-def _parse(line: int, text: bytes, key: str | None, previous: str) -> dict[str, Any] | Broken:
-    """The object on a line. Windows-1252 is taken only where the hash, under `key`, confirms the reading."""
+def _parse(line: int, text: bytes) -> dict[str, Any] | Broken:
+    """The object on a line."""
     try:
-        decoded, guessed = text.decode(), False
+        content = _json.parse(text.decode())
     except UnicodeDecodeError:
-        decoded, guessed = text.decode("cp1252", "replace"), True
-    try:
-        content = _json.parse(decoded)
+        return Broken(line, _NOT_UTF8)
     except _json.BadJson as error:
-        return Broken(line, _NOT_UTF8 if guessed else f"The line cannot be read: {error}.")
+        return Broken(line, f"The line cannot be read: {error}.")
     if not isinstance(content, dict):
         return Broken(line, "The line is not a JSON object, and a log has one object a line.")
-    if guessed and not hash_holds(content, _key_of(content) if key is None else key, previous):
-        return Broken(line, _NOT_UTF8)
     return content
 
 
@@ -208,15 +202,8 @@ def hash_holds(content: dict[str, Any], key: str, previous: str) -> bool:
     return content.get("hash") == line_hash(key, previous, {k: v for k, v in content.items() if k != "hash"})
 
 
-def _key_of(content: dict[str, Any]) -> str:
-    try:
-        return msgspec.convert(content, Header).key
-    except msgspec.ValidationError:
-        return ""
-
-
 def _strict_header(line: int, text: bytes) -> Header | Broken:
-    content = _parse(line, text, None, "")
+    content = _parse(line, text)
     if isinstance(content, Broken):
         return content
     if "format" not in content:
@@ -234,8 +221,8 @@ def _strict_header(line: int, text: bytes) -> Header | Broken:
     return header if header.hash is not UNSET else Broken(line, "The header has no hash.")
 
 
-def _strict_entry(context: MatchContext, line: int, text: bytes, previous: str) -> Batch | Broken:
-    content = _parse(line, text, context.key, previous)
+def _strict_entry(context: MatchContext, line: int, text: bytes) -> Batch | Broken:
+    content = _parse(line, text)
     if isinstance(content, Broken):
         return content
     try:

@@ -46,7 +46,7 @@ def replay_log(reader: LogReader, where: str | None) -> Log:
 def replay_entries(log: Log, reader: LogReader, where: str | None) -> Log:
     """The log with the reader's entries appended. Raises InvalidLog."""
     misfit = None
-    for item in reader.entries(log.context, log.head):
+    for item in reader.entries(log.context):
         if isinstance(item, Broken):
             raise invalid_log(where, [unreadable(item.line, item.message)])
         offset = item.line - log.version - 1

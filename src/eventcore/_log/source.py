@@ -4,7 +4,6 @@ import codecs
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from typing import IO, Any, TypeGuard
 
 from msgspec import Struct
@@ -96,46 +95,27 @@ def label_of(source: Input) -> str | None:
     return path and visible(path)
 
 
+def sliced(data: bytes, size: int = CHUNK) -> Iterator[bytes]:
+    return (data[start : start + size] for start in range(0, len(data), size))
+
+
 def chunks_of(game: GameText) -> Iterator[bytes]:
     """The game's text, as UTF-8 if its encoding is known. It may end in BadSource."""
-    content = game.content
-    chunks = (
-        game.reread() if game.reread else (content[at : at + CHUNK] for at in range(0, len(content), CHUNK))
-    )
-    # A log is written as UTF-8, whatever the records beside it were typed in.
-    if game.encoding and not (game.is_log and first_stray_byte(content) is None):
-        chunks = as_utf8(chunks, game.encoding)
-    yield from chunks
+    chunks = game.reread() if game.reread else sliced(game.content)
+    yield from as_utf8(chunks, game.encoding) if game.encoding else chunks
     if game.fault:
         raise BadSource(game.fault)
 
 
-def first_stray_byte(content: bytes) -> int | None:
-    try:
-        if not content.isascii():
-            content.decode()
-    except UnicodeDecodeError as error:
-        return error.start
-    return None
-
-
 def as_utf8(chunks: Iterator[bytes], codec: str) -> Iterator[bytes]:
-    decoder = codecs.getincrementaldecoder(codec)()
-    broken = BadSource(f"The file is read as {codec.upper()} text, but here it is broken or cut off.")
-    for chunk in chunks:
-        state = decoder.getstate()
-        try:
-            yield decoder.decode(chunk).encode()
-        except UnicodeError:
-            # Once more, a byte at a time, so that the fault is met on its own line.
-            decoder.setstate(state)
-            good = bytearray()
-            with suppress(UnicodeError):
-                for at in range(len(chunk)):
-                    good += decoder.decode(chunk[at : at + 1]).encode()
-            yield bytes(good)
-            raise broken from None
+    """The same text in UTF-8. Where it breaks, all before that place is given, and then BadSource."""
     try:
-        decoder.decode(b"", final=True)
-    except UnicodeError:
-        raise broken from None
+        for text in codecs.iterdecode(chunks, codec):
+            yield text.encode()
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            yield error.object[: error.start].decode(codec, "ignore").encode(errors="ignore")
+        raise BadSource(
+            f"The file is read as {codec.upper()} text, but here it is broken or cut off. "
+            "If it is in another encoding, name that with --encoding."
+        ) from None

@@ -6,7 +6,7 @@ from eventcore._log.findings import InvalidLog, invalid_log, worst
 from eventcore._log.history import Log
 from eventcore._log.reader import LogReader
 from eventcore._log.replay import replay_entries, replay_log
-from eventcore._log.source import CHUNK, Input, chunks_of, is_short_log, label_of
+from eventcore._log.source import Input, chunks_of, is_short_log, label_of, sliced
 from eventcore._sources.games import one_game
 from eventcore._validation.files import judge_entries, judge_file, judge_game
 from eventcore._validation.judgement import Judgement
@@ -29,7 +29,7 @@ def load(source: Input, *, verify: bool, encoding: str | None = None) -> Log:
 
 def extend(log: Log, lines: bytes, *, verify: bool) -> Log:
     """The log with more entries. Raises InvalidLog, with lines counted from the first of these."""
-    reader = LogReader(lines[start : start + CHUNK] for start in range(0, len(lines), CHUNK))
+    reader = LogReader(sliced(lines))
     if not verify:
         return replay_entries(log, reader, None)
     referee = Referee(log)

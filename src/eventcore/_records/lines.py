@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from eventcore._base import limits
-from eventcore._base.encodings import split_lines
+from eventcore._base.encodings import decode_lines
 from eventcore._log.findings import Finding, unreadable
 from eventcore._log.source import LONG_LINE, BadSource, GameText, chunks_of
 from eventcore._records.text.keys import TITLE_LINES
@@ -21,6 +21,7 @@ _OTHER_KINDS = {
     "SQLite format 3": "This is an SQLite database. To read it as a store, write sqlite:/// before its path.",
     "{\\rtf": "This is rich text. Save it as plain text.",
 }
+_UTF16 = "This looks like UTF-16 without a byte-order mark. Add --encoding utf-16-le, or utf-16-be."
 
 
 class RecordText(Struct, frozen=True):
@@ -54,7 +55,8 @@ def _read_lines(chunks: Iterator[bytes], first_line: int) -> tuple[list[str], Fi
                 raise BadSource(f"The file is past the limit of {limit} for a typed record.")
     except BadSource as error:
         fault, keep = str(error), SAMPLE_LINES if len(data) > limits.LINE_BYTES else None
-    lines = split_lines(bytes(data))
+    # What follows the last line end counts as a line, even if it is empty.
+    lines = decode_lines(bytes(data) + b"\r\n")
     long = next((n for n, line in enumerate(lines) if len(line.encode()) > limits.LINE_BYTES), None)
     if long is not None:
         return lines[: min(long, SAMPLE_LINES)], unreadable(first_line + long, LONG_LINE)
@@ -74,6 +76,8 @@ def other_kind_of_file(lines: list[str]) -> Finding | None:
     for start, message in _OTHER_KINDS.items():
         if lines and lines[0].startswith(start):
             return unreadable(1, message)
+    if any("g\0a\0m\0e" in line.lower() for line in lines[:TITLE_LINES]):
+        return unreadable(1, _UTF16)
     header = next((n for n, line in enumerate(lines[:TITLE_LINES], 1) if '"eventcore/1"' in line), None)
     if header is None:
         return None

@@ -8,16 +8,18 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from eventcore._base import limits
-from eventcore._base.encodings import count_lines
+from eventcore._base.encodings import count_lines, decode_lines
 from eventcore._log.source import TOO_LONG, BadSource, GameText, begins_as_a_log
-from eventcore._sources.compression import Explosion
+from eventcore._sources.compression import DecompressionBomb
 from eventcore._sources.log_end import LogEnd
+from eventcore.game import Excerpt, Format
 
 # A header is looked at only with this much of the text on either side of it, if there is so much.
 _MARGIN = 1 << 16
 # Of a game that is past a limit this much is still judged, so that its refusal stays quick.
 _SAMPLE = 8 * limits.MIB
 _TOO_LARGE = "The game is past the limit of 512 MiB, unpacked, and the rest of the file was not read."
+_TOO_LARGE_IN_OWN_FORMAT = "The game is past the limit of 32 MiB, and the rest of the file was not read."
 
 
 class End(Protocol):
@@ -35,6 +37,21 @@ def split(
 ) -> Iterator[GameText]:
     """At least one game, with the fields of `common` and its own text. `again` gives the chunks anew."""
     return _Splitter(chunks, again).games(common)
+
+
+def split_by(format: Format, chunks: Iterator[bytes], common: GameText) -> Iterator[GameText]:
+    """The games of a text in a game's own format, each with the fields of `common` and its own text.
+
+    If the text breaks off, the fault is given as one more game, since the game before it may be whole.
+    """
+    lines = _Lines(chunks, common.encoding, format.encoding)
+    common = replace(common, format=format.suffix, encoding="utf-8")
+    for excerpt in (format.split or _as_one_game)(iter(lines)):
+        lines.size = 0
+        content = excerpt.text.encode()
+        yield replace(common, content=content, first_line=excerpt.line, _carried=excerpt.carried)
+    if lines.fault:
+        yield replace(common, first_line=lines.count + 1, fault=lines.fault)
 
 
 class _Splitter:
@@ -84,7 +101,7 @@ class _Splitter:
         rest = self._take(len(self._ready) if cut is None else cut)
         if not sample and len(rest) <= min(_SAMPLE, limits.LOG_BYTES):
             return replace(game, content=rest)
-        if cut is None and isinstance(self._fault, Explosion):
+        if cut is None and isinstance(self._fault, DecompressionBomb):
             return replace(game, content=sample or rest[:_SAMPLE])
         if self._offset - offset > limits.LOG_BYTES:
             return replace(game, content=sample, fault=_TOO_LARGE)
@@ -132,3 +149,38 @@ def _stretch(chunks: Callable[[], Iterator[bytes]], start: int, stop: int) -> It
             yield chunk[max(0, start - position) : stop - position]
         if (position := position + len(chunk)) >= stop:
             return
+
+
+def _as_one_game(lines: Iterator[str]) -> Iterator[Excerpt]:
+    yield Excerpt(1, "\n".join(lines))
+
+
+class _Lines:
+    """A text's lines, up to any `fault`. `size` counts the bytes since it was last set to 0."""
+
+    def __init__(self, chunks: Iterator[bytes], encoding: str | None, otherwise: str) -> None:
+        self._chunks, self._encoding, self._otherwise = chunks, encoding, otherwise
+        self.count = self.size = 0
+        self.fault: str | None = None
+
+    def __iter__(self) -> Iterator[str]:
+        rest = b""
+        try:
+            for chunk in self._chunks:
+                self.size += len(chunk)
+                if self.size > limits.RECORD_BYTES:
+                    raise BadSource(_TOO_LARGE_IN_OWN_FORMAT)
+                # A CR at the very end may be half of a CRLF.
+                end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1)) + 1
+                whole, rest = (rest + chunk[:end], chunk[end:]) if end else (b"", rest + chunk)
+                yield from self._decoded(whole)
+        except BadSource as error:
+            self.fault = str(error)
+        else:
+            yield from self._decoded(rest)
+
+    def _decoded(self, data: bytes) -> list[str]:
+        utf8 = data.decode(self._encoding, "replace").encode() if self._encoding else data
+        lines = decode_lines(utf8, self._otherwise)
+        self.count += len(lines)
+        return lines

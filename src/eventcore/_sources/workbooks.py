@@ -6,13 +6,13 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 from xml.etree import ElementTree
 
 from eventcore._base import limits
 from eventcore._log.source import BadSource
-from eventcore._sources.texts import Text
+from eventcore._sources.decoding import Text
 
 Rows = Iterable[Sequence[object]]
 Run = TypeVar("Run", str, list[str])
@@ -23,17 +23,19 @@ _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 # openpyxl takes this many times as long over a tag that is no part of a cell, such as a style.
 _OTHER_TAG = 8
 _OF_A_CELL = re.compile(rb"<(?:/|(?:\w+:)?(?:c|v|t|is|si|row)[ />]|table:|text:)")
+_MERGED_RANGE = re.compile(rb"""<(?:\w+:)?mergeCell\s++ref=["']([A-Z]++\d++:[A-Z]++\d++)""")
 _HEADER_ROW = re.compile(r"(?im)^\W*+(?:game|players)\s*+[:,;\uff1a]")
 
 
-def is_workbook(archive: zipfile.ZipFile) -> bool:
-    names = set(archive.namelist())
-    return "xl/workbook.xml" in names or {"mimetype", "content.xml"} <= names
+def is_workbook(names: list[str]) -> bool:
+    """Whether a zip file with these members is one."""
+    return "xl/workbook.xml" in names or {"mimetype", "content.xml"} <= {*names}
 
 
-def sheets(parts: dict[str, bytes], member: str | None) -> Iterator[Text]:
-    """The sheets of the workbook that has these files. One without a header is no game."""
-    _check_size(parts)
+def sheets(members: Mapping[str, Iterator[bytes]], member: str | None) -> Iterator[Text]:
+    """The sheets of the workbook that has these members. One without a header is no game."""
+    parts = _xml_parts(members)
+    _check_tags(parts)
     writer = _Writer()
     try:
         with warnings.catch_warnings():
@@ -55,7 +57,20 @@ def sheets(parts: dict[str, bytes], member: str | None) -> Iterator[Text]:
         yield Text(iter(()), member, is_game=False)
 
 
-def _check_size(parts: dict[str, bytes]) -> None:
+def _xml_parts(members: Mapping[str, Iterator[bytes]]) -> dict[str, bytes]:
+    """The members that the cells are read from."""
+    parts, size = {}, 0
+    for name, chunks in members.items():
+        if name.endswith((".xml", ".rels")):
+            data = bytearray()
+            for chunk in chunks:
+                data += chunk
+                _check_bytes(size := size + len(chunk))
+            parts[name] = bytes(data)
+    return parts
+
+
+def _check_tags(parts: dict[str, bytes]) -> None:
     """Refuses XML that would take too long to parse. Zero bytes go first, so that UTF-16 hides nothing."""
     data = b"".join(parts.values()).replace(b"\0", b"")
     if b"<!ENTITY" in data:
@@ -93,14 +108,19 @@ class _Writer:
             return ""
         text = _as_typed(value)
         self._size += len(text)
-        if self._size > limits.WORKBOOK_BYTES:
-            raise BadSource("The workbook is past the limit of 32 MiB, unpacked.")
+        _check_bytes(self._size)
         return "\t".join(filter(None, text.splitlines()))
+
+
+def _check_bytes(count: int) -> None:
+    if count > limits.WORKBOOK_BYTES:
+        raise BadSource("The workbook is past the limit of 32 MiB, unpacked.")
 
 
 def _check_cells(count: int) -> None:
     if count > limits.WORKBOOK_CELLS:
-        raise BadSource(f"The workbook is past the limit of {limits.WORKBOOK_CELLS:,} cells, with the empty.")
+        limit = f"{limits.WORKBOOK_CELLS:,} cells, counting empty ones"
+        raise BadSource(f"The workbook is past the limit of {limit}.")
 
 
 def _as_typed(value: object) -> str:
@@ -119,24 +139,47 @@ def _as_typed(value: object) -> str:
 
 def _xlsx(parts: dict[str, bytes]) -> Iterator[tuple[str, Rows]]:
     from openpyxl import load_workbook
+    from openpyxl.utils import range_boundaries
 
     # openpyxl gets only the files that were measured.
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         for name, data in parts.items():
-            archive.writestr(name, data)
+            # openpyxl half undoes the escape for `_`, unless it is spelt in lower case.
+            archive.writestr(name, data.replace(b"_x005F_", b"_x005f_"))
     listed = len(re.findall(rb"<(?:\w+:)?sheet\s", parts["xl/workbook.xml"]))
     if listed > min(limits.SHEETS, len(parts)):
         raise BadSource(
             f"The workbook lists more sheets than it holds, or than the limit of {limits.SHEETS:,}."
         )
+    merged_cells = 0
     for sheet in load_workbook(file, read_only=True, data_only=True, keep_links=False).worksheets:
         # Some programs state a size that leaves rows out.
         sheet.reset_dimensions()
-        yield sheet.title, sheet.iter_rows(values_only=True)
+        rows, cells = [], 0
+        for row in sheet.iter_rows(values_only=True):
+            _check_cells(cells := cells + (len(row) or 1))
+            rows.append([_unescaped(value) if isinstance(value, str) else value for value in row])
+        # Only the first cell of a merged range is shown. openpyxl's streaming mode does not list the ranges.
+        for merged in _MERGED_RANGE.findall(parts[sheet._worksheet_path]):
+            left, top, right, bottom = range_boundaries(merged.decode())
+            for n, row in enumerate(rows[top - 1 : bottom]):
+                hidden = range(left - 1 if n else left, min(right, len(row)))
+                _check_cells(merged_cells := merged_cells + (len(hidden) or 1))
+                row[hidden.start : hidden.stop] = [None] * len(hidden)
+        yield sheet.title, rows
+
+
+def _unescaped(text: str) -> str:
+    """Excel writes a control character by its UTF-16 code, as `_x000D_` for a carriage return."""
+    if "_x" not in text:
+        return text
+    from openpyxl.utils.escape import unescape
+
+    return str(unescape(text)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _ods(parts: dict[str, bytes]) -> Iterator[tuple[str, Rows]]:
-    """Read here, as the libraries for .ods lay out every repeated empty cell, and run out of memory."""
+    """Read here, as the libraries for .ods lay out every repeated cell before it can be counted."""
     for table in ElementTree.fromstring(parts["content.xml"]).iterfind(
         f"*/{_OFFICE}spreadsheet/{_TABLE}table"
     ):
@@ -154,6 +197,8 @@ def _ods_cells(row: ElementTree.Element) -> list[str]:
 
 
 def _ods_value(cell: ElementTree.Element) -> str:
+    if cell.tag == f"{_TABLE}covered-table-cell":
+        return ""  # It is hidden under a merged cell.
     if truth := cell.get(f"{_OFFICE}boolean-value"):
         return _as_typed(truth == "true")
     if cell.get(f"{_OFFICE}value-type") == "float":

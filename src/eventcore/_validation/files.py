@@ -54,7 +54,7 @@ def _judge_log(reader: LogReader) -> Judgement:
 
 def judge_entries(referee: Referee, reader: LogReader) -> None:
     chain, junk = Chain(referee.log), 0
-    for item in reader.entries(referee.context, referee.log.head):
+    for item in reader.entries(referee.context):
         if len(referee.findings) >= limits.FINDINGS or junk > JUNK_BYTES:
             referee.stop(unreadable(item.line, TOO_MUCH_JUNK if junk > JUNK_BYTES else TOO_MANY))
             return

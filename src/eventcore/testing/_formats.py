@@ -1,7 +1,7 @@
 """Checks that a match comes back from each of its game's own formats."""
 
 from eventcore._match import Match, to_format
-from eventcore._sources.formats import game_in
+from eventcore._sources.games import game_in
 from eventcore._validation.files import judge_game
 from eventcore.testing._faults import Fault, blaming
 

@@ -42,10 +42,12 @@ def path(tmp_path):
 @pytest.mark.parametrize("form", TEXTS)
 def test_a_ruling_reads_back_and_the_old_bytes_stay(path, form, saved):
     path.write_bytes(before := SAVED[saved](TEXTS[form]))
-    append_ruling(path, "note", 2, by="Judge", reason=REASON)
-    ruled = append_ruling(path, "award", "Blue", by="Judge", reason="Time")
+    # Only a record's encoding is guessed.
+    named = "cp1252" if saved == "cp1252" and form in ("log", "pretty") else None
+    append_ruling(path, "note", 2, by="Judge", reason=REASON, encoding=named)
+    ruled = append_ruling(path, "award", "Blue", by="Judge", reason="Time", encoding=named)
     assert path.read_bytes().startswith(before)
-    found = validate(path).whole
+    found = validate(path, encoding=named).whole
     assert (found, found.winners) == (ruled, ("Blue",))
     assert found.entry(found.version - 1).ruling.reason == REASON
     assert os.listdir(path.parent) == ["game"]
@@ -69,6 +71,12 @@ def test_the_line_is_written_as_the_rest_of_the_file_is(path, content, ending):
     path.write_bytes(content)
     append_ruling(path, "stand", 1, by="Judge", reason="Café")
     assert path.read_bytes() == content + ending
+
+
+def test_a_character_that_the_encoding_lacks_is_written_as_its_code(path):
+    path.write_bytes(RECORD.encode("cp1252"))
+    append_ruling(path, "note", 1, by="\u0141ukasz", reason="Caf\u00e9")
+    assert path.read_bytes().endswith(b"by \\u0141ukasz: Caf\xe9\n")
 
 
 def test_a_reason_cannot_add_a_line_to_a_record(path):

@@ -6,27 +6,23 @@ import json
 import lzma
 import tarfile
 import zipfile
+import zlib
 
 import pytest
 
 from eventcore import validate_all
-from tests.engine.files.containers import log, parts_of, record, tarred, workbook, zipped, zstd
+from tests.engine.files.containers import (
+    PACKINGS,
+    log,
+    ods,
+    record,
+    tarred,
+    with_sheet,
+    zipped,
+    zipped_by,
+    zstd,
+)
 from tests.engine.log.test_bad_files import MIB, RECORD, capped
-
-
-def with_sheet(rows, doctype=b""):
-    namespace = b"http://schemas.openxmlformats.org/spreadsheetml/2006/main"
-    sheet = b'%b<worksheet xmlns="%b"><sheetData>%b</sheetData></worksheet>' % (doctype, namespace, rows)
-    return zipped(parts_of(workbook({"One": "a\n"})) | {"xl/worksheets/sheet1.xml": sheet})
-
-
-def ods(rows):
-    spaces = " ".join(
-        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text")
-    )
-    sheet = f"<office:spreadsheet><table:table>{rows}</table:table></office:spreadsheet>"
-    body = f"<office:body>{sheet}</office:body>"
-    return zipped({"mimetype": "", "content.xml": f"<office:document {spaces}>{body}</office:document>"})
 
 
 def tar_header(name, size=0):
@@ -49,6 +45,17 @@ BAD = {
         lambda: gzip.compress(tar_header("a.jpg", 2_000 * MIB)) + gzip.compress(bytes(MIB)) * 2_000,
         "250 times",
     ),
+    "zip member that hides its size": (
+        lambda: zipped_by(12, bz2.compress(bytes(MIB)) * 2_000, b"x"),
+        "damaged",
+    ),
+    "tar of endless links": (
+        lambda: gzip.compress(
+            tarred({".a": log(0) + b"\n" * MIB} | {f"{n}.txt": ".a" for n in range(9_000)})
+        ),
+        "250 times",
+    ),
+    "link to a large file": (lambda: tarred({".a": bytes(33 * MIB), "b.txt": ".a"}), "32 MiB"),
     "zip in a zip": (lambda: zipped({"a.zip": zipped({"a.txt": record(0)})}), "nesting"),
     "tar in a tar": (lambda: tarred({"a.tar": tarred({"a.txt": record(0)})}), "nesting"),
     "gzip in a gzip": (lambda: gzip.compress(gzip.compress(log(0))), "nesting"),
@@ -61,6 +68,13 @@ BAD = {
     "workbook of endless cells": (lambda: with_sheet(b"<row>%b</row>" % (b"<c/>" * 600_000)), "500,000"),
     "workbook with a far row": (
         lambda: with_sheet(b'<row r="999999999"><c><v>1</v></c></row>'),
+        "1,000,000 cells",
+    ),
+    "workbook of endless merges": (
+        lambda: with_sheet(
+            b'<row r="900"><c r="ALL900"/></row>',
+            after=b"<mergeCells>%b</mergeCells>" % (b'<mergeCell ref="A1:XFD1048576"/>' * 5_000),
+        ),
         "1,000,000 cells",
     ),
     "workbook with entities": (lambda: with_sheet(b"", b'<!DOCTYPE a [<!ENTITY b "c">]>'), "entities"),
@@ -90,3 +104,42 @@ def test_a_member_that_explodes_or_nests_hides_no_other():
 def test_the_games_before_a_cut_are_judged():
     data = gzip.compress(log(0)) + gzip.compress(log(1)) + gzip.compress(log(2))[:-40]
     assert [report.verdict for report in validate_all(data)] == ["valid", "valid", "unreadable"]
+
+
+@pytest.mark.parametrize("name", ["gzip", "bzip2", "xz", "zstd"])
+def test_a_damaged_second_stream_is_not_taken_for_the_end(name):
+    second = PACKINGS[name](b"Blue 4\n")
+    [report] = validate_all(PACKINGS[name](RECORD + b"Red 3\n") + second[:4] + b"\xff" * 9 + second[13:])
+    assert report.whole.version == 1
+    assert report.findings[0].message.startswith(
+        (f"The {name} file is damaged", f"The {name} file is cut off")
+    )
+
+
+def gzip_that_claims(content, data):
+    return gzip.compress(data)[:-8] + zlib.crc32(content).to_bytes(4, "little") + gzip.compress(data)[-4:]
+
+
+HONEST = RECORD + b"Red 3 to 3\n"
+# It is read in several chunks.
+LONG = HONEST + b"".join(b"# %d\n" % n for n in range(100_000)) + HONEST
+FLIPPED = {
+    "zstd in a zip": lambda right, wrong: zipped_by(93, zstd.compress(wrong), right),
+    "bzip2 in a zip": lambda right, wrong: zipped_by(12, bz2.compress(wrong), right),
+    "deflate in a zip": lambda right, wrong: zipped_by(8, zlib.compress(wrong, wbits=-15), right),
+    "gzipped tar": lambda right, wrong: gzip_that_claims(tarred({"a.txt": right}), tarred({"a.txt": wrong})),
+    "gzip": gzip_that_claims,
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "content"),
+    [pytest.param(kind, HONEST, id=kind) for kind in FLIPPED]
+    + [pytest.param(kind, LONG, id=f"long {kind}") for kind in FLIPPED if kind != "gzip"],
+)
+def test_a_flipped_byte_is_damage_and_no_illegal_move(kind, content):
+    wrong = content.replace(b"Red 3", b"Red 2", 1)
+    assert next(validate_all(wrong)).findings[0].rule == "peng/distance"
+    assert all(report.ok for report in validate_all(FLIPPED[kind](content, content)))
+    [report] = validate_all(FLIPPED[kind](content, wrong))
+    assert [finding.message.endswith("is damaged.") for finding in report.findings] == [True]

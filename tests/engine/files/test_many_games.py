@@ -18,7 +18,18 @@ from eventcore import (
     validate,
     validate_all,
 )
-from tests.engine.files.containers import PACKINGS, game, log, record, tarred, workbook, zipped
+from tests.engine.files.containers import (
+    PACKINGS,
+    game,
+    log,
+    ods,
+    parts_of,
+    record,
+    tarred,
+    with_sheet,
+    workbook,
+    zipped,
+)
 from tests.support import lines_of
 
 HEADER = "game: peng\nplayers: Red, Blue\n"
@@ -119,6 +130,58 @@ def test_a_member_that_is_no_game_is_listed(pack):
     assert [report.verdict for report in reports] == ["valid", "unreadable", "valid"]
     assert "This is in the member 'b.jsonl'." in reports[1].notes
     assert "Skipped as no games: 'photo.jpg'." in reports[2].notes
+
+
+@pytest.mark.parametrize("name", ["gzip", "bzip2", "xz", "zstd"])
+@pytest.mark.parametrize("padding", [4, 10_240])
+def test_zero_bytes_may_pad_a_compressed_file(name, padding):
+    data = b"".join(PACKINGS[name](log(n)) + bytes(padding) for n in (0, 1))
+    assert verdicts(data) == ["valid", "valid"]
+
+
+def test_a_long_zip_may_itself_be_compressed():
+    data = zipped({"photo.jpg": random.Random(0).randbytes(600_000), "a.txt": record(0)})
+    assert verdicts(PACKINGS["gzip"](data)) == ["valid"]
+
+
+def test_a_file_that_begins_with_zero_bytes_hides_no_later_game():
+    assert verdicts(bytes(512) + b"\n" + HEADER.encode() + b"Red 3\n" + log(1))[-1] == "valid"
+
+
+@pytest.mark.parametrize("name", PACKINGS)
+def test_a_hard_link_in_a_tar_reads_as_the_file_that_it_names(name):
+    members = {".kept/1": log(0), "a.txt": record(1), "b.jsonl": ".kept/1", "c.txt": "a.txt", "d.txt": "gone"}
+    *read, missing = validate_all(PACKINGS[name](tarred(members)))
+    assert [report.whole.state for report in read] == [game(n).state for n in (1, 0, 1)]
+    assert "hard link to a file that is missing" in missing.findings[0].message
+
+
+def xlsx_row(*cells):
+    return b"<row>%b</row>" % b"".join(b'<c t="inlineStr"><is><t>%b</t></is></c>' % each for each in cells)
+
+
+def test_an_escape_in_a_workbooks_cell_is_read():
+    parts = parts_of(Path(__file__).with_name("libreoffice.xlsx").read_bytes())
+    strings = parts["xl/sharedStrings.xml"].replace("Zo\u00eb".encode(), b"Zo_x00EB__x005F_x0031_")
+    assert strings.count(b">game") == 1
+    strings = strings.replace(b">game", b">_x000D_\ngame")
+    first, _ = validate_all(zipped(parts | {"xl/sharedStrings.xml": strings}))
+    assert (first.verdict, "Zo\u00eb_x0031_" in first.whole.players) == ("consistent", True)
+
+
+def test_text_hidden_under_a_merged_cell_is_not_read():
+    rows = [[b"game: peng"], [b"players: Red, Blue"], [b"Red 3", b"Red 4"], [b"Red 5"], [b"Blue 4"]]
+    merged = b'<mergeCells><mergeCell ref="A3:B4"/></mergeCells>'
+    xlsx = with_sheet(b"".join(xlsx_row(*row) for row in rows), after=merged)
+
+    def ods_cell(text):
+        tag = "table:covered-table-cell" if text in (b"Red 4", b"Red 5") else "table:table-cell"
+        return f"<{tag}><text:p>{text.decode()}</text:p></{tag}>"
+
+    opendocument = ods(
+        "".join(f"<table:table-row>{''.join(map(ods_cell, row))}</table:table-row>" for row in rows)
+    )
+    assert Match.loads(xlsx) == Match.loads(opendocument) == Match.loads(HEADER + "Red 3\nBlue 4\n")
 
 
 def test_a_workbook_by_openpyxl_has_a_game_a_sheet():

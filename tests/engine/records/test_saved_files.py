@@ -70,12 +70,32 @@ def test_a_record_saved_again_reads_the_same(game, write, save):
     assert validate(text.encode()).verdict == "valid"
 
 
-@each(ENCODINGS | PACKINGS)
+@each({name: save for name, save in (ENCODINGS | PACKINGS).items() if name != "cp1252"})
 @pytest.mark.parametrize("game", GAMES)
 def test_a_log_saved_again_reads_the_same(game, save):
     log = match_of(game).dumps()
     for verify in (True, False):
         assert Match.loads(save(log.decode()), verify=verify).dumps() == log
+
+
+@pytest.mark.parametrize(
+    ("encoding", "named", "text"),
+    [
+        ("cp1252", "cp1252", match_of("peng").dumps().decode()),
+        ("utf-16-le", "utf-16", f"\u0412\u0435\u0447\u0435\u0440\n{to_record(match_of('peng'))}"),
+        ("utf-16-be", "utf-16-be", f"\u4e00\u56de\n{to_record(match_of('peng'))}"),
+    ],
+    ids=["log", "record", "record that looks little-endian"],
+)
+def test_an_encoding_that_nothing_shows_is_asked_for(encoding, named, text):
+    report = validate(text.encode(encoding))
+    assert report.verdict == "unreadable"
+    assert "--encoding" in " ".join((report.findings[0].message, *report.notes))
+    assert Match.loads(text.encode(encoding), encoding=named) == Match.loads(text)
+
+
+def test_a_log_in_utf_8_is_read_as_that_whatever_encoding_is_named():
+    assert Match.loads(match_of("peng").dumps(), encoding="cp1251") == match_of("peng")
 
 
 @each(SPELLINGS)

@@ -124,6 +124,7 @@ def test_one_log_loads_no_workers_no_progress_bar_and_no_reader_of_records(archi
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "eventcore_tools.inputs.archive" in imported
     assert not imported & {"eventcore_tools.batch.spreading", "concurrent.futures", "distributed", "rich"}
+    assert not imported & {"bs4", "tarfile", "openpyxl"}
     assert not [name for name in imported if name.startswith("eventcore._records.text")]
 
 
