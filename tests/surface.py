@@ -1,6 +1,6 @@
 """Describes all that programs can depend on, as lines: names, signatures, flags and the shapes of JSON.
 
-`python -m tests.surface > tests/released/surface.txt` takes up what a change has added.
+`python -m tests.surface > tests/released/surface.txt` takes up a change that is made on purpose.
 """
 
 import importlib

@@ -1,4 +1,4 @@
-"""A program that was written against a release keeps working in every later one."""
+"""What programs can depend on changes only on purpose, and the reference lists all of it."""
 
 import inspect
 import re
@@ -10,11 +10,11 @@ from tests.surface import flag_lines, public_modules, surface
 REFERENCE = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
 
 
-def test_the_surface_is_the_released_one():
-    released = set((ROOT / "tests/released/surface.txt").read_text(encoding="utf-8").splitlines())
+def test_the_surface_is_the_listed_one():
+    listed = set((ROOT / "tests/released/surface.txt").read_text(encoding="utf-8").splitlines())
     now = set(surface())
-    assert sorted(released - now) == [], "These were released, and may not go or change."
-    assert sorted(now - released) == [], "If these are meant to be public, see tests/surface.py."
+    assert sorted(listed - now) == [], "These are gone. A break needs an upgrade step in CHANGELOG.md."
+    assert sorted(now - listed) == [], "If these are meant to be public, see tests/surface.py."
 
 
 def test_every_public_error_is_of_one_family():

@@ -136,11 +136,3 @@ def test_clicks_on_a_view_single_out_each_move_that_names_something(game, kinds)
 def test_a_card_that_lies_face_down_has_no_attributes(game):
     hands = [click for click in clicks(random_game(game, moves=0).view("Red")) if click.get("pile") == "hand"]
     assert len(hands) == 3
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_a_games_drawing_can_be_called_with_a_state_or_be_replaced(game):
-    match = random_game(game)
-    assert match.game.drawing(match.state, match.names) == match.drawing()
-    own = msgspec.structs.replace(match.game, drawing=lambda state, names: "<svg/>")
-    assert Match.new(own, COLOURS).drawing() == "<svg/>"

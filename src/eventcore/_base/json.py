@@ -47,19 +47,14 @@ def plain_copy(members: Mapping[str, object]) -> dict[str, Any]:
     return copied
 
 
-def check(value: object, depth: int = 1, *, writing: bool = False) -> None:
-    """Raises unless a log can hold this value at this depth.
-
-    2^53 itself is read, as stored logs may have it, but not written: strict RFC 8785 libraries refuse it.
-    """
+def check(value: object, depth: int = 1) -> None:
+    """Raises unless a log can hold this value at this depth."""
     if isinstance(value, str):
         if not value.isascii() and re.search("[\ud800-\udfff]", value):
             raise BadJson("a string holds half of a surrogate pair, which is not Unicode text")
     elif isinstance(value, int):
         if abs(value) > limits.INTEGER:
             raise BadJson("an integer is past the limit of 2^53")
-        if writing and abs(value) == limits.INTEGER:
-            raise BadJson("an integer is past the limit of 2^53 - 1")
     elif isinstance(value, list | tuple | dict):
         if depth > limits.NESTING:
             raise BadJson(_TOO_DEEP)
@@ -68,7 +63,7 @@ def check(value: object, depth: int = 1, *, writing: bool = False) -> None:
                 if not (isinstance(key, str) and key.isascii()):
                     raise BadJson(f"the key {quote(key)} is not ASCII text")
         for item in value.values() if isinstance(value, dict) else value:
-            check(item, depth + 1, writing=writing)
+            check(item, depth + 1)
     elif isinstance(value, float):
         _float(str(value))
     elif value is not None:

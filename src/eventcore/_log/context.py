@@ -119,8 +119,6 @@ def new_context(
         entropy=tuple(entropy),
         meta=msgspec.json.decode(_json.canonical(dict(meta))) if meta else {},
     )
-    if components is not None:
-        _check_writable("components", header.components)
     if position is not None and position not in ({}, [], ()):
         usual = MatchContext(replace(header, seed=None, entropy=()), game)
         stated = read_start(usual.variant, usual.terms, position)
@@ -142,14 +140,13 @@ def new_context(
 
 def _check_writable(what: str, value: object) -> None:
     try:
-        _json.check(value, depth=2, writing=True)
+        _json.check(value, depth=2)
     except _json.BadJson as error:
         raise SetupError(f"The {what} cannot go into a log: {error}.") from None
 
 
 @cache
 def _own_encoded(game: Game[Any]) -> Any:
-    _check_writable("components", own_components(game))
     return msgspec.Raw(_json.canonical(own_components(game)))
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
-from eventcore.game import Chance, Event, Reducers
+from eventcore._base import json as _json
+from eventcore._base.errors import GameError
+from eventcore.game import Chance, Event, Move, Reducers
 from eventcore.game._piles import PreparedTransfer
 from eventcore.game._reducers import Parts, Reducer, parts_of
 
@@ -25,9 +27,18 @@ class Plan(Struct, frozen=True, gc=False):
     """1 for an outcome of chance, and else 0."""
 
 
+def check_loggable(message: Move | Event) -> None:
+    """Raises GameError if a game's own move or event would make the log unreadable, as a huge number does."""
+    try:
+        _json.check(to_builtins(message))
+    except _json.BadJson as error:
+        raise GameError(f"The game's {type(message).__name__} cannot go into a log: {error}.") from None
+
+
 def plan_of(evolve: Reducers[Any], initial: Any, key: Event | tuple[Any, ...]) -> Plan:
     """The plan of an event. An outcome of chance may be given as `(type, seat, value)`, a cheaper key."""
     event: Event = key if isinstance(key, Event) else key[0](*key[1:])
+    check_loggable(event)
     parts = parts_of(evolve.table[type(event)])
     if parts.shown:
         parts = Parts(rest=evolve.table[type(event)])

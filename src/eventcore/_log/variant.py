@@ -14,8 +14,7 @@ from eventcore._base.memo import Memo
 from eventcore._base.text import literal, unknown, visible, words
 from eventcore._log.components import own_components, typed_components
 from eventcore._log.entries import Entry
-from eventcore._log.fold import Plan, plan_of
-from eventcore._log.writable import guarded_decide, guarded_plans
+from eventcore._log.fold import Plan, check_loggable, plan_of
 from eventcore.game import Chance, Event, Fact, Game, Move, Setup
 from eventcore.game._defaults import default_notation, default_standings, piles_of
 from eventcore.game._messages import fields_of, is_blank
@@ -71,9 +70,7 @@ class Variant:
         self._kinds = {*game.moves, *game.events}
         self._checked: Memo[tuple[type, bytes], _Checked] = Memo(self._check, _REMEMBERED)
         self.plans = Memo(partial(plan_of, game.evolve, self.initial), _REMEMBERED)
-        # Play refuses a number that reading takes; `writable.py` says why.
-        self.plans_for_play = guarded_plans(game, self.plans, _REMEMBERED)
-        self.decide_for_play = guarded_decide(game, self.initial)
+        self.check_loggable = lru_cache(_REMEMBERED)(check_loggable)
         # A log's lines are decoded by type, so there a move or an event can be looked up by its value.
         # Each has two tables: for a game without a seed, where secrets may be blank, and for one with.
         self.logged_moves = {each: Memo(partial(self._logged, each), _REMEMBERED) for each in (False, True)}

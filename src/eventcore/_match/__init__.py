@@ -3,6 +3,5 @@
 from eventcore._match.copies import anonymous_copy, renamed_copy
 from eventcore._match.exporting import to_csv, to_format, to_record
 from eventcore._match.match import Match, log_of
-from eventcore._match.match import _unpickle as _unpickle
 
 __all__ = ["Match", "anonymous_copy", "log_of", "renamed_copy", "to_csv", "to_format", "to_record"]

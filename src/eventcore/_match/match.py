@@ -310,6 +310,5 @@ def _bytes(data: object) -> bytes:
 
 
 def _unpickle(data: bytes, halted: bool) -> Match:
-    """Stored pickles name this function, as `eventcore._match._unpickle` too."""
     referee = judge_file(data).referee if halted else None
     return Match(referee.log) if referee else Match.loads(data, verify=False)

@@ -16,7 +16,6 @@ from eventcore._base import limits
 from eventcore._base.errors import UnreadableMove
 from eventcore._log.context import MatchContext
 from eventcore._log.history import Position
-from eventcore._log.writable import check_move
 from eventcore._play.notation import GivenMove, read_move, write_move
 from eventcore.game import Game, Move, Refusal
 from eventcore.game._game import side_of
@@ -48,7 +47,7 @@ def judge(
 def first_fault(context: MatchContext, position: Position, seat: int, move: GivenMove) -> Refusal | None:
     """Why the move is illegal, or None. Raises UnreadableMove."""
     try:
-        check_move(judge(context, position, seat, move))
+        judge(context, position, seat, move)
     except IllegalMove as error:
         return error.refusal
     return None

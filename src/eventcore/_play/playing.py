@@ -13,7 +13,6 @@ from eventcore._log.entries import NO_CARD, Entry, Outcome, Ruling, seal
 from eventcore._log.history import PAGE, Log, Position, check_room
 from eventcore._log.rulings import ruled
 from eventcore._log.unhashed import Unhashed, hashed
-from eventcore._log.writable import check_event, check_move
 from eventcore._play.drivers import run_seeded, steps_of
 from eventcore._play.judge import judge, leaving_fault
 from eventcore._play.notation import GivenMove, read_move
@@ -31,7 +30,7 @@ def set_up(context: MatchContext) -> Log:
     assert context.stream is not None
     log, initial = Log.begin(context), context.initial
     steps = steps_of(context, initial, None, None)
-    state, events, draws = run_seeded(context.variant.plans_for_play, steps, initial, context.stream, 0)
+    state, events, draws = run_seeded(context.variant.plans, steps, initial, context.stream, 0)
     entry: Entry = Entry(n=0, events=events)
     return log.add((seal(entry, context.key, log.head),), Position(state, draws))
 
@@ -60,12 +59,12 @@ def append_move(
         checked_text("time", time)
     context, before, version = tip.context, tip.position, tip.version + 1
     state, stream, variant = before.state, context.stream, context.variant
+    variant.check_loggable(move)
     if stream is None:
         state, events, draws = _run_unseeded(context, before, seat, move, outcomes or ())
     else:
-        decide = variant.decide_for_play
-        steps = decide(state, seat, move)
-        state, events, draws = run_seeded(variant.plans_for_play, steps, state, stream, before.draws)
+        steps = variant.game.decide(state, seat, move)
+        state, events, draws = run_seeded(variant.plans, steps, state, stream, before.draws)
     if version % PAGE == 0:
         check_room(version)
         tip = hashed(tip)
@@ -103,10 +102,9 @@ def append_stamped(
     if context.stream is None:
         state, events, draws = _run_unseeded(context, before, seat, entry.move, outcomes or ())
     else:
-        check_move(entry.move)
         steps = steps_of(context, before.state, seat, entry.move)
         state, events, draws = run_seeded(
-            context.variant.plans_for_play, steps, before.state, context.stream, before.draws
+            context.variant.plans, steps, before.state, context.stream, before.draws
         )
     position = replace(before, state=state, draws=draws)
     if entry.leaves:
@@ -118,7 +116,6 @@ def _run_unseeded(
     context: MatchContext, position: Position, seat: int, move: Move | None, outcomes: Outcomes
 ) -> tuple[Any, tuple[Event, ...], int]:
     """Like `run_seeded`, with the caller's outcomes. A secret draw that is left out stays unseen."""
-    check_move(move)
     if isinstance(outcomes, Mapping):
         given = [
             (context.terms.seat(words(name)), value) for name in outcomes for value in _values(outcomes[name])
@@ -134,7 +131,7 @@ def _run_unseeded(
     if trial.unused:
         raise UnreadableMove(not_called_for(context, trial.unused[0].outcome))
     for event in trial.events:
-        check_event(event)
+        context.variant.check_loggable(event)
     return trial.state, tuple(trial.events), position.draws + len(trial.lines)
 
 

@@ -9,7 +9,7 @@ from eventcore._base.text import listing, spell, visible
 from eventcore._log.context import MatchContext
 from eventcore._log.history import Log, Position
 from eventcore._play.judge import seats_to_move
-from eventcore.game import Game, Scene, SceneDrawing
+from eventcore.game import Game, Scene
 
 
 def still(context: MatchContext, position: Position) -> Scene[Any]:
@@ -32,9 +32,7 @@ def in_motion(before: Position, log: Log, *, fault: bool = False) -> Scene[Any]:
 
 
 def drawing(game: Game[Any], scene: Scene[Any]) -> str:
-    if isinstance(game.drawing, SceneDrawing):
-        return game.drawing.draw(scene)
-    return game.drawing(scene.state, scene.names) if game.drawing else ""
+    return game.drawing(scene) if game.drawing else ""
 
 
 def commentary(log: Log, scene: Scene[Any]) -> Iterator[str]:

@@ -26,7 +26,7 @@ from eventcore.game._piles import Piles, Transfer
 from eventcore.game._places import OrderedPiles
 from eventcore.game._reducers import Reducers
 from eventcore.game._rules import ENGINE_RULES, Option, Refusal, Rule
-from eventcore.game._scenes import Scene, SceneDrawing
+from eventcore.game._scenes import Scene
 from eventcore.game._terms import Terms
 
 __all__ = [
@@ -60,7 +60,6 @@ __all__ = [
     "Roll",
     "Rule",
     "Scene",
-    "SceneDrawing",
     "Scoring",
     "Seat",
     "Secret",

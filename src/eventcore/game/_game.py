@@ -157,10 +157,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     """By default a seat's piles, and its part of each tuple in the state that has one item a seat."""
     picture: Callable[[S, tuple[str, ...]], str] | None = None
     """The board as text, given the names of the seats. The standings are shown beside it."""
-    drawing: Callable[[S, tuple[str, ...]], str] | None = None
-    """The position as one SVG element, given the names of the seats, which it must escape.
-
-    As a `SceneDrawing` it can also show the last move, a fault, and the result as it was ruled."""
+    drawing: Callable[[Scene[S]], str] | None = None
+    """The scene as one SVG element. It must escape the names of the seats."""
     commentary: Callable[[Scene[S]], Iterable[str]] | None = None
     """Sentences that any spectator may see on what a move's events leave unsaid, such as a tie."""
     heading: Callable[[S, Mapping[type[Event], int]], str] | None = None

@@ -1,6 +1,5 @@
-"""Drawings that show more than a state: the last move, a fault, and the result as it was ruled."""
+"""What a game draws and comments on: a state, the last move, a fault, and the result as it was ruled."""
 
-from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -27,19 +26,3 @@ class Scene(Struct, Generic[S], frozen=True):
     move: Move | None = None
     events: tuple[Event, ...] = ()
     fault: bool = False
-
-
-class SceneDrawing(Struct, Generic[S], frozen=True):
-    """A game's `drawing` whose `draw` is given a whole `Scene`.
-
-    It can still be called as any `drawing` is, with a state and the names. The game's own `to_move` and
-    `winners` then fill in the scene.
-    """
-
-    draw: Callable[[Scene[S]], str]
-    to_move: Callable[[S], tuple[int, ...]]
-    winners: Callable[[S], tuple[int, ...]]
-
-    def __call__(self, state: S, names: tuple[str, ...]) -> str:
-        to_move = self.to_move(state)
-        return self.draw(Scene(state, names, to_move, () if to_move else self.winners(state)))

@@ -5,7 +5,6 @@ from xml.etree import ElementTree
 from eventcore._audit.moments import moments
 from eventcore._audit.report import Report
 from eventcore._match import Match
-from eventcore.game import SceneDrawing
 from eventcore.testing._faults import Fault, blaming
 
 # Drawing is slow, so only every so many entries are drawn, and the last.
@@ -14,8 +13,7 @@ _DRAWN_EVERY = 16
 
 def check_scenes(match: Match) -> None:
     game = match.game
-    is_scene = isinstance(game.drawing, SceneDrawing)
-    if not (is_scene or game.commentary or game.heading):
+    if not (game.drawing or game.commentary or game.heading):
         return
     full, public = (Report(None, "valid", (), (), (), each, each) for each in (match, match.view(None)))
     with blaming("wording", "drawing and commenting on a replay"):
@@ -24,5 +22,5 @@ def check_scenes(match: Match) -> None:
                 raise Fault(
                     "secrets", f"the heading or commentary of entry {whole.entry.n} tells a secret: {told}."
                 )
-            if is_scene and (match.version - whole.entry.n) % _DRAWN_EVERY == 0:
+            if game.drawing and (match.version - whole.entry.n) % _DRAWN_EVERY == 0:
                 ElementTree.fromstring(whole.drawing()), ElementTree.fromstring(seen.drawing())

@@ -1,6 +1,6 @@
 """Contract bridge: one board of duplicate, from the deal through the auction and the play to the score."""
 
-from eventcore.game import Game, Scene, SceneDrawing, Scoring
+from eventcore.game import Game, Scene, Scoring
 
 from . import mishaps, notation, picture, revokes, rulebook, rules, scoring, state, workings
 from .components import EAST, NORTH, SOUTH, WEST
@@ -56,7 +56,7 @@ GAME = Game(
     phrases=notation.PHRASES,
     standings=notation.standings,
     picture=picture.picture,
-    drawing=SceneDrawing(_draw, rules.to_move, rules.winners),
+    drawing=_draw,
     commentary=workings.commentary,
     heading=workings.heading,
     progress=workings.progress,

@@ -2,7 +2,7 @@
 
 import os
 
-from eventcore.game import Components, Game, Scene, SceneDrawing
+from eventcore.game import Components, Game, Scene
 
 from . import components, mishaps, notation, picture, rounds, rulebook, rules, state, workings
 from .events import Pass, Perform, Recruit, Remove, Score, Step
@@ -46,7 +46,7 @@ GAME = Game(
     phrases=notation.PHRASES,
     standings=notation.standings,
     picture=picture.picture,
-    drawing=SceneDrawing(_draw, rules.to_move, rules.winners),
+    drawing=_draw,
     commentary=workings.commentary,
     heading=workings.heading,
     progress=workings.progress,

@@ -5,17 +5,17 @@ from msgspec import Struct
 
 from eventcore import GameError, Match, RulingError, SetupError, UnreadableMove, validate
 from eventcore._log.registry import registered
-from eventcore._match import log_of
 from eventcore.game import Components, Event, Game, Move, Reducers, Rule
-from tests.support import GAMES, lines_of, random_game, rehashed
+from tests.support import lines_of, random_game, rehashed
+
+PAST = 2**53 + 1
 
 
-@pytest.mark.parametrize("number", [2**53, -(2**53)])
-def test_two_to_the_53_is_read_but_never_written(number):
-    with pytest.raises(SetupError, match=r"2\^53 - 1"):
-        Match.new("peng", ["Red", "Blue"], meta={"ids": [number]})
-    header, *entries = lines_of(random_game(moves=2, meta={"ids": [2**53 - 1]}))
-    stored = rehashed([header | {"meta": {"ids": [number]}}, *entries])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_meta_may_hold_two_to_the_53_and_no_more(sign):
+    with pytest.raises(SetupError, match=r"2\^53"):
+        Match.new("peng", ["Red", "Blue"], meta={"ids": [sign * PAST]})
+    stored = random_game(moves=2, meta={"ids": [sign * 2**53]}).dumps()
     assert validate(stored).verdict == "valid"
     assert Match.loads(stored).dumps() == stored
 
@@ -47,7 +47,7 @@ def stakes(stake, **parts):
         moves=(Guess,),
         initial=lambda setup: Table(),
         to_move=lambda table: (0,),
-        legal_moves=lambda table, seat: [Guess(2**53)],
+        legal_moves=lambda table, seat: [Guess(PAST)],
         check=lambda table, seat, move: None,
         decide=decide,
         evolve=Reducers({Raised: lambda table, event: Table(table.guesses + 1)}),
@@ -69,41 +69,33 @@ def table(request):
     return begin
 
 
-@pytest.mark.parametrize("number", [2**53, -(2**53)])
-def test_a_move_with_two_to_the_53_is_refused(table, number):
+@pytest.mark.parametrize("number", [PAST, -PAST])
+def test_a_move_past_two_to_the_53_is_refused(table, number):
     match, how = table(stakes(1))
-    for move in (Guess(number), {"type": "guess", "number": number}, match.legal_moves()[0]):
-        with pytest.raises(UnreadableMove, match=r"2\^53 - 1"):
+    for move in (Guess(number), {"type": "guess", "number": number}):
+        with pytest.raises(UnreadableMove, match=r"2\^53"):
             match.play("Red", move, **how)
-        with pytest.raises(UnreadableMove, match=r"2\^53 - 1"):
+        with pytest.raises(UnreadableMove, match=r"2\^53"):
             match.check("Red", move)
-    assert match.play("Red", Guess(2**53 - 1), **how).entry(1).move == Guess(2**53 - 1)
+    assert match.play("Red", Guess(2**53), **how).entry(1).move == Guess(2**53)
 
 
-@pytest.mark.parametrize("before", [0, 1000])
-def test_a_move_with_two_to_the_53_is_refused_although_the_game_lists_it(before):
-    game = stakes(1, all_moves=lambda table: [*map(Guess, range(before)), Guess(2**53)])
-    match = Match.new(game, ["Red"])
-    with pytest.raises(UnreadableMove, match=r"2\^53 - 1"):
-        match.play("Red", match.legal_moves()[0])
+def test_a_move_past_two_to_the_53_is_refused_although_the_game_lists_it(table):
+    match, how = table(stakes(1))
+    with pytest.raises((GameError, UnreadableMove), match=r"2\^53"):
+        match.play("Red", match.legal_moves()[0], **how)
 
 
-@pytest.mark.parametrize("game", [*GAMES, "bridge"])
-def test_the_moves_of_a_built_in_game_need_no_guard(game):
-    variant = log_of(random_game(game, players=4, moves=0)).context.variant
-    assert variant.decide_for_play is variant.game.decide
-
-
-def test_components_with_two_to_the_53_are_refused(tmp_path):
+def test_components_past_two_to_the_53_are_refused(tmp_path):
     class Limits(Struct, frozen=True):
         most: int
 
-    (path := tmp_path / "limits.toml").write_text(f"most = {2**53}")
+    (path := tmp_path / "limits.toml").write_text(f"most = {PAST}")
     game = stakes(1, components=Components(form=Limits, path=path))
-    for components in (None, {"most": 2**53}, Limits(2**53)):
-        with pytest.raises(SetupError, match=r"components .* 2\^53 - 1"):
+    for components in (None, {"most": PAST}, Limits(PAST)):
+        with pytest.raises(SetupError, match=r"components .* 2\^53"):
             Match.new(game, ["Red"], components=components)
-    assert Match.new(game, ["Red"], components={"most": 2**53 - 1}).components == {"most": 2**53 - 1}
+    assert Match.new(game, ["Red"], components={"most": 2**53}).components == {"most": 2**53}
 
 
 def test_a_fact_or_an_option_of_two_to_the_53_is_refused():
@@ -116,14 +108,14 @@ def test_a_fact_or_an_option_of_two_to_the_53_is_refused():
         new(options={next(iter(new().options)): 2**53})
 
 
-@pytest.mark.parametrize("stake", [2**53, -(2**60)])
+@pytest.mark.parametrize("stake", [PAST, -(2**60)])
 def test_an_event_with_too_large_a_number_is_a_fault_of_the_game(table, stake):
     match, how = table(stakes(stake))
-    with pytest.raises(GameError, match=r"Raised .* 2\^53 - 1"):
+    with pytest.raises(GameError, match=r"Raised .* 2\^53"):
         match.play("Red", Guess(1), **how)
 
 
-def test_a_stored_move_and_event_with_two_to_the_53_still_open():
+def test_a_stored_move_and_event_with_two_to_the_53_open():
     header, deal, entry = lines_of(Match.new(stakes(1), ["Red"]).play("Red", Guess(1)))
     entry["move"]["number"], entry["events"][0]["stakes"] = 2**53, [2**53]
     stored = rehashed([header, deal, entry])

@@ -336,12 +336,6 @@ for seat in ({seat}, 1, {seat}):
     assert fresh == later == (plain if seat in ("numpy.int64(1)", "True", "1.0") else "refused")
 
 
-@pytest.mark.parametrize(("name", "log"), [("seeded", "peng-4.jsonl"), ("halted", "peng-faults.jsonl")])
-def test_a_match_that_the_release_pickled_loads(name, log):
-    match = pickle.loads((ROOT / f"tests/released/1/{name}.pickle").read_bytes())
-    assert match.dumps() == (ROOT / "replays/golden" / log).read_bytes()
-
-
 def test_a_note_stays_in_force_when_the_moves_around_it_are_taken_back():
     match = play_on(random_game(moves=3).with_ruling("note", 2, by="Judge"), 1)
     match = play_on(match.with_ruling("rewind", 2, by="Judge"), 1)

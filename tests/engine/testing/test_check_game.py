@@ -38,8 +38,11 @@ def own_dice(table, seat, move, dice=itertools.cycle((2, 3, 4))):  # noqa: B008
     yield pig.Rolled(seat, next(dice))
 
 
-def half_a_roll(table, seat, move):
-    yield pig.Rolled(seat, 2.5)
+def rolling(pips):
+    def decide(table, seat, move):
+        yield pig.Rolled(seat, pips)
+
+    return decide
 
 
 def roll_in_place(table, event):
@@ -149,11 +152,8 @@ BROKEN = {
     ),
     "a phrase that lacks a field": ("wording", "'eyes'", replace(PIG, phrases={pig.Rolled: "rolls {eyes}"})),
     "two moves written alike": ("notation", "reads as Throw()", replace(PIG, notation=read_as(pig.Throw()))),
-    "a float in an event": (
-        "logs",
-        "Rolled(seat=0, pips=2.5)",
-        replace(PIG, decide=half_a_roll),
-    ),
+    "a float in an event": ("crashes", "Rolled cannot go into a log", replace(PIG, decide=rolling(2.5))),
+    "a boolean for a number": ("logs", "events[0].pips", replace(PIG, decide=rolling(True))),
     "a move that reads as a comment": ("records", "typed record", replace(PIG, notation=HASHES)),
     "a reducer that reads cards in transfer": ("transfers", "Dealt has a transfer", peeking()),
     "a lost card": ("cards", "cards were lost", with_reducer(BIDS, bids.Gave, lose_the_gift)),

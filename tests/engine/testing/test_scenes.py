@@ -13,10 +13,7 @@ from eventcore.testing import CheckFailed, check_game
     [
         ({"commentary": lambda scene: [str(scene.state.cards[HANDS[0]])]}, "secrets"),
         ({"heading": lambda table, happened: str(table.cards[HANDS[0]])}, "secrets"),
-        (
-            {"drawing": replace(peng.GAME.drawing, draw=lambda scene: "<svg>" if scene.move else "<svg/>")},
-            "wording",
-        ),
+        ({"drawing": lambda scene: "<svg>" if scene.move else "<svg/>"}, "wording"),
     ],
 )
 def test_a_part_that_tells_a_secret_or_draws_no_svg_is_caught(part, check):
