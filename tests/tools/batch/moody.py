@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,6 +11,11 @@ from msgspec.structs import replace
 from eventcore.games.peng import GAME as PENG
 
 HERE = Path(__file__).parent
+
+
+def send_half_and_die(pipe, data):
+    os.write(pipe.fileno(), data[: len(data) // 2])
+    os.kill(os.getpid(), signal.SIGKILL)
 
 
 def act_up():
@@ -21,8 +27,10 @@ def act_up():
     if mood == "hangs":
         (HERE / f"hanging-{os.getpid()}").touch()
         time.sleep(120)
-    if mood == "dies once":
+    if mood in ("dies once", "dies while answering"):
         (HERE / "mood").write_text("died")
+    if mood == "dies while answering":
+        Connection._send = send_half_and_die
     if mood in ("dies", "dies once"):
         os.kill(os.getpid(), signal.SIGKILL)
 

@@ -1,6 +1,7 @@
 """--jobs, with real processes."""
 
 import json
+import multiprocessing
 import os
 import signal
 import sys
@@ -69,17 +70,20 @@ def test_what_a_game_prints_stays_out_of_the_results(archive, alone, mood, jobs)
     assert "chatter" in done.stderr
 
 
-def test_a_killed_process_loses_no_result(archive, alone, mood):
-    mood.write_text("dies once")
+@pytest.mark.parametrize("how", ["dies once", "dies while answering"])
+def test_a_killed_process_loses_no_result(archive, alone, mood, how):
+    mood.write_text(how)
     done = run("validate", archive, "--json", "--jobs", 2)
     assert mood.read_text() == "died"
     assert (done.returncode, done.stdout, done.stderr) == (3, alone.stdout, alone.stderr)
 
 
 def test_workers_that_were_killed_while_idle_cost_no_result():
-    others = psutil.Process().children()
+    others = multiprocessing.active_children()
     with closing(Processes(4)) as pool:
-        workers = [each for each in psutil.Process().children() if each not in others]
+        workers = [
+            psutil.Process(each.pid) for each in multiprocessing.active_children() if each not in others
+        ]
         assert len(workers) == 4
         for worker in workers:
             worker.kill()

@@ -1,20 +1,18 @@
-"""A pool of processes on this machine. Run as a module, it is one of them.
+"""A pool of processes on this machine.
 
-Each worker has its own pipes, and ends when they close. So a worker that is killed loses only its own
-parcel, and none outlives the command. The pools of `concurrent.futures`, loky and pebble share one channel
-among all workers, and can stall when one of them is killed.
+Each worker has a pipe of its own, so one that is killed loses only its own parcel. The workers of a
+`ProcessPoolExecutor` share a pipe, and it waits for ever if one is killed halfway through an answer.
 """
 
+import multiprocessing
 import os
-import pickle
 import signal
-import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from multiprocessing.connection import Connection
 from queue import SimpleQueue
-from typing import NoReturn
 
 from eventcore_tools.batch.spreading import Ticket, perform
 
@@ -41,10 +39,8 @@ class Processes:
         with self._lock:
             self._closed = True
             for worker in self._workers:
-                worker.kill()
+                worker.end()
         self._threads.shutdown(cancel_futures=True)
-        for worker in self._workers:
-            worker.end()
 
     def _exchange(self, parcel: bytes) -> bytes | None:
         place = self._idle.get()
@@ -54,7 +50,7 @@ class Processes:
                 return self._workers[place].answer(parcel)
             self._replace(place)
             return self._workers[place].answer(parcel)
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except (OSError, EOFError):
             self._replace(place)
             return None
         finally:
@@ -63,92 +59,43 @@ class Processes:
     def _replace(self, place: int) -> None:
         with self._lock:
             if not self._closed:
-                lost, self._workers[place] = self._workers[place], _Worker()
-                lost.end()
+                self._workers[place].end()
+                self._workers[place] = _Worker()
 
 
 class _Worker:
-    """A process in a group of its own, so that Ctrl-C reaches only the command, which then ends it."""
-
     def __init__(self) -> None:
-        (stdin, parcels), (answers, stdout) = os.pipe(), os.pipe()
-        self._parcels, self._answers = os.fdopen(parcels, "wb"), os.fdopen(answers, "rb")
-        self._started: subprocess.Popen[bytes] | None = None
-        # A fork is at work at once, where a new Python would first import everything again.
-        if sys.platform == "linux" and threading.active_count() == 1:
-            self._forked = os.fork()
-            if self._forked == 0:
-                try:
-                    os.setsid()
-                    os.close(parcels)
-                    os.close(answers)
-                    _serve(stdin, stdout)
-                finally:
-                    os._exit(1)
-        else:
-            self._started = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
-                stdin=stdin,
-                stdout=stdout,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-            )
-        os.close(stdin)
-        os.close(stdout)
+        # A fork is at work at once, where a new Python first imports everything. It is unsafe among threads.
+        forks = sys.platform == "linux" and threading.active_count() == 1
+        context = multiprocessing.get_context("fork") if forks else multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        with theirs:
+            self._process = context.Process(target=_serve, args=(theirs,))
+            self._process.start()
 
     def answer(self, parcel: bytes) -> bytes:
-        pickle.dump(parcel, self._parcels)
-        self._parcels.flush()
-        answer: bytes = pickle.load(self._answers)
-        return answer
-
-    def kill(self) -> None:
-        if self._started:
-            self._started.kill()
-        else:
-            with suppress(ProcessLookupError):
-                os.kill(self._forked, signal.SIGKILL)
+        self._pipe.send_bytes(parcel)
+        return self._pipe.recv_bytes()
 
     def end(self) -> None:
-        self.kill()
-        if self._started:
-            self._started.wait()
-        else:
-            with suppress(ChildProcessError):
-                os.waitpid(self._forked, 0)
-        with suppress(OSError), self._answers:
-            self._parcels.close()
+        self._process.kill()
+        self._process.join()
 
 
-def _serve(stdin: int, stdout: int) -> NoReturn:
-    incoming, outgoing = os.fdopen(stdin, "rb"), os.fdopen(stdout, "wb")
-    # What a game or a bot prints or reads must not disturb the command's own streams.
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+def _serve(pipe: Connection) -> None:
+    # Ctrl-C is for the command, which then ends its workers.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # What a game or a bot prints must not get into the command's output.
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    parcels: SimpleQueue[bytes] = SimpleQueue()
-
-    def listen() -> NoReturn:
-        try:
-            while True:
-                parcels.put(pickle.load(incoming))
-        finally:
-            # The command is gone, however it ended, and so the work in hand is dropped.
-            os._exit(0)
-
-    threading.Thread(target=listen, daemon=True).start()
-    try:
+    threading.Thread(target=_end_with_the_command, daemon=True).start()
+    with suppress(EOFError, ConnectionError):
         while True:
-            pickle.dump(perform(parcels.get()), outgoing)
-            outgoing.flush()
-    except BrokenPipeError:
-        pass
-    except Exception:
-        sys.excepthook(*sys.exc_info())
-    finally:
-        os._exit(1)
+            pipe.send_bytes(perform(pipe.recv_bytes()))
 
 
-if __name__ == "__main__":
-    _serve(os.dup(0), os.dup(1))
+def _end_with_the_command() -> None:
+    """Drops the work in hand as soon as the command is gone, even if that was killed."""
+    if command := multiprocessing.parent_process():
+        command.join()
+        os._exit(0)
