@@ -1,6 +1,5 @@
 """People's text: how it is compared, checked and shown."""
 
-from bisect import bisect
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
@@ -22,8 +21,6 @@ _UNSEEN = str.maketrans("", "", INVISIBLE)
 _DIRECTION_CONTROLS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 DIRECTION_MARKS = f"\u061c\u200e\u200f{_DIRECTION_CONTROLS}"
 
-# How many choices `nearest` compares at most.
-_COMPARED = 40
 _LONG_RUN = 12
 # The lengths up to which a word is held to a stricter test of what is a slip.
 _TINY_WORD, _SHORT_WORD = 4, 7
@@ -106,21 +103,6 @@ def spell(fact: object) -> str:
     return "?" if fact is None else visible(str(fact))
 
 
-def nearest(text: str, choices: Iterable[str], cutoff: float = 0.55) -> str | None:
-    """The choice that is most like the text, if one is alike enough. It guesses more than `slip_of`."""
-    from difflib import get_close_matches
-
-    typed, choices = caseless(text[:100]), list(choices)
-    if len(choices) > _COMPARED:
-        # Comparing is slow, and a file may have thousands of slips: take the neighbours in the alphabet.
-        choices.sort(key=str.lower)
-        start = max(0, bisect(choices, typed, key=str.lower) - _COMPARED // 2)
-        choices = choices[start : start + _COMPARED]
-    lowered = {caseless(choice): choice for choice in choices}
-    close = get_close_matches(typed, lowered, n=1, cutoff=cutoff)
-    return lowered[close[0]] if close else None
-
-
 def slip_of(text: str, choices: Iterable[str]) -> str | None:
     """The one choice of which the text is a misspelling or a start. Where that would be a guess, None.
 
@@ -152,14 +134,16 @@ def _is_slip(typed: str, choice: str) -> bool:
 
 
 def _is_within(typed: str, meant: str, edits: int) -> bool:
-    """Whether so many letters that were added, dropped, changed or swapped make the one from the other."""
-    if typed == meant or not edits or abs(len(typed) - len(meant)) > edits:
-        return typed == meant
-    same = next((at for at, letter in enumerate(typed) if meant[at : at + 1] != letter), len(typed))
-    a, b = typed[same:], meant[same:]
-    # The first letter that differs was added, dropped, changed, or swapped with the next.
-    mended = [(a[1:], b), (a, b[1:]), (a[1:], b[1:]), (a[1::-1] + a[2:], b)]
-    return any(_is_within(*pair, edits - 1) for pair in mended)
+    """Whether so many letters that were added, dropped, changed or swapped make the one from the other.
+
+    It counts the letters of the longer word that the other lacks in that order, so a swap counts once.
+    """
+    if abs(len(typed) - len(meant)) > edits or len({*typed} - {*meant}) > edits:
+        return False
+    from difflib import SequenceMatcher
+
+    shared = sum(block.size for block in SequenceMatcher(None, typed, meant).get_matching_blocks())
+    return max(len(typed), len(meant)) - shared <= edits
 
 
 def _in_runs(choices: list[str]) -> Iterator[str]:

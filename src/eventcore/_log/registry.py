@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from eventcore._base.errors import SetupError, UsageError
-from eventcore._base.text import nearest, quote, unknown
+from eventcore._base.text import caseless, quote, unknown
 from eventcore.game import Format, Game
 
 GROUP = "eventcore.games"
@@ -112,7 +112,9 @@ def _load(id: str) -> Game[Any]:
         if not isinstance(game, Game) or game.id != id:
             raise SetupError(f"The entry point {quote(id)} ({point.value}) is not a Game with that id.")
         return game
+    from difflib import get_close_matches
+
     hint = "A game of your own needs an entry point, or `eventcore.register`."
-    if close := nearest(id, game_ids()):
-        raise SetupError(f"There is no installed game {quote(id)}. Did you mean {quote(close)}? {hint}")
+    if close := get_close_matches(caseless(id[:100]), game_ids(), n=1, cutoff=0.55):
+        raise SetupError(f"There is no installed game {quote(id)}. Did you mean {quote(close[0])}? {hint}")
     raise SetupError(f"{unknown('installed game', id, game_ids())} {hint}")

@@ -6,7 +6,7 @@ from functools import partial
 
 from eventcore._base.errors import UnreadableMove
 from eventcore._base.memo import Memo
-from eventcore._base.text import Words, is_number, nearest, quote, slip_of, unknown, words
+from eventcore._base.text import Words, is_number, quote, slip_of, unknown, words
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD, Check, Outcome, Shows
 from eventcore._log.facts import leading_fact, read_value
@@ -160,7 +160,7 @@ class NotationParser:
         typed, names = words(text), self._context.names
         for length in sorted({len(words(name)) for name in names} - {0, 1}, reverse=True):
             start = " ".join(typed[:length])
-            if nearest(start, [name for name in names if len(words(name)) == length], cutoff=0.8):
+            if slip_of(start, [name for name in names if len(words(name)) == length]):
                 return _as_typed(start, text)
         return _as_typed(next(iter(typed), text), text)
 

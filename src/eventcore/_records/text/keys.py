@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection
+from difflib import get_close_matches
 
-from eventcore._base.text import COLONS, DOUBLE_QUOTES, SEPARATORS, SINGLE_QUOTES, caseless, nearest, quote
+from eventcore._base.text import COLONS, DOUBLE_QUOTES, SEPARATORS, SINGLE_QUOTES, caseless, quote
 
 REQUIRED_KEYS = ("game", "players")
 OPTIONAL_KEYS = ("options", "components", "revision", "passes")
@@ -35,18 +36,18 @@ def field_of(text: str) -> tuple[str, str] | None:
 def misspelt_key(text: str, keys: Collection[str] = KEYS) -> str | None:
     """What to say about a line that was probably meant to give one of these keys."""
     found = _FIELD.match(text)
-    close = found and nearest(found[1], keys, cutoff=0.75)
+    word = caseless(found[1][:100]) if found else ""
+    close = next(iter(get_close_matches(word, keys, n=1, cutoff=0.75)), None)
     if not (found and close):
         return None
     if close in _VALUES:
-        meant = bool(
-            re.search(_VALUES[close], found[3]) or (has_colon(text) and nearest(found[1], [close], 0.85))
-        )
+        is_very_close = has_colon(text) and get_close_matches(word, [close], cutoff=0.85)
+        meant = bool(re.search(_VALUES[close], found[3]) or is_very_close)
     else:
-        meant = has_colon(text) or caseless(found[1]) == close
+        meant = has_colon(text) or word == close
     if not meant:
         return None
-    if caseless(found[1]) == close:
+    if word == close:
         return f"A colon must follow '{close}'."
     return f"A header has no {quote(found[1])}. Did you mean '{close}:'?"
 
