@@ -78,7 +78,10 @@ function falseDraw({ game, components, players, seed, entropy, position = [] }, 
   return 0;
 }
 
-const caseless = (name) => name.normalize("NFKC").toUpperCase().toLowerCase().normalize("NFKC");
+// JavaScript has no case folding. Changing each letter's case back and forth makes the same letters equal,
+// except that it would turn the dotless "ı" into "i".
+const fold = (letter) => (letter === "ı" ? letter : letter.toLowerCase().toUpperCase().toLowerCase());
+export const caseless = (name) => Array.from(name.normalize("NFKC"), fold).join("").normalize("NFKC");
 
 /** Whether the entry has its author's signature if they have a key, and else none. */
 function isSigned({ game, players, keys = [], viewer }, previous, { seat, move, leaves, by, ruling, signature }) {
@@ -97,7 +100,7 @@ function isSigned({ game, players, keys = [], viewer }, previous, { seat, move, 
 
 /** "intact", or the first thing that does not hold. */
 export function verify(text) {
-  const lines = text.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+  const lines = text.split("\n").map((line) => line.trim()).filter(Boolean).map((line) => JSON.parse(line));
   const { game, revision, players, options, components, seed, position, commitment, viewer } = lines[0];
   const holdsReceipts = viewer !== undefined && commitment !== null;
   const key = seed === null ? "" : H("eventcore/1 key " + seed);
@@ -115,8 +118,15 @@ export function verify(text) {
   return line ? `line ${line}: log/draw` : "intact";
 }
 
+/** A log is UTF-8, unless a byte-order mark says that an editor has saved it as UTF-16. */
+function read(path) {
+  const bytes = readFileSync(path);
+  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)] ?? "utf-8";
+  return new TextDecoder(encoding).decode(bytes);
+}
+
 if (process.argv[1] && realpathSync(process.argv[1]) === fileURLToPath(import.meta.url)) {
-  const results = process.argv.slice(2).map((path) => verify(readFileSync(path, "utf8")));
+  const results = process.argv.slice(2).map((path) => verify(read(path)));
   for (const result of results) console.log(result);
   process.exitCode = results.every((result) => result === "intact") ? 0 : 1;
 }

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+import unicodedata
 from collections import Counter
 from functools import cache
 
@@ -11,6 +12,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from eventcore import Match, find_game, to_record, validate
+from eventcore._base.text import caseless
 from eventcore._log.stream import Stream
 from tests.games.small import sealed_bids
 from tests.keys import public, signed_game, signed_on, signer
@@ -196,3 +198,41 @@ def test_javascript_and_validate_find_the_same_false_signatures(tmp_path):
     found = [f"line {f.line}: {f.rule}" for f in (validate(log).findings[0] for log in forged)]
     assert found == [f"line {line}: log/signature" for line in (4, 5, 7, 14)]
     assert verified_by_node(forged, tmp_path) == found
+
+
+@needs_node
+def test_javascript_finds_the_key_of_each_name_as_python_does(tmp_path):
+    dotless, dotted = "K\u0131rm\u0131z\u0131", "Kirmizi"
+    both = signed_game(players=(dotless, dotted))
+    one = signed_game(players=(dotless, dotted), keys=public(dotted))
+    ruled = signed_game(keys=public("Wei\u00df")).with_ruling(
+        "note", 1, by="WEI\u1e9e", signature=signer("Wei\u00df")
+    )
+    signed = [match.dumps() for match in (both, one, ruled)]
+    assert [validate(log).verdict for log in signed] == ["valid"] * 3
+    assert verified_by_node(signed, tmp_path) == ["intact"] * 3
+
+
+@needs_node
+def test_javascript_takes_the_same_letters_for_equal_as_python(tmp_path):
+    # Unicode 3.2 is in every Python and every Node, whichever later version each of them has.
+    known = (
+        chr(code)
+        for code in range(0x10000)
+        if unicodedata.ucd_3_2_0.category(chr(code)) in ("Lu", "Ll", "Lt")
+    )
+    texts = [text for letter in known for text in (letter, f"a{letter}", f"a{letter.upper()}")]
+    (path := tmp_path / "texts.json").write_text(json.dumps(texts))
+    script = f"""import {{ readFileSync }} from "node:fs";
+        import {{ caseless }} from {json.dumps(VERIFIER.as_uri())};
+        console.log(JSON.stringify(JSON.parse(readFileSync({json.dumps(str(path))})).map(caseless)));"""
+    theirs, ours = json.loads(*node("--input-type=module", "-e", script)), [*map(caseless, texts)]
+    assert len(set(theirs)) == len(set(ours)) == len(set(zip(theirs, ours, strict=True))) > 1000
+
+
+@needs_node
+def test_javascript_reads_a_log_as_an_editor_has_saved_it(tmp_path):
+    text = "\ufeff" + EXAMPLE.decode().replace("\n", "\r\n") + "\r\n"
+    saved = [text.encode(encoding) for encoding in ("utf-8", "utf-16-le", "utf-16-be")]
+    assert [validate(log).verdict for log in saved] == ["valid"] * 3
+    assert verified_by_node(saved, tmp_path) == ["intact"] * 3
