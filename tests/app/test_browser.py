@@ -310,6 +310,7 @@ def test_each_page_is_accessible_fits_and_shows_markup_as_text(visitor, store):
         blue.page.get_by_role("link", name="Watch the replay").click()
     match = store.load(red.table)
     assert json.loads(match.dumps().splitlines()[0])["seed"] not in replay.value.text()
+    expect(blue.page.locator("#moves li").first).to_be_attached()
     blue.page.keyboard.press("End")
     expect(blue.page.locator("main")).to_contain_text(f"{MARKUP[0]} leaves the game")
     expect(blue.page.locator("[data-pile=hand], main img, u")).to_have_count(0)

@@ -29,6 +29,8 @@ def visit(page, tmp_path):
         page.set_viewport_size({"width": width, "height": 720})
         page.emulate_media(color_scheme=scheme)
         page.goto(file.as_uri() + address)
+        # The script starts only once it has unpacked the steps. A decision has none.
+        page.wait_for_function("() => document.querySelector('#moves')?.children.length !== 0")
         return page
 
     yield open_page

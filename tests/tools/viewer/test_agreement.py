@@ -14,7 +14,7 @@ SEEDS = range(26, 48)
 
 # All that the page says, once it is at the last entry.
 READ = """(version) => {
-    seek(version);
+    Object.assign(document.querySelector('#slider'), {value: version}).dispatchEvent(new Event('input'));
     const texts = (selector) => [...document.querySelectorAll(selector)].map((each) => each.textContent);
     return {
         verdict: texts('[data-slot=verdict]')[0],

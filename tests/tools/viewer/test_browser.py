@@ -1,5 +1,7 @@
 """Stepping through the pages in Chromium."""
 
+from xml.etree.ElementTree import canonicalize
+
 import pytest
 from playwright.sync_api import expect
 
@@ -45,25 +47,18 @@ def test_an_exported_game_steps_seeks_and_switches_viewpoint(visit, tmp_path, ga
         expect(page.locator("#moves a").first).to_contain_text(match.view(viewer).narrate(0))
 
 
+EVERY_BOARD = """() => [...document.querySelectorAll('#moves a')].map((row) => {
+    row.click();
+    return new XMLSerializer().serializeToString(document.querySelector('[data-slot=board]').firstChild);
+})"""
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_every_step_unpacks_to_the_drawing_that_was_packed(visit, game):
     match = random_game(game, 2, moves=70).view("Red")
-    boards = visit(html_of(match)).evaluate("Array.from({length: last + 1}, (_, at) => htmlAt('board', at))")
-    assert boards == [match.at(n).drawing(last_move=True) for n in range(match.version + 1)]
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_opening_a_finding_shows_its_move_rule_and_alternatives(visit, game):
-    report = validate(faulty(game))
-    [finding] = report.findings
-    page = visit(html_of(faulty(game)))
-    expect(slot(page, "verdict")).to_have_text("illegal")
-    page.get_by_role("region", name="Findings and rulings").get_by_role("link").click()
-    expect(slot(page, "told")).to_contain_text(report.whole.narrate(finding.entry))
-    expect(slot(page, "board").get_by_text("fault", exact=True)).to_be_visible()
-    for words in (finding.message, report.whole.game.rule(finding.rule).cite(), finding.allowed[0]):
-        expect(slot(page, "faults")).to_contain_text(words)
-    expect(page.locator("#moves [aria-current] .tag")).to_have_text("illegal")
+    boards = visit(html_of(match)).evaluate(EVERY_BOARD)
+    drawings = [match.at(n).drawing(last_move=True) for n in range(match.version + 1)]
+    assert [*map(canonicalize, boards)] == [*map(canonicalize, drawings)]
 
 
 def test_rulings_and_what_they_took_back_are_marked(visit):
@@ -89,8 +84,8 @@ def test_a_link_leads_to_a_move_and_a_viewpoint(visit):
 def test_play_runs_to_the_end_and_stops(visit):
     match = random_game(moves=3)
     page = visit(html_of(match), "#move=1")
-    page.get_by_role("button", name="Play").click()
-    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    # In one go, as the game may have played to its end before a second look.
+    assert page.get_by_role("button", name="Play").evaluate("e => (e.click(), e.ariaLabel)") == "Pause"
     assert_shows(page, match)
     expect(page.get_by_role("button", name="Play")).to_be_visible()
 

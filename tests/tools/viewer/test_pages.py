@@ -58,3 +58,10 @@ def test_there_is_no_switch_where_the_file_holds_one_viewpoint():
     assert "<select" in page_of(match)
     assert "<select" not in page_of(match.view("Red"))
     assert "<select" not in page_of(Match.loads("game: peng\nplayers: Red, Blue\nRed 3\n"))
+
+
+def test_a_page_does_not_depend_on_when_it_is_written(monkeypatch):
+    match = random_game(moves=4)
+    now = page_of(match)
+    monkeypatch.setattr("time.time", lambda: 86_400.0)
+    assert page_of(match) == now

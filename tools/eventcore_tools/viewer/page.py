@@ -1,5 +1,6 @@
 """Puts a page together from the files in `assets/` and the contents of its slots."""
 
+import gzip
 import json
 import re
 from base64 import b64encode
@@ -8,8 +9,10 @@ from hashlib import sha256
 from importlib.resources import files
 from string import Template
 
+import msgspec
+
 from eventcore_tools.viewer.markup import text
-from eventcore_tools.viewer.slots import Catalogue, Numbers, Slot
+from eventcore_tools.viewer.slots import Pieces, Slot
 
 
 class Page:
@@ -21,7 +24,7 @@ class Page:
     """
 
     def __init__(self) -> None:
-        self._catalogue = Catalogue()
+        self._pieces: Pieces = {}
         self._viewpoints: dict[str, tuple[str, dict[str, Slot]]] = {}
         self._players: dict[str, str] = {}
 
@@ -32,7 +35,7 @@ class Page:
         """
         if player is not None:
             self._players[key] = player
-        self._viewpoints[key] = label, defaultdict(lambda: Slot(self._catalogue))
+        self._viewpoints[key] = label, defaultdict(lambda: Slot(self._pieces))
         return self._viewpoints[key][1]
 
     def render(self, layout: str, *, title: str, heading: str, start: int = 0) -> str:
@@ -65,12 +68,16 @@ class Page:
         return f'<div class="switch">{label}<select id="viewpoint">{options}</select></div>'
 
     def _data(self, start: int) -> str:
-        """The JSON for the script. A viewpoint gives each slot as an index, so equal slots are shared."""
-        distinct: dict[Numbers, int] = {}
+        """The JSON for the script. A viewpoint gives each slot as an index, so equal slots are shared.
+
+        The slots' numbers are most of the data, and are gzipped. The pieces stay text, so that anybody can
+        search a page for what it should not hold.
+        """
+        distinct: dict[tuple[tuple[int, ...], ...], int] = {}
         viewpoints = [
             [
                 key,
-                {name: distinct.setdefault(tuple(slot.edits), len(distinct)) for name, slot in slots.items()},
+                {name: distinct.setdefault(tuple(slot.steps), len(distinct)) for name, slot in slots.items()},
             ]
             for key, (_, slots) in self._viewpoints.items()
         ]
@@ -78,9 +85,8 @@ class Page:
             "start": start,
             "viewpoints": viewpoints,
             "players": list(self._players.items()),
-            "slots": list(distinct),
-            "edits": list(self._catalogue.edits),
-            "pieces": list(self._catalogue.pieces),
+            "slots": b64encode(gzip.compress(msgspec.json.encode(list(distinct)), mtime=0)).decode(),
+            "pieces": list(self._pieces),
         }
         encoded = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
         # Within a script element, only `</` can end it early, and only `<!` can keep it from ending.

@@ -1,50 +1,26 @@
-"""Packs what a page shows at each step into little space. `assets/viewer.js` unpacks it.
+"""What a page shows at each step. `assets/viewer.js` puts it together again.
 
 A slot is an element of the page that the script fills, such as the board. Its HTML changes little from one
-step to the next, so it is cut into numbered pieces, and each step is kept as an edit of the step before.
-In an edit, `i` means "piece i", and `-n, skip` means "copy n pieces of the step before", from where the
-last copy ended and `skip` pieces on:
-
-    step   pieces         edit
-    0      0 1 2 3 4      0, 1, 2, 3, 4
-    1      0 5 2 3 4      0, 5, -3, 2
-
-The same pieces and edits turn up in many slots and viewpoints, so a page stores each only once.
+step or viewpoint to the next, so it is cut into pieces, and a page stores each distinct piece only once.
 """
 
-from collections.abc import Iterator
-
-Numbers = tuple[int, ...]
-
-# The fewest pieces that an edit copies. A copy takes two numbers, so a shorter one would save nothing.
-_SHORTEST_COPY = 3
-
-
-class Catalogue:
-    """The distinct pieces and edits of a page, each numbered in the order in which it first appeared."""
-
-    def __init__(self) -> None:
-        self.pieces: dict[str, int] = {}
-        self.edits: dict[Numbers, int] = {}
+# The distinct pieces of a page, each numbered in the order in which it first appeared.
+Pieces = dict[str, int]
 
 
 class Slot:
-    """What one element shows at each step: `edits` has the number of each step's edit in the catalogue."""
+    """What one element shows: `steps` has the numbers of each step's pieces."""
 
-    def __init__(self, catalogue: Catalogue) -> None:
-        self.edits: list[int] = []
+    def __init__(self, pieces: Pieces) -> None:
+        self.steps: list[tuple[int, ...]] = []
         self.first_html = ""
-        self._catalogue = catalogue
-        self._previous: Numbers = ()
+        self._pieces = pieces
 
     def add(self, html: str) -> None:
         """Adds the next step."""
-        if not self.edits:
+        if not self.steps:
             self.first_html = html
-        pieces, edits = self._catalogue.pieces, self._catalogue.edits
-        numbers = tuple([pieces.setdefault(piece, len(pieces)) for piece in _cut(html)])
-        self.edits.append(edits.setdefault(tuple(_edit(self._previous, numbers)), len(edits)))
-        self._previous = numbers
+        self.steps.append(tuple([self._pieces.setdefault(each, len(self._pieces)) for each in _cut(html)]))
 
 
 def _cut(html: str) -> list[str]:
@@ -55,23 +31,3 @@ def _cut(html: str) -> list[str]:
     for tag in ("<g", "<td", "<span"):
         html = html.replace(tag, f"\0{tag}")
     return html.replace("\0<g data-", "<g data-").split("\0")
-
-
-def _edit(old: Numbers, new: Numbers) -> Iterator[int]:
-    """The edit that makes the pieces `new` from the pieces `old`."""
-    starts = {old[start : start + _SHORTEST_COPY]: start for start in range(len(old))}
-    place = shift = copied_to = 0
-    while place < len(new):
-        # Look first where the last copy left off, and only then anywhere in the step before.
-        run, start = new[place : place + _SHORTEST_COPY], place + shift
-        if old[start : start + _SHORTEST_COPY] != run:
-            start = starts.get(run, -1)
-        if start < 0 or len(run) < _SHORTEST_COPY:
-            yield new[place]
-            place += 1
-            continue
-        length, most = _SHORTEST_COPY, min(len(old) - start, len(new) - place)
-        while length < most and old[start + length] == new[place + length]:
-            length += 1
-        yield from (-length, start - copied_to)
-        place, shift, copied_to = place + length, start - place, start + length

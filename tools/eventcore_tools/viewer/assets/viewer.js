@@ -1,11 +1,12 @@
 // Fills the page's slots with the HTML that Python made for each step. It knows no game.
-// slots.py describes how that HTML is packed.
-"use strict";
+// slots.py and page.py describe how that HTML is packed.
 
 const STEP_MS = 900;
 const SIGN_HEIGHT = 24;
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
+const packed = new Blob([Uint8Array.from(atob(data.slots), (byte) => byte.charCodeAt(0))]);
+const slots = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).json();
 const viewpoints = new Map(data.viewpoints);
 const [firstViewpoint] = viewpoints.keys();
 const safestViewpoint = [...viewpoints.keys()].at(-1);
@@ -13,7 +14,6 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const topOf = (selector) => document.querySelector(selector).getBoundingClientRect().top;
 const [list, slider, play, link, chooser] = ["moves", "slider", "play", "link", "viewpoint"].map(byId);
 
-const unpacked = new Map();
 const shown = new Map();
 let step = data.start;
 let last = 0;
@@ -23,29 +23,8 @@ let pendingAddress = null;
 // Whether the focus is where the Tab key put it, and not where a click left it.
 let tabbed = false;
 
-// The numbers of the pieces that a slot shows at each step, given the numbers of its edits.
-function unpack(edits) {
-  let before = [];
-  return edits.map((edit) => {
-    const codes = data.edits[edit];
-    const pieces = [];
-    for (let i = 0, from = 0; i < codes.length; i++) {
-      if (codes[i] >= 0) {
-        pieces.push(codes[i]);
-        continue;
-      }
-      const count = -codes[i];
-      from += codes[++i];
-      for (const end = from + count; from < end; from++) pieces.push(before[from]);
-    }
-    return (before = pieces);
-  });
-}
-
 function htmlAt(name, at) {
-  const slot = viewpoints.get(viewpoint)[name];
-  if (!unpacked.has(slot)) unpacked.set(slot, unpack(data.slots[slot]));
-  const steps = unpacked.get(slot);
+  const steps = slots[viewpoints.get(viewpoint)[name]];
   return steps[Math.min(at, steps.length - 1)].map((piece) => data.pieces[piece]).join("");
 }
 
@@ -55,7 +34,7 @@ function setViewpoint(key) {
   if (key === viewpoint) return;
   viewpoint = key;
   if (chooser) chooser.value = key;
-  slider.max = last = data.slots[viewpoints.get(key).moves].length - 1;
+  slider.max = last = slots[viewpoints.get(key).moves].length - 1;
   const row = (_, at) =>
     `<li>${htmlAt("headings", at)}<a data-step="${at}" tabindex="-1"><b>${at}</b>${htmlAt("moves", at)}</a></li>`;
   list.innerHTML = Array.from({ length: last + 1 }, row).join("");
