@@ -10,7 +10,7 @@ from pathlib import Path
 from eventcore import InvalidLog, Match, SetupError, find_game, to_csv, to_record, validate, validate_all
 from eventcore._log.components import parse_components
 from eventcore.output import visible
-from tests.engine.files.containers import PACKINGS, parts_of, tarred, zipped
+from tests.engine.files.containers import PACKINGS, parts_of, tarred, zipped, zipped_by
 from tests.fuzz import pbn
 from tests.fuzz.mutator import mutated
 from tests.support import COLOURS, GAMES, ROOT, play_on, random_game
@@ -82,7 +82,8 @@ def examples(target):
         xlsx, ods = ((_WORKBOOKS / f"libreoffice.{suffix}").read_bytes() for suffix in ("xlsx", "ods"))
         return [
             *(pack(evening) for pack in PACKINGS.values()),
-            *(zipped(members), tarred(members), xlsx, ods),
+            *(zipped(members), tarred(members | {"e.txt": "a.txt"}), xlsx, ods),
+            zipped_by(93, PACKINGS["zstd"](RECORDS[0]), RECORDS[0]),
             *(parts_of(xlsx)[_XLSX_SHEET[1]], parts_of(ods)["content.xml"]),
         ]
     return [Path(find_game(game).components.path).read_bytes() for game in GAMES]

@@ -7,6 +7,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import TypeVar
 from xml.etree import ElementTree
 
@@ -151,14 +152,15 @@ def _xlsx(parts: dict[str, bytes]) -> Iterator[tuple[str, Rows]]:
         raise BadSource(
             f"The workbook lists more sheets than it holds, or than the limit of {limits.SHEETS:,}."
         )
-    merged_cells = 0
+    # Every cell may share one long text.
+    unescaped, merged_cells = cache(_unescaped), 0
     for sheet in load_workbook(file, read_only=True, data_only=True, keep_links=False).worksheets:
         # Some programs state a size that leaves rows out.
         sheet.reset_dimensions()
         rows, cells = [], 0
         for row in sheet.iter_rows(values_only=True):
             _check_cells(cells := cells + (len(row) or 1))
-            rows.append([_unescaped(value) if isinstance(value, str) else value for value in row])
+            rows.append([unescaped(value) if isinstance(value, str) else value for value in row])
         # Only the first cell of a merged range is shown. openpyxl's streaming mode does not list the ranges.
         for merged in _MERGED_RANGE.findall(parts[sheet._worksheet_path]):
             left, top, right, bottom = range_boundaries(merged.decode())
@@ -171,8 +173,6 @@ def _xlsx(parts: dict[str, bytes]) -> Iterator[tuple[str, Rows]]:
 
 def _unescaped(text: str) -> str:
     """Excel writes a control character by its UTF-16 code, as `_x000D_` for a carriage return."""
-    if "_x" not in text:
-        return text
     from openpyxl.utils.escape import unescape
 
     return str(unescape(text)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")

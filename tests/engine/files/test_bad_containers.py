@@ -7,6 +7,7 @@ import lzma
 import tarfile
 import zipfile
 import zlib
+from pathlib import Path
 
 import pytest
 
@@ -15,6 +16,7 @@ from tests.engine.files.containers import (
     PACKINGS,
     log,
     ods,
+    parts_of,
     record,
     tarred,
     with_sheet,
@@ -23,6 +25,21 @@ from tests.engine.files.containers import (
     zstd,
 )
 from tests.engine.log.test_bad_files import MIB, RECORD, capped
+
+
+def sharing_one_text(text, cells):
+    parts = parts_of(with_sheet(b"<row>%b</row>" % (b'<c t="s"><v>0</v></c>' * cells)))
+    strings = (
+        b'<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><si><t>%b</t></si></sst>'
+    )
+    shared = parts_of(Path(__file__).with_name("libreoffice.xlsx").read_bytes())
+    return zipped(
+        shared
+        | {
+            "xl/worksheets/sheet1.xml": parts["xl/worksheets/sheet1.xml"],
+            "xl/sharedStrings.xml": strings % text,
+        }
+    )
 
 
 def tar_header(name, size=0):
@@ -77,6 +94,7 @@ BAD = {
         ),
         "1,000,000 cells",
     ),
+    "workbook that repeats a text": (lambda: sharing_one_text(b"_x0041_" * 100_000, 10_000), "32 MiB"),
     "workbook with entities": (lambda: with_sheet(b"", b'<!DOCTYPE a [<!ENTITY b "c">]>'), "entities"),
     "damaged workbook": (lambda: with_sheet(b"<row><c>"), "damaged"),
     "workbook that repeats a cell": (lambda: ods(REPEATED), "1,000,000 cells"),
