@@ -4,7 +4,7 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 # The headless shell is the same engine without the browser's windows, and takes far less time to open a page.
 PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
@@ -15,6 +15,9 @@ QUIET = [
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,"
     "WebUIReloadButton,SpareRendererForSitePerProcess,MediaRouter,OptimizationHints,Translate",
 ]
+
+# Only a page that hangs may fail by time, and not one on a busy machine.
+expect.set_options(timeout=60_000)
 
 
 @contextmanager

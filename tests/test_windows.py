@@ -33,7 +33,7 @@ def windows_locks(monkeypatch):
 def test_reading_a_folder_makes_no_lock_file_and_still_waits_for_a_writer(tmp_path):
     match = random_game(moves=3)
     match.save(path := tmp_path / "table.jsonl")
-    with open_store(tmp_path, timeout=0.05) as store:
+    with open_store(tmp_path) as store:
         assert store.load("table") == match
     assert os.listdir(tmp_path) == ["table.jsonl"]
     with locks.locked(path), pytest.raises(FileError, match="locked"):

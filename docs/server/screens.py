@@ -1,5 +1,6 @@
 """All that a browser shows of a table. It is made from one view, and so cannot tell more than that view."""
 
+from asyncio import Event
 from contextlib import suppress
 from typing import Annotated, Any
 from weakref import WeakSet
@@ -15,10 +16,12 @@ LONGEST_WAIT = 20
 
 router = APIRouter()
 waiting: WeakSet[AsyncFollower] = WeakSet()
+stopping = Event()
 
 
 async def stop_waiting() -> None:
     """Answers every request that waits, as the server is about to stop."""
+    stopping.set()
     for entries in list(waiting):
         await entries.aclose()
 
@@ -29,7 +32,7 @@ async def show_screen(
 ) -> dict[str, Any]:
     """Whoever has no seat is a spectator. With `wait`, it first waits a while for an entry after `since`."""
     room, match = await app.rooms.get(table), await app.store.load(table)
-    if wait and match.version == since:
+    if wait and match.version == since and not stopping.is_set():
         waiting.add(entries := app.store.follow(table, after=since, viewer=None, timeout=LONGEST_WAIT))
         # A game that was replaced is sent as it is now, for the browser to compare with its receipt.
         with suppress(Conflict):

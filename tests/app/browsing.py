@@ -40,8 +40,6 @@ TARGET = """([move, legal]) => {
 
 VIOLATIONS = "axe.run({preload: false, resultTypes: ['violations']}).then((results) => results.violations)"
 
-expect.set_options(timeout=30_000)
-
 
 class Visitor:
     """Has a browser profile of their own. `trouble` has each error."""

@@ -3,8 +3,8 @@
 import signal
 import sqlite3
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 
@@ -201,11 +201,13 @@ def test_a_restart_is_quiet_wakes_the_bots_and_costs_nobody_time(tmp_path):
         red = Person(server, "Red")
         with_bot, with_clock = seated(red, None), seated(red, None, clock=600)
         red.move(with_bot)
-        with ThreadPoolExecutor() as pool:
-            waiting = pool.submit(red.get, f"/tables/{with_clock}/screen", wait=True)
-            time.sleep(1.5)
+        with closing(HTTPConnection("127.0.0.1", server.port)) as waiting:
+            waiting.request("GET", f"/tables/{with_clock}/screen?wait=true")
+            # Once a later request is answered, the server has taken this one.
+            red.get(f"/tables/{with_clock}/screen")
+            time.sleep(1.5)  # The clock must have run, for the restart to give that time back.
             server.process.send_signal(signal.SIGINT)
-        assert (waiting.result().status_code, server.process.wait()) == (200, 0)
+            assert (waiting.getresponse().status, server.process.wait()) == (200, 0)
         assert "Traceback" not in server.log.read_text()
         killed, server.env["EVENTCORE_BOT_PAUSE"] = time.time(), "0"
         server.start()

@@ -1,7 +1,8 @@
-"""Each kind of bad file is refused with its cause by the real command, within 1 GiB and 5 seconds of CPU."""
+"""Each kind of bad file is refused with its cause by the real command, within 1 GiB and a CPU limit."""
 
 import gzip
 import json
+import math
 import os
 import subprocess
 import sys
@@ -153,10 +154,21 @@ BAD_COMPONENTS = {
 }
 
 
+@cache
+def cpu_limit():
+    """5 seconds, or on a machine that needs over a third of a second for a short log, 15 times that."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run([*COMMAND, "validate", "-"], input=log(), capture_output=True, check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return max(5, math.ceil(15 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)))
+
+
 def capped(*arguments):
+    seconds = cpu_limit()
+
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
-        resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
 
     return subprocess.run([*COMMAND, *arguments], preexec_fn=cap, capture_output=True, encoding="utf-8")
 

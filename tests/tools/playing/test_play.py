@@ -2,7 +2,6 @@ import re
 import shlex
 import signal
 
-import pexpect
 import pytest
 
 from eventcore import Match, to_record, validate
@@ -99,7 +98,8 @@ def test_between_people_the_screen_and_the_scrollback_are_wiped(path):
         assert between[1] == WIPE
         assert between[2].strip().endswith(match.view(None).narrate(1))
         assert not hands(between[2])
-        assert child.expect_exact(["Blue> ", pexpect.TIMEOUT], timeout=0.3) == 1
+        child.sendline("wait")
+        assert child.expect_exact(["Blue> ", "Pass the keyboard to Blue"]) == 1
         child.sendline()
         shown = until(child, "Blue> ")
         assert hands(shown) == {"Blue"}
