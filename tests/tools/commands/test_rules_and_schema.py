@@ -109,6 +109,27 @@ def test_a_check_points_at_a_slip_in_the_file(old, new, message, tmp_path):
     assert (done.returncode, done.stdout, message in done.stderr) == (2, "", True), done.stderr
 
 
+BARE_GAME = """
+from msgspec.structs import replace
+from eventcore.games.peng import GAME as PENG
+
+GAME = replace(PENG, id="bare", components=replace(PENG.components, doubts=None, picture=None))
+"""
+
+
+def test_a_check_shows_the_opening_position_of_a_game_that_draws_no_box(tmp_path):
+    (tmp_path / "bare.py").write_text(BARE_GAME)
+    (info := tmp_path / "bare-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: bare\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[eventcore.games]\nbare = bare:GAME\n")
+    (tmp_path / "box.toml").write_text(
+        run("rules", "peng", "--components").stdout.replace('"12", "21"]', "7]")
+    )
+    done = run("rules", "bare", "--check", "box.toml", cwd=tmp_path, env={"PYTHONPATH": str(tmp_path)})
+    assert (done.returncode, "6   [7]  8" in done.stdout) == (0, True), done.stdout
+    assert "This file can be played with." in done.stdout
+
+
 def test_schema_prints_the_games_schema():
     assert json.loads(run("schema", "talent-show").stdout) == log_schema("talent-show")
 
