@@ -1,10 +1,11 @@
 """The cards and the board, as a components file gives them."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import count, pairwise
+from itertools import pairwise
 from typing import Annotated, NoReturn
 
 from msgspec import Meta, Struct
@@ -184,7 +185,10 @@ def _check_paths(board: Board) -> None:
             )
         known.update(path)
     if _has_loop(board):
-        number = next(n for n in count(2) if _has_loop(Board(board.paths[:n], ())))
+        # The fewest of the paths that have a loop.
+        number = bisect_left(
+            range(len(board.paths)), True, key=lambda n: _has_loop(Board(board.paths[:n], ()))
+        )
         _refuse("board.paths", f"path {number} makes a loop; list its spaces in the direction of the finish")
 
 
