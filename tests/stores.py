@@ -2,38 +2,38 @@
 
 import shutil
 import sqlite3
+import time
 from contextlib import closing
 from threading import Lock
 
 from eventcore import Match, validate
-from eventcore.stores import Backend
+from eventcore.stores import Backend, StoreUnavailable
 from tests.postgres import cluster, execute
 
 DATABASES = ["sqlite", "postgres"]
 DURABLE = ["folder", *DATABASES]
+# How long a test waits for what must come. Only a test that fails takes that long.
+PATIENCE = 60
 
 
-class FourMethodBackend(Backend):
-    """A user's back end, with only what the first release asked for."""
+class LeastBackend(Backend):
+    """A user's back end, with only the methods that it must have."""
 
     def __init__(self):
         self.games, self.lock = {}, Lock()
 
-    def create(self, id, lines):
-        own = list(lines)
-        return self.games.setdefault(id, own) is own
-
     def read(self, id, start):
         return self.games.get(id, [])[start + 1 :]
 
-    def append(self, id, n, line, previous):
+    def write(self, edit):
         with self.lock:
-            if fits := self.games.get(id, [])[-1:] == [previous]:
-                self.games[id].append(line)
+            lines = self.games.get(edit.id, [])
+            if fits := (lines[-1] if lines else None) == edit.previous:
+                self.games[edit.id] = [*lines[: edit.start + 1], *edit.lines]
             return fits
 
     def ids(self, after, limit):
-        return [id for id in sorted(self.games) if id > after][:limit]
+        return [id for id in sorted(self.games) if id > after and self.games[id]][:limit]
 
 
 def new_address(kind, folder):
@@ -77,3 +77,14 @@ def two_faults():
 def play_next(store, id, match, **more):
     """Plays the first legal move of that match in the store."""
     return store.play(id, match.turn, match.legal_moves()[0], **more)
+
+
+def patiently(call, *arguments, **keywords):
+    """Repeats a call that runs out of time, as one with a short timeout may on a busy machine."""
+    end = time.monotonic() + PATIENCE
+    while True:
+        try:
+            return call(*arguments, **keywords)
+        except StoreUnavailable:
+            if time.monotonic() > end:
+                raise

@@ -6,15 +6,13 @@ from eventcore._base.errors import MissingExtra, UsageError
 from eventcore._base.files import Path
 from eventcore.stores._addresses import folder_path, kind_of, sqlite_path, without_password
 from eventcore.stores._async import AsyncStore, in_thread
-from eventcore.stores._backend import Backend, Edit, FullBackend, StoreUnavailable, Unsupported
-from eventcore.stores._changes import StoreChange
-from eventcore.stores._deadlines import Deadline
-from eventcore.stores._folder.backend import FolderBackend
+from eventcore.stores._backend import Backend, Edit, StoreUnavailable, Unsupported, time_limit
+from eventcore.stores._folder import FolderBackend
 from eventcore.stores._following import AsyncFollower, Follower
 from eventcore.stores._memory import MemoryBackend
+from eventcore.stores._queries import StoreChange, Summary
 from eventcore.stores._repair import Repair, repair
 from eventcore.stores._store import CACHE_SIZE, Store
-from eventcore.stores._summaries import Summary
 
 __all__ = [
     "AsyncFollower",
@@ -22,7 +20,6 @@ __all__ = [
     "Backend",
     "Edit",
     "Follower",
-    "FullBackend",
     "Repair",
     "Store",
     "StoreChange",
@@ -54,7 +51,7 @@ def open_store(
     """
     if not 0 < timeout <= 86_400:
         raise UsageError("The timeout is a number of seconds, above 0 and at most 86,400.")
-    with Deadline(timeout):
+    with time_limit(timeout):
         return Store(_backend(address, create and not read_only, read_only, timeout), cache_size=cache_size)
 
 
@@ -75,7 +72,7 @@ async def open_async_store(
     return AsyncStore(store)
 
 
-def _backend(address: Path, create: bool, read_only: bool, timeout: float) -> FullBackend:
+def _backend(address: Path, create: bool, read_only: bool, timeout: float) -> Backend:
     kind, text = kind_of(address), os.fspath(address)
     if kind == "memory":
         if read_only:
@@ -84,11 +81,11 @@ def _backend(address: Path, create: bool, read_only: bool, timeout: float) -> Fu
     if kind == "folder":
         return FolderBackend(folder_path(text), create=create, read_only=read_only, timeout=timeout)
     if kind == "sqlite":
-        from eventcore.stores._sqlite.backend import SqliteBackend
+        from eventcore.stores._sqlite import SqliteBackend
 
         return SqliteBackend(sqlite_path(text), create=create, read_only=read_only, timeout=timeout)
     try:
-        from eventcore.stores._postgres.backend import PostgresBackend
+        from eventcore.stores._postgres import PostgresBackend
     except ImportError as error:
         raise MissingExtra.named("postgres", "A PostgreSQL store") from error
     return PostgresBackend(text, create=create, read_only=read_only, timeout=timeout)

@@ -9,14 +9,14 @@ import builtins
 from collections.abc import Callable, Coroutine
 from contextvars import copy_context
 from functools import wraps
+from math import inf
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from msgspec import UNSET
 
-from eventcore.stores._backend import StoreUnavailable
-from eventcore.stores._changes import StoreChange
-from eventcore.stores._deadlines import Deadline
+from eventcore.stores._backend import StoreUnavailable, time_is_up, time_limit
 from eventcore.stores._following import AsyncFollower, Viewer
+from eventcore.stores._queries import StoreChange
 from eventcore.stores._store import Store
 from eventcore.stores._workers import Workers
 
@@ -26,12 +26,19 @@ T = TypeVar("T")
 _THREADS = 8
 
 
-async def in_thread(call: Callable[[], T], workers: Workers | None = None) -> T:
+async def in_thread(call: Callable[[], T], workers: Workers | None = None, timeout: float = inf) -> T:
     """The loop's own threads are left alone, so that a stalled store holds up nothing else in the app."""
     import asyncio
 
-    context = copy_context()
-    return await asyncio.wrap_future((workers or Workers(1)).submit(lambda: context.run(call)))
+    def call_if_in_time() -> T:
+        if time_is_up():
+            raise StoreUnavailable("The store was busy with earlier calls until the time was up.")
+        return call()
+
+    # The timeout runs from now, and not from when a thread is free.
+    with time_limit(timeout):
+        context = copy_context()
+    return await asyncio.wrap_future((workers or Workers(1)).submit(lambda: context.run(call_if_in_time)))
 
 
 def _awaited(
@@ -43,7 +50,7 @@ def _awaited(
     async def call(self: AsyncStore, /, *args: P.args, **kwargs: P.kwargs) -> T:
         # By name, as the store may be of a subclass.
         own: Callable[P, T] = getattr(self._store, method.__name__)
-        return await self._call(lambda: own(*args, **kwargs))
+        return await in_thread(lambda: own(*args, **kwargs), self._workers, self._store._backend.timeout)
 
     return call
 
@@ -77,12 +84,12 @@ class AsyncStore:
         timeout: float | None = None,
     ) -> AsyncFollower:
         """For `async for`. It reads nothing before the first entry is asked for."""
-        return AsyncFollower(self._store._bookmark(id, after, viewer, with_secrets, timeout))
+        return AsyncFollower(self._store._subscribe(id, after, viewer, with_secrets, timeout))
 
     async def changes(
         self, *, after: int | None = None, limit: int = 1000, wait: float | None = 0
     ) -> builtins.list[StoreChange]:
-        return await self._store._changes(after, limit, wait).run_async() or []
+        return await self._store._changes(after, limit, wait).wait_async(after or 0) or []
 
     async def close(self) -> None:
         await in_thread(self._store.close)
@@ -92,15 +99,3 @@ class AsyncStore:
 
     async def __aexit__(self, *error: object) -> None:
         await self.close()
-
-    async def _call(self, method: Callable[[], T]) -> T:
-        """The timeout runs from now, and not from when a thread is free."""
-        deadline = Deadline(self._store._backend.timeout)
-
-        def call() -> T:
-            if deadline.passed:
-                raise StoreUnavailable("The store was busy with earlier calls until the time was up.")
-            with deadline:
-                return method()
-
-        return await in_thread(call, self._workers)

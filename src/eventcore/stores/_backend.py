@@ -1,17 +1,21 @@
-"""What a store needs from the place that keeps its lines."""
+"""What a store needs from the place that keeps its lines, and how long a call may wait for it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from math import inf
+from time import monotonic
 
 from msgspec import Struct
 
 from eventcore._base.errors import StoreError
 
 HEADER = -1
-# No game has this id. It stands for the list of changes, where a game's id would stand for the game.
+# No game has this id. Whoever waits for the list of changes waits for this.
 ALL_GAMES = ""
 
+# Gives the ids that somebody waits for, each with the last version that they saw.
 Followed = Callable[[], Mapping[str, int]]
 ChangeRow = tuple[int, str, bytes | None, bytes | None]
 
@@ -49,7 +53,15 @@ class Edit(Struct, frozen=True):
         return self.previous is not None and self.start == HEADER
 
 
-class _Lines(ABC):
+class Backend(ABC):
+    """Keeps each game as numbered lines, and knows nothing of what they mean. `Store` does the rest.
+
+    The header is line -1, and entry `n` is line `n`. A line is UTF-8 without its line end. Methods are
+    called from many threads at once, and raise only StoreError, with no password or line in the message.
+    """
+
+    timeout: float = inf
+    """How many seconds a call may spend waiting for a lock or a server."""
     poll_seconds: float = 0.1
     """How often a store that has followers looks for the writes of other processes."""
 
@@ -58,45 +70,12 @@ class _Lines(ABC):
         """The lines from number `start` on, at a cost that those before do not add to. Empty if none."""
 
     @abstractmethod
-    def ids(self, after: str, limit: int) -> Sequence[str]:
-        """The first `limit` ids that sort after that one, by code point."""
-
-    def listen(self, wake: Callable[[str | None], None]) -> None:  # noqa: B027 (optional)
-        """Called once, before the first follower waits. It must not block.
-
-        From then on, a back end that hears of others' writes calls `wake` with the game's id, and with
-        None whenever it may have missed some.
-        """
-
-    def close(self) -> None:  # noqa: B027 (optional)
-        """Gives up connections and threads."""
-
-
-class Backend(_Lines):
-    """Keeps each game as numbered lines, and knows nothing of what they mean. `Store` does the rest.
-
-    The header is line -1, and entry `n` is line `n`. A line is UTF-8 without its line end. Methods are
-    called from many threads at once, and raise only StoreError, with no password or line in the message.
-    """
-
-    @abstractmethod
-    def create(self, id: str, lines: Sequence[bytes]) -> bool:
-        """Stores all the lines of a new game durably, or none. False if the id is taken."""
-
-    @abstractmethod
-    def append(self, id: str, n: int, line: bytes, previous: bytes) -> bool:
-        """Stores line `n` durably if the last line is `previous`, as one atomic step. False if it is not."""
-
-
-class FullBackend(_Lines):
-    """Like `Backend`, but it can also delete and replace games, and may keep an index and its changes."""
-
-    timeout: float = inf
-    """How many seconds it waits for a lock or a server."""
-
-    @abstractmethod
     def write(self, edit: Edit) -> bool:
         """Makes the edit durably and as one atomic step. False if the last line is not its `previous`."""
+
+    @abstractmethod
+    def ids(self, after: str, limit: int) -> Sequence[str]:
+        """The first `limit` ids that sort after that one, by code point."""
 
     def tagged(self, tag: str, after: str, limit: int) -> Sequence[tuple[str, bytes]]:
         """The id and summary of the first `limit` games that have the tag and sort after that id."""
@@ -110,47 +89,40 @@ class FullBackend(_Lines):
         """
         raise Unsupported(f"The store at {self!r} keeps no list of changes. SQLite and PostgreSQL do.")
 
-    def _watch(self, followed: Followed) -> Iterator[Mapping[str, object]]:
-        """Without end, a stamp for games by id. A game's followers are woken when its stamp is new.
+    def close(self) -> None:  # noqa: B027 (optional)
+        """Gives up connections and threads."""
 
-        `followed()` gives the ids that somebody waits for, each with a version that it had.
-        """
+    def _poll(self, followed: Followed) -> Iterator[Mapping[str, object]]:
+        """For each round of polling, fingerprints by id. A game's followers are woken when its one is new."""
+
+        def fingerprint(id: str, version: int) -> object:
+            if id == ALL_GAMES:
+                return tuple(self.changes(version, 1))
+            return hash(tuple(map(bytes, self.read(id, version))))
+
         while True:
-            yield {id: self._stamp(id, version) for id, version in followed().items()}
-
-    def _stamp(self, id: str, version: int) -> object:
-        if id == ALL_GAMES:
-            return tuple(self.changes(version, 1))
-        return hash(tuple(map(bytes, self.read(id, version))))
+            yield {id: fingerprint(id, version) for id, version in followed().items()}
 
 
-class FourMethods(FullBackend):
-    """A `Backend` as a `FullBackend` that refuses what the four methods cannot do."""
+_deadline = ContextVar("deadline", default=inf)
+# So that a call which spent its time verifying a long game can still write to a store that is working.
+_GRACE_SECONDS = 0.25
 
-    def __init__(self, backend: Backend) -> None:
-        self._backend = backend
-        self.poll_seconds = backend.poll_seconds
 
-    def __repr__(self) -> str:
-        return repr(self._backend)
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """One call of a store may wait several times. All the waits in here share these seconds."""
+    outer = _deadline.set(min(monotonic() + seconds, _deadline.get()))
+    try:
+        yield
+    finally:
+        _deadline.reset(outer)
 
-    def read(self, id: str, start: int) -> Sequence[bytes]:
-        return self._backend.read(id, start)
 
-    def ids(self, after: str, limit: int) -> Sequence[str]:
-        return self._backend.ids(after, limit)
+def time_is_up() -> bool:
+    return monotonic() > _deadline.get()
 
-    def write(self, edit: Edit) -> bool:
-        if edit.previous is None:
-            return self._backend.create(edit.id, edit.lines)
-        if edit.deletes:
-            raise Unsupported(f"The store at {self!r} cannot delete or replace a game. A FullBackend can.")
-        # Only `restore` brings several lines. If it is cut short, it goes on from there when it is repeated.
-        steps = enumerate(zip(edit.lines, (edit.previous, *edit.lines), strict=False), edit.start)
-        return all(self._backend.append(edit.id, n, line, previous) for n, (line, previous) in steps)
 
-    def listen(self, wake: Callable[[str | None], None]) -> None:
-        self._backend.listen(wake)
-
-    def close(self) -> None:
-        self._backend.close()
+def seconds_left(timeout: float) -> float:
+    """How long a back end with that timeout may wait now."""
+    return min(timeout, max(_deadline.get() - monotonic(), _GRACE_SECONDS))

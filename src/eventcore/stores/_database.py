@@ -7,9 +7,9 @@ from typing import Any
 
 from eventcore._base.errors import StoreError
 from eventcore._log.findings import InvalidLog
-from eventcore.stores._backend import ALL_GAMES, HEADER, ChangeRow, Edit, Followed, FullBackend, Unsupported
-from eventcore.stores._lines import Misshapen, stored_match
-from eventcore.stores._summaries import UNREAD, index_entry
+from eventcore.stores._backend import ALL_GAMES, HEADER, Backend, ChangeRow, Edit, Followed, Unsupported
+from eventcore.stores._logs import stored_match
+from eventcore.stores._queries import NOT_INDEXED, index_entry
 
 SCHEMA_VERSION = 2
 
@@ -40,7 +40,7 @@ _GIVE_POSITIONS = "UPDATE eventcore_lines SET position = $2 + n WHERE game = $1"
 _ENTRY_COUNT = "SELECT max(n) + 1 FROM eventcore_lines WHERE game = $1"
 
 
-class Database(FullBackend):
+class Database(Backend):
     """A row a line in `eventcore_lines`. Schema 2 adds each line's position among the changes, and the index.
 
     A database of schema 1 that we may not upgrade is read as it is, until somebody else upgrades it.
@@ -71,7 +71,7 @@ class Database(FullBackend):
 
     @abstractmethod
     def _set_up(self) -> None:
-        """Brings the schema to our version in one transaction, if this account may."""
+        """Gets ready to write: brings the schema to our version in one transaction, if this account may."""
 
     def read(self, id: str, start: int) -> Sequence[bytes]:
         return [line for (line,) in self._query(_READ, id, start)]
@@ -97,9 +97,9 @@ class Database(FullBackend):
         rows = self._query(_CHANGES, after, self._horizon(), limit)
         return [(position, id.decode(), header, line) for position, id, header, line in rows]
 
-    def _watch(self, followed: Followed) -> Iterator[Mapping[str, object]]:
+    def _poll(self, followed: Followed) -> Iterator[Mapping[str, object]]:
         """Reads what was written since the last round, so a round costs the same for any number of games."""
-        game_by_game = super()._watch(followed)
+        game_by_game = super()._poll(followed)
         while not self._is_upgraded():
             yield next(game_by_game)
         since = self._horizon()
@@ -107,8 +107,8 @@ class Database(FullBackend):
         while True:
             horizon = self._horizon()
             written = sorted(self._query(_WRITTEN, min(since, horizon)))
-            stamps = {id.decode(): position for id, position in written}
-            yield stamps | {ALL_GAMES: horizon} if stamps else stamps
+            positions = {id.decode(): position for id, position in written}
+            yield positions | {ALL_GAMES: horizon} if positions else positions
             since = horizon
 
     def _tagged(self, tag: str, after: str, limit: int) -> Rows:
@@ -126,7 +126,7 @@ class Database(FullBackend):
             self._schema = self._schema_version(query)
             if self._schema is None and not create:
                 raise StoreError(f"There is no store at {self}.")
-            if self._schema != SCHEMA_VERSION and not self._read_only:
+            if not self._read_only:
                 self._set_up()
         except BaseException:
             self.close()
@@ -154,7 +154,7 @@ class Database(FullBackend):
         )
 
     def _index_old_games(self, execute: Execute, index: Callable[[str, bytes, Sequence[str]], None]) -> None:
-        """Gives the lines of schema 1 their positions, game after game, and has `index` file each game."""
+        """Gives the lines of schema 1 their positions, game after game, and passes each game to `index`."""
         position, after = 1, ""
         while ids := [id.decode() for (id,) in execute(self._IDS, after, 1_000)]:
             for id in ids:
@@ -163,8 +163,8 @@ class Database(FullBackend):
                 position += execute(_ENTRY_COUNT, id)[0][0]
                 try:
                     index(id, *index_entry(id, stored_match(id, lines)))
-                except (InvalidLog, Misshapen):
-                    index(id, b"", [UNREAD])
+                except InvalidLog:
+                    index(id, b"", [NOT_INDEXED])
             after = ids[-1]
 
     @property

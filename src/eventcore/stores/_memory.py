@@ -1,28 +1,18 @@
 """A store that lasts as long as its process, for tests."""
 
-from bisect import bisect, bisect_left, insort
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Sequence
+from heapq import nsmallest
 from itertools import count
 from threading import Lock
 
-from msgspec import Struct
-
-from eventcore.stores._backend import HEADER, ChangeRow, Edit, FullBackend
+from eventcore.stores._backend import HEADER, Backend, ChangeRow, Edit
 
 
-class _Game(Struct):
-    lines: list[bytes] = []
-    positions: list[int] = []
-    summary: bytes = b""
-    tags: frozenset[str] = frozenset()
-
-
-class MemoryBackend(FullBackend):
+class MemoryBackend(Backend):
     def __init__(self) -> None:
-        self._games: dict[str, _Game] = {}
-        self._ids: list[str] = []
-        self._tagged: defaultdict[str, list[str]] = defaultdict(list)
+        self._lines: dict[str, list[bytes]] = {}
+        self._index: dict[str, tuple[bytes, Sequence[str]]] = {}
         self._changes: list[ChangeRow] = []
         self._positions = count(1)
         self._lock = Lock()
@@ -32,61 +22,35 @@ class MemoryBackend(FullBackend):
 
     def read(self, id: str, start: int) -> Sequence[bytes]:
         with self._lock:
-            return self._games[id].lines[start + 1 :] if id in self._games else []
+            return self._lines.get(id, [])[start + 1 :]
+
+    def write(self, edit: Edit) -> bool:
+        with self._lock:
+            if self._lines.get(edit.id, [None])[-1] != edit.previous:
+                return False
+            if edit.deletes:
+                del self._lines[edit.id], self._index[edit.id]
+                self._changes = [change for change in self._changes if change[1] != edit.id or not change[3]]
+                self._changes.append((next(self._positions), edit.id, None, None))
+            for n, line in enumerate(edit.lines, edit.start):
+                self._lines.setdefault(edit.id, []).append(line)
+                self._index[edit.id] = edit.summary, edit.tags
+                if n != HEADER:
+                    self._changes.append((next(self._positions), edit.id, self._lines[edit.id][0], line))
+            return True
 
     def ids(self, after: str, limit: int) -> Sequence[str]:
         with self._lock:
-            return _page(self._ids, after, limit)
+            return nsmallest(limit, [id for id in self._lines if id > after])
 
     def tagged(self, tag: str, after: str, limit: int) -> Sequence[tuple[str, bytes]]:
         with self._lock:
-            return [(id, self._games[id].summary) for id in _page(self._tagged.get(tag, []), after, limit)]
+            rows = [
+                (id, summary) for id, (summary, tags) in self._index.items() if id > after and tag in tags
+            ]
+        return nsmallest(limit, rows)
 
     def changes(self, after: int, limit: int) -> Sequence[ChangeRow]:
         with self._lock:
             start = bisect_left(self._changes, (after + 1,))
             return self._changes[start : start + limit]
-
-    def write(self, edit: Edit) -> bool:
-        with self._lock:
-            game = self._games.get(edit.id)
-            if (game.lines[-1] if game else None) != edit.previous:
-                return False
-            if edit.deletes:
-                self._delete(edit.id)
-            if edit.lines:
-                self._add(edit)
-            return True
-
-    def _add(self, edit: Edit) -> None:
-        if edit.start == HEADER:
-            self._games[edit.id] = _Game()
-            insort(self._ids, edit.id)
-        game = self._games[edit.id]
-        for n, line in enumerate(edit.lines, edit.start):
-            game.lines.append(line)
-            if n != HEADER:
-                game.positions.append(next(self._positions))
-                self._changes.append((game.positions[-1], edit.id, game.lines[0], line))
-        game.summary = edit.summary
-        self._tag(edit.id, frozenset(edit.tags))
-
-    def _delete(self, id: str) -> None:
-        self._tag(id, frozenset())
-        del self._ids[bisect_left(self._ids, id)]
-        for position in self._games.pop(id).positions:
-            del self._changes[bisect_left(self._changes, (position,))]
-        self._changes.append((next(self._positions), id, None, None))
-
-    def _tag(self, id: str, tags: frozenset[str]) -> None:
-        game = self._games[id]
-        for tag in game.tags - tags:
-            del self._tagged[tag][bisect_left(self._tagged[tag], id)]
-        for tag in tags - game.tags:
-            insort(self._tagged[tag], id)
-        game.tags = tags
-
-
-def _page(ids: list[str], after: str, limit: int) -> list[str]:
-    start = bisect(ids, after)
-    return ids[start : start + limit]

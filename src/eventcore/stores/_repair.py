@@ -3,7 +3,6 @@
 import codecs
 import os
 import re
-import zlib
 from collections.abc import Iterator
 from itertools import count, takewhile
 
@@ -15,7 +14,8 @@ from eventcore._base.files import Path, drafted, file_errors, names_in, sync_nam
 from eventcore._base.locks import locked
 from eventcore._base.text import visible
 from eventcore._log.findings import InvalidLog, unreadable
-from eventcore._log.source import begins_as_a_log
+from eventcore._log.source import BadSource, begins_as_a_log
+from eventcore._sources.compression import GZIP, CutOff
 from eventcore._validation.files import judge_file
 
 
@@ -39,19 +39,17 @@ def repair(path: Path) -> Repair:
     with locked(path) as held:
         with file_errors("read", path):
             stored = held.file.read(limits.LOG_BYTES + 1)
-        gzipped = stored.startswith(b"\x1f\x8b")
+        gzipped = stored.startswith(GZIP.marks)
         content, complete = _unzipped(path, stored) if gzipped else (stored, True)
         version, cut = _diagnose(path, content)
         if complete and not cut:
             return Repair(False, version)
-        with file_errors("repair", path):
-            held.check_no_other_writer()
-        with file_errors("write beside", path):
-            kept = keep_beside(path, cut) if cut else None
         whole = content[: len(content) - len(cut)]
         with file_errors("repair", path):
+            held.check_no_other_writer()
+            kept = keep_beside(path, cut) if cut else None
             if gzipped:
-                held.replace([zlib.compress(whole, wbits=31)])
+                held.replace([GZIP.compress(whole)])
             else:
                 held.truncate(len(whole))
     return Repair(True, version, cut, kept)
@@ -116,21 +114,18 @@ def _diagnose(path: Path, content: bytes) -> tuple[int, bytes]:
 
 def _unzipped(path: Path, data: bytes) -> tuple[bytes, bool]:
     """All that a gzip file holds, and whether it has its end."""
-    content, complete = bytearray(), False
-    while data:
-        inflater = zlib.decompressobj(wbits=31)
-        try:
-            content += inflater.decompress(data, limits.LOG_BYTES + 1 - len(content))
-        except zlib.error:
-            raise _refusal(
-                path, 1, "The gzip file is damaged, not just cut off. Nothing was changed."
-            ) from None
-        if len(content) > limits.LOG_BYTES:
-            raise _refusal(
-                path, 1, f"The file is past the limit of {limits.LOG_BYTES // limits.MIB} MiB, unpacked."
-            )
-        data, complete = inflater.unused_data, inflater.eof
-    return bytes(content), complete
+    content = bytearray()
+    try:
+        for chunk in GZIP.decompress([data]):
+            content += chunk
+            if len(content) > limits.LOG_BYTES:
+                limit = limits.LOG_BYTES // limits.MIB
+                raise _refusal(path, 1, f"The file is past the limit of {limit} MiB, unpacked.")
+    except CutOff:
+        return bytes(content), False
+    except BadSource:
+        raise _refusal(path, 1, "The gzip file is damaged, not just cut off. Nothing was changed.") from None
+    return bytes(content), True
 
 
 def _refusal(path: Path, line: int, message: str) -> InvalidLog:

@@ -3,37 +3,43 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
+from operator import attrgetter
 from typing import Self
 
 from msgspec import UNSET
 
-from eventcore._base.errors import StoreError, UsageError
+from eventcore._base.errors import Conflict, EventcoreError, GameNotFound, StoreError, UsageError
+from eventcore._base.text import literal, quote
 from eventcore._log.entries import RulingKind
-from eventcore._match import Match
+from eventcore._log.findings import InvalidLog
+from eventcore._log.registry import check_known
+from eventcore._match import Match, log_of
 from eventcore._match.rulings import Target
 from eventcore._play.notation import GivenMove
 from eventcore._play.playing import Outcomes
-from eventcore._play.stamps import Signature
-from eventcore.stores._arguments import check_number, check_page, check_search, check_seconds
-from eventcore.stores._backend import ALL_GAMES, Backend, FourMethods, FullBackend
-from eventcore.stores._changes import StoreChange, decoded
-from eventcore.stores._deadlines import Deadline
-from eventcore.stores._following import Bookmark, Follower, Viewer
-from eventcore.stores._games import add_entropy, create, delete, restore
-from eventcore.stores._ids import check_id
-from eventcore.stores._lines import joined
-from eventcore.stores._requests import Request, ends_with_move, ends_with_rulings
-from eventcore.stores._searching import find
-from eventcore.stores._snapshots import Snapshots
-from eventcore.stores._summaries import Search, Summary
-from eventcore.stores._waiting import Wait
-from eventcore.stores._watching import Watcher
-from eventcore.stores._writing import Writer
+from eventcore._play.stamps import Signature, SignatureError, checked_text
+from eventcore.stores._backend import ALL_GAMES, HEADER, Backend, time_limit
+from eventcore.stores._following import Follower, Subscription, Viewer
+from eventcore.stores._games import Games, Snapshot
+from eventcore.stores._logs import (
+    ID_BYTES,
+    Lines,
+    begins_with,
+    existing,
+    is_id,
+    joined,
+    stored_match,
+    version_of,
+    whole_match,
+)
+from eventcore.stores._queries import Search, StoreChange, Summary, decode_changes, find
+from eventcore.stores._watching import Waiter, Watcher
 
 CACHE_SIZE = 1_000
 _NO_LIMIT = 2**53
+_NO_VIEW = "A store keeps a Match with its full log, and never a view."
 
 
 class Store:
@@ -43,12 +49,11 @@ class Store:
     Any call may raise StoreError, and one about a game that is not there raises GameNotFound.
     """
 
-    def __init__(self, backend: Backend | FullBackend, *, cache_size: int = CACHE_SIZE) -> None:
-        check_number("cache size", cache_size, least=0)
-        self._backend = backend if isinstance(backend, FullBackend) else FourMethods(backend)
-        self._snapshots = Snapshots(self._backend, cache_size)
-        self._watcher = Watcher(self._backend)
-        self._writer = Writer(self._backend, self._snapshots, self._watcher)
+    def __init__(self, backend: Backend, *, cache_size: int = CACHE_SIZE) -> None:
+        _check_number("cache size", cache_size, least=0)
+        self._backend = backend
+        self._watcher = Watcher(backend)
+        self._games = Games(backend, cache_size, self._watcher.on_write)
 
     # Whole games
 
@@ -57,19 +62,28 @@ class Store:
 
         Raises InvalidLog for a match that `load` would refuse, such as an edited log that was never verified.
         """
-        self._admit(id)
-        create(self._writer, id, match)
+        with self._call(id):
+            if not isinstance(match, Match):
+                raise UsageError(_NO_VIEW)
+            check_known(match.game)
+            verified = _storable(match.dumps())
+
+            def choose(stored: Lines) -> Match:
+                if stored:
+                    raise _id_taken(id, stored, "a game")
+                return verified
+
+            self._games.put(id, choose, likely_new=True)
 
     def load(self, id: str) -> Match:
-        """The game as it stands now. Raises InvalidLog if what is stored was tampered with or damaged."""
-        self._admit(id)
-        with Deadline(self._backend.timeout):
-            return self._snapshots.current(id).match
+        """The whole game as it stands now. Raises InvalidLog if it is damaged, or its rules have changed."""
+        with self._call(id):
+            return self._games.current(id).match
 
     def dumps(self, id: str) -> bytes:
         """The log as it is stored, unjudged, for `validate` or a backup."""
-        self._admit(id)
-        return joined(self._snapshots.lines(id))
+        with self._call(id):
+            return joined(existing(id, self._backend.read(id, HEADER)))
 
     def restore(self, id: str, data: bytes, *, expected_version: int | None = None) -> Match:
         """Stores a log as `dumps` gave it, and gives its match. Raises InvalidLog.
@@ -77,21 +91,45 @@ class Store:
         If the store has this log or its beginning, only what is missing is added. Any other game with the id
         is a Conflict, and is replaced only if you give the `expected_version` that it is at.
         """
-        self._admit(id)
-        return restore(self._writer, id, data, expected_version)
+        with self._call(id):
+            match = _storable(data)
+            lines = match.dumps().splitlines()
+
+            def choose(stored: Lines) -> Match:
+                if stored and [*stored] != lines:
+                    if expected_version is None and not begins_with(lines, stored):
+                        what = "more of the game" if begins_with(stored, lines) else "another game"
+                        raise _id_taken(id, stored, what)
+                    _check_version(id, version_of(stored), expected_version)
+                return match
+
+            return self._games.put(id, choose)
 
     def delete(self, id: str, *, expected_version: int | None = None) -> None:
         """Removes a game for good, even a damaged one. Raises Conflict as `play` does."""
-        self._admit(id)
-        delete(self._writer, id, expected_version)
+        with self._call(id):
+            self._games.put(
+                id, lambda stored: _check_version(id, version_of(existing(id, stored)), expected_version)
+            )
 
     def add_entropy(self, id: str, entropy: Sequence[str]) -> Match:
         """Like `Match.with_entropy`: the game is replaced by one with the same commitment and a fresh deal.
 
         A repeat returns that deal. Raises Conflict if the game has other entropy, or has begun without.
         """
-        self._admit(id)
-        return add_entropy(self._writer, id, entropy)
+
+        def choose(stored: Lines) -> Match:
+            match = stored_match(id, stored)
+            if not (earlier := log_of(match).context.header.entropy):
+                _check_version(id, match.version, 0)
+                return match.with_entropy(entropy)
+            if not isinstance(entropy, Sequence) or tuple(entropy) != earlier:
+                message = f"The game {quote(id)} was dealt with other entropy already."
+                raise Conflict(message, cause="replaced", version=match.version)
+            return match
+
+        with self._call(id):
+            return self._games.put(id, choose).at(0)
 
     # Entries
 
@@ -120,8 +158,7 @@ class Store:
                 player, move, outcomes=outcomes, request_id=request_id, time=time, by=by, signature=signature
             )
 
-        is_repeat = partial(ends_with_move, act, player, move, by, signature, outcomes)
-        return self._append(Request(id, player, expected_version, request_id, act, is_repeat))
+        return self._append(id, act, player, expected_version, request_id)
 
     def resign(
         self,
@@ -142,8 +179,7 @@ class Store:
                 player, outcomes=outcomes, request_id=request_id, time=time, by=by, signature=signature
             )
 
-        is_repeat = partial(ends_with_move, act, player, None, by, signature, outcomes)
-        return self._append(Request(id, player, expected_version, request_id, act, is_repeat))
+        return self._append(id, act, player, expected_version, request_id)
 
     def append_ruling(
         self,
@@ -174,8 +210,7 @@ class Store:
             )
 
         count = len(target) if kind == "stand" and isinstance(target, list | tuple) else 1
-        is_repeat = partial(ends_with_rulings, act, count)
-        return self._append(Request(id, None, expected_version, request_id, act, is_repeat))
+        return self._append(id, act, None, expected_version, request_id, count)
 
     def follow(
         self,
@@ -191,15 +226,14 @@ class Store:
         Give either `viewer`, for the entries of `match.view(viewer)`, or `with_secrets=True`, for those of
         the full log. It ends when it or the store is closed, or when nothing came for `timeout` seconds.
         """
-        return Follower(self._bookmark(id, after, viewer, with_secrets, timeout))
+        return Follower(self._subscribe(id, after, viewer, with_secrets, timeout))
 
     # Across games
 
     def list(self, *, after: str | None = None, limit: int | None = None) -> builtins.list[str]:
         """The games' ids, sorted by code point. For a page, give a `limit`, and the last id as `after`."""
         self._check_open()
-        check_page(after, limit := _NO_LIMIT if limit is None else limit)
-        return [*self._backend.ids(after or "", limit)]
+        return [*self._backend.ids(*_page(after, limit))]
 
     def find(
         self,
@@ -217,10 +251,16 @@ class Store:
         A game that is in no index is loaded, and raises as in `load` unless you ask to `skip_damaged` ones.
         """
         self._check_open()
-        check_page(after, limit := _NO_LIMIT if limit is None else limit)
-        check_search(search := Search(player, to_move, over, game))
-        with Deadline(self._backend.timeout):
-            return find(self._backend, self._snapshots, search, after or "", limit, skip_damaged)
+        search = Search(player, to_move, over, game)
+        search.check()
+
+        def load(id: str) -> Match | None:
+            with suppress(GameNotFound, *[InvalidLog] if skip_damaged else []):
+                return self._games.peek(id).match
+            return None
+
+        with time_limit(self._backend.timeout):
+            return find(self._backend, search, *_page(after, limit), load)
 
     def changes(
         self, *, after: int | None = None, limit: int = 1000, wait: float | None = 0
@@ -231,7 +271,7 @@ class Store:
         yet, it waits up to `wait` seconds for the first, or without end for None. Raises Unsupported for a
         store that keeps no such list.
         """
-        return self._changes(after, limit, wait).run() or []
+        return self._changes(after, limit, wait).wait(after or 0) or []
 
     def close(self) -> None:
         """Ends every follower, and gives up connections."""
@@ -247,40 +287,127 @@ class Store:
     def __repr__(self) -> str:
         return f"<Store at {self._backend!r}>"
 
-    def _append(self, request: Request) -> Match:
-        self._admit(request.id)
-        return self._writer.append(request.id, request.step)
+    def _append(
+        self,
+        id: str,
+        act: Callable[[Match], Match],
+        player: str | None,
+        expected_version: int | None,
+        request_id: str | None,
+        count: int = 1,
+    ) -> Match:
+        """Stores the `count` entries that `act` adds for a player, or for None a judge, once a request id."""
 
-    def _bookmark(
+        def step(snapshot: Snapshot) -> Match:
+            match = snapshot.match
+            if (request := checked_text("request id", request_id)) is not None:
+                seat = None if player is None else log_of(match).context.seat_of(player)
+                if (n := snapshot.entry_of((seat, request))) is not None:
+                    if _ends_with(earlier := match.at(n), act, count):
+                        return earlier
+                    what = "ruling" if player is None else "move"
+                    message = f"The request id {quote(request)} was used for another {what}, at entry {n}."
+                    raise Conflict(message, cause="request_id", version=match.version)
+            _check_version(id, match.version, expected_version)
+            try:
+                return act(match)
+            except SignatureError as error:
+                if error.signed_at is None:
+                    raise
+                raise Conflict(str(error), cause="version", version=match.version) from None
+
+        with self._call(id):
+            return self._games.append(id, step)
+
+    def _subscribe(
         self, id: str, after: int, viewer: Viewer, with_secrets: bool, timeout: float | None
-    ) -> Bookmark:
-        self._admit(id)
+    ) -> Subscription:
+        self._check_open()
+        _check_id(id)
+        _check_number("version to follow after", after, least=-1)
+        _check_seconds("timeout", timeout)
         if with_secrets is not (viewer is UNSET):
             raise UsageError(
                 "Tell `follow` whose entries to give, with just one of: viewer=NAME for a player's, "
                 "viewer=None for a spectator's, or with_secrets=True for those with every hidden card."
             )
-        check_number("version to follow after", after, least=-1)
-        check_seconds("timeout", timeout)
-        return Bookmark(self._snapshots, self._watcher, id, after, viewer, timeout)
+        return Subscription(self._games, self._watcher, id, after, viewer, timeout)
 
-    def _changes(self, after: int | None, limit: int, wait: float | None) -> Wait[builtins.list[StoreChange]]:
+    def _changes(
+        self, after: int | None, limit: int, wait: float | None
+    ) -> Waiter[builtins.list[StoreChange]]:
         self._check_open()
-        check_number("cursor", cursor := 0 if after is None else after, least=0, bits=62)
-        check_number("limit", limit, least=1)
-        check_seconds("wait", wait)
-        return Wait(
+        _check_number("cursor", cursor := 0 if after is None else after, least=0, bits=62)
+        _check_number("limit", limit, least=1)
+        _check_seconds("wait", wait)
+        return Waiter(
             self._watcher,
             ALL_GAMES,
-            cursor,
-            lambda: decoded(self._backend.changes(cursor, limit)) or None,
+            lambda: decode_changes(self._backend.changes(cursor, limit)) or None,
             wait,
         )
 
-    def _admit(self, id: str) -> None:
+    def _call(self, id: str) -> AbstractContextManager[None]:
+        """Begins a call about one game, and its timeout."""
         self._check_open()
-        check_id(id)
+        _check_id(id)
+        return time_limit(self._backend.timeout)
 
     def _check_open(self) -> None:
         if self._watcher.closed:
             raise StoreError("The store is closed.")
+
+
+def _ends_with(match: Match, act: Callable[[Match], Match], count: int) -> bool:
+    """Whether `act` makes the match's last `count` entries again, apart from their time and signature."""
+    if (start := match.version - count) < 0:
+        return False
+    try:
+        again = act(match.at(start))
+    except EventcoreError:
+        return False
+    content = attrgetter("move", "leaves", "by", "ruling", "events")
+    return all(content(again.entry(entry.n)) == content(entry) for entry in match.entries(after=start))
+
+
+def _storable(log: bytes) -> Match:
+    """The match as every other process will read it."""
+    match = whole_match(log, "That game cannot be stored.")
+    if match.is_view:
+        raise UsageError(_NO_VIEW)
+    return match
+
+
+def _id_taken(id: str, stored: Lines, what: str) -> Conflict:
+    return Conflict(f"The store already has {what} {quote(id)}.", cause="id", version=version_of(stored))
+
+
+def _check_version(id: str, version: int, expected: int | None) -> None:
+    if expected is not None and type(expected) is not int:
+        raise UsageError(f"The expected version must be a whole number, not {literal(expected)}.")
+    if expected not in (None, version):
+        message = f"The game {quote(id)} is at version {version}, not at {expected}."
+        raise Conflict(message, cause="version", version=version)
+
+
+def _page(after: str | None, limit: int | None) -> tuple[str, int]:
+    """A caller's `after` and `limit` as a back end takes them."""
+    if after:
+        _check_id(after)
+    _check_number("limit", limit := _NO_LIMIT if limit is None else limit, least=1)
+    return after or "", limit
+
+
+def _check_id(id: object) -> None:
+    if not is_id(id):
+        raise UsageError(f"{literal(id)} is no game id: an id is printable text of 1 to {ID_BYTES} bytes.")
+
+
+def _check_number(what: str, value: object, *, least: int, bits: int = 53) -> None:
+    if type(value) is not int or not least <= value <= 2**bits:
+        raise UsageError(f"The {what} must be a whole number from {least} to 2^{bits}, not {literal(value)}.")
+
+
+def _check_seconds(what: str, value: object) -> None:
+    if value is not None and not (isinstance(value, int | float) and value == value):
+        raise UsageError(f"The {what} is a number of seconds, or None for no end, not {literal(value)}.")

@@ -21,9 +21,9 @@ class Workers:
 
     def __init__(self, most: int) -> None:
         self._most = most
-        self._begin()
+        self._reset()
 
-    def _begin(self) -> None:
+    def _reset(self) -> None:
         self._jobs: SimpleQueue[tuple[Future[Any], Callable[[], object]]] = SimpleQueue()
         self._lock = Lock()
         self._threads = self._unfinished = 0
@@ -31,7 +31,7 @@ class Workers:
 
     def submit(self, call: Callable[[], T]) -> Future[T]:
         if self._process != os.getpid():
-            self._begin()
+            self._reset()
         future: Future[T] = Future()
         with self._lock:
             if self._threads < min(self._unfinished + 1, self._most):

@@ -6,9 +6,10 @@ from eventcore.testing._conformance import Checked, CheckFailed, check_game
 from eventcore.testing._scenarios import Scenario, given, position
 
 if TYPE_CHECKING:
-    from eventcore.testing.stores import StoreContract
+    from eventcore.testing.stores import StoreContract as StoreContract
 
-__all__ = ["CheckFailed", "Checked", "Scenario", "StoreContract", "check_game", "given", "position"]
+# `StoreContract` needs pytest, so it is imported only when it is asked for by name, and not by `import *`.
+__all__ = ["CheckFailed", "Checked", "Scenario", "check_game", "given", "position"]
 
 if not TYPE_CHECKING:
 

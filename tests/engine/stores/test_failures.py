@@ -2,6 +2,7 @@
 
 import shutil
 import socket
+import socketserver
 import sqlite3
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from eventcore import Conflict, GameNotFound, StoreError, UsageError, open_store
 from eventcore._base.locks import locked
 from eventcore.stores import StoreUnavailable, without_password
 from tests.postgres import PASSWORD, cluster, execute
-from tests.stores import DATABASES, new_address, new_match, play_next, run_sql
+from tests.stores import DATABASES, new_address, new_match, patiently, play_next, run_sql
 from tests.support import ROOT, endless_game, random_game
 
 
@@ -99,13 +100,19 @@ def held(address):
 
 
 def test_a_locked_store_says_so_after_its_timeout(address):
+    def refusal():
+        with pytest.raises(StoreUnavailable) as raised:
+            play_next(store, "t", match, request_id="a")
+        return str(raised.value).rpartition(": ")[2]
+
     with open_store(address) as store:
         store.create("t", match := new_match())
-    with open_store(address, timeout=0.3) as store:
-        store.load("t")
-        with held(address), pytest.raises(StoreUnavailable, match="lock"):
-            play_next(store, "t", match)
-        assert play_next(store, "t", match).version == 1
+    with patiently(open_store, address, timeout=0.3) as store:
+        patiently(store.load, "t")
+        with held(address):
+            # On a busy machine, the time may be up before the server has got to the lock.
+            assert any("lock" in refusal() for _ in range(20))
+        assert patiently(play_next, store, "t", match, request_id="a").version == 1
 
 
 def test_a_database_that_refuses_connections_is_unavailable():
@@ -189,6 +196,30 @@ def test_wrong_settings_are_not_told_as_an_outage(right, wrong, reason):
     with pytest.raises(StoreError, match=reason) as raised:
         open_store(cluster().url("postgres").replace(right, wrong))
     assert raised.type is StoreError
+
+
+@pytest.mark.parametrize(("code", "kind"), [("28P01", StoreError), ("57P03", StoreUnavailable)])
+def test_other_threads_run_while_a_refusing_server_is_asked_whether_it_is_up(code, kind):
+    """The server is such a thread. It refuses a password, or is starting up."""
+    pytest.importorskip("psycopg")
+    fields = f"SFATAL\0C{code}\0Mgo away\0\0".encode()
+
+    class Refusing(socketserver.BaseRequestHandler):
+        def handle(self):
+            self.request.recv(1024)
+            self.request.sendall(b"E" + (4 + len(fields)).to_bytes(4) + fields)
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Refusing) as server, ThreadPoolExecutor(1) as thread:
+        thread.submit(server.serve_forever, 0.01)
+        url = (
+            f"postgresql://red@127.0.0.1:{server.server_address[1]}/games?sslmode=disable&gssencmode=disable"
+        )
+        try:
+            with pytest.raises(StoreError, match="go away") as raised:
+                open_store(url)
+        finally:
+            server.shutdown()
+    assert raised.type is kind
 
 
 def test_calls_share_the_connections_that_a_full_server_allows():

@@ -15,7 +15,8 @@ from eventcore import Conflict, InvalidLog, Match, StoreError, open_store, valid
 from eventcore._base.locks import locked
 from eventcore.output import write_atomically
 from eventcore.stores import Unsupported
-from eventcore.stores._ids import file_name, id_of, is_id
+from eventcore.stores._folder import file_name, id_of
+from eventcore.stores._logs import is_id
 from tests.stores import play_next
 from tests.support import lines_of, random_game
 
@@ -95,7 +96,7 @@ def test_play_goes_on_in_a_log_that_an_editor_saved(store, file, respelt):
 )
 def test_a_file_that_cannot_be_trusted_is_refused_and_left_alone(store, file, content):
     file.write_bytes(content)
-    with pytest.raises((InvalidLog, StoreError), match="game 't'"):
+    with pytest.raises(InvalidLog, match="game 't'"):
         play_next(store, "t", MATCH)
     assert file.read_bytes() == content
 
@@ -113,7 +114,7 @@ def test_a_writer_that_waited_for_the_lock_sees_the_file_that_replaced_its_own(s
 
 
 def test_a_replaced_game_is_loaded_afresh_and_stops_its_followers(store, file):
-    follower = store.follow("t", after=8, timeout=5, with_secrets=True)
+    follower = store.follow("t", after=8, timeout=0, with_secrets=True)
     (other := random_game(seed="other", moves=9)).save(file)
     assert store.load("t") == other
     with pytest.raises(Conflict, match="cut or replaced"):
@@ -164,6 +165,8 @@ def test_paging_does_not_read_a_large_folder_for_each_page(tmp_path, monkeypatch
     scandir, readings = os.scandir, []
     monkeypatch.setattr(os, "scandir", lambda path: readings.append(path) or scandir(path))
     store, listed = open_store(tmp_path), [None]
+    # By this clock, a reading of the folder takes a second, and nothing else takes any time.
+    monkeypatch.setattr("eventcore.stores._folder.monotonic", lambda: len(readings))
     while page := store.list(after=listed[-1], limit=10):
         listed += page
         (tmp_path / "late.jsonl").touch()

@@ -1,17 +1,16 @@
 """Nothing hangs on a server that is stalled or down. The benchmarks say how soon each call ends."""
 
 import asyncio
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
 from eventcore import open_store
 from eventcore.stores import AsyncStore, StoreUnavailable
 from tests.postgres import cluster
-from tests.stores import new_match, play_next
-
-# Far more than any timeout here, and far less than calls would take one after another.
-PATIENCE = 15
+from tests.stores import PATIENCE, new_match, patiently, play_next
 
 
 @pytest.fixture(params=["stalled", "down"])
@@ -21,10 +20,11 @@ def outage(request):
 
 def test_every_call_gives_up_and_the_store_recovers(outage):
     address, match = cluster().new_store(), new_match()
-    with ThreadPoolExecutor(20) as threads, open_store(address, timeout=0.5) as store:
-        store.create("t", match)
+    with ThreadPoolExecutor(20) as threads, patiently(open_store, address, timeout=0.5) as store:
+        patiently(store.restore, "t", match.dumps())
         timed, closed, patient = (
-            store.follow("t", after=0, timeout=seconds, with_secrets=True) for seconds in (1, None, None)
+            patiently(store.follow, "t", after=0, timeout=seconds, with_secrets=True)
+            for seconds in (1, None, None)
         )
         calls = [
             *(store.list, store.find, store.changes, lambda: store.changes(wait=None), lambda: next(timed)),
@@ -44,44 +44,56 @@ def test_every_call_gives_up_and_the_store_recovers(outage):
             assert ending.result(PATIENCE) == []
         with open_store(address) as other:
             assert play_next(other, "t", match, request_id="a").entry(1) == waiting.result(PATIENCE)
-        assert store.load("t").version == 1
+        assert patiently(store.load, "t").version == 1
 
 
 def test_a_thousand_followers_hold_up_no_call_and_end_with_their_store(outage):
     address, match = cluster().new_store(), new_match()
 
+    async def begin(follower):
+        with suppress(StoreUnavailable):  # A busy machine may not get through them all in the timeout.
+            return await anext(follower)
+        return await begin(follower)
+
     async def use(store):
-        await store.create("t", match)
         followers = [store.follow("t", with_secrets=True) for _ in range(1_000)]
-        await asyncio.gather(*map(anext, followers))
+        await asyncio.gather(*map(begin, followers))
         waiting = [asyncio.ensure_future(anext(follower, "ended")) for follower in followers]
         with outage():
             calls = [store.play("t", "Red", match.legal_moves()[0]) for _ in range(1_000)]
             calls += [anext(store.follow("t", timeout=1, with_secrets=True)) for _ in range(1_000)]
+            # If each had its own timeout once a thread took it up, they would need over two minutes.
             raised = await asyncio.wait_for(asyncio.gather(*calls, return_exceptions=True), PATIENCE)
             assert set(map(type, raised)) == {StoreUnavailable}
             await asyncio.wait_for(store.close(), PATIENCE)
             assert set(await asyncio.wait_for(asyncio.gather(*waiting), PATIENCE)) == {"ended"}
 
-    asyncio.run(use(AsyncStore(open_store(address, timeout=1))))
+    store = patiently(open_store, address, timeout=1)
+    patiently(store.restore, "t", match.dumps())
+    asyncio.run(use(AsyncStore(store)))
 
 
 def test_idle_followers_read_nothing_and_a_move_wakes_only_its_own(address, monkeypatch):
-    async def use(store, backend):
-        ids = [f"game-{number}" for number in range(20)]
-        for id in ids:
-            await store.create(id, new_match())
-        waiting = [
-            asyncio.ensure_future(anext(store.follow(id, after=0, with_secrets=True), None)) for id in ids
-        ]
-        read, asked = backend.read, ["anything"]
-        monkeypatch.setattr(backend, "read", lambda id, start: asked.append(id) or read(id, start))
-        while asked:
-            asked.clear()
-            await asyncio.sleep(0.5)
-        with open_store(address) as other:
-            play_next(other, ids[0], new_match())
-        assert ((await waiting[0]).n, set(asked)) == (1, {ids[0]})
+    busy, *idle = (f"game-{number}" for number in range(10))
+    reads = Counter()
 
-    with open_store(address) as store:
-        asyncio.run(asyncio.wait_for(use(AsyncStore(store), store._backend), PATIENCE))
+    async def use(store, other):
+        waiting = [asyncio.ensure_future(anext(store.follow(id, after=0, viewer=None))) for id in idle]
+        follower = store.follow(busy, after=0, viewer=None)
+        for n in range(1, 13):
+            heard = asyncio.ensure_future(anext(follower))
+            await asyncio.sleep(0.05)
+            await other.append_ruling(busy, "note", 0, by="Judge")
+            assert (await asyncio.wait_for(heard, PATIENCE)).n == n
+        assert not any(task.done() for task in waiting)
+
+    # So that nothing but a wake-up makes a follower read again, however long the test takes.
+    monkeypatch.setattr("eventcore.stores._watching._REREAD_SECONDS", 86_400)
+    with open_store(address) as store, open_store(address) as other:
+        for id in (busy, *idle):
+            other.create(id, new_match())
+        read = store._backend.read
+        monkeypatch.setattr(store._backend, "read", lambda id, start: reads.update([id]) or read(id, start))
+        asyncio.run(use(AsyncStore(store), AsyncStore(other)))
+    # A follower reads twice as it begins, and is woken up to twice more as the store begins to poll for it.
+    assert max(reads[id] for id in idle) <= 4

@@ -116,7 +116,7 @@ def test_a_child_that_was_forked_in_the_midst_of_a_call_is_refused_the_file(tmp_
                     print(error, flush=True)
                 os._exit(0)
             os.wait()
-        eventcore.open_store(sys.argv[1])._backend._pool.lend(fork)
+        eventcore.open_store(sys.argv[1])._backend._pool.run(fork)
     """
     command = [sys.executable, "-c", script, new_address("sqlite", tmp_path)]
     assert "spawn" in subprocess.check_output(command, text=True, timeout=60)

@@ -53,7 +53,14 @@ def test_a_gzip_file_that_was_cut_off_keeps_its_whole_lines(tmp_path, lost):
 
 
 @pytest.mark.parametrize(
-    "content", [LOG, LOG[:-1], gzip.compress(BEFORE) + gzip.compress(LOG[len(BEFORE) :])], ids=len
+    "content",
+    [
+        LOG,
+        LOG[:-1],
+        gzip.compress(BEFORE) + gzip.compress(LOG[len(BEFORE) :]),
+        gzip.compress(LOG) + bytes(512),
+    ],
+    ids=len,
 )
 def test_a_whole_log_is_left_alone(tmp_path, content):
     (file := tmp_path / "g.jsonl").write_bytes(content)

@@ -7,9 +7,8 @@ from contextlib import closing
 import pytest
 
 from eventcore import Match, open_store
-from eventcore.stores._sqlite.backend import SqliteBackend
-from eventcore.stores._sqlite.index import BATCH
-from tests.stores import new_match, run_sql
+from eventcore.stores._sqlite import BATCH, SqliteBackend
+from tests.stores import new_match, play_next, run_sql
 
 
 def test_no_writer_can_commit_during_a_checkpoint(tmp_path, monkeypatch):
@@ -54,8 +53,8 @@ def test_a_search_is_up_to_date_at_every_point_of_a_batch(tmp_path):
             page = {"after": rng.choice([None, *ids]), "limit": rng.choice([1, 3, 10])}
             for search in searches:
                 assert reader.find(**search, **page) == model.find(**search, **page)
-        [(unfiled,)] = run_sql(address, "SELECT count(summary) FROM eventcore_lines")
-        assert 0 < unfiled < BATCH
+        [(unindexed,)] = run_sql(address, "SELECT count(summary) FROM eventcore_lines")
+        assert 0 < unindexed < BATCH
 
 
 def test_a_deleted_game_leaves_none_of_its_lines_in_the_file(tmp_path):
@@ -65,3 +64,15 @@ def test_a_deleted_game_leaves_none_of_its_lines_in_the_file(tmp_path):
     with open_store(address) as store:
         store.delete("t")
     assert [b"Blue" in path.read_bytes() for path in tmp_path.iterdir()] == [False]
+
+
+def test_a_reader_holds_up_no_move_in_a_copy_made_by_vacuum_into(tmp_path):
+    with open_store(original := f"sqlite:///{tmp_path}/games.db") as store:
+        store.create("t", new_match())
+    run_sql(original, f"VACUUM INTO '{tmp_path}/copy.db'")
+    open_store(copy := f"sqlite:///{tmp_path}/copy.db", read_only=True).close()
+    assert run_sql(copy, "PRAGMA journal_mode") == [("delete",)]
+    with open_store(copy) as store, closing(sqlite3.connect(tmp_path / "copy.db")) as reader:
+        reader.execute("BEGIN")
+        assert reader.execute("SELECT count(*) FROM eventcore_lines").fetchone() == (2,)
+        assert play_next(store, "t", new_match()).version == 1

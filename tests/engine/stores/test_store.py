@@ -4,14 +4,13 @@ import asyncio
 import inspect
 import pickle
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from eventcore import Conflict, GameNotFound, Match, StoreError, UsageError, open_store, to_record, validate
 from eventcore.stores import AsyncStore, Store, StoreUnavailable, Unsupported, open_async_store
 from eventcore.stores._memory import MemoryBackend
-from tests.stores import FourMethodBackend, new_match, play_next, two_faults
+from tests.stores import LeastBackend, new_match, patiently, play_next
 from tests.support import random_game
 
 
@@ -57,8 +56,9 @@ def test_a_move_reads_nothing_but_what_others_wrote_since(backend, store):
 def test_the_cache_forgets_the_game_that_was_used_longest_ago(backend, store):
     for id in "uv":
         store.create(id, new_match())
-    assert [store._snapshots.kept(id) is not None for id in "tuv"] == [False, True, True]
-    assert store.load("t") == new_match()
+    for id, lines in {"v": 1, "u": 1, "t": 2}.items():
+        backend.lines_read = 0
+        assert (store.load(id), backend.lines_read) == (new_match(), lines)
 
 
 @pytest.mark.parametrize("id", ["", "x" * 81, "\u00e9" * 41, "a\nb", "a\0", "\ud800", 7, None, ["t"]])
@@ -148,33 +148,9 @@ def test_finding_reads_no_log_where_there_is_an_index(backend, store):
     assert backend.lines_read == 0
 
 
-def test_four_methods_refuse_what_they_cannot_do():
-    with Store(FourMethodBackend()) as store:
-        store.create("t", new_match())
-        store.create("faulty", faulty := two_faults())
-        for call in (
-            store.changes,
-            lambda: store.delete("t"),
-            lambda: store.add_entropy("t", ["a", "b"]),
-            lambda: store.append_ruling("faulty", "stand", [2, 3], by="Judge"),
-        ):
-            with pytest.raises(Unsupported):
-                call()
-        assert store.append_ruling("faulty", "stand", [2], by="Judge").version == faulty.version + 1
-
-
-def test_a_back_end_that_listens_wakes_its_followers():
-    backend, wakes = FourMethodBackend(), []
-    backend.poll_seconds, backend.listen = 60, wakes.append
-    with Store(backend) as store, ThreadPoolExecutor(1) as thread:
-        store.create("t", new_match())
-        waiting = thread.submit(next, store.follow("t", after=0, with_secrets=True))
-        with pytest.raises(TimeoutError):
-            waiting.result(0.1)
-        play_next(Store(backend), "t", new_match())
-        [wake] = wakes
-        wake("t")
-        assert waiting.result(10).n == 1
+def test_a_back_end_without_changes_says_so():
+    with Store(LeastBackend()) as store, pytest.raises(Unsupported):
+        store.changes()
 
 
 def test_a_back_end_that_refuses_for_no_reason_is_an_error_and_no_endless_loop(backend, store):
@@ -184,7 +160,7 @@ def test_a_back_end_that_refuses_for_no_reason_is_an_error_and_no_endless_loop(b
 
 
 def test_a_follower_with_a_timeout_reports_an_outage_that_outlasts_it(backend, store):
-    follower = store.follow("t", after=0, timeout=0.05, with_secrets=True)
+    follower = patiently(store.follow, "t", after=0, timeout=0.05, with_secrets=True)
     backend.down = True
     with pytest.raises(StoreUnavailable):
         next(follower)

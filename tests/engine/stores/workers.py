@@ -11,8 +11,8 @@ PROCESSES.set_forkserver_preload(
     [
         "pytest",
         "eventcore.games.peng",
-        "eventcore.stores._postgres.backend",
-        "eventcore.stores._sqlite.backend",
+        "eventcore.stores._postgres",
+        "eventcore.stores._sqlite",
     ]
 )
 

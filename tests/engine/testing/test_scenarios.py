@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from eventcore import SetupError, UsageError, find_game, validate
@@ -70,3 +73,10 @@ def test_a_position_for_a_test_is_not_saved_and_its_log_accuses_nobody(tmp_path)
         match.save(tmp_path / "test.jsonl")
     (finding,) = validate(match).findings
     assert (finding.verdict, "testing.position" in finding.message) == ("unreadable", True)
+
+
+def test_importing_all_of_the_kit_needs_no_pytest():
+    script = (
+        "import sys; sys.modules['pytest'] = None; from eventcore.testing import *; print(given.__name__)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "given\n"

@@ -233,3 +233,16 @@ def test_a_repeated_copy_names_the_games_that_are_gone_from_its_source(source, t
     assert gone(file) == []
     file.write_bytes(b"".join([*LOGS.values()][:2]))
     assert gone(file) == ["all-3"]
+
+
+@pytest.mark.parametrize("name", ["all.jsonl", "all.jsonl.gz"])
+def test_a_file_counts_as_there_already_only_if_it_holds_just_those_games(source, tmp_path, name):
+    (empty := tmp_path / "empty").mkdir()
+    file = tmp_path / name
+    assert [copy(empty, file) for _ in range(2)] == [(0, 0, 0, 0)] * 2
+    assert run("copy", source, file).returncode == 2
+    assert copy(source, file, "--force") == (0, 3, 0, 0)
+    whole = file.read_bytes()
+    for content in (whole[:-3], whole + b"rubbish", whole * 2):
+        file.write_bytes(content)
+        assert run("copy", source, file).returncode == 2

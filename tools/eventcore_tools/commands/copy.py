@@ -1,11 +1,10 @@
-import gzip
 import os
 import re
 import stat
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain, count, islice
+from itertools import chain, count, islice, zip_longest
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +12,7 @@ import typer
 from msgspec.structs import replace
 
 from eventcore import Conflict, EventcoreError, FileError, GameNotFound, InvalidLog, UsageError, open_store
+from eventcore.files import split_games
 from eventcore.game import listing, quote
 from eventcore.output import write_atomically
 from eventcore_tools.console import exits
@@ -149,20 +149,24 @@ def _into_store(games: Iterable[Original], address: str, force: bool, tally: _Ta
 
 
 def _into_file(games: Iterable[Original], path: str, force: bool, tally: _Tally) -> None:
-    logs, is_packed = _judged(games, tally), path.lower().endswith(".gz")
-    if force and os.path.isfile(path):
+    logs = _judged(games, tally)
+    if os.path.isfile(path):
+        if not force:
+            if not _holds_just(path, logs):
+                raise UsageError(f"{path} exists, and holds something else. Give --force to overwrite it.")
+            tally.copied, tally.unchanged = 0, tally.copied
+            return
         logs = _losing_no_game_of(path, logs, tally)
-    if force or not os.path.isfile(path):
-        write_atomically(path, _packed(logs) if is_packed else logs)
-        return
+    write_atomically(path, _gzipped(logs) if path.lower().endswith(".gz") else logs)
+
+
+def _holds_just(path: str, logs: Iterable[bytes]) -> bool:
+    """Whether the file has those logs and nothing else. An empty file reads as one game without text."""
+    there = (Original(path, path, text) for text in split_games(path) if text.content or text.fault)
     try:
-        with (gzip.open if is_packed else open)(path, "rb") as file:
-            is_same = all(file.read(len(log)) == log for log in logs) and not file.read(1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise FileError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
-    if not is_same:
-        raise UsageError(f"{path} exists, and holds something else. Give --force to overwrite it.")
-    tally.copied, tally.unchanged = 0, tally.copied
+        return all(game and game.read() == log for game, log in zip_longest(there, logs))
+    except InvalidLog:
+        return False
 
 
 def _judged(games: Iterable[Original], tally: _Tally) -> Iterator[bytes]:
@@ -222,7 +226,7 @@ def _new_file_beside(path: str) -> str:
     return name
 
 
-def _packed(logs: Iterable[bytes]) -> Iterator[bytes]:
+def _gzipped(logs: Iterable[bytes]) -> Iterator[bytes]:
     packer = zlib.compressobj(wbits=31)
     yield from map(packer.compress, logs)
     yield packer.flush()

@@ -1,4 +1,4 @@
-"""Connections that nobody waits on for longer than they meant to.
+"""A pool of connections in which every wait has a deadline.
 
 A server whose processes are stopped keeps its sockets open, and then neither its own timeouts nor TCP's end
 a wait. So connecting is left to other threads, and a connection that is overdue has its socket shut.
@@ -43,28 +43,28 @@ class Pool:
         self._size = 0
         self._idle: list[Connection] = []
         self._sockets: dict[Connection, socket.socket] = {}
-        self._due: dict[Connection, float] = {}
-        self._guarding = self._closed = False
+        self._deadlines: dict[Connection, float] = {}
+        self._watchdog_runs = self._closed = False
 
     @contextmanager
-    def lent(self, seconds: float, *, unhurried: bool = False) -> Iterator[Connection]:
-        """A connection for that long, the wait for it included. If `unhurried`, only the wait is limited."""
+    def borrow(self, seconds: float, *, may_take_long: bool = False) -> Iterator[Connection]:
+        """A connection for that long, the wait for it included. If `may_take_long`, only the wait counts."""
         deadline = monotonic() + seconds
         with self._changed:
             connection = self._take(deadline)
-            self._due[connection] = float("inf") if unhurried else deadline + _MARGIN_SECONDS
-            if not self._guarding:
-                Thread(target=self._guard, name="eventcore-guard", daemon=True).start()
-                self._guarding = True
+            self._deadlines[connection] = float("inf") if may_take_long else deadline + _MARGIN_SECONDS
+            if not self._watchdog_runs:
+                Thread(target=self._cut_overdue_connections, name="eventcore-watchdog", daemon=True).start()
+                self._watchdog_runs = True
         try:
             yield connection
         except psycopg.OperationalError:
-            if connection not in self._due:
+            if connection not in self._deadlines:
                 raise NoAnswer("the server did not answer in time") from None
             raise
         finally:
             with self._changed:
-                was_cut = self._due.pop(connection, None) is None
+                was_cut = self._deadlines.pop(connection, None) is None
                 if was_cut or connection.pgconn.transaction_status != psycopg.pq.TransactionStatus.IDLE:
                     self._discard(connection)
                 else:
@@ -88,14 +88,14 @@ class Pool:
                 self._discard(connection)
                 continue
             refusal = attempt.exception() if attempt and attempt.done() else None
-            if refusal and not self._due:
+            if refusal and not self._deadlines:
                 raise refusal
             if self._size < _CONNECTIONS and not refusal and (attempt is None or attempt.done()):
                 self._size += 1
                 attempt = self._connectors.submit(self._add)
-                attempt.add_done_callback(self._tell)
+                attempt.add_done_callback(self._notify)
             elif not self._changed.wait(deadline - monotonic()):
-                raise refusal or NoAnswer("no connection was to be had in time")
+                raise refusal or NoAnswer("no connection became available in time")
         raise psycopg.InterfaceError("it is closed")
 
     def _add(self) -> None:
@@ -111,7 +111,7 @@ class Pool:
             self._sockets[connection] = own
             self._keep(connection)
 
-    def _tell(self, attempt: Future[None]) -> None:
+    def _notify(self, attempt: Future[None]) -> None:
         with self._changed:
             self._changed.notify_all()
 
@@ -128,16 +128,16 @@ class Pool:
         self._size -= 1
         self._changed.notify_all()
 
-    def _guard(self) -> None:
+    def _cut_overdue_connections(self) -> None:
         while True:
             sleep(_TICK_SECONDS)
             with self._changed:
-                for connection in [each for each, due in self._due.items() if due < monotonic()]:
-                    del self._due[connection]
+                for connection in [each for each, due in self._deadlines.items() if due < monotonic()]:
+                    del self._deadlines[connection]
                     with suppress(OSError):
                         self._sockets[connection].shutdown(socket.SHUT_RDWR)
-                if not self._due:
-                    self._guarding = False
+                if not self._deadlines:
+                    self._watchdog_runs = False
                     return
 
 

@@ -8,13 +8,6 @@ except ImportError as error:
     raise MissingExtra("The store contract is a pytest suite. Run: pip install pytest") from error
 
 from eventcore.testing.stores._changes import ChangesContract
-from eventcore.testing.stores._deleting import DeletionContract
-from eventcore.testing.stores._playing import Playing
-from eventcore.testing.stores._serving import Serving
-from eventcore.testing.stores._signing import Signing
+from eventcore.testing.stores._contract import StoreContract
 
-__all__ = ["ChangesContract", "DeletionContract", "StoreContract"]
-
-
-class StoreContract(Playing, Serving, Signing):
-    """Subclass this under a name that starts with `Test`, and define the fixture `connect`."""
+__all__ = ["ChangesContract", "StoreContract"]

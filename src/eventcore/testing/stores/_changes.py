@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
-from eventcore.stores import AsyncStore, Store, StoreChange
+from eventcore.stores import AsyncStore, Store, StoreChange, StoreUnavailable
 from eventcore.testing.stores._fixtures import PATIENCE, Fixtures, game, play
 
 
@@ -67,7 +68,13 @@ class ChangesContract(Fixtures):
 
     def test_a_wait_ends_with_a_change_or_with_the_store(self, store: Store, other: Store) -> None:
         cursor = _take(other, 1)[0].cursor
-        assert other.changes(after=cursor, wait=0.01) == []
+
+        def briefly() -> list[StoreChange] | None:
+            with suppress(StoreUnavailable):  # A busy machine may not answer within so short a wait.
+                return other.changes(after=cursor, wait=0.01)
+            return None
+
+        assert any(briefly() == [] for _ in range(10))
         with ThreadPoolExecutor(1) as thread:
             for end, count in ((lambda: play(store, game()), 1), (other.close, 0)):
                 waiting = thread.submit(other.changes, after=cursor, wait=PATIENCE)

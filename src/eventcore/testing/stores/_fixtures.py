@@ -13,6 +13,7 @@ from eventcore._match import Match
 from eventcore.stores import Store
 from eventcore.testing.stores._endless import GAME
 
+# How long a test waits for what must come. Only a test that fails takes that long.
 PATIENCE = 20
 
 

@@ -1,33 +1,42 @@
-"""The back end: each game is the file that its id names."""
+"""A folder of ordinary logs. Each game is the file that its id names, read and written under its lock."""
 
 import errno
 import os
+import re
 import sys
+from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import islice
+from time import monotonic
+from typing import IO
+from urllib.parse import unquote
+
+import msgspec
 
 from eventcore._base.errors import FileError, StoreError
 from eventcore._base.files import NOT_OFFERED, drafted, remove_abandoned_drafts, sync, sync_name
 from eventcore._base.locks import LockedFile, fingerprint, locked
 from eventcore._base.memo import Memo
 from eventcore._base.text import visible
-from eventcore.stores._backend import Edit, Followed, FullBackend, StoreUnavailable
-from eventcore.stores._deadlines import seconds_left
-from eventcore.stores._folder.lines import backwards, lines_from, whole_part
-from eventcore.stores._folder.listing import Listing
-from eventcore.stores._ids import file_name
-from eventcore.stores._lines import joined
-from eventcore.stores._repair import keep_beside, kept_beside
+from eventcore.stores._backend import HEADER, Backend, Edit, Followed, StoreUnavailable, seconds_left
+from eventcore.stores._logs import is_id, joined
+from eventcore.stores._repair import is_torn, keep_beside, kept_beside
 
-# Looking at more would take a noticeable share of a core.
+_SUFFIX = ".jsonl"
+# All but lower-case ASCII, a dot that would hide the file, and the start of a name of a Windows device.
+_UNSAFE = re.compile(r"[^a-z0-9_.-]|^\.|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).")
+# Polling more would take a noticeable share of a core.
 _FILES_A_SECOND = 4_000
+# The listing of a folder with more games than this is reused, for that many times as long as it took.
+_LARGE_FOLDER, _REUSED_FOR = 1_000, 20
 
 
-class FolderBackend(FullBackend):
+class FolderBackend(Backend):
     def __init__(self, path: str, *, create: bool, read_only: bool, timeout: float) -> None:
         self._name = visible(path)
         self._folder = os.path.abspath(path)
-        self._listing = Listing(self._folder)
+        self._listing: tuple[list[str], float] = ([], 0)
         self._read_only = read_only
         self.timeout = timeout
         if os.path.isfile(path):
@@ -46,7 +55,7 @@ class FolderBackend(FullBackend):
         with self._errors("read"), self._opened(id, shared=True) as held:
             if held is None:
                 return []
-            lines = lines_from(held.file, start)
+            lines = _lines_from(held.file, start)
             if len(lines) > 1:
                 # Their writer may have died before its own sync, and what we give out must last.
                 with suppress(OSError):
@@ -54,8 +63,16 @@ class FolderBackend(FullBackend):
             return lines
 
     def ids(self, after: str, limit: int) -> Sequence[str]:
-        with self._errors("read"):
-            return self._listing.page(after, limit)
+        """A folder has no order, so any page needs it all listed. Only the middle pages reuse a listing."""
+        ids, good_until = self._listing
+        if not after or monotonic() > good_until or bisect(ids, after) + limit > len(ids):
+            began = monotonic()
+            with self._errors("read"), os.scandir(self._folder) as files:
+                ids = sorted(filter(None, (id_of(file.name) for file in files if file.is_file())))
+            good_until = began + _REUSED_FOR * (monotonic() - began)
+            self._listing = (ids if len(ids) > _LARGE_FOLDER else [], good_until)
+        start = bisect(ids, after)
+        return ids[start : start + limit]
 
     def write(self, edit: Edit) -> bool:
         if self._read_only:
@@ -67,8 +84,8 @@ class FolderBackend(FullBackend):
             with self._opened(edit.id, shared=False) as held:
                 if held is None:
                     return False
-                end, ending = whole_part(held.file)
-                if next(backwards(held.file, end), b"") != edit.previous:
+                end, ending = _end_of_whole_lines(held.file)
+                if next(_lines_backwards(held.file, end), b"") != edit.previous:
                     return False
                 if not edit.deletes:
                     _append(path, held, end, ending, edit.lines)
@@ -78,12 +95,12 @@ class FolderBackend(FullBackend):
                     _delete(path, held)
                 return True
 
-    def _watch(self, followed: Followed) -> Iterator[Mapping[str, object]]:
+    def _poll(self, followed: Followed) -> Iterator[Mapping[str, object]]:
         paths = Memo[str, bytes](lambda id: os.fsencode(self._path(id)), 100_000)
         while True:
             ids = followed()
-            self.poll_seconds = max(FullBackend.poll_seconds, len(ids) / _FILES_A_SECOND)
-            yield {id: _stamp(paths[id]) for id in ids}
+            self.poll_seconds = max(Backend.poll_seconds, len(ids) / _FILES_A_SECOND)
+            yield {id: _fingerprint_at(paths[id]) for id in ids}
 
     def _create(self, path: str, content: bytes) -> bool:
         with drafted(self._folder, [content], like=self._folder) as draft:
@@ -170,8 +187,70 @@ def _delete(path: str, held: LockedFile) -> None:
     sync_name(path)
 
 
-def _stamp(path: bytes) -> object:
+def _fingerprint_at(path: bytes) -> object:
     try:
         return fingerprint(os.stat(path))
     except OSError as error:
         return error.errno
+
+
+# File names
+
+
+def file_name(id: str) -> str:
+    """A name that no other id has, even where case and Unicode form are ignored."""
+    return _UNSAFE.sub(lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), id) + _SUFFIX
+
+
+def id_of(name: str) -> str | None:
+    """The id that has this file name, if any has."""
+    id = unquote(name.removesuffix(_SUFFIX))
+    return id if is_id(id) and file_name(id) == name else None
+
+
+# Reading a log from its end
+
+
+class _Numbered(msgspec.Struct):
+    n: int
+
+
+_decode_number = msgspec.json.Decoder(_Numbered).decode
+
+
+def _split_backwards(file: IO[bytes], end: int) -> Iterator[bytes]:
+    """What `split` at line ends would give for the bytes before `end`, last first."""
+    rest, size = b"", 4096
+    while end:
+        start = max(0, end - size)
+        file.seek(start)
+        rest, *pieces = (file.read(end - start) + rest).split(b"\n")
+        yield from reversed(pieces)
+        end, size = start, 2 * size
+    yield rest
+
+
+def _lines_backwards(file: IO[bytes], end: int) -> Iterator[bytes]:
+    return filter(None, map(bytes.strip, _split_backwards(file, end)))
+
+
+def _end_of_whole_lines(file: IO[bytes]) -> tuple[int, bytes]:
+    """Where the whole lines end, and the line end that the last of them lacks, if it does."""
+    size = file.seek(0, os.SEEK_END)
+    rest = next(_split_backwards(file, size))
+    if len(rest) < size and is_torn(rest):
+        return size - len(rest), b""
+    return size, b"\n" if rest else b""
+
+
+def _lines_from(file: IO[bytes], start: int) -> list[bytes]:
+    end, _ = _end_of_whole_lines(file)
+    if start == HEADER:
+        file.seek(0)
+        # Blank lines are left out, but an empty file is a damaged game and not a missing one.
+        return [*filter(None, map(bytes.strip, file.read(end).split(b"\n")))] or [b""]
+    try:
+        last = _decode_number(next(_lines_backwards(file, end), b"")).n
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        return []
+    return [*islice(_lines_backwards(file, end), max(0, min(last - start + 1, end)))][::-1]

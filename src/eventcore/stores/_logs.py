@@ -1,44 +1,51 @@
-"""A game as the lines that a back end keeps: the header, and then one line for each entry."""
+"""A game as a back end keeps it: an id, and a log as lines, with the header first and then one an entry."""
 
 from collections.abc import Sequence
 
 from eventcore._audit.validate import validate
-from eventcore._base.errors import GameNotFound, StoreError
-from eventcore._base.text import quote
+from eventcore._base.errors import GameNotFound
+from eventcore._base.text import quote, visible
 from eventcore._log.findings import InvalidLog
 from eventcore._match import Match, log_of
 
+Lines = Sequence[bytes]
 
-class Misshapen(StoreError):
-    """A game is a good log, but its lines are not one an entry."""
-
-
-def begins_with(lines: Sequence[bytes], start: Sequence[bytes]) -> bool:
-    return [*lines[: len(start)]] == [*start]
+# Even with every byte escaped, the name of a game's file and of those beside it stay within 255 bytes.
+ID_BYTES = 80
 
 
-def version_of(lines: Sequence[bytes]) -> int:
-    return len(lines) - 2
+def is_id(id: object) -> bool:
+    return isinstance(id, str) and visible(id) == id and 0 < len(id.encode()) <= ID_BYTES
 
 
-def found(id: str, lines: Sequence[bytes]) -> Sequence[bytes]:
+def existing(id: str, lines: Lines) -> Lines:
     if not lines:
         raise GameNotFound(f"The store has no game {quote(id)}.")
     return lines
 
 
-def joined(lines: Sequence[bytes]) -> bytes:
+def joined(lines: Lines) -> bytes:
     return b"\n".join((*lines, b""))
 
 
-def stored_match(id: str, lines: Sequence[bytes]) -> Match:
-    match = intact(joined(lines), f"The stored game {quote(id)} cannot be used.")
-    if len(lines) != match.version + 2:
-        raise Misshapen(f"The game {quote(id)} is not stored as a log with one entry a line.")
+def begins_with(lines: Lines, start: Lines) -> bool:
+    return [*lines[: len(start)]] == [*start]
+
+
+def version_of(lines: Lines) -> int:
+    return len(lines) - 2
+
+
+def stored_match(id: str, lines: Lines) -> Match:
+    """Raises GameNotFound or InvalidLog."""
+    refusal = f"The stored game {quote(id)} cannot be used."
+    match = whole_match(joined(existing(id, lines)), refusal)
+    if version_of(lines) != match.version:
+        raise InvalidLog(f"{refusal} It is not a log with one entry a line.")
     return match
 
 
-def intact(log: bytes, refusal: str) -> Match:
+def whole_match(log: bytes, refusal: str) -> Match:
     """The whole game of an intact log, even one with illegal moves: a judge must be able to rule on those."""
     try:
         return Match.loads(log)

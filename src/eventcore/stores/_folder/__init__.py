@@ -1,1 +1,0 @@
-"""A folder of ordinary logs, each written under its file lock."""
