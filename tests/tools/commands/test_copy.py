@@ -210,7 +210,9 @@ def test_games_that_are_gone_or_cut_short_are_kept_beside_a_file_that_is_replace
     with open_store(source) as store:
         store.delete("b")
         done = run("copy", source, "all.jsonl.gz", "--force", cwd=tmp_path)
-        assert done.stdout.endswith(f"Not in {source}, but kept in all.jsonl.gz.gone: 'all.jsonl.gz#2'.\n")
+        assert done.stdout.endswith(
+            f"Not in {source}, but kept in all.jsonl.gz.gone: 1 game of the old file.\n"
+        )
         store.restore("c", GAMES["c"].at(3).dumps(), expected_version=GAMES["c"].version)
         assert json.loads(run("copy", source, backup, "--force", "--json").stdout)["kept_in"].endswith(
             ".gone.2"

@@ -75,7 +75,7 @@ class _Tally:
         self.failed: list[dict[str, str]] = []
         self.exit_codes: set[int] = set()
         self.gone: list[str] = []
-        """The games of the target that the source does not have."""
+        """The games of the target that the source does not have: their ids, or their places in `kept_in`."""
         self.kept_in: str | None = None
         """The file that has those games now, if the target was a file that is replaced."""
 
@@ -99,8 +99,10 @@ class _Tally:
         if self.unchanged:
             text += f" {self.unchanged:,} {'was' if self.unchanged == 1 else 'were'} there already."
         yield f"{text} {len(self.failed):,} could not be copied." if self.failed else text
-        if self.gone:
-            yield f"Not in {source}, but kept in {self.kept_in or target}: {listing(map(quote, self.gone))}."
+        if self.kept_in:
+            yield f"Not in {source}, but kept in {self.kept_in}: {_games(len(self.gone))} of the old file."
+        elif self.gone:
+            yield f"Not in {source}, but kept in {target}: {listing(map(quote, self.gone))}."
 
 
 def _games(number: int) -> str:
@@ -183,7 +185,7 @@ def _losing_no_game_of(path: str, logs: Iterable[bytes], tally: _Tally) -> Itera
     Raises FileError instead if a game could not be copied, since the file may have the only good copy.
     """
     # A line's hash covers all before it, so a log that has a game's last line has that whole game.
-    missing = {_last_line(log) for _, log in _logs_in(path)}
+    missing = {_last_line(log) for log in _logs_in(path)}
     for log in logs:
         missing.difference_update(log.splitlines())
         yield log
@@ -192,23 +194,18 @@ def _losing_no_game_of(path: str, logs: Iterable[bytes], tally: _Tally) -> Itera
             f"{path} was not replaced: {_games(len(tally.failed))} could not be copied, and it may hold "
             "the only good copy. Mend or remove what is named above, or copy to another file."
         )
-
-    def gone() -> Iterator[bytes]:
-        for label, log in _logs_in(path):
-            if _last_line(log) in missing:
-                tally.gone.append(label)
-                yield log.rstrip() + b"\n"
-
     if missing:
         tally.kept_in = _new_file_beside(path)
-        write_atomically(tally.kept_in, gone())
+        gone = (log.rstrip() + b"\n" for log in _logs_in(path) if _last_line(log) in missing)
+        write_atomically(tally.kept_in, gone)
+        tally.gone = [game.label for game in originals(tally.kept_in, target=path, encoding=None)]
 
 
-def _logs_in(path: str) -> Iterator[tuple[str, bytes]]:
-    """The label and log of each game in a file that can be read."""
+def _logs_in(path: str) -> Iterator[bytes]:
+    """The log of each game in a file that can be read."""
     for game in originals(path, target=path, encoding=None):
         with suppress(InvalidLog):
-            yield game.label, game.read()
+            yield game.read()
 
 
 def _last_line(log: bytes) -> bytes:
