@@ -61,7 +61,8 @@ function falseDraw({ game, components, players, seed, entropy, position = [] }, 
   const after = [];
   let piles = arrange(decks(components, players).map((deck) => ({ deck, discard: [] })), position, owner);
   let d = 0;
-  for (const { n, ruling, events } of entries) {
+  for (const { n, ruling, events, seed: fresh } of entries) {
+    seed = fresh ?? seed;
     piles = structuredClone(ruling?.type === "rewind" ? after[ruling.entry] : piles);
     for (const event of events) {
       const { deck, discard } = piles[owner(event)] ?? {};
@@ -103,13 +104,14 @@ export function verify(text) {
   const lines = text.split("\n").map((line) => line.trim()).filter(Boolean).map((line) => JSON.parse(line));
   const { game, revision, players, options, components, seed, position, commitment, viewer } = lines[0];
   const holdsReceipts = viewer !== undefined && commitment !== null;
-  const key = seed === null ? "" : H("eventcore/1 key " + seed);
+  let key = seed === null ? "" : H("eventcore/1 key " + seed);
   let previous = "";
   for (const [index, { hash, ...content }] of lines.entries()) {
     if (index > 0 && content.n !== index - 1) return `line ${index + 1}: log/number`;
     if (!holdsReceipts && hash !== H(key + previous + J(content))) return `line ${index + 1}: log/hash`;
     if (index > 0 && !isSigned(lines[0], previous, content)) return `line ${index + 1}: log/signature`;
     previous = hash;
+    if (typeof content.seed === "string") key = H("eventcore/1 key " + content.seed);
   }
   if (holdsReceipts) return "intact";
   const bound = J({ game, revision, players, options, components, seed, ...(position && { position }) });

@@ -2,8 +2,9 @@
 
 import random
 
-from eventcore import Match, register, validate
+from eventcore import Match, register
 from tests.games.small import pig, sealed_bids
+from tests.stand_ins import validate
 from tests.support import COLOURS, REPLAYS
 
 register(pig.GAME)

@@ -86,6 +86,7 @@ def rehashed(lines):
     for line in lines:
         line.pop("hash", None)
         line["hash"] = previous = digest(key + previous + canonical(line))
+        key = digest("eventcore/1 key " + line["seed"]) if line.get("seed") else key
     return as_bytes(lines)
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from msgspec.structs import asdict
 
-from eventcore import validate
+from tests.stand_ins import validate
 from tests.support import ROOT
 
 CASES = ROOT / "tests" / "cases"

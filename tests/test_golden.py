@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from functools import reduce
 from typing import get_args
 
@@ -13,7 +14,7 @@ from eventcore._log.entries import AsNoted, Check, Entry, Outcome, Ruling, Rulin
 from eventcore._log.header import Header, Key, Stated
 from eventcore._log.registry import registered
 from tests.games import pry
-from tests.support import REPLAYS, ROOT, lines_of
+from tests.support import REPLAYS, ROOT, lines_of, rehashed
 
 GOLDEN = {
     name: answer
@@ -29,6 +30,14 @@ def test_every_golden_file_has_its_answers():
     assert sorted(path.name for path in (REPLAYS / "golden").iterdir()) == sorted(GOLDEN)
 
 
+def last_hash(match, *, of_a_record):
+    """The answer for a record is the hash of its play, without the marks of what the record leaves open."""
+    if not of_a_record:
+        return match.entry(match.version).hash
+    lines = [{k: v for k, v in line.items() if k not in ("assumed", "typed")} for line in lines_of(match)]
+    return json.loads(rehashed(lines).splitlines()[-1])["hash"]
+
+
 @pytest.mark.parametrize("name", GOLDEN)
 def test_a_golden_file_is_unchanged_and_opens_whole(name):
     path, answer = REPLAYS / "golden" / name, GOLDEN[name]
@@ -37,7 +46,7 @@ def test_a_golden_file_is_unchanged_and_opens_whole(name):
     assert report.verdict == answer["verdict"]
     assert [[each.line, each.rule, each.excused] for each in report.findings] == answer["findings"]
     for match in (report.match, Match.load(path), Match.load(path, verify=False)):
-        assert match.entry(match.version).hash == answer["last_hash"]
+        assert last_hash(match, of_a_record=".jsonl" not in name) == answer["last_hash"]
         assert (list(match.winners), match.standings()) == (answer["winners"], answer["standings"])
 
 
@@ -55,10 +64,12 @@ def played_again(match, entry):
 
 
 @pytest.mark.parametrize("name", SEEDED)
-def test_the_same_seed_and_moves_still_give_the_same_bytes(name):
+def test_the_same_seed_and_moves_still_give_the_same_bytes(name, monkeypatch):
     golden = Match.load(REPLAYS / "golden" / name)
     setup = {key: lines_of(golden)[0][key] for key in ("seed", "options", "components", "entropy", "meta")}
     match = Match.new(golden.game, golden.players, position=golden.position, keys=golden.keys, **setup)
+    fresh = (entry.seed for entry in golden.entries() if entry.seed)
+    monkeypatch.setattr(os, "urandom", lambda size: bytes.fromhex(next(fresh)))
     match = reduce(played_again, golden.entries(after=0), match)
     assert match.dumps() == (REPLAYS / "golden" / name).read_bytes()
 

@@ -6,9 +6,10 @@ import pytest
 from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 
-from eventcore import decision, diff, validate
+from eventcore import diff
 from eventcore_tools.viewer import diff_page, replay_page
 from eventcore_tools.viewer.decision import as_html, as_markdown, blocks_of
+from tests.stand_ins import decision, validate
 from tests.support import ROOT
 
 AXE = ROOT / "tests/node_modules/axe-core/axe.min.js"
@@ -21,8 +22,7 @@ needs_axe = pytest.mark.skipif(
 
 
 def html_of(source):
-    report = validate(source.encode() if isinstance(source, str) else source)
-    return replay_page(report.whole, report)
+    return replay_page(validate(source.encode() if isinstance(source, str) else source))
 
 
 def diff_of(a, b, labels=("one", "two")):

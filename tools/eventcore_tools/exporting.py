@@ -1,22 +1,28 @@
 """One game in the form in which `export` writes it. What would not read back as it is, is refused."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 import eventcore
-from eventcore import Finding, InvalidLog, Match, Report, UsageError
+from eventcore import Match, Report, UsageError
 from eventcore.files import game_in
 from eventcore.game import Format
 from eventcore_tools.console.wording import moves_in_force, plural, seen_as
+from eventcore_tools.inputs.copies import refuse_if_cut_short, refuse_if_judged_otherwise
 from eventcore_tools.inputs.outputs import LOG_FORMS, as_log_file
 from eventcore_tools.inputs.sources import whole_of
-from eventcore_tools.inputs.viewpoints import seen_by
+from eventcore_tools.inputs.viewpoints import safe_for_others, seen_by
 
 FORMS = (*LOG_FORMS, ".txt", ".csv", ".html")
 
 _ANONYMOUS = "The copy is anonymous: its hashes are new, and prove nothing about the original."
+_WHO = "Say who the export is for: --as NAME, --public or --with-secrets."
+_FOR_SPECTATORS = (
+    "The game may still go on, so the hands are left out. --as NAME or --with-secrets adds them."
+)
 _NO_REMARKS = "The record's remarks were left out, as they may tell a hand or a name."
 _REMARKS = "The record's remarks were kept, and may tell a hand."
 _NO_SIGNATURES = "The keys and signatures were left out: only a log holds them."
@@ -42,46 +48,55 @@ class Export(Struct, frozen=True, kw_only=True):
     with_secrets: bool
     anonymous: bool
     names: Mapping[str, str]
+    components: Mapping[str, Any] | str | None
 
     def of(self, label: str, report: Report) -> Exported:
         """Raises InvalidLog or UsageError."""
         whole, is_copy = whole_of(label, report), self.anonymous or bool(self.names)
         if self.form != ".html" or is_copy:
-            _refuse_if_cut_short(label, report)
-        if whole.seeded and not whole.over and self.player is None and not (self.public or self.with_secrets):
-            raise UsageError(
-                "The game is unfinished, and its log holds hidden cards and the seed of every future draw. "
-                "Say who the export is for: --as NAME, --public or --with-secrets."
-            )
-        match, shown = seen_by(whole, self.player, self.public), report
-        keeps_remarks = not (self.anonymous or match.is_view or self.form in LOG_FORMS)
+            refuse_if_cut_short(label, report)
+        asked = self.player is not None or self.public or self.with_secrets
+        shown = seen_by(report, self.player, self.public) if asked else safe_for_others(report)
+        match, notes = whole_of(label, shown), []
+        hides = match is not whole
+        if hides and not asked:
+            if self.form != ".html":
+                raise UsageError(
+                    f"The game may still go on, and its hidden cards or its seed would be given away. {_WHO}"
+                )
+            notes.append(_FOR_SPECTATORS)
+        if self.anonymous or self.form in LOG_FORMS:
+            shown = replace(shown, remarks={})
         if is_copy:
-            copy = (
+            match = (
                 eventcore.anonymous_copy(match)
                 if self.anonymous
                 else eventcore.renamed_copy(match, self.names)
             )
             # Judged anew, as findings and notes speak of the players by name.
-            match, shown = (
-                copy,
-                replace(eventcore.validate(copy), remarks=report.remarks if keeps_remarks else {}),
-            )
+            shown = replace(eventcore.validate(match), remarks=shown.remarks)
         data = self._encode(match, shown)
-        if self.own_format:
-            _refuse_if_format_distorts(
-                label, seen_by(report, self.player, self.public).findings, self.own_format, data
-            )
-        elif self.form != ".html":
-            read_back = eventcore.validate(data)
-            _refuse_if_unreadable(label, report, read_back)
-            if self.form not in LOG_FORMS:
-                _refuse_if_faults_vanish(label, seen_by(report, self.player, self.public).findings, read_back)
-        notes = [_ANONYMOUS] if self.anonymous else []
-        notes += [_REMARKS if keeps_remarks else _NO_REMARKS] if report.remarks else []
+        if self.form != ".html":
+            shown_again = eventcore.validate(game_in(self.own_format, data) if self.own_format else data)
+            refuse_if_judged_otherwise(label, self._name, report, shown_again, hides=hides)
+        elif is_copy:
+            refuse_if_judged_otherwise(label, "a copy under other names", report, shown, hides=hides)
+        notes += [_ANONYMOUS] if self.anonymous else []
+        notes += [_REMARKS if shown.remarks else _NO_REMARKS] if report.remarks else []
         notes += [_NO_SIGNATURES] if match.keys and self.form not in (*LOG_FORMS, ".html") else []
-        caveat = " A view shows only the faults that its viewer can see." if match.is_view else ""
+        caveat = " A view shows only the faults that its viewer can see." if asked and match.is_view else ""
         fault = None if report.ok else f"The verdict on {label} is '{report.verdict}'.{caveat}"
         return Exported(data, self._summary(match), notes, fault)
+
+    @property
+    def _name(self) -> str:
+        return (
+            self.own_format.name
+            if self.own_format
+            else "a log"
+            if self.form in LOG_FORMS
+            else "a typed record"
+        )
 
     def _encode(self, match: Match, report: Report) -> bytes:
         if self.own_format:
@@ -89,7 +104,7 @@ class Export(Struct, frozen=True, kw_only=True):
         if self.form == ".html":
             from eventcore_tools.viewer import replay_page
 
-            return replay_page(match, report).encode()
+            return replay_page(report).encode()
         if self.form == ".txt":
             return eventcore.to_record(match, remarks=report.remarks).encode()
         if self.form == ".csv":
@@ -104,56 +119,3 @@ class Export(Struct, frozen=True, kw_only=True):
             return f"{moves}, as {seen_as(match)}"
         seed = " and the seed" if match.seeded and self.form in LOG_FORMS else ""
         return f"{moves}, with all that was hidden{seed}"
-
-
-def _refuse_if_cut_short(label: str, report: Report) -> None:
-    """Reading stops at a tampered or unreadable line, and what precedes it would pass for a whole game."""
-    if report.ok and "rules" not in report.checked:
-        raise InvalidLog(
-            f"{label} was not judged to its end, so nothing was written. `eventcore validate` says why."
-        )
-    if stop := next((finding for finding in report.findings if finding.verdict != "illegal"), None):
-        advice = "`eventcore validate` says why, and `eventcore repair` mends a log's torn last line."
-        raise InvalidLog(
-            f"{label}:{stop.line}  {stop.verdict}: a copy would end here and look sound, so nothing was "
-            f"written. {advice} An .html page can show the game up to this line.",
-            report.findings,
-        )
-
-
-def _refuse_if_faults_vanish(label: str, findings: tuple[Finding, ...], read_back: Report) -> None:
-    """A record has no place for a move's consequences, so a log's false ones would be put right unseen."""
-    if faults := [finding for finding in findings if not finding.excused]:
-        kept = {finding.entry for finding in read_back.findings}
-        if lost := next((fault for fault in faults if fault.entry not in kept), None):
-            raise InvalidLog(
-                f"{label}:{lost.line}  illegal: a typed record would not show this fault ({lost.rule}), "
-                "so nothing was written. Export it as .jsonl or .html.",
-                findings,
-            )
-
-
-def _refuse_if_format_distorts(label: str, findings: tuple[Finding, ...], own: Format, data: bytes) -> None:
-    """A game's own format need not hold rulings. So a fault may come back unexcused, but none may vanish."""
-    found = eventcore.validate(game_in(own, data)).findings
-    if bad := next((each for each in found if each.verdict != "illegal"), None):
-        raise UsageError(f"As {own.name}, {label} would not read back, so nothing was written: {bad.message}")
-    kept = {each.rule for each in found}
-    if lost := next((each for each in findings if not each.excused and each.rule not in kept), None):
-        raise InvalidLog(
-            f"{label}:{lost.line}  illegal: {own.name} would not show this fault ({lost.rule}), so nothing "
-            "was written. Export it as .jsonl or .html.",
-            findings,
-        )
-
-
-def _refuse_if_unreadable(label: str, report: Report, read_back: Report) -> None:
-    """A game within the limits of one form may be past those of another."""
-    faults = [
-        each for each in read_back.findings if each.verdict != "illegal" or (report.ok and not each.excused)
-    ]
-    if faults:
-        raise UsageError(
-            f"In this form {label} would not read back, so nothing was written. Choose another form. "
-            f"At its line {faults[0].line}: {faults[0].message}"
-        )

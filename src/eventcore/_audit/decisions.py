@@ -5,32 +5,29 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore._audit.assumptions import assumptions, assumptions_in_a_view, notes_on_assumptions
-from eventcore._audit.discretion import as_a_spectator_sees, evidence, in_the_words_of, without_telling_notes
-from eventcore._audit.explain import Explanation
+from eventcore._audit.explain import Explanation, Holding
 from eventcore._audit.explain.entries import explain_entry
-from eventcore._audit.explain.judging import judged_again
-from eventcore._audit.explain.readings import with_assumptions
+from eventcore._audit.explain.secrets import holdings
 from eventcore._audit.moments import Moment, moments
-from eventcore._audit.report import Report
-from eventcore._audit.validate import report_on
+from eventcore._audit.report import for_spectators, report_on, report_on_view
 from eventcore._base.errors import UsageError
 from eventcore._base.text import quote
+from eventcore._log.components import Box
 from eventcore._log.findings import Finding, Verdict, invalid_log
 from eventcore._log.history import Log
 from eventcore._log.source import Input, label_of
+from eventcore._log.views import has_secrets
 from eventcore._match import Match, log_of
-from eventcore._validation.deduction import deduce
 from eventcore._validation.files import judge_file
-from eventcore._validation.judgement import Judgement
-from eventcore._validation.referee import Referee
+from eventcore._validation.verdict import concluded
+from eventcore.game import Pile
 from eventcore.game._rules import ENGINE_RULES
 
 
 class Decision(Struct, frozen=True, kw_only=True):
     """What `decision` gives. `match` is a view, and so is every match within it.
 
-    `explanations` has one for each entry that is illegal. `later_findings` has the rest: where the file
+    `explanations` has one for each entry with a finding. `later_findings` has the rest: where the file
     breaks off, and a false claim of the result. An explanation's `holdings` are the hidden cards that its
     findings need. `left_out` counts the findings and rulings that do not bear on the entry asked for.
 
@@ -54,49 +51,59 @@ class Decision(Struct, frozen=True, kw_only=True):
 
 
 def decision(
-    source: Match | Input, at: int | None = None, *, viewer: str | None = None, public: bool = False
+    source: Match | Input,
+    at: int | None = None,
+    *,
+    viewer: str | None = None,
+    public: bool = False,
+    with_secrets: bool = False,
+    components: Box | None = None,
 ) -> Decision:
     """The findings, rulings and result of a game; with `at`, only what bears on that entry.
 
-    The whole file is judged, and is told as a spectator saw it, but for the cards that a finding needs.
-    With `viewer` or `public`, everything is worked out from that view alone.
-
-    Raises UsageError, FileError, or InvalidLog if not even the set-up can be read.
+    The whole file is judged, and is told as a spectator saw it. Hidden cards that prove a fault are shown
+    once the game is finished, or `with_secrets`. With `viewer` or `public`, everything is worked out from
+    that view alone. Raises UsageError, FileError, or InvalidLog if not even the set-up can be read.
     """
-    if viewer is not None and public:
-        raise UsageError("Ask for either a player's view or the public one, not both.")
-    judgement = judge_file(source.dumps() if isinstance(source, Match) else source)
-    if (referee := judgement.referee) is None or referee.log.version < 0:
-        raise invalid_log(None if isinstance(source, Match) else label_of(source), judgement.findings)
-    deduced = deduce(without_telling_notes(judgement, referee))
-    judged = report_on(deduced, None)
-    seen, view = _in_the_files_lines(judged.view(viewer), judgement, referee)
+    if (viewer is not None) + public + with_secrets > 1:
+        raise UsageError("Ask for only one of a player's view, the public one and the secrets.")
+    content = source.dumps() if isinstance(source, Match) else source
+    judged = report_on(concluded(judge_file(content, components=components)), None)
+    if judged.whole is None:
+        raise invalid_log(None if isinstance(source, Match) else label_of(source), judged.findings)
+    evidence = with_secrets or not judged.whole.may_go_on
     if viewer is not None or public:
-        judged, shown, hidden = seen, seen, list[Finding]()
-        assumed = assumptions_in_a_view(view, judgement)
+        shown, hidden = (judged := report_on_view(judged, viewer)), list[Finding]()
     else:
-        shown, hidden = as_a_spectator_sees(judged, seen)
-        assumed = assumptions(deduced)
+        shown, hidden = for_spectators(judged, evidence=evidence)
     whole, match = judged.whole, shown.whole
     assert whole is not None
     assert match is not None
-    later = [each for each in shown.findings if each.verdict != "illegal" or each.entry is None]
+    if not match.is_view:
+        match = Match(log_of(match.view(None)), None, match.result_open)
+        shown = replace(shown, whole=match)
+
+    faults = [
+        each for each in shown.findings if not each.is_damage and each.entry in range(match.version + 1)
+    ]
+    later = [each for each in shown.findings if each.is_damage or each.entry not in range(match.version + 1)]
     if at is not None and (type(at) is not int or not 0 <= at <= match.version + bool(later)):
         raise UsageError(f"There is no entry {quote(at)} to decide on. They run from 0 to {match.version}.")
     every = list(moments(shown))
-    wanted = {each.entry for each in shown.findings if each.verdict == "illegal"} if at is None else {at}
+    wanted = {each.entry for each in faults} if at is None else {at}
     entries = [n for n in range(match.version + 1) if n in wanted]
     rulings = [each for each in every if each.entry.ruling]
     bearing = [each for each in rulings if at is None or _bears_on(each, at, every)]
-    explained = _explained(entries, log_of(match), log_of(whole), shown.findings, hidden)
-    explanations = tuple(with_assumptions(each, assumed or ()) for each in explained)
+    explanations = tuple(
+        _explained(entries, log_of(match), log_of(whole), faults, hidden if evidence else ())
+    )
     told = sum(len(each.findings) for each in explanations) + len(later)
     return Decision(
         match=match,
         judged_in_full=not whole.is_view,
-        verdict=judged.verdict,
-        checked=judged.checked,
-        notes=(*notes_on_assumptions(assumed), *judged.notes),
+        verdict=shown.verdict,
+        checked=shown.checked,
+        notes=shown.notes,
         explanations=explanations,
         later_findings=tuple(later),
         rulings=tuple(bearing),
@@ -104,39 +111,42 @@ def decision(
         over=whole.over,
         winners=whole.winners,
         stopped_at=every[-1].stopped_at,
-        last_hash=log_of(whole).head,
+        # Without a seed, a hand can be guessed from the whole game's hash.
+        last_hash=log_of(whole if evidence or not has_secrets(log_of(whole)) else match).head,
     )
-
-
-def _in_the_files_lines(seen: Report, judgement: Judgement, referee: Referee) -> tuple[Report, Referee]:
-    """The report on a view, with what was checked in it, and its referee. Both cite the lines of the file."""
-    assert seen.whole is not None
-    view = log_of(seen.whole)
-    again = judged_again(view, [referee.line_of(n) for n in range(referee.log.version + 1)])
-    again.stopped = referee.stopped
-    again.origins = {
-        entry.n: replace(origin, move=entry.move, events=entry.events)
-        for entry in view.entries()
-        if (origin := referee.origins.get(entry.n)) and not entry.written
-    }
-    findings = [*Judgement.of(again).findings, *judgement.breaks]
-    own = report_on(
-        Judgement(judgement.form, again, findings, cut=judgement.cut, doubts=judgement.doubts), None
-    )
-    reworded, _ = in_the_words_of(own.findings, seen.findings)
-    return replace(seen, findings=reworded, checked=own.checked, notes=own.notes), again
 
 
 def _explained(
-    entries: Sequence[int], view: Log, whole: Log, findings: Sequence[Finding], hidden: Sequence[Finding]
+    entries: Sequence[int], view: Log, whole: Log, faults: Sequence[Finding], to_prove: Sequence[Finding]
 ) -> Iterator[Explanation]:
-    faults = [each for each in findings if each.verdict == "illegal"]
+    """The hidden cards are shown for the findings in `to_prove`."""
     for n in entries:
         explanation = explain_entry(view, n, faults)
-        if explanation.verdict == "consistent" and whole is not view:
+        if explanation.verdict == "consistent" and whole is not view and not whole.has_gaps:
             explanation = replace(explanation, verdict=explain_entry(whole, n, faults).verdict)
-        broken = {each.rule for each in hidden if each.entry == n and each.rule not in ENGINE_RULES}
-        yield replace(explanation, holdings=tuple(evidence(whole, n, broken)))
+        broken = {each.rule for each in to_prove if each.entry == n and each.rule not in ENGINE_RULES}
+        yield replace(explanation, holdings=tuple(_evidence(whole, n, broken)) if broken else ())
+
+
+def _evidence(log: Log, n: int, broken: set[str]) -> Iterator[Holding]:
+    """The mover's hidden cards that show those rules to be broken.
+
+    Where the move says that a pile holds only certain cards, they are the others. Otherwise they are all.
+    """
+    context, entry = log.context, log.entry(n)
+    if entry.seat is None:
+        return
+    before, discloses = log.at(n - 1), context.game.discloses
+    told = discloses(before.position.state, entry.seat, entry.move) if discloses and entry.move else ()
+    innocent = {each.pile: each.cards for each in told if {each.rule} == broken}
+    for holding in holdings(before):
+        if holding.player == context.names[entry.seat] and holding.seen_by:
+            cards = innocent.get(Pile(holding.fact, entry.seat))
+            if cards is None or not isinstance(holding.value, list):
+                yield holding
+            else:
+                needed = [card for card in holding.value if card not in cards]
+                yield replace(holding, value=needed + [None] * (len(holding.value) - len(needed)))
 
 
 def _bears_on(ruling: Moment, n: int, every: Sequence[Moment]) -> bool:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from eventcore._audit.alignment import Disagreement, Side, disagreements
 from eventcore._audit.comparing import Cause, cards_agree, cause_of
 from eventcore._base.text import Words, caseless, words
+from eventcore._log.components import Box
 from eventcore._log.findings import Finding, invalid_log
 from eventcore._log.source import Input, label_of
 from eventcore._match import Match
@@ -45,13 +46,24 @@ class Difference(Struct, frozen=True):
     differences: tuple[Disagreement, ...] = ()
 
 
-def diff(a: Match | Input, b: Match | Input, *, encoding: str | None = None) -> Difference:
+def diff(
+    a: Match | Input,
+    b: Match | Input,
+    *,
+    viewer: str | None = None,
+    public: bool = False,
+    encoding: str | None = None,
+    components: Box | None = None,
+) -> Difference:
     """Compares the moves in force of two games, each a match, a path or bytes. They may be illegal.
 
     An unseen card matches any card. Seeds, hashes, times, claims and remarks are not compared. A tampered
-    log is compared up to its first break. Raises InvalidLog if a game cannot be read, or FileError.
+    log is compared up to its first break. With `viewer` or `public`, only what that view holds is compared.
+    Raises InvalidLog if a game cannot be read, FileError or UsageError.
     """
-    (ours, first_breaks), (theirs, second_breaks) = _read(a, encoding), _read(b, encoding)
+    (ours, first_breaks), (theirs, second_breaks) = (_read(each, encoding, components) for each in (a, b))
+    if viewer is not None or public:
+        ours, theirs = (_side(each.match.view(viewer), each.typed) for each in (ours, theirs))
     first, second = ours.match, theirs.match
     header = tuple(_header_changes(first, second))
     comparable = first.game.id == second.game.id and len(first.players) == len(second.players)
@@ -79,13 +91,18 @@ def _where(source: Match | Input) -> str | None:
     return None if isinstance(source, Match) else label_of(source)
 
 
-def _read(source: Match | Input, encoding: str | None) -> tuple[Side, list[Finding]]:
+def _read(source: Match | Input, encoding: str | None, components: Box | None) -> tuple[Side, list[Finding]]:
     """All of the game that can be read, and the breaks in its chain."""
     if isinstance(source, Match):
         return _side(source, {}), []
-    judgement = judge_file(source, encoding=encoding)
+    judgement = judge_file(source, encoding=encoding, components=components)
     referee, breaks = judgement.referee, judgement.breaks
-    if referee is None or referee.log.version < 0 or {each.verdict for each in breaks} == {"unreadable"}:
+    if (
+        referee is None
+        or referee.log.version < 0
+        or judgement.cut
+        or {each.verdict for each in breaks} == {"unreadable"}
+    ):
         raise invalid_log(_where(source), breaks or judgement.findings)
     typed = {n: words(origin.text) for n, origin in referee.origins.items() if origin.text}
     return _side(Match(referee.log), typed), breaks

@@ -1,99 +1,111 @@
-"""Keeps hidden cards out of a decision, but for those that prove a fault."""
+"""Findings for somebody who has not seen every card: judged from their view, or worded for it."""
 
+from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from eventcore._audit.explain import Holding
-from eventcore._audit.explain.secrets import holdings
-from eventcore._audit.report import Report
-from eventcore._base.text import listing
 from eventcore._log.findings import Finding
+from eventcore._log.header import Viewer
 from eventcore._log.history import Log
-from eventcore._log.views import blank
-from eventcore._match import Match, log_of
+from eventcore._log.views import Views
+from eventcore._validation.deduction import Deduced
 from eventcore._validation.judgement import Judgement
-from eventcore._validation.referee import Referee
-from eventcore.game import Pile
+from eventcore._validation.referee import Origin
+from eventcore._validation.verdict import concluded, judged_again
+from eventcore._validation.viewing import view_of
+from eventcore.game._rules import RESULT
+
+_WITHHELD = (
+    "The game stops here. The file is {} from here on: "
+    "`eventcore validate` says why, but may name hidden cards."
+)
+_BY_NOW = "A rule was broken at or before this move. The cards that show where are hidden here."
+_HIDDEN_PROOF = "Cards that are hidden here show that {}. `eventcore validate` names them."
 
 
-def without_telling_notes(judgement: Judgement, referee: Referee) -> Judgement:
-    """The notes on a record's gaps list the moves that a hand allowed."""
-    log = referee.log
-    gaps = [entry.n for entry in log.entries() if entry.assumed and entry.as_noted and entry.as_noted.move]
-    if not (gaps and judgement.notes and _has_secrets(Match(log))):
-        return judgement
-    note = (
-        f"The record has a gap at move{'s' * (len(gaps) > 1)} {listing(gaps)}, and one way to fill it is "
-        "assumed. The notes on its lines may tell a hand, and are left out: `eventcore validate` has them."
-    )
-    return replace(judgement, notes=[note])
+def judge_view(
+    log: Log, viewer: Viewer, lines: Sequence[int], origins: Mapping[int, Origin], *, refill: bool
+) -> Deduced:
+    """Judges a view of the log, citing the lines of the log's file. `refill` is as for `view_of`."""
+    view, places = view_of(log, viewer, Views(), refill=refill)
+    referee = judged_again(view, [lines[n] for n in places])
+    if isinstance(places, range):
+        referee.origins = {
+            entry.n: replace(origin, move=entry.move, events=entry.events, text=None)
+            for entry in view.entries()
+            if (origin := origins.get(entry.n)) and not entry.written
+        }
+    return concluded(Judgement.of(referee))
 
 
-def _has_secrets(match: Match) -> bool:
-    context = log_of(match).context
-    return any(blank(context, each, "public") != replace(each, request_id=None) for each in match.entries())
+def within_the_truth(seen: Sequence[Finding], true: Sequence[Finding], version: int) -> list[Finding]:
+    """A view's findings, with none that the whole file lacks, and those that no view of its log can find.
 
-
-def as_a_spectator_sees(report: Report, seen: Report) -> tuple[Report, list[Finding]]:
-    """The report over a spectator's view, and those of its findings that a spectator cannot see.
-
-    The others are put in a spectator's words.
+    With less to go on, the simplest explanation may blame somebody whom the hidden cards clear.
     """
-    assert report.whole is not None
-    findings, hidden = report.findings, list[Finding]()
-    if _has_secrets(report.whole):
-        findings, hidden = in_the_words_of(seen.findings, findings)
-    return replace(report, findings=findings, whole=seen.whole, match=None, remarks={}), hidden
+    faults = [each for each in true if not each.is_damage and each.entry is not None]
+    findings = []
+    for finding in (each for each in seen if faults and not each.is_damage):
+        earlier = [each for each in faults if (each.entry or 0) <= (finding.entry or 0)] or faults[:1]
+        # A view sees a fault at its own entry or, if it cannot see the cause, at a later one.
+        cause = max(earlier, key=lambda f: (f.entry, f.rule == finding.rule, f.message == finding.message))
+        same_entry = cause.entry == finding.entry
+        if finding.player and (finding.player != cause.player or not same_entry):
+            finding = replace(finding, message=_BY_NOW, player=None, allowed=())
+        if cause.verdict == "undecided" and finding.verdict == "illegal":
+            finding = replace(finding, verdict="undecided", depends_on=cause.depends_on)
+        findings.append(replace(finding, line=cause.line) if same_entry else finding)
+    for each in true:
+        if each.is_damage or (each.entry or 0) > version:
+            findings.append(replace(each, message=_WITHHELD.format(each.verdict)))
+        elif each.rule == RESULT:
+            findings.append(each)
+    return findings
 
 
-def in_the_words_of(
-    others: Sequence[Finding], own: Sequence[Finding]
+def as_a_spectator_hears(
+    view: Log,
+    true: Sequence[Finding],
+    seen: Sequence[Finding],
+    lines: Sequence[int],
+    view_lines: Sequence[int],
+    *,
+    evidence: bool,
 ) -> tuple[tuple[Finding, ...], list[Finding]]:
-    """The findings, each worded as its twin among the others, and those that have no twin."""
-    findings, twins, lone = list(own), _by_kind(others), list[Finding]()
-    for kind, places in _by_kind(own).items():
-        if own[places[0]].verdict == "illegal" and len(places) == len(twins[kind]):
-            for place, twin in zip(places, (others[at] for at in twins[kind]), strict=True):
-                findings[place] = replace(
-                    own[place],
-                    message=twin.message,
-                    allowed=twin.allowed,
-                    proved_at=twin.proved_at,
-                    suspects=twin.suspects,
+    """The whole file's findings, each worded as a spectator finds it, and those that a spectator does not.
+
+    With `evidence` the latter keep their words. `lines` and `view_lines` have the line of each entry.
+    """
+    twins = defaultdict[tuple[object, ...], list[Finding]](list)
+    for each in reversed(seen):
+        twins[_kind(each)].append(each)
+    findings, hidden = [], []
+    for finding in true:
+        if finding.entry and lines != view_lines:
+            # With the gaps filled afresh, the view may have assumed other passes.
+            past_the_end = finding.entry >= len(lines)
+            finding = replace(finding, entry=bisect(view_lines, finding.line) - 1 + past_the_end)
+        if alike := twins[_kind(finding)]:
+            twin = alike.pop()
+            if not (finding.is_damage and evidence):
+                finding = replace(
+                    finding, message=twin.message, allowed=twin.allowed, proved_at=twin.proved_at
                 )
         else:
-            for place in places:
-                findings[place] = replace(own[place], allowed=())
-                lone.append(findings[place])
-    return tuple(findings), lone
+            message = finding.message if evidence else _without_the_cards(view, finding)
+            hidden.append(finding := replace(finding, message=message, allowed=()))
+        findings.append(finding)
+    return tuple(findings), hidden
 
 
-def _by_kind(findings: Sequence[Finding]) -> defaultdict[tuple[int | None, str], list[int]]:
-    """Where the findings of each entry and rule stand in the list."""
-    kinds = defaultdict[tuple[int | None, str], list[int]](list)
-    for place, finding in enumerate(findings):
-        kinds[finding.entry, finding.rule].append(place)
-    return kinds
+def _kind(finding: Finding) -> tuple[object, ...]:
+    return finding.line, finding.verdict, finding.rule, finding.player, finding.suspects, finding.depends_on
 
 
-def evidence(log: Log, n: int, broken: set[str]) -> Iterator[Holding]:
-    """The mover's hidden cards that show those rules to be broken.
+def _without_the_cards(view: Log, finding: Finding) -> str:
+    from eventcore._validation.questions import asking
 
-    Where the move says that a pile holds only certain cards, they are the others. Otherwise they are all.
-    """
-    context, entry = log.context, log.entry(n)
-    if entry.seat is None or not broken:
-        return
-    before, discloses = log.at(n - 1), context.game.discloses
-    told = discloses(before.position.state, entry.seat, entry.move) if discloses and entry.move else ()
-    innocent = {each.pile: each.cards for each in told if {each.rule} == broken}
-    for holding in holdings(before):
-        if holding.player == context.names[entry.seat] and holding.seen_by:
-            cards = innocent.get(Pile(holding.fact, entry.seat))
-            if cards is None or not isinstance(holding.value, list):
-                yield holding
-            else:
-                needed = [card for card in holding.value if card not in cards]
-                yield replace(holding, value=needed + [None] * (len(holding.value) - len(needed)))
+    fault = f"{finding.player} broke this rule" if finding.player else "this rule was broken"
+    return asking(view.context, finding.depends_on, _HIDDEN_PROOF.format(fault))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from eventcore._audit.authors import doubt_about, signer_of
 from eventcore._audit.report import Report
@@ -74,9 +75,11 @@ def moments(report: Report) -> Iterator[Moment]:
         if n in rewound_to:
             kept[n] = counts, stopped_at
         scene = scenes.in_motion(before, log, fault=_is_the_movers(findings, log, entry))
+        match = report.whole if n == whole.version else Match(log)
+        scene = replace(scene, winners=()) if match.result_open else scene
         yield Moment(
             entry=entry,
-            match=Match(log),
+            match=match,
             findings=findings,
             rulings=tuple(ruled_on[n]),
             taken_back_by=None if whole.is_in_force(n) else stretches[bisect(stretches, (n + 1,)) - 1][1] + 1,
@@ -109,7 +112,7 @@ def _signing(log: Log, entry: Entry) -> str | None:
 
 
 def _stops_play(finding: Finding) -> bool:
-    return finding.verdict == "illegal" and not finding.can_stand
+    return not finding.is_damage and not finding.can_stand
 
 
 def _is_the_movers(findings: Sequence[Finding], log: Log, entry: Entry) -> bool:

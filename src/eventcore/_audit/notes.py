@@ -10,14 +10,16 @@ from eventcore._audit.authors import notes_on_authors
 from eventcore._base.text import listing
 from eventcore._log.components import typed_components
 from eventcore._log.context import MatchContext
-from eventcore._log.findings import worst
+from eventcore._log.findings import Finding, worst
+from eventcore._log.header import COMPONENTS
 from eventcore._log.history import Log
 from eventcore._log.starting_state import piles_left_out
 from eventcore._log.variant import Variant
 from eventcore._play.judge import seats_to_move
 from eventcore._validation.deduction.results import Deduced
+from eventcore._validation.judgement import RESULT_OPEN
 from eventcore._validation.referee import Referee
-from eventcore.game._rules import CLAIM
+from eventcore.game._rules import CLAIM, SEEDED_DRAW
 from eventcore.game._unfollowed import follows_cards
 
 _NO_PROOF = "Consistent means that nothing contradicts the rules; it is no proof."
@@ -57,8 +59,14 @@ def notes_on_the_game(
         yield f"This copy is {header.meta['copy']}: its hashes are new, and prove nothing about the original."
     if header.position:
         yield "The game begins from a position, which is taken on trust."
+    yield from _what_was_assumed(log.context)
     yield from _doubts_on_the_components(log.context.variant)
     yield from _what_is_in_doubt(judgement, referee, mishaps)
+    if header.commitment and as_recorded and any(map(_could_not_have_been_played, judgement.findings)):
+        yield (
+            "The installed rules would not have written this log. Either it was edited and hashed afresh, "
+            "or the rules may have changed since it was played, without a new revision."
+        )
     if header.holds_receipts:
         yield "A view holds no seed, so its hashes and draws cannot be checked."
     elif as_recorded and header.seed is None and log.context.variant.chances:
@@ -71,6 +79,19 @@ def notes_on_the_game(
     yield from notes_on_authors(log)
     yield from _claims_that_stood(judgement)
     yield from _take_backs(log)
+
+
+def _could_not_have_been_played(finding: Finding) -> bool:
+    return (finding.verdict == "illegal" and not finding.excused) or finding.rule == SEEDED_DRAW
+
+
+def _what_was_assumed(context: MatchContext) -> Iterator[str]:
+    options = context.variant.options
+    assumed = [
+        "our stand-ins" if each == COMPONENTS else f"{each}={options[each]}" for each in context.assumed
+    ]
+    if assumed:
+        yield f"Assumed, as the record does not say: {listing(assumed, most=len(assumed))}."
 
 
 @lru_cache(maxsize=32)
@@ -120,11 +141,8 @@ def _what_is_in_doubt(judgement: Deduced, referee: Referee, mishaps: Mishaps) ->
     if mishaps.assumed and judgement.form == "log":
         entries = f"Entr{'y' if len(mishaps.assumed) == 1 else 'ies'} {listing(mishaps.assumed)}"
         yield f"{entries}: the notes had a gap, and the log holds one way to fill it."
-        if any(
-            each.verdict == "illegal" and (each.entry or 0) > mishaps.assumed[0]
-            for each in judgement.findings
-        ):
-            yield "A fault after a gap may be due to its filling. Judge the notes before blaming anyone."
+        if judgement.result_open and not worst(judgement.findings):
+            yield RESULT_OPEN
 
 
 def _claims_that_stood(judgement: Deduced) -> Iterator[str]:

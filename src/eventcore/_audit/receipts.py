@@ -15,6 +15,7 @@ from eventcore._log.source import Input
 from eventcore._log.views import blank
 from eventcore._match import Match, log_of
 from eventcore._play.narration import narrate
+from eventcore._validation.deduction import Deduced
 from eventcore._validation.files import judge_file
 from eventcore._validation.judgement import Judgement
 from eventcore._validation.referee import Referee
@@ -27,14 +28,14 @@ _BEFORE_THE_DEAL = " That view may be from before the entropy was added. If so, 
 _NO_BLAME = "A receipt shows that the two disagree, not who changed what."
 
 
-def held_against(judgement: Judgement, against: Match | Input) -> Judgement:
-    """The judgement, with a finding at the first entry that is not as the view has it."""
-    referee, view = judgement.referee, _read(against)
+def held_against(judgement: Deduced, recorded: Judgement, against: Match | Input) -> Deduced:
+    """The judgement, with a finding at the first recorded entry that is not as the view has it."""
+    referee, view = recorded.referee, _read(against)
     if referee is None:
         return judgement
     if isinstance(view, Finding):
         return replace(judgement, findings=[view, *judgement.findings])
-    fault = next(_disagreements(referee, view, judgement), None)
+    fault = next(_disagreements(referee, view, recorded), None)
     notes = [] if view.context.header.commitment else [_NO_RECEIPT]
     if fault:
         notes.append(_NO_BLAME)

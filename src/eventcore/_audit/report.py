@@ -1,25 +1,29 @@
-"""What `validate` gives."""
+"""What `validate` gives, and what others may be shown of it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from eventcore._audit.authors import all_signatures_seen
+from eventcore._audit.discretion import as_a_spectator_hears, judge_view, within_the_truth
+from eventcore._audit.notes import Mishaps, notes_on_the_game
+from eventcore._log.entries import seal
 from eventcore._log.findings import Finding, Verdict, worst
-from eventcore._match import Match
-from eventcore._validation.deduction import Deduced, deduce
-from eventcore._validation.files import judge_file
-from eventcore._validation.judgement import Doubts, with_doubts
-from eventcore.game._rules import RESULT, SIGNATURE
+from eventcore._log.header import Viewer
+from eventcore._log.history import Log
+from eventcore._log.replay import replay
+from eventcore._log.views import has_secrets
+from eventcore._match import Match, log_of
+from eventcore._validation.deduction import Deduced
+from eventcore._validation.referee import Origin, Referee
+from eventcore.game._rules import CLAIM, RECEIPT, SIGNATURE
+from eventcore.game._unfollowed import follows_cards
 
-_WITHHELD = (
-    "The game stops here. The file is {} from here on: "
-    "`eventcore validate` says why, but may name hidden cards."
-)
-_OTHER_LINES = " Those are lines of the view, which has move N on line N + 2."
+_NOTES_LEFT_OUT = "Notes on single lines may tell a hand, and are left out. `eventcore validate` has them."
 
 
 class WhatIf(Struct, frozen=True):
@@ -50,7 +54,7 @@ class Report(Struct, frozen=True):
     whole: Match | None
     what_if: WhatIf | None = None
     remarks: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
-    _doubts: Doubts = field(default_factory=dict)
+    _source: Source | None = None
 
     @property
     def ok(self) -> bool:
@@ -79,40 +83,140 @@ class Report(Struct, frozen=True):
         A full log's findings and verdict can tell of hidden cards, so the view is judged on its own, and
         `checked` and `notes` are left empty. The findings keep the lines of the file.
         """
-        whole = self.whole and self.whole.view(player)
-        if whole is None or whole is self.whole:
-            return self
-        findings: tuple[Finding, ...] = ()
         if self.findings:
-            judged = deduce(judge_file(whole.dumps()))
-            findings = (*with_doubts(self._faults_seen_in(judged), self._doubts), *self._beyond_the_entries())
-            if judged.referee and judged.referee.log.version == whole.version:
-                # A plain view would play on past a fault that cannot stand.
-                whole = Match(judged.referee.log)
-        first = min(
-            (f.entry for f in findings if f.verdict == "illegal" and not f.excused and f.entry), default=0
-        )
-        match = whole.at(first - 1) if first else whole
-        return Report(self.path, worst(findings) or "consistent", findings, (), (), match, whole)
+            seen = report_on_view(self, player)
+            return self if seen is self else replace(seen, checked=(), notes=())
+        whole = self.whole and self.whole.view(player)
+        return self if whole is self.whole else Report(self.path, "consistent", (), (), (), whole, whole)
 
-    def _faults_seen_in(self, judged: Deduced) -> Iterator[Finding]:
-        for finding in judged.findings:
-            line = self._cause_of(finding).line
-            cites_lines = line != finding.line and (finding.entry, finding.rule) in judged.explained
-            yield replace(finding, line=line, message=finding.message + _OTHER_LINES * cites_lines)
+    def without_secrets(self) -> Report:
+        """The whole file's verdict and findings over a spectator's view, with no word of a hidden card.
 
-    def _cause_of(self, seen: Finding) -> Finding:
-        """A view sees a fault at its own entry or, if it cannot see the cause, at a later one."""
-        return max(
-            (each for each in self.findings if each.entry is not None and each.entry <= (seen.entry or 0)),
-            key=lambda each: (each.entry, each.rule == seen.rule, each.message == seen.message),
-            default=seen,
-        )
+        Unlike `view(None)`, it keeps the faults that only hidden cards prove. It has no remarks, and no notes
+        on single lines of the file.
+        """
+        return for_spectators(self, evidence=False)[0]
 
-    def _beyond_the_entries(self) -> Iterator[Finding]:
-        """What no view of the log can find: where the file breaks, and a record's false claim of a result."""
-        for each in self.findings:
-            if each.verdict != "illegal":
-                yield replace(each, message=_WITHHELD.format(each.verdict))
-            elif each.rule == RESULT:
-                yield each
+
+class Source(Struct, frozen=True, eq=False):
+    """Where a report's entries stand in their file, and how many of its notes are about the file's lines."""
+
+    form: Literal["log", "record"]
+    lines: Sequence[int]
+    origins: Mapping[int, Origin]
+    notes: int
+
+    def __eq__(self, other: object) -> bool:
+        """Two reports that say the same are equal, however their files are laid out."""
+        return isinstance(other, Source)
+
+    def __repr__(self) -> str:
+        # The origins hold hidden cards.
+        return f"<Source of {len(self.lines)} entries>"
+
+
+def report_on(judgement: Deduced, path: str | None, what_if: WhatIf | None = None) -> Report:
+    referee, findings = judgement.referee, tuple(judgement.findings)
+    fault = worst(findings)
+    if referee is None or referee.log.version < 0:
+        return Report(path, fault or "unreadable", findings, (), tuple(judgement.notes), None, None, what_if)
+    whole = Match(referee.log, None, judgement.result_open)
+    good = _up_to_first_fault(referee.log, findings)
+    mishaps, judged = Mishaps.of(referee.log), _judged_to_the_end(judgement, referee)
+    hidden = referee.unseen or referee.context.header.holds_receipts or mishaps.in_doubt
+    return Report(
+        path,
+        fault or ("consistent" if hidden else "valid"),
+        findings,
+        _checked(judgement, referee),
+        (
+            *judgement.notes,
+            *notes_on_the_game(judgement, referee, mishaps, judged=judged, as_recorded=what_if is None),
+        ),
+        None if good is None else whole if good is referee.log else Match(good),
+        whole,
+        what_if,
+        judgement.remarks,
+        Source(judgement.form, referee.lines, referee.origins, len(judgement.notes)),
+    )
+
+
+def report_on_view(report: Report, player: str | None, *, refill: bool = True) -> Report:
+    """The report on that player's view, or a spectator's. It proves no more than the whole file does."""
+    whole, source = report.whole, report._source
+    if whole is None or source is None or (whole.is_view and whole.view(player) is whole):
+        return report
+    viewer: Viewer = "public" if player is None else log_of(whole).context.seat_of(player)
+    seen = judge_view(log_of(whole), viewer, source.lines, source.origins, refill=refill)
+    assert seen.referee is not None
+    seen.referee.stopped |= "rules" not in report.checked and any(f.is_damage for f in report.findings)
+    findings = within_the_truth(seen.findings, report.findings, whole.version)
+    judged = report_on(replace(seen, form=source.form, findings=findings), report.path)
+    return replace(judged, verdict="consistent") if judged.verdict == "valid" else judged
+
+
+def for_spectators(report: Report, *, evidence: bool) -> tuple[Report, list[Finding]]:
+    """The report over a spectator's view, and those of its findings that a spectator cannot see.
+
+    With `evidence`, those keep their words, which may name hidden cards.
+    """
+    whole, source = report.whole, report._source
+    if whole is None or source is None or not has_secrets(log_of(whole)):
+        return replace(report, remarks={}), []
+    seen = report_on_view(report, None, refill=not evidence)
+    assert seen.whole is not None
+    assert seen._source is not None
+    log = log_of(seen.whole)
+    findings, hidden = as_a_spectator_hears(
+        log, report.findings, seen.findings, source.lines, seen._source.lines, evidence=evidence
+    )
+    # Whether a line has a note can itself depend on a hidden card.
+    notes = report.notes[source.notes :] + (_NOTES_LEFT_OUT,) * (evidence and source.notes > 0)
+    # With its gaps filled afresh, the view may come to an end that the game does not have.
+    guessed = not evidence and log.position.ending is None and log.has_gaps
+    view = Match(log, None, whole.result_open or guessed)
+    good = _up_to_first_fault(log, findings)
+    match = view if good is log else None if good is None else Match(good)
+    source = replace(seen._source, notes=0)
+    return Report(
+        report.path, report.verdict, findings, report.checked, notes, match, view, _source=source
+    ), hidden
+
+
+def _up_to_first_fault(log: Log, findings: tuple[Finding, ...]) -> Log | None:
+    first = next((f for f in findings if _spoils_what_follows(f)), None)
+    if first and first.rule == RECEIPT and first.entry is None:
+        return None
+    if first is None or first.entry is None or first.entry > log.version:
+        return log
+    before = log.at(first.entry - 1)
+    header = log.context.header
+    if first.rule == CLAIM and header.commitment is None:
+        # The move itself holds. No seed or receipt binds its line, so it can be kept without its claims.
+        return replay(before, [seal(replace(log.entry(first.entry), claims=(), hash=""), "", before.head)])
+    return before if before.version >= 0 else None
+
+
+def _spoils_what_follows(finding: Finding) -> bool:
+    """Whether the log goes on past this fault. At the others, the referee has stopped."""
+    if finding.is_damage:
+        return finding.verdict == "tampered" and finding.rule == RECEIPT
+    return finding.entry is not None and not finding.excused
+
+
+def _judged_to_the_end(judgement: Deduced, referee: Referee) -> bool:
+    return not (referee.stopped or judgement.halted or judgement.cut) and referee.log.position.halted is None
+
+
+def _checked(judgement: Deduced, referee: Referee) -> tuple[str, ...]:
+    header = referee.context.header
+    read = not any(finding.verdict == "unreadable" for finding in judgement.findings)
+    judged = _judged_to_the_end(judgement, referee)
+    checks = {
+        "hashes": read and judgement.form == "log" and not header.holds_receipts,
+        "draws": judged and header.seed is not None,
+        "signatures": all_signatures_seen(referee.log) and not judgement.breaks,
+        "rules": judged,
+        "deduction": judged and not judgement.unfinished and follows_cards(referee.log.position.state),
+    }
+    return tuple(name for name, done in checks.items() if done)

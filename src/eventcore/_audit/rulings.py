@@ -10,6 +10,7 @@ from eventcore._base.errors import FileError, RulingError
 from eventcore._base.files import Path, file_errors
 from eventcore._base.locks import locked
 from eventcore._base.text import visible
+from eventcore._log.components import Box
 from eventcore._log.entries import RulingKind
 from eventcore._log.findings import invalid_log
 from eventcore._log.source import GameText, Input
@@ -18,7 +19,7 @@ from eventcore._match.rulings import Target
 from eventcore._play.stamps import Signature
 from eventcore._sources.games import numbered, one_game, split_games
 from eventcore._sources.opening import file_and_number
-from eventcore._validation.files import judge_game
+from eventcore._validation.files import judge_file
 from eventcore._validation.judgement import Judgement
 
 
@@ -32,6 +33,7 @@ def append_ruling(
     facts: Mapping[str, bool | int | str] | None = None,
     signature: Signature | None = None,
     encoding: str | None = None,
+    components: Box | None = None,
 ) -> Match:
     """Appends a judge's decision to a log or a typed record, or to `FILE#2`, and gives the game with it.
 
@@ -51,10 +53,10 @@ def append_ruling(
                 f"A {game.format} file has no place for a ruling. Export it as a log first, "
                 f"and rule on that: eventcore export {where} -o game.jsonl"
             )
-        judgement = judge_game(game)
+        judgement = judge_file(game, components=components)
         breaks = judgement.breaks
-        if breaks or judgement.referee is None:
-            raise invalid_log(where, breaks)
+        if breaks or judgement.cut or judgement.referee is None:
+            raise invalid_log(where, breaks or judgement.findings)
         version = judgement.referee.log.version
         ruled = Match(judgement.referee.log).with_ruling(
             kind, target, by=by, reason=reason, facts=facts, signature=signature
@@ -62,7 +64,7 @@ def append_ruling(
         with file_errors("add the ruling to", path):
             data = held.read_all()
         for changed in with_last_entries(data, game, ruled, ruled.version - version, encoding):
-            again = judge_game(_game_in(changed, path, number, encoding))
+            again = judge_file(_game_in(changed, path, number, encoding), components=components)
             if read := _read_back(again, ruled, version):
                 with file_errors("add the ruling to", path):
                     if changed.startswith(data):

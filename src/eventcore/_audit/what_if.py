@@ -7,7 +7,6 @@ from functools import partial
 from itertools import zip_longest
 from typing import Literal
 
-from msgspec import UNSET
 from msgspec.structs import replace
 
 from eventcore._audit.report import WhatIf
@@ -15,51 +14,33 @@ from eventcore._base.text import visible
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding
-from eventcore._log.source import GameText
-from eventcore._log.variant import check_options
 from eventcore._play.narration import describe
-from eventcore._play.notation import as_spelt
-from eventcore._play.outcomes import Placed, outcomes_of
 from eventcore._records.drafts import DraftEntry
-from eventcore._records.lines import read_text
-from eventcore._records.reader import read_record
-from eventcore._validation.deduction import deduce
-from eventcore._validation.judgement import Judgement
-from eventcore._validation.records import Item, judge_items
+from eventcore._validation.deduction import Deduced, deduce
+from eventcore._validation.judgement import Item, Judgement
+from eventcore._validation.records import judge_items
+from eventcore._validation.redrafting import drafts_of
 from eventcore._validation.referee import Referee
+from eventcore._validation.verdict import concluded
 from eventcore.game import Event, Move
-from eventcore.game._rules import DRAW, RECEIPT
+from eventcore.game._rules import DRAW
 
 # Where a move is written: its line, its seat, and how many of that seat's moves the line has before it.
 _Place = tuple[int, int | None, int]
 
 
-def context_under(context: MatchContext, options: Mapping[str, str]) -> MatchContext:
-    """The same set-up under other options, without a seed. Raises SetupError."""
-    chosen = context.variant.options | check_options(context.game, options)
-    header = replace(
-        context.header, options=chosen, seed=None, commitment=None, entropy=(), keys=UNSET, viewer=UNSET
-    )
-    return MatchContext(header.sealed(), context.game)
-
-
-def what_if(
-    game: GameText, recorded: Judgement, options: Mapping[str, str]
-) -> tuple[Judgement, WhatIf | None]:
+def what_if(recorded: Judgement, options: Mapping[str, str]) -> tuple[Deduced, WhatIf | None]:
     """The judgement under the other options."""
-    if recorded.referee is None:
-        return recorded, None
-    context = recorded.referee.context
-    other = context_under(context, options)
-    if recorded.form == "record" and not game.format:
-        items = [
-            *read_record(read_text(game)).items(),
-            *(each for each in recorded.findings if each.rule == RECEIPT),
-        ]
-    else:
-        items = [*items_of_log(recorded.referee), *recorded.breaks]
+    if (referee := recorded.referee) is None:
+        return deduce(recorded), None
+    context, other = referee.context, referee.context.under(options)
+    items: list[Item] = (
+        [*recorded.items()]
+        if recorded.items
+        else [*drafts_of(referee.log, referee.line_of), *recorded.breaks]
+    )
     # Both readings go the same way, so that what the file says of the consequences counts for neither.
-    plain = deduce(judge_items(context_under(context, {}), lambda: items))
+    plain = deduce(judge_items(context.under({}), lambda: items))
     assert plain.referee is not None
     judgement = deduce(_under_the_other_reading(other, items, plain.referee))
     assert judgement.referee is not None
@@ -70,7 +51,8 @@ def what_if(
     chosen = ", ".join(f"{name}={value}" for name, value in options.items())
     told = f"What if {chosen}: the moves and draws were judged under that reading, ignoring "
     notes = [f"{told}any seed and the recorded consequences.", answer.message, *own_notes, *judgement.notes]
-    return replace(judgement, notes=notes), answer
+    judgement = replace(judgement, notes=notes)
+    return judgement if context.header.commitment else concluded(judgement), answer
 
 
 def first_difference(context: MatchContext, ours: tuple[Event, ...], theirs: tuple[Event, ...]) -> str | None:
@@ -86,18 +68,6 @@ def first_difference(context: MatchContext, ours: tuple[Event, ...], theirs: tup
     return visible(
         f'It would give "{describe(context, theirs[there])}", not "{describe(context, ours[here])}".'
     )
-
-
-def items_of_log(referee: Referee) -> Iterator[Item]:
-    for entry in referee.log.entries():
-        line, move = referee.line_of(entry.n), entry.move
-        if entry.as_noted and entry.as_noted.assumed and entry.as_noted.move:
-            move = entry.as_noted.move
-        elif entry.written and entry.n and not entry.leaves:
-            move = as_spelt(referee.context, entry.written.move or "?")
-        outcomes = [Placed(outcome, line) for outcome in outcomes_of(entry)]
-        claims = [(claim, line) for claim in entry.claims]
-        yield DraftEntry(line, entry.seat, move, entry.ruling, outcomes, claims, leaves=entry.leaves)
 
 
 def _under_the_other_reading(context: MatchContext, items: list[Item], as_played: Referee) -> Judgement:
@@ -150,10 +120,9 @@ def _misfits_as_faults(
     referee: Referee, findings: Sequence[Finding], as_played: Sequence[Finding]
 ) -> list[Finding]:
     """An outcome that only the other reading lacks, or does not call for, is no fault of the file."""
-    causes = dict([referee.missing_outcome] if referee.missing_outcome else [])
     unread = {each.line for each in as_played if each.verdict == "unreadable"}
     return [
-        replace(each, verdict="illegal", rule=DRAW.id, message=causes.get(each, each.message))
+        replace(each, verdict="illegal", rule=DRAW.id, message=referee.misfits.get(each, each.message))
         if each.verdict == "unreadable" and each.entry is not None and each.line not in unread
         else each
         for each in findings

@@ -31,6 +31,18 @@ _STRING_OR_COMMENT = "|".join(
 )
 
 
+# How a record or a caller says that a game was played with the components that come with it.
+STAND_IN = "stand-in"
+
+# A caller's word on the box: a components file's content, its path, or "stand-in".
+Box = Mapping[str, Any] | Path
+
+
+def read_box(box: Box | None) -> Mapping[str, Any] | str | None:
+    """The same, with a file's content in place of its path. Raises FileError or SetupError."""
+    return read_components(box) if isinstance(box, str | os.PathLike) and box != STAND_IN else box
+
+
 def read_components(path: Path) -> dict[str, Any]:
     """The content of a components file, for `Match.new`. Raises FileError or SetupError."""
     with file_errors("read", path), open(path, "rb") as file:

@@ -1,6 +1,7 @@
 """What follows from a header: the game, its variant, the names of the seats and the stream of draws."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
@@ -13,7 +14,8 @@ from eventcore._base import limits
 from eventcore._base.errors import SetupError, UsageError
 from eventcore._base.text import caseless, name_fault, quote, unknown
 from eventcore._log.components import own_components, pinned
-from eventcore._log.header import FORMAT, Header
+from eventcore._log.entries import Entry, key_of_seed
+from eventcore._log.header import COMPONENTS, FORMAT, Header
 from eventcore._log.keys import as_keys, keys_by_name
 from eventcore._log.start import Start, read_start
 from eventcore._log.starting_state import starting_state, with_every_pile
@@ -21,6 +23,11 @@ from eventcore._log.stream import Stream
 from eventcore._log.variant import Variant, check_options, pinned_options, variant_for
 from eventcore.game import Game, Terms
 from eventcore.game._unfollowed import follows_cards
+
+_OTHER_BOX = (
+    "If your box has it, the box differs from our stand-ins: describe it in a file, "
+    "and add a line such as 'components: our-box.toml'."
+)
 
 
 class MatchContext:
@@ -46,6 +53,9 @@ class MatchContext:
             raise SetupError(f"The viewer is seat {header.viewer}, and there is no such player.")
         if self.is_view and header.seed is not None:
             raise SetupError("The header names a viewer, but a view holds no seed.")
+        if header.assumed is not UNSET:
+            _check_assumed(header, game)
+        self.before_reseeding: MatchContext | None = None
         self.seats = {name: seat for seat, name in enumerate(header.players)}
         self.keys = {} if header.keys is UNSET else keys_by_name(header)
         self.stream = None if header.seed is None else Stream(header.seed, header.entropy)
@@ -60,14 +70,44 @@ class MatchContext:
     def key(self) -> str:
         return self.header.key
 
+    def reseeded(self, seed: str) -> "MatchContext":
+        """The context of the entries that follow a rewind with this fresh seed."""
+        context = copy(self)
+        context.stream, context.key = Stream(seed, self.header.entropy), key_of_seed(seed)
+        context.before_reseeding = self.before_reseeding or self
+        return context
+
+    @property
+    def assumed(self) -> tuple[str, ...]:
+        """What the game's record left open: "components", and the names of options."""
+        return self.header.assumed or ()
+
     @cached_property
     def terms(self) -> Terms:
-        return Terms(self.names, self.variant.vocabulary)
+        return Terms(self.names, self.variant.vocabulary, _OTHER_BOX if COMPONENTS in self.assumed else "")
 
     @property
     def passes_omitted(self) -> bool:
         """Whether this is, or was made from, a record that leaves its passes out."""
         return self.header.meta.get("passes") == "omitted" and self.game.pass_move is not None
+
+    def is_omitted_pass(self, entry: Entry) -> bool:
+        noted = entry.as_noted
+        return bool(noted and noted.assumed and not noted.move and entry.move == self.game.pass_move)
+
+    def under(self, options: Mapping[str, str]) -> "MatchContext":
+        """The same set-up under other options, without a seed. Raises SetupError."""
+        header = replace(
+            self.header,
+            options=self.variant.options | check_options(self.game, options),
+            assumed=tuple(name for name in self.assumed if name not in options) or UNSET,
+            seed=None,
+            commitment=None,
+            entropy=(),
+            keys=UNSET,
+            viewer=UNSET,
+        )
+        return MatchContext(header.sealed(), self.game)
 
     def seat_of(self, name: str, *, extras: bool = False) -> int:
         """The seat of a player, by name in any case or as `@1`. Raises UsageError.
@@ -96,7 +136,10 @@ def new_context(
     position: Start | None = None,
     keys: Mapping[str, str] | None = None,
 ) -> MatchContext:
-    """The context of a new match, with every default written into its header. Raises SetupError."""
+    """The context of a new match, with every default written into its header. Raises SetupError.
+
+    A game without a seed was played elsewhere, so its header also says which of those were only assumed.
+    """
     for what, listed in (("players", players), ("entropy", entropy)):
         if not (isinstance(listed, list | tuple) and all(isinstance(each, str) for each in listed)):
             raise SetupError(f"Give the {what} as a list of strings in the order of the seats.")
@@ -119,6 +162,10 @@ def new_context(
         entropy=tuple(entropy),
         meta=msgspec.json.decode(_json.canonical(dict(meta))) if meta else {},
     )
+    if seed is None:
+        assumed = [COMPONENTS] if components is None and game.components and game.components.stand_in else []
+        assumed += [option.name for option in game.options if option.name not in (options or ())]
+        header = replace(header, assumed=tuple(assumed) or UNSET)
     if position is not None and position not in ({}, [], ()):
         usual = MatchContext(replace(header, seed=None, entropy=()), game)
         stated = read_start(usual.variant, usual.terms, position)
@@ -136,6 +183,15 @@ def new_context(
     if may_be_long and len(header.dumps()) > limits.LINE_BYTES - 64:
         raise SetupError("The header would be past the limit of 1 MiB for a line.")
     return MatchContext(header, game)
+
+
+def _check_assumed(header: Header, game: Game[Any]) -> None:
+    if header.commitment or not header.assumed:
+        raise SetupError("Only a log that was made from a record has `assumed`, which is never empty.")
+    known = [COMPONENTS] * bool(game.components) + [option.name for option in game.options]
+    for name in header.assumed:
+        if name not in known:
+            raise SetupError(f"The header's `assumed`: {unknown('option', name, known)}")
 
 
 def _check_writable(what: str, value: object) -> None:

@@ -125,15 +125,19 @@ class Entry(_Part, Generic[M, E], frozen=True, kw_only=True, omit_defaults=True)
     """One line of a log: the set-up (number 0), a move or a leaving with its consequences, or a ruling.
 
     `by` names who moved or left for the seat, if its player did not. `signature` is the author's.
+    `typed` has a record's short form of the move, such as "4" for "4 to 12", where the rest was worked out
+    from something that was only assumed. A rewind that reopens a finished game has a fresh `seed`.
     """
 
     n: Index
     seat: Index | None = None
     move: M | None = None
+    typed: str | None = None
     leaves: bool = False
     written: Written | None = None
     as_noted: AsNoted | None = None
     ruling: Ruling | None = None
+    seed: str | None = None
     events: tuple[E, ...]
     claims: tuple[Claim, ...] = ()
     time: str | None = None
@@ -150,6 +154,11 @@ class Entry(_Part, Generic[M, E], frozen=True, kw_only=True, omit_defaults=True)
     def dumps(self) -> bytes:
         """The line, with its line end."""
         return _encoder.encode(self) + b"\n"
+
+
+def key_of_seed(seed: str | None) -> str:
+    """What goes into each hash, so that nobody without the seed can guess a hidden card from one."""
+    return "" if seed is None else sha256(f"eventcore/1 key {seed}".encode()).hexdigest()
 
 
 def line_hash(key: str, previous: str, content: object) -> str:

@@ -8,10 +8,10 @@ from msgspec import Struct
 from eventcore._base.errors import EventcoreError
 from eventcore.game._rules import UNREADABLE
 
-Fault = Literal["tampered", "illegal", "unreadable"]
-Verdict = Literal["tampered", "illegal", "unreadable", "consistent", "valid"]
+Fault = Literal["tampered", "illegal", "unreadable", "undecided"]
+Verdict = Literal["tampered", "illegal", "unreadable", "undecided", "consistent", "valid"]
 
-FAULTS: tuple[Fault, ...] = ("tampered", "illegal", "unreadable")
+FAULTS: tuple[Fault, ...] = ("tampered", "illegal", "unreadable", "undecided")
 
 
 class Finding(Struct, frozen=True):
@@ -23,6 +23,9 @@ class Finding(Struct, frozen=True):
     For a move out of turn, `because` is the id of the rule that gave the turn to another. Where only a
     later line shows the fault, `proved_at` is that line. Where it cannot be told which move was at fault,
     the finding is at the line of proof, and `suspects` has the lines of those that may be.
+
+    An "undecided" finding blames nobody. `depends_on` names what the record leaves open that would settle
+    it: "components", an option's name, "first player", "gaps", "unseen cards" or "layout".
     """
 
     line: int
@@ -37,6 +40,12 @@ class Finding(Struct, frozen=True):
     because: str | None = None
     proved_at: int | None = None
     suspects: tuple[int, ...] = ()
+    depends_on: tuple[str, ...] = ()
+
+    @property
+    def is_damage(self) -> bool:
+        """Whether it is about the file and not the play: a line that is tampered with or unreadable."""
+        return self.verdict in ("tampered", "unreadable")
 
     def __str__(self) -> str:
         return f"line {self.line}: {self.verdict}: {self.message} ({self.rule})"
@@ -46,7 +55,7 @@ class Finding(Struct, frozen=True):
 
 
 class InvalidLog(EventcoreError, ValueError):
-    """A log or record is tampered, illegal or unreadable; `findings` says where and why."""
+    """A log or record is neither valid nor consistent; `findings` says where and why."""
 
     def __init__(self, message: str, findings: tuple[Finding, ...] = ()) -> None:
         super().__init__(message)

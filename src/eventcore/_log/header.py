@@ -11,9 +11,12 @@ from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from eventcore._base import json as _json
-from eventcore._log.entries import Hash, Index, Integer, line_hash
+from eventcore._log.entries import Hash, Index, Integer, key_of_seed, line_hash
 
 FORMAT: Literal["eventcore/1"] = "eventcore/1"
+
+# In a header's `assumed`, this stands for the box. Any other item is the name of an option.
+COMPONENTS = "components"
 
 Viewer = int | Literal["public"]
 
@@ -49,6 +52,7 @@ class Header(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     entropy: tuple[str, ...]
     meta: dict[str, Any]
     position: tuple[Stated, ...] | UnsetType = UNSET
+    assumed: tuple[str, ...] | UnsetType = UNSET
     keys: tuple[Key, ...] | UnsetType = UNSET
     viewer: Index | Literal["public"] | UnsetType = UNSET
     hash: Hash | UnsetType = UNSET
@@ -61,7 +65,7 @@ class Header(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def key(self) -> str:
-        return "" if self.seed is None else sha256(f"eventcore/1 key {self.seed}".encode()).hexdigest()
+        return key_of_seed(self.seed)
 
     @property
     def holds_receipts(self) -> bool:

@@ -59,10 +59,11 @@ class Position(Struct, frozen=True, gc=False):
 
 
 class _Mark(Struct, frozen=True, gc=False):
-    """The position after entry `n`."""
+    """The position after entry `n`, and the context of the entries that follow it."""
 
     n: int
     position: Position
+    context: MatchContext
 
 
 Marks = tuple[_Mark, ...]
@@ -94,8 +95,8 @@ class Log(Struct, frozen=True, gc=False, eq=False):
     @staticmethod
     def begin(context: MatchContext) -> Log:
         """The log before its set-up entry."""
-        position = Position(context.initial)
-        return Log(context, -1, position, (), (_Mark(-1, position),), ())
+        context, position = context.before_reseeding or context, Position(context.initial)
+        return Log(context, -1, position, (), (_Mark(-1, position, context),), ())
 
     def __repr__(self) -> str:
         return f"<Log at version {self.version}>"
@@ -120,7 +121,8 @@ class Log(Struct, frozen=True, gc=False, eq=False):
     def add_marked(self, entry: Entry, position: Position) -> Log:
         """Appends any entry."""
         log = self.add((entry,), position)
-        return replace(log, _marks=(*log._marks, _Mark(log.version, position)))
+        context = log.context if entry.seed is None else log.context.reseeded(entry.seed)
+        return replace(log, context=context, _marks=(*log._marks, _Mark(log.version, position, context)))
 
     def entry(self, n: int) -> Entry:
         return self._page(n // PAGE)[0][n % PAGE]
@@ -141,6 +143,15 @@ class Log(Struct, frozen=True, gc=False, eq=False):
     def is_in_force(self, n: int) -> bool:
         return not self.position.is_taken_back(n) or outlives_a_rewind(self.entry(n).ruling)
 
+    @property
+    def has_gaps(self) -> bool:
+        """Whether it was made from a record with a gap or an omitted pass, and holds one way to fill it."""
+        return self.context.header.commitment is None and any(entry.assumed for entry in self.entries())
+
+    @property
+    def rests_on_assumptions(self) -> bool:
+        return bool(self.context.assumed) or self.has_gaps
+
     def at(self, n: int) -> Log:
         """The log cut after entry `n`; -1 is the header alone."""
         if n == self.version:
@@ -156,7 +167,7 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         position = replace(position, state=state, draws=position.draws + draws)
         book, pages = divmod(index, _BOOK)
         books = (*self._books[:book], self._books[book][:pages]) if pages else self._books[:book]
-        return Log(self.context, n, position, entries, marks, books)
+        return Log(marks[-1].context, n, position, entries, marks, books)
 
     def dumps(self, start: int = 0) -> bytes:
         """The lines of the entries from `start` on."""
@@ -186,9 +197,8 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         check_room(self.version + 1)
         page, books = _Page(self._entries, self._marks), self._books
         books = (*books[:-1], (*books[-1], page)) if books and len(books[-1]) < _BOOK else (*books, (page,))
-        return Log(
-            self.context, self.version, self.position, (), (_Mark(self.version, self.position),), books
-        )
+        mark = _Mark(self.version, self.position, self.context)
+        return Log(self.context, self.version, self.position, (), (mark,), books)
 
 
 def check_room(n: int) -> None:

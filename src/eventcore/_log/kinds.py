@@ -11,7 +11,11 @@ def check_form(context: MatchContext, entry: Entry) -> None:
     variant, written, noted = context.variant, entry.written, entry.as_noted
     if not _is_of_a_kind(entry) or ((entry.ruling or written) and entry.events):
         raise UnreadableMove("This is no set-up, move or ruling. If a newer eventcore wrote it, upgrade.")
-    if noted and context.header.commitment:
+    if entry.seed is not None and not (context.stream and entry.ruling and entry.ruling.kind == "rewind"):
+        raise UnreadableMove("Only a rewind in a log with a seed can have a fresh seed.")
+    if entry.typed is not None and entry.move is None:
+        raise UnreadableMove("Only a move that was played has `typed`.")
+    if (noted or entry.typed is not None) and context.header.commitment:
         raise UnreadableMove("A game with a seed is played, not noted: nothing in it is assumed or misdrawn.")
     if entry.seat is not None and entry.seat >= variant.players:
         raise UnreadableMove(f"No player has seat {entry.seat}: they run from 0 to {variant.players - 1}.")

@@ -44,7 +44,7 @@ class GameText(Struct, frozen=True, kw_only=True):
     fault: str | None = None
     format: str | None = None
     reread: Callable[[], Iterator[bytes]] | None = None
-    _components: Mapping[str, Any] | None = None
+    _components: Mapping[str, Any] | str | None = None
     """What `validate` was given as `components`, for a typed record that names none."""
     _carried: Mapping[str, str] | None = None
     """What a game's own format carries over from the earlier games of the file."""

@@ -1,5 +1,6 @@
 """The draws that a seed gives."""
 
+import os
 import struct
 from collections.abc import Iterable
 from hashlib import sha256
@@ -12,6 +13,10 @@ _FEW = 1 << 10
 _SURELY_FAIR = _RANGE - _FEW
 _WORDS = struct.Struct(">8I").unpack
 _RUN_OF_WORDS = struct.Struct(">32I").unpack
+
+
+def fresh_seed() -> str:
+    return os.urandom(32).hex()
 
 
 class Stream:

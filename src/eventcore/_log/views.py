@@ -14,6 +14,9 @@ from eventcore._log.entries import AsNoted, Entry, Outcome, Written, seal
 from eventcore._log.header import Viewer
 from eventcore._log.history import PAGE, Log
 from eventcore._log.replay import Malformed, halted, replay
+from eventcore.game import Pile
+from eventcore.game._defaults import piles_of
+from eventcore.game._hands import hand_of
 from eventcore.game._messages import Field, fields_of, is_seen_by
 
 Text = TypeVar("Text", Written, AsNoted)
@@ -45,13 +48,38 @@ def blank(context: MatchContext, entry: Entry, viewer: Viewer) -> Entry:
     return replace(
         entry,
         move=None if entry.move is None else blank_message(entry.move, viewer, mover=entry.seat),
+        typed=None if entry.typed is None or _hides_text(context, viewer, entry.seat) else entry.typed,
         written=entry.written and _blank_written(context, entry.written, viewer, entry.seat),
         as_noted=entry.as_noted and _blank_written(context, entry.as_noted, viewer, entry.seat),
         events=tuple([blank_message(event, viewer) for event in entry.events]),
+        seed=None,
         request_id=None,
         # With the signature, the viewer could find a secret move by trying each against it.
         signature=None if entry.signature is None or hides_move(entry, viewer) else entry.signature,
     )
+
+
+def has_secrets(log: Log) -> bool:
+    """Whether the log holds anything that is hidden from spectators."""
+    context = log.context
+    if context.stream is not None or hidden_hands(context, "public"):
+        return True
+    return any(blank(context, entry, "public") != replace(entry, request_id=None) for entry in log.entries())
+
+
+def hidden_hands(context: MatchContext, viewer: Viewer) -> set[int]:
+    """The seats whose hand a record's starting position lists, and the viewer may not see.
+
+    The position of a game with a seed is public, as the players check it against the commitment.
+    """
+    cards = piles_of(context.variant.initial)
+    return {
+        each.seat
+        for each in context.header.position or ()
+        if each.seat is not None and each.value and not context.header.commitment
+        if Pile(each.fact, each.seat) in {pile.whole for pile in hand_of(cards, each.seat)}
+        and not _saw(context, viewer, Outcome(each.seat, True, None))
+    }
 
 
 def hides_move(entry: Entry, viewer: Viewer) -> bool:
@@ -94,9 +122,13 @@ def _secrets(kind: type[Struct]) -> tuple[Field, ...]:
     return tuple(field for field in fields_of(kind) if field.seen_by is not None)
 
 
+def _hides_text(context: MatchContext, viewer: Viewer, mover: int | None) -> bool:
+    """Text cannot be blanked field by field, so in a game with secret moves only the mover sees it."""
+    return viewer != mover and any(map(_secrets, context.game.moves))
+
+
 def _blank_written(context: MatchContext, written: Text, viewer: Viewer, mover: int | None) -> Text:
-    # Text cannot be blanked field by field, so in a game with secret moves only the mover sees it.
-    hidden = viewer != mover and any(map(_secrets, context.game.moves))
+    hidden = _hides_text(context, viewer, mover)
     outcomes = (
         replace(o, value=None) if o.value and not _saw(context, viewer, o) else o for o in written.outcomes
     )

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from eventcore._base.text import words
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import Entry, seal_all
+from eventcore._log.entries import Entry, key_of_seed, seal
 from eventcore._log.findings import invalid_log
 from eventcore._log.header import Header
 from eventcore._log.history import Log
@@ -48,6 +48,7 @@ def anonymous_copy(match: Match[S]) -> Match[S]:
     entries = (
         replace(
             entry,
+            seed=None,
             time=None,
             request_id=None,
             by=entry.by and "somebody else",
@@ -65,6 +66,7 @@ def _rehashed(log: Log, header: Header, entries: Iterable[Entry]) -> Log:
     copies = [
         replace(
             entry,
+            typed=entry.typed and _text_by_seat(log.context, entry.typed),
             written=_by_seat(log.context, entry.written),
             as_noted=_by_seat(log.context, entry.as_noted),
             signature=None,
@@ -72,7 +74,10 @@ def _rehashed(log: Log, header: Header, entries: Iterable[Entry]) -> Log:
         )
         for entry in entries
     ]
-    seal_all(copies, context.key, str(context.header.hash))
+    key, previous = context.key, str(context.header.hash)
+    for entry in copies:
+        previous = seal(entry, key, previous).hash
+        key = key if entry.seed is None else key_of_seed(entry.seed)
     # Judged and not only replayed, so that the copy halts where the original does.
     referee = Referee(Log.begin(context))
     add_entries(referee, 2, copies)
@@ -82,13 +87,17 @@ def _rehashed(log: Log, header: Header, entries: Iterable[Entry]) -> Log:
 
 
 def _by_seat(context: MatchContext, noted: Text | None) -> Text | None:
-    """A move that is kept as text, with `@1` and so on for the players that it names."""
     if noted is None or noted.move is None:
         return noted
-    typed, spelt = words(noted.move), list[str]()
+    return replace(noted, move=_text_by_seat(context, noted.move))
+
+
+def _text_by_seat(context: MatchContext, move: str) -> str:
+    """A move that is kept as text, with `@1` and so on for the players that it names."""
+    typed, spelt = words(move), list[str]()
     while typed:
         # The first word is never a name, though a player may be called like a card.
         seat, rest = next(context.terms.splits(typed), (None, typed[1:])) if spelt else (None, typed[1:])
         spelt.append(typed[0] if seat is None else f"@{seat + 1}")
         typed = rest
-    return replace(noted, move=" ".join(spelt))
+    return " ".join(spelt)

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from eventcore._base.errors import SetupError, UnreadableMove, UsageError
 from eventcore._base.files import Path, write_atomically
+from eventcore._log.components import Box
 from eventcore._log.context import new_context
 from eventcore._log.entries import Entry, RulingKind
 from eventcore._log.header import Viewer
@@ -17,6 +18,7 @@ from eventcore._log.history import Log
 from eventcore._log.registry import ARRANGED, NOT_FOR_SAVING, check_known, find_game
 from eventcore._log.signatures import signed_bytes
 from eventcore._log.start import Start
+from eventcore._log.stream import fresh_seed
 from eventcore._log.unhashed import Unhashed
 from eventcore._log.views import Views
 from eventcore._match import loading
@@ -30,6 +32,7 @@ from eventcore._play.notation import GivenMove
 from eventcore._play.playing import Outcomes
 from eventcore._play.stamps import Signature, Stamp
 from eventcore._validation.files import judge_file
+from eventcore._validation.viewing import view_of
 from eventcore.game import Game
 from eventcore.game._game import S
 
@@ -45,7 +48,9 @@ class Match(MatchQueries[S]):
 
     __slots__ = ("_views",)
 
-    def __init__(self, _tip: Log | Unhashed, _views: Views | None = None) -> None:
+    def __init__(
+        self, _tip: Log | Unhashed, _views: Views | None = None, _result_open: bool | None = None
+    ) -> None:
         try:
             self._context = _tip.context
         except AttributeError:
@@ -54,6 +59,8 @@ class Match(MatchQueries[S]):
         self._to_move = seats_to_move(_tip.context, _tip.position)
         self._views = _views or Views()
         self._offered = ()
+        if _result_open is not None:
+            self._result_open = _result_open
 
     @classmethod
     def new(
@@ -80,7 +87,7 @@ class Match(MatchQueries[S]):
         context = new_context(
             find_game(game) if isinstance(game, str) else game,
             players,
-            seed=os.urandom(32).hex() if seed is None else seed,
+            seed=fresh_seed() if seed is None else seed,
             options=options,
             components=components,
             entropy=entropy,
@@ -91,19 +98,30 @@ class Match(MatchQueries[S]):
         return cls(playing.set_up(context))
 
     @classmethod
-    def load(cls, path: Path, *, verify: bool = True, encoding: str | None = None) -> Match[Any]:
+    def load(
+        cls, path: Path, *, verify: bool = True, encoding: str | None = None, components: Box | None = None
+    ) -> Match[Any]:
         """Reads a log or a typed record. Raises InvalidLog unless it is valid or consistent, or FileError.
 
         With `verify=False` a log's events are only folded, and nothing is judged. `FILE#2` names one game of
-        several, and `encoding` is that of the text.
+        several. `encoding` and `components` are as for `validate`.
         """
-        return cls(loading.load(path, verify=verify, encoding=encoding))
+        log, result_open = loading.load(path, verify=verify, encoding=encoding, components=components)
+        return cls(log, None, result_open)
 
     @classmethod
-    def loads(cls, data: bytes | str, *, verify: bool = True, encoding: str | None = None) -> Match[Any]:
-        """Like `load`, from the content itself. It never opens a file. `encoding` is only for bytes."""
+    def loads(
+        cls,
+        data: bytes | str,
+        *,
+        verify: bool = True,
+        encoding: str | None = None,
+        components: Box | None = None,
+    ) -> Match[Any]:
+        """Like `load`, from the content itself, which cannot name a file. `encoding` is only for bytes."""
         encoding = None if isinstance(data, str) else encoding
-        return cls(loading.load(_bytes(data), verify=verify, encoding=encoding))
+        log, result_open = loading.load(_bytes(data), verify=verify, encoding=encoding, components=components)
+        return cls(log, None, result_open)
 
     def dumps(self, *, after: int | None = None) -> bytes:
         """The log; or only its entries after that version, as `extend` takes them."""
@@ -253,7 +271,7 @@ class Match(MatchQueries[S]):
             return self
         if self.is_view and player is not None:
             raise UsageError(f"This is a view already, and does not hold what {player} knows.")
-        return Match(self._views.of(self._log, viewer))
+        return Match(view_of(self._log, viewer, self._views)[0])
 
     def extend(self, entries: Entry | Iterable[Entry] | bytes | str, *, verify: bool = True) -> Match[S]:
         """The match with its next entries, given as entries or as lines. Raises InvalidLog.

@@ -19,6 +19,7 @@ def plain_position(match: MatchQueries[Any]) -> dict[str, Any]:
         "version": match.version,
         "hash": match.entry(match.version).hash,
         "over": match.over,
+        "result_open": match.result_open,
         "winners": match.winners,
         "scores": match.scores,
         "left": match.left,

@@ -20,18 +20,20 @@ from eventcore._play import scenes
 from eventcore._play.judge import first_fault
 from eventcore._play.narration import narrate
 from eventcore._play.notation import GivenMove, read_move, write_move
+from eventcore._validation.verdict import result_is_open
 from eventcore.game import Fact, Game, Move, Refusal
 from eventcore.game._game import S, side_of
 
 
 class MatchQueries(Generic[S]):
-    __slots__ = ("_context", "_offered", "_tip", "_to_move")
+    __slots__ = ("_context", "_offered", "_result_open", "_tip", "_to_move")
 
     _context: MatchContext
     _tip: Log | Unhashed
     _to_move: tuple[int, ...]
     # What `legal_moves` gave the player whose turn it is: `play` need not judge those again.
     _offered: Sequence[Move]
+    _result_open: bool
 
     @property
     def _log(self) -> Log:
@@ -67,6 +69,11 @@ class MatchQueries(Generic[S]):
         """What is made up about the components, if they are the game's own stand-ins."""
         own = self.game.components
         return own.stand_in if own and self._context.variant.stand_in else None
+
+    @property
+    def assumed(self) -> tuple[str, ...]:
+        """What the game's record left open: "components", and the names of options."""
+        return self._context.assumed
 
     @property
     def meta(self) -> dict[str, Any]:
@@ -133,6 +140,23 @@ class MatchQueries(Generic[S]):
         return not self._to_move
 
     @property
+    def result_open(self) -> bool:
+        """Whether the game is over only as assumed, as a gap or an undecided finding leaves its result open.
+
+        It then has no winners and no scores.
+        """
+        if self._to_move or self._context.header.commitment:
+            return False
+        if not hasattr(self, "_result_open"):
+            self._result_open = self._log.rests_on_assumptions and result_is_open(self._log)
+        return self._result_open
+
+    @property
+    def may_go_on(self) -> bool:
+        """Whether its secrets may still matter: it is unfinished or abandoned, or its result is open."""
+        return not self.over or self._tip.position.ending == () or self.result_open
+
+    @property
     def turn(self) -> str | None:
         """The first of `to_move`, or None when the game is over."""
         to_move = self._to_move
@@ -146,14 +170,14 @@ class MatchQueries(Generic[S]):
     def winners(self) -> tuple[str, ...]:
         seats = self._tip.position.ending
         if seats is None:
-            seats = self.game.winners(self._counted) if self.over else ()
+            seats = self.game.winners(self._counted) if self.over and not self.result_open else ()
         return tuple([self.names[seat] for seat in seats])
 
     @property
     def scores(self) -> dict[str, int]:
         """Each seat's score, where a game that is played for one has come to its own end. Otherwise empty."""
         scoring = self.game.scoring
-        if scoring is None or not self.over or self._tip.position.ending is not None:
+        if scoring is None or not self.over or self._tip.position.ending is not None or self.result_open:
             return {}
         return {name: scoring.score(self._counted, seat) for seat, name in enumerate(self.names)}
 
@@ -187,6 +211,7 @@ class MatchQueries(Generic[S]):
             scene = scenes.in_motion(self._log.at(self.version - 1).position, self._log)
         else:
             scene = scenes.still(self._context, self._tip.position)
+        scene = replace(scene, winners=()) if self.result_open else scene
         return scenes.drawing(self.game, replace(scene, names=renamed_context(self._context, names).names))
 
     def prompt(self, *, names: Mapping[str, str] | None = None) -> str:

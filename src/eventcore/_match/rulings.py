@@ -18,8 +18,9 @@ from eventcore._log.rulings import winners_member
 from eventcore._play.playing import append_ruling
 from eventcore._play.stamps import Stamp, checked_text
 from eventcore._validation.deduction import deduce
-from eventcore._validation.files import judge_file
+from eventcore._validation.judgement import Judgement
 from eventcore._validation.referee import why_not_stand
+from eventcore._validation.verdict import judged_again
 
 # What a ruling is about: an entry's number or a name, or several.
 Target = int | str | Sequence[int] | Sequence[str] | None
@@ -90,7 +91,7 @@ def with_rulings(log: Log, rulings: Sequence[Ruling], stamp: Stamp) -> Log:
 def _check_stands(log: Log, entries: Sequence[int]) -> None:
     """The game is judged once, however many faults are to stand."""
     faults: defaultdict[int | None, list[Finding]] = defaultdict(list)
-    for finding in deduce(judge_file(log.context.header.dumps() + log.dumps())).findings:
+    for finding in deduce(Judgement.of(judged_again(log))).findings:
         faults[finding.entry].append(finding)
     for n, times in Counter(entries).items():
         if cause := why_not_stand(n, faults[n]):

@@ -145,10 +145,8 @@ def _out_of_turn(context: MatchContext, position: Position, seat: int) -> Refusa
 
 def _with_names(context: MatchContext, refusal: Refusal, seat: int) -> Refusal:
     """A game's refusal, with names in place of seats."""
-    rule, names = refusal.rule, context.names
+    names = context.names
     message = context.terms.fill(refusal.message, {"player": names[seat], **refusal.facts})
-    if rule.stand_in and context.variant.stand_in:
-        message = f"{message} {rule.stand_in}"
     facts = dict(refusal.facts)
     for _, key, style, _ in Formatter().parse(refusal.message):
         if key and style and style.startswith("name") and (seats := refusal.facts[key]) is not None:

@@ -64,7 +64,7 @@ def check_notation(context: MatchContext, seat: int, text: str, state: Any = Non
             raise
         every = context.game.all_moves
         if every and next(fitting(context, text, every(context.variant.initial)), None) is None:
-            raise UnreadableMove(f"No move of {context.game.title} fits {quote(text)}.") from None
+            raise context.terms.no_such(f"move of {context.game.title} that fits", text, ()) from None
 
 
 def read_move(context: MatchContext, state: Any, seat: int, move: GivenMove) -> Move:

@@ -239,6 +239,18 @@ def outcomes_of(entry: Entry) -> list[Outcome]:
     return [each for each in outcomes if not each.peek or each.seat in shared]
 
 
+def without_unseen_draws(entry: Entry) -> list[Outcome]:
+    """The entry's outcomes, less the draws that only the rules told of, as no card of them was noted.
+
+    Under another option, or with a gap filled otherwise, those might not be due.
+    """
+    outcomes = outcomes_of(entry)
+    if entry.as_noted or entry.written:
+        return outcomes
+    seen = {(each.seat, each.verb) for each in outcomes if each.value is not None}
+    return [each for each in outcomes if (each.seat, each.verb) in seen]
+
+
 def _as_written(value: object) -> str | None:
     return value if isinstance(value, str) else str(value) if is_number(str(value)) else None
 

@@ -12,9 +12,10 @@ from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD, Entry, Outcome, Ruling, seal
 from eventcore._log.history import PAGE, Log, Position, check_room
 from eventcore._log.rulings import ruled
+from eventcore._log.stream import fresh_seed
 from eventcore._log.unhashed import Unhashed, hashed
 from eventcore._play.drivers import run_seeded, steps_of
-from eventcore._play.judge import judge, leaving_fault
+from eventcore._play.judge import judge, leaving_fault, seats_to_move
 from eventcore._play.notation import GivenMove, read_move
 from eventcore._play.outcomes import ANY_SEAT, Placed, not_called_for, run_with_outcomes
 from eventcore._play.stamps import Stamp, checked_text, proxy, stamped
@@ -142,7 +143,12 @@ def ruling_entry(ruling: Ruling, log: Log) -> Entry:
 
 def append_ruling(log: Log, ruling: Ruling, stamp: Stamp) -> Log:
     """Raises RulingError or UsageError."""
-    return _append(log, stamped(log, partial(ruling_entry, ruling), stamp), ruled(log, ruling))
+    context = log.context
+    entry, position = stamped(log, partial(ruling_entry, ruling), stamp), ruled(log, ruling)
+    if context.stream and seats_to_move(context, position) and not seats_to_move(context, log.position):
+        # The game was over, so the players may have been handed its seed.
+        entry = replace(entry, seed=fresh_seed())
+    return _append(log, entry, position)
 
 
 def _append(log: Log, entry: Entry, position: Position) -> Log:

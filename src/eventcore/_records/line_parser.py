@@ -37,7 +37,7 @@ _LONGEST_LINE = 125_000
 _LONGEST_IN_A_REMARK = 200
 _REMEMBERED = 200_000
 _PARSERS_KEPT = 8
-_PARSERS: dict[tuple[Variant, tuple[str, ...]], "LineParser"] = {}
+_PARSERS: dict[tuple[Variant, tuple[str, ...], tuple[str, ...]], "LineParser"] = {}
 _PLAIN = re.compile(r" *+(?:\d{1,9}+\. )?([A-Za-z][A-Za-z0-9+ ]{0,200}+)")
 IN_BRACKETS = r"\([^()]*+\)|\{[^{}]*+\}"
 
@@ -182,7 +182,7 @@ class LineParser:
 
 def line_parser_for(context: MatchContext) -> LineParser:
     """The parser for this variant and these players. It is kept, as an evening's games share most lines."""
-    key = context.variant, context.names
+    key = context.variant, context.names, context.assumed
     if (parser := _PARSERS.get(key)) is None:
         if len(_PARSERS) >= _PARSERS_KEPT:
             _PARSERS.clear()

@@ -34,7 +34,7 @@ class RecordText(Struct, frozen=True):
     """Why the rest of the text cannot be read, if it cannot."""
     path: str | None = None
     """The file beside which the record's components may lie."""
-    components: Mapping[str, Any] | None = None
+    components: Mapping[str, Any] | str | None = None
     """What `validate` was given as `components`, for a record that names none."""
 
 

@@ -17,7 +17,6 @@ from eventcore._records.line_parser import line_parser_for
 from eventcore._records.lines import SAMPLE_LINES, RecordText, has_too_many_entries, other_kind_of_file
 from eventcore._records.notes import Notes
 from eventcore._records.text.pasted import bare_lines
-from eventcore.game import Option
 
 
 class Record(Struct, frozen=True):
@@ -30,7 +29,6 @@ class Record(Struct, frozen=True):
     context: MatchContext | None
     items: Callable[[], Iterator[DraftEntry | Finding]]
     notes: list[str]
-    options_left_out: tuple[Option, ...] = ()
 
 
 def read_record(text: RecordText) -> Record:
@@ -38,7 +36,7 @@ def read_record(text: RecordText) -> Record:
     header, cut = RecordHeader(text), text.cut
     if header.context is None:
         no_record = other_kind_of_file(text.lines) or (None if header.fields.values else cut)
-        return Record(None, lambda: iter([no_record] if no_record else header.findings), [])
+        return Record(None, lambda: iter([no_record] if no_record else header.findings), header.notes)
     length = header.last_line + 1 - text.first_line
     lines = text.lines[length:]
     if has_too_many_entries(lines):
@@ -49,7 +47,6 @@ def read_record(text: RecordText) -> Record:
         notes = Notes()
         rows = Body(header, parser, lines, notes).rows()
         yield from chain(header.findings, Drafter(header, notes).items(rows, cut))
-        all_notes[:] = notes.all()
+        all_notes[:] = (*header.notes, *notes.all())
 
-    left_out = (each for each in header.context.game.options if each.name not in header.options_given)
-    return Record(header.context, items, all_notes, tuple(left_out))
+    return Record(header.context, items, all_notes)

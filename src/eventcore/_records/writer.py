@@ -9,14 +9,13 @@ from itertools import islice
 
 from eventcore._base.json import canonical
 from eventcore._base.text import COLONS, DIRECTION_MARKS, SEPARATORS, SINGLE_QUOTES, spell, words
-from eventcore._log.components import own_components
-from eventcore._log.context import MatchContext
+from eventcore._log.components import STAND_IN, own_components
 from eventcore._log.entries import Claim, Entry, Ruling, Shows
+from eventcore._log.header import COMPONENTS
 from eventcore._log.history import Log
-from eventcore._log.variant import pinned_options
 from eventcore._play.narration import outcome_lines
 from eventcore._play.notation import write_move
-from eventcore._play.outcomes import outcomes_of
+from eventcore._play.outcomes import outcomes_of, without_unseen_draws
 from eventcore._records.header.other_fields import OtherFields
 from eventcore._records.notation.parser import KEYWORDS
 from eventcore._records.notes import Caveat
@@ -37,7 +36,7 @@ _LIKE_A_NUMBER = re.compile(
 
 def as_record(log: Log, remarks: Remarks) -> str:
     """The log as a typed record."""
-    writer = _Writer(log.context, remarks)
+    writer = _Writer(log, remarks)
     lines = [*writer.header(), ""]
     for entry in log.entries():
         told = " ".join(writer.who_and_what(entry))
@@ -49,7 +48,7 @@ def as_record(log: Log, remarks: Remarks) -> str:
 
 def as_csv(log: Log, remarks: Remarks) -> str:
     """The log as CSV: the header, a row of titles, then a row a move with its draws beside it."""
-    writer = _Writer(log.context, remarks)
+    writer = _Writer(log, remarks)
     stamps = [title for title in STAMPS if any(getattr(entry, title.lower()) for entry in log.entries())]
     rows = [*([line] for line in writer.header()), [*TITLES, *stamps]]
     for entry in log.entries():
@@ -76,12 +75,6 @@ def _in_brackets(entry: Entry) -> str:
     )
 
 
-def _was_left_out(context: MatchContext, entry: Entry) -> bool:
-    return bool(
-        entry.as_noted and entry.assumed and not entry.as_noted.move and entry.move == context.game.pass_move
-    )
-
-
 def _no_formula(cell: str) -> str:
     """The cell as a spreadsheet keeps it for text, even one that parts cells at semicolons."""
     cell = re.sub(r';(?=[ "]*+[=+\-@])', lambda found: spelt(found[0]), cell)
@@ -89,8 +82,9 @@ def _no_formula(cell: str) -> str:
 
 
 class _Writer:
-    def __init__(self, context: MatchContext, remarks: Remarks) -> None:
-        self._context = context
+    def __init__(self, log: Log, remarks: Remarks) -> None:
+        self._context = context = log.context
+        self._outcomes_of = without_unseen_draws if log.rests_on_assumptions else outcomes_of
         self._remarks = {} if context.is_view else remarks
         self._labels = [self._label(seat) for seat in range(len(context.names))]
 
@@ -100,12 +94,16 @@ class _Writer:
         yield f"game: {context.game.id}"
         yield f"revision: {context.game.revision}"
         yield f"players: {', '.join(escape(name, also=SEPARATORS + '{') for name in context.header.players)}"
-        if options := sorted(pinned_options(context.game, context.variant.options).items()):
+        if options := sorted(
+            each for each in context.variant.options.items() if each[0] not in context.assumed
+        ):
             yield f"options: {', '.join(f'{name}={value}' for name, value in options)}"
         if context.passes_omitted:
             yield "passes: omitted"
         if context.header.components != own_components(context.game):
             yield f"components: {canonical(context.header.components).decode().replace('#', spelt('#'))}"
+        elif context.variant.stand_in and COMPONENTS not in context.assumed:
+            yield f"components: {STAND_IN}"
         yield from self._meta()
         for each in context.header.position or ():
             whose = "" if each.seat is None else f"{self._labels[each.seat]} "
@@ -115,13 +113,13 @@ class _Writer:
         """Who did what; nothing for the set-up, or for a pass that was left out."""
         if entry.ruling:
             return "ruling", self._ruling(entry.ruling)
-        if entry.seat is None or _was_left_out(self._context, entry):
+        if entry.seat is None or self._context.is_omitted_pass(entry):
             return ()
         if entry.leaves:
             return self._labels[entry.seat], "leaves"
         if entry.as_noted and entry.assumed:
             return self._labels[entry.seat], one_cell(entry.as_noted.move or "?")
-        text = (
+        text = entry.typed or (
             write_move(self._context, entry.move)
             if entry.move is not None
             else entry.written and entry.written.move
@@ -137,7 +135,7 @@ class _Writer:
         return f"plays {move}" if reads_back else f"'{move}"
 
     def outcomes(self, entry: Entry) -> list[str]:
-        return outcome_lines(self._labels, outcomes_of(entry))
+        return outcome_lines(self._labels, self._outcomes_of(entry))
 
     def claims(self, entry: Entry) -> list[tuple[str, str]]:
         return [self._claim(claim) for claim in entry.claims]

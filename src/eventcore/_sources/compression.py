@@ -1,6 +1,7 @@
 """Decompresses gzip, bzip2, xz and zstd as a stream of chunks, within the limit on growth."""
 
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from itertools import chain
@@ -76,8 +77,10 @@ class Compression(Struct, frozen=True):
         settings = {"wbits": 31} if self.name == "gzip" else {}
         return bytes(import_module(self.module).compress(data, **settings))
 
-    def decompress(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
-        """The content of each stream in turn. Zero bytes may pad the streams, as on a tape.
+    def decompress(
+        self, chunks: Iterable[bytes], on_end: Callable[[], None] = lambda: None
+    ) -> Iterator[bytes]:
+        """The content of each stream in turn, after which `on_end` is called. Zero bytes may pad the streams.
 
         The modules' own `open` will not do: for bzip2 and xz it takes a damaged stream for the file's end.
         """
@@ -104,6 +107,7 @@ class Compression(Struct, frozen=True):
                 elif not (data := next(pieces, b"")):
                     yield bytes(held)
                     raise CutOff(f"The {self.name} file is cut off.")
+            on_end()
             data = stream.unused_data
 
 
@@ -139,6 +143,32 @@ def decompressed(pieces: Iterable[bytes]) -> Iterator[bytes]:
     if compression_of(start):
         raise BadSource(_TWICE)
     yield from chunks
+
+
+def checked_first(file: IO[bytes], compression: Compression) -> Iterator[bytes]:
+    """Like `decompressed`, but it gives no part of a damaged stream, in which a flipped bit may be a move.
+
+    A stream's checksum is at its end, so the file is decompressed twice.
+    """
+    origin, growth, sound = file.tell(), Growth(file), 0
+
+    def on_end() -> None:
+        nonlocal sound
+        sound = growth.unpacked
+
+    try:
+        deque(growth.counted(compression.decompress(pieces_of(file), on_end)), maxlen=0)
+    except Damaged as damage:
+        file.seek(origin)
+        left, chunks = sound, decompressed(pieces_of(file))
+        while left > 0:
+            yield (chunk := next(chunks))[:left]
+            left -= len(chunk)
+        raise damage from None
+    except BadSource:
+        pass  # The second reading meets it again, after the games that come before it.
+    file.seek(origin)
+    yield from decompressed(pieces_of(file))
 
 
 def peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:

@@ -11,10 +11,11 @@ from msgspec.structs import replace
 from eventcore._base import limits
 from eventcore._base.errors import FileError, SetupError
 from eventcore._base.text import listing, quote, visible
-from eventcore._log.source import BadSource, GameText, Input, path_of
+from eventcore._log.source import CHUNK, BadSource, GameText, Input, path_of
 from eventcore._sources.compression import (
     DecompressionBomb,
     Growth,
+    checked_first,
     compression_of,
     decompressed,
     peek,
@@ -180,6 +181,9 @@ def _texts_of(file: IO[bytes], growth: Growth) -> Iterator[Text]:
     stored, pieces = peek(pieces_of(file))
     start, chunks = peek(decompressed(pieces))
     if not (is_zip(start) or is_tar(start)):
+        if len(start) >= CHUNK and (compression := compression_of(stored)):
+            file.seek(origin)
+            chunks = checked_first(file, compression)
         yield Text(growth.counted(chunks))
         return
     # Imported on first use, as zipfile and tarfile would slow the start of every command.

@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from eventcore._log.entries import Entry, hashes_hold, line_hash
+from eventcore._log.entries import Entry, hashes_hold, key_of_seed, line_hash
 from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore._log.reader import Broken, hash_holds
@@ -14,7 +14,7 @@ from eventcore.game._rules import HASH, NUMBER, SIGNATURE
 
 _CHANGED = "The hash does not match: this line was changed, or does not follow the one before."
 
-_signature_of = attrgetter("signature")
+_signature_of, _seed_of = attrgetter("signature"), attrgetter("seed")
 
 
 class Chain:
@@ -51,7 +51,8 @@ class Chain:
 
     def _broken_links(self, line: int, entries: Sequence[Entry]) -> Iterator[Finding]:
         key, previous, n = self._key, self._previous, self._n
-        all_hold = not self._checkable or hashes_hold(entries, key, previous)
+        one_key = {*map(_seed_of, entries)} == {None}
+        all_hold = not self._checkable or (one_key and hashes_hold(entries, key, previous))
         if all_hold and entries and [entry.n for entry in entries] == [*range(n, n + len(entries))]:
             self._previous, self._n, self._lost = entries[-1].hash, n + len(entries), False
             return
@@ -66,7 +67,8 @@ class Chain:
             elif not all_hold and entry.hash != line_hash(key, previous, replace(entry, hash="")):
                 yield Finding(line, "tampered", HASH.id, _CHANGED, n)
             previous, n, line = entry.hash, entry.n + 1, line + 1
-        self._previous, self._n = previous, n
+            key = key if entry.seed is None else key_of_seed(entry.seed)
+        self._key, self._previous, self._n = key, previous, n
 
     def skip(self, broken: Broken) -> Finding | None:
         """Passes a line that is no entry. If it is a JSON object with a hash, that can still be checked."""

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore._base.errors import UnreadableMove
+from eventcore._base.text import words
 from eventcore._log.entries import AsNoted, Entry, Written, seal
 from eventcore._log.findings import unreadable
 from eventcore._log.history import Log
@@ -62,7 +63,8 @@ def add_draft(referee: Referee, draft: DraftEntry, hint: Hint | None = None) -> 
         written = Written(text, tuple(each.outcome for each in draft.outcomes))
         entry, position = replace(entry, written=written, as_noted=draft.as_noted), halted(position, n)
     else:
-        entry = replace(entry, move=origin.move, events=origin.events, as_noted=played.as_noted)
+        typed = _short_form(referee, origin)
+        entry = replace(entry, move=origin.move, typed=typed, events=origin.events, as_noted=played.as_noted)
         position = replace(position, state=played.state, draws=position.draws + len(origin.outcome_lines))
     if referee.stopped and (draft.ruling or entry.written):
         return
@@ -70,6 +72,15 @@ def add_draft(referee: Referee, draft: DraftEntry, hint: Hint | None = None) -> 
         origin = replace(origin, claim_lines=tuple(line for _, line in draft.claims))
     referee.origins[n] = origin
     referee.append(seal(entry, context.key, referee.log.head), position, draft.claims)
+
+
+def _short_form(referee: Referee, origin: Origin) -> str | None:
+    """The move as it was typed, if the rest of its notation was worked out from what is only assumed."""
+    context, text = referee.context, origin.text
+    if text is None or origin.move is None or not (context.assumed or referee.first_gap is not None):
+        return None
+    full = write_move(context, origin.move)
+    return text if text != full and len(words(text)) < len(words(full)) else None
 
 
 def play_draft(referee: Referee, draft: DraftEntry, hint: Hint | None = None) -> Played:
@@ -130,11 +141,13 @@ def _find_fault_with_the_outcomes(
         referee.stopped = True
     elif miss:
         referee.stop(unreadable(miss.line or draft.line, str(miss), n))
-        referee.missing_outcome = (referee.findings[-1], miss.cause)
+        referee.misfits[referee.findings[-1]] = miss.cause
     else:
         advice = hint(referee.log, draft, None) if hint else ""
         for line, outcome in {each.line: each.outcome for each in reversed(trial.unused)}.items():
-            referee.stop(unreadable(line, f"{not_called_for(context, outcome)} {advice}".rstrip(), n))
+            cause = not_called_for(context, outcome)
+            referee.stop(unreadable(line, f"{cause} {advice}".rstrip(), n))
+            referee.misfits[referee.findings[-1]] = cause
 
 
 def _check_notation(referee: Referee, draft: DraftEntry) -> None:

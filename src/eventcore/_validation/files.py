@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from eventcore._base import limits
+from eventcore._log.components import Box, read_box
 from eventcore._log.findings import Finding, unreadable
 from eventcore._log.history import Log
 from eventcore._log.reader import NO_SET_UP, Broken, LogReader, read_context
@@ -14,8 +15,8 @@ from eventcore._validation.logged import add_entries
 from eventcore._validation.referee import Referee
 
 
-def judge_file(source: Input, *, encoding: str | None = None) -> Judgement:
-    """Judges the one game of a file.
+def judge_file(source: Input, *, encoding: str | None = None, components: Box | None = None) -> Judgement:
+    """Judges the one game of a file. `components` serve a typed record that names none.
 
     Raises FileError, or UsageError for an unknown encoding. All other trouble is a finding.
     """
@@ -24,7 +25,12 @@ def judge_file(source: Input, *, encoding: str | None = None) -> Judgement:
         # A second game would have broken the first, so a sound log need not be searched for one.
         if not judgement.breaks:
             return judgement
-    return judge_game(one_game(source, encoding))
+    return judge_game(with_components(one_game(source, encoding), components))
+
+
+def with_components(game: GameText, components: Box | None) -> GameText:
+    """The game, to be judged with that box unless it names its own. Raises FileError or SetupError."""
+    return game if components is None else replace(game, _components=read_box(components))
 
 
 def judge_game(game: GameText) -> Judgement:

@@ -32,6 +32,8 @@ def accept_honest(log: Log, entries: Sequence[Entry]) -> Log:
             or entry.leaves
             or entry.as_noted
             or entry.by is not None
+            or entry.typed is not None
+            or entry.seed is not None
         ):
             break
         seat, move = entry.seat, entry.move

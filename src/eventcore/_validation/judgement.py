@@ -1,8 +1,8 @@
 """What a referee has found in a whole file."""
 
 from bisect import bisect
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Callable, Iterable
+from typing import Literal
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from eventcore._base import limits
 from eventcore._base.text import listing
 from eventcore._log.findings import Finding
+from eventcore._records.drafts import DraftEntry
 from eventcore._validation.referee import Referee
 
-if TYPE_CHECKING:
-    from eventcore._records.reader import Record
+Item = DraftEntry | Finding
 
+RESULT_OPEN = "The result is left open, as it may depend on how the gaps are filled."
 TOO_MANY = f"The rest was not read: the findings are past the limit of {limits.FINDINGS:,}."
 
 
@@ -44,8 +45,12 @@ class Judgement(Struct):
     """Whether the log stops short of the record, because the search of its gaps ran out of steps."""
     doubts: Doubts = field(default_factory=dict)
     """`deduce` words them into the findings."""
-    record: "Record | None" = None
-    """The typed record as it was read, if it is that which was judged."""
+    result_open: bool = False
+    """Whether the game is over as assumed, but might have another result."""
+    items: Callable[[], Iterable[Item]] | None = None
+    """The drafts and slips that were judged, if it was a typed record."""
+    other_layouts: "Callable[[], Iterable[tuple[str, Judgement]]] | None" = None
+    """For a game's own format: each other way to read the file, as a question and its judgement."""
 
     @staticmethod
     def of(referee: Referee) -> "Judgement":
@@ -55,7 +60,7 @@ class Judgement(Struct):
     @property
     def breaks(self) -> list[Finding]:
         """The findings at which reading stopped: what is tampered with or unreadable."""
-        return [finding for finding in self.findings if finding.verdict != "illegal"]
+        return [finding for finding in self.findings if finding.is_damage]
 
 
 def excused(referee: Referee, findings: Iterable[Finding]) -> list[Finding]:

@@ -18,16 +18,16 @@ from eventcore._records.reader import read_record
 from eventcore._validation.amounts import notes_on_amounts
 from eventcore._validation.budget import Budget, OutOfSteps
 from eventcore._validation.drafted import add_draft
+from eventcore._validation.gaps import search as gap_search
 from eventcore._validation.gaps.hints import Hints
 from eventcore._validation.gaps.notes import notes_on
 from eventcore._validation.gaps.search import Search
 from eventcore._validation.gaps.ways import Ways
-from eventcore._validation.judgement import TOO_MANY, Judgement, excused
+from eventcore._validation.judgement import TOO_MANY, Item, Judgement, excused
 from eventcore._validation.referee import Referee
 from eventcore._validation.results import judge_results
+from eventcore.game._rules import UNKNOWNS
 from eventcore.game._unfollowed import follows_cards
-
-Item = DraftEntry | Finding
 
 _STEPS_TO_TELL = 1_000
 # Only so many findings are given a hint, as working one out means trying moves.
@@ -41,31 +41,61 @@ _ENOUGH = f"The rest was not read: the limit is {_SLIPS:,} slips, or {_UNJUDGED:
 def judge_text(text: RecordText) -> Judgement:
     record = read_record(text)
     if record.context is None:
-        return Judgement("record", findings=[item for item in record.items() if isinstance(item, Finding)])
+        findings = [item for item in record.items() if isinstance(item, Finding)]
+        return Judgement("record", findings=findings, notes=record.notes)
     judgement = judge_items(record.context, record.items)
-    return replace(judgement, notes=[*record.notes, *judgement.notes], record=record)
+    return replace(judgement, notes=[*record.notes, *judgement.notes])
 
 
 def judge_items(
-    context: MatchContext, items: Callable[[], Iterable[Item]], *, any_stand: bool = False
+    context: MatchContext,
+    items: Callable[[], Iterable[Item]],
+    *,
+    any_stand: bool = False,
+    budget: Budget | None = None,
 ) -> Judgement:
-    """Most records have no gap, so each is first judged as it stands. `items` is called again if it has."""
+    """Most records have no gap, so each is first judged as it stands. `items` is called again if it has.
+
+    With a `budget`, only the places of the faults are wanted: no hints, and no doubts about the gaps. It
+    then raises OutOfSteps.
+    """
     if not context.passes_omitted:
-        judgement = _judge_as_they_stand(context, items(), any_stand=any_stand, until_a_gap=True)
+        judgement = _judge_as_they_stand(context, items(), any_stand, budget, until_a_gap=True)
         if judgement:
-            return judgement
+            return replace(judgement, items=items)
     every = list(items())
     drafts = list(_before_any_slip(every))
-    filling = Search(context, drafts, any_stand=any_stand).run()
+    search = Search(context, drafts, any_stand=any_stand, budget=budget)
+    filling = search.run() if budget is None else search.first_filling()
     filled: list[Item] = [draft for way in filling.ways for draft in way.drafts]
     if filling.out_of_steps:
         filled += [each for each in every if isinstance(each, Finding)]
     else:
         filled += every[len(filling.ways) :]
-    judgement = _judge_as_they_stand(context, filled, any_stand=any_stand, until_a_gap=False)
+    judgement = _judge_as_they_stand(context, filled, any_stand, budget, until_a_gap=False)
     assert judgement is not None
-    notes = [*judgement.notes, *notes_on(context, drafts, filling)]
-    return replace(judgement, notes=notes, cut=filling.out_of_steps, doubts=filling.doubts)
+    assert judgement.referee is not None
+    if filling.out_of_steps:
+        line = drafts[min(len(filling.ways), len(drafts) - 1)].line
+        unjudged = _too_many_gaps(line, judgement.referee.next_entry)
+        judgement.findings = sorted((*judgement.findings, unjudged), key=lambda each: each.line)
+    return replace(
+        judgement,
+        notes=[*judgement.notes, *notes_on(context, drafts, filling)],
+        cut=filling.out_of_steps,
+        doubts=filling.doubts,
+        result_open=filling.result_open,
+        items=items,
+    )
+
+
+def _too_many_gaps(line: int, n: int) -> Finding:
+    message = (
+        "What were the missing moves? The gaps can be filled in too many ways for the budget of "
+        f"{gap_search.STEPS:,} steps, so nothing is judged from this line on. "
+        "Write more of them in place of '?'."
+    )
+    return Finding(line, "undecided", UNKNOWNS.id, message, n, depends_on=("gaps",))
 
 
 def _before_any_slip(items: Iterable[Item]) -> Iterator[DraftEntry]:
@@ -76,15 +106,17 @@ def _before_any_slip(items: Iterable[Item]) -> Iterator[DraftEntry]:
 
 
 def _judge_as_they_stand(
-    context: MatchContext, items: Iterable[Item], *, any_stand: bool, until_a_gap: bool
+    context: MatchContext, items: Iterable[Item], any_stand: bool, budget: Budget | None, *, until_a_gap: bool
 ) -> Judgement | None:
     """None if it is `until_a_gap`, and there may be one."""
-    referee = Referee(Log.begin(context), any_stand=any_stand)
+    referee = Referee(Log.begin(context), any_stand=any_stand, alternatives=budget is None)
     judgement = Judgement("record", referee)
     judged = unjudged = 0
     (rest,) = tee(items, 1)
     hints = Hints(rest)
     for item in rest:
+        if budget:
+            budget.spend(1)
         if not referee.stopped:
             judged = len(referee.findings)
         elif isinstance(item, DraftEntry):
@@ -105,7 +137,7 @@ def _judge_as_they_stand(
             continue
         before, known, stopped = referee.log.position, len(referee.findings), referee.stopped
         try:
-            add_draft(referee, item, hints.hint if known < _HINTED else None)
+            add_draft(referee, item, hints.hint if known < _HINTED and not budget else None)
         except UsageError as error:
             referee.stop(unreadable(item.line, str(error)))
             break

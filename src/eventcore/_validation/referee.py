@@ -80,8 +80,11 @@ class Referee:
         self.origins: dict[int, Origin] = {}
         self.lines = array("L")
         """The line of each entry that it was given."""
-        self.missing_outcome: tuple[Finding, str] | None = None
-        """The finding at which it stopped for want of an outcome, and its cause without the advice."""
+        self.misfits: dict[Finding, str] = {}
+        """The findings at which it stopped as an outcome is missing or not called for, each with its cause
+        and no advice. They are unreadable lines, but under other options they might not be."""
+        self.first_gap: int | None = None
+        """The first entry whose move or reveal is only assumed."""
         self.idle_stand: tuple[Finding, int] | None = None
         """The finding at which it stopped for a `stand` on an entry without a fault, and that entry."""
         self._first = log.version + 1
@@ -109,7 +112,9 @@ class Referee:
             self._doubtful.discard(n)
         self.log, self.unseen, self.stood = checkpoint.log, checkpoint.unseen, checkpoint.stood
         self._doubt_from, self.stopped = checkpoint.doubt_from, False
-        self.missing_outcome = self.idle_stand = None
+        self.misfits, self.idle_stand = {}, None
+        if self.first_gap is not None and self.first_gap >= self.next_entry:
+            self.first_gap = None
         del self.findings[checkpoint.findings :], self.lines[self.next_entry - self._first :]
 
     def stop(self, finding: Finding) -> None:
@@ -175,6 +180,8 @@ class Referee:
             self.unseen = any(map(is_blank, entry.events)) or (
                 entry.move is not None and is_blank(entry.move)
             )
+        if self.first_gap is None and entry.assumed and not self.context.is_omitted_pass(entry):
+            self.first_gap = entry.n
         if entry.leaves and entry.seat is not None and position.halted is None:
             position = position.without(entry.seat, self.context.variant.players)
         for claim, line in claims:
@@ -182,6 +189,7 @@ class Referee:
                 position = self._judge_claim(position, claim, line)
         if claims or entry.move is None or entry.as_noted or position.halted is not None:
             self.log = self.log.add_marked(entry, position)
+            self.context = self.log.context
         else:
             self.log = self.log.add((entry,), position)
 

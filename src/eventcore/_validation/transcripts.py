@@ -17,7 +17,7 @@ from eventcore._validation.drafted import add_draft
 from eventcore._validation.judgement import Judgement, excused
 from eventcore._validation.plain import accept_plain
 from eventcore._validation.referee import Referee
-from eventcore.game import Excerpt, Step, Transcript, UnreadableLine
+from eventcore.game import Excerpt, Game, Step, Transcript, UnreadableLine
 from eventcore.game._rules import RESULT
 
 
@@ -25,16 +25,20 @@ def judge_in_own_format(text: GameText, suffix: str) -> Judgement:
     excerpt = Excerpt(text.first_line, text.content.decode(errors="replace"), text._carried or {})
     try:
         game, format = find_format(suffix)
-        transcript = format.read(excerpt)
-        setup: dict[str, Any] = {name: getattr(transcript, name) for name in ("options", "meta", "position")}
-        context = new_context(game, transcript.players, seed=None, **setup)
+        return _judged(game, format.read(excerpt), excerpt.line)
     except UnreadableLine as error:
         return Judgement("record", findings=[_finding(error)])
     except SetupError as error:
         return Judgement("record", findings=[unreadable(excerpt.line, str(error))])
+
+
+def _judged(game: Game[Any], transcript: Transcript, line: int) -> Judgement:
+    """Raises SetupError."""
+    setup: dict[str, Any] = {name: getattr(transcript, name) for name in ("options", "meta", "position")}
+    context = new_context(game, transcript.players, seed=None, **setup)
     referee, steps = Referee(Log.begin(context)), transcript.steps
     if not steps or steps[0].seat is not None:
-        steps = [Step(excerpt.line), *steps]
+        steps = [Step(line), *steps]
     while (n := referee.next_entry) < len(steps) and not referee.stopped:
         try:
             _add_some(referee, steps[n : n + referee.log.room])
@@ -44,7 +48,13 @@ def judge_in_own_format(text: GameText, suffix: str) -> Judgement:
         referee.stop(_finding(transcript.fault))
     findings = excused(referee, (*referee.findings, *_false_results(transcript, referee)))
     remarks = {n: tuple(step.remarks) for n, step in enumerate(steps[: referee.next_entry]) if step.remarks}
-    return Judgement("record", referee, findings, [*map(visible, transcript.notes)], remarks)
+
+    def other_layouts() -> Iterator[tuple[str, Judgement]]:
+        for question, other in transcript.other_layouts() if transcript.other_layouts else ():
+            yield visible(question), _judged(game, other, line)
+
+    notes = [*map(visible, transcript.notes)]
+    return Judgement("record", referee, findings, notes, remarks, other_layouts=other_layouts)
 
 
 def _add_some(referee: Referee, steps: Sequence[Step]) -> None:

@@ -62,6 +62,9 @@ class Transcript(Struct, frozen=True, kw_only=True):
     """Why there are no more steps, if the rest could not be read."""
     false_results: Callable[[Any], Iterable[tuple[int, str]]] | None = None
     """Given the last state: the line of each stated result that it contradicts, and a sentence on why."""
+    other_layouts: "Callable[[], Iterable[tuple[str, Transcript]]] | None" = None
+    """Other ways in which a program may have meant the file, each with the question that it raises. If one
+    of them has no fault, the faults of this one are undecided."""
 
 
 class Format(Struct, frozen=True, kw_only=True):

@@ -67,6 +67,11 @@ class Components(Struct, frozen=True):
 
     `picture` draws such components as text, for `eventcore rules GAME --check FILE`, so that somebody can
     compare a file with the real box. By default that shows the game's own picture of the opening position.
+
+    If a record does not name its box, a fault under stand-ins is undecided, unless `holds_in_any_box` says
+    that it would be a fault with any set that fits the rulebook. That is given the state, the id of the
+    broken rule, the seat and what is at fault: a move, the name of a fact that was checked, or None. If the
+    position is in doubt, as after a gap, the state's cards are not followed.
     """
 
     form: type[Struct]
@@ -74,6 +79,7 @@ class Components(Struct, frozen=True):
     stand_in: str | None = None
     doubts: Callable[[Any], Iterable[str]] | None = None
     picture: Callable[[Any], str] | None = None
+    holds_in_any_box: Callable[[Any, str, int | None, Move | str | None], bool] | None = None
 
 
 class Notation(Struct, Generic[S], frozen=True):

@@ -15,7 +15,6 @@ class Rule(str):
 
     `section` is the heading of the rulebook that prints it; a game's rule without one is a ruling.
     `ruling` is the part of a printed rule that the print leaves open.
-    `stand_in` is added to refusals when the game is played with stand-in components.
     `can_stand` lets validation go on past a move that breaks it.
     `offence`, such as "revokes", follows the name of a mover whom later cards prove to have broken it.
     """
@@ -23,7 +22,6 @@ class Rule(str):
     text: str
     section: str | None
     ruling: str | None
-    stand_in: str | None
     can_stand: bool
     offence: str | None
 
@@ -34,14 +32,11 @@ class Rule(str):
         *,
         section: str | None = None,
         ruling: str | None = None,
-        stand_in: str | None = None,
         can_stand: bool = False,
         offence: str | None = None,
     ) -> Rule:
         rule = super().__new__(cls, id)
-        vars(rule).update(
-            text=text, section=section, ruling=ruling, stand_in=stand_in, can_stand=can_stand, offence=offence
-        )
+        vars(rule).update(text=text, section=section, ruling=ruling, can_stand=can_stand, offence=offence)
         return rule
 
     @property
@@ -110,6 +105,9 @@ class Option(Struct, frozen=True):
 
     A `setting`, such as who deals, is no reading of the rules but changes from game to game. Statistics
     count its values together, and `explain` does not offer it as another reading.
+
+    A record that leaves the option out is not called illegal for what another value allows, unless that
+    value is one of the `house_rules`, which contradict the rulebook.
     """
 
     name: str
@@ -118,6 +116,7 @@ class Option(Struct, frozen=True):
     absent: str | None = None
     later: bool = False
     setting: bool = False
+    house_rules: tuple[str, ...] = ()
 
 
 GAME_OVER = Rule("core/game-over", "nobody moves once the game is over.")
@@ -132,6 +131,7 @@ CLAIM = Rule(
     "core/claim", "what is shown or claimed must be so. A false check can stand; a false shows cannot."
 )
 RESULT = Rule("core/result", "the result that a record states is the one that the game gives.")
+UNKNOWNS = Rule("core/unknowns", "the missing moves and unseen cards can be filled in to give a legal game.")
 EVENTS = Rule("core/events", "a move has the consequences that the rules give, and no others.")
 
 HASH = Rule("log/hash", "each line's hash covers its content and every line before it.")
@@ -144,6 +144,6 @@ RECEIPT = Rule("log/receipt", "a log holds every entry of the views that were ta
 UNREADABLE = Rule("file/unreadable", "a file is a log or a typed record, and nothing in it is guessed.")
 
 ENGINE_RULES = (
-    *(GAME_OVER, TURN_ORDER, LEAVING, DRAW, CLAIM, RESULT, EVENTS),
+    *(GAME_OVER, TURN_ORDER, LEAVING, DRAW, CLAIM, RESULT, UNKNOWNS, EVENTS),
     *(HASH, NUMBER, COMMITMENT, SEEDED_DRAW, SIGNATURE, RECEIPT, UNREADABLE),
 )

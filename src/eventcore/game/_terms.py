@@ -1,7 +1,7 @@
 """The words of one match: its players' names and the names of its cards and spaces."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from string import Formatter
 from typing import Any
 
@@ -19,8 +19,9 @@ class Terms:
     `names` has a name for each seat: the players first, then those that the game plays itself.
     """
 
-    def __init__(self, names: tuple[str, ...], vocabulary: Vocabulary) -> None:
+    def __init__(self, names: tuple[str, ...], vocabulary: Vocabulary, other_box: str = "") -> None:
         self.names = names
+        self._other_box = other_box
         self._vocabulary = vocabulary
         self._seats: dict[Words, list[int]] = {}
         for seat, name in enumerate(names):
@@ -71,8 +72,12 @@ class Terms:
         """Like `find`, but raises UnreadableMove with the nearest fit."""
         found = self.find(kind, typed)
         if found is None:
-            raise UnreadableMove(unknown(kind, " ".join(typed), self.all(kind)))
+            raise self.no_such(kind, " ".join(typed), self.all(kind))
         return found
+
+    def no_such(self, kind: str, typed: str, choices: Iterable[str]) -> UnreadableMove:
+        """The error for a name that the components lack. If those are only assumed, it says so."""
+        return UnreadableMove(f"{unknown(kind, typed, choices)} {self._other_box}".rstrip())
 
     def fill(self, template: str, values: Mapping[str, Any]) -> str:
         """Fills a template. A tuple is listed with "and", and an unseen value is "?".

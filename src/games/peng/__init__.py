@@ -29,6 +29,7 @@ GAME = Game(
         stand_in="The board and the numbers on the cards are stand-ins, not the published game's.",
         doubts=components.doubts,
         picture=picture.box,
+        holds_in_any_box=mishaps.holds_in_any_box,
     ),
     moves=(Walk, Pop),
     initial=state.initial,

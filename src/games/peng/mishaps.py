@@ -1,14 +1,14 @@
-"""Peng! at a real table: late starts, corrections, players who leave, and whose turn it is."""
+"""Peng! at a real table: late starts, corrections, players who leave, whose turn it is, and other boxes."""
 
 from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
-from eventcore.game import Fact, Pile, Refusal, Seat, SetupError, Steps, put
+from eventcore.game import Fact, Move, Pile, Refusal, Seat, SetupError, Steps, put
 
 from .components import HAND_SIZE
-from .events import Left, Won
-from .rulebook import TURN
+from .events import Left, Pop, Walk, Won
+from .rulebook import HAND, TURN
 from .state import DECK, DISCARD, HANDS, Hedgehog, Table
 
 
@@ -36,6 +36,18 @@ def leave(table: Table, seat: Seat) -> Steps[Table]:
 
 def why_turn(table: Table) -> Refusal:
     return TURN.refuse("{turn:name} is to play a card, as play goes round clockwise.", turn=table.turn)
+
+
+def holds_in_any_box(table: Table, rule: str, seat: Seat | None, what: Move | str | None) -> bool:
+    """Whether a fault is one on any board, and with any numbers on the cards."""
+    if isinstance(what, Pop) and what.target in (seat, *table.left):
+        return True
+    if (rule == HAND or what == "hand") and seat is not None:
+        return None not in table.cards[HANDS[seat]]
+    if rule == "core/draw":
+        # One card is drawn after each move but the winning one.
+        return isinstance(what, Pop) or (isinstance(what, Walk) and what.to != table.race.finish)
+    return rule == "core/turn-order"
 
 
 def invariants(table: Table) -> Iterator[str]:

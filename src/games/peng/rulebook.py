@@ -2,15 +2,12 @@
 
 from eventcore.game import Option, Rule
 
-_STAND_IN = "The board is a stand-in."
-
 # What can be broken, in the order in which a move is tested.
 HAND = Rule("peng/hand", "a turn is one card from the player's own hand.", section="How to Play")
 DISTANCE = Rule(
     "peng/distance",
     "with a balloon, a card moves the hedgehog forward by exactly its number, along either path of a fork.",
     section="Route card",
-    stand_in=_STAND_IN,
     can_stand=True,
 )
 REFILL = Rule(
@@ -26,7 +23,6 @@ RETURN = Rule(
     "new balloon and may go forward with the points that are left.",
     section="Pop card",
     ruling="the way back may take several turns and needs no exact count, and the player chooses the path.",
-    stand_in=_STAND_IN,
     can_stand=True,
 )
 POP_WITHOUT_BALLOON = Rule(
@@ -43,7 +39,6 @@ SAFE_ZONE = Rule(
     "peng/safe-zone",
     "a balloon on a filling station cannot be popped.",
     section="Important hedgehog rules",
-    stand_in=_STAND_IN,
     can_stand=True,
 )
 IDLE_POP = Rule(
@@ -95,10 +90,12 @@ OPTIONS = (
         "refill",
         ("stays", "moves"),
         "Whether a card that refills also moves the hedgehog. 'moves' is a house rule, against the print.",
+        house_rules=("moves",),
     ),
     Option(
         "leftover",
         ("all_or_none", "any", "all"),
         "How many of the points left at a station go forward. 'all' is a house rule, against the print.",
+        house_rules=("all",),
     ),
 )

@@ -29,6 +29,7 @@ GAME = Game(
         stand_in="The copies, the costs and the places of the icons are stand-ins, not the published game's.",
         doubts=components.doubts,
         picture=picture.box,
+        holds_in_any_box=mishaps.holds_in_any_box,
     ),
     moves=(Perform, Score, Remove, Recruit, Step, Pass),
     initial=state.initial,

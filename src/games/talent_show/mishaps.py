@@ -1,14 +1,15 @@
-"""The Talent Show at a real table: late starts, corrections, printed names, and whose turn it is."""
+"""The Talent Show at a real table: late starts, corrections, printed names, turns, and other boxes."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
-from eventcore.game import Fact, Pile, Refusal, Seat, SetupError, put, unknown
+from eventcore.game import Fact, Move, Pile, Refusal, Seat, SetupError, put, unknown
 
 from . import rulebook
 from .components import COIN_CAP, GOAL, HAND_SIZE
+from .events import Pass, Remove
 from .rules import ASKED_FOR, total
 from .state import DECKS, DISCARDS, HANDS, Table
 
@@ -75,6 +76,17 @@ def why_turn(table: Table) -> Refusal:
     return rulebook.ROUND.refuse(
         f"{waiting}, having won the round with {{total}}.{tie}", total=best, tied=tied, **facts
     )
+
+
+def holds_in_any_box(table: Table, rule: str, seat: Seat | None, what: Move | str | None) -> bool:
+    """The values and abilities of the cards are printed. Their copies and costs, and the icons, are not."""
+    if not table.cards.followed or rule in (rulebook.MARKET, rulebook.COST, rulebook.STEP) or what == "coins":
+        return False
+    if not table.show.icons or not any(table.points) or what == "points":
+        return True
+    # Where a removal icon lies decides whether its question is asked, and so when a round ends.
+    may_be_a_bonus = table.phase == "bonus" or not isinstance(what, Move) or isinstance(what, Remove | Pass)
+    return rule in (rulebook.HAND, rulebook.PHASE, "core/turn-order") and not may_be_a_bonus
 
 
 def invariants(table: Table) -> Iterator[str]:

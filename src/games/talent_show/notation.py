@@ -1,6 +1,6 @@
 """The Talent Show in words: how moves are written, events told and standings listed."""
 
-from eventcore.game import Event, Fact, Notation, Seat, Terms, UnreadableMove, Words, unknown
+from eventcore.game import Event, Fact, Notation, Seat, Terms, UnreadableMove, Words
 
 from . import events as e
 from .events import AnyMove, Pass, Perform, Recruit, Remove, Score, Step
@@ -128,7 +128,7 @@ def read(table: Table, seat: Seat, typed: Words, terms: Terms) -> list[AnyMove]:
         raise UnreadableMove(
             "One card is performed. What it reveals goes on a line of its own: 'NAME reveals CARD'."
         )
-    raise UnreadableMove(unknown("card or move", verb, (*terms.all("card"), *_BARE, *_WITH_CARD)))
+    raise terms.no_such("card or move", verb, (*terms.all("card"), *_BARE, *_WITH_CARD))
 
 
 NOTATION = Notation(write, read)

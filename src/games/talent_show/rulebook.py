@@ -26,13 +26,11 @@ MARKET = Rule(
     "a recruit is a performer that is still on sale, and goes to the buyer's discard pile.",
     section="Gameplay 3",
     ruling="the market is never restocked.",
-    stand_in="The numbers of copies are stand-ins.",
 )
 COST = Rule(
     "talent-show/cost",
     "a performer is paid for in full, in coins.",
     section="Gameplay 3",
-    stand_in="The costs are stand-ins.",
     can_stand=True,
 )
 STEP = Rule("talent-show/step", "five coins buy one point.", section="Gameplay 3", can_stand=True)

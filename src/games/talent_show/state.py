@@ -36,6 +36,10 @@ class Show(Struct, frozen=True):
     around: tuple[tuple[int, ...], ...]
     """For each seat: every seat, clockwise from that one."""
 
+    def __hash__(self) -> int:
+        """`kinds` has no hash, and the search for gaps looks tables up by theirs."""
+        return hash(self.clockwise)
+
 
 class Table(Struct, frozen=True, gc=False):
     show: Show

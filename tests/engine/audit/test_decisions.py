@@ -2,8 +2,9 @@
 
 import pytest
 
-from eventcore import InvalidLog, Match, UsageError, decision, validate
+from eventcore import InvalidLog, Match, UsageError
 from tests.disputes import DISPUTES, OPEN_HANDS, THREE_FAULTS, record
+from tests.stand_ins import decision, validate
 from tests.support import as_bytes, lines_of, random_game, rehashed
 
 
@@ -24,15 +25,19 @@ def test_the_whole_log_is_judged_and_only_a_spectators_view_is_kept():
 
 
 def test_a_hand_is_shown_only_where_it_is_the_evidence():
-    [seen] = decision(f"{OPEN_HANDS}Blue 1 to 9\n".encode()).explanations
-    [unseen] = decision(f"{OPEN_HANDS}Blue 6\n".encode()).explanations
+    [seen] = decision(f"{OPEN_HANDS}Blue 1 to 9\n".encode(), with_secrets=True).explanations
+    [unseen] = decision(f"{OPEN_HANDS}Blue 6\n".encode(), with_secrets=True).explanations
     assert seen.holdings == ()
     assert [(each.player, each.value) for each in unseen.holdings] == [("Blue", ["1", "2", "3"])]
-    assert decision(f"{OPEN_HANDS}Blue 6\n".encode(), public=True).explanations[0].holdings == ()
+    assert decision(f"{OPEN_HANDS}Blue 6\n".encode(), public=True).explanations == ()
+    assert decision(f"{OPEN_HANDS}Blue 6\n".encode()).explanations[0].holdings == ()
 
 
 def test_of_a_hand_that_belies_a_move_only_the_cards_that_do_so_are_shown():
-    [idle] = decision(record("Red draws pop pop 5", "Red pop", options="idle_pop=last_resort")).explanations
+    notes = record(
+        "Red draws pop pop 5", "Red pop", "ruling award Blue by Judge", options="idle_pop=last_resort"
+    )
+    [idle] = decision(notes).explanations
     assert [each.value for each in idle.holdings] == [["5", None, None]]
 
 

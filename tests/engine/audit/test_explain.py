@@ -1,17 +1,9 @@
 import pytest
 from msgspec.structs import replace
 
-from eventcore import (
-    AmbiguousMove,
-    InvalidLog,
-    Match,
-    UnreadableMove,
-    UsageError,
-    explain,
-    to_record,
-    validate,
-)
+from eventcore import AmbiguousMove, InvalidLog, Match, UnreadableMove, UsageError, to_record
 from tests.disputes import ALL_GAMES, DISPUTES, OPEN_HANDS, THREE_FAULTS, played, record, whole
+from tests.stand_ins import explain, validate
 from tests.support import COLOURS, ROOT
 
 GAME = OPEN_HANDS.encode()

@@ -5,10 +5,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from eventcore import Match, validate
+from eventcore import Match
 from eventcore.output import moments
 from tests.disputes import DISPUTES, OPEN_HANDS, record
 from tests.mishaps import some_game
+from tests.stand_ins import validate
 from tests.support import GAMES, REPLAYS, random_game
 
 SHOW = "game: talent-show\nplayers: Red, Blue, Green\npasses: omitted\n"

@@ -2,8 +2,9 @@ import io
 
 import pytest
 
-from eventcore import Match, SetupError, find_game, to_record, validate
+from eventcore import Match, SetupError, find_game, to_record
 from tests.disputes import DISPUTES, OPEN_HANDS, played, record, whole
+from tests.stand_ins import validate
 from tests.support import GAMES, as_bytes, lines_of, rehashed
 
 # Red is popped on 3, and with move 3 refills and moves on.

@@ -161,3 +161,17 @@ def test_a_flipped_byte_is_damage_and_no_illegal_move(kind, content):
     assert all(report.ok for report in validate_all(FLIPPED[kind](content, content)))
     [report] = validate_all(FLIPPED[kind](content, wrong))
     assert [finding.message.endswith("is damaged.") for finding in report.findings] == [True]
+
+
+def test_no_game_is_judged_from_a_long_stream_whose_checksum_is_wrong():
+    def records(count):
+        return b"".join(
+            b"game: peng\nplayers: Red, Blue\ndate: %d\nRed 3 to 3\n\n" % hash(n / 7) for n in range(count)
+        )
+
+    damaged = bytearray(gzip.compress(records(6_000), 0))
+    damaged[damaged.index(b"3 to 3") + 5] = ord("4")
+    verdicts = [
+        each.verdict for each in validate_all(gzip.compress(records(3)) + damaged, components="stand-in")
+    ]
+    assert verdicts == ["consistent", "consistent", "unreadable"]

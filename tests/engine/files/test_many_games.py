@@ -66,7 +66,7 @@ def test_games_in_any_mix_of_forms_read_as_each_does_alone(seed):
 
 def test_lines_are_those_of_the_file_and_a_bad_game_hides_no_other():
     torn, forged = log(0)[:-30], log(2).replace(b'"n":3,', b'"n":3,"time":"x",')
-    above = torn + log(1) + (HEADER + "Blue 3\n").encode()
+    above = torn + log(1) + (HEADER + "Red pop Red\n").encode()
     reports = list(validate_all(above + forged + log(3)))
     assert [report.verdict for report in reports] == ["unreadable", "valid", "illegal", "tampered", "valid"]
     assert [report.findings[0].line for report in reports[2:4]] == [

@@ -6,7 +6,7 @@ from typing import Annotated
 import pytest
 from msgspec.structs import replace
 
-from eventcore import Match, diff, to_record, validate
+from eventcore import Match, diff, to_record
 from eventcore._log.registry import registered
 from eventcore.bots._worlds import worlds_of
 from eventcore.game import Event, Notation, Pile, Piles, Reducers, Seat, Secret
@@ -14,6 +14,7 @@ from eventcore.game._narrowed import dealt, narrowed
 from eventcore.testing import CheckFailed, check_game
 from tests.games import tricks
 from tests.games.tricks import DECK, HANDS
+from tests.stand_ins import validate
 from tests.support import lines_of, random_game, rehashed
 
 
@@ -121,7 +122,7 @@ def test_cards_that_one_hand_must_have_are_no_candidates_for_another():
 
 
 def test_a_void_that_proves_false_is_forgotten():
-    match = Match.loads(record(*REVOKE, "Green play s2"))
+    match = validate(record(*REVOKE, "Green play s2")).whole
     assert "s3" in match.state.cards.candidates(HANDS[2])
 
 

@@ -10,7 +10,8 @@ from functools import cache
 
 import pytest
 
-from eventcore import InvalidLog, Match, SetupError, read_components, validate
+from eventcore import InvalidLog, Match, SetupError, read_components
+from tests.stand_ins import validate
 from tests.support import lines_of, random_game, rehashed, run
 
 resource = pytest.importorskip("resource")
@@ -247,7 +248,7 @@ def test_terminal_escapes_are_shown_and_not_obeyed(command, tmp_path):
     path = tmp_path / f"{ESCAPES}.txt"
     body = f"ruling note 0 by [/bold]: {ESCAPES}\ncheck Red space 1\n{ESCAPES} 3\nRed pop {ESCAPES}"
     path.write_text(f"{ESCAPES}\n{RECORD.decode()}{body}", encoding="utf-8")
-    done = run(*command, path)
+    done = run(*command, path, "--components", "stand-in")
     assert done.returncode in (0, 1)
     assert "x1b]0;x" in done.stdout or "u001b]0;x" in done.stdout
     assert set("\x1b\x07\x9b\u202e").isdisjoint(done.stdout + done.stderr)

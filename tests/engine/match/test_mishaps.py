@@ -2,8 +2,9 @@
 
 import pytest
 
-from eventcore import IllegalMove, Match, RulingError, SetupError, explain, to_record, validate
+from eventcore import IllegalMove, Match, RulingError, SetupError, to_record
 from tests.disputes import record, whole
+from tests.stand_ins import explain, validate
 from tests.support import COLOURS, lines_of, play_on, random_game, rehashed
 
 THREE = COLOURS[:3]

@@ -1,7 +1,8 @@
 import pytest
 
-from eventcore import IllegalMove, InvalidLog, Match, RulingError, to_csv, to_record, validate
+from eventcore import IllegalMove, InvalidLog, Match, RulingError, to_csv, to_record
 from tests.disputes import OPEN_HANDS, THREE_FAULTS, played, record, whole
+from tests.stand_ins import validate
 from tests.support import COLOURS, play_on
 
 

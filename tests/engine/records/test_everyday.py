@@ -2,9 +2,10 @@
 
 import pytest
 
-from eventcore import Match, to_csv, to_record, validate, validate_all
+from eventcore import Match, to_csv, to_record, validate_all
 from eventcore._log.registry import registered
 from tests.games import sealed_bids
+from tests.stand_ins import validate
 from tests.support import random_game, run
 
 PENG = "game: peng\nplayers: Red, Blue, Green\n"

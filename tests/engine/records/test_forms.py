@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from eventcore import Match, find_game, validate
+from eventcore import Match, find_game
+from tests.stand_ins import validate
 
 HEADER = "game: peng\nplayers: Red, Blue\n"
 MOVES = "Red draws 3 5 pop\nRed 3\nRed draws refill2\nBlue 5 to 5\nRed pop Blue\n"

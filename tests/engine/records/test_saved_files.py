@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from eventcore import Match, find_game, read_components, to_csv, to_record, validate
+from eventcore import Match, find_game, read_components, to_csv, to_record
+from tests.stand_ins import validate
 from tests.support import GAMES, lines_of, play_on
 
 ENCODINGS = {

@@ -9,9 +9,10 @@ import pytest
 from hypothesis import example, given, reject, settings
 from hypothesis import strategies as st
 
-from eventcore import Match, RulingError, SetupError, find_game, to_csv, to_record, validate
+from eventcore import Match, RulingError, SetupError, find_game, to_csv, to_record
 from eventcore._log.registry import registered
 from tests.games import sealed_bids
+from tests.stand_ins import validate
 from tests.support import GAMES, ROOT, play_on
 
 AWKWARD = [
@@ -143,7 +144,7 @@ def test_the_columns_may_be_moved(match):
 
 def test_an_added_column_is_left_unread_and_the_report_says_so(match):
     rows = rows_of(to_csv(match))
-    rows[4:] = [["Remarks", *rows[4]], *(["# 1, pop", *row] for row in rows[5:])]
+    rows[5:] = [["Remarks", *rows[5]], *(["# 1, pop", *row] for row in rows[6:])]
     report = validate(saved(rows).encode())
     assert essence(report.match) == essence(match)
     assert "What stands under 'Remarks' was not read." in report.notes

@@ -1,7 +1,8 @@
 """Short records, written on one line with a bar between their lines."""
 
-from eventcore import register, validate
+from eventcore import register
 from tests.games.small import pig
+from tests.stand_ins import validate
 
 register(pig.GAME)
 

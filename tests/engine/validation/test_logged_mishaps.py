@@ -2,9 +2,10 @@
 
 import pytest
 
-from eventcore import Match, register, validate
+from eventcore import Match, register
 from tests.engine.validation.short import OLAF, PENG, SHOW, judged
 from tests.games import sealed_bids
+from tests.stand_ins import validate
 from tests.support import lines_of, rehashed
 
 register(sealed_bids.GAME)

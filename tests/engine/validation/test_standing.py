@@ -2,7 +2,6 @@
 
 import pytest
 
-from eventcore import validate
 from eventcore._log.history import Log
 from eventcore._records.lines import read_text
 from eventcore._records.reader import read_record
@@ -11,6 +10,7 @@ from eventcore._validation.drafted import add_draft
 from eventcore._validation.referee import Referee
 from eventcore.game._rules import TURN_ORDER
 from tests.engine.validation.short import OLAF, PENG, PENG_3, faults, judged
+from tests.stand_ins import validate
 from tests.support import lines_of, rehashed
 
 LAST_RESORT = PENG_3 + "options: idle_pop=last_resort | "
@@ -29,7 +29,7 @@ def test_doubt_begins_at_the_first_move_that_tells_of_unseen_cards():
 
 def test_a_move_out_of_turn_still_tells_of_unseen_cards():
     record = LAST_RESORT + "Blue pop | Green 1 | ruling stand 2 by Judge"
-    assert faults(record) == [(4, "core/turn-order", "Blue")]
+    assert faults(record) == [(4, "core/turn-order", None)]
 
 
 def test_a_move_that_breaks_a_rule_of_the_game_tells_nothing_of_unseen_cards():

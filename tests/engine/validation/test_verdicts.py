@@ -4,10 +4,11 @@ import io
 
 import pytest
 
-from eventcore import InvalidLog, Match, RulingError, validate
+from eventcore import InvalidLog, Match, RulingError
 from eventcore._base import limits
 from eventcore._validation import records
 from tests.disputes import OPEN_HANDS, THREE_FAULTS, record, whole
+from tests.stand_ins import validate
 from tests.support import as_bytes, lines_of, random_game
 
 UNREADABLE, CLAIM, DRAW = "file/unreadable", "core/claim", "core/draw"
@@ -289,9 +290,9 @@ def test_a_view_is_at_best_consistent_even_where_nothing_is_secret():
             ["The ruling at entry 2 has ended"],
         ),
         (lambda: random_game(moves=1).view("Red").dumps(), ["The game is", "A view holds", "Some secrets"]),
-        (lambda: record(*HANDS), ["The game is unfinished", "There is no seed"]),
-        (lambda: record("Red 1 to 2"), ["The game is unfinished", "There is no seed"]),
-        (lambda: record(*HANDS, "Red 4"), ["There is no seed"]),
+        (lambda: record(*HANDS), ["The game is unfinished", "Assumed, as", "There is no seed"]),
+        (lambda: record("Red 1 to 2"), ["The game is unfinished", "Assumed, as", "There is no seed"]),
+        (lambda: record(*HANDS, "Red 4"), ["Assumed, as", "There is no seed"]),
         (
             lambda: random_game(moves=3).with_ruling("rewind", 2, by="Judge").dumps(),
             ["The game is", "Entry 3 was taken back by the ruling at entry 4."],
@@ -310,7 +311,7 @@ def test_the_notes_say_what_else_a_judge_should_know(source, notes):
 def test_a_refusal_to_load_names_the_worst_fault_that_is_open():
     data = record("Red 1 to 2", ruling("stand 1"), "Blue 1 to 2", "Red 2 to 9", "Blue 7")
     with pytest.raises(InvalidLog, match=r"^line 6: illegal: .*\), and 2 more$"):
-        Match.loads(data)
+        Match.loads(data, components="stand-in")
 
 
 def test_findings_past_the_limit_end_the_reading(monkeypatch):

@@ -12,7 +12,7 @@ PLAYED_OUT = """
 """
 
 
-def record(*lines, hands=NAMES, options="dealer=north"):
+def record(*lines, hands=NAMES, options="dealer=north, vulnerable=none"):
     """A typed record of the deal, in which only those hands were seen."""
     dealt = [
         f"{name} draws "

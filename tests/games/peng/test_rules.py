@@ -375,8 +375,7 @@ def test_of_two_broken_rules_the_earlier_refuses(hedgehogs, hand, player, move, 
     given(match).when(player, move).then_refused(rule)
 
 
-def test_a_refusal_that_rests_on_the_stand_in_board_says_so():
-    assert "stand-in" in race("4", hand="3").check("Red", "3 to 8").message
+def test_a_refusal_says_where_the_card_leads():
     own = race("a", "a", hand="1", components=board("a b c", stations="a"))
     assert (
         own.check("Red", "1 to c").message == "Red cannot end on c: from a, with a balloon, a 1 leads to b."

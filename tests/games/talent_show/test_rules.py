@@ -584,11 +584,6 @@ def test_of_two_broken_rules_the_earlier_refuses():
     play(spending(1, market=""), "recruit 20").then_refused("talent-show/market")
 
 
-@pytest.mark.parametrize("move", ["recruit 20", "recruit 6"])
-def test_a_refusal_that_rests_on_a_stand_in_says_so(move):
-    assert "stand-ins" in spending(1, market="20").check("Blue", move).message
-
-
 def test_a_recruit_without_the_coins_stands_and_leaves_none():
     faults, match = written_down(spending(3), "Blue recruit 20")
     assert (faults, match.turn) == ([("talent-show/cost", True)], "Green")

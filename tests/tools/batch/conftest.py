@@ -44,6 +44,8 @@ def archive(tmp_path_factory):
     random_game("talent-show").save(folder / "show.jsonl.gz")
     (folder / "game-07.jsonl").write_bytes((folder / "game-07.jsonl").read_bytes()[:-30])
     shutil.copy(ROOT / "tests/cases/peng/illegal-safe-zone.txt", folder)
+    # This is used for the record above without being named, and workers of a cluster do not have it.
+    shutil.copy(ROOT / "src/games/peng/components.toml", folder / "peng.toml")
     shutil.copy(ROOT / "src/games/peng/components.toml", folder / "board.toml")
     (folder / "own-board.txt").write_text("game: peng\nplayers: Red, Blue\ncomponents: board.toml\nRed 3\n")
     return folder

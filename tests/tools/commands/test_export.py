@@ -42,7 +42,7 @@ def test_a_finished_game_reads_back_as_the_same_game(tmp_path, name):
     ("arguments", "complaint"),
     [
         (["-o", "out.txt"], "--with-secrets"),
-        (["-o", "out.html"], "--with-secrets"),
+        (["-o", "out.jsonl"], "--with-secrets"),
         (["-o", "out.txt", "--public", "--with-secrets"], "only one"),
         (["-o", "out.txt", "--as", "Bleu"], "Did you mean 'Blue'"),
         (["-o", "out.pdf", "--public"], ".html"),
@@ -66,7 +66,7 @@ def test_each_flag_gives_an_unfinished_game_to_its_reader(unfinished):
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out.csv"])
 def test_a_faulty_record_keeps_its_fault(name):
-    done = run("export", FAULTY, "-o", name)
+    done = run("export", FAULTY, "-o", name, "--with-secrets", "--components", "stand-in")
     assert done.returncode == 0
     assert "illegal" in done.stderr
     assert [finding.rule for finding in validate(name).findings] == ["peng/safe-zone"]

@@ -9,12 +9,13 @@ from tests.disputes import DISPUTES, OPEN_HANDS, THREE_FAULTS, played, record
 from tests.support import ROOT, run
 
 FINAL, RECEIPT = DISPUTES / "final.jsonl", DISPUTES / "final-as-blue-saw-it.jsonl"
+STAND_IN = ("--components", "stand-in")
 SIGNED = ("--by", "Judge", "--reason", "Nobody objected")
 
 
 @pytest.fixture
 def table(tmp_path):
-    (path := tmp_path / "table.txt").write_text(THREE_FAULTS)
+    (path := tmp_path / "table.txt").write_text(f"components: stand-in\n{THREE_FAULTS}")
     return path
 
 
@@ -30,7 +31,7 @@ def test_three_faults_once_let_stand_exit_0_and_are_still_listed(table):
 
 def test_a_finding_gives_the_place_the_rule_the_choices_and_what_holds(tmp_path):
     (tmp_path / "t.txt").write_text(OPEN_HANDS + "Blue 2 to 8\nBlue draws 4\nRed 4 to 12\nRed draws 1\n")
-    lines = run("validate", "t.txt", cwd=tmp_path).stdout.splitlines()
+    lines = run("validate", "t.txt", *STAND_IN, cwd=tmp_path).stdout.splitlines()
     assert lines[0].startswith("t.txt:11  move 4  illegal: Blue cannot end on 8")
     assert lines[1].startswith('  peng/distance (printed, "Route card"): ')
     assert lines[2] == "  Blue could have played: 1 to 6, 2 to 7, 3 to 8."
@@ -43,7 +44,11 @@ def test_a_finding_gives_the_place_the_rule_the_choices_and_what_holds(tmp_path)
 )
 def test_a_senseless_ruling_is_wrong_usage_and_changes_nothing(table, words):
     done = run("ruling", table, *words, *SIGNED)
-    assert (done.returncode, done.stderr.count("\n"), table.read_text()) == (2, 1, THREE_FAULTS)
+    assert (done.returncode, done.stderr.count("\n"), table.read_text()) == (
+        2,
+        1,
+        f"components: stand-in\n{THREE_FAULTS}",
+    )
 
 
 def test_a_tampered_log_takes_no_ruling(tmp_path):
@@ -128,10 +133,10 @@ def test_no_output_for_a_viewer_depends_on_a_hidden_hand(command, eyes):
     assert "Red" in honest
 
 
-def test_a_deduced_finding_in_a_view_says_whose_lines_it_cites():
-    output = run("replay", ROOT / "tests/cases/peng/unseen-deduced-2.txt", "--public").stdout
+def test_a_deduced_finding_in_a_view_cites_the_lines_of_the_file():
+    output = run("replay", ROOT / "tests/cases/peng/unseen-deduced-2.txt", "--public", *STAND_IN).stdout
     assert "unseen-deduced-2.txt:75  move 30  illegal" in output
-    assert "Those are lines of the view" in output
+    assert "the discard pile becomes the deck (line 73)" in output
 
 
 def test_a_view_replays_as_its_log_does_for_that_player(tmp_path):
@@ -163,5 +168,5 @@ def test_the_exit_code_of_a_view_does_not_give_away_a_fault_that_it_cannot_see(t
 def test_replay_that_stops_before_a_fault_still_names_it(tmp_path):
     path = tmp_path / "miscount.txt"
     path.write_text("game: peng\nplayers: Red, Blue\nRed 3 to 4\n")
-    done = run("replay", path, "--at", 0)
+    done = run("replay", path, "--at", 0, *STAND_IN)
     assert (done.returncode, "move 1  illegal" in done.stdout) == (1, True)

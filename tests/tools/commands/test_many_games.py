@@ -98,7 +98,9 @@ def test_a_game_counts_once_and_as_its_fullest_copy(tmp_path, order):
 
 
 def test_a_clubs_table_has_games_wins_and_faults_by_name():
-    evening = f"{HEADER}ruling award Blue by Judge\ngame: peng\nplayers: =Green, blue\nblue 3\n"
+    evening = (
+        f"{HEADER}ruling award Blue by Judge\ngame: peng\nplayers: =Green, blue\n=Green 3\nblue pop blue\n"
+    )
     done = run("stats", "-", "--by", "player", "--csv", input=evening)
     assert done.stdout.splitlines() == ["name,games,wins,faults", "Blue,2,1,1", "'=Green,1,0,0", "Red,1,0,0"]
 

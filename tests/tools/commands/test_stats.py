@@ -33,7 +33,7 @@ def archive(tmp_path_factory):
     lines[-1]["hash"] = "0" * 64
     (folder / "tampered.jsonl").write_bytes(as_bytes(lines))
     (folder / "rubbish.jsonl").write_text("rubbish")
-    head = "game: peng\nplayers: Red, Blue\n"
+    head = "game: peng\nplayers: Red, Blue\ncomponents: stand-in\n"
     (folder / "twice.txt").write_text(head + "Red 1 to 2\nBlue 1 to 3\ncheck Red space 9\n")
     (folder / "once.txt").write_text(head + "Red 1 to 2\n")
     return folder
@@ -49,7 +49,14 @@ def test_the_figures_are_those_of_the_sound_finished_games(archive):
     )
     assert sum(group["moves"]["histogram"]["counts"]) == 12
     assert [(group[key]["count"], group[key]["of"]) for key in ("unfinished", "faulty")] == [(1, 13), (3, 16)]
-    assert found["verdicts"] == {"valid": 13, "consistent": 0, "illegal": 2, "tampered": 1, "unreadable": 1}
+    assert found["verdicts"] == {
+        "valid": 13,
+        "consistent": 0,
+        "undecided": 0,
+        "illegal": 2,
+        "tampered": 1,
+        "unreadable": 1,
+    }
 
 
 def test_the_rules_most_often_broken_come_first(archive):

@@ -140,7 +140,7 @@ def test_against_holds_every_log_to_the_view(tmp_path):
 
 def test_what_if_goes_on_past_a_game_that_has_no_such_option():
     show, peng = ROOT / "tests/cases/talent-show/legal-2-players.txt", CASES / "legal-refill-moves.txt"
-    done, verdicts = judged(show, peng, "--option", "refill=stays")
+    done, verdicts = judged(show, peng, "--option", "refill=stays", "--components", "stand-in")
     assert (done.returncode, [verdict for _, verdict in verdicts]) == (2, [None, "illegal"])
     assert "refill" in done.stderr
 

@@ -85,7 +85,11 @@ def test_only_a_game_that_an_app_dealt_is_said_to_lack_the_checks_of_an_app():
 
 @pytest.mark.parametrize(("ruling", "ruled"), [("", ""), ("ruling stand 1 by Judge", ", let stand")])
 def test_two_faults_of_one_move_share_a_heading_and_its_time_reads_as_typed(ruling, ruled):
-    written = as_markdown(blocks_of(decision(record("19:37:30 Red 3 to 4", "Red draws ? ?", ruling)), "game"))
+    written = as_markdown(
+        blocks_of(
+            decision(record("19:37:30 Red 3 to 4", "Red draws ? ?", ruling), components="stand-in"), "game"
+        )
+    )
     assert f"### Move 1: illegal move and draw{ruled}\n" in written
     assert "As recorded (19:37:30)" in written
 
@@ -137,10 +141,21 @@ def test_a_decision_holds_no_seed_and_no_draw(form):
 
 def test_the_command_warns_of_a_hand_that_it_shows_and_a_view_leaves_it_out(tmp_path):
     def decided(*flags):
-        done = run("decision", "-", "-o", tmp_path / "d.md", "--force", *flags, input=f"{OPEN_HANDS}Blue 6\n")
+        done = run(
+            "decision",
+            "-",
+            "-o",
+            tmp_path / "d.md",
+            "--force",
+            "--components",
+            "stand-in",
+            *flags,
+            input=f"{OPEN_HANDS}Blue 6\n",
+        )
         return done.stdout, (tmp_path / "d.md").read_text(encoding="utf-8")
 
-    said, written = decided()
+    assert "1 2 3" not in decided()[1]
+    said, written = decided("--with-secrets")
     assert "It shows cards of Blue's hand" in said
     assert "could not see:** 1 2 3." in written
     assert "Play has stopped at move 4" in written

@@ -10,7 +10,7 @@ from tests.tools.pages import diff_of
 
 def page_of(source, *viewer):
     report = validate(source.encode() if isinstance(source, str) else source.dumps())
-    return replay_page(report.whole.view(*viewer) if viewer else report.whole, report)
+    return replay_page(report.view(*viewer) if viewer else report)
 
 
 @pytest.mark.parametrize(("game", "usual"), [("peng", 60), ("talent-show", 350)])

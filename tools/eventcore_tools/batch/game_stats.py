@@ -45,7 +45,7 @@ class GameStats(Struct, frozen=True):
     scores: tuple[int, ...] = ()
 
 
-def stats_of(found: Found, components: dict[str, Any] | None = None) -> GameStats:
+def stats_of(found: Found, components: dict[str, Any] | str | None = None) -> GameStats:
     report = found.validate(components=components)
     if (match := report.whole) is None:
         return GameStats(report.verdict)
@@ -54,13 +54,13 @@ def stats_of(found: Found, components: dict[str, Any] | None = None) -> GameStat
         report.verdict,
         _kind_of(match),
         report.ok,
-        match.over,
+        match.over and not match.result_open,
         tuple(match.names.index(name) for name in match.winners),
         moves_in_force(match),
         tuple(str(finding.rule) for finding in faults),
         tuple(match.players),
         tuple(finding.player for finding in faults),
-        Fingerprint.of(match) if len(faults) == len(report.findings) else None,
+        Fingerprint.of(match) if not any(each.is_damage for each in report.findings) else None,
         isinstance(found.source, GameText) and _is_in_no_known_encoding(found.source),
         tuple(match.scores.values()),
     )

@@ -65,7 +65,8 @@ class Totals:
             **({"sides": [self._side(side, finished) for side in kind.sides]} if kind.sides else {}),
             "no_winner": share(self._no_winner, finished),
             "unfinished": share(self._unfinished, sound),
-            "faulty": share(games - sound, games),
+            "undecided": share(self._verdicts["undecided"], games),
+            "faulty": share(games - sound - self._verdicts["undecided"], games),
             "moves": _spread_of(self._lengths) if finished else None,
             "rules_broken": [
                 {"rule": rule, "times": times, "games": self._games_broken[rule]} for rule, times in broken

@@ -18,7 +18,7 @@ from eventcore.output import write_atomically
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import complain, say, say_json, with_progress
 from eventcore_tools.console.wording import plural
-from eventcore_tools.inputs.arguments import Encoding, Json
+from eventcore_tools.inputs.arguments import Box, Encoding, Json, box_of
 from eventcore_tools.inputs.originals import Original, originals
 from eventcore_tools.inputs.outputs import LOG_FORMS, refuse_to_overwrite
 from eventcore_tools.inputs.sources import is_url, label_of, stored_game
@@ -35,6 +35,7 @@ def command(
     ],
     force: Annotated[bool, typer.Option("--force", help="Replace a game or file that differs.")] = False,
     encoding: Encoding = None,
+    components: Box = None,
     json: Json = False,
 ) -> None:
     """Copy games between stores, folders and files, hash for hash, with all their secrets.
@@ -44,7 +45,8 @@ def command(
     """
     if target.startswith("memory://"):
         raise UsageError("A store in memory is gone when this command ends. Copy to one that lasts.")
-    found, tally = originals(source, target=target, encoding=encoding), _Tally()
+    box, tally = box_of(components), _Tally()
+    found = (replace(each, components=box) for each in originals(source, target=target, encoding=encoding))
     # Before anything is set up at the target, so that a mistyped source leaves nothing behind.
     first = [*islice(found, 2)]
     games = with_progress(chain(first, found), None, "Copying")

@@ -7,7 +7,7 @@ from eventcore.game import listing
 from eventcore.output import write_atomically
 from eventcore_tools.console.terminal import say
 from eventcore_tools.console.wording import plural, seen_as
-from eventcore_tools.inputs.arguments import As, Encoding, Force, GameFile, Public
+from eventcore_tools.inputs.arguments import As, Box, Encoding, Force, GameFile, Public, WithSecrets
 from eventcore_tools.inputs.outputs import refuse_to_overwrite
 from eventcore_tools.inputs.sources import game_of, label_of
 from eventcore_tools.inputs.viewpoints import check_viewpoint
@@ -29,19 +29,28 @@ def command(
     ] = None,
     player: As = None,
     public: Public = False,
+    with_secrets: WithSecrets = False,
     force: Force = False,
     encoding: Encoding = None,
+    components: Box = None,
 ) -> None:
     """Write a judge's decision: the findings, the rulings and the result, with lines to sign.
 
-    It holds no seed, and no hidden card that a finding does not need.
+    It holds no seed. It shows a hidden card only if a finding needs it, and the game is finished.
     """
     write = next((write for ending, write in _FORMS.items() if output.lower().endswith(ending)), None)
     if write is None:
         raise UsageError("The name of the output gives its form, and must end in .html or .md.")
-    check_viewpoint(player, public)
+    check_viewpoint(player, public, with_secrets)
     refuse_to_overwrite(file, output, force=force)
-    decided = decision(game_of(file, encoding), at, viewer=player, public=public)
+    decided = decision(
+        game_of(file, encoding),
+        at,
+        viewer=player,
+        public=public,
+        with_secrets=with_secrets,
+        components=components,
+    )
     write_atomically(output, write(blocks_of(decided, label_of(file))).encode())
     say(f"Wrote {output}: {_contents(decided)}.")
     if shown := dict.fromkeys(

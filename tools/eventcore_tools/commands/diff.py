@@ -16,14 +16,25 @@ from eventcore_tools.console.wording import (
     what_changed,
     where_they_part,
 )
-from eventcore_tools.inputs.arguments import GAME_FILE_HELP, Encoding, Force, Json
+from eventcore_tools.inputs.arguments import (
+    GAME_FILE_HELP,
+    As,
+    Box,
+    Encoding,
+    Force,
+    Json,
+    Public,
+    WithSecrets,
+)
 from eventcore_tools.inputs.outputs import refuse_to_overwrite
 from eventcore_tools.inputs.sources import game_of, label_of
+from eventcore_tools.inputs.viewpoints import check_viewpoint, safe_for_others, seen_by
 
 EXAMPLE = "eventcore diff replays/disputes/final.jsonl replays/disputes/final-as-blue-saw-it.jsonl"
 
 _SIDES = ("A", "B")
 _LISTED = 50
+_HIDDEN = "A game may still go on, so hidden cards are not compared. --as NAME or --with-secrets adds them."
 
 
 def command(
@@ -32,25 +43,36 @@ def command(
     output: Annotated[
         str | None, typer.Option("-o", "--output", metavar="PAGE", help="Also write both games as HTML.")
     ] = None,
+    player: As = None,
+    public: Public = False,
+    with_secrets: WithSecrets = False,
     force: Force = False,
     json: Json = False,
     encoding: Encoding = None,
+    components: Box = None,
 ) -> None:
     """Find where two games part, what that changed, and every later difference.
 
-    Exits 1 if they differ.
+    Exits 1 if they differ. While either game may go on, only what a spectator sees is compared.
     """
     if a == b == "-":
         raise UsageError("Only one of the two games can come from standard input.")
-    sources = [game_of(each, encoding) for each in (a, b)]
-    difference, labels = diff(*sources), (label_of(a), label_of(b))
+    check_viewpoint(player, public, with_secrets)
+    sources, labels = [game_of(each, encoding) for each in (a, b)], (label_of(a), label_of(b))
+    reports = [validate(each, components=components) for each in sources]
+    unasked = player is None and not (public or with_secrets)
+    hides = unasked and any(safe_for_others(each).whole is not each.whole for each in reports)
+    difference = diff(*sources, viewer=player, public=public or hides, components=components)
+    if hides:
+        difference = msgspec.structs.replace(difference, notes=(*difference.notes, _HIDDEN))
     if output is not None:
         from eventcore_tools.viewer import diff_page, file_name
 
         for argument in (a, b):
             refuse_to_overwrite(argument, output, force=force)
         names = file_name(labels[0]), file_name(labels[1])
-        page = diff_page(difference, names, [validate(each) for each in sources])
+        shown = [each.without_secrets() if hides else seen_by(each, player, public) for each in reports]
+        page = diff_page(difference, names, shown)
         write_atomically(output, page.encode())
     if json:
         say_json(_as_json(difference, labels))

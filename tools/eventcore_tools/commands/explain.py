@@ -6,7 +6,7 @@ from eventcore import UsageError, explain
 from eventcore_tools.console import exits
 from eventcore_tools.console.explanations import explanation_json, say_explanation
 from eventcore_tools.console.terminal import say_json
-from eventcore_tools.inputs.arguments import As, Encoding, GameFile, Json, Public
+from eventcore_tools.inputs.arguments import As, Box, Encoding, GameFile, Json, Public
 from eventcore_tools.inputs.sources import game_of, label_of
 from eventcore_tools.inputs.viewpoints import check_viewpoint
 
@@ -23,15 +23,18 @@ def command(
     public: Public = False,
     json: Json = False,
     encoding: Encoding = None,
+    components: Box = None,
 ) -> None:
     """Explain one move: the rule, the facts, the alternatives, and who knew what.
 
-    Exits 1 if the move is illegal.
+    Exits 1 if the move is illegal, and 3 if that is undecided.
     """
     if at is None and move is None:
         raise UsageError("Give the entry to explain with --at N, or a next move with --try MOVE.")
     check_viewpoint(player, public)
-    explanation = explain(game_of(file, encoding), at, move=move, viewer=player, public=public)
+    explanation = explain(
+        game_of(file, encoding), at, move=move, viewer=player, public=public, components=components
+    )
     if json:
         say_json(explanation_json(label_of(file), explanation))
     else:

@@ -15,9 +15,19 @@ from eventcore_tools.console.terminal import complain, say
 from eventcore_tools.console.wording import plural
 from eventcore_tools.exporting import FORMS, Export, Exported
 from eventcore_tools.inputs.archive import Archive, Found
-from eventcore_tools.inputs.arguments import GAME_FILE_HELP, As, Encoding, Force, Public
+from eventcore_tools.inputs.arguments import (
+    GAME_FILE_HELP,
+    As,
+    Box,
+    Encoding,
+    Force,
+    Public,
+    WithSecrets,
+    box_of,
+)
 from eventcore_tools.inputs.outputs import LOG_FORMS, refuse_to_overwrite
 from eventcore_tools.inputs.sources import label_of, read_game
+from eventcore_tools.inputs.viewpoints import check_viewpoint
 
 EXAMPLE = "eventcore export replays/peng-photo-finish.jsonl -o game.html"
 
@@ -34,15 +44,14 @@ def command(
     ],
     player: As = None,
     public: Public = False,
-    with_secrets: Annotated[
-        bool, typer.Option("--with-secrets", help="Keep all that is hidden, even in an unfinished game.")
-    ] = False,
+    with_secrets: WithSecrets = False,
     force: Force = False,
     anonymous: Annotated[bool, typer.Option("--anonymous", help=_ANONYMOUS_HELP)] = False,
     names: Annotated[
         list[str] | None, typer.Option("--name", metavar="PSEUDONYM=NAME", help=_NAME_HELP)
     ] = None,
     encoding: Encoding = None,
+    components: Box = None,
 ) -> None:
     """Write a game as a log, a typed record, a spreadsheet or a web page, or many games as one log file."""
     own = format_named(output)
@@ -50,8 +59,7 @@ def command(
     if form is None:
         raise UsageError(f"The name of the output gives its form, and must end in one of {_FORMS_HELP}.")
     holds_many = form in LOG_FORMS or bool(own and own.split)
-    if (player is not None) + public + with_secrets > 1:
-        raise UsageError("Give only one of --as, --public and --with-secrets.")
+    check_viewpoint(player, public, with_secrets)
     if names and (anonymous or form != ".html"):
         raise UsageError("--name is only for an .html page, and does not go with --anonymous.")
     if not holds_many and os.path.isdir(file):
@@ -67,9 +75,10 @@ def command(
         with_secrets=with_secrets,
         anonymous=anonymous,
         names=_parse_names(names or []),
+        components=box_of(components),
     )
     if not holds_many:
-        _write_one(export.of(label_of(file), read_game(file, encoding)[0]), output)
+        _write_one(export.of(label_of(file), read_game(file, encoding, components)[0]), output)
         return
     archive = Archive([file], encoding)
     games = iter(archive)
@@ -99,7 +108,7 @@ def _parse_names(pairs: list[str]) -> dict[str, str]:
 def _exported(export: Export, found: Found) -> Exported:
     for note in found.source.notes if isinstance(found.source, GameText) else ():
         complain(f"{found.label}: {note}")
-    return export.of(found.label, found.validate())
+    return export.of(found.label, found.validate(components=export.components))
 
 
 def _write_one(game: Exported, output: str) -> None:

@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from eventcore import UsageError, game_ids, read_components
+from eventcore import UsageError, game_ids
 from eventcore.bots import find_bot
 from eventcore_tools.console import exits
 from eventcore_tools.console.positions import say_title
 from eventcore_tools.console.terminal import say
-from eventcore_tools.inputs.arguments import ComponentsFile, Options, Position, parse_options
+from eventcore_tools.inputs.arguments import ComponentsFile, Options, Position, components_of, parse_options
 from eventcore_tools.playing.request import Request
 from eventcore_tools.playing.saving import LOG_ENDINGS, SaveFile, is_vacant, reserve
 from eventcore_tools.playing.seats import PERSON, choices_to_resume, resumed
@@ -60,7 +60,7 @@ def command(
         players,
         seed,
         parse_options(options),
-        None if components is None else read_components(components),
+        components_of(components),
         position,
     )
     if game not in game_ids() and (os.path.exists(game) or game.lower().endswith(LOG_ENDINGS)):

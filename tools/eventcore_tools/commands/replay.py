@@ -8,7 +8,7 @@ from eventcore_tools.console import exits
 from eventcore_tools.console.positions import say_entry, say_position, say_title
 from eventcore_tools.console.reports import Line, finding_json, finding_lines, what_holds
 from eventcore_tools.console.terminal import say, say_json
-from eventcore_tools.inputs.arguments import As, Encoding, GameFile, Json, Public
+from eventcore_tools.inputs.arguments import As, Box, Encoding, GameFile, Json, Public
 from eventcore_tools.inputs.sources import label_of, read_game
 from eventcore_tools.inputs.viewpoints import seen_by
 
@@ -24,12 +24,13 @@ def command(
     public: Public = False,
     step: Annotated[bool, typer.Option("--step", help="Step through the game, from --at if given.")] = False,
     encoding: Encoding = None,
+    components: Box = None,
     json: Json = False,
 ) -> None:
     """Tell a game, a sentence a move, and draw the position."""
     if step and (json or file == "-"):
         raise UsageError("--step reads your keys and draws for you, so it takes neither --json nor '-'.")
-    report, whole = read_game(file, encoding)
+    report, whole = read_game(file, encoding, components)
     cut_short = _where_reading_stops(label_of(file), report.findings)
     if cut_short and at is not None and at > whole.version:
         raise UsageError(f"There is no entry {at} to show: they run from 0 to {whole.version}. {cut_short}")
@@ -47,7 +48,7 @@ def command(
 
 
 def _where_reading_stops(label: str, findings: Sequence[Finding]) -> str | None:
-    if stop := next((each for each in findings if each.verdict != "illegal"), None):
+    if stop := next((each for each in findings if each.is_damage), None):
         return f"{label} is {stop.verdict} at line {stop.line}, and nothing after that is shown."
     return None
 
@@ -82,7 +83,7 @@ def _tell(
             for line in finding_lines(label, waiting.pop(), match):
                 say("      ", *line)
     for finding in reversed(waiting):
-        for line in finding_lines(label, finding, match)[: 1 if finding.verdict == "illegal" else None]:
+        for line in finding_lines(label, finding, match)[: None if finding.is_damage else 1]:
             say(*line)
     if held:
         say()

@@ -1,5 +1,5 @@
 from collections.abc import Mapping
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -9,7 +9,7 @@ from eventcore_tools.console.positions import say_entry
 from eventcore_tools.console.reports import report_json, report_lines
 from eventcore_tools.console.terminal import say, say_json
 from eventcore_tools.console.wording import state_of_play
-from eventcore_tools.inputs.arguments import Encoding, Json
+from eventcore_tools.inputs.arguments import Box, Encoding, Json, box_of
 from eventcore_tools.inputs.keys import signer_of
 from eventcore_tools.inputs.sources import label_of, source_of, stored_game
 
@@ -47,6 +47,7 @@ def command(
     ] = None,
     json: Json = False,
     encoding: Encoding = None,
+    components: Box = None,
 ) -> None:
     """Append a judge's decision.
 
@@ -57,9 +58,10 @@ def command(
     kind = kind.lower()
     if kind not in _KINDS:
         raise UsageError(unknown("ruling", kind, _KINDS))
-    about, facts = _target(file, kind, target or [], encoding)
-    ruled = _append(file, kind, about, facts, by, reason, None if key is None else signer_of(key), encoding)
-    report = validate(source_of(file), encoding=encoding)
+    reading: dict[str, Any] = {"encoding": encoding, "components": box_of(components)}
+    about, facts = _target(file, kind, target or [], reading)
+    ruled = _append(file, kind, about, facts, by, reason, None if key is None else signer_of(key), reading)
+    report = validate(source_of(file), **reading)
     if json:
         ruling = {"n": ruled.version, "text": ruled.narrate()}
         say_json({**report_json(label_of(file), report), "ruling": ruling})
@@ -74,7 +76,7 @@ def command(
 
 
 def _target(
-    file: str, kind: str, given: list[str], encoding: str | None
+    file: str, kind: str, given: list[str], reading: Mapping[str, Any]
 ) -> tuple[Target, dict[str, str] | None]:
     """What the ruling is about, and the facts that it sets."""
     if kind in _ABOUT_AN_ENTRY:
@@ -88,7 +90,7 @@ def _target(
         return None, None
     if not given:
         raise UsageError("'award' takes the winner's name." if kind == "award" else _HOW_TO_SET)
-    names = _names(file, given, encoding) if len(given) > 1 else given
+    names = _names(file, given, reading) if len(given) > 1 else given
     if kind == "award":
         return names if len(names) > 1 else names[0], None
     if len(names) < 3 or not len(names) % 2:
@@ -96,9 +98,9 @@ def _target(
     return names[0], dict(zip(names[1::2], names[2::2], strict=True))
 
 
-def _names(file: str, given: list[str], encoding: str | None) -> list[str]:
+def _names(file: str, given: list[str], reading: Mapping[str, Any]) -> list[str]:
     """The arguments, with those joined that make up a player's name: it needs no quotes."""
-    match = validate(source_of(file), encoding=encoding).whole if file != "-" else None
+    match = validate(source_of(file), **reading).whole if file != "-" else None
     known = {words(name) for name in match.names} if match else set()
     joined: list[str] = []
     while given:
@@ -115,7 +117,7 @@ def _append(
     by: str,
     reason: str,
     signature: Signature | None,
-    encoding: str | None,
+    reading: Mapping[str, Any],
 ) -> Match:
     if file == "-":
         raise UsageError("A ruling is appended to a file, and cannot go to standard input.")
@@ -128,5 +130,5 @@ def _append(
                 id, kind, target, facts=facts, by=by, reason=reason, signature=signature
             )
     return append_ruling(
-        file, kind, target, facts=facts, by=by, reason=reason, signature=signature, encoding=encoding
+        file, kind, target, facts=facts, by=by, reason=reason, signature=signature, **reading
     )

@@ -7,14 +7,22 @@ from typing import Annotated, Any
 import typer
 from msgspec import Struct
 
-from eventcore import FileError, Match, UsageError, find_game, read_components
+from eventcore import FileError, Match, UsageError, find_game
 from eventcore.bots import find_bot, play_out
 from eventcore.output import write_atomically
 from eventcore_tools import batch
 from eventcore_tools.batch.failures import Failure, Failures
 from eventcore_tools.console.terminal import say, say_json
 from eventcore_tools.console.wording import plural
-from eventcore_tools.inputs.arguments import ComponentsFile, GameId, Json, Options, Position, parse_options
+from eventcore_tools.inputs.arguments import (
+    ComponentsFile,
+    GameId,
+    Json,
+    Options,
+    Position,
+    components_of,
+    parse_options,
+)
 from eventcore_tools.inputs.outputs import LOG_FORMS, as_log_file
 from eventcore_tools.playing.seating import default_names
 
@@ -113,7 +121,7 @@ def command(
         players=names,
         seed=os.urandom(16).hex() if seed is None else seed,
         options=parse_options(options),
-        components=None if components is None else read_components(components),
+        components=components_of(components),
         position=position,
         bots=specs * (len(names) // len(specs)),
         max_moves=max_moves,

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from eventcore import UsageError, find_game, read_components
+from eventcore import UsageError, find_game
 from eventcore_tools import batch
 from eventcore_tools.batch.census import Census
 from eventcore_tools.batch.failures import Failure, Failures
@@ -18,12 +18,13 @@ from eventcore_tools.console.reports import VERDICTS, count_verdicts
 from eventcore_tools.console.terminal import complain, say, say_json, say_table
 from eventcore_tools.console.wording import chosen_options, plural
 from eventcore_tools.inputs.archive import Archive, Paths
-from eventcore_tools.inputs.arguments import ComponentsFile, Encoding, Json
+from eventcore_tools.inputs.arguments import Box, Encoding, Json, box_of
 
 EXAMPLE = "eventcore stats replays/"
 
 Group = dict[str, Any]
 
+_APART = ("unfinished", "undecided", "faulty")
 _BAR = 25
 _RULES_SHOWN = 10
 _PLAYER_COLUMNS = ("name", "games", "wins", "faults")
@@ -34,7 +35,7 @@ _COLUMNS = (*_KIND_COLUMNS, "measure", "name", "value", "of", "rate", "low", "hi
 def command(
     paths: Paths,
     encoding: Encoding = None,
-    components: ComponentsFile = None,
+    components: Box = None,
     jobs: batch.Jobs = None,
     scheduler: batch.Scheduler = None,
     json: Json = False,
@@ -50,7 +51,7 @@ def command(
     if by not in ("seat", "player"):
         raise UsageError(f"--by takes 'seat' or 'player', not '{by}'.")
     archive, failures, census = Archive(paths, encoding), Failures(), Census()
-    work = partial(stats_of, components=None if components is None else read_components(components))
+    work = partial(stats_of, components=box_of(components))
     with closing(batch.run_archive(work, archive, "Counting", jobs, scheduler)) as results:
         for label, game in results:
             failures.tell(label, game) if isinstance(game, Failure) else census.add(label, game)
@@ -119,7 +120,7 @@ def _say_group(group: Group) -> None:
     rows = [["result", "games", "  rate", f"{CONFIDENCE:.0%} interval", ""]]
     rows += [[name, *_share_cells(share), _bar(share["rate"])] for name, share in results]
     # These are shares of other wholes, so a bar beside the others would mislead.
-    rows += [[key, *_share_cells(group[key]), ""] for key in ("unfinished", "faulty") if group[key]["count"]]
+    rows += [[key, *_share_cells(group[key]), ""] for key in _APART if group[key]["count"]]
     say_table(rows, indent="  ")
 
     if scores := [[side["name"], *_score_cells(side["score"])] for side in sides if side["score"]]:
@@ -176,7 +177,7 @@ def _say_csv(groups: list[Group]) -> None:
 def _figures(group: Group) -> Iterator[tuple[Any, ...]]:
     """The columns from `measure` on."""
     shares = [("wins", win["name"], win) for win in group["wins"]]
-    shares += [(key, None, group[key]) for key in ("no_winner", "unfinished", "faulty")]
+    shares += [(key, None, group[key]) for key in ("no_winner", *_APART)]
     for measure, name, share in shares:
         yield measure, name, *(share[key] for key in ("count", "of", "rate", "low", "high"))
     for side in group.get("sides", ()):

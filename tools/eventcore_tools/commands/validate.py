@@ -5,14 +5,14 @@ from typing import Annotated, Any
 
 import typer
 
-from eventcore import FileError, UsageError, read_components
+from eventcore import FileError, UsageError
 from eventcore_tools import batch
 from eventcore_tools.batch.failures import Failure, Failures
 from eventcore_tools.console import exits
 from eventcore_tools.console.reports import count_verdicts, report_json, report_lines
 from eventcore_tools.console.terminal import complain, say, say_json
 from eventcore_tools.inputs.archive import Archive, Found, Paths
-from eventcore_tools.inputs.arguments import ComponentsFile, Encoding, Json, parse_options
+from eventcore_tools.inputs.arguments import Box, Encoding, Json, box_of, parse_options
 from eventcore_tools.inputs.sources import label_of, source_of
 
 EXAMPLE = "eventcore validate replays/"
@@ -37,7 +37,7 @@ def command(
         ),
     ] = None,
     encoding: Encoding = None,
-    components: ComponentsFile = None,
+    components: Box = None,
     jobs: batch.Jobs = None,
     scheduler: batch.Scheduler = None,
     json: Json = False,
@@ -46,8 +46,7 @@ def command(
     if against == "-" and "-" in paths:
         raise UsageError("Standard input can be read only once.")
     how: dict[str, Any] = {"options": parse_options(options)} if options else {}
-    if components is not None:
-        how["components"] = read_components(components)
+    how["components"] = box_of(components)
     if against is not None:
         how["against"] = _content_of(against)
     archive, failures, verdicts = Archive(paths, encoding), Failures(), Counter[str]()

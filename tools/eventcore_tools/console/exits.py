@@ -14,7 +14,7 @@ CLOSED_PIPE = 141
 
 
 def of_verdict(verdict: str, *, strict: bool = False) -> int:
-    if verdict == "unreadable":
+    if verdict in ("unreadable", "undecided"):
         return UNREADABLE
     return OK if verdict == "valid" or (verdict == "consistent" and not strict) else FAULT
 

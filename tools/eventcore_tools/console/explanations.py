@@ -11,13 +11,14 @@ from eventcore.game import Rule, listing
 from eventcore.output import spell
 from eventcore_tools.console.positions import say_position
 from eventcore_tools.console.reports import finding_json, finding_lines
-from eventcore_tools.console.terminal import Span, say, say_table
+from eventcore_tools.console.terminal import Style, say, say_table
 from eventcore_tools.console.wording import timed
 
-_VERDICTS: dict[str, Span] = {
+_VERDICTS: dict[str, tuple[str, Style]] = {
     "legal": ("legal", "good"),
     "consistent": ("consistent", "warn"),
     "illegal": ("illegal", "bad"),
+    "undecided": ("undecided", "warn"),
     "unjudged": ("not judged", "warn"),
 }
 
@@ -76,8 +77,9 @@ def _say_verdict(label: str, explanation: Explanation) -> None:
     if explanation.signed_by:
         say(f"  {explanation.signed_by} signed it, and with it the whole game before it.")
     for finding in explanation.findings:
-        say("  ", (finding.message, "bad"))
-    if explanation.findings and not explanation.tried and not any(f.excused for f in explanation.findings):
+        say("  ", (finding.message, _VERDICTS[finding.verdict][1]))
+    is_open = not (explanation.tried or any(each.excused for each in explanation.findings))
+    if explanation.verdict == "illegal" and is_open:
         can_stand = all(each.can_stand for each in explanation.findings)
         say("  A judge can let it stand, or take it back." if can_stand else "  It cannot stand.")
     if explanation.verdict == "consistent":

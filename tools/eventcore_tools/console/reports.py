@@ -13,9 +13,9 @@ from eventcore_tools.console.wording import ends_the_game, moves_in_force, moves
 
 Line = tuple[Span, ...]
 
-VERDICTS = ("valid", "consistent", "illegal", "tampered", "unreadable")
+VERDICTS = ("valid", "consistent", "undecided", "illegal", "tampered", "unreadable")
 
-_STYLES: dict[str, Style] = {"valid": "good", "consistent": "warn"}
+_STYLES: dict[str, Style] = {"valid": "good", "consistent": "warn", "undecided": "warn"}
 _NUMBERED = ("session", "round", "heat", "table", "board", "room")
 
 
@@ -34,6 +34,7 @@ def report_json(label: str, report: Report) -> dict[str, Any]:
         "game": match and match.game.id,
         "version": match and match.version,
         "over": match and match.over,
+        "result_open": match and match.result_open,
         "winners": match and match.winners,
         "scores": match and match.scores,
         "taken_back": match and match.taken_back,
@@ -75,9 +76,9 @@ def _which_game(label: str, match: Match | None) -> Iterator[str]:
 
 def finding_lines(label: str, finding: Finding, match: Match | None) -> list[Line]:
     entry = "" if finding.entry is None else f"move {finding.entry}  " if finding.entry else "set-up  "
-    verdict: Span = (
-        (f"{finding.verdict}, {finding.excused}", "warn") if finding.excused else (finding.verdict, "bad")
-    )
+    verdict: Span = (finding.verdict, _STYLES.get(finding.verdict, "bad"))
+    if finding.excused:
+        verdict = (f"{finding.verdict}, {finding.excused}", "warn")
     lines: list[Line] = [((f"{label}:{finding.line}", "bold"), f"  {entry}", verdict, f": {finding.message}")]
     rules = match.game.rules + ENGINE_RULES if match else ENGINE_RULES
     if finding.verdict != "unreadable":
@@ -107,7 +108,7 @@ def _summary(report: Report) -> str:
     result = (
         f", won by {' and '.join(match.winners)}" if match.winners else ", no winner" if match.over else ""
     )
-    result = f": {scores_text(match)}" if match.scores else result
+    result = f": {scores_text(match)}" if match.scores else "" if match.result_open else result
     checked = f" Checked in full: {', '.join(report.checked)}." if report.checked else ""
     moves = moves_in_force(match)
     return f". {match.game.title}, {moves} {plural(moves, 'move')}{result}.{checked}"
@@ -120,9 +121,11 @@ def what_holds(report: Report) -> str | None:
     good, last = report.match.version, report.whole.version
     faults = [finding for finding in report.findings if not finding.excused]
     first = min((finding.entry for finding in faults if finding.entry is not None), default=good + 1)
-    good = min(good, first - 1) if report.verdict == "illegal" else good
+    good = min(good, first - 1) if report.verdict in ("illegal", "undecided") else good
     parts = [f"{moves_text(1, good).capitalize()} hold{'s' * (good == 1)}."] if good > 0 else []
-    if all(finding.can_stand for finding in faults):
+    if report.verdict == "undecided":
+        parts.append("Nobody is blamed until the question is answered.")
+    elif all(finding.can_stand for finding in faults):
         entries = sorted({finding.entry or 0 for finding in faults})
         taken = f"{plural(len(entries), 'move')} {', '.join(map(str, entries))}"
         if len(entries) > 1 and last - good > len(entries):

@@ -34,6 +34,8 @@ def moves_text(first: int, last: int) -> str:
 def state_of_play(match: Match) -> str:
     if not match.over:
         return f"{' and '.join(match.to_move)} to move."
+    if match.result_open:
+        return "The result is open."
     if match.scores:
         return f"{scores_text(match)}."
     if not match.winners:

@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Annotated, Any
 
 import typer
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore import EventcoreError, FileError, Report, StoreError, UsageError, validate
+from eventcore import EventcoreError, FileError, Report, StoreError, UsageError, game_ids, validate
 from eventcore.files import GameText, game_files, split_games
 from eventcore.game import listing
 from eventcore_tools.inputs.sources import label_of, source_of, stored_game, stored_games
@@ -69,7 +70,9 @@ class Found(Struct, frozen=True):
             return None
         if not isinstance(game, GameText) or game.reread or len(game.content) > _SENT_BYTES:
             return None
-        may_name_a_file = not game.is_log and re.search(rb"(?i)components", game.content)
+        may_name_a_file = not game.is_log and (
+            re.search(rb"(?i)components", game.content) or _has_a_box(game)
+        )
         return None if may_name_a_file else Found(self.label, replace(game, file=None))
 
 
@@ -156,6 +159,15 @@ class Archive:
             yield from (Found(label_of(each), each) for each in stored or ())
         except EventcoreError as error:
             yield Found(label_of(argument), error)
+
+
+def _has_a_box(game: GameText) -> bool:
+    """Whether its folder has a components file that is used without being named, such as `peng.toml`."""
+    folder = os.path.dirname(game.file or "")
+    return bool(game.file) and any(os.path.isfile(os.path.join(folder, f"{id}.toml")) for id in _game_ids())
+
+
+_game_ids = cache(game_ids)
 
 
 def _is_small_file(path: str) -> bool:

@@ -1,10 +1,10 @@
 """Arguments and options that several commands share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from eventcore import UsageError
+from eventcore import UsageError, read_components
 
 GAME_FILE_HELP = (
     "A log or typed record; FILE#2 for one game of several; - for standard input; STORE#ID in a store."
@@ -23,6 +23,11 @@ Encoding = Annotated[
 ComponentsFile = Annotated[
     str | None, typer.Option("--components", metavar="FILE", help="A TOML file of your own components.")
 ]
+_BOX_HELP = "The box, for a record that names none: a TOML file of your own, or ours with 'stand-in'."
+Box = Annotated[str | None, typer.Option("--components", metavar="FILE|stand-in", help=_BOX_HELP)]
+WithSecrets = Annotated[
+    bool, typer.Option("--with-secrets", help="Keep what is hidden, even while the game may go on.")
+]
 Options = Annotated[
     list[str] | None, typer.Option("--option", metavar="K=V", help="An option of the game. May be repeated.")
 ]
@@ -34,6 +39,16 @@ Position = Annotated[
         help="Begin from a position, a fact at a time: 'Red space 14', 'discard 1 4 pop'. May be repeated.",
     ),
 ]
+
+
+def box_of(argument: str | None) -> dict[str, Any] | str | None:
+    """What `--components` says, read once for all games and all workers."""
+    return argument if argument in (None, "stand-in") else read_components(str(argument))
+
+
+def components_of(argument: str | None) -> dict[str, Any] | None:
+    """The components for a new game. It has the stand-ins by default."""
+    return box if isinstance(box := box_of(argument), dict) else None
 
 
 def parse_options(pairs: list[str] | None) -> dict[str, str]:

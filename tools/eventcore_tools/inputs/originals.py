@@ -4,8 +4,9 @@ import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 from msgspec import Struct
@@ -15,7 +16,6 @@ from eventcore import (
     FileError,
     GameNotFound,
     Input,
-    InvalidLog,
     Store,
     StoreError,
     UsageError,
@@ -24,7 +24,8 @@ from eventcore import (
 )
 from eventcore.files import GameText, game_files, split_games
 from eventcore.stores import StoreUnavailable
-from eventcore_tools.inputs.sources import ids_of, is_url, label_of, stored_game
+from eventcore_tools.inputs.copies import refuse_if_cut_short, refuse_if_judged_otherwise
+from eventcore_tools.inputs.sources import ids_of, is_url, label_of, stored_game, whole_of
 
 _ENDING = re.compile(r"(?i)(\.(jsonl|ndjson|txt|csv|tsv|xlsx|xlsm|ods|zip|tar|tgz))?(\.(gz|bz2|xz|zst))?$")
 _STORED_NAME = re.compile(r"((?:[a-z0-9_.-]|%[0-9A-F]{2})+)\.jsonl")
@@ -37,9 +38,11 @@ class Original(Struct, frozen=True):
     id: str
     label: str
     content: bytes | GameText | EventcoreError
+    components: Mapping[str, Any] | str | None = None
+    """The box, for a record that names none."""
 
     def read(self) -> bytes:
-        """The game as a log, which whoever stores it will verify. Raises InvalidLog."""
+        """The game as a log, which whoever stores it will verify. Raises InvalidLog or UsageError."""
         content = self.content
         if isinstance(content, EventcoreError):
             raise content
@@ -47,12 +50,12 @@ class Original(Struct, frozen=True):
             return content
         if content.is_log and not (content.fault or content.reread or content.encoding):
             return content.content
-        report = validate(content)
-        faults = tuple(finding for finding in report.findings if finding.verdict != "illegal")
-        if faults or report.whole is None:
-            first = (faults or report.findings)[0]
-            raise InvalidLog(f"line {first.line}: {first.verdict}: {first.message}", faults)
-        return report.whole.dumps()
+        report = validate(content, components=self.components)
+        refuse_if_cut_short(self.label, report)
+        log = whole_of(self.label, report).dumps()
+        if not content.is_log:
+            refuse_if_judged_otherwise(self.label, "a log", report, validate(log), hides=False)
+        return log
 
 
 def originals(argument: str, *, target: str, encoding: str | None) -> Iterator[Original]:

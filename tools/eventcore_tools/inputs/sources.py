@@ -43,9 +43,9 @@ def game_of(argument: str, encoding: str | None = None) -> GameText:
     return game
 
 
-def read_game(argument: str, encoding: str | None = None) -> tuple[Report, Match]:
+def read_game(argument: str, encoding: str | None, components: str | None) -> tuple[Report, Match]:
     """The report on a game, and all of it that can be read, faults too. Raises InvalidLog if none can."""
-    report = validate(game_of(argument, encoding))
+    report = validate(game_of(argument, encoding), components=components)
     return report, whole_of(label_of(argument), report)
 
 

@@ -7,9 +7,17 @@ from eventcore import Match, Report, UsageError
 Seen = TypeVar("Seen", Match, Report)
 
 
-def check_viewpoint(player: str | None, public: bool) -> None:
+def check_viewpoint(player: str | None, public: bool, with_secrets: bool = False) -> None:
     if player is not None and public:
         raise UsageError("Give either --as or --public, not both.")
+    if with_secrets and (player is not None or public):
+        raise UsageError("Give only one of --as, --public and --with-secrets.")
+
+
+def safe_for_others(report: Report) -> Report:
+    """The report without its secrets if the game may go on. A view was made for its holder, and stays."""
+    whole = report.whole
+    return report.without_secrets() if whole and whole.may_go_on and not whole.is_view else report
 
 
 def seen_by(whole: Seen, player: str | None, public: bool) -> Seen:

@@ -34,11 +34,12 @@ def tags(moment: Moment) -> Iterator[str]:
 
 def finding_tag(finding: Finding, *, brief: bool = False) -> str:
     words = telling.verdict_of(finding, brief=brief)
-    return span("tag excused" if finding.excused else "tag fault", words)
+    return span("tag excused" if finding.excused or finding.verdict == "undecided" else "tag fault", words)
 
 
 def verdict_tag(verdict: str) -> str:
-    return span(f"tag {verdict if verdict in ('valid', 'consistent') else 'fault'}", verdict)
+    style = {"valid": "valid", "consistent": "consistent", "undecided": "consistent"}.get(verdict, "fault")
+    return span(f"tag {style}", verdict)
 
 
 def status(moment: Moment) -> str:
@@ -59,9 +60,9 @@ def faults(findings: Sequence[Finding], match: Match) -> str:
 
 def _fault(finding: Finding, match: Match) -> str:
     cited = (match.game.rule(id) for id in (finding.rule, finding.because) if id)
-    is_a_last_break = finding.verdict != "illegal" and finding.entry == match.version
+    is_a_last_break = finding.is_damage and finding.entry == match.version
     return (
-        f'<div class="finding{" excused" * bool(finding.excused)}">'
+        f'<div class="finding{" excused" * bool(finding.excused or finding.verdict == "undecided")}">'
         + paragraph(f"Line {finding.line}: {finding.message}", "message")
         + "".join(citation(rule) for rule in cited if rule)
         + (paragraph(could_have_played(finding, match)) if finding.allowed else "")

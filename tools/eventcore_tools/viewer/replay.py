@@ -13,14 +13,15 @@ from eventcore_tools.viewer.slots import Slot
 
 _NO_PROOF = "Nothing that can be seen from here contradicts the rules. That is no proof."
 _CUT_SHORT = "This line cannot be trusted or read, so the game is shown only up to the entry before it."
+_ASKS = "This line cannot be judged until a question is answered."
 _BEYOND = "The record has a line that is no move, and is at fault."
 
 
-def replay_page(match: Match, report: Report) -> str:
-    """The page of the report's game, or of a view of it. A view's page holds nothing but that view."""
-    page = Page()
-    own = report.view(match.viewer) if match.is_view else report
-    _fill_slots(page.viewpoint("all", "Everything"), own, is_whole=own is report)
+def replay_page(report: Report) -> str:
+    """The page of the report's game. A view's page holds nothing but that view."""
+    page, match = Page(), report.whole
+    assert match is not None
+    _fill_slots(page.viewpoint("all", "Everything"), report)
     if not match.is_view and (report.remarks or _has_secrets(match)):
         # In an address, a number must not mean one seat and another player's name.
         prefix = "@" * any(name.isdigit() for name in match.players)
@@ -42,7 +43,7 @@ def _has_secrets(match: Match) -> bool:
     return any(getattr(a, part) != getattr(b, part) for a, b in pairs for part in parts)
 
 
-def _fill_slots(slots: dict[str, Slot], report: Report, *, is_whole: bool = False) -> None:
+def _fill_slots(slots: dict[str, Slot], report: Report) -> None:
     """Adds a step for each entry of the report, and one for the findings that lie past them."""
     every = list(moments(report))
     match, heading = every[-1].match, None
@@ -77,15 +78,15 @@ def _fill_slots(slots: dict[str, Slot], report: Report, *, is_whole: bool = Fals
     marks = list(entries.marks(every, report.findings))
     title = f"<h2>Findings and rulings {span('part', len(marks))}</h2>"
     slots["marks"].add(title + markup.links(marks) if marks else "")
-    notes = report.notes if is_whole else [_NO_PROOF] * report.ok
+    notes = report.notes or [_NO_PROOF] * (report.verdict == "consistent")
     slots["notes"].add("".join(map(paragraph, (*notes, *telling.setup(match)))))
 
 
 def _add_last_step(slots: dict[str, Slot], findings: Sequence[Finding], match: Match) -> None:
     """Its findings are not the last entry's, which may be sound and another player's."""
-    broken = any(each.verdict != "illegal" for each in findings)
+    broken, asks = any(each.is_damage for each in findings), findings[0].verdict == "undecided"
     tags = dict.fromkeys(map(entries.finding_tag, findings))
-    told = f"<span>{_CUT_SHORT if broken else _BEYOND}</span> {' '.join(tags)}"
+    told = f"<span>{_CUT_SHORT if broken else _ASKS if asks else _BEYOND}</span> {' '.join(tags)}"
     slots["moves"].add(f'<span class="who"></span><span class="told">{told}</span>')
     slots["name"].add(telling.place_of(findings[0], match))
     slots["told"].add(told)

@@ -46,9 +46,10 @@ def verdicts_of(findings: Sequence[Finding]) -> str:
     if len({*map(verdict_of, findings)}) < 2:
         return verdict_of(findings[0]) if findings else ""
     groups = []
-    for excused in dict.fromkeys(each.excused for each in findings):
-        things = (_what_is_at_fault(each).strip() or "move" for each in findings if each.excused == excused)
-        groups.append(f"illegal {listing(dict.fromkeys(things))}{f', {excused}' if excused else ''}")
+    for verdict, excused in dict.fromkeys((each.verdict, each.excused) for each in findings):
+        alike = (each for each in findings if (each.verdict, each.excused) == (verdict, excused))
+        things = (_what_is_at_fault(each).strip() or "move" for each in alike)
+        groups.append(f"{verdict} {listing(dict.fromkeys(things))}{f', {excused}' if excused else ''}")
     return "; ".join(groups)
 
 
@@ -65,6 +66,8 @@ def why_stopped(moment: Moment) -> str | None:
     if (n := moment.stopped_at) is None:
         return None
     fault = "this fault" if n == moment.entry.n else f"the fault at {in_a_sentence(moment.match.entry(n))}"
+    if moment.findings and all(each.verdict == "undecided" for each in moment.findings):
+        return "Nothing more is judged until this question is answered."
     effect = "The board is frozen" if moment.frozen else "Nothing more is judged"
     remedy = f" Play goes on only after a rewind to {n - 1} or before." if n else ""
     return f"{effect}, as {fault} cannot stand.{remedy}"
@@ -102,4 +105,4 @@ def setup(match: Match) -> Iterator[str]:
 def result(last: Moment, findings: Sequence[Finding]) -> str:
     """How the game stands after its last entry."""
     told = status(last.match, last.stopped_at)
-    return f"As far as the file holds: {told}" if any(f.verdict != "illegal" for f in findings) else told
+    return f"As far as the file holds: {told}" if any(f.is_damage for f in findings) else told

@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from eventcore._audit.authors import doubt_about, signer_of
-from eventcore._audit.explain.judging import stopped_at, with_rules, with_the_position
+from eventcore._audit.explain.judging import stopped_at, verdict_on, with_rules, with_the_position
 from eventcore._audit.explain.parts import Explanation
 from eventcore._audit.explain.secrets import consequence, holdings
 from eventcore._base.errors import UnreadableMove
@@ -22,13 +22,13 @@ from eventcore.game import Move
 
 
 def explain_entry(log: Log, n: int, findings: Sequence[Finding]) -> Explanation:
-    """Explains an entry of a log that was judged, given its illegal findings."""
+    """Explains an entry of a log that was judged, given its findings about the play."""
     context, entry, before = log.context, log.entry(n), log.at(n - 1)
     own, stopped = tuple(each for each in findings if each.entry == n), stopped_at(before, findings)
     explanation = Explanation(
         at=n,
         kind="ruling" if entry.ruling else "move" if n else "set-up",
-        verdict="illegal" if own else "unjudged" if entry.ruling or stopped is not None else "legal",
+        verdict="unjudged" if not own and (entry.ruling or stopped is not None) else verdict_on(own),
         text=narrate(context, entry),
         in_force=log.is_in_force(n),
         player=None if entry.seat is None else context.names[entry.seat],
@@ -57,7 +57,7 @@ def _aftermath(log: Log, entry: Entry, findings: Sequence[Finding]) -> Iterator[
         return
     before, last = log.at(entry.n - 1).position.state, log.position.state
     for rule, tell in log.context.game.aftermath.items():
-        if any(each.rule == rule and each.can_stand and not each.suspects for each in findings):
+        if any(each.rule == rule and each.can_stand and each.player for each in findings):
             yield from map(visible, tell(before, entry.seat, entry.move, last, log.context.names))
 
 

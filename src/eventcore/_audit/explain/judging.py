@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -14,8 +15,6 @@ from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore._play.judge import all_faults, seats_to_move
 from eventcore._play.notation import write_move
-from eventcore._validation.logged import add_entries
-from eventcore._validation.referee import Referee
 from eventcore.game import Event, Move
 from eventcore.game._rules import CLAIM, DRAW, EVENTS
 from eventcore.game._unfollowed import follows_cards
@@ -24,12 +23,10 @@ from eventcore.game._unfollowed import follows_cards
 _BESIDE_THE_MOVE = (CLAIM, DRAW, EVENTS)
 
 
-def judged_again(log: Log, lines: Sequence[int]) -> Referee:
-    """Judges a log that was made from a file, so that findings cite the lines of that file."""
-    referee = Referee(Log.begin(log.context))
-    for entry in log.entries():
-        add_entries(referee, lines[entry.n], [entry])
-    return referee
+def verdict_on(findings: Sequence[Finding]) -> Literal["illegal", "undecided", "legal"]:
+    """Of one entry, whatever a ruling has done with its faults."""
+    verdicts = {each.verdict for each in findings}
+    return "illegal" if "illegal" in verdicts else "undecided" if verdicts else "legal"
 
 
 def stopped_at(before: Log, findings: Sequence[Finding]) -> int | None:

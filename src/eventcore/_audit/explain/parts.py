@@ -40,10 +40,7 @@ class Holding(Struct, frozen=True):
 
 
 class Reading(Struct, frozen=True):
-    """Another value of an option, under which the same move in the same position has another answer.
-
-    For an option that a typed record leaves out, the position may be the one that the other value leads to.
-    """
+    """Another value of an option, under which the same move in the same position has another answer."""
 
     option: str
     value: str
@@ -54,7 +51,8 @@ class Reading(Struct, frozen=True):
 class Explanation(Struct, frozen=True, kw_only=True):
     """What `explain` found. `before` is the match just before the entry, and None for the set-up.
 
-    The verdict is "consistent" where legality rests on something unseen. It is "unjudged" for a ruling,
+    The verdict is "consistent" where legality rests on something unseen, and "undecided" where a fault
+    rests on what a record leaves open. It is "unjudged" for a ruling,
     and for a move after a fault that cannot stand. `rules` has those that were broken or, if none was,
     those that the consequences cite. `breaks` says where the file is tampered with or cannot be read.
     `time` and `by` are the entry's, and `signed_by` names whose signature it has, if that holds.
@@ -62,7 +60,7 @@ class Explanation(Struct, frozen=True, kw_only=True):
 
     at: int
     kind: Literal["set-up", "move", "ruling"]
-    verdict: Literal["legal", "consistent", "illegal", "unjudged"]
+    verdict: Literal["legal", "consistent", "illegal", "undecided", "unjudged"]
     text: str
     tried: bool = False
     in_force: bool = True

@@ -1,15 +1,12 @@
 """Which option would change the answer, for one move in one position."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from msgspec.structs import replace
-
-from eventcore._audit.assumptions import Assumption
-from eventcore._audit.explain.parts import Explanation, Reading
+from eventcore._audit.explain.parts import Reading
 from eventcore._audit.explain.rehearsal import rehearse
-from eventcore._audit.what_if import context_under, first_difference
+from eventcore._audit.what_if import first_difference
 from eventcore._base.errors import SetupError
 from eventcore._base.text import listing
 from eventcore._log.context import MatchContext
@@ -17,8 +14,6 @@ from eventcore._log.history import Log
 from eventcore._log.replay import replay
 from eventcore._play.judge import all_faults
 from eventcore.game import Event, HoldsOnly, Move, Refusal
-
-_FROM_THE_START = "The finding would go, if the whole game was played so."
 
 
 def readings(
@@ -31,25 +26,12 @@ def readings(
                 continue
             # Under the other value this position may be out of reach, and then its rules need not cope.
             with suppress(SetupError, LookupError, ValueError):
-                other = replay(
-                    Log.begin(context_under(log.context, {option.name: value})), list(log.entries())
-                )
+                other = replay(Log.begin(log.context.under({option.name: value})), list(log.entries()))
                 if other.position.halted is None:
                     if legality := _legality(log, other, seat, move, broken):
                         yield Reading(option.name, value, "legality", legality)
                     elif not _refusal(log, seat, move) and (change := _change(log, other, seat, move, known)):
                         yield Reading(option.name, value, "consequences", change)
-
-
-def with_assumptions(explanation: Explanation, assumed: Iterable[Assumption]) -> Explanation:
-    """Adds the values that clear the entry's findings by changing what came before, as no reading can."""
-    told = {(each.option, each.value) for each in explanation.readings if each.changes == "legality"}
-    more = [
-        Reading(each.option.name, each.value, "legality", _FROM_THE_START)
-        for each in assumed
-        if each.clears(explanation.findings) and (each.option.name, each.value) not in told
-    ]
-    return replace(explanation, readings=(*more, *explanation.readings))
 
 
 def _refusal(log: Log, seat: int, move: Move) -> Refusal | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from eventcore._audit.explain.judging import judged_again, stopped_at, with_rules, with_the_position
+from eventcore._audit.explain.judging import stopped_at, verdict_on, with_rules, with_the_position
 from eventcore._audit.explain.parts import Explanation
 from eventcore._audit.explain.rehearsal import rehearse
 from eventcore._audit.explain.secrets import consequence, rests_on_unseen
@@ -13,12 +13,13 @@ from eventcore._base.text import visible, words
 from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore._match import Match
-from eventcore._play.judge import can_stand, first_fault, seats_to_move
+from eventcore._play.judge import first_fault, seats_to_move
 from eventcore._play.notation import read_move, write_move
 from eventcore._records.drafts import DraftEntry
-from eventcore._validation.deduction import deduce
 from eventcore._validation.drafted import add_draft
 from eventcore._validation.judgement import Judgement
+from eventcore._validation.redrafting import drafts_of
+from eventcore._validation.verdict import concluded, judged_again
 from eventcore.game import Move
 
 
@@ -35,7 +36,7 @@ def explain_trial(
     explanation = Explanation(
         at=n,
         kind="move",
-        verdict="illegal" if own else "legal",
+        verdict=verdict_on(own),
         text=visible(f"{name} tries {text}."),
         tried=True,
         player=name,
@@ -76,21 +77,14 @@ def _tried_move(log: Log, n: int, typed: Move | str, player: str | None) -> tupl
 
 
 def _faults(before: Log, seat: int, move: Move, line: int, lines: Sequence[int]) -> tuple[Finding, ...]:
-    """The faults of a move that was not made: by counting or, where that cannot tell, by deduction."""
-    context, position, n = before.context, before.position, before.version + 1
-    if refusal := first_fault(context, position, seat, move):
-        rule, name, because = refusal.rule, context.names[seat], refusal.because and refusal.because.id
-        stands = can_stand(context.game, refusal)
-        return (
-            Finding(
-                line, "illegal", rule.id, refusal.message, n, name, refusal.allowed, stands, because=because
-            ),
-        )
-    if not rests_on_unseen(before, seat, move):
+    """The faults of a move that was not made, as they would be found if a record had it."""
+    n = before.version + 1
+    if not (first_fault(before.context, before.position, seat, move) or rests_on_unseen(before, seat, move)):
         return ()
-    referee = judged_again(before, lines)
-    add_draft(referee, DraftEntry(line, seat, move, cut_short=True))
-    found = deduce(Judgement.of(referee)).findings
-    return tuple(
-        each for each in found if each.verdict == "illegal" and (each.entry == n or each.proved_at == line)
+    referee, draft = judged_again(before, lines), DraftEntry(line, seat, move, cut_short=True)
+    add_draft(referee, draft)
+    judgement = replace(
+        Judgement.of(referee), form="record", items=lambda: [*drafts_of(before, lines.__getitem__), draft]
     )
+    found = concluded(judgement).findings
+    return tuple(each for each in found if not each.is_damage and (each.entry == n or each.proved_at == line))

@@ -1,13 +1,13 @@
 """Reads the header of a typed record into the context of a match."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import takewhile
 from typing import Any
 
 from eventcore._base.errors import FileError, SetupError, UnreadableMove
 from eventcore._base.text import Words, quote, words
-from eventcore._log.components import pinned
+from eventcore._log.components import own_components, pinned, read_components
 from eventcore._log.context import MatchContext, new_context
 from eventcore._log.findings import unreadable
 from eventcore._log.start import read_stated
@@ -23,6 +23,7 @@ from eventcore._records.sheets.columns import could_be_titles
 from eventcore._records.sheets.grid import Grid
 from eventcore._records.text.cells import content, free_text
 from eventcore._records.text.keys import PAIR, TITLE_LINES
+from eventcore.game import Game
 
 _INSIDE = "This line stands inside the header. Move it above or below, or begin it with # as a comment."
 # How many lines may stand between the header and the titles of a sheet with a column a player.
@@ -46,7 +47,7 @@ class RecordHeader:
         self.parsed: list[tuple[int, Parsed]] = []
         """What it holds beside the context, by line: remarks, claims of the result, and caveats."""
         self.position_lines: set[int] = set()
-        self.options_given: set[str] = set()
+        self.notes: list[str] = []
         self._text = text
         self._setup: dict[str, Any] = {"seed": None, "options": {}, "meta": {}}
         if self.fields.complete and (plain := self._from_its_keys()):
@@ -65,12 +66,9 @@ class RecordHeader:
             setup["options"] = values.options(game, value)
         faults = len(self.findings)
         with self._reading("components") as value:
-            given = self._text.components
-            if words(value):
-                given = values.components(value, self._line_of("components"), self._text.path)
-            if given is not None:
+            if (given := self._box(game, value)) is not None:
                 # The game judges its components before the players' line can be blamed for them.
-                own = pinned(game, given)
+                own = own_components(game) if isinstance(given, str) else pinned(game, given)
                 new_context(game, [f"@{n}" for n in range(game.players[0])], seed=None, components=own)
                 setup["components"] = own
         knows_the_cards = len(self.findings) == faults
@@ -86,6 +84,18 @@ class RecordHeader:
             return context if knows_the_cards else None
         return None
 
+    def _box(self, game: Game[Any], value: str) -> Mapping[str, Any] | str | None:
+        """The components that the record names, or else the caller's, or else those of its folder."""
+        text, name = self._text, f"{game.id}.toml"
+        if words(value):
+            return values.components(value, self._line_of("components"), text.path)
+        if game.components is None:
+            return None
+        if text.components is None and text.path and (path := values.file_beside(text.path, name)):
+            self.notes.append(f"The components are those of {name}, in the record's folder.")
+            return read_components(path)
+        return text.components
+
     def _with_the_other_lines(self, plain: MatchContext) -> MatchContext:
         others = OtherFields(plain)
         self._take_other_fields(others)
@@ -93,7 +103,6 @@ class RecordHeader:
         for number, name, value in others.options:
             if options.setdefault(name, value) != value:
                 self.findings.append(unreadable(number, f"The option {quote(name)} is given two values."))
-        self.options_given = set(options)
         if self.title:
             meta["title"] = "\n".join(filter(None, (*self.title, meta.get("title"))))
         may_omit_passes = plain.game.pass_move is not None and "passes" not in self.fields.values

@@ -9,7 +9,7 @@ from unicodedata import normalize
 from eventcore._base import json as _json
 from eventcore._base.errors import SetupError
 from eventcore._base.text import is_number, quote, words
-from eventcore._log.components import read_components
+from eventcore._log.components import STAND_IN, read_components
 from eventcore._log.registry import find_game, game_ids
 from eventcore._log.variant import check_options
 from eventcore._records.text.cells import free_text
@@ -76,21 +76,30 @@ def passes(game: Game[Any], value: str) -> dict[str, str]:
     return {"passes": "omitted"}
 
 
-def components(value: str, line: str, record_path: str | None) -> Mapping[str, Any]:
-    """Those that the line holds as JSON, or those of the file that it names. May raise FileError."""
+def components(value: str, line: str, record_path: str | None) -> Mapping[str, Any] | str:
+    """Those on the line as JSON, those of the file that it names, or STAND_IN. May raise FileError."""
     if re.match(r"\W*\{", value[:100]):
         return _inline(line)
     name = free_text(value)
+    if _squeezed(name) in ("standin", "standins"):
+        return STAND_IN
     if record_path is None:
         raise SetupError(f"The record names the file {quote(name)}, but was not itself read from a file.")
+    if path := file_beside(record_path, name):
+        return read_components(path)
+    raise SetupError(
+        f"Components must be a regular file in or below the record's folder; {quote(name)} is not."
+    )
+
+
+def file_beside(record_path: str, name: str) -> str | None:
+    """The path of the regular file with that name in or below the record's folder, if there is one."""
     folder = os.path.realpath(os.path.dirname(os.path.abspath(record_path)))
     for spelling in (name, normalize("NFC", name), normalize("NFD", name)) if name.isprintable() else ():
         path = os.path.realpath(os.path.join(folder, spelling.replace("\\", "/")))
         if path.startswith(os.path.join(folder, "")) and os.path.isfile(path):
-            return read_components(path)
-    raise SetupError(
-        f"Components must be a regular file in or below the record's folder; {quote(name)} is not."
-    )
+            return path
+    return None
 
 
 def _inline(line: str) -> Mapping[str, Any]:

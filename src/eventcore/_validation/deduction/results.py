@@ -1,20 +1,19 @@
 """What deduction gives."""
 
-from msgspec import Struct, field
+from msgspec import Struct
 
+from eventcore._log.findings import Finding
 from eventcore._validation.judgement import Judgement
 
 
 class Deduced(Judgement):
     """A judgement after deduction.
 
-    It is `complete` unless the budget ran out, and `halted` if a deduced fault in force cannot stand.
+    If the budget ran out, `unfinished` says where. It is `halted` if a deduced fault in force cannot stand.
     """
 
-    complete: bool = True
+    unfinished: Finding | None = None
     halted: bool = False
-    explained: set[tuple[int | None, str]] = field(default_factory=set)
-    """The entry and rule of each finding whose message has deduction's reasons, which cite lines."""
 
 
 class Possible(Struct, frozen=True):

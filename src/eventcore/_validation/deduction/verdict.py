@@ -20,7 +20,7 @@ from eventcore._validation.deduction.results import Deduced
 from eventcore._validation.deduction.tracing import Tracer
 from eventcore._validation.judgement import Judgement, excused
 from eventcore._validation.referee import Referee, why_not_stand
-from eventcore.game._rules import CLAIM, DRAW, TURN_ORDER
+from eventcore.game._rules import CLAIM, DRAW, TURN_ORDER, UNKNOWNS
 
 _NOT_TRACED = (
     "Blame was not traced to earlier moves, as that reached its budget. "
@@ -40,7 +40,6 @@ def judge_again(judgement: Judgement, referee: Referee) -> Deduced:
         if conflict.turns[-1].refused
     }
     result.halted = any(not referee.log.position.is_taken_back(seen.entry) for seen in halts)
-    result.explained = {(each.entry, each.rule) for each in deduced.values()} | remarks.keys()
 
     findings = list(deduced.values())
     for finding in _still_reached(referee, judgement.findings, halts):
@@ -67,7 +66,7 @@ def _conflicts_and_charges(referee: Referee, result: Deduced) -> tuple[list[Conf
     try:
         conflicts.extend(play.follow(ledger))
     except OutOfSteps:
-        result.complete, result.notes = False, [*result.notes, _not_complete(referee, play.open_from)]
+        result.unfinished = _not_complete(referee, play.open_from)
         return conflicts, []
     if referee.context.game.discloses is None or not (conflicts or referee.stood):
         return conflicts, []
@@ -109,11 +108,13 @@ def _idle_stands(referee: Referee, findings: list[Finding]) -> Iterator[str]:
                 )
 
 
-def _not_complete(referee: Referee, entry: int | None) -> str:
-    where = "" if entry is None else f" from line {referee.line_of(entry)} on"
-    return (
-        f"Deduction was not complete: it reached its budget of {solver.STEPS:,} steps, "
-        f"and unseen cards were only counted{where}."
+def _not_complete(referee: Referee, entry: int | None) -> Finding:
+    message = (
+        f"Which cards were drawn? Deduction reached its budget of {solver.STEPS:,} steps, so from this line "
+        "on the unseen cards were only counted. Write more of the draws down, or judge the full log."
+    )
+    return Finding(
+        referee.line_of(entry or 0), "undecided", UNKNOWNS.id, message, depends_on=("unseen cards",)
     )
 
 

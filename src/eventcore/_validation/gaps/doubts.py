@@ -1,4 +1,4 @@
-"""Finds out which findings rest on the way in which the gaps were filled.
+"""Finds out which findings, and whether the result, rest on the way in which the gaps were filled.
 
 Say that Blue's move is a gap. Red then walks back, which needs a pop, and Blue goes on from 6, which needs
 a 6. The search assumes the pop, as it keeps the record legal for longer, and so finds fault with Blue. But
@@ -10,6 +10,7 @@ hold any card. Only if a blind way clears a move must the rest be followed one b
 """
 
 from collections.abc import Iterator, Sequence
+from math import inf
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from msgspec.structs import replace
 from eventcore._log.context import MatchContext
 from eventcore._log.findings import Finding
 from eventcore._log.history import Log
+from eventcore._play.judge import seats_to_move
 from eventcore._records.drafts import DraftEntry
 from eventcore._validation.budget import Budget, OutOfSteps
 from eventcore._validation.gaps.faults import MOVE, Faults, deduced_faults, part_of, take_way, with_deduction
@@ -24,7 +26,7 @@ from eventcore._validation.gaps.rounds import Rounds
 from eventcore._validation.gaps.ways import Way, Ways
 from eventcore._validation.judgement import Doubt, Doubts, Judgement
 from eventcore._validation.referee import Checkpoint, Referee
-from eventcore.game._unfollowed import losing_track
+from eventcore.game._unfollowed import follows_cards, losing_track
 
 _Kind = tuple[int, str | None, int]
 
@@ -76,6 +78,31 @@ class Doubter:
             doubts.setdefault((each.finding.entry, each.finding.rule), []).append(doubt)
         return doubts
 
+    def results_differ(self, assumed: Sequence[Way]) -> bool:
+        """Whether the assumed ways end the game, and others with no more faults may not end it so."""
+        referee = self._referee()
+        for place, way in enumerate(assumed):
+            take_way(referee, way, place, Budget(self._steps))
+        if (result := _result(referee.log)) is None:
+            return False
+        faults = len(with_deduction(referee, Budget(self._steps)))
+
+        def another_result(*, merging: bool) -> Iterator[bool]:
+            """For each filling that ends otherwise, whether it is blind."""
+            for place, _, other, blind in self._walk(inf, merging=merging, most_faults=faults):
+                ends_otherwise = place == len(assumed) - 1 and _result(other.log) != result
+                is_played = not other.stopped and other.log.position.halted is None
+                if ends_otherwise and is_played:
+                    findings = other.findings if blind else with_deduction(other, self._ways.budget)
+                    if len(findings) <= faults:
+                        yield blind
+
+        try:
+            blind = next(another_result(merging=True), None)
+            return blind is not None and (not blind or next(another_result(merging=False), None) is not None)
+        except OutOfSteps:
+            return True
+
     def _referee(self) -> Referee:
         return Referee(Log.begin(self._context), any_stand=True, alternatives=False)
 
@@ -84,9 +111,8 @@ class Doubter:
         if not questions:
             return
         try:
-            for draft, other, blind in self._walk(
-                max(each.draft.line for each in questions), merging=merging
-            ):
+            last_line = max(each.draft.line for each in questions)
+            for _, draft, other, blind in self._walk(last_line, merging=merging):
                 for question in questions:
                     if question.draft is draft:
                         self._ask(question, other, assumed, blind=blind)
@@ -94,22 +120,28 @@ class Doubter:
             for question in questions:
                 question.suspects.add(question.finding.line)
 
-    def _walk(self, last_line: int, *, merging: bool) -> Iterator[tuple[DraftEntry, Referee, bool]]:
-        """Under every filling: each draft up to that line, the referee that has judged it, and if blind."""
+    def _walk(
+        self, last_line: float, *, merging: bool, most_faults: float = inf
+    ) -> Iterator[tuple[int, DraftEntry, Referee, bool]]:
+        """Under every filling: each place up to that line, its draft, the referee after it, and if blind."""
         referee, drafts, met = self._referee(), self._drafts, set[object]()
         waiting: list[tuple[int, Checkpoint, Way, bool]] = []
         place, blind = 0, False
         while True:
             position = referee.log.position
             goes_on = not referee.stopped and (position.halted is None or place <= self._last_rewind)
+            goes_on = goes_on and len(referee.findings) <= most_faults
             goes_on = goes_on and place < len(drafts) and drafts[place].line <= last_line
             # Before a rewind, more than the table decides how play goes on.
-            if goes_on and merging and place > self._last_rewind:
+            if goes_on and place > self._last_rewind and (merging or not follows_cards(position.state)):
                 table = losing_track(position.state, remember=False)
-                if not blind and not _is_new(met, (place, table, "real")):
-                    position, blind = replace(position, state=table), True
+                spent = len(referee.findings) if most_faults < inf else None
+                if not blind and not _is_new(met, (place, table, spent, "real")):
+                    # Where cards are not followed, the two ways do not even differ in those.
+                    goes_on, blind = follows_cards(position.state), True
+                    position = replace(position, state=table)
                     referee.log = replace(referee.log, position=position)
-                goes_on = not blind or _is_new(met, (place, table, "blind"))
+                goes_on = goes_on and (not blind or _is_new(met, (place, table, spent, "blind")))
             if goes_on:
                 ways = self._rounds.to_read(position, place)
                 waiting += ((place, referee.checkpoint(), way, blind) for way in reversed(ways))
@@ -118,7 +150,7 @@ class Doubter:
             place, checkpoint, way, blind = waiting.pop()
             referee.back_to(checkpoint)
             take_way(referee, way, place, self._ways.budget)
-            yield way.written or drafts[place], referee, blind
+            yield place, way.written or drafts[place], referee, blind
             place += 1
 
     def _ask(self, question: _Question, other: Referee, assumed: set[_Kind], *, blind: bool) -> None:
@@ -134,6 +166,17 @@ class Doubter:
                 instead = [each.line for each in findings if _kind(each) not in assumed]
                 (question.blind_suspects if blind else question.suspects).update([finding.line, *instead[:1]])
         question.worded_otherwise |= twins[0].message != finding.message if twins else not blind
+
+
+def _result(log: Log) -> tuple[object, ...] | None:
+    """The winners and any scores, if the game is over."""
+    game, position = log.context.game, log.position
+    if position.ending is not None or seats_to_move(log.context, position):
+        return position.ending
+    seats = range(log.context.variant.seats)
+    return game.winners(position.state), game.scoring and [
+        game.scoring.score(position.state, s) for s in seats
+    ]
 
 
 def _is_new(met: set[object], key: object) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from eventcore._base.text import listing, quote
 from eventcore._log.context import MatchContext
 from eventcore._records.drafts import DraftEntry
-from eventcore._validation.gaps import search
 from eventcore._validation.gaps.search import Filling
 from eventcore._validation.gaps.ways import HALTS
+from eventcore._validation.judgement import RESULT_OPEN
 
 
 def notes_on(context: MatchContext, drafts: Sequence[DraftEntry], filling: Filling) -> Iterator[str]:
@@ -33,11 +33,8 @@ def notes_on(context: MatchContext, drafts: Sequence[DraftEntry], filling: Filli
             f"No way to fill the gaps gets past line {fault.line} without a fault. "
             "The findings tell of the way that is assumed."
         )
-    if filling.out_of_steps:
-        yield (
-            f"The gaps can be filled in too many ways for the budget of {search.STEPS:,} steps, so "
-            f"nothing is judged from line {drafts[min(len(filling.ways), len(drafts) - 1)].line} on."
-        )
+    if filling.result_open:
+        yield RESULT_OPEN
 
 
 def _what_it_was(moves: Sequence[str], complete: bool) -> str:

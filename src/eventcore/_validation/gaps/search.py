@@ -44,6 +44,7 @@ class Filling(Struct, frozen=True):
     first_fault: Fault | None
     doubts: Doubts
     out_of_steps: bool = False
+    result_open: bool = False
 
 
 class _Choice(Struct, frozen=True):
@@ -55,12 +56,14 @@ class _Choice(Struct, frozen=True):
 
 
 class Search:
-    def __init__(self, context: MatchContext, drafts: Sequence[DraftEntry], *, any_stand: bool) -> None:
+    def __init__(
+        self, context: MatchContext, drafts: Sequence[DraftEntry], *, any_stand: bool, budget: Budget | None
+    ) -> None:
         self._context = context
         self._drafts = drafts
         self._any_stand = any_stand
         self._steps = STEPS + _STEPS_A_DRAFT * len(drafts)
-        self._ways = Ways(context, Budget(self._steps), passes_omitted=context.passes_omitted)
+        self._ways = Ways(context, budget or Budget(self._steps), passes_omitted=context.passes_omitted)
         self._rounds = Rounds(context, drafts, self._ways)
         self._tolerated = set[Fault]()
         self._excusing = True
@@ -77,13 +80,13 @@ class Search:
         self._rewound_to = list(accumulate(reversed(targets[1:]), min, initial=inf))[::-1]
         """For each place, the earliest entry that a later rewind goes back to."""
 
+    def first_filling(self) -> Filling:
+        """The filling that `run` begins with, and nothing on the others. Raises OutOfSteps."""
+        return Filling(self._best()[0], {}, False, None, {})
+
     def run(self) -> Filling:
         try:
-            while (found := next(fillings := self._fillings(), None)) is None:
-                assert self._furthest is not None
-                (fault, self._forced), self._furthest = self._furthest, None
-                # Deduction can find a fault before those that were tolerated, and other ways may avoid these.
-                self._tolerated = {fault, *(each for each in self._tolerated if each < fault)}
+            found, fillings = self._best()
         except OutOfSteps:
             first = min(self._tolerated, default=None)
             return Filling(self._forced, {}, False, first, self._doubts(self._forced), out_of_steps=True)
@@ -93,7 +96,17 @@ class Search:
         fitting = {place: [way.move] for place, way in enumerate(found) if way.move}
         complete = self._find_what_else_fits(fillings, found, fitting)
         in_doubt = any(doubt.suspects for each in doubts.values() for doubt in each)
-        return Filling(found, fitting, complete and not in_doubt, first, doubts)
+        result_open = self._first_choice < len(found) and self._doubter().results_differ(found)
+        return Filling(found, fitting, complete and not in_doubt, first, doubts, result_open=result_open)
+
+    def _best(self) -> tuple[list[Way], Iterator[list[Way]]]:
+        """The filling that stays legal longest, and the others that are as good. Raises OutOfSteps."""
+        while (found := next(fillings := self._fillings(), None)) is None:
+            assert self._furthest is not None
+            (fault, self._forced), self._furthest = self._furthest, None
+            # Deduction can find a fault before those that were tolerated, and other ways may avoid these.
+            self._tolerated = {fault, *(each for each in self._tolerated if each < fault)}
+        return found, fillings
 
     def _with_fewer_to_excuse(
         self, found: list[Way], fillings: Iterator[list[Way]]
@@ -113,7 +126,10 @@ class Search:
     def _doubts(self, ways: Sequence[Way]) -> Doubts:
         if self._first_choice >= len(ways):
             return {}
-        return Doubter(self._context, self._drafts, self._steps).doubts(ways, self._first_choice)
+        return self._doubter().doubts(ways, self._first_choice)
+
+    def _doubter(self) -> Doubter:
+        return Doubter(self._context, self._drafts, self._steps)
 
     def _find_what_else_fits(
         self, fillings: Iterator[list[Way]], found: list[Way], fitting: dict[int, list[str]]

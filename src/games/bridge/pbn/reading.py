@@ -1,7 +1,10 @@
 """One board as a transcript. It is judged as far as it goes, and a note tells of all that is left out."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
+
+from msgspec.structs import replace
 
 from eventcore.game import Excerpt, Seat, Step, Transcript, UnreadableLine, listing
 
@@ -15,11 +18,16 @@ from .tags import OF_THE_GAME, Board, board_of
 
 
 def read(excerpt: Excerpt) -> Transcript:
-    return _Reading(board_of(excerpt)).transcript()
+    def other_layouts() -> Iterator[tuple[str, Transcript]]:
+        question = "Are the tricks listed as they were played, and not by seat? Then no rule was broken."
+        yield question, _Reading(board_of(excerpt), as_played=True).transcript()
+
+    return replace(_Reading(board_of(excerpt)).transcript(), other_layouts=other_layouts)
 
 
 class _Reading:
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, *, as_played: bool = False) -> None:
+        self._as_played = as_played
         self._board, self._notes = board, board.notes
         self._steps: list[Step] = []
         self._position: list[str] | None = None
@@ -30,7 +38,9 @@ class _Reading:
         board, fault = self._board, None
         auction = read_auction(board.tags["Auction"]) if "Auction" in board.tags else Auction()
         dealer = self._dealer(auction)
-        options = {"dealer": DEALERS[dealer], "vulnerable": self._vulnerability()}
+        options = {"dealer": DEALERS[dealer]}
+        if vulnerable := self._vulnerability():
+            options["vulnerable"] = vulnerable
         self._deal()
         self._score()
         try:
@@ -85,7 +95,7 @@ class _Reading:
         self._notes.append(f"The board at line {self._board.line} has no dealer. {COMPASS[dealer]} is taken.")
         return dealer
 
-    def _vulnerability(self) -> str:
+    def _vulnerability(self) -> str | None:
         if tag := self._board.given("Vulnerable"):
             return values.vulnerability_of(tag)
         number = self._number()
@@ -95,7 +105,7 @@ class _Reading:
             f"The board at line {self._board.line} has no vulnerability. '{taken}' is taken"
             f"{', from its number' if number else ''}, and no Score is checked."
         )
-        return taken
+        return taken if number else None
 
     def _deal(self) -> None:
         board = self._board
@@ -162,7 +172,9 @@ class _Reading:
         agreed = declarer in (None, contract.declarer)
         swapped = bool(agreed and marked and values.is_marked(marked))
         play = (
-            read_play(tag, contract, swapped, self._hands) if tag else CardsPlayed(declarer=contract.declarer)
+            read_play(tag, contract, swapped, self._hands, as_played=self._as_played)
+            if tag
+            else CardsPlayed(declarer=contract.declarer)
         )
         same_trumps = name is None or (name != PASS and CONTRACTS[name][0][1:] == contract.strain)
         leads_as_due = bool(tag and play.steps and values.seat_of(tag) == left_of(contract.declarer))

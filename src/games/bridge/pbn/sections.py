@@ -155,9 +155,12 @@ class CardsPlayed(Section):
 
 
 def read_play(
-    tag: Tag, contract: Contract, swapped: bool, hands: Mapping[Seat, Sequence[str]]
+    tag: Tag, contract: Contract, swapped: bool, hands: Mapping[Seat, Sequence[str]], *, as_played: bool
 ) -> CardsPlayed:
-    """A row has a column for each seat, whoever led. So the order comes from who won the trick before."""
+    """A row has a column for each seat, whoever led. So the order comes from who won the trick before.
+
+    Some programs wrongly list each trick `as_played`, beginning with its lead.
+    """
     play = CardsPlayed(declarer=contract.declarer, last_line=tag.line)
     items = _items(tag, _CARDS, "card", play)
     play.to_be_continued = any(item.word == TO_BE_CONTINUED for item in items)
@@ -171,6 +174,8 @@ def read_play(
     ]
     leader = first if swapped else _opening_leader(tag, rows[0], first, contract, play)
     for number, row in enumerate(rows):
+        if as_played:
+            row = rows[number] = [row[(first + seat - leader) % len(SEATS)] for seat in SEATS]
         leader = next((seat for seat in SEATS if row[seat].mark == LEAD), leader)
         trick: list[Act] = []
         for hand in (*range(leader, len(SEATS)), *range(leader)):

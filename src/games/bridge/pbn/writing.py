@@ -111,7 +111,7 @@ def _meta(match: Match[Table]) -> tuple[dict[str, str], dict[str, list[str]]]:
             tables[name] = lines
         else:
             tags[name] = text
-    if tags.get("Board", _UNKNOWN) in ("", _UNKNOWN):
+    if tags.get("Board", _UNKNOWN) in ("", _UNKNOWN) and "vulnerable" not in match.assumed:
         conditions = (match.state.dealer, match.options["vulnerable"])
         tags["Board"] = str(next(number for number in range(1, 17) if conditions_of(number) == conditions))
     return tags, tables
@@ -133,6 +133,8 @@ def _of_the_game(match: Match[Table]) -> dict[str, str]:
     if match.scores:
         tags["Score"] = f"NS {table.score(NORTH)}"
         tags |= {"Result": _result(table, contract.declarer)} if contract else {}
+    if "vulnerable" in match.assumed:
+        tags = {name: value for name, value in tags.items() if name not in ("Vulnerable", "Score")}
     return tags
 
 

@@ -1,8 +1,8 @@
 """Records of a few lines, in games with moves that say something about an unseen hand."""
 
-from eventcore import validate
 from eventcore._log.registry import registered
 from tests.games import pry
+from tests.stand_ins import validate
 
 # The moves begin at line 4. An idle pop says "my three cards are pop cards", and there are eight.
 PENG = "game: peng\nplayers: Red, Blue, Green\noptions: idle_pop=last_resort\n"

@@ -109,16 +109,16 @@ IN_PENG = {
     ),
     "a move out of turn that is impossible at once is blamed": (
         "Red draws pop pop pop; Blue draws pop pop pop; Green pop",
-        [Found(6, TURN, "Green"), Found(6, IDLE, "Green")],
+        [Found(6, TURN), Found(6, IDLE, "Green")],
     ),
     "a card that was drawn after the move is no proof": (
         "Red pop; Red draws 1; Blue 1; Green 1; Red 1; Red shows 2 3",
         [Found(4, IDLE, "Red", 9)],
     ),
-    "a move out of turn binds no later one": ("Blue pop; Green 1; Blue shows 1 2", [Found(4, TURN, "Blue")]),
+    "a move out of turn binds no later one": ("Blue pop; Green 1; Blue shows 1 2", [Found(4, TURN)]),
     "a move out of turn does not bind its own check": (
         "Blue pop; check Blue hand 1 2 ?",
-        [Found(4, TURN, "Blue")],
+        [Found(4, TURN)],
     ),
     "a move that was taken back is no suspect": (
         f"Red pop; {REWIND(0)}; Red pop; Blue pop; Green pop",

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from eventcore import Match, validate
+from eventcore import InvalidLog, Match
 from eventcore._log.registry import registered
 from eventcore._match import log_of
 from eventcore._validation.deduction import Possible, deduce, possible_cards, solver
@@ -13,6 +13,7 @@ from eventcore._validation.files import judge_file
 from eventcore.game import Pile
 from tests.engine.validation.deduction.long_games import long_peng, long_talent_show, record_of
 from tests.games.small import sealed_bids
+from tests.stand_ins import validate
 from tests.support import GAMES, ROOT, random_game
 
 CASES = ROOT / "tests" / "cases"
@@ -58,7 +59,8 @@ def test_a_long_honest_game_is_deduced_to_its_end():
 
 
 def test_a_card_that_was_just_shuffled_away_cannot_be_played():
-    Match.loads(AFTER_RESHUFFLE)
+    with pytest.raises(InvalidLog, match="line 78: illegal"):
+        Match.loads(AFTER_RESHUFFLE, components="stand-in")
     report = judged(AFTER_RESHUFFLE)
     (finding,) = report.findings
     assert (finding.line, finding.rule, finding.player, finding.can_stand) == (
@@ -74,7 +76,7 @@ def test_a_card_that_was_just_shuffled_away_cannot_be_played():
 
 
 def test_a_log_without_a_seed_and_its_view_are_deduced_too():
-    match = Match.loads(AFTER_RESHUFFLE)
+    match = judged(AFTER_RESHUFFLE).whole
     for log in (match, match.view("Green")):
         (finding,) = validate(log.dumps()).findings
         assert (finding.line, finding.rule) == (match.version + 2, "peng/hand")
@@ -91,9 +93,9 @@ def test_a_card_that_is_not_in_the_hand_is_the_only_fault_of_a_miscounted_move()
 
 
 def test_a_move_that_lacks_its_reveal_is_still_judged():
-    header = "game: talent-show\nplayers: Red, Blue\n"
+    header = "game: talent-show\nplayers: Red, Blue\nolaf_seat: second\n"
     record = header + "check Red hand 1 2 3\nRed 5\n"
-    assert faults(record) == [(4, "talent-show/hand", None), (4, "file/unreadable", None)]
+    assert faults(record) == [(5, "talent-show/hand", None), (5, "file/unreadable", None)]
 
 
 # Lines 3 to 9. Blue is the first to draw after them, and Red the last.
@@ -109,7 +111,7 @@ def test_a_draw_that_counting_refutes_cuts_off_the_draws_below_it():
 
 
 def test_a_fault_that_was_taken_back_is_listed_and_play_is_judged_again():
-    n = Match.loads(AFTER_RESHUFFLE).version
+    n = judged(AFTER_RESHUFFLE).whole.version
     rewound = AFTER_RESHUFFLE + f"ruling rewind {n - 1} by Judge: wrong card\n"
     assert faults(rewound) == [(78, "peng/hand", "taken back")]
     assert judged(rewound).verdict == "consistent"
@@ -150,7 +152,7 @@ def test_a_file_without_a_usable_header_has_nothing_to_deduce():
 
 def test_a_deduced_fault_can_be_let_stand():
     assert faults(NINE_POPS + "ruling stand 3 by Judge: no harm\n") == [(6, "peng/idle-pop", "let stand")]
-    ruled = Match.loads(NINE_POPS).with_ruling("stand", 3, by="Judge")
+    ruled = judged(NINE_POPS).whole.with_ruling("stand", 3, by="Judge")
     assert validate(ruled.dumps()).verdict == "consistent"
 
 
@@ -201,9 +203,10 @@ def test_a_deduced_card_is_not_written_as_seen():
 def test_past_the_budget_the_report_says_so_and_does_not_guess(monkeypatch):
     monkeypatch.setattr(solver, "STEPS", 2_000)
     report = judged(AFTER_RESHUFFLE)
-    assert (report.verdict, report.checked) == ("consistent", ("rules",))
-    assert report.notes[0].startswith("Deduction was not complete: it reached its budget of 2,000 steps")
-    assert re.search(r"only counted from line \d+ on", report.notes[0])
+    assert (report.verdict, report.checked) == ("undecided", ("rules",))
+    (finding,) = report.findings
+    assert (finding.depends_on, finding.player, finding.line < 78) == (("unseen cards",), None, True)
+    assert "its budget of 2,000 steps" in finding.message
     assert possible_cards(log_of(report.match), Pile("hand", 1)) is None
 
 
@@ -213,7 +216,10 @@ def test_a_fault_that_was_found_within_the_budget_is_kept(monkeypatch):
     deal, moves = play.split("\n1. ")
     checks = "check Red hand refill1 refill1 ?\ncheck Blue hand refill1 ? ?\nruling stand 0 by Judge: no harm"
     report = judged("\n".join((header, deal, checks, re.sub(r"(?m)^\d+\. ", "", moves))))
-    assert [(finding.rule, finding.excused) for finding in report.findings] == [("core/claim", "let stand")]
+    assert [(finding.rule, finding.excused) for finding in report.findings] == [
+        ("core/claim", "let stand"),
+        ("core/unknowns", None),
+    ]
     assert report.checked == ("rules",)
 
 
@@ -221,10 +227,11 @@ def test_rewinds_use_up_the_budget_and_nobody_is_blamed_past_it(monkeypatch):
     monkeypatch.setattr(solver, "STEPS", 8_000)
     rewinds = "Blue 1\nruling rewind 1 by Judge\n" * 10
     report = judged(LAST_RESORT + "Red pop\ncheck Red hand 1 2 3\n" + rewinds)
-    assert [(finding.line, finding.rule) for finding in report.findings] == [(5, "core/claim")]
-    assert [note.partition(":")[0] for note in report.notes if "budget" in note] == [
-        "Deduction was not complete"
+    assert [(finding.line, finding.rule) for finding in report.findings] == [
+        (3, "core/unknowns"),
+        (5, "core/claim"),
     ]
+    assert [finding.player for finding in report.findings] == [None, None]
 
 
 # Unseen cards are shuffled together with seen ones, so only the solver can decide.
@@ -242,7 +249,7 @@ for source in (
     {NINE_POPS.encode()},
     {FOR_THE_SOLVER!r},
 ):
-    print(validate(source).verdict, "highspy" in sys.modules)
+    print(validate(source, components='stand-in').verdict, "highspy" in sys.modules)
 """
     assert python(code).split("\n") == [
         "valid False",

@@ -2,12 +2,12 @@
 
 import pytest
 
-from eventcore import validate
 from eventcore._validation.deduction import play
 from eventcore._validation.deduction.counting import Counting
 from eventcore._validation.deduction.ledger import Holds, Merges, Passes, Turn
 from eventcore.game import Pile
 from tests.disputes import record, whole
+from tests.stand_ins import validate
 from tests.support import lines_of, rehashed
 
 HAND, DISTANCE, IDLE = "peng/hand", "peng/distance", "peng/idle-pop"

@@ -5,10 +5,10 @@ from unittest.mock import patch
 import pytest
 from msgspec.structs import replace
 
-from eventcore import validate
 from eventcore._validation.budget import OutOfSteps
 from eventcore._validation.deduction import narrowing
 from tests.engine.validation.deduction.short_records import PENG, PRY, SIX_POPS, judged
+from tests.stand_ins import validate
 from tests.support import ROOT
 
 HOWEVER = "That is so however the unseen cards fell."

@@ -2,8 +2,8 @@
 
 import pytest
 
-from eventcore import decision, validate
 from tests.disputes import record
+from tests.stand_ins import decision, validate
 
 FOUR = "Red, Blue, Green, Yellow"
 SHOW = "game: talent-show\nplayers: Red, Blue, Green\n"

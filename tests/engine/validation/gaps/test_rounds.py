@@ -84,8 +84,8 @@ def test_a_card_that_olaf_cannot_have_is_illegal_in_its_row(rounds, line):
     ],
 )
 def test_a_card_too_many_or_too_few_is_a_slip_in_its_row(rounds, line, cause):
-    (finding,) = judged(WITH_OLAF + rounds).findings
-    assert (finding.line, finding.verdict, cause in finding.message) == (line, "unreadable", True)
+    (finding,) = judged(f"olaf_seat: second | {WITH_OLAF}{rounds}").findings
+    assert (finding.line - 1, finding.verdict, cause in finding.message) == (line, "unreadable", True)
 
 
 def test_a_fault_in_spending_leaves_olafs_next_card_to_the_next_round():

@@ -119,14 +119,13 @@ def test_faults_before_any_choice_cost_no_search(monkeypatch):
 def test_a_fault_before_the_gaps_is_still_found_past_the_budget(monkeypatch):
     monkeypatch.setattr(search, "STEPS", 100)
     record = PENG + "Red 1 to 2" + " | Blue ? | Red ?" * 3 + " | check Red space finish"
-    assert faults(record) == [(3, "peng/distance", "Red")]
+    assert faults(record) == [(3, "peng/distance", "Red"), (4, "core/unknowns", None)]
 
 
 def test_a_fault_that_no_way_avoids_is_still_found_past_the_budget(monkeypatch):
     monkeypatch.setattr(search, "STEPS", 300)
     record = PENG + "Red ? | Blue 1 to 9" + " | Red ? | Blue ?" * 3 + " | check Red space finish"
-    assert faults(record) == [(4, "peng/distance", "Blue")]
-    assert "nothing is judged from line 5 on" in " ".join(judged(record).notes)
+    assert faults(record) == [(4, "peng/distance", "Blue"), (5, "core/unknowns", None)]
 
 
 def test_the_budget_grows_with_the_record(monkeypatch):
@@ -182,8 +181,8 @@ def test_past_the_budget_a_slip_is_still_listed_and_no_record_is_valid(monkeypat
     record = (
         PENG + "Red draws 1 2 3 | Blue draws 4 5 6" + " | Red ? | Blue ?" * 3 + " | check Red space finish"
     )
-    assert (judged(record).verdict, judged(record).checked) == ("consistent", ())
-    assert faults(record + " | Rde 2") == [(12, "file/unreadable", None)]
+    assert (judged(record).verdict, judged(record).checked) == ("undecided", ())
+    assert faults(record + " | Rde 2") == [(5, "core/unknowns", None), (12, "file/unreadable", None)]
 
 
 def test_a_line_that_is_too_costly_to_tell_from_a_gap_is_taken_for_one(monkeypatch):
@@ -246,4 +245,4 @@ def test_past_the_budget_nothing_is_judged_below_the_proof_of_a_fault(monkeypatc
     monkeypatch.setattr(search, "STEPS", 600)
     record = "Red pop | Blue ? to 1 | Red shows 2 3 | Red 1 | Blue refill | Red refill | Blue refill"
     report = judged(f"{LAST_RESORT}{record} | check Red hand 6 6 6 | check Blue hand 6 6 6")
-    assert "nothing is judged from line 7 on" in " ".join(report.notes)
+    assert (report.findings[-1].line, report.findings[-1].depends_on) == (7, ("gaps",))

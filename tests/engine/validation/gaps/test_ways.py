@@ -3,11 +3,12 @@
 import pytest
 from msgspec.structs import replace
 
-from eventcore import find_game, validate
+from eventcore import find_game
 from eventcore._log.registry import registered
 from eventcore._validation.files import judge_file
 from tests.engine.validation.short import OLAF, PENG, PENG_3, PIG, SHOW, faults, judged, moves
 from tests.games.small import pig
+from tests.stand_ins import validate
 
 # Blue and Green are to spend, from line 8 on.
 SPENDING = SHOW + "passes: omitted | Red 5 | Blue 4 | Green 2 | Red score | "
@@ -176,7 +177,10 @@ def test_a_printed_name_without_a_reveal_is_the_plain_card():
     [
         (PENG_3 + "Red 1 | Green 2", "If a move was not noted, write 'Blue ?' above this line."),
         (PENG_3 + "Red 1 | Red 2", "If moves were not noted, write 'Blue ?' and 'Green ?' above this line."),
-        (PIG + "Blue roll | Blue reveals 3", "If a move was not noted, write 'Red ?' above this line."),
+        (
+            PIG + "Red roll | Red reveals 1 | Red roll | Red reveals 3",
+            "If a move was not noted, write 'Blue ?' above this line.",
+        ),
         (PENG_3 + "Red 1 | Blue leaves | Blue 2", "Blue has left the game."),
         (PENG + "Red 1 | Red 1 to 9", "as play goes round clockwise."),
     ],

@@ -1,15 +1,18 @@
 """What a decision says, in the order in which it says it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
-from eventcore import Decision, Explanation, Finding, Match
+from eventcore import Decision, Entry, Explanation, Finding, Match
 from eventcore.game import Rule, listing
 from eventcore.output import Moment, spell
 from eventcore_tools.console.wording import ends_the_game, moves_in_force, plural, seen_as, state_of_play
 from eventcore_tools.viewer import telling
 from eventcore_tools.viewer.decision.blocks import Block, Exhibit, Heading, Items, Line, Signatures
 
-_DAMAGE = {
+_FOUND = {"illegal": "A rule was broken", "undecided": "A rule may have been broken"}
+_UNSETTLED = {
+    "undecided": "Nobody is blamed, as the record leaves a question open.",
     "tampered": "The file is not as it was written.",
     "unreadable": "The file cannot be judged to its end.",
 }
@@ -46,10 +49,11 @@ def blocks_of(decision: Decision, label: str) -> Iterator[Block]:
         yield from _explained(explanation, match)
     if decision.later_findings:
         yield from _later(decision.later_findings, match)
-    yield Heading(2, "Rulings")
-    yield from (_ruling(each, decision) for each in decision.rulings)
-    if not decision.rulings:
-        yield Line("", "There are none here." if decision.left_out else "There are none.")
+    if decision.rulings or decision.verdict != "undecided":
+        yield Heading(2, "Rulings")
+        yield from (_ruling(each, decision) for each in decision.rulings)
+        if not decision.rulings:
+            yield Line("", "There are none here." if decision.left_out else "There are none.")
     yield Heading(2, "Result")
     yield from _the_result(decision)
     rulings = (each.entry.ruling for each in decision.rulings)
@@ -70,8 +74,13 @@ def _the_game(decision: Decision, label: str) -> Iterator[Line]:
 
 def _the_verdict(decision: Decision) -> Iterator[Line | Items]:
     match = decision.match
+    shows_cards = not match.may_go_on or any(each.holdings for each in decision.explanations)
     whose = (
-        "Hidden cards are shown only where a finding needs them."
+        (
+            "Hidden cards are shown only where a finding needs them."
+            if shows_cards
+            else "No hidden card is shown."
+        )
         if decision.judged_in_full
         else f"The game is shown as {seen_as(match)}. Only a view was judged, which cannot show every fault."
     )
@@ -86,13 +95,13 @@ def _the_verdict(decision: Decision) -> Iterator[Line | Items]:
 
 def _what_was_found(decision: Decision) -> Iterator[str]:
     faults = [finding for each in decision.explanations for finding in each.findings]
-    faults += [finding for finding in decision.later_findings if finding.verdict == "illegal"]
-    for excused, ruled in _RULED.items():
-        if alike := [each for each in faults if each.excused == excused]:
+    faults += [finding for finding in decision.later_findings if not finding.is_damage]
+    for (verdict, found), (excused, ruled) in product(_FOUND.items(), _RULED.items()):
+        if alike := [each for each in faults if (each.verdict, each.excused) == (verdict, excused)]:
             places = dict.fromkeys(telling.place_of(each, decision.match).lower() for each in alike)
-            yield f"A rule was broken at {listing(places)}, and {ruled}."
-    if decision.verdict in _DAMAGE:
-        yield _DAMAGE[decision.verdict]
+            yield f"{found} at {listing(places)}, and {ruled}."
+    if decision.verdict in _UNSETTLED:
+        yield _UNSETTLED[decision.verdict]
     elif decision.verdict == "illegal":
         if all(each.excused for each in faults):
             yield f"A rule was broken at another move, and {_RULED[None]}."
@@ -129,7 +138,10 @@ def _explained(explanation: Explanation, match: Match) -> Iterator[Block]:
     position = match.at(n if is_after else n - 1)
     caption = f"The position {'after' if is_after else 'before'} {telling.in_a_sentence(match.entry(n))}"
     yield Exhibit(
-        caption + _as_assumed(position), position, _standings(position), tuple(_reasons(explanation))
+        caption + _as_assumed(position),
+        position,
+        _standings(position),
+        tuple(_reasons(explanation, match.entry(n))),
     )
 
 
@@ -137,13 +149,17 @@ def _as_assumed(match: Match) -> str:
     return ", with the gaps filled as assumed" * any(entry.assumed for entry in match.entries())
 
 
-def _reasons(explanation: Explanation) -> Iterator[Line | Items]:
+def _reasons(explanation: Explanation, entry: Entry) -> Iterator[Line | Items]:
     stamp = ", ".join(
         filter(None, (explanation.time, explanation.signed_by and f"signed by {explanation.signed_by}"))
     )
-    yield Line(f"As recorded{stamp and f' ({stamp})'}", explanation.text)
+    # What a faulty move brought about is only how the game went on, and may read as the opposite of the move.
+    as_written = explanation.move and any(each.rule != "core/claim" for each in explanation.findings)
+    written = entry.typed or (entry.as_noted and entry.as_noted.move) or explanation.move
+    told = f"{explanation.player} {written}" if as_written else explanation.text
+    yield Line(f"As recorded{stamp and f' ({stamp})'}", told)
     yield from (_finding(each) for each in explanation.findings)
-    if open_ones := [each for each in explanation.findings if not each.excused]:
+    if open_ones := [each for each in explanation.findings if not each.excused and each.verdict == "illegal"]:
         can_stand = all(each.can_stand for each in open_ones)
         remedy = "A judge can let it stand, or take it back." if can_stand else "It cannot stand."
         yield Line("Open", f"No ruling has excused this. {remedy}")
@@ -157,7 +173,8 @@ def _reasons(explanation: Explanation) -> Iterator[Line | Items]:
 
 
 def _finding(finding: Finding) -> Line:
-    return Line(f"Line {finding.line}", finding.message)
+    asks = finding.verdict == "undecided" and not finding.excused
+    return Line(f"{'Open question, at line' if asks else 'Line'} {finding.line}", finding.message)
 
 
 def _rule(rule: Rule) -> Line:
@@ -198,7 +215,9 @@ def _ruling(moment: Moment, decision: Decision) -> Line:
 
 def _outcome(decision: Decision) -> str:
     match, n = decision.match, decision.stopped_at
-    if decision.over:
+    if decision.verdict == "undecided":
+        result = "Until that is answered, there is no result."
+    elif decision.over or match.over:
         result = state_of_play(match)
     elif n is not None:
         result = f"Play has stopped at {telling.in_a_sentence(match.entry(n))}, and nobody has won."
@@ -213,11 +232,12 @@ def _outcome(decision: Decision) -> str:
 
 
 def _is_broken(decision: Decision) -> bool:
-    return any(each.verdict != "illegal" for each in decision.later_findings)
+    return any(each.is_damage for each in decision.later_findings)
 
 
 def _the_result(decision: Decision) -> Iterator[Line]:
     match, is_broken = decision.match, _is_broken(decision)
     yield Line("", _outcome(decision))
-    whose = "" if decision.judged_in_full or match.commitment else " of this view"
+    is_the_views = not match.commitment and decision.last_hash == match.entry(match.version).hash
+    whose = " of this view" * is_the_views
     yield Line(f"Last {'sound ' * is_broken}hash{whose}, at entry {match.version}", decision.last_hash)
