@@ -1,11 +1,9 @@
-"""The cards and the board, as a components file gives them."""
+"""What a components file holds, and the checks on it."""
 
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Iterator
 from typing import Annotated, NoReturn
 
 from msgspec import Meta, Struct
@@ -21,61 +19,13 @@ from eventcore.game import (
     words,
 )
 
+from .board import Board
+
 POP_CARD = "pop"
 HAND_SIZE = 3
 PRINTED_COUNTS = {"route": 24, "pop": 8, "refill": 8}
 PRINTED_STATIONS = 3
 PRINTED_FORKS = 1
-
-
-class Board(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
-    """The first path runs from start to finish. Each further one leaves a space and rejoins a later one."""
-
-    paths: tuple[tuple[str, ...], ...]
-    stations: tuple[str, ...]
-
-    @property
-    def start(self) -> str:
-        return self.paths[0][0]
-
-    @property
-    def finish(self) -> str:
-        return self.paths[0][-1]
-
-    @property
-    def spaces(self) -> tuple[str, ...]:
-        return _links(self).spaces
-
-    def is_station(self, space: str) -> bool:
-        return space in self.stations
-
-    def ahead(self, spaces: Iterable[str]) -> set[str]:
-        """The spaces one step further on. A step from the finish stays there."""
-        links = _links(self).ahead
-        return {after for space in spaces for after in links[space] or (space,)}
-
-    def behind(self, spaces: Iterable[str]) -> set[str]:
-        links = _links(self).behind
-        return {before for space in spaces for before in links[space]}
-
-    def is_fork(self, space: str) -> bool:
-        return len(self.ahead([space])) > 1
-
-    def in_printed_order(self, spaces: Iterable[str]) -> list[str]:
-        """These spaces as the paths list them."""
-        return sorted(spaces, key=_links(self).places.__getitem__)
-
-    def in_order(self) -> list[str]:
-        """The spaces, each after all that lead to it. Those on or beyond a loop are left out."""
-        ahead, behind = _links(self).ahead, _links(self).behind
-        waiting = {space: len(before) for space, before in behind.items()}
-        order = [space for space, left in waiting.items() if not left]
-        for space in order:
-            for after in ahead[space]:
-                waiting[after] -= 1
-                if not waiting[after]:
-                    order.append(after)
-        return order
 
 
 class Components(Struct, frozen=True, forbid_unknown_fields=True):
@@ -123,25 +73,6 @@ def doubts(components: Components) -> Iterator[str]:
     if len(forks := list(filter(board.is_fork, board.spaces))) != PRINTED_FORKS:
         here = f"forks at {listing(forks)}" if forks else "no fork"
         yield f"This board has {here}, where the rulebook shows one."
-
-
-class _Links(Struct, frozen=True):
-    """The spaces, the place of each among them, and those next to each."""
-
-    spaces: tuple[str, ...]
-    places: dict[str, int]
-    ahead: dict[str, list[str]]
-    behind: dict[str, list[str]]
-
-
-@lru_cache(maxsize=16)
-def _links(board: Board) -> _Links:
-    ahead: dict[str, list[str]] = {space: [] for path in board.paths for space in path}
-    behind: dict[str, list[str]] = {space: [] for space in ahead}
-    for before, after in dict.fromkeys(step for path in board.paths for step in pairwise(path)):
-        ahead[before].append(after)
-        behind[after].append(before)
-    return _Links(tuple(ahead), {space: place for place, space in enumerate(ahead)}, ahead, behind)
 
 
 def _refuse(key: str, cause: str) -> NoReturn:

@@ -1,10 +1,11 @@
-"""The track, the hedgehogs and the hands, as SVG."""
+"""The track, the hedgehogs, the hands and the last move, as SVG."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from html import escape
 from itertools import pairwise
+from math import hypot
 
 from msgspec import Struct
 
@@ -12,14 +13,17 @@ from eventcore.game import Scene
 from eventcore.output import seat_colours
 
 from .. import _art as art
-from .._art import INK, PAPER, WIDTH, at, group, part, text
-from .components import POP_CARD, Board, is_refill, value
+from .._art import FAULT, INK, PAPER, WIDTH, at, group, part, text
+from .board import Board
+from .components import POP_CARD, is_refill, value
+from .events import Pop, Walk
 from .layout import Layout, Spot, lay_out
-from .marks import over_the_track, way_of
+from .rules import REACH
 from .state import DECK, DISCARD, HANDS, Hedgehog, Table
-from .workings import Way
+from .workings import ways_taken
 
 _STATION = "#8fdcd6"
+_ALLOWED = "#1c8a4d"
 _TILE_WIDTH, _TILE_HEIGHT, _GAP = 203, 64, 10
 _BURST = "M0-11 3-5 9-8 6-1 11 3 4 4 4 11-1 6-7 10-6 3-11 0-5-3-7-9-2-6Z"
 _SPINES = "M9 0H-12l-3-5 3-1-3-5h4l-1-6 5 2 1-6 4 4 3-5 2 5 5-2-1 5 4 1-2 4Z"
@@ -51,13 +55,14 @@ def drawing(scene: Scene[Table]) -> str:
     piles = piles if table.cards.followed else "Cards are not followed"
     swatch = f'<rect y="-11" width="14" height="14" rx="2" fill="{_STATION}" stroke="{INK}"/>'
     key = at(4, foot, swatch, art.aside(20, 0, "Filling station"))
-    trail = "" if scene.seat is None else _trail(track, way_of(scene), colours[scene.seat])
+    way = taken[0].spaces if (taken := ways_taken(scene)) else ()
+    trail = "" if scene.seat is None else _trail(track, way, colours[scene.seat])
     parts = [
         *(track.ground, trail, track.spaces),
         art.overlay(*_ghosts(scene, layout, colours)),
         *_hedgehogs(table, layout, colours),
         *players,
-        art.overlay(*over_the_track(scene, layout, colours)),
+        art.overlay(*_marks(scene, way, layout, colours)),
         key,
     ]
     title = " ".join(
@@ -73,7 +78,7 @@ def _track(board: Board) -> _Track:
     margin = 49 if half <= 22 else half + 38
     layout = lay_out(board, 8 if half <= 22 else (WIDTH - 2 * margin) // (2 * half + 10) + 1, margin)
     roads = dict(_roads(layout))
-    arrows = "".join(arrow for road in layout.roads for arrow in _arrows(road))
+    arrows = "".join(arrow for road in layout.roads for arrow in _direction_signs(road))
     kinds = dict.fromkeys(board.stations, "station") | {board.finish: "finish"}
     spaces = (_space(spot, name, kinds.get(name, "")) for name, spot in layout.spaces.items())
     ground = group(
@@ -86,7 +91,7 @@ def _track(board: Board) -> _Track:
     return _Track(layout, roads, ground, group(*spaces, flag))
 
 
-def _trail(track: _Track, way: Way, colour: str) -> str:
+def _trail(track: _Track, way: tuple[str, ...], colour: str) -> str:
     """The road that was walked, and a halo round each of its spaces."""
     spots, stretches = [track.layout.spaces[space] for space in way], list[str]()
     for pair in dict.fromkeys(map(frozenset, pairwise(spots))):
@@ -129,7 +134,7 @@ def _bend(a: Spot, b: Spot, inset: int) -> str:
     return f"M{a.x} {a.y}H{corner}Q{x} {a.y} {x} {a.y + radius}V{b.y - radius}Q{x} {b.y} {corner} {b.y}H{b.x}"
 
 
-def _arrows(points: list[Spot]) -> Iterator[str]:
+def _direction_signs(points: list[Spot]) -> Iterator[str]:
     for a, b in pairwise(points):
         if a.y == b.y:
             yield f"M{(a.x + b.x) // 2 - a.heading} {a.y - 3}l{3 * a.heading} 3 {-3 * a.heading} 3"
@@ -188,6 +193,71 @@ def _ghosts(scene: Scene[Table], layout: Layout, colours: tuple[str, ...]) -> It
             facing = spot.heading if hedgehog.has_balloon else -spot.heading
             figure = _hedgehog(seat, colours[seat], facing, hedgehog.has_balloon)
             yield at(spot.x, spot.y - 13, f'<g opacity=".3">{figure}</g>')
+
+
+def _marks(
+    scene: Scene[Table], way: tuple[str, ...], layout: Layout, colours: tuple[str, ...]
+) -> Iterator[str]:
+    """What a move leaves on the track: the steps of its way, a pop, or a miscount."""
+    before, seat, move = scene.before, scene.seat, scene.move
+    if before is None:
+        return
+    origins = [layout.spaces[each.space] for each in before.hedgehogs]
+    ends = [layout.spaces[each.space] for each in scene.state.hedgehogs]
+    if seat is None:
+        # A judge has corrected the position.
+        yield from (_arrow(a, b, "currentColor") for a, b in zip(origins, ends, strict=True) if a != b)
+        return
+    colour = FAULT if scene.fault else colours[seat]
+    if way:
+        yield from _step_numbers(way, layout, colours[seat])
+    elif isinstance(move, Walk):
+        for space in REACH[before.race, before.hedgehogs[seat]][move.card].ends if scene.fault else ():
+            yield _pill(layout.spaces[space], "allowed", _ALLOWED, PAPER)
+        yield _arrow(origins[seat], ends[seat], colour)
+    elif isinstance(move, Pop) and move.target is not None:
+        yield _arrow(origins[seat], origins[move.target], colour)
+        yield _pill(origins[move.target], "pop!", colour, PAPER if scene.fault else INK, below=-48)
+    if scene.fault and seat not in scene.state.left:
+        yield at(ends[seat].x - 17, ends[seat].y - 36, art.WARNING)
+
+
+def _step_numbers(way: tuple[str, ...], layout: Layout, colour: str) -> Iterator[str]:
+    """The number of each step under its space. A space on the way back and on the way out has two."""
+    steps: defaultdict[str, list[str]] = defaultdict(list)
+    for step, space in enumerate(way[1:], 1):
+        steps[space].append(str(step))
+    return (_pill(layout.spaces[space], ", ".join(each), colour, INK) for space, each in steps.items())
+
+
+def _pill(spot: Spot, words: str, fill: str, ink: str, below: int = 17) -> str:
+    half = max(7, round(art.ems(words) * 5.5) + 3)
+    box = f'<rect x="{-half}" y="-7" width="{2 * half}" height="14" rx="7" fill="{fill}" stroke="{INK}"/>'
+    return at(
+        spot.x, spot.y + below, box, text(0, 4, words, f'fill="{ink}" font-size="11" font-weight="700"')
+    )
+
+
+def _arrow(a: Spot, b: Spot, colour: str) -> str:
+    """A dashed bow from one space to another, which keeps clear of both."""
+    if not (length := hypot(b.x - a.x, b.y - a.y)):
+        return ""
+    across, down = (b.x - a.x) / length, (b.y - a.y) / length
+    # The bow hangs below the straight line, where no hedgehog stands.
+    sag = 46 if across >= 0 else -46
+    x, y = (a.x + b.x) / 2 - down * sag, (a.y + b.y) / 2 + across * sag
+
+    def towards_the_bow(spot: Spot, distance: int, aside: int = 0) -> str:
+        far = hypot(x - spot.x, y - spot.y)
+        dx, dy = (x - spot.x) / far, (y - spot.y) / far
+        return f"{spot.x + dx * distance - dy * aside:.0f} {spot.y + dy * distance + dx * aside:.0f}"
+
+    bow = f"M{towards_the_bow(a, 15)}Q{x:.0f} {y:.0f} {towards_the_bow(b, 22)}"
+    head = f"M{towards_the_bow(b, 14)}L{towards_the_bow(b, 26, 6)} {towards_the_bow(b, 26, -6)}Z"
+    return art.group(
+        f'<path d="{bow}" fill="none" stroke="{colour}" stroke-width="3" stroke-dasharray="5 6"/>',
+        f'<path d="{head}" fill="{colour}"/>',
+    )
 
 
 def _target(seat: int) -> dict[str, object]:

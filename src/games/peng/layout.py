@@ -12,7 +12,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from .._art import WIDTH
-from .components import Board
+from .board import Board
 
 _HEADROOM = 56
 _FOOT = 16

@@ -7,7 +7,7 @@ from eventcore.game import Event, Fact, Notation, Seat, Terms, UnreadableMove, W
 from . import events
 from .components import POP_CARD, is_refill
 from .events import Pop, Walk
-from .routes import ROUTES
+from .rules import REACH
 from .state import HANDS, Table
 
 PHRASES: dict[type[Event], str] = {
@@ -105,7 +105,7 @@ def read(table: Table, seat: Seat, typed: Words, terms: Terms) -> Sequence[Walk 
     if cards == [POP_CARD]:
         return [Pop(terms.seat(rest) if rest else None)]
     if not rest:
-        return [walk for card in cards for walk in ROUTES[table.race, table.hedgehogs[seat]][card].walks]
+        return [walk for card in cards for walk in REACH[table.race, table.hedgehogs[seat]][card].walks]
     if rest[0] != "to" or len(rest) == 1:
         raise UnreadableMove(
             f"After the card comes where the hedgehog ends, as in '{cards[0]} to SPACE', or nothing."

@@ -4,7 +4,8 @@ import textwrap
 from collections.abc import Iterator
 from itertools import pairwise
 
-from .components import POP_CARD, Board, Components, value
+from .board import Board
+from .components import POP_CARD, Components, value
 from .state import DECK, DISCARD, Table
 
 _WIDTH = 76

@@ -6,7 +6,8 @@ from eventcore.game import Option, Rule
 HAND = Rule("peng/hand", "a turn is one card from the player's own hand.", section="How to Play")
 DISTANCE = Rule(
     "peng/distance",
-    "with a balloon, a card moves the hedgehog forward by exactly its number, along either path of a fork.",
+    "with a balloon, a card moves the hedgehog forward by exactly its number, along either path of a fork. "
+    'That a refill card does so too is printed under "Refill card".',
     section="Route card",
     can_stand=True,
 )
@@ -20,7 +21,7 @@ REFILL = Rule(
 RETURN = Rule(
     "peng/return",
     "without a balloon, a route card leads back to the last filling station, where the hedgehog gets a "
-    "new balloon and may go forward with the points that are left.",
+    'new balloon. That it may go forward with the points left is printed under "Important hedgehog rules".',
     section="Pop card",
     ruling="the way back may take several turns and needs no exact count, and the player chooses the path.",
     can_stand=True,
@@ -65,7 +66,7 @@ RESHUFFLE = Rule(
     section="How to Play",
     ruling="that happens when a draw finds the deck empty, and includes the card just played.",
 )
-TURN = Rule("peng/turn", "play goes round clockwise, and nobody passes.", section="How to Play")
+TURN = Rule("peng/turn", "play goes round clockwise.", section="How to Play", ruling="nobody may pass.")
 LEAVE = Rule(
     "peng/leave",
     "a player who leaves takes their hedgehog off the board, and their hand stays out of the game.",

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from eventcore.game import Pile, Piles, Reducers, Setup, Transfer, put
 
-from .components import POP_CARD, Board, Components, check_components
+from .board import Board
+from .components import POP_CARD, Components, check_components
 from .events import (
     Advanced,
     Dealt,

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, groupby, islice
 
 from eventcore.game import Scene, Seat
 
-from .components import Board, is_refill, value
+from .board import Board, Way
+from .components import is_refill, value
 from .events import Pop, Walk
-from .routes import ROUTES
+from .rules import ways
 from .state import Table
 
-# A board can fork so often that its ways are beyond counting.
-_MOST_WAYS = 8
-_MOST_TRIED = 200
+# A board can fork so often that its ways are too many to list.
+_MOST_LINES = 8
+_MOST_WAYS = 50
 
-Way = tuple[str, ...]
+_LEFTOVER = {"all_or_none": "all or none", "any": "any number", "all": "all"}
 
 
 def progress(table: Table, seat: Seat) -> float:
@@ -25,62 +26,37 @@ def progress(table: Table, seat: Seat) -> float:
 
 
 def workings(table: Table, seat: Seat, move: Walk | Pop, names: tuple[str, ...]) -> Iterator[str]:
-    board, hedgehog = table.race.board, table.hedgehogs[seat]
     yield _standing(table, seat, names)
     if isinstance(move, Pop):
         yield from (_standing(table, other, names) for other in range(len(names)) if other != seat)
-    elif hedgehog.has_balloon or (is_refill(move.card) and table.race.refill == "moves"):
-        for way in islice(_forward(board, (hedgehog.space,), value(move.card)), _MOST_WAYS):
-            yield f"Forward {_counted(way)}."
-    elif is_refill(move.card):
+        return
+    hedgehog = table.hedgehogs[seat]
+    allowed = sorted(islice(chain(*ways(table.race, hedgehog, move.card)), _MOST_WAYS))
+    if not hedgehog.has_balloon and not is_refill(move.card):
+        yield from islice(_ways_back(table, allowed, value(move.card)), _MOST_LINES)
+    elif not hedgehog.has_balloon and allowed == [Way((hedgehog.space,))]:
         yield f"The card gives a new balloon on the spot, at {hedgehog.space}."
     else:
-        yield from islice(_returns(table, seat, move.card), _MOST_WAYS)
+        yield from (f"Forward {_counted(way.forward)}." for way in allowed[:_MOST_LINES])
 
 
 def commentary(scene: Scene[Table]) -> Iterator[str]:
+    taken = ways_taken(scene)
+    if not taken or len((way := taken[0]).spaces) == 1:
+        return
+    legs = {"back": way.back, "forward": way.forward}
+    told = ", then ".join(f"{name} {_counted(leg)}" for name, leg in legs.items() if len(leg) > 1)
+    yield f"{told[0].upper()}{told[1:]}{', or by another way' * (len(taken) > 1)}."
+
+
+def ways_taken(scene: Scene[Table]) -> list[Way]:
+    """One way to where a walk ended, and a second if there are more. A miscount has none."""
     table, seat, move = scene.before, scene.seat, scene.move
     if table is None or seat is None or not isinstance(move, Walk):
-        return
-    board, hedgehog = table.race.board, table.hedgehogs[seat]
-    ways = ways_taken(table, seat, move)
-    if not ways or len(way := ways[0]) == 1:
-        return
-    if hedgehog.has_balloon or is_refill(move.card):
-        told = f"Forward {_counted(way)}"
-    else:
-        turn = next((step for step, space in enumerate(way) if board.is_station(space)), len(way))
-        onward = f", then forward {_counted(way[turn:])}" if way[turn + 1 :] else ""
-        told = f"Back {_counted(way[: turn + 1])}{onward}"
-    yield f"{told}{', or by another way' * (len(ways) > 1)}."
-
-
-def ways_taken(table: Table, seat: Seat, move: Walk) -> list[Way]:
-    """The ways by which the card leads to where the move ends. There is none for a miscount."""
-    board, hedgehog, points = table.race.board, table.hedgehogs[seat], value(move.card)
-    with_balloon = ROUTES[table.race, hedgehog][move.card].ends.get(move.to)
-    if with_balloon is None:
         return []
-    if hedgehog.has_balloon or (is_refill(move.card) and table.race.refill == "moves"):
-        ways = _forward(board, (hedgehog.space,), points)
-    elif is_refill(move.card):
-        return [(hedgehog.space,)]
-    else:
-        back = islice(_back(board, (hedgehog.space,), points), _MOST_TRIED)
-        ways = (
-            way
-            for each in back
-            if board.is_station(each[-1]) == with_balloon
-            for way in _onward(table, each, points - (len(each) - 1))
-        )
-    return [*dict.fromkeys(way for way in islice(ways, _MOST_TRIED) if way[-1] == move.to)]
-
-
-def _onward(table: Table, back: Way, left: int) -> Iterator[Way]:
-    """The way back, with each way on that the points which are left allow."""
-    choices = {"all_or_none": {0, left}, "any": range(left + 1), "all": {left}}[table.race.leftover]
-    for points in sorted(choices):
-        yield from _forward(table.race.board, back, points)
+    with_balloon, without = ways(table.race, table.hedgehogs[seat], move.card)
+    taken = with_balloon if move.to in with_balloon.ends else without
+    return sorted(islice(taken.to(move.to), 2))
 
 
 def _standing(table: Table, seat: Seat, names: tuple[str, ...]) -> str:
@@ -92,38 +68,22 @@ def _standing(table: Table, seat: Seat, names: tuple[str, ...]) -> str:
     return f"{names[seat]} stands on {hedgehog.space}{station} {balloon} a balloon."
 
 
-def _returns(table: Table, seat: Seat, card: str) -> Iterator[str]:
-    board, hedgehog = table.race.board, table.hedgehogs[seat]
-    choices = {"all_or_none": "all or none", "any": "any number", "all": "all"}[table.race.leftover]
-    for way in _back(board, (hedgehog.space,), value(card)):
-        left = value(card) - (len(way) - 1)
-        if not board.is_station(way[-1]):
-            yield f"Back {_counted(way)}, short of a filling station."
+def _ways_back(table: Table, allowed: list[Way], points: int) -> Iterator[str]:
+    """Each way back, followed by the ways on from its station. `allowed` is sorted."""
+    for back, group in groupby(allowed, key=lambda way: way.back):
+        if not table.race.board.is_station(back[-1]):
+            yield f"Back {_counted(back)}, short of a filling station."
             continue
-        yield f"Back {_counted(way)}, a filling station: a new balloon, and {left} left to use ({choices})."
-        for onward in _forward(board, way[-1:], left) if left else ():
-            if onward[-1] in ROUTES[table.race, hedgehog][card].ends:
-                yield f"Then forward {_counted(onward)}."
+        left, choices = points - (len(back) - 1), _LEFTOVER[table.race.leftover]
+        yield f"Back {_counted(back)}, a filling station: a new balloon, and {left} left to use ({choices})."
+        onward = [way.forward for way in group if len(way.forward) > 1]
+        # A way that stops early needs no line, as it is the beginning of a longer one.
+        beginnings = {spaces[:-1] for spaces in onward}
+        yield from (f"Then forward {_counted(spaces)}." for spaces in onward if spaces not in beginnings)
 
 
-def _forward(board: Board, way: Way, points: int) -> Iterator[Way]:
-    if not points or way[-1] == board.finish:
-        yield way
-        return
-    for space in sorted(board.ahead(way[-1:])):
-        yield from _forward(board, (*way, space), points - 1)
-
-
-def _back(board: Board, way: Way, points: int) -> Iterator[Way]:
-    if not points or board.is_station(way[-1]):
-        yield way
-        return
-    for space in sorted(board.behind(way[-1:])):
-        yield from _back(board, (*way, space), points - 1)
-
-
-def _counted(way: Way) -> str:
-    return f"{len(way) - 1}: {' > '.join(way)}"
+def _counted(spaces: tuple[str, ...]) -> str:
+    return f"{len(spaces) - 1}: {' > '.join(spaces)}"
 
 
 @lru_cache(maxsize=64)

@@ -6,7 +6,7 @@ target `PLAYERS` is nobody. A hedgehog is `2 * space + has_balloon`.
 
 from eventcore import Match
 from eventcore.games.peng import Pop, Walk
-from eventcore.games.peng.routes import ROUTES
+from eventcore.games.peng.rules import REACH
 from eventcore.games.peng.state import DECK, Hedgehog
 
 PLAYERS = 4
@@ -34,7 +34,7 @@ def action_of(move):
 
 
 def _after(hedgehog, card):
-    found = {} if card == "pop" else ROUTES[_table.race, hedgehog][card].ends
+    found = {} if card == "pop" else REACH[_table.race, hedgehog][card].ends
     return {action_of(Walk(card, space)): _HEDGEHOGS.index(Hedgehog(space, found[space])) for space in found}
 
 

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eventcore.games.peng import GAME
+from eventcore.games.peng.rules import ways
 from eventcore.games.peng.state import HANDS, Hedgehog
 from eventcore.testing import position
 from tests.games.strategies import accepted, assert_round_trips, every_card, matches, positions
@@ -31,29 +32,29 @@ components = st.fixed_dictionaries({"cards": decks, "board": boards()})
 games = matches(GAME, st.none() | components, moves=60)
 
 
-def walked_ends(board, space, has_balloon, card, refill, leftover):
-    """Walks every way a step at a time, as a player would. Gives each end, and whether it has a balloon."""
-    steps = [step for path in board["paths"] for step in pairwise(path)]
+def every_way(board, space, has_balloon, card, refill, leftover):
+    """Walks every way a step at a time, as a player would. Gives its spaces, and whether it has a balloon."""
+    steps = {step for path in board["paths"] for step in pairwise(path)}
 
-    def forward(space, points):
-        if not points or space == board["paths"][0][-1]:
-            return [(space, True)]
-        return [end for a, b in steps if a == space for end in forward(b, points - 1)]
+    def forward(way, points):
+        if not points or way[-1] == board["paths"][0][-1]:
+            return {(way, True)}
+        return {each for a, b in steps if a == way[-1] for each in forward((*way, b), points - 1)}
 
-    def back(space, points):
-        if space in board["stations"]:
+    def back(way, points):
+        if way[-1] in board["stations"]:
             uses = {"all": [points], "all_or_none": [0, points], "any": range(points + 1)}[leftover]
-            return [end for used in uses for end in forward(space, used)]
+            return {each for used in uses for each in forward(way, used)}
         if not points:
-            return [(space, False)]
-        return [end for a, b in steps if b == space for end in back(a, points - 1)]
+            return {(way, False)}
+        return {each for a, b in steps if b == way[-1] for each in back((*way, a), points - 1)}
 
     points = int(card.removeprefix("refill"))
     if has_balloon:
-        return dict(forward(space, points))
+        return forward((space,), points)
     if card.startswith("refill"):
-        return dict(forward(space, points if refill == "moves" else 0))
-    return dict(sorted(back(space, points)))
+        return forward((space,), points if refill == "moves" else 0)
+    return back((space,), points)
 
 
 @settings(max_examples=150)
@@ -75,7 +76,13 @@ def test_a_card_leads_where_walking_every_way_does(board, refill, leftover, data
     for move in match.legal_moves():
         facts = match.play("Red", move).standings()["Red"]
         found[move.card][facts["space"]] = facts["balloon"]
-    assert found == {card: walked_ends(board, space, has_balloon, card, refill, leftover) for card in CARDS}
+    for card in CARDS:
+        walked = every_way(board, space, has_balloon, card, refill, leftover)
+        # Sorted, so that of two ways to one space the one with a balloon is kept.
+        assert found[card] == dict(sorted((way[-1], balloon) for way, balloon in walked))
+        with_balloon, without = ways(match.state.race, Hedgehog(space, has_balloon), card)
+        listed = [(way.spaces, True) for way in with_balloon] + [(way.spaces, False) for way in without]
+        assert sorted(listed) == sorted(walked)
 
 
 @settings(max_examples=60)
