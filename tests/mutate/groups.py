@@ -74,12 +74,12 @@ GROUPS = {
     "games": Group(
         sources=[
             *(f"games/*/{name}.py" for name in ("rules", "state", "mishaps")),
-            "games/peng/routes.py",
-            "games/talent_show/rounds.py",
+            "games/peng/board.py",
             *(f"games/bridge/{name}.py" for name in ("components", "revokes", "scoring")),
         ],
         tests=[
             "games/*/test_rules.py",
+            "games/peng/test_properties.py",
             "games/talent_show/test_leaving.py",
             *(f"games/bridge/test_{name}.py" for name in ("revokes", "against_endplay")),
             "games/test_components.py",

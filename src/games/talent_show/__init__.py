@@ -4,7 +4,7 @@ import os
 
 from eventcore.game import Components, Game, Scene
 
-from . import components, mishaps, notation, picture, rounds, rulebook, rules, state, workings
+from . import components, mishaps, notation, picture, rulebook, rules, state, workings
 from .events import Pass, Perform, Recruit, Remove, Score, Step
 
 __all__ = ["GAME", "Pass", "Perform", "Recruit", "Remove", "Score", "Step"]
@@ -33,11 +33,11 @@ GAME = Game(
     ),
     moves=(Perform, Score, Remove, Recruit, Step, Pass),
     initial=state.initial,
-    deal=rounds.deal,
+    deal=rules.deal,
     to_move=rules.to_move,
     legal_moves=rules.legal_moves,
     check=rules.check,
-    decide=rounds.decide,
+    decide=rules.decide,
     evolve=state.evolve,
     winners=rules.winners,
     invariants=mishaps.invariants,
@@ -56,9 +56,9 @@ GAME = Game(
     set_facts=mishaps.set_facts,
     more_facts=mishaps.more_facts,
     position_piles=mishaps.position_piles,
-    leave=rounds.leave,
+    leave=rules.leave,
     pass_move=Pass(),
-    may_lapse=rules.may_lapse,
+    may_lapse=rules.may_have_no_card,
     printed_names=mishaps.printed_names,
     why_turn=mishaps.why_turn,
 )

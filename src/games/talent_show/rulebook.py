@@ -53,7 +53,8 @@ REVEAL = Rule(
 )
 RESHUFFLE = Rule(
     "talent-show/reshuffle",
-    "a discard pile becomes the deck when a card is needed and the deck is empty.",
+    "a discard pile becomes the deck when a card is to be revealed and the deck is empty. "
+    'The same is printed for the card that Olaf performs, under "2 Player Game".',
     section="Card Abilities",
     ruling="so it does for a draw.",
 )

@@ -1,23 +1,373 @@
-"""What is legal in the Talent Show. What a move then brings about is in `rounds.py`."""
+"""The rules of the Talent Show, under the rulebook's headings and in its order.
 
-from collections.abc import Sequence
+Each part of a round has the moves that it allows, the checks on them, and what follows. A part runs on into
+the next, until a player is asked to move. The last section hands each move to its part.
 
-from eventcore.game import Refusal, Seat
+A function that yields tells what happens, one event at a time, and is handed the table after each.
+`rulebook.py` words each rule, and marks what is our ruling. `state.py` applies the events.
+"""
+
+from eventcore.game import Chance, Draw, Refusal, Seat, Steps
 
 from . import events as e
 from . import rulebook
-from .components import STEP_COST
+from .components import COIN_CAP, GOAL, HAND_SIZE, STEP_COST
 from .events import AnyMove, Pass, Perform, Recruit, Remove, Score, Step
 from .state import DECKS, DISCARDS, HANDS, MARKET, Table
 
-# The moves of each phase, and how a refusal puts them.
+# "Game Setup"
+
+
+def deal(table: Table) -> Steps[Table]:
+    for seat in range(table.show.players):
+        table = yield from fill_hand(table, seat, e.Dealt)
+    # A new table already asks the first player to perform. A start in mid-game may need somebody else.
+    if table.meeple != 0 or not table.cards.size(HANDS[0]):
+        yield from next_to_perform(table, after=None)
+
+
+# "Gameplay" 1: clockwise from the meeple, each player performs one card
+
+
+def next_to_perform(table: Table, after: Seat | None) -> Steps[Table]:
+    order = table.show.around[table.meeple]
+    for seat in order if after is None else order[order.index(after) + 1 :]:
+        if seat == table.show.olaf:
+            table = yield from olaf_performs(table, seat)
+        elif seat not in table.left and table.cards.size(HANDS[seat]):
+            yield e.Asked(seat, "perform")
+            return
+    if any(table.acts):
+        yield from win_the_round(table)
+    else:
+        # Our ruling: if nobody has a card, the meeple stays and the round goes straight to the spending.
+        table = yield e.NobodyPerformed()
+        yield from next_to_spend(table, after=None)
+
+
+def performing_moves(table: Table, seat: Seat) -> list[AnyMove]:
+    moves: list[AnyMove] = [Perform(card) for card in table.cards.candidates(HANDS[seat])]
+    return [*moves, Pass()] if may_have_no_card(table, seat) else moves
+
+
+def check_perform(table: Table, seat: Seat, card: str) -> Refusal | None:
+    if not table.cards.may_hold(HANDS[seat], card):
+        return rulebook.HAND.refuse(
+            "{player} cannot perform {card}: that card is not in the hand.", card=card
+        )
+    return None
+
+
+def perform(table: Table, seat: Seat, move: AnyMove) -> Steps[Table]:
+    if isinstance(move, Perform):
+        table = yield e.Performed(seat, move.card)
+        table = yield from reveal(table, seat)
+    else:
+        table = yield e.Passed(seat)
+    yield from next_to_perform(table, after=seat)
+
+
+# "Gameplay" 2: the highest total wins the round, and its player scores or removes a card
+
+
+def total(table: Table, seat: Seat) -> int:
+    """The value of the card that a seat has performed in this round, and of any that it revealed."""
+    return sum([table.show.kinds[card].value for card in table.acts[seat]])
+
+
+def win_the_round(table: Table) -> Steps[Table]:
+    # Of equal totals `max` takes the first that it meets, so the player who performed later wins a tie.
+    latest_first = reversed(table.show.around[table.meeple])
+    winner = max(latest_first, key=lambda seat: total(table, seat))
+    table = yield e.WonRound(winner, total(table, winner))  # The winner takes the meeple.
+    table = yield from discard_performed_cards(table, winner)
+    if winner == table.show.olaf:
+        yield from score(table, winner)
+    else:
+        yield e.Asked(winner, "reward")
+
+
+def reward_moves(table: Table, seat: Seat) -> list[AnyMove]:
+    return [Score(), *map(Remove, table.cards.candidates(DISCARDS[seat]))]
+
+
+def score(table: Table, seat: Seat) -> Steps[Table]:
+    """Action A: the marker moves up by the winning total."""
+    start = table.points[seat]
+    table = yield e.Scored(seat, min(start + total(table, seat), GOAL))
+    yield from after_the_marker_moves(table, seat, start)
+
+
+def check_remove(table: Table, seat: Seat, card: str) -> Refusal | None:
+    if not table.cards.may_hold(DISCARDS[seat], card):
+        return rulebook.REMOVE.refuse("{player} has no {card} in the discard pile to remove.", card=card)
+    return None
+
+
+def remove(table: Table, seat: Seat, card: str) -> Steps[Table]:
+    """Action B: one card of the discard pile leaves the game."""
+    table = yield e.Removed(seat, card)
+    yield from end_turn(table, seat)
+
+
+# "Gameplay" 3: the other players gain coins, and then each chooses how to spend
+
+
+def others_gain_coins(table: Table) -> Steps[Table]:
+    for seat in table.show.around[table.meeple][1:]:
+        if seat in table.left:
+            continue
+        table = yield from discard_performed_cards(table, seat)
+        if table.acts[seat] and seat != table.show.olaf:
+            table = yield from gain_coins(table, e.Earned(seat, total(table, seat)))
+    yield from next_to_spend(table, after=None)
+
+
+def gain_coins(table: Table, gain: e.Earned | e.BonusPaid) -> Steps[Table]:
+    table = yield gain
+    if table.show.coin_cap == "on_gain":
+        table = yield from lose_extra_coins(table, gain.seat)
+    return table
+
+
+def lose_extra_coins(table: Table, seat: Seat) -> Steps[Table]:
+    if table.coins[seat] > COIN_CAP:
+        table = yield e.Capped(seat, table.coins[seat] - COIN_CAP)
+    return table
+
+
+def next_to_spend(table: Table, after: Seat | None) -> Steps[Table]:
+    """Clockwise from the winner's left. Our ruling: if nobody won, the meeple's holder spends too, last."""
+    holder, *others = table.show.around[table.meeple]
+    somebody_won = any(table.acts)
+    order = others if somebody_won else [*others, holder]
+    for seat in order if after is None else order[order.index(after) + 1 :]:
+        if seat != table.show.olaf and seat not in table.left:
+            yield e.Asked(seat, "spend")
+            return
+    if somebody_won or table.bought:
+        yield from next_round(table)
+    else:
+        # Our ruling: nobody performed and all passed, so the game ends with no winner.
+        yield e.Stalled()
+
+
+def spending_moves(table: Table, seat: Seat) -> list[AnyMove]:
+    coins = table.coins[seat]
+    prices = [(card, table.show.kinds[card].cost) for card in table.cards.candidates(MARKET)]
+    recruits = [Recruit(card) for card, price in prices if price is not None and price <= coins]
+    return [*recruits, Step(), Pass()] if coins >= STEP_COST else [*recruits, Pass()]
+
+
+def is_performer(table: Table, card: str) -> bool:
+    return table.show.kinds[card].cost is not None
+
+
+def cost(table: Table, card: str) -> int:
+    return table.show.kinds[card].cost or 0
+
+
+def check_recruit(table: Table, seat: Seat, card: str) -> Refusal | None:
+    if not (is_performer(table, card) and table.cards.may_hold(MARKET, card)):
+        why = "sold out" if is_performer(table, card) else "no performer"
+        return rulebook.MARKET.refuse("{player} cannot recruit {card}, which is {why}.", card=card, why=why)
+    if cost(table, card) > table.coins[seat]:
+        return rulebook.COST.refuse(
+            "{player} cannot recruit {card}: it costs {cost}, and {player} has {coins:coin(s)}.",
+            card=card,
+            cost=cost(table, card),
+            coins=table.coins[seat],
+        )
+    return None
+
+
+def recruit(table: Table, seat: Seat, card: str) -> Steps[Table]:
+    """Action A: a performer goes to the discard pile. If a fault stands, it takes all the player's coins."""
+    table = yield e.Recruited(seat, card, min(cost(table, card), table.coins[seat]))
+    yield from end_turn(table, seat)
+
+
+def check_step(table: Table, seat: Seat) -> Refusal | None:
+    if table.coins[seat] < STEP_COST:
+        return rulebook.STEP.refuse(
+            "{player} cannot step up a point: that costs {cost}, and {player} has {coins:coin(s)}.",
+            cost=STEP_COST,
+            coins=table.coins[seat],
+        )
+    return None
+
+
+def step_up(table: Table, seat: Seat) -> Steps[Table]:
+    """Action B: coins move the marker up one space. If a fault stands, it takes all the player's coins."""
+    start = table.points[seat]
+    table = yield e.Stepped(seat, start + 1, min(STEP_COST, table.coins[seat]))
+    yield from after_the_marker_moves(table, seat, start)
+
+
+def do_nothing(table: Table, seat: Seat) -> Steps[Table]:
+    """Action C, which is written `pass`."""
+    table = yield e.Passed(seat)
+    yield from end_turn(table, seat)
+
+
+def end_turn(table: Table, seat: Seat) -> Steps[Table]:
+    """After the winner's action or a player's spending, and any bonus from it."""
+    table = yield from lose_extra_coins(table, seat)
+    yield from after_the_turn(table, seat)
+
+
+def after_the_turn(table: Table, seat: Seat) -> Steps[Table]:
+    won_the_round = seat == table.meeple and any(table.acts)
+    return others_gain_coins(table) if won_the_round else next_to_spend(table, after=seat)
+
+
+# Our ruling, as the rulebook never says when to draw: hands are filled between rounds
+
+
+def next_round(table: Table) -> Steps[Table]:
+    table = yield e.RoundEnded()
+    for seat in table.show.around[table.meeple]:
+        has_a_hand = seat != table.show.olaf and seat not in table.left
+        if has_a_hand and (table.show.draw == "each_round" or not table.cards.size(HANDS[seat])):
+            table = yield from fill_hand(table, seat, e.Drew)
+    yield from next_to_perform(table, after=None)
+
+
+def fill_hand(table: Table, seat: Seat, event: type[Chance]) -> Steps[Table]:
+    while table.cards.size(HANDS[seat]) < HAND_SIZE and has_cards_to_draw(table, seat):
+        table = yield from take_top_card(table, seat, event)
+    return table
+
+
+def has_cards_to_draw(table: Table, seat: Seat) -> bool:
+    return bool(table.cards.size(DECKS[seat]) or table.cards.size(DISCARDS[seat]))
+
+
+def take_top_card(table: Table, seat: Seat, event: type[Chance]) -> Steps[Table]:
+    """If the deck is empty, the discard pile is first shuffled to form a new one."""
+    if not table.cards.size(DECKS[seat]):
+        yield e.Reshuffled(seat)
+    return (yield Draw(event, seat, DECKS[seat]))
+
+
+# "Winning The Game"
+
+
+def after_the_marker_moves(table: Table, seat: Seat, start: int) -> Steps[Table]:
+    if table.points[seat] == GOAL:
+        yield e.Won(seat)
+    elif seat != table.show.olaf and is_leading(table, seat, start):
+        yield from collect_bonuses(table, seat, after=start)
+    else:
+        yield from end_turn(table, seat)
+
+
+def winners(table: Table) -> tuple[Seat, ...]:
+    return () if table.winner is None else (table.winner,)
+
+
+# "2 Player Game". The parts above make Olaf score when he wins, and give him no coins, spending or bonus.
+
+
+def olaf_performs(table: Table, olaf: Seat) -> Steps[Table]:
+    if has_cards_to_draw(table, olaf):
+        table = yield from take_top_card(table, olaf, e.OlafPerformed)
+        table = yield from reveal(table, olaf)
+    return table
+
+
+# "Snoopy's Talent Show Board"
+
+
+def is_leading(table: Table, seat: Seat, start: int) -> bool:
+    """Whether a marker that has just moved from `start` counts as the farthest ahead."""
+    own = table.points[seat] if table.show.lead == "after_move" else start
+    best_other = max(
+        points for other, points in enumerate(table.points) if other != seat and other not in table.left
+    )
+    return own > best_other or (own == best_other and table.show.tied_lead == "all")
+
+
+def collect_bonuses(table: Table, seat: Seat, after: int) -> Steps[Table]:
+    """Those of the icons beyond the space `after` that the marker has reached or passed, in track order."""
+    for space, icon in table.show.icons:
+        if after < space <= table.points[seat] and space not in table.used_icons:
+            if icon.coins:
+                table = yield from gain_coins(table, e.BonusPaid(seat, space, icon.coins))
+            elif table.cards.size(DISCARDS[seat]):
+                yield e.RemovalOffered(seat, space)
+                return
+            elif table.show.icons_pay_once:
+                table = yield e.RemovalLapsed(seat, space)
+    yield from end_turn(table, seat)
+
+
+def bonus_moves(table: Table, seat: Seat) -> list[AnyMove]:
+    return [*map(Remove, table.cards.candidates(DISCARDS[seat])), Pass()]
+
+
+def remove_as_a_bonus(table: Table, seat: Seat, move: AnyMove) -> Steps[Table]:
+    """The trash can icon. Our ruling: the removal may be declined."""
+    table = yield e.BonusRemoved(seat, move.card) if isinstance(move, Remove) else e.RemovalDeclined(seat)
+    yield from collect_bonuses(table, seat, after=table.icon)
+
+
+# "Card Abilities"
+
+
+def discard_performed_cards(table: Table, seat: Seat) -> Steps[Table]:
+    """A card with the trash can icon leaves the game instead. For a revealed one, an option decides."""
+    for place, card in enumerate(table.acts[seat]):
+        has_trash_can, was_revealed = table.show.kinds[card].ability == "trash", place > 0
+        if has_trash_can and (not was_revealed or table.show.revealed_trash == "removed"):
+            table = yield e.Trashed(seat, card)
+        else:
+            table = yield e.Discarded(seat, card)
+    return table
+
+
+def reveal(table: Table, seat: Seat) -> Steps[Table]:
+    """A card with the card-stack icon adds the top card of the deck, which may have that icon too."""
+    # The cards in play are counted because a record that does not follow the cards may say that none came.
+    applied = 0
+    while len(cards := table.acts[seat]) > applied and table.show.kinds[cards[-1]].ability == "reveal":
+        applied = len(cards)
+        if has_cards_to_draw(table, seat):
+            table = yield from take_top_card(table, seat, e.Revealed)
+    return table
+
+
+# Our rulings for a player who leaves, and for a record that does not follow the cards
+
+
+def leave(table: Table, seat: Seat) -> Steps[Table]:
+    table = yield e.Left(seat)
+    staying = [player for player in range(table.show.players) if player not in table.left]
+    if len(staying) == 1:
+        yield e.Won(staying[0])
+    elif seat == table.turn and table.phase == "perform":
+        yield from next_to_perform(table, after=seat)
+    elif seat == table.turn:
+        yield from after_the_turn(table, seat)
+
+
+def may_have_no_card(table: Table, seat: Seat) -> bool:
+    """Whether the hand or discard pile that a player must choose from may be empty. They may then pass."""
+    if table.cards.followed:
+        return False
+    return table.phase == "bonus" or (table.phase == "perform" and not table.cards.surely_owns(seat))
+
+
+# What the engine asks: who is to move, which moves are legal, and what a move brings about
+
+# The kinds of move in each part of a round, and the words for them in a refusal.
 ASKED_FOR: dict[e.Phase, tuple[tuple[type, ...], str]] = {
     "perform": ((Perform,), "perform a card"),
     "reward": ((Score, Remove), "score or remove a card"),
     "bonus": ((Remove, Pass), "remove a card or pass"),
     "spend": ((Recruit, Step, Pass), "recruit, step or pass"),
 }
-_TRIED = {
+_ACTIONS = {
     Perform: "perform a card",
     Score: "score",
     Remove: "remove a card",
@@ -31,85 +381,42 @@ def to_move(table: Table) -> tuple[Seat, ...]:
     return () if table.turn is None else (table.turn,)
 
 
-def winners(table: Table) -> tuple[Seat, ...]:
-    return () if table.winner is None else (table.winner,)
-
-
-def total(table: Table, seat: Seat) -> int:
-    return sum([table.show.kinds[card].value for card in table.acts[seat]])
-
-
-def cost(table: Table, card: str) -> int:
-    return table.show.kinds[card].cost or 0
-
-
-def is_performer(table: Table, card: str) -> bool:
-    return table.show.kinds[card].cost is not None
-
-
-def leads(table: Table, seat: Seat, points: int) -> bool:
-    """Whether a marker of that seat on those points is in the lead."""
-    best_other = max(
-        each for other, each in enumerate(table.points) if other != seat and other not in table.left
-    )
-    return points > best_other or (points == best_other and table.show.tied_lead == "all")
-
-
-def has_cards_to_draw(table: Table, seat: Seat) -> bool:
-    return bool(table.cards.size(DECKS[seat]) or table.cards.size(DISCARDS[seat]))
-
-
-def may_lapse(table: Table, seat: Seat) -> bool:
-    """Where cards are not followed, a hand or a discard pile may be empty for all that is known."""
-    if table.cards.followed:
-        return False
-    return table.phase == "bonus" or (table.phase == "perform" and not table.cards.surely_owns(seat))
-
-
-def legal_moves(table: Table, seat: Seat) -> Sequence[AnyMove]:
-    cards, coins = table.cards, table.coins[seat]
+def legal_moves(table: Table, seat: Seat) -> list[AnyMove]:
     if table.phase == "perform":
-        performances = [Perform(card) for card in cards.candidates(HANDS[seat])]
-        return [*performances, Pass()] if may_lapse(table, seat) else performances
+        return performing_moves(table, seat)
     if table.phase == "spend":
-        prices = [(card, table.show.kinds[card].cost) for card in cards.candidates(MARKET)]
-        recruits = [Recruit(card) for card, price in prices if price is not None and price <= coins]
-        return [*recruits, Step(), Pass()] if coins >= STEP_COST else [*recruits, Pass()]
-    removals = [Remove(card) for card in cards.candidates(DISCARDS[seat])]
-    return [Score(), *removals] if table.phase == "reward" else [*removals, Pass()]
+        return spending_moves(table, seat)
+    return reward_moves(table, seat) if table.phase == "reward" else bonus_moves(table, seat)
 
 
 def check(table: Table, seat: Seat, move: AnyMove) -> Refusal | None:
-    cards, coins = table.cards, table.coins[seat]
     kinds, asked = ASKED_FOR[table.phase]
-    if not isinstance(move, kinds) and not (isinstance(move, Pass) and may_lapse(table, seat)):
+    if not isinstance(move, kinds) and not (isinstance(move, Pass) and may_have_no_card(table, seat)):
         return rulebook.PHASE.refuse(
-            f"{{player}} cannot {_TRIED[type(move)]} now, but must {{asked}}.", asked=asked
+            f"{{player}} cannot {_ACTIONS[type(move)]} now, but must {{asked}}.", asked=asked
         )
-    if isinstance(move, Perform) and not cards.may_hold(HANDS[seat], move.card):
-        return rulebook.HAND.refuse(
-            "{player} cannot perform {card}: that card is not in the hand.", card=move.card
-        )
-    if isinstance(move, Remove) and not cards.may_hold(DISCARDS[seat], move.card):
-        return rulebook.REMOVE.refuse("{player} has no {card} in the discard pile to remove.", card=move.card)
-    if isinstance(move, Recruit) and not (
-        is_performer(table, move.card) and cards.may_hold(MARKET, move.card)
-    ):
-        why = "sold out" if is_performer(table, move.card) else "no performer"
-        return rulebook.MARKET.refuse(
-            "{player} cannot recruit {card}, which is {why}.", card=move.card, why=why
-        )
-    if isinstance(move, Recruit) and cost(table, move.card) > coins:
-        return rulebook.COST.refuse(
-            "{player} cannot recruit {card}: it costs {cost}, and {player} has {coins:coin(s)}.",
-            card=move.card,
-            cost=cost(table, move.card),
-            coins=coins,
-        )
-    if isinstance(move, Step) and coins < STEP_COST:
-        return rulebook.STEP.refuse(
-            "{player} cannot step up a point: that costs {cost}, and {player} has {coins:coin(s)}.",
-            cost=STEP_COST,
-            coins=coins,
-        )
+    if isinstance(move, Perform):
+        return check_perform(table, seat, move.card)
+    if isinstance(move, Remove):
+        return check_remove(table, seat, move.card)
+    if isinstance(move, Recruit):
+        return check_recruit(table, seat, move.card)
+    if isinstance(move, Step):
+        return check_step(table, seat)
     return None
+
+
+def decide(table: Table, seat: Seat, move: AnyMove) -> Steps[Table]:
+    if table.phase == "perform":
+        return perform(table, seat, move)
+    if table.phase == "bonus":
+        return remove_as_a_bonus(table, seat, move)
+    if isinstance(move, Score):
+        return score(table, seat)
+    if isinstance(move, Remove):
+        return remove(table, seat, move.card)
+    if isinstance(move, Recruit):
+        return recruit(table, seat, move.card)
+    if isinstance(move, Step):
+        return step_up(table, seat)
+    return do_nothing(table, seat)
