@@ -5,8 +5,7 @@ import re
 
 import pytest
 
-from eventcore import IllegalMove, Match, decision, explain, to_record, validate
-from eventcore._log.registry import registered
+from eventcore import IllegalMove, Match, decision, explain, register, to_record, validate
 from eventcore.bots import search_bot
 from eventcore.pettingzoo import GameEnv
 from eventcore.testing import check_game, given, position
@@ -20,8 +19,7 @@ NORTH, SOUTH = "r1 r2 y1 g5 b3", "w1 r1 b2 b4 r3"
 
 @pytest.fixture(autouse=True)
 def known():
-    with registered(hanabi.GAME):
-        yield
+    register(hanabi.GAME)
 
 
 def table(deck="y2 y3 y4", options=None, **state):

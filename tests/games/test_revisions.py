@@ -5,8 +5,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from eventcore import Match, log_schema, to_record, validate
-from eventcore._log.registry import registered
+from eventcore import Match, log_schema, register, to_record, validate
 from eventcore.game import Option
 from eventcore.testing import check_game
 from tests.games.small import pig
@@ -34,10 +33,17 @@ HEAD_START = replace(
 )
 
 
+@pytest.fixture(autouse=True)
+def first_revision():
+    """Each test begins with the first revision, and leaves it for the tests of other files."""
+    register(pig.GAME)
+    yield
+    register(pig.GAME)
+
+
 @pytest.fixture
 def revised():
-    with registered(SECOND):
-        yield
+    register(SECOND)
 
 
 def test_a_new_match_is_played_under_the_newest_revision(revised):
@@ -74,16 +80,15 @@ def test_a_record_is_judged_under_the_newest_revision_unless_it_names_one(revise
 
 
 def test_a_log_of_a_later_revision_is_unreadable_and_says_to_upgrade():
-    with registered(pig.GAME):
-        report = validate(random_game(SECOND, moves=3).dumps())
+    report = validate(random_game(SECOND, moves=3).dumps())
     assert report.verdict == "unreadable"
     assert "upgrade" in report.findings[0].message.lower()
 
 
 def test_an_option_that_an_old_log_lacks_means_the_old_behaviour():
-    with registered(HEAD_START):
-        old, new = Match.load(OLD_LOG), Match.new("pig", ["Red", "Blue"])
-        assert (old.options, old.at(0).state.score) == ({"head_start": "0"}, (0, 0))
-        assert (new.options, new.state.score) == ({"head_start": "10"}, (10, 10))
-        assert old.dumps() == OLD_LOG.read_bytes()
-        assert Match.loads(to_record(old)).state == old.state
+    register(HEAD_START)
+    old, new = Match.load(OLD_LOG), Match.new("pig", ["Red", "Blue"])
+    assert (old.options, old.at(0).state.score) == ({"head_start": "0"}, (0, 0))
+    assert (new.options, new.state.score) == ({"head_start": "10"}, (10, 10))
+    assert old.dumps() == OLD_LOG.read_bytes()
+    assert Match.loads(to_record(old)).state == old.state

@@ -1,7 +1,6 @@
 import pytest
 
-from eventcore import Match, to_record, validate
-from eventcore._log.registry import registered
+from eventcore import Match, register, to_record, validate
 from eventcore.testing import given
 from tests.games.sealed_bids import GAME, Bid, Gave, Give, Opened, Paid, Sealed
 from tests.support import COLOURS, as_bytes, lines_of, random_game
@@ -11,8 +10,7 @@ RED, BLUE, GREEN = range(3)
 
 @pytest.fixture(autouse=True)
 def known():
-    with registered(GAME):
-        yield
+    register(GAME)
 
 
 def bidding():
