@@ -7,8 +7,9 @@ from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 
 from eventcore import diff
+from eventcore_tools.documents import html, markdown
+from eventcore_tools.documents.decision import decision_blocks
 from eventcore_tools.viewer import diff_page, replay_page
-from eventcore_tools.viewer.decision import as_html, as_markdown, blocks_of
 from tests.stand_ins import decision, validate
 from tests.support import ROOT
 
@@ -32,12 +33,12 @@ def diff_of(a, b, labels=("one", "two")):
 
 def decision_of(source, form, label="game", **asked):
     """As HTML, which for Markdown is what a renderer that allows raw HTML makes of it."""
-    blocks = blocks_of(decision(source.encode() if isinstance(source, str) else source, **asked), label)
-    return as_html(blocks) if form == "html" else rendered(as_markdown(blocks))
+    blocks = decision_blocks(label, decision(source.encode() if isinstance(source, str) else source, **asked))
+    return html.document(blocks) if form == "html" else rendered(markdown.document(blocks))
 
 
-def rendered(markdown):
-    return MarkdownIt("js-default", {"html": True}).render(markdown)
+def rendered(text):
+    return MarkdownIt("js-default", {"html": True}).render(text)
 
 
 def slot(page, name):

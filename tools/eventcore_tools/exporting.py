@@ -10,7 +10,7 @@ import eventcore
 from eventcore import Match, Report, UsageError
 from eventcore.files import game_in
 from eventcore.game import Format
-from eventcore_tools.console.wording import moves_in_force, plural, seen_as
+from eventcore_tools.documents.matches import counted, moves_in_force, seen_as
 from eventcore_tools.inputs.copies import refuse_if_cut_short, refuse_if_judged_otherwise
 from eventcore_tools.inputs.outputs import LOG_FORMS, as_log_file
 from eventcore_tools.inputs.sources import whole_of
@@ -113,8 +113,7 @@ class Export(Struct, frozen=True, kw_only=True):
         return as_log_file(match, packed=self.form.endswith(".gz"))
 
     def _summary(self, match: Match) -> str:
-        count = moves_in_force(match)
-        moves = f"{match.game.title}, {count} {plural(count, 'move')}"
+        moves = f"{match.game.title}, {counted(moves_in_force(match), 'move')}"
         if match.is_view:
             return f"{moves}, as {seen_as(match)}"
         seed = " and the seed" if match.seeded and self.form in LOG_FORMS else ""

@@ -11,7 +11,7 @@ from eventcore.bots import search_bot
 from eventcore.game import Event, Game, Move, Reducers, Rule, Scoring, Seat, put
 from eventcore.pettingzoo import GameEnv
 from eventcore.testing import CheckFailed, check_game
-from eventcore_tools.console.wording import state_of_play
+from eventcore_tools.documents.matches import state_of_play
 from tests.support import COLOURS
 
 GIFT = Rule("gifts/gift", "a player keeps 1 point, or gives 3 to the player opposite.")

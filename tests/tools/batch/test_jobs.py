@@ -123,13 +123,13 @@ def test_work_in_flight_is_bounded():
     assert next(endless) < 23_000
 
 
-def test_one_log_loads_no_workers_no_progress_bar_and_no_reader_of_records(archive):
+def test_one_log_loads_no_workers_no_progress_bar_no_readers_of_other_files_and_no_html(archive):
     done = run("validate", archive / "show.jsonl.gz", "--jobs", 2, env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "eventcore_tools.inputs.archive" in imported
     assert not imported & {"eventcore_tools.batch.spreading", "concurrent.futures", "distributed", "rich"}
     assert not imported & {"bs4", "tarfile", "openpyxl"}
-    assert not [name for name in imported if name.startswith("eventcore._records.text")]
+    assert not imported & {"eventcore_tools.documents.html", "eventcore_tools.viewer"}
 
 
 def test_a_long_run_shows_its_progress_on_a_terminal(tmp_path):

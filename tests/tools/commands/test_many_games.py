@@ -2,9 +2,7 @@ import json
 
 import pytest
 
-from eventcore import Match, UsageError, open_store, to_csv, validate, validate_all
-from eventcore._base import limits
-from eventcore_tools.commands import export
+from eventcore import Match, open_store, to_csv, validate, validate_all
 from tests.engine.files.containers import game, log, record, workbook, zipped
 from tests.support import play_on, random_game, run
 
@@ -57,11 +55,14 @@ def test_a_game_that_cannot_be_exported_is_named_and_hides_no_other(tmp_path):
     assert run("export", "in.jsonl#1", "--public", "--force", "-o", "in.jsonl", cwd=tmp_path).returncode == 2
 
 
-def test_what_would_not_read_back_is_not_exported(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "RECORD_BYTES", 200)
-    random_game().save(path := tmp_path / "game.jsonl")
-    with pytest.raises(UsageError, match=r"would not read back.*past the limit"):
-        export.command(str(path), str(tmp_path / "game.txt"))
+def test_what_would_not_read_back_is_not_exported(tmp_path):
+    # A log may have 512 MiB, but a record only 32.
+    match = random_game()
+    for _ in range(3_400):
+        match = match.with_ruling("note", 1, by="Judge", reason="x" * 10_000)
+    match.save(tmp_path / "game.jsonl")
+    done = run("export", "game.jsonl", "-o", "game.txt", cwd=tmp_path)
+    assert (done.returncode, "would not read back" in done.stderr, "32 MiB" in done.stderr) == (2, True, True)
     assert not (tmp_path / "game.txt").exists()
 
 

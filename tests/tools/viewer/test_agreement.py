@@ -20,8 +20,8 @@ READ = """(version) => {
         verdict: texts('[data-slot=verdict]')[0],
         result: texts('[data-slot=result]')[0],
         crowned: texts('.board [data-seat]').filter((tile) => tile.includes('wins!')),
-        findings: texts('.marks li:has(.fault, .excused) b'),
-        marked: texts('#moves a:has(.fault, .excused) > b'),
+        findings: texts('.marks li:has(.finding) b'),
+        marked: texts('#moves a:has(.finding) > b'),
         undone: texts('#moves a:has(.undone) > b'),
         struck: texts('.marks li:has(.undone) b'),
     };

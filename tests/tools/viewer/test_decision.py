@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from eventcore import Match, decision, validate
-from eventcore_tools.viewer.decision import as_markdown, blocks_of
+from eventcore_tools.documents import markdown
+from eventcore_tools.documents.decision import decision_blocks
 from tests.disputes import DISPUTES, OPEN_HANDS, record
 from tests.keys import signed_game, signer
 from tests.support import ROOT, random_game, run
@@ -28,7 +29,7 @@ def test_a_decision_has_all_that_an_appeal_needs(visit, tmp_path, form):
     whole = validate(RULED.encode()).whole
     for words in (
         *("Peng!", "Club night, table 2", "Red, Blue, Green", "Verdict: consistent"),
-        *("Checked in full: each move against the rules", "Taken on trust: that the record tells"),
+        *("Checked in full: each move against the rules", "Cannot be checked: that the record tells"),
         "A rule was broken at move 7, and the judge has let that stand. No other rule was broken",
         *("Move 7: illegal, let stand", "Line 11: Red cannot end on s3", "The position before move 7"),
         *("Forward 6: 4 > 5 > 6 > 7 > 8 > s1 > s2.", whole.game.rule("peng/distance").cite()),
@@ -40,25 +41,32 @@ def test_a_decision_has_all_that_an_appeal_needs(visit, tmp_path, form):
 
 
 @pytest.mark.parametrize(
-    ("lines", "verdict"),
+    ("lines", "verdict", "result"),
     [
-        (
-            ["Red 3"],
-            "No rule was broken, as far as the record shows. The game is unfinished, with Blue to move.",
-        ),
+        (["Red 3"], "No rule was broken, as far as the record shows.", "Blue to move."),
         (
             ["Red 3 to 4", "Blue 1 to 2"],
-            "A rule was broken at move 1 and move 2, and no ruling has settled that",
+            "A rule was broken at move 1 and at move 2, and no ruling has settled that",
+            "Red to move.",
         ),
         (
             ["Red 3 to 4", "ruling rewind 0 by Judge"],
             "at move 1, and the judge has taken that back. No other",
+            "Red to move.",
         ),
-        (["Red 3 to 4", "ruling stand 1 by Judge", "ruling award Blue by Judge"], "shows. Blue wins."),
+        (
+            ["Red 3 to 4", "ruling stand 1 by Judge", "ruling award Blue by Judge"],
+            "at move 1, and the judge has let that stand. No other",
+            "Blue wins.",
+        ),
     ],
 )
-def test_the_verdict_tells_the_players_what_was_decided(lines, verdict):
-    assert verdict in decision_of(record(*lines), "md").split("<h2>")[1]
+def test_the_players_are_told_once_what_was_decided_and_how_the_game_stands(lines, verdict, result):
+    # The lists hold the notes of `validate`.
+    written = re.sub(r"<ul>.*?</ul>", "", decision_of(record(*lines), "md"), flags=re.DOTALL)
+    sections = written.split("<h2>")
+    assert (verdict in sections[1], result in sections[4]) == (True, True)
+    assert (written.count(verdict), written.count(result)) == (1, 1)
 
 
 def test_a_decision_on_one_move_does_not_clear_the_others():
@@ -79,17 +87,14 @@ def test_only_a_game_that_an_app_dealt_is_said_to_lack_the_checks_of_an_app():
     assert "Not checked in full:</strong> that the file shows no sign of being changed" in decision_of(
         match, "md", public=True
     )
-    assert "Taken on trust" not in decision_of(match, "md")
+    assert "Cannot be checked" not in decision_of(match, "md")
     assert "the app" not in decision_of(record("Red 3"), "md")
 
 
 @pytest.mark.parametrize(("ruling", "ruled"), [("", ""), ("ruling stand 1 by Judge", ", let stand")])
 def test_two_faults_of_one_move_share_a_heading_and_its_time_reads_as_typed(ruling, ruled):
-    written = as_markdown(
-        blocks_of(
-            decision(record("19:37:30 Red 3 to 4", "Red draws ? ?", ruling), components="stand-in"), "game"
-        )
-    )
+    decided = decision(record("19:37:30 Red 3 to 4", "Red draws ? ?", ruling), components="stand-in")
+    written = markdown.document(decision_blocks("game", decided))
     assert f"### Move 1: illegal move and draw{ruled}\n" in written
     assert "As recorded (19:37:30)" in written
 

@@ -42,9 +42,9 @@ def test_a_damaged_line_is_marked_as_itself_and_not_on_the_move_before(visit, da
         slot(page, "marks").get_by_role("link").click()
         expect(slot(page, "marks").locator("b")).to_have_text([name])
         expect(slot(page, "name")).to_have_text(name)
-        expect(page.locator("#moves a:has(.fault) > b")).to_have_text(["20"])
-        expect(page.locator("#moves a:has(.fault) .seat")).to_have_count(0)
-        expect(slot(page, "result")).to_contain_text("As far as the file holds")
+        expect(page.locator("#moves a:has(.finding.bad) > b")).to_have_text(["20"])
+        expect(page.locator("#moves a:has(.finding.bad) .seat")).to_have_count(0)
+        expect(slot(page, "result")).to_contain_text("as far as the file can be read and trusted")
 
 
 def test_notes_outlive_nested_rewinds_and_a_rewind_that_was_taken_back_is_struck_out(visit):
@@ -150,10 +150,11 @@ def test_a_false_claim_does_not_call_the_move_before_it_illegal(visit):
 def test_the_page_says_why_the_board_is_frozen(visit):
     page = visit(html_of(OPEN_HANDS + "Blue 6\nRed 4\n"), "#move=5")
     expect(slot(page, "commentary")).to_contain_text(
-        "The board is frozen, as the fault at move 4 cannot stand."
+        "The fault at move 4 cannot stand: play goes on only after a rewind to 3 or before. "
+        "The board is frozen."
     )
     for name in ("status", "result"):
-        expect(slot(page, name)).to_have_text("Play has stopped.")
+        expect(slot(page, name)).to_have_text("Play has stopped at move 4.")
 
 
 def test_the_talent_show_is_listed_by_round_and_a_tie_is_told(visit):

@@ -49,8 +49,8 @@ def test_no_page_holds_the_seed(game):
 
 def test_a_view_is_never_called_valid():
     match = random_game(moves=4)
-    assert "tag valid" in page_of(match)
-    assert "tag valid" not in page_of(match, "Red")
+    assert "tag good" in page_of(match)
+    assert "tag good" not in page_of(match, "Red")
 
 
 def test_there_is_no_switch_where_the_file_holds_one_viewpoint():

@@ -34,7 +34,7 @@ def test_the_board_and_the_sentence_are_in_view_together_whatever_the_names(visi
 def test_a_finding_opens_with_its_board_sentence_and_message_in_view(visit, case):
     source = (ROOT / f"tests/cases/{case}.txt").read_bytes()
     page = visit(html_of(source), f"#move={validate(source).findings[0].entry}", PHONE)
-    gist = (slot(page, "board"), slot(page, "told"), page.locator(".message"))
+    gist = (slot(page, "board"), slot(page, "told"), page.locator(".callout > :first-child"))
     assert_in_view(page, *gist)
     page.keyboard.press("Home")
     slot(page, "marks").get_by_role("link").click()

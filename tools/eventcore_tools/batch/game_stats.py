@@ -10,7 +10,7 @@ from msgspec import Struct
 from eventcore import Match, find_game
 from eventcore.files import GameText
 from eventcore_tools.batch.repeats import Fingerprint
-from eventcore_tools.console.wording import moves_in_force
+from eventcore_tools.documents.matches import moves_in_force
 from eventcore_tools.inputs.archive import Found
 
 

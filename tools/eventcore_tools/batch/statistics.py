@@ -10,7 +10,7 @@ from unicodedata import normalize
 
 from eventcore.game import listing
 from eventcore_tools.batch.game_stats import GameStats, Kind
-from eventcore_tools.console.reports import VERDICTS
+from eventcore_tools.documents.findings import VERDICTS
 
 CONFIDENCE = 0.95
 

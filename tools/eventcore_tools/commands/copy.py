@@ -17,7 +17,7 @@ from eventcore.game import listing, quote
 from eventcore.output import write_atomically
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import complain, say, say_json, with_progress
-from eventcore_tools.console.wording import plural
+from eventcore_tools.documents.matches import counted
 from eventcore_tools.inputs.arguments import Box, Encoding, Json, box_of
 from eventcore_tools.inputs.originals import Original, originals
 from eventcore_tools.inputs.outputs import LOG_FORMS, refuse_to_overwrite
@@ -108,7 +108,7 @@ class _Tally:
 
 
 def _games(number: int) -> str:
-    return f"{number:,} {plural(number, 'game')}"
+    return counted(number, "game")
 
 
 def _is_store(target: str) -> bool:

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -6,16 +7,18 @@ from eventcore import Decision, UsageError, decision
 from eventcore.game import listing
 from eventcore.output import write_atomically
 from eventcore_tools.console.terminal import say
-from eventcore_tools.console.wording import plural, seen_as
+from eventcore_tools.documents import html, markdown
+from eventcore_tools.documents.blocks import Block
+from eventcore_tools.documents.decision import decision_blocks
+from eventcore_tools.documents.matches import counted, seen_as
 from eventcore_tools.inputs.arguments import As, Box, Encoding, Force, GameFile, Public, WithSecrets
 from eventcore_tools.inputs.outputs import refuse_to_overwrite
 from eventcore_tools.inputs.sources import game_of, label_of
 from eventcore_tools.inputs.viewpoints import check_viewpoint
-from eventcore_tools.viewer.decision import as_html, as_markdown, blocks_of
 
 EXAMPLE = "eventcore decision replays/disputes/miscount.txt -o decision.html"
 
-_FORMS = {".html": as_html, ".md": as_markdown}
+_FORMS: dict[str, Callable[[list[Block]], str]] = {".html": html.document, ".md": markdown.document}
 
 
 def command(
@@ -51,7 +54,7 @@ def command(
         with_secrets=with_secrets,
         components=components,
     )
-    write_atomically(output, write(blocks_of(decided, label_of(file))).encode())
+    write_atomically(output, write(decision_blocks(label_of(file), decided)).encode())
     say(f"Wrote {output}: {_contents(decided)}.")
     if shown := dict.fromkeys(
         f"{h.player}'s {h.fact}" for each in decided.explanations for h in each.holdings
@@ -61,8 +64,6 @@ def command(
 
 def _contents(decided: Decision) -> str:
     findings = sum(len(each.findings) for each in decided.explanations) + len(decided.later_findings)
-    counts = {"finding": findings, "ruling": len(decided.rulings)}
     whose = "" if decided.judged_in_full else f" as {seen_as(decided.match)}"
-    return (
-        f"{decided.verdict}{whose}, with {listing(f'{n:,} {plural(n, noun)}' for noun, n in counts.items())}"
-    )
+    contents = f"{counted(findings, 'finding')} and {counted(len(decided.rulings), 'ruling')}"
+    return f"{decided.verdict}{whose}, with {contents}"

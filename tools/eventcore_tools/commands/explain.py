@@ -1,11 +1,14 @@
-from typing import Annotated
+from typing import Annotated, Any
 
+import msgspec
 import typer
+from msgspec.structs import asdict
 
-from eventcore import UsageError, explain
+from eventcore import Explanation, UsageError, explain
+from eventcore.game import Rule
 from eventcore_tools.console import exits
-from eventcore_tools.console.explanations import explanation_json, say_explanation
-from eventcore_tools.console.terminal import say_json
+from eventcore_tools.console.terminal import say_json, show
+from eventcore_tools.documents.explanations import explanation_blocks
 from eventcore_tools.inputs.arguments import As, Box, Encoding, GameFile, Json, Public
 from eventcore_tools.inputs.sources import game_of, label_of
 from eventcore_tools.inputs.viewpoints import check_viewpoint
@@ -36,7 +39,28 @@ def command(
         game_of(file, encoding), at, move=move, viewer=player, public=public, components=components
     )
     if json:
-        say_json(explanation_json(label_of(file), explanation))
+        say_json(_as_json(label_of(file), explanation))
     else:
-        say_explanation(label_of(file), explanation)
+        show(explanation_blocks(label_of(file), explanation))
     raise typer.Exit(exits.of_findings((*explanation.findings, *explanation.breaks), default=exits.OK))
+
+
+def _as_json(label: str, explanation: Explanation) -> dict[str, Any]:
+    before = explanation.before
+    return {
+        "path": label,
+        **asdict(explanation),
+        "before": before
+        and {"version": before.version, "to_move": before.to_move, "standings": before.standings()},
+        "findings": [asdict(finding) for finding in explanation.findings],
+        "rules": [_rule_json(rule) for rule in explanation.rules],
+        "facts": msgspec.to_builtins(dict(explanation.facts), enc_hook=str),
+        "consequences": [asdict(each) for each in explanation.consequences],
+        "holdings": msgspec.to_builtins(explanation.holdings),
+        "readings": msgspec.to_builtins(explanation.readings),
+        "breaks": [asdict(finding) for finding in explanation.breaks],
+    }
+
+
+def _rule_json(rule: Rule) -> dict[str, str | None]:
+    return {name: getattr(rule, name) for name in ("id", "source", "section", "text", "ruling")}

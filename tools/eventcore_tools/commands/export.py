@@ -12,7 +12,7 @@ from eventcore.files import GameText, format_named
 from eventcore.output import write_atomically
 from eventcore_tools.batch.failures import Failure, Failures, attempt
 from eventcore_tools.console.terminal import complain, say
-from eventcore_tools.console.wording import plural
+from eventcore_tools.documents.matches import counted
 from eventcore_tools.exporting import FORMS, Export, Exported
 from eventcore_tools.inputs.archive import Archive, Found
 from eventcore_tools.inputs.arguments import (
@@ -140,9 +140,9 @@ def _write_many(export: Export, games: Iterable[Found], output: str) -> None:
     pieces = logs()
     if (first := next(pieces, None)) is not None:
         write_atomically(output, chain([first], pieces))
-        say(f"Wrote {output}: {written:,} {plural(written, 'game')}.")
+        say(f"Wrote {output}: {counted(written, 'game')}.")
     for note, count in notes.items():
-        say(f"{count:,} {plural(count, 'game')}: {note}")
+        say(f"{counted(count, 'game')}: {note}")
     if failures.count:
-        say((f"{failures.count:,} {plural(failures.count, 'game')} could not be exported.", "bad"))
+        say((f"{counted(failures.count, 'game')} could not be exported.", "bad"))
     raise typer.Exit(failures.code)

@@ -7,8 +7,8 @@ import typer
 from eventcore import UsageError, game_ids
 from eventcore.bots import find_bot
 from eventcore_tools.console import exits
-from eventcore_tools.console.positions import say_title
-from eventcore_tools.console.terminal import say
+from eventcore_tools.console.terminal import say, show
+from eventcore_tools.documents.matches import introduction
 from eventcore_tools.inputs.arguments import ComponentsFile, Options, Position, components_of, parse_options
 from eventcore_tools.playing.request import Request
 from eventcore_tools.playing.saving import LOG_ENDINGS, SaveFile, is_vacant, reserve
@@ -84,7 +84,7 @@ def command(
 
 def _play(table: Table, seats: list[str], file: SaveFile) -> None:
     match = table.match
-    say_title(match)
+    show(introduction(match))
     say(("; ".join(f"{name}: {seat}" for name, seat in zip(match.players, seats, strict=True)), "dim"))
     if not match.over:
         say(

@@ -2,12 +2,15 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 import typer
+from msgspec.structs import asdict
 
 from eventcore import Finding, Match, UsageError
 from eventcore_tools.console import exits
-from eventcore_tools.console.positions import say_entry, say_position, say_title
-from eventcore_tools.console.reports import Line, finding_json, finding_lines, what_holds
-from eventcore_tools.console.terminal import say, say_json
+from eventcore_tools.console.stepping import Comments, step_through
+from eventcore_tools.console.terminal import say_json, show
+from eventcore_tools.documents import matches
+from eventcore_tools.documents.blocks import Block, Line, line
+from eventcore_tools.documents.findings import callout, is_past_the_end, what_holds
 from eventcore_tools.inputs.arguments import As, Box, Encoding, GameFile, Json, Public
 from eventcore_tools.inputs.sources import label_of, read_game
 from eventcore_tools.inputs.viewpoints import seen_by
@@ -39,11 +42,13 @@ def command(
     findings, verdict = seen.findings, seen.verdict
     remarks = {} if match.is_view else report.remarks
     if step:
-        _step(seen_by(whole, player, public), at or 0, findings, remarks, label_of(file))
+        match = seen_by(whole, player, public)
+        step_through(match, at or 0, _comments(match, findings, remarks, label_of(file)))
     elif json:
         say_json(_as_json(match, findings, remarks, verdict))
     else:
-        _tell(match, findings, remarks, label_of(file), what_holds(report) if match is whole else None)
+        comments = _comments(match, findings, remarks, label_of(file))
+        _tell(match, comments, what_holds(report) if match is whole else None, stops_early=at is not None)
     raise typer.Exit(exits.of_verdict(verdict))
 
 
@@ -53,43 +58,26 @@ def _where_reading_stops(label: str, findings: Sequence[Finding]) -> str | None:
     return None
 
 
-def _step(match: Match, start: int, findings: tuple[Finding, ...], remarks: Remarks, label: str) -> None:
-    from eventcore_tools.console.stepping import Comments, step_through
-
-    by_entry = {n: _remark_lines(texts) for n, texts in remarks.items()}
-    past_the_end: list[Line] = []
+def _comments(match: Match, findings: tuple[Finding, ...], remarks: Remarks, label: str) -> Comments:
+    by_entry: dict[int, list[Block]] = {
+        n: [line((f"# {remark}", "dim")) for remark in texts] for n, texts in remarks.items()
+    }
     for finding in findings:
-        n = finding.entry
-        lines = past_the_end if n is None or n > match.version else by_entry.setdefault(n, [])
-        lines += finding_lines(label, finding, match)
-    step_through(match, start, Comments(by_entry, past_the_end, _where_reading_stops(label, findings)))
+        if not is_past_the_end(finding, match):
+            by_entry.setdefault(finding.entry or 0, []).append(callout(finding, match, label))
+    past_the_end = [callout(each, match, label) for each in findings if is_past_the_end(each, match)]
+    return Comments(by_entry, past_the_end, _where_reading_stops(label, findings))
 
 
-def _remark_lines(remarks: Sequence[str]) -> list[Line]:
-    return [((f"# {remark}", "dim"),) for remark in remarks]
-
-
-def _tell(
-    match: Match, findings: tuple[Finding, ...], remarks: Remarks, label: str, held: str | None
-) -> None:
-    say_title(match)
-    say()
-    waiting = list(reversed(findings))
+def _tell(match: Match, comments: Comments, held: str | None, *, stops_early: bool) -> None:
+    show([*matches.introduction(match), Line()])
     for n in range(match.version + 1):
-        say_entry(match, n)
-        for line in _remark_lines(remarks.get(n, ())):
-            say("      ", *line)
-        while waiting and (entry := waiting[-1].entry) is not None and entry <= n:
-            for line in finding_lines(label, waiting.pop(), match):
-                say("      ", *line)
-    for finding in reversed(waiting):
-        for line in finding_lines(label, finding, match)[: None if finding.is_damage else 1]:
-            say(*line)
+        show([matches.numbered_entry(match, n)])
+        show(comments.by_entry.get(n, ()), indent=6)
+    show(each.lead if stops_early else each for each in comments.past_the_end)
     if held:
-        say()
-        say(held)
-    say()
-    say_position(match)
+        show([Line(), line(held)])
+    show([Line(), matches.position(match)])
 
 
 def _as_json(match: Match, findings: tuple[Finding, ...], remarks: Remarks, verdict: str) -> dict[str, Any]:
@@ -110,5 +98,5 @@ def _as_json(match: Match, findings: tuple[Finding, ...], remarks: Remarks, verd
             for entry in match.entries()
         ],
         "verdict": verdict,
-        "findings": [finding_json(finding) for finding in findings],
+        "findings": [asdict(finding) for finding in findings],
     }

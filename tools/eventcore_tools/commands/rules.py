@@ -9,8 +9,9 @@ import typer
 from eventcore import Match, SetupError, UsageError, find_game, game_ids, read_components
 from eventcore.game import ENGINE_RULES, Components, Game, Rule
 from eventcore_tools.console import exits
-from eventcore_tools.console.terminal import complain, say, say_json, say_table
-from eventcore_tools.console.wording import player_counts
+from eventcore_tools.console.terminal import complain, say, say_json, show
+from eventcore_tools.documents.blocks import Table
+from eventcore_tools.documents.matches import player_counts
 from eventcore_tools.inputs.arguments import Json
 
 EXAMPLE = "eventcore rules peng"
@@ -66,7 +67,7 @@ def _list_games(json: bool) -> None:
         say_json({"games": [_summary(game) for game in games], "broken": failures})
         return
     rows = [(game.id, game.title, player_counts(game), str(game.revision)) for game in games]
-    say_table([("Game", "Title", "Players", "Revision"), *rows])
+    show([Table(("Game", "Title", "Players", "Revision"), rows)])
     for cause in broken.values():
         complain(cause)
 

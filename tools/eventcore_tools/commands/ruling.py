@@ -5,10 +5,9 @@ import typer
 
 from eventcore import Match, RulingKind, Signature, Target, UsageError, append_ruling, validate
 from eventcore.game import unknown, words
-from eventcore_tools.console.positions import say_entry
-from eventcore_tools.console.reports import report_json, report_lines
-from eventcore_tools.console.terminal import say, say_json
-from eventcore_tools.console.wording import state_of_play
+from eventcore_tools.console.terminal import say, say_json, show
+from eventcore_tools.documents.findings import report_blocks, report_json
+from eventcore_tools.documents.matches import numbered_entry, state_of_play
 from eventcore_tools.inputs.arguments import Box, Encoding, Json, box_of
 from eventcore_tools.inputs.keys import signer_of
 from eventcore_tools.inputs.sources import label_of, source_of, stored_game
@@ -66,11 +65,10 @@ def command(
         ruling = {"n": ruled.version, "text": ruled.narrate()}
         say_json({**report_json(label_of(file), report), "ruling": ruling})
         return
-    for n in range(ruled.version + 1 - (len(target or ()) if kind == "stand" else 1), ruled.version + 1):
-        say_entry(ruled, n)
+    added = len(target or ()) if kind == "stand" else 1
+    show(numbered_entry(ruled, n) for n in range(ruled.version + 1 - added, ruled.version + 1))
     say()
-    for line in report_lines(label_of(file), report):
-        say(*line)
+    show(report_blocks(label_of(file), report))
     if report.ok and not ruled.over:
         say((state_of_play(ruled), "bold"))
 

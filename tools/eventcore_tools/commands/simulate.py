@@ -13,7 +13,7 @@ from eventcore.output import write_atomically
 from eventcore_tools import batch
 from eventcore_tools.batch.failures import Failure, Failures
 from eventcore_tools.console.terminal import say, say_json
-from eventcore_tools.console.wording import plural
+from eventcore_tools.documents.matches import counted
 from eventcore_tools.inputs.arguments import (
     ComponentsFile,
     GameId,
@@ -162,7 +162,7 @@ def command(
                 _keep(path, content, force=force)
     if not json:
         saved = games - failures.count
-        say(f"Saved {saved:,} {plural(saved, 'game')} of {title} in {output}, from the seed '{plan.seed}'.")
+        say(f"Saved {counted(saved, 'game')} of {title} in {output}, from the seed '{plan.seed}'.")
         if unfinished:
             say((f"{unfinished:,} unfinished at the limit of {max_moves:,} moves (--max-moves).", "warn"))
         if failures.count:

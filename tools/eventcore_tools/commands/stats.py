@@ -14,9 +14,10 @@ from eventcore_tools.batch.failures import Failure, Failures
 from eventcore_tools.batch.game_stats import stats_of
 from eventcore_tools.batch.statistics import CONFIDENCE
 from eventcore_tools.console import exits
-from eventcore_tools.console.reports import VERDICTS, count_verdicts
-from eventcore_tools.console.terminal import complain, say, say_json, say_table
-from eventcore_tools.console.wording import chosen_options, plural
+from eventcore_tools.console.terminal import complain, say, say_json, show
+from eventcore_tools.documents.blocks import Table
+from eventcore_tools.documents.findings import VERDICTS, count_verdicts
+from eventcore_tools.documents.matches import chosen_options, counted
 from eventcore_tools.inputs.archive import Archive, Paths
 from eventcore_tools.inputs.arguments import Box, Encoding, Json, box_of
 
@@ -95,7 +96,7 @@ def _notes(census: Census, archive: Archive) -> Iterator[str]:
 
 def _say_players(players: list[Group]) -> None:
     rows = [[row["name"], *(f"{row[key]:,}" for key in _PLAYER_COLUMNS[1:])] for row in players]
-    say_table([["player", *_PLAYER_COLUMNS[1:]], *rows], indent="")
+    show([Table(["player", *_PLAYER_COLUMNS[1:]], rows)])
     say()
 
 
@@ -107,11 +108,11 @@ def _say_players_csv(players: list[Group]) -> None:
 
 def _say_group(group: Group) -> None:
     game = find_game(group["game"])
-    traits = [f"{group['players']} {plural(group['players'], 'player')}"]
+    traits = [counted(group["players"], "player")]
     traits += chosen_options(find_game(game.id, group["revision"]), group["options"].items())
     traits += [f"revision {group['revision']}"] if game.earlier else []
     traits += [f"components {group['components']}"] if group["components"] else []
-    say((game.title, "bold"), f", {', '.join(traits)}: {group['games']:,} {plural(group['games'], 'game')}")
+    say((game.title, "bold"), f", {', '.join(traits)}: {counted(group['games'], 'game')}")
 
     sides = group.get("sides", ())
     wins = [(side["name"], side["wins"]) for side in sides] or [(win["name"], win) for win in group["wins"]]
@@ -121,10 +122,10 @@ def _say_group(group: Group) -> None:
     rows += [[name, *_share_cells(share), _bar(share["rate"])] for name, share in results]
     # These are shares of other wholes, so a bar beside the others would mislead.
     rows += [[key, *_share_cells(group[key]), ""] for key in _APART if group[key]["count"]]
-    say_table(rows, indent="  ")
+    show([Table(rows[0], rows[1:])], indent=2)
 
     if scores := [[side["name"], *_score_cells(side["score"])] for side in sides if side["score"]]:
-        say_table([["score", "mean", f"{CONFIDENCE:.0%} interval", "range"], *scores], indent="  ")
+        show([Table(["score", "mean", f"{CONFIDENCE:.0%} interval", "range"], scores)], indent=2)
     if moves := group["moves"]:
         figures = f"median {moves['median']:,g}, mean {moves['mean']:,.1f}, 90% within {moves['p90']:,}"
         chart = _sparkline(moves["histogram"]["counts"])
@@ -134,7 +135,7 @@ def _say_group(group: Group) -> None:
         for rule in broken[:_RULES_SHOWN]:
             bar = _bar(rule["times"] / broken[0]["times"])
             rows.append([rule["rule"], f"{rule['times']:,}", f"{rule['games']:,}", bar])
-        say_table(rows, indent="  ")
+        show([Table(rows[0], rows[1:])], indent=2)
         if len(broken) > _RULES_SHOWN:
             say((f"  {len(broken) - _RULES_SHOWN} more are in --json and --csv.", "dim"))
     say()

@@ -9,8 +9,8 @@ from eventcore import FileError, UsageError
 from eventcore_tools import batch
 from eventcore_tools.batch.failures import Failure, Failures
 from eventcore_tools.console import exits
-from eventcore_tools.console.reports import count_verdicts, report_json, report_lines
-from eventcore_tools.console.terminal import complain, say, say_json
+from eventcore_tools.console.terminal import complain, say, say_json, show
+from eventcore_tools.documents.findings import count_verdicts, report_blocks, report_json
 from eventcore_tools.inputs.archive import Archive, Found, Paths
 from eventcore_tools.inputs.arguments import Box, Encoding, Json, box_of, parse_options
 from eventcore_tools.inputs.sources import label_of, source_of
@@ -63,8 +63,7 @@ def command(
             if json:
                 say_json(output)
             else:
-                for line in output:
-                    say(*line)
+                show(output)
     if not json and verdicts.total() + failures.count > 1:
         say()
         say((count_verdicts(verdicts, failures.count), "bold"))
@@ -76,7 +75,7 @@ def command(
 def _judge(found: Found, *, json: bool, how: dict[str, Any]) -> tuple[str, Any]:
     """The verdict, and the report as it is printed: unlike a report, that is small enough to send."""
     report = found.validate(**how)
-    return report.verdict, (report_json if json else report_lines)(found.label, report)
+    return report.verdict, (report_json if json else report_blocks)(found.label, report)
 
 
 def _content_of(argument: str) -> bytes:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from eventcore.output import visible
-from eventcore_tools.console.escapes import obeys_escapes
+from eventcore_tools.console.terminal import obeys_escapes
 
 if sys.platform != "win32":
     import termios
@@ -24,13 +24,8 @@ def has_keyboard() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
 
 
-def has_screen() -> bool:
-    """Whether the output is a terminal that can be redrawn."""
-    return obeys_escapes()
-
-
 def has_single_keys() -> bool:
-    return sys.platform != "win32" and has_keyboard() and has_screen()
+    return sys.platform != "win32" and has_keyboard() and obeys_escapes()
 
 
 def ask(prompt: str) -> str:
@@ -65,7 +60,7 @@ def clear() -> None:
 
 def wipe() -> None:
     """Clears the screen and the scrollback; a terminal that cannot is scrolled instead."""
-    print(_HOME_AND_ERASE + _ERASE_SCROLLBACK if has_screen() else "\n" * 100, end="", flush=True)
+    print(_HOME_AND_ERASE + _ERASE_SCROLLBACK if obeys_escapes() else "\n" * 100, end="", flush=True)
 
 
 @contextmanager

@@ -7,17 +7,17 @@ from msgspec import Struct
 
 from eventcore import Match
 from eventcore_tools.console import screen
-from eventcore_tools.console.positions import say_entry, say_position, say_title
-from eventcore_tools.console.reports import Line
-from eventcore_tools.console.terminal import say
+from eventcore_tools.console.terminal import say, show
+from eventcore_tools.documents import matches
+from eventcore_tools.documents.blocks import Block, Callout, Line
 
 
 class Comments(Struct, frozen=True):
     """What is shown beside the game."""
 
-    by_entry: Mapping[int, Sequence[Line]]
+    by_entry: Mapping[int, Sequence[Block]]
     """The findings and remarks of each entry."""
-    past_the_end: Sequence[Line]
+    past_the_end: Sequence[Callout]
     """The findings about later lines, which are no fault of the last entry."""
     warning: str | None
     """It stands under the title."""
@@ -96,20 +96,14 @@ def _target(match: Match, n: int, order: str) -> int | None:
 
 
 def _say_heading(match: Match, comments: Comments) -> None:
-    say_title(match)
+    show(matches.introduction(match))
     if comments.warning:
         say((comments.warning, "bad"))
 
 
 def _show(match: Match, n: int, comments: Comments) -> None:
-    say()
-    say_position(match.at(n))
-    say()
-    say_entry(match, n)
-    for line in comments.by_entry.get(n, ()):
-        say("      ", *line)
+    show([Line(), matches.position(match.at(n)), Line(), matches.numbered_entry(match, n)])
+    show(comments.by_entry.get(n, ()), indent=6)
     say()
     if n == match.version and comments.past_the_end:
-        for line in comments.past_the_end:
-            say(*line)
-        say()
+        show([*comments.past_the_end, Line()])

@@ -1,23 +1,22 @@
-"""All output goes through here, so that text from a file is shown and never obeyed."""
+"""Standard output and standard error. All that a command prints goes through here."""
 
 import errno
 import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal, TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 from eventcore import FileError
 from eventcore.output import visible
-from eventcore_tools.console.escapes import obeys_escapes
+from eventcore_tools.documents.blocks import Block, Line, Span
+from eventcore_tools.documents.terminal import render
 
 T = TypeVar("T")
 
-Style = Literal["bold", "dim", "good", "bad", "warn"]
-# Plain text, or text and its style.
-Span = str | tuple[str, Style]
-
-_CODES = {"bold": "1", "dim": "2", "good": "1;32", "bad": "1;31", "warn": "1;33"}
+_STANDARD_OUTPUT = -11
+_VIRTUAL_TERMINAL_PROCESSING = 0x4
 
 
 class ClosedPipe(BaseException):
@@ -54,19 +53,34 @@ def prepare() -> None:
         )
 
 
-def has_colour() -> bool:
-    return obeys_escapes() and not os.environ.get("NO_COLOR")
+def obeys_escapes() -> bool:
+    """Whether the output is a terminal that obeys escape codes. One of Windows does only once told to."""
+    is_terminal = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    return is_terminal and (sys.platform != "win32" or _turned_on())
+
+
+@cache
+def _turned_on() -> bool:
+    import ctypes
+
+    windows: Any = ctypes
+    kernel = windows.WinDLL("kernel32")
+    kernel.GetStdHandle.restype = ctypes.c_void_p
+    console, mode = ctypes.c_void_p(kernel.GetStdHandle(_STANDARD_OUTPUT)), ctypes.c_ulong()
+    return bool(
+        kernel.GetConsoleMode(console, ctypes.pointer(mode))
+        and kernel.SetConsoleMode(console, mode.value | _VIRTUAL_TERMINAL_PROCESSING)
+    )
+
+
+def show(blocks: Iterable[Block], indent: int = 0) -> None:
+    for text in render(blocks, colour=not os.environ.get("NO_COLOR") and obeys_escapes()):
+        print(" " * indent + text)
 
 
 def say(*spans: Span) -> None:
     """Prints one line."""
-    parts = []
-    for span in spans:
-        text, style = (span, None) if isinstance(span, str) else span
-        parts.append(
-            f"\x1b[{_CODES[style]}m{visible(text)}\x1b[0m" if style and has_colour() else visible(text)
-        )
-    print("".join(parts))
+    show([Line(spans)])
 
 
 def say_json(value: object) -> None:
@@ -74,19 +88,6 @@ def say_json(value: object) -> None:
     import json
 
     print(json.dumps(value))
-
-
-def say_table(rows: Iterable[Iterable[str]], indent: str = "") -> None:
-    """Prints rows in aligned columns; the first row has the titles."""
-    from rich.cells import cell_len
-
-    table = [[visible(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    for number, row in enumerate(table):
-        line = "  ".join(
-            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
-        )
-        say(indent, line.rstrip() if number else (line.rstrip(), "dim"))
 
 
 def complain(message: str) -> None:

@@ -1,12 +1,13 @@
 """The turns of a game at one terminal."""
 
+import shutil
 from collections.abc import Sequence
 
 from eventcore import IllegalMove, Match, UnreadableMove, UsageError
 from eventcore.bots import Bot, play_out
 from eventcore_tools.console import screen
-from eventcore_tools.console.positions import say_entry, say_moves, say_position, say_title
-from eventcore_tools.console.terminal import say
+from eventcore_tools.console.terminal import say, show
+from eventcore_tools.documents.matches import introduction, numbered_entry, position
 from eventcore_tools.playing.rulebook import say_rules
 from eventcore_tools.playing.saving import SaveFile
 
@@ -55,7 +56,7 @@ class Table:
         finally:
             self._put_secrets_away()
         say()
-        say_position(self._view())
+        show([position(self._view())])
 
     def _let_play(self, mover: str, bot: Bot) -> Match:
         try:
@@ -76,7 +77,7 @@ class Table:
             except IllegalMove as error:
                 say((error.refusal.message, "bad"))
                 say("  ", error.refusal.rule.cite())
-                say_moves(self._view())
+                _say_moves(self._view())
             except UnreadableMove as error:
                 if changed := self._answer(mover, typed.lower(), error):
                     return changed
@@ -125,7 +126,7 @@ class Table:
             say_rules(self.match)
         else:
             say((str(error), "bad"))
-            say_moves(self._view())
+            _say_moves(self._view())
         return None
 
     def _hand_over(self, mover: str) -> Match | None:
@@ -147,7 +148,7 @@ class Table:
                 return taken_back
         screen.wipe()
         self._viewer = mover
-        say_title(self._view())
+        show(introduction(self._view()))
         say()
         self._catch_up()
         return None
@@ -177,10 +178,10 @@ class Table:
 
     def _show(self) -> None:
         say()
-        say_position(self._view())
+        show([position(self._view())])
         if self.match.game.why_turn:
             say(self.match.prompt())
-        say_moves(self._view())
+        _say_moves(self._view())
 
     def _catch_up(self) -> None:
         self._tell(max(self._told[self._viewer], self.match.version - _CATCH_UP) + 1)
@@ -188,9 +189,20 @@ class Table:
     def _tell(self, first: int) -> None:
         view = self._view()
         for n in range(max(first, 0), view.version + 1):
-            say_entry(view, n)
+            show([numbered_entry(view, n)])
         self._told[self._viewer] = view.version
 
 
 def _agreed(question: str) -> bool:
     return screen.ask(f"{question} (y/n) ").lower() in ("y", "yes")
+
+
+def _say_moves(view: Match) -> None:
+    """Lists the viewer's legal moves, breaking lines between moves only."""
+    label = "Moves: "
+    room, rows = shutil.get_terminal_size().columns - len(label), [""]
+    for text in map(view.format_move, view.legal_moves(view.viewer)):
+        longer = f"{rows[-1]}  |  {text}" if rows[-1] else text
+        rows[-1:] = [rows[-1], text] if rows[-1] and len(longer) > room else [longer]
+    for number, row in enumerate(rows):
+        say(" " * len(label) if number else (label, "dim"), row)

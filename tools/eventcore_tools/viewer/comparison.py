@@ -4,12 +4,11 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from eventcore import Difference, Entry, Match, Report
-from eventcore.output import Moment, moments, spell
-from eventcore_tools.console.wording import CAUSES, moves_taken_back, plural, what_changed, where_they_part
-from eventcore_tools.viewer import entries, markup, telling
-from eventcore_tools.viewer.markup import paragraph, span, text
-from eventcore_tools.viewer.page import Page
-from eventcore_tools.viewer.slots import Slot
+from eventcore.output import Moment, moments
+from eventcore_tools.documents import differences, html, matches
+from eventcore_tools.documents.html import span, text
+from eventcore_tools.viewer import entries
+from eventcore_tools.viewer.page import Page, Slot
 
 # An entry of each game, or None for one that lacks it.
 _Pair = tuple[int | None, int | None]
@@ -22,7 +21,7 @@ def diff_page(difference: Difference, labels: tuple[str, str], reports: Sequence
     """
     a, b = difference.matches
     pairs = list(_pairs(a, b, difference))
-    causes = {(each.a, each.b): CAUSES[each.cause] for each in difference.differences}
+    causes = {(each.a, each.b): differences.CAUSES[each.cause] for each in difference.differences}
     differing = [step for step, pair in enumerate(pairs) if pair in causes]
     parting = min(differing, default=0) if difference.parted_at else None
     tags = ["" for _ in pairs]
@@ -40,12 +39,17 @@ def diff_page(difference: Difference, labels: tuple[str, str], reports: Sequence
         slots["moves"].add(row)
     slots["headings"].add("")
     listed = ((step, span("cause", causes[pairs[step]]) + rows[step]) for step in differing)
-    count = f"{len(differing):,} {plural(len(differing), 'difference')}"
-    slots["differences"].add(f"<h2>{count}</h2>{_heads(labels)}{markup.links(listed)}" if differing else "")
+    count = matches.counted(len(differing), "difference")
+    slots["differences"].add(f"<h2>{count}</h2>{_heads(labels)}{entries.links(listed)}" if differing else "")
     slots["heads"].add(_heads(labels))
-    slots["changes"].add(_changes(difference))
+    slots["changes"].add(html.render(differences.changes(difference)))
     title = " and ".join(dict.fromkeys((a.game.title, b.game.title)))
-    heading = f"<h1>{text(title)}: two games compared</h1>{_summary(difference, parting)}"
+    summary = text(differences.summary(difference)[0])
+    heading = (
+        f"<h1>{text(title)}: two games compared</h1>"
+        f'<p class="subtitle">{summary if parting is None else entries.link(parting, summary)}</p>'
+        + entries.paragraphs(difference.notes, "subtitle")
+    )
     return page.render("diff", title=" and ".join(labels), heading=heading, start=parting or 0)
 
 
@@ -73,17 +77,18 @@ def _fill_side(
     """Adds one game's steps, and gives its cell of each row. Where it lacks an entry, its board stays."""
     every = list(moments(report))
     match, moment, cells = every[-1].match, every[0], []
-    seats = markup.seat_labels(match)
+    seats = entries.seat_labels(match)
     for n, tag in zip(numbers, tags, strict=True):
         if n is None:
             told = span("aside", "No more moves." if moment is every[-1] else "Nothing here.")
             name = commentary = faults = ""
         else:
-            # A note may outlive the moves around it, and its position went with them.
-            is_astray = every[n].entry.ruling and any(a <= n <= b for a, b in match.taken_back)
-            moment = moment if is_astray else every[n]
-            name, told = telling.entry_name(every[n].entry), entries.sentence(every[n]) + tag
-            commentary, faults = entries.commentary(every[n]), entries.faults(every[n].findings, match)
+            own = every[n]
+            # A note among moves that were taken back stays in force, but its position does not.
+            if not (own.entry.ruling and any(first <= n <= last for first, last in match.taken_back)):
+                moment = own
+            name, told = matches.entry_name(own.entry), entries.sentence(own) + tag
+            commentary, faults = entries.commentary(own, report), entries.callouts(own.findings, match)
         cells.append(
             f'<span class="cell"><b>{"" if n is None else n}</b><span class="told">{told}</span></span>'
         )
@@ -91,10 +96,10 @@ def _fill_side(
         slots[f"told-{side}"].add(told)
         slots[f"commentary-{side}"].add(commentary)
         slots[f"faults-{side}"].add(faults)
-        slots[f"status-{side}"].add(entries.status(moment))
+        slots[f"status-{side}"].add(entries.status(moment, report))
         drawing = moment.drawing() if moment.entry.n == n else moment.match.drawing()
-        slots[f"board-{side}"].add(markup.board(drawing, moment.match))
-        slots[f"standings-{side}"].add(markup.standings(moment.match, seats))
+        slots[f"board-{side}"].add(html.board(drawing, moment.match))
+        slots[f"standings-{side}"].add(entries.standings(moment.match, seats))
     slots[f"verdict-{side}"].add(entries.verdict_tag(report.verdict))
     slots[f"notes-{side}"].add(_notes(report, every, numbers))
     return cells
@@ -103,54 +108,21 @@ def _fill_side(
 def _notes(report: Report, every: Sequence[Moment], numbers: Sequence[int | None]) -> str:
     """How a game ends, what was taken back, and its findings and rulings: as links, where they have a row."""
     match, steps = every[-1].match, {n: step for step, n in enumerate(numbers)}
-    lines = [f"At the end: {telling.result(every[-1], report.findings)}", *moves_taken_back(match)]
+    lines = [f"At the end: {entries.result(every[-1], report)}", *differences.moves_taken_back(match)]
     marks = "".join(
-        f"<li>{markup.link(steps[n], html) if n in steps else f'<div>{html}</div>'}</li>"
-        for n, html in entries.marks(every, report.findings)
+        f"<li>{entries.link(steps[n], mark) if n in steps else f'<div>{mark}</div>'}</li>"
+        for n, mark in entries.marks(every, report)
     )
     return (
-        "".join(paragraph(line, "ending") for line in lines)
+        entries.paragraphs(lines, "ending")
         + (marks and f'<ul class="links scrolls" tabindex="0">{marks}</ul>')
-        + "".join(map(paragraph, telling.setup(match)))
+        + entries.paragraphs((*matches.occasion(match), *matches.setup(match)))
     )
 
 
 def _heads(labels: tuple[str, str]) -> str:
     heads = (
         f"<span>{span('seat', side)}<bdi>{text(label)}</bdi></span>"
-        for side, label in zip("AB", labels, strict=True)
+        for side, label in zip(differences.SIDES, labels, strict=True)
     )
     return f'<div class="heads">{"".join(heads)}</div>'
-
-
-def _summary(difference: Difference, parting: int | None) -> str:
-    notes = "".join(paragraph(note, "subtitle") for note in difference.notes)
-    if parting is None:
-        same = (
-            "They are the same game." if difference.same else "The play is the same, but the headers differ."
-        )
-        return paragraph(same, "subtitle") + notes
-    why = f"They part {where_they_part(difference)}: {CAUSES[str(difference.cause)]}."
-    return f'<p class="subtitle">{markup.link(parting, text(why))}</p>{notes}'
-
-
-def _changes(difference: Difference) -> str:
-    parts = {
-        "The headers": difference.header,
-        "Where they part": difference.changes,
-        "Where they end": difference.changes_at_end,
-    }
-    return "".join(
-        markup.table(
-            (title, "A", "B"),
-            (
-                [
-                    text(what_changed(change)),
-                    *(text("none" if value is None else spell(value)) for value in (change.a, change.b)),
-                ]
-                for change in changes
-            ),
-        )
-        for title, changes in parts.items()
-        if changes
-    )

@@ -1,18 +1,46 @@
-"""Puts a page together from the files in `assets/` and the contents of its slots."""
+"""Puts a page together from the files in `assets/` and the contents of its slots.
+
+A slot is an element of the page that `assets/viewer.js` fills, such as the board. Its HTML changes little
+from one step or viewpoint to the next, so it is cut into pieces, and each distinct piece is stored once.
+"""
 
 import gzip
 import json
 import re
 from base64 import b64encode
 from collections import defaultdict
-from hashlib import sha256
-from importlib.resources import files
-from string import Template
 
 import msgspec
 
-from eventcore_tools.viewer.markup import text
-from eventcore_tools.viewer.slots import Pieces, Slot
+from eventcore_tools.documents.html import asset, digest, from_template, text
+
+# The distinct pieces of a page, each numbered in the order in which it first appeared.
+Pieces = dict[str, int]
+
+
+class Slot:
+    """What one element shows: `steps` has the numbers of each step's pieces."""
+
+    def __init__(self, pieces: Pieces) -> None:
+        self.steps: list[tuple[int, ...]] = []
+        self.first_html = ""
+        self._pieces = pieces
+
+    def add(self, html: str) -> None:
+        """Adds the next step."""
+        if not self.steps:
+            self.first_html = html
+        self.steps.append(tuple([self._pieces.setdefault(each, len(self._pieces)) for each in _cut(html)]))
+
+
+def _cut(html: str) -> list[str]:
+    """The pieces: a new one starts at each group of a drawing, cell of a table and span of text.
+
+    A group that only labels its content with `data-` attributes stays with what is before it.
+    """
+    for tag in ("<g", "<td", "<span"):
+        html = html.replace(tag, f"\0{tag}")
+    return html.replace("\0<g data-", "<g data-").split("\0")
 
 
 class Page:
@@ -44,18 +72,18 @@ class Page:
         # The first step is in the page itself, for previews that run no script.
         heading, body = (
             re.sub(r'<\w+ [^<>]*data-slot="([\w-]+)">', lambda tag: tag[0] + slots[tag[1]].first_html, html)
-            for html in (heading, _asset(f"{layout}.html"))
+            for html in (heading, asset(f"viewer/assets/{layout}.html"))
         )
-        script = _asset("viewer.js")
+        script = asset("viewer/assets/viewer.js")
         return from_template(
-            "viewer",
+            "viewer/assets/viewer",
             title=text(title),
             heading=heading,
             switch=self._viewpoint_menu(),
             body=body,
             data=self._data(start),
             script=script,
-            script_hash=_digest(script),
+            script_hash=digest(script),
         )
 
     def _viewpoint_menu(self) -> str:
@@ -91,17 +119,3 @@ class Page:
         encoded = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
         # Within a script element, only `</` can end it early, and only `<!` can keep it from ending.
         return encoded.replace("</", "<\\/").replace("<!", "\\u003c!")
-
-
-def from_template(name: str, **html: str) -> str:
-    """NAME.html with its placeholders filled, and with NAME.css as the only style that it allows."""
-    style = _asset(f"{name}.css")
-    return Template(_asset(f"{name}.html")).substitute(html, style=style, style_hash=_digest(style))
-
-
-def _asset(name: str) -> str:
-    return (files("eventcore_tools.viewer") / "assets" / name).read_text(encoding="utf-8")
-
-
-def _digest(source: str) -> str:
-    return b64encode(sha256(source.encode()).digest()).decode()

@@ -3,18 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from eventcore import Finding, Match, Report
+from eventcore.game import Rule
 from eventcore.output import Moment, moments
-from eventcore_tools.console.wording import ends_the_game, seen_as
-from eventcore_tools.viewer import entries, markup, telling
+from eventcore_tools.documents import findings, html, matches
+from eventcore_tools.documents.html import span, text
+from eventcore_tools.viewer import entries
 from eventcore_tools.viewer.chart import race_chart
-from eventcore_tools.viewer.markup import paragraph, span, text
-from eventcore_tools.viewer.page import Page
-from eventcore_tools.viewer.slots import Slot
+from eventcore_tools.viewer.page import Page, Slot
 
-_NO_PROOF = "Nothing that can be seen from here contradicts the rules. That is no proof."
 _CUT_SHORT = "This line cannot be trusted or read, so the game is shown only up to the entry before it."
 _ASKS = "This line cannot be judged until a question is answered."
-_BEYOND = "The record has a line that is no move, and is at fault."
+_BEYOND = "This line of the record is not a move, and has a fault."
 
 
 def replay_page(report: Report) -> str:
@@ -28,11 +27,11 @@ def replay_page(report: Report) -> str:
         for seat, name in enumerate(match.players, 1):
             _fill_slots(page.viewpoint(f"{prefix}{seat}", f"Player {seat}: {name}", name), report.view(name))
         _fill_slots(page.viewpoint("public", "A spectator"), report.view(None))
-    whose = [f"As {seen_as(match)}."] if match.is_view else []
+    whose = [f"As {matches.seen_as(match)}."] if match.is_view else []
+    seats = "".join(f"<li>{seat}</li>" for seat in entries.seat_labels(match).values())
     heading = (
         f'<h1>{text(match.game.title)}</h1><div data-slot="verdict"></div>'
-        f'<ul class="seats">{"".join(f"<li>{seat}</li>" for seat in markup.seat_labels(match))}</ul>'
-        + "".join(paragraph(line, "subtitle") for line in telling.titles(match) + whose)
+        f'<ul class="seats">{seats}</ul>{entries.paragraphs(matches.titles(match) + whose, "subtitle")}'
     )
     return page.render("replay", title=f"{match.game.title} with {', '.join(match.players)}", heading=heading)
 
@@ -47,12 +46,12 @@ def _fill_slots(slots: dict[str, Slot], report: Report) -> None:
     """Adds a step for each entry of the report, and one for the findings that lie past them."""
     every = list(moments(report))
     match, heading = every[-1].match, None
-    seats, badges = markup.seat_labels(match), markup.badges(match)
-    beyond = telling.past_the_end(report.findings, match)
+    seats, badges = entries.seat_labels(match), entries.badges(match)
+    beyond = [each for each in report.findings if findings.is_past_the_end(each, match)]
     for moment in every:
         entry, told = moment.entry, entries.sentence(moment)
         remarks = report.remarks.get(entry.n, ())
-        stamp = telling.stamp(moment)
+        stamp = matches.stamp(moment)
         asides = (stamp and span("stamp", stamp)) + "".join(span("remark", each) for each in remarks)
         mover = "" if entry.seat is None else badges[entry.seat]
         is_new = moment.heading not in (None, heading)
@@ -60,44 +59,53 @@ def _fill_slots(slots: dict[str, Slot], report: Report) -> None:
         slots["headings"].add(f"<h3>{text(heading)}</h3>" * is_new)
         slots["moves"].add(f'<span class="who">{mover}</span><span class="told">{told}{asides}</span>')
         part = f" {span('part', moment.heading)}" if moment.heading else ""
-        slots["name"].add(telling.entry_name(entry) + part)
+        slots["name"].add(matches.entry_name(entry) + part)
         slots["told"].add(told)
-        slots["status"].add(entries.status(moment))
-        slots["commentary"].add(entries.commentary(moment) + ("" if entry.n else _start(match)))
-        slots["faults"].add(entries.faults(moment.findings, match))
+        slots["status"].add(entries.status(moment, report))
+        slots["commentary"].add(entries.commentary(moment, report) + ("" if entry.n else _start(match)))
+        slots["faults"].add(entries.callouts(moment.findings, match))
         slots["asides"].add(asides)
-        slots["related"].add(markup.links((n, entries.entry_mark(every[n])) for n in _related(moment, every)))
-        slots["rules"].add(entries.rules(moment))
-        slots["board"].add(markup.board(moment.drawing(), moment.match))
-        slots["standings"].add(markup.standings(moment.match, seats))
+        slots["related"].add(
+            entries.links((n, entries.entry_mark(every[n])) for n in _related(moment, every))
+        )
+        slots["rules"].add(html.render(map(findings.citation, _other_rules(moment))))
+        slots["board"].add(html.board(moment.drawing(), moment.match))
+        slots["standings"].add(entries.standings(moment.match, seats))
     if beyond:
         _add_last_step(slots, beyond, match)
     slots["chart"].add(_chart(every, beyond))
     slots["verdict"].add(entries.verdict_tag(report.verdict))
-    slots["result"].add(text(telling.result(every[-1], report.findings)))
-    marks = list(entries.marks(every, report.findings))
+    slots["result"].add(text(entries.result(every[-1], report)))
+    marks = list(entries.marks(every, report))
     title = f"<h2>Findings and rulings {span('part', len(marks))}</h2>"
-    slots["marks"].add(title + markup.links(marks) if marks else "")
-    notes = report.notes or [_NO_PROOF] * (report.verdict == "consistent")
-    slots["notes"].add("".join(map(paragraph, (*notes, *telling.setup(match)))))
+    slots["marks"].add(title + entries.links(marks) if marks else "")
+    notes = report.notes or [findings.NO_PROOF] * (report.verdict == "consistent")
+    slots["notes"].add(entries.paragraphs((*notes, *matches.occasion(match), *matches.setup(match))))
 
 
-def _add_last_step(slots: dict[str, Slot], findings: Sequence[Finding], match: Match) -> None:
+def _add_last_step(slots: dict[str, Slot], beyond: Sequence[Finding], match: Match) -> None:
     """Its findings are not the last entry's, which may be sound and another player's."""
-    broken, asks = any(each.is_damage for each in findings), findings[0].verdict == "undecided"
-    tags = dict.fromkeys(map(entries.finding_tag, findings))
-    told = f"<span>{_CUT_SHORT if broken else _ASKS if asks else _BEYOND}</span> {' '.join(tags)}"
+    is_cut, asks = any(each.is_damage for each in beyond), beyond[0].verdict == "undecided"
+    tags = dict.fromkeys(map(entries.finding_tag, beyond))
+    told = f"<span>{_CUT_SHORT if is_cut else _ASKS if asks else _BEYOND}</span> {' '.join(tags)}"
     slots["moves"].add(f'<span class="who"></span><span class="told">{told}</span>')
-    slots["name"].add(telling.place_of(findings[0], match))
+    slots["name"].add(findings.place_of(beyond[0], match))
     slots["told"].add(told)
-    slots["faults"].add(entries.faults(findings, match))
-    slots["board"].add(markup.board(match.drawing(), match))
+    slots["faults"].add(entries.callouts(beyond, match))
+    slots["board"].add(html.board(match.drawing(), match))
     for name in ("headings", "status", "commentary", "asides", "related", "rules"):
         slots[name].add("")
 
 
 def _start(match: Match) -> str:
     return span("comment", "The game begins from a position.") if match.position else ""
+
+
+def _other_rules(moment: Moment) -> Iterator[Rule]:
+    """The rule behind each of an entry's events, unless a finding cites it already."""
+    cited = {each.rule for each in moment.findings}
+    rules = dict.fromkeys(getattr(event, "rule", None) for event in moment.entry.events)
+    return (rule for rule in rules if isinstance(rule, Rule) and rule not in cited)
 
 
 def _related(moment: Moment, every: Sequence[Moment]) -> Iterator[int]:
@@ -109,7 +117,9 @@ def _related(moment: Moment, every: Sequence[Moment]) -> Iterator[int]:
     if moment.taken_back_by is not None:
         yield moment.taken_back_by
     elif moment.match.over and moment.match.winners != final.winners:
-        yield from (later.n for later in final.entries(after=entry.n, in_force=True) if ends_the_game(later))
+        yield from (
+            later.n for later in final.entries(after=entry.n, in_force=True) if matches.ends_the_game(later)
+        )
 
 
 def _chart(every: Sequence[Moment], beyond: Sequence[Finding]) -> str:
@@ -118,8 +128,12 @@ def _chart(every: Sequence[Moment], beyond: Sequence[Finding]) -> str:
         return ""
     rows = [[progress(each.scene.state, seat) for seat in range(len(match.names))] for each in every]
     marked = {each.entry.n: "ruling" for each in every if each.entry.ruling}
-    marked |= {each.entry.n: "fault" for each in every if each.findings}
+    marked |= {each.entry.n: _tick(each.findings) for each in every if each.findings}
     if beyond:
-        marked[len(rows)] = "fault"
+        marked[len(rows)] = _tick(beyond)
         rows.append(rows[-1])
     return race_chart(match.names, rows, marked, match.taken_back)
+
+
+def _tick(found: Sequence[Finding]) -> str:
+    return "bad" if any(findings.tone_of(each.verdict) == "bad" for each in found) else "warn"

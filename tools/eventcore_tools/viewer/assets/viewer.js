@@ -66,7 +66,7 @@ function draw() {
 
 // Where the move's sentence ends, with its commentary and the message of its first finding.
 function gistBottom() {
-  const parts = all(".sentence, .commentary, .now .finding:first-child .message");
+  const parts = all(".sentence, .commentary, .now .callout:first-child > :first-child");
   return Math.max(...parts.map((each) => each.getBoundingClientRect().bottom));
 }
 

@@ -1,10 +1,10 @@
-"""A document as Markdown, with tables and struck-out text as GitHub has them."""
+"""Blocks as Markdown, with tables and struck-out text as GitHub has them."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from eventcore.output import visible
-from eventcore_tools.viewer.decision.blocks import Block, Exhibit, Heading, Items, Line
+from eventcore_tools.documents.blocks import Block, Callout, Exhibit, Heading, Items, Line, Span, Table
 
 # What means something anywhere, what would make a bare address a link, and what does so at a line's start.
 # A word between colons may be an emoji, but the minutes of a time never are.
@@ -15,8 +15,8 @@ _NUMBERING = re.compile(r"^(\d+)([.)])")
 _BLANK = "_" * 24
 
 
-def as_markdown(blocks: Iterable[Block]) -> str:
-    return "\n\n".join(part for block in blocks for part in _parts(block)) + "\n"
+def document(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(part for block in blocks for part in _parts(block) if part) + "\n"
 
 
 def _text(words: str) -> str:
@@ -29,16 +29,29 @@ def _parts(block: Block) -> Iterator[str]:
     if isinstance(block, Heading):
         yield f"{'#' * block.level} {_text(block.words)}"
     elif isinstance(block, Line):
-        yield _label(block.label, " ") + (f"~~{_text(block.words)}~~" if block.struck else _text(block.words))
+        yield _label(block.label, " ") + _spans(block.spans)
     elif isinstance(block, Items):
-        yield from filter(None, (_label(block.label), "\n".join(f"- {_text(each)}" for each in block.items)))
+        if block.items:
+            yield from (_label(block.label), "\n".join(f"- {_text(each)}" for each in block.items))
+    elif isinstance(block, Table):
+        if block.rows:
+            titles, *rows = (map(_text, row) for row in (block.titles, *block.rows))
+            ruled = (titles, ["---"] * len(block.titles), *rows)
+            yield from (_label(block.label), "\n".join(f"| {' | '.join(row)} |" for row in ruled))
+    elif isinstance(block, Callout):
+        yield from (part for each in (block.lead, *block.details) for part in _parts(each))
     elif isinstance(block, Exhibit):
         yield from (part for each in block.beside for part in _parts(each))
-        yield _label(block.caption)
-        yield from filter(None, (_fenced(block.match.picture()), _table(block.standings)))
+        yield from (_label(block.caption), _fenced(block.match.picture()), *_parts(block.standings))
     else:
         yield "## Signatures"
         yield from (f"{_text(signer)} {_BLANK} Date {_BLANK[:12]}" for signer in block.signers)
+
+
+def _spans(spans: Sequence[Span]) -> str:
+    """They are escaped together, as markup could form across two. So one struck span strikes the line."""
+    words = _text("".join(span if isinstance(span, str) else span[0] for span in spans))
+    return f"~~{words}~~" if any(isinstance(span, tuple) and span[1] == "struck" for span in spans) else words
 
 
 def _label(label: str, after: str = "") -> str:
@@ -50,9 +63,3 @@ def _fenced(picture: str) -> str:
     fence = "`" * max([2, *map(len, re.findall("`+", picture))]) + "`"
     lines = "\n".join(map(visible, picture.split("\n")))
     return picture and f"{fence}text\n{lines}\n{fence}"
-
-
-def _table(rows: Sequence[Sequence[str]]) -> str:
-    cells = [[*map(_text, row)] for row in rows]
-    ruled = [*cells[:1], *(["---"] * len(row) for row in cells[:1]), *cells[1:]]
-    return "\n".join(f"| {' | '.join(row)} |" for row in ruled)

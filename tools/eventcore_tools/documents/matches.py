@@ -1,0 +1,154 @@
+"""A match in words: its title, its set-up, its entries and its position."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import PureWindowsPath
+from typing import Any
+
+from eventcore import Entry, Match
+from eventcore.game import Game, listing
+from eventcore.output import Moment, spell
+from eventcore_tools.documents.blocks import Exhibit, Line, Span, Table, line
+
+_TITLE_LINES = 5
+
+
+def plural(count: int, noun: str) -> str:
+    """The noun as it follows that count."""
+    return noun if count == 1 else f"{noun}s"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {plural(count, noun)}"
+
+
+def moves_text(first: int, last: int) -> str:
+    return f"move {first}" if first == last else f"moves {first}-{last}"
+
+
+def player_counts(game: Game[Any]) -> str:
+    fewest, most = game.players[0], game.players[-1]
+    return str(fewest) if fewest == most else f"{fewest} to {most}"
+
+
+def file_name(label: str) -> str:
+    """What is left of a game's path or address without the folders, which are nobody else's business."""
+    return PureWindowsPath(label.replace("/#", "#")).name
+
+
+def seen_as(view: Match) -> str:
+    return f"{view.viewer or 'a spectator'} sees it"
+
+
+def introduction(match: Match) -> Iterator[Line]:
+    yield from (line((title, "bold")) for title in titles(match))
+    seen = f", as {seen_as(match)}" if match.is_view else ""
+    yield line((match.game.title, "bold"), f" with {', '.join(match.names)}{seen}")
+    yield from map(line, setup(match))
+
+
+def titles(match: Match) -> list[str]:
+    title = match.meta.get("title")
+    lines = title.split("\n") if isinstance(title, str) else []
+    return lines[:_TITLE_LINES] + ["\u2026"] * (len(lines) > _TITLE_LINES)
+
+
+def occasion(match: Match) -> Iterator[str]:
+    """What else the header says, such as the event and the date."""
+    for name, value in match.meta.items():
+        if isinstance(value, str) and name not in ("title", "copy"):
+            yield f"{name.capitalize()}: {value.removesuffix('.')}."
+
+
+def setup(match: Match) -> Iterator[str]:
+    """What differs from the usual game."""
+    if chosen := chosen_options(match.game, sorted(match.options.items())):
+        yield f"Options: {', '.join(chosen)}."
+    if match.position:
+        given = (f"{name} {_facts(facts)}" for name, facts in match.position.items())
+        yield f"From a position: {'; '.join(given)}."
+    if match.stand_in:
+        yield match.stand_in
+
+
+def _facts(facts: Any) -> str:
+    if isinstance(facts, Mapping):
+        return ", ".join(f"{fact} {spell(value)}" for fact, value in facts.items())
+    return spell(facts)
+
+
+def chosen_options(game: Game[Any], options: Iterable[tuple[str, str]]) -> list[str]:
+    """`NAME=VALUE` for each option that is not at its default."""
+    defaults = {option.name: option.values[0] for option in game.options}
+    return [f"{name}={value}" for name, value in options if value != defaults[name]]
+
+
+def moves_in_force(match: Match) -> int:
+    return sum(entry.seat is not None and not entry.leaves for entry in match.entries(in_force=True))
+
+
+def ends_the_game(entry: Entry) -> bool:
+    return entry.ruling is not None and entry.ruling.kind in ("award", "abandon")
+
+
+def entry_name(entry: Entry) -> str:
+    if not entry.n:
+        return "Set-up"
+    return f"{'Ruling' if entry.ruling else 'Entry' if entry.leaves else 'Move'} {entry.n}"
+
+
+def in_a_sentence(entry: Entry) -> str:
+    return entry_name(entry).lower() if entry.n else "the set-up"
+
+
+def timed(time: str | None, sentence: str) -> str:
+    return sentence if time is None else f"[{time}] {sentence}"
+
+
+def numbered_entry(match: Match, n: int) -> Line:
+    text = timed(match.entry(n).time, match.narrate(n))
+    sentence: Span = text if match.is_in_force(n) else (f"(taken back) {text}", "dim")
+    return line((f"{n:>4}  ", "dim"), sentence)
+
+
+def stamp(moment: Moment) -> str:
+    """When an entry was made, and who signed it."""
+    return ", ".join(filter(None, (moment.entry.time, moment.signing)))
+
+
+def position(match: Match, caption: str = "") -> Exhibit:
+    left = [line(f"Left the game: {', '.join(match.left)}.")] if match.left else []
+    return Exhibit(caption, match, standings(match), [*left, line((state_of_play(match), "bold"))])
+
+
+def standings(match: Match, *, seen_only: bool = False) -> Table:
+    """A row for each seat. With `seen_only`, a fact that is unseen for all has no column."""
+    held = match.standings()
+    facts = dict.fromkeys(
+        fact for each in held.values() for fact, value in each.items() if not seen_only or _is_seen(value)
+    )
+    rows = [[name, *(spell(each.get(fact, "")) for fact in facts)] for name, each in held.items()]
+    return Table(["player", *facts], rows if facts else [])
+
+
+def _is_seen(fact: object) -> bool:
+    return any(fact) if isinstance(fact, list) else fact is not None
+
+
+def state_of_play(match: Match) -> str:
+    if not match.over:
+        return f"{' and '.join(match.to_move)} to move."
+    if match.result_open:
+        return "The result is open."
+    if match.scores:
+        return f"{scores_text(match)}."
+    if not match.winners:
+        return "The game is over, with no winner."
+    return f"{' and '.join(match.winners)} win{'s' if len(match.winners) == 1 else ''}."
+
+
+def scores_text(match: Match) -> str:
+    """Such as "North and South score 420, East and West score -420"."""
+    scores = match.scores
+    return ", ".join(
+        f"{listing(side)} score{'s' * (len(side) == 1)} {scores[side[0]]}" for side in match.sides
+    )
