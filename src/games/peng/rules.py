@@ -107,6 +107,7 @@ def ways(race: Race, hedgehog: Hedgehog, card: str) -> tuple[Ways, Ways]:
     points = value(card)
 
     # With a balloon, either kind of card moves the hedgehog forward.
+    # Our ruling: the line on moving "one balloon" means that a hedgehog goes forward only with a balloon.
     if hedgehog.has_balloon:
         return forward(here, points), no_way
 
