@@ -10,7 +10,7 @@ from eventcore_tools.console.stepping import Comments, step_through
 from eventcore_tools.console.terminal import say_json, show
 from eventcore_tools.documents import matches
 from eventcore_tools.documents.blocks import Block, Line, line
-from eventcore_tools.documents.findings import callout, is_past_the_end, what_holds
+from eventcore_tools.documents.findings import callout, is_past_the_end, what_holds, where_reading_stops
 from eventcore_tools.inputs.arguments import As, Box, Encoding, GameFile, Json, Public
 from eventcore_tools.inputs.sources import label_of, read_game
 from eventcore_tools.inputs.viewpoints import seen_by
@@ -34,7 +34,7 @@ def command(
     if step and (json or file == "-"):
         raise UsageError("--step reads your keys and draws for you, so it takes neither --json nor '-'.")
     report, whole = read_game(file, encoding, components)
-    cut_short = _where_reading_stops(label_of(file), report.findings)
+    cut_short = where_reading_stops(report.findings, label_of(file))
     if cut_short and at is not None and at > whole.version:
         raise UsageError(f"There is no entry {at} to show: they run from 0 to {whole.version}. {cut_short}")
     match = seen_by(whole if at is None else whole.at(at), player, public)
@@ -52,12 +52,6 @@ def command(
     raise typer.Exit(exits.of_verdict(verdict))
 
 
-def _where_reading_stops(label: str, findings: Sequence[Finding]) -> str | None:
-    if stop := next((each for each in findings if each.is_damage), None):
-        return f"{label} is {stop.verdict} at line {stop.line}, and nothing after that is shown."
-    return None
-
-
 def _comments(match: Match, findings: tuple[Finding, ...], remarks: Remarks, label: str) -> Comments:
     by_entry: dict[int, list[Block]] = {
         n: [line((f"# {remark}", "dim")) for remark in texts] for n, texts in remarks.items()
@@ -66,7 +60,7 @@ def _comments(match: Match, findings: tuple[Finding, ...], remarks: Remarks, lab
         if not is_past_the_end(finding, match):
             by_entry.setdefault(finding.entry or 0, []).append(callout(finding, match, label))
     past_the_end = [callout(each, match, label) for each in findings if is_past_the_end(each, match)]
-    return Comments(by_entry, past_the_end, _where_reading_stops(label, findings))
+    return Comments(by_entry, past_the_end, where_reading_stops(findings, label))
 
 
 def _tell(match: Match, comments: Comments, held: str | None, *, stops_early: bool) -> None:

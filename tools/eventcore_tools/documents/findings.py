@@ -4,7 +4,7 @@ Only an `illegal` finding may read as blame. An `undecided` one is an open quest
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import asdict
@@ -70,6 +70,19 @@ def _alternatives(finding: Finding, match: Match | None) -> str:
 def is_past_the_end(finding: Finding, match: Match) -> bool:
     """Whether it is about a line that is no entry of the match, such as one that was tampered with."""
     return finding.entry is None or finding.entry > match.version
+
+
+def where_reading_stops(findings: Iterable[Finding], path: str = "The file") -> str | None:
+    if stop := next((each for each in findings if each.is_damage), None):
+        return f"{path} is {stop.verdict} at line {stop.line}, and nothing after that is shown."
+    return None
+
+
+def about_a_later_line(findings: Sequence[Finding]) -> str:
+    """What is said in place of a move, for findings that are past the end."""
+    if findings[0].verdict == "undecided":
+        return "This line cannot be judged until a question is answered."
+    return where_reading_stops(findings) or "This line of the record is not a move, and has a fault."
 
 
 def place_of(finding: Finding, match: Match | None) -> str:

@@ -92,9 +92,9 @@ def commentary(moment: Moment, report: Report) -> str:
 
 
 def callouts(found: Sequence[Finding], match: Match) -> str:
-    is_cut = any(each.is_damage and each.entry == match.version for each in found)
-    note = paragraphs(["The file is not read past this line."] * is_cut)
-    return html.render(findings.callout(each, match) for each in found) + note
+    # A damaged line that is past the end has a step of its own, which says this.
+    stop = findings.where_reading_stops(each for each in found if each.entry == match.version)
+    return html.render(findings.callout(each, match) for each in found) + paragraphs(filter(None, [stop]))
 
 
 def entry_mark(moment: Moment) -> str:

@@ -11,10 +11,6 @@ from eventcore_tools.viewer import entries
 from eventcore_tools.viewer.chart import race_chart
 from eventcore_tools.viewer.page import Page, Slot
 
-_CUT_SHORT = "This line cannot be trusted or read, so the game is shown only up to the entry before it."
-_ASKS = "This line cannot be judged until a question is answered."
-_BEYOND = "This line of the record is not a move, and has a fault."
-
 
 def replay_page(report: Report) -> str:
     """The page of the report's game. A view's page holds nothing but that view."""
@@ -85,9 +81,8 @@ def _fill_slots(slots: dict[str, Slot], report: Report) -> None:
 
 def _add_last_step(slots: dict[str, Slot], beyond: Sequence[Finding], match: Match) -> None:
     """Its findings are not the last entry's, which may be sound and another player's."""
-    is_cut, asks = any(each.is_damage for each in beyond), beyond[0].verdict == "undecided"
     tags = dict.fromkeys(map(entries.finding_tag, beyond))
-    told = f"<span>{_CUT_SHORT if is_cut else _ASKS if asks else _BEYOND}</span> {' '.join(tags)}"
+    told = f"<span>{text(findings.about_a_later_line(beyond))}</span> {' '.join(tags)}"
     slots["moves"].add(f'<span class="who"></span><span class="told">{told}</span>')
     slots["name"].add(findings.place_of(beyond[0], match))
     slots["told"].add(told)
