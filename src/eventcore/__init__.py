@@ -19,6 +19,7 @@ from eventcore._base.errors import (
     UnreadableMove,
     UsageError,
 )
+from eventcore._engine.stamps import Signature, SignatureError
 from eventcore._log.components import read_components
 from eventcore._log.entries import AsNoted, Check, Entry, Outcome, Ruling, RulingKind, Shows, Written
 from eventcore._log.findings import Finding, InvalidLog, Verdict
@@ -26,7 +27,6 @@ from eventcore._log.registry import find_game, game_ids, register
 from eventcore._log.source import GameText, Input
 from eventcore._match import Match, anonymous_copy, renamed_copy, to_csv, to_format, to_record
 from eventcore._match.rulings import Target
-from eventcore._play.stamps import Signature, SignatureError
 from eventcore.game import Event, Fact, Game, Move, Refusal, Rule, Scene
 from eventcore.game._rules import IllegalMove
 

@@ -7,10 +7,10 @@ from typing import Any, Literal
 
 from eventcore._base.errors import UnreadableMove
 from eventcore._base.text import words
+from eventcore._engine.notation import fitting, meanings, write_move
+from eventcore._engine.outcomes import outcomes_of
 from eventcore._log.entries import Entry, Ruling
 from eventcore._match import Match, log_of
-from eventcore._play.notation import fitting, meanings, write_move
-from eventcore._play.outcomes import outcomes_of
 from eventcore.game import Chance, OrderedPiles
 from eventcore.game._defaults import piles_of
 from eventcore.game._messages import fields_of, is_secret, items_of, outcome_of

@@ -12,14 +12,14 @@ from eventcore._audit.moments import Moment, moments
 from eventcore._audit.report import for_spectators, report_on, report_on_view
 from eventcore._base.errors import UsageError
 from eventcore._base.text import quote
+from eventcore._judge.files import read_game
+from eventcore._judge.verdict import judge
 from eventcore._log.components import Box
 from eventcore._log.findings import Finding, Verdict, invalid_log
 from eventcore._log.history import Log
 from eventcore._log.source import Input, label_of
 from eventcore._log.views import has_secrets
 from eventcore._match import Match, log_of
-from eventcore._validation.files import judge_file
-from eventcore._validation.verdict import concluded
 from eventcore.game import Pile
 from eventcore.game._rules import ENGINE_RULES
 
@@ -68,7 +68,7 @@ def decision(
     if (viewer is not None) + public + with_secrets > 1:
         raise UsageError("Ask for only one of a player's view, the public one and the secrets.")
     content = source.dumps() if isinstance(source, Match) else source
-    judged = report_on(concluded(judge_file(content, components=components)), None)
+    judged = report_on(judge(read_game(content, components=components)), None)
     if judged.whole is None:
         raise invalid_log(None if isinstance(source, Match) else label_of(source), judged.findings)
     evidence = with_secrets or not judged.whole.may_go_on

@@ -9,11 +9,12 @@ from msgspec import Struct
 from eventcore._audit.alignment import Disagreement, Side, disagreements
 from eventcore._audit.comparing import Cause, cards_agree, cause_of
 from eventcore._base.text import Words, caseless, words
+from eventcore._judge.files import read_game
+from eventcore._judge.verdict import examine
 from eventcore._log.components import Box
 from eventcore._log.findings import Finding, invalid_log
 from eventcore._log.source import Input, label_of
 from eventcore._match import Match
-from eventcore._validation.files import judge_file
 
 
 class Change(Struct, frozen=True):
@@ -95,17 +96,17 @@ def _read(source: Match | Input, encoding: str | None, components: Box | None) -
     """All of the game that can be read, and the breaks in its chain."""
     if isinstance(source, Match):
         return _side(source, {}), []
-    judgement = judge_file(source, encoding=encoding, components=components)
-    referee, breaks = judgement.referee, judgement.breaks
+    judgement = examine(read_game(source, encoding=encoding, components=components))
+    audit, breaks = judgement.audit, judgement.breaks
     if (
-        referee is None
-        or referee.log.version < 0
+        audit is None
+        or audit.log.version < 0
         or judgement.cut
         or {each.verdict for each in breaks} == {"unreadable"}
     ):
         raise invalid_log(_where(source), breaks or judgement.findings)
-    typed = {n: words(origin.text) for n, origin in referee.origins.items() if origin.text}
-    return _side(Match(referee.log), typed), breaks
+    typed = {n: words(origin.text) for n, origin in audit.origins.items() if origin.text}
+    return _side(Match(audit.log), typed), breaks
 
 
 def _header_changes(a: Match, b: Match) -> Iterator[Change]:

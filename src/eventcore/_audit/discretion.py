@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from eventcore._engine.audit import Origin
+from eventcore._judge.drafts import Drafts
+from eventcore._judge.judgement import Judgement
+from eventcore._judge.verdict import concluded, examine
+from eventcore._judge.viewing import view_of
 from eventcore._log.findings import Finding
 from eventcore._log.header import Viewer
 from eventcore._log.history import Log
 from eventcore._log.views import Views
-from eventcore._validation.deduction import Deduced
-from eventcore._validation.judgement import Judgement
-from eventcore._validation.referee import Origin
-from eventcore._validation.verdict import concluded, judged_again
-from eventcore._validation.viewing import view_of
 from eventcore.game._rules import RESULT
 
 _WITHHELD = (
@@ -27,17 +27,18 @@ _HIDDEN_PROOF = "Cards that are hidden here show that {}. `eventcore validate` n
 
 def judge_view(
     log: Log, viewer: Viewer, lines: Sequence[int], origins: Mapping[int, Origin], *, refill: bool
-) -> Deduced:
+) -> Judgement:
     """Judges a view of the log, citing the lines of the log's file. `refill` is as for `view_of`."""
     view, places = view_of(log, viewer, Views(), refill=refill)
-    referee = judged_again(view, [lines[n] for n in places])
-    if isinstance(places, range):
-        referee.origins = {
+    judgement = examine(Drafts.of_log(view, [lines[n] for n in places]))
+    if judgement.audit and isinstance(places, range):
+        seen = {
             entry.n: replace(origin, move=entry.move, events=entry.events, text=None)
             for entry in view.entries()
             if (origin := origins.get(entry.n)) and not entry.written
         }
-    return concluded(Judgement.of(referee))
+        judgement = replace(judgement, audit=judgement.audit.with_origins(seen))
+    return concluded(judgement)
 
 
 def within_the_truth(seen: Sequence[Finding], true: Sequence[Finding], version: int) -> list[Finding]:
@@ -105,7 +106,7 @@ def _kind(finding: Finding) -> tuple[object, ...]:
 
 
 def _without_the_cards(view: Log, finding: Finding) -> str:
-    from eventcore._validation.questions import asking
+    from eventcore._judge.questions import asking
 
     fault = f"{finding.player} broke this rule" if finding.player else "this rule was broken"
     return asking(view.context, finding.depends_on, _HIDDEN_PROOF.format(fault))

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from eventcore._audit.authors import doubt_about, signer_of
 from eventcore._audit.report import Report
+from eventcore._engine import scenes
 from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore._match import Match, log_of
-from eventcore._play import scenes
 from eventcore.game import Event, Scene
 from eventcore.game._rules import CLAIM
 

@@ -8,6 +8,9 @@ from msgspec import Struct
 
 from eventcore._audit.authors import notes_on_authors
 from eventcore._base.text import listing
+from eventcore._engine.audit import Audit
+from eventcore._engine.legality import seats_to_move
+from eventcore._judge.judgement import RESULT_OPEN, Judgement
 from eventcore._log.components import typed_components
 from eventcore._log.context import MatchContext
 from eventcore._log.findings import Finding, worst
@@ -15,10 +18,6 @@ from eventcore._log.header import COMPONENTS
 from eventcore._log.history import Log
 from eventcore._log.starting_state import piles_left_out
 from eventcore._log.variant import Variant
-from eventcore._play.judge import seats_to_move
-from eventcore._validation.deduction.results import Deduced
-from eventcore._validation.judgement import RESULT_OPEN
-from eventcore._validation.referee import Referee
 from eventcore.game._rules import CLAIM, SEEDED_DRAW
 from eventcore.game._unfollowed import follows_cards
 
@@ -47,11 +46,11 @@ class Mishaps(Struct, frozen=True):
 
 
 def notes_on_the_game(
-    judgement: Deduced, referee: Referee, mishaps: Mishaps, *, judged: bool, as_recorded: bool
+    judgement: Judgement, audit: Audit, mishaps: Mishaps, *, as_recorded: bool
 ) -> Iterator[str]:
-    """`judged` says that it was judged to its end, and `as_recorded` that this is no what-if."""
-    log, header = referee.log, referee.context.header
-    if judged and seats_to_move(log.context, log.position):
+    """`as_recorded` says that this is no what-if."""
+    log, header = audit.log, audit.context.header
+    if judgement.is_complete and seats_to_move(log.context, log.position):
         yield "The game is unfinished."
     if log.position.ending is not None:
         yield from _how_it_ended(log)
@@ -61,7 +60,7 @@ def notes_on_the_game(
         yield "The game begins from a position, which is taken on trust."
     yield from _what_was_assumed(log.context)
     yield from _doubts_on_the_components(log.context.variant)
-    yield from _what_is_in_doubt(judgement, referee, mishaps)
+    yield from _what_is_in_doubt(judgement, audit, mishaps)
     if header.commitment and as_recorded and any(map(_could_not_have_been_played, judgement.findings)):
         yield (
             "The installed rules would not have written this log. Either it was edited and hashed afresh, "
@@ -74,8 +73,8 @@ def notes_on_the_game(
     if any(header.entropy) and not worst(judgement.findings):
         givers = [name for name, text in zip(header.players, header.entropy, strict=True) if text]
         yield f"The deal depends on entropy from {listing(givers)}, who can check theirs in the header."
-    if not worst(judgement.findings) and (referee.unseen or mishaps.in_doubt):
-        yield f"Some secrets were not seen. {_NO_PROOF}" if referee.unseen else _NO_PROOF
+    if not worst(judgement.findings) and (audit.unseen or mishaps.in_doubt):
+        yield f"Some secrets were not seen. {_NO_PROOF}" if audit.unseen else _NO_PROOF
     yield from notes_on_authors(log)
     yield from _claims_that_stood(judgement)
     yield from _take_backs(log)
@@ -123,9 +122,9 @@ def _result(context: MatchContext, winners: Sequence[int]) -> str:
     return f"{names} {'win' if len(winners) > 1 else 'wins'}"
 
 
-def _what_is_in_doubt(judgement: Deduced, referee: Referee, mishaps: Mishaps) -> Iterator[str]:
+def _what_is_in_doubt(judgement: Judgement, audit: Audit, mishaps: Mishaps) -> Iterator[str]:
     if (n := mishaps.unfollowed_from) is not None:
-        context = referee.context
+        context = audit.context
         if n < 0:
             needed = listing(
                 dict.fromkeys(
@@ -136,7 +135,7 @@ def _what_is_in_doubt(judgement: Deduced, referee: Referee, mishaps: Mishaps) ->
             why = f"the position does not give {needed}"
         else:
             why = "there is a misdraw"
-        line = referee.line_of(min(1, referee.log.version) if n < 0 else n)
+        line = audit.line_of(min(1, audit.log.version) if n < 0 else n)
         yield f"Cards are not followed from line {line} on, as {why}. Each is taken as written."
     if mishaps.assumed and judgement.form == "log":
         entries = f"Entr{'y' if len(mishaps.assumed) == 1 else 'ies'} {listing(mishaps.assumed)}"
@@ -145,7 +144,7 @@ def _what_is_in_doubt(judgement: Deduced, referee: Referee, mishaps: Mishaps) ->
             yield RESULT_OPEN
 
 
-def _claims_that_stood(judgement: Deduced) -> Iterator[str]:
+def _claims_that_stood(judgement: Judgement) -> Iterator[str]:
     stood = [each for each in judgement.findings if each.rule == CLAIM and each.excused == "let stand"]
     if stood:
         lines = f"line{'s' * (len(stood) > 1)} {listing(each.line for each in stood)}"

@@ -7,6 +7,11 @@ from msgspec.structs import replace
 
 from eventcore._base.errors import FileError
 from eventcore._base.text import listing
+from eventcore._engine.audit import Audit
+from eventcore._engine.narration import narrate
+from eventcore._judge.files import read_game
+from eventcore._judge.judgement import Judgement
+from eventcore._judge.verdict import examine
 from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding
 from eventcore._log.header import Viewer
@@ -14,11 +19,6 @@ from eventcore._log.history import Log
 from eventcore._log.source import Input
 from eventcore._log.views import blank
 from eventcore._match import Match, log_of
-from eventcore._play.narration import narrate
-from eventcore._validation.deduction import Deduced
-from eventcore._validation.files import judge_file
-from eventcore._validation.judgement import Judgement
-from eventcore._validation.referee import Referee
 from eventcore.game._rules import RECEIPT
 
 _SET_UP = ("game", "revision", "players", "options", "components", "position")
@@ -28,19 +28,19 @@ _BEFORE_THE_DEAL = " That view may be from before the entropy was added. If so, 
 _NO_BLAME = "A receipt shows that the two disagree, not who changed what."
 
 
-def held_against(judgement: Deduced, recorded: Judgement, against: Match | Input) -> Deduced:
+def held_against(judgement: Judgement, recorded: Judgement, against: Match | Input) -> Judgement:
     """The judgement, with a finding at the first recorded entry that is not as the view has it."""
-    referee, view = recorded.referee, _read(against)
-    if referee is None:
+    audit, view = recorded.audit, _read(against)
+    if audit is None:
         return judgement
     if isinstance(view, Finding):
         return replace(judgement, findings=[view, *judgement.findings])
-    fault = next(_disagreements(referee, view, recorded), None)
+    fault = next(_disagreements(audit, view, recorded), None)
     notes = [] if view.context.header.commitment else [_NO_RECEIPT]
     if fault:
         notes.append(_NO_BLAME)
-    elif view.version <= referee.log.version:
-        since = referee.log.version - view.version
+    elif view.version <= audit.log.version:
+        since = audit.log.version - view.version
         grown = f" It has grown by {since} since." if since else ""
         notes.append(f"The log holds entries 0-{view.version} as {_owner(view)} has them.{grown}")
     findings = sorted([*filter(None, [fault]), *judgement.findings], key=lambda finding: finding.line)
@@ -52,14 +52,14 @@ def _read(against: Match | Input) -> Log | Finding:
     if isinstance(against, Match):
         return log_of(against)
     try:
-        judgement = judge_file(against)
+        judgement = examine(read_game(against))
     except FileError as error:
         return _unusable(str(error))
     broken = next(iter(judgement.breaks), None)
     if broken:
         return _unusable(f"At its line {broken.line}: {broken.message}")
-    assert judgement.referee is not None
-    return judgement.referee.log
+    assert judgement.audit is not None
+    return judgement.audit.log
 
 
 def _unusable(cause: str) -> Finding:
@@ -73,8 +73,8 @@ def _owner(view: Log) -> str:
     return "the other copy" if header.viewer is UNSET else "the public view"
 
 
-def _disagreements(referee: Referee, view: Log, judgement: Judgement) -> Iterator[Finding]:
-    log, owner = referee.log, _owner(view)
+def _disagreements(audit: Audit, view: Log, judgement: Judgement) -> Iterator[Finding]:
+    log, owner = audit.log, _owner(view)
     ours, theirs = log.context.header, view.context.header
     receipts = theirs.commitment is not None
     pinned = _PINNED if receipts else _SET_UP
@@ -93,15 +93,15 @@ def _disagreements(referee: Referee, view: Log, judgement: Judgement) -> Iterato
                 message = f'The log has "{told[0]}" In {owner} it is "{told[1]}"'
             else:
                 message = f"The entry is not as {owner} has it, though it reads the same."
-            yield _fault(referee.line_of(entry.n), entry.n, message)
+            yield _fault(audit.line_of(entry.n), entry.n, message)
         elif receipts and entry.hash != kept.hash:
             message = (
                 f"The hash is not the one in {owner}: the two differ in something that it does not show."
             )
-            yield _fault(referee.line_of(entry.n), entry.n, message)
+            yield _fault(audit.line_of(entry.n), entry.n, message)
     if view.version > log.version and not any(each.verdict == "tampered" for each in judgement.findings):
         line = next((each.line for each in judgement.findings if each.verdict == "unreadable"), None)
-        line = line or referee.line_of(log.version) + 1
+        line = line or audit.line_of(log.version) + 1
         message = f"The log stops before entry {log.version + 1}, and {owner} goes on to {view.version}."
         yield _fault(line, log.version + 1, message)
 

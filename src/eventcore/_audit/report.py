@@ -11,15 +11,14 @@ from msgspec.structs import replace
 from eventcore._audit.authors import all_signatures_seen
 from eventcore._audit.discretion import as_a_spectator_hears, judge_view, within_the_truth
 from eventcore._audit.notes import Mishaps, notes_on_the_game
-from eventcore._log.entries import seal
+from eventcore._engine.audit import Audit, Origin
+from eventcore._judge.judgement import Judgement
 from eventcore._log.findings import Finding, Verdict, worst
 from eventcore._log.header import Viewer
 from eventcore._log.history import Log
 from eventcore._log.replay import replay
 from eventcore._log.views import has_secrets
 from eventcore._match import Match, log_of
-from eventcore._validation.deduction import Deduced
-from eventcore._validation.referee import Origin, Referee
 from eventcore.game._rules import CLAIM, RECEIPT, SIGNATURE
 from eventcore.game._unfollowed import follows_cards
 
@@ -115,29 +114,29 @@ class Source(Struct, frozen=True, eq=False):
         return f"<Source of {len(self.lines)} entries>"
 
 
-def report_on(judgement: Deduced, path: str | None, what_if: WhatIf | None = None) -> Report:
-    referee, findings = judgement.referee, tuple(judgement.findings)
+def report_on(judgement: Judgement, path: str | None, what_if: WhatIf | None = None) -> Report:
+    audit, findings = judgement.audit, tuple(judgement.findings)
     fault = worst(findings)
-    if referee is None or referee.log.version < 0:
+    if audit is None or audit.log.version < 0:
         return Report(path, fault or "unreadable", findings, (), tuple(judgement.notes), None, None, what_if)
-    whole = Match(referee.log, None, judgement.result_open)
-    good = _up_to_first_fault(referee.log, findings)
-    mishaps, judged = Mishaps.of(referee.log), _judged_to_the_end(judgement, referee)
-    hidden = referee.unseen or referee.context.header.holds_receipts or mishaps.in_doubt
+    whole = Match(audit.log, None, judgement.result_open)
+    good = _up_to_first_fault(audit.log, findings)
+    mishaps = Mishaps.of(audit.log)
+    hidden = audit.unseen or audit.context.header.holds_receipts or mishaps.in_doubt
     return Report(
         path,
         fault or ("consistent" if hidden else "valid"),
         findings,
-        _checked(judgement, referee),
+        _checked(judgement, audit),
         (
             *judgement.notes,
-            *notes_on_the_game(judgement, referee, mishaps, judged=judged, as_recorded=what_if is None),
+            *notes_on_the_game(judgement, audit, mishaps, as_recorded=what_if is None),
         ),
-        None if good is None else whole if good is referee.log else Match(good),
+        None if good is None else whole if good is audit.log else Match(good),
         whole,
         what_if,
         judgement.remarks,
-        Source(judgement.form, referee.lines, referee.origins, len(judgement.notes)),
+        Source(judgement.form, audit.lines, audit.origins, len(judgement.notes)),
     )
 
 
@@ -148,10 +147,13 @@ def report_on_view(report: Report, player: str | None, *, refill: bool = True) -
         return report
     viewer: Viewer = "public" if player is None else log_of(whole).context.seat_of(player)
     seen = judge_view(log_of(whole), viewer, source.lines, source.origins, refill=refill)
-    assert seen.referee is not None
-    seen.referee.stopped |= "rules" not in report.checked and any(f.is_damage for f in report.findings)
+    assert seen.audit is not None
+    if "rules" not in report.checked and any(each.is_damage for each in report.findings):
+        seen = replace(seen, audit=replace(seen.audit, stopped=True))
     findings = within_the_truth(seen.findings, report.findings, whole.version)
-    judged = report_on(replace(seen, form=source.form, findings=findings), report.path)
+    judged = report_on(
+        replace(seen, drafts=replace(seen.drafts, form=source.form), findings=findings), report.path
+    )
     return replace(judged, verdict="consistent") if judged.verdict == "valid" else judged
 
 
@@ -193,30 +195,26 @@ def _up_to_first_fault(log: Log, findings: tuple[Finding, ...]) -> Log | None:
     header = log.context.header
     if first.rule == CLAIM and header.commitment is None:
         # The move itself holds. No seed or receipt binds its line, so it can be kept without its claims.
-        return replay(before, [seal(replace(log.entry(first.entry), claims=(), hash=""), "", before.head)])
+        return replay(before, [replace(log.entry(first.entry), claims=(), hash="")])
     return before if before.version >= 0 else None
 
 
 def _spoils_what_follows(finding: Finding) -> bool:
-    """Whether the log goes on past this fault. At the others, the referee has stopped."""
+    """Whether the log goes on past this fault. At the others, the audit has stopped."""
     if finding.is_damage:
         return finding.verdict == "tampered" and finding.rule == RECEIPT
     return finding.entry is not None and not finding.excused
 
 
-def _judged_to_the_end(judgement: Deduced, referee: Referee) -> bool:
-    return not (referee.stopped or judgement.halted or judgement.cut) and referee.log.position.halted is None
-
-
-def _checked(judgement: Deduced, referee: Referee) -> tuple[str, ...]:
-    header = referee.context.header
+def _checked(judgement: Judgement, audit: Audit) -> tuple[str, ...]:
+    header = audit.context.header
     read = not any(finding.verdict == "unreadable" for finding in judgement.findings)
-    judged = _judged_to_the_end(judgement, referee)
+    judged, unfinished = judgement.is_complete, judgement.deduction and judgement.deduction.unfinished
     checks = {
         "hashes": read and judgement.form == "log" and not header.holds_receipts,
         "draws": judged and header.seed is not None,
-        "signatures": all_signatures_seen(referee.log) and not judgement.breaks,
+        "signatures": all_signatures_seen(audit.log) and not judgement.breaks,
         "rules": judged,
-        "deduction": judged and not judgement.unfinished and follows_cards(referee.log.position.state),
+        "deduction": judged and not unfinished and follows_cards(audit.log.position.state),
     }
     return tuple(name for name, done in checks.items() if done)

@@ -10,17 +10,18 @@ from eventcore._base.errors import FileError, RulingError
 from eventcore._base.files import Path, file_errors
 from eventcore._base.locks import locked
 from eventcore._base.text import visible
+from eventcore._engine.stamps import Signature
+from eventcore._judge.files import read_game
+from eventcore._judge.judgement import Judgement
+from eventcore._judge.verdict import examine
 from eventcore._log.components import Box
 from eventcore._log.entries import RulingKind
 from eventcore._log.findings import invalid_log
 from eventcore._log.source import GameText, Input
 from eventcore._match import Match
 from eventcore._match.rulings import Target
-from eventcore._play.stamps import Signature
 from eventcore._sources.games import numbered, one_game, split_games
 from eventcore._sources.opening import file_and_number
-from eventcore._validation.files import judge_file
-from eventcore._validation.judgement import Judgement
 
 
 def append_ruling(
@@ -53,18 +54,18 @@ def append_ruling(
                 f"A {game.format} file has no place for a ruling. Export it as a log first, "
                 f"and rule on that: eventcore export {where} -o game.jsonl"
             )
-        judgement = judge_file(game, components=components)
+        judgement = examine(read_game(game, components=components))
         breaks = judgement.breaks
-        if breaks or judgement.cut or judgement.referee is None:
+        if breaks or judgement.cut or judgement.audit is None:
             raise invalid_log(where, breaks or judgement.findings)
-        version = judgement.referee.log.version
-        ruled = Match(judgement.referee.log).with_ruling(
+        version = judgement.audit.log.version
+        ruled = Match(judgement.audit.log).with_ruling(
             kind, target, by=by, reason=reason, facts=facts, signature=signature
         )
         with file_errors("add the ruling to", path):
             data = held.read_all()
         for changed in with_last_entries(data, game, ruled, ruled.version - version, encoding):
-            again = judge_file(_game_in(changed, path, number, encoding), components=components)
+            again = examine(read_game(_game_in(changed, path, number, encoding), components=components))
             if read := _read_back(again, ruled, version):
                 with file_errors("add the ruling to", path):
                     if changed.startswith(data):
@@ -83,9 +84,9 @@ def _game_in(content: Input, path: str, number: int | None, encoding: str | None
 
 def _read_back(judgement: Judgement, ruled: Match, version: int) -> Match | None:
     """The game in the new file, if it has the rulings after that version. Gaps may be filled anew."""
-    if judgement.breaks or judgement.referee is None:
+    if judgement.breaks or judgement.audit is None:
         return None
-    read = Match(judgement.referee.log)
+    read = Match(judgement.audit.log)
     if judgement.form == "log" or not any(entry.assumed for entry in ruled.entries()):
         return read if read == ruled else None
     rulings = [[entry.ruling for entry in each.entries(after=version)] for each in (read, ruled)]

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 
 from eventcore._audit.report import Report, report_on
 from eventcore._base.errors import FileError
+from eventcore._judge.drafts import Drafts
+from eventcore._judge.files import read_game
+from eventcore._judge.verdict import concluded, examine
 from eventcore._log.components import Box, read_box
 from eventcore._log.findings import unreadable
 from eventcore._log.source import Input, path_of
 from eventcore._match import Match
 from eventcore._sources.games import split_games
-from eventcore._validation.deduction import Deduced
-from eventcore._validation.files import judge_file
-from eventcore._validation.verdict import concluded
 
 
 def validate(
@@ -35,7 +35,7 @@ def validate(
     source = source.dumps() if isinstance(source, Match) else source
     path, answer, box = path_of(source), None, read_box(components)
     try:
-        recorded = judge_file(source, encoding=encoding, components=box)
+        recorded = examine(read_game(source, encoding=encoding, components=box))
         if options:
             from eventcore._audit.what_if import what_if
 
@@ -68,4 +68,4 @@ def validate_all(
 
 
 def _unread(path: str | None, error: FileError) -> Report:
-    return report_on(Deduced("log", findings=[unreadable(1, str(error))]), path)
+    return report_on(examine(Drafts.unusable("log", unreadable(1, str(error)))), path)

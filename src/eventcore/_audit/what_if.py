@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
-from functools import partial
 from itertools import zip_longest
 from typing import Literal
 
@@ -11,17 +10,15 @@ from msgspec.structs import replace
 
 from eventcore._audit.report import WhatIf
 from eventcore._base.text import visible
+from eventcore._engine.audit import Audit
+from eventcore._engine.drafts import Draft
+from eventcore._engine.narration import describe
+from eventcore._judge.drafts import Drafts
+from eventcore._judge.judgement import Judgement
+from eventcore._judge.verdict import concluded, examine
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding
-from eventcore._play.narration import describe
-from eventcore._records.drafts import DraftEntry
-from eventcore._validation.deduction import Deduced, deduce
-from eventcore._validation.judgement import Item, Judgement
-from eventcore._validation.records import judge_items
-from eventcore._validation.redrafting import drafts_of
-from eventcore._validation.referee import Referee
-from eventcore._validation.verdict import concluded
 from eventcore.game import Event, Move
 from eventcore.game._rules import DRAW
 
@@ -29,22 +26,19 @@ from eventcore.game._rules import DRAW
 _Place = tuple[int, int | None, int]
 
 
-def what_if(recorded: Judgement, options: Mapping[str, str]) -> tuple[Deduced, WhatIf | None]:
+def what_if(recorded: Judgement, options: Mapping[str, str]) -> tuple[Judgement, WhatIf | None]:
     """The judgement under the other options."""
-    if (referee := recorded.referee) is None:
-        return deduce(recorded), None
-    context, other = referee.context, referee.context.under(options)
-    items: list[Item] = (
-        [*recorded.items()]
-        if recorded.items
-        else [*drafts_of(referee.log, referee.line_of), *recorded.breaks]
-    )
+    if recorded.audit is None:
+        return recorded, None
+    context, typed = recorded.audit.context, recorded.as_typed()
+    items = [*typed.items(), *(() if recorded.drafts.as_typed else recorded.breaks)]
+    typed = replace(typed, items=lambda: items, as_typed=lambda: items)
     # Both readings go the same way, so that what the file says of the consequences counts for neither.
-    plain = deduce(judge_items(context.under({}), lambda: items))
-    assert plain.referee is not None
-    judgement = deduce(_under_the_other_reading(other, items, plain.referee))
-    assert judgement.referee is not None
-    ours, theirs = plain.referee, judgement.referee
+    plain = examine(typed.under({})).deduced()
+    assert plain.audit is not None
+    judgement = _under_the_other_reading(typed.under(options), plain.audit).deduced()
+    assert judgement.audit is not None
+    ours, theirs = plain.audit, judgement.audit
     own_notes = [note for note in recorded.notes if note not in plain.notes]
     judgement = replace(judgement, findings=_misfits_as_faults(theirs, judgement.findings, plain.findings))
     answer = _first_that_matters(dict(options), ours, plain.findings, theirs, judgement.findings)
@@ -70,38 +64,30 @@ def first_difference(context: MatchContext, ours: tuple[Event, ...], theirs: tup
     )
 
 
-def _under_the_other_reading(context: MatchContext, items: list[Item], as_played: Referee) -> Judgement:
+def _under_the_other_reading(drafts: Drafts, as_played: Audit) -> Judgement:
     """A move that was clear at the table stays that move, even where the other reading makes it a gap."""
-    played = _moves(as_played, lambda entry: not entry.assumed)
-    drafts = {
-        at: each for at, each in enumerate(items) if isinstance(each, DraftEntry) and each.move is not None
-    }
-    places = dict(zip(_places((each.line, each.seat) for each in drafts.values()), drafts, strict=True))
-    judgement = judge_items(context, lambda: items, any_stand=True)
-    while judgement.referee is not None:
-        gaps = _moves(judgement.referee, lambda entry: entry.assumed)
-        if not (
-            clear := {
-                places[place]: played.pop(place) for place in gaps if place in played and place in places
-            }
-        ):
-            break
-        items = [
-            replace(each, move=clear[index]) if isinstance(each, DraftEntry) and index in clear else each
-            for index, each in enumerate(items)
-        ]
-        judgement = judge_items(context, partial(iter, items), any_stand=True)
-    return judgement
+    items, played = list(drafts.items()), _moves(as_played, lambda entry: not entry.assumed)
+    moves = {at: each for at, each in enumerate(items) if isinstance(each, Draft) and each.move is not None}
+    places = dict(zip(_places((each.line, each.seat) for each in moves.values()), moves, strict=True))
+    drafts = replace(drafts, items=lambda: items, as_typed=lambda: items)
+    while True:
+        judgement = examine(drafts)
+        assert judgement.audit is not None
+        gaps = _moves(judgement.audit, lambda entry: entry.assumed)
+        if not (clear := [place for place in gaps if place in played and place in places]):
+            return judgement
+        for place in clear:
+            items[places[place]] = replace(moves[places[place]], move=played.pop(place), advice=None)
 
 
-def _moves(referee: Referee, wanted: Callable[[Entry], bool]) -> dict[_Place, Move]:
+def _moves(audit: Audit, wanted: Callable[[Entry], bool]) -> dict[_Place, Move]:
     """The wanted ones of the moves that were written down."""
     written = [
         entry
-        for entry in referee.log.entries()
+        for entry in audit.log.entries()
         if entry.move is not None and not (entry.assumed and entry.as_noted and not entry.as_noted.move)
     ]
-    places = _places((referee.line_of(entry.n), entry.seat) for entry in written)
+    places = _places((audit.line_of(entry.n), entry.seat) for entry in written)
     return {
         place: entry.move
         for place, entry in zip(places, written, strict=True)
@@ -117,12 +103,12 @@ def _places(moves: Iterable[tuple[int, int | None]]) -> Iterator[_Place]:
 
 
 def _misfits_as_faults(
-    referee: Referee, findings: Sequence[Finding], as_played: Sequence[Finding]
+    audit: Audit, findings: Sequence[Finding], as_played: Sequence[Finding]
 ) -> list[Finding]:
     """An outcome that only the other reading lacks, or does not call for, is no fault of the file."""
     unread = {each.line for each in as_played if each.verdict == "unreadable"}
     return [
-        replace(each, verdict="illegal", rule=DRAW.id, message=referee.misfits.get(each, each.message))
+        replace(each, verdict="illegal", rule=DRAW.id, message=audit.misfits.get(each, each.message))
         if each.verdict == "unreadable" and each.entry is not None and each.line not in unread
         else each
         for each in findings
@@ -131,9 +117,9 @@ def _misfits_as_faults(
 
 def _first_that_matters(
     options: dict[str, str],
-    ours: Referee,
+    ours: Audit,
     our_findings: Sequence[Finding],
-    theirs: Referee,
+    theirs: Audit,
     their_findings: Sequence[Finding],
 ) -> WhatIf:
     here, there = _by_entry(our_findings), _by_entry(their_findings)

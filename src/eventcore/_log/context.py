@@ -34,7 +34,7 @@ class MatchContext:
     """What stays the same throughout a match: its header, and all that follows from it."""
 
     # What each move reads is in a slot. With cached properties, any other attribute is slower to reach.
-    __slots__ = ("__dict__", "__weakref__", "game", "keys", "names", "seats", "stream", "variant")
+    __slots__ = ("__dict__", "__weakref__", "game", "is_view", "keys", "names", "seats", "stream", "variant")
 
     def __init__(self, header: Header, game: Game[Any]) -> None:
         """Raises SetupError for a header that makes no sense."""

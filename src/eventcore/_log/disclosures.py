@@ -13,8 +13,8 @@ from msgspec.structs import replace
 
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry
+from eventcore._log.fold import Position, fold
 from eventcore._log.history import Log
-from eventcore._log.replay import after_entry
 from eventcore.game import HoldsOnly
 from eventcore.game._defaults import piles_of
 from eventcore.game._narrowed import narrowed
@@ -43,10 +43,10 @@ def narrowed_state(log: Log) -> Any:
     start = max(log.version // _LOOK_BACK - 1, 0) * _LOOK_BACK
     last = _LAST_NARROWED.get(context)
     if last and last.start == start and _leads_on(last, log):
-        folded = _fold(context, last.state, list(log.entries(last.version + 1)))
+        folded = _narrowing(context, last.state, list(log.entries(last.version + 1)))
     else:
         first = next(n for n in range(start, log.version + 1) if not log.position.is_taken_back(n))
-        folded = _fold(context, log.at(first).position.state, list(log.in_force(first + 1)))
+        folded = _narrowing(context, log.at(first).position.state, list(log.in_force(first + 1)))
     _LAST_NARROWED[context] = _Folded(start, log.version, log.head, folded)
     return state if folded.cards == cards else replace(state, cards=folded.cards)
 
@@ -60,7 +60,7 @@ def _leads_on(last: _Folded, log: Log) -> bool:
     )
 
 
-def _fold(context: MatchContext, state: Any, entries: list[Entry]) -> Any:
+def _narrowing(context: MatchContext, state: Any, entries: list[Entry]) -> Any:
     stood = {entry.ruling.entry for entry in entries if entry.ruling and entry.ruling.kind == "stand"}
     game = context.game
     for entry in entries:
@@ -71,7 +71,7 @@ def _fold(context: MatchContext, state: Any, entries: list[Entry]) -> Any:
             and entry.seat in game.to_move(state)
         ):
             state = _told(state, game.discloses(state, entry.seat, entry.move))
-        state = after_entry(context, state, entry)
+        state = fold(context, Position(state), entry).state
     return state
 
 

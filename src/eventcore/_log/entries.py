@@ -166,30 +166,17 @@ def line_hash(key: str, previous: str, content: object) -> str:
     return sha256((key + previous).encode() + canonical(content)).hexdigest()
 
 
-def seal(entry: Entry, key: str, previous: str) -> Entry:
-    """Gives a new entry, which nobody else holds yet, its hash."""
-    force_setattr(entry, "hash", line_hash(key, previous, entry))
-    return entry
-
-
-def hashes_hold(entries: Sequence[Entry], key: str, previous: str) -> bool:
-    """Whether each entry has the hash that `line_hash` gives after the one before. It is quicker."""
-    contents = _canonical_lines([replace(entry, hash="") for entry in entries]).split(b"\n")
-    keyed = sha256(key.encode())
-    for entry, content in zip(entries, contents, strict=False):
+def chained_hashes(entries: Sequence[Entry], key: str, previous: str) -> list[str]:
+    """The hash that each entry should have, if they follow that one. It is quicker than `line_hash`."""
+    keyed, hashes = sha256(key.encode()), []
+    for content in _canonical_lines([replace(entry, hash="") for entry in entries]).splitlines():
         digest = keyed.copy()
         digest.update(previous.encode() + content)
-        previous = entry.hash
-        if digest.hexdigest() != previous:
-            return False
-    return True
+        hashes.append(previous := digest.hexdigest())
+    return hashes
 
 
-def seal_all(entries: list[Entry], key: str, previous: str) -> None:
-    """Like `seal` for each entry in turn, and quicker."""
-    keyed = sha256(key.encode())
-    for entry, content in zip(entries, _canonical_lines(entries).split(b"\n"), strict=False):
-        digest = keyed.copy()
-        digest.update(previous.encode() + content)
-        previous = digest.hexdigest()
-        force_setattr(entry, "hash", previous)
+def seal(entries: Sequence[Entry], key: str, previous: str) -> None:
+    """Gives new entries their hashes. Threads that do so at once agree, so they need no lock."""
+    for entry, value in zip(entries, chained_hashes(entries, key, previous), strict=True):
+        force_setattr(entry, "hash", value)

@@ -4,14 +4,15 @@ from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from eventcore._base.errors import EventcoreError
 from eventcore.game._rules import UNREADABLE
 
-Fault = Literal["tampered", "illegal", "unreadable", "undecided"]
+BadVerdict = Literal["tampered", "illegal", "unreadable", "undecided"]
 Verdict = Literal["tampered", "illegal", "unreadable", "undecided", "consistent", "valid"]
 
-FAULTS: tuple[Fault, ...] = ("tampered", "illegal", "unreadable", "undecided")
+_WORST_FIRST: tuple[BadVerdict, ...] = ("tampered", "illegal", "unreadable", "undecided")
 
 
 class Finding(Struct, frozen=True):
@@ -29,7 +30,7 @@ class Finding(Struct, frozen=True):
     """
 
     line: int
-    verdict: Fault
+    verdict: BadVerdict
     rule: str
     message: str
     entry: int | None = None
@@ -46,6 +47,11 @@ class Finding(Struct, frozen=True):
     def is_damage(self) -> bool:
         """Whether it is about the file and not the play: a line that is tampered with or unreadable."""
         return self.verdict in ("tampered", "unreadable")
+
+    def _undecided(self, message: str, depends_on: Iterable[str]) -> "Finding":
+        """The same finding as a question, which blames nobody."""
+        nobody = replace(self, player=None, allowed=(), suspects=())
+        return replace(nobody, verdict="undecided", message=message, depends_on=tuple(depends_on))
 
     def __str__(self) -> str:
         return f"line {self.line}: {self.verdict}: {self.message} ({self.rule})"
@@ -66,10 +72,10 @@ def unreadable(line: int, message: str, entry: int | None = None) -> Finding:
     return Finding(line, "unreadable", UNREADABLE.id, message, entry)
 
 
-def worst(findings: Iterable[Finding]) -> Fault | None:
+def worst(findings: Iterable[Finding]) -> BadVerdict | None:
     """The highest verdict among the findings that no ruling has excused."""
     found = {finding.verdict for finding in findings if not finding.excused}
-    return next((fault for fault in FAULTS if fault in found), None)
+    return next((verdict for verdict in _WORST_FIRST if verdict in found), None)
 
 
 def invalid_log(where: str | None, findings: Iterable[Finding]) -> InvalidLog:

@@ -1,65 +1,98 @@
-"""The one fold: applies events that are already known to a state. It never judges and never draws."""
+"""The fold: where a game stands after an entry whose events are taken on trust. It never judges or draws."""
 
-from collections.abc import Iterable, Mapping
+from __future__ import annotations
+
+from collections.abc import Iterator
 from typing import Any
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore._base import json as _json
-from eventcore._base.errors import GameError
-from eventcore.game import Chance, Event, Move, Reducers
-from eventcore.game._piles import PreparedTransfer
-from eventcore.game._reducers import Parts, Reducer, parts_of
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Entry, Ruling, Shows
+from eventcore._log.facts import with_facts
+from eventcore._log.plans import apply_events
+from eventcore.game._defaults import piles_of
+from eventcore.game._game import side_of
+from eventcore.game._hands import hand_of, showing
+from eventcore.game._places import with_flat
+from eventcore.game._unfollowed import losing_track
 
 
-class Plan(Struct, frozen=True, gc=False):
-    """What an event does, worked out once for all games that have that very event."""
+class TakeBack(Struct, frozen=True, gc=False):
+    """The first and last entry that a rewind took back, and the rewind before it in this line of play."""
 
-    event: Event
-    transfer: PreparedTransfer | None
-    """The card that it moves, if it declares one."""
-    reducer: Reducer | None
-    """All else that it does."""
-    needs_cards: bool
-    """Whether the reducer may look at the cards. One that has declared its transfer does not."""
-    draws: int
-    """1 for an outcome of chance, and else 0."""
+    first: int
+    last: int
+    earlier: TakeBack | None
 
 
-def check_loggable(message: Move | Event) -> None:
-    """Raises GameError if a game's own move or event would make the log unreadable, as a huge number does."""
-    try:
-        _json.check(to_builtins(message))
-    except _json.BadJson as error:
-        raise GameError(f"The game's {type(message).__name__} cannot go into a log: {error}.") from None
+class Position(Struct, frozen=True, gc=False):
+    """Where a game stands after an entry."""
+
+    state: Any
+    draws: int = 0
+    """The draws in the log so far, taken-back ones included."""
+    ending: tuple[int, ...] | None = None
+    """The winners, if a ruling ended the game, or all the other players left."""
+    halted: int | None = None
+    """The entry whose fault cannot stand. Nothing is applied from there until a rewind."""
+    take_back: TakeBack | None = None
+    """The newest of the take-backs that lead here."""
+    left: tuple[int, ...] = ()
+    """The seats that have left, in that order."""
+
+    def halted_at(self, n: int) -> Position:
+        return self if self.halted is not None else replace(self, halted=n)
+
+    def without(self, seat: int, players: int) -> Position:
+        """The position once that player has left. The last player left wins."""
+        staying = tuple(other for other in range(players) if other != seat and other not in self.left)
+        return replace(self, left=(*self.left, seat), ending=staying if len(staying) == 1 else self.ending)
+
+    def is_taken_back(self, n: int) -> bool:
+        return next((first <= n for first, last in self.taken_back(n) if first <= n <= last), False)
+
+    def taken_back(self, since: int = 0) -> Iterator[tuple[int, int]]:
+        """The first and last entry of each stretch that is no longer in force, newest first."""
+        each = self.take_back
+        while each is not None and each.last >= since:
+            yield each.first, each.last
+            each = each.earlier
 
 
-def plan_of(evolve: Reducers[Any], initial: Any, key: Event | tuple[Any, ...]) -> Plan:
-    """The plan of an event. An outcome of chance may be given as `(type, seat, value)`, a cheaper key."""
-    event: Event = key if isinstance(key, Event) else key[0](*key[1:])
-    check_loggable(event)
-    parts = parts_of(evolve.table[type(event)])
-    if parts.shown:
-        parts = Parts(rest=evolve.table[type(event)])
-    transfer = parts.transfer and parts.transfer(event)
-    prepared = initial.cards._prepare(transfer) if transfer else None
-    return Plan(event, prepared, parts.rest, parts.transfer is None, int(isinstance(event, Chance)))
+def fold(context: MatchContext, position: Position, entry: Entry) -> Position:
+    """The position after the entry. For a rewind, give the position that it goes back to.
 
-
-def fold(plans: Mapping[Any, Plan], state: Any, events: Iterable[Event]) -> tuple[Any, int]:
-    """The state after the events, and their number of draws.
-
-    Transfers are saved up, and made together only when a reducer could look at the cards.
+    Events or a `shows` that do not fit the position raise whatever the game's reducers do.
     """
-    draws = 0
-    saved: list[PreparedTransfer] = []
-    for plan in map(plans.__getitem__, events):
-        draws += plan.draws
-        if plan.transfer is not None:
-            saved.append(plan.transfer)
-        elif plan.needs_cards and saved:
-            state, saved = replace(state, cards=state.cards._move_each(saved)), []
-        if plan.reducer is not None:
-            state = plan.reducer(state, plan.event)
-    return replace(state, cards=state.cards._move_each(saved)) if saved else state, draws
+    if entry.ruling:
+        position = _ruled(context, position, entry.n, entry.ruling)
+    position = replace(position, draws=position.draws + context.variant.count_draws(entry.events))
+    if position.halted is not None or entry.written:
+        return position.halted_at(entry.n)
+    state = losing_track(position.state) if entry.as_noted and entry.as_noted.misdrawn else position.state
+    state = apply_events(context.variant.plans, state, entry.events)[0]
+    for claim in entry.claims:
+        state = shown(state, claim) if isinstance(claim, Shows) else state
+    position = replace(position, state=state)
+    if entry.leaves and entry.seat is not None:
+        return position.without(entry.seat, context.variant.players)
+    return position
+
+
+def _ruled(context: MatchContext, position: Position, n: int, ruling: Ruling) -> Position:
+    if ruling.kind == "rewind" and ruling.entry is not None:
+        return replace(position, take_back=TakeBack(ruling.entry + 1, n - 1, position.take_back))
+    if ruling.kind in ("award", "abandon"):
+        winners = {each for seat in ruling.awarded for each in side_of(context.game, position.state, seat)}
+        return replace(position, ending=tuple(sorted(winners)))
+    if ruling.seat is not None and ruling.facts and position.halted is None:
+        return replace(position, state=with_facts(context.game, position.state, ruling.seat, ruling.facts))
+    return position
+
+
+def shown(state: Any, claim: Shows) -> Any:
+    """The state once those cards were seen in that hand. Raises NoSuchCard."""
+    hand = hand_of(piles_of(state), claim.seat)
+    return with_flat(state, lambda flat: showing(flat, hand, claim.cards)) if hand else state

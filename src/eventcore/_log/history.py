@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import zlib
+from bisect import bisect_left
 from collections.abc import Iterator
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,50 +12,12 @@ from msgspec.structs import replace
 from eventcore._base import limits
 from eventcore._base.errors import UsageError
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import Entry, encode_lines, outlives_a_rewind
-from eventcore._log.fold import fold
+from eventcore._log.entries import Entry, Ruling, encode_lines, outlives_a_rewind, seal
+from eventcore._log.fold import Position
+from eventcore._log.plans import apply_events
 
 PAGE = 64
 _BOOK = 128
-
-
-class TakeBack(Struct, frozen=True, gc=False):
-    """The first and last entry that a rewind took back, and the rewind before it in this line of play."""
-
-    first: int
-    last: int
-    earlier: TakeBack | None
-
-
-class Position(Struct, frozen=True, gc=False):
-    """Where a game stands after an entry."""
-
-    state: Any
-    draws: int = 0
-    """The draws in the log so far, taken-back ones included."""
-    ending: tuple[int, ...] | None = None
-    """The winners, if a ruling ended the game, or all the other players left."""
-    halted: int | None = None
-    """The entry whose fault cannot stand. Nothing is applied from there until a rewind."""
-    take_back: TakeBack | None = None
-    """The newest of the take-backs that lead here."""
-    left: tuple[int, ...] = ()
-    """The seats that have left, in that order."""
-
-    def without(self, seat: int, players: int) -> Position:
-        """The position once that player has left. The last player left wins."""
-        staying = tuple(other for other in range(players) if other != seat and other not in self.left)
-        return replace(self, left=(*self.left, seat), ending=staying if len(staying) == 1 else self.ending)
-
-    def is_taken_back(self, n: int) -> bool:
-        return next((first <= n for first, last in self.taken_back(n) if first <= n <= last), False)
-
-    def taken_back(self, since: int = 0) -> Iterator[tuple[int, int]]:
-        """The first and last entry of each stretch that is no longer in force, newest first."""
-        each = self.take_back
-        while each is not None and each.last >= since:
-            yield each.first, each.last
-            each = each.earlier
 
 
 class _Mark(Struct, frozen=True, gc=False):
@@ -83,11 +45,16 @@ class Log(Struct, frozen=True, gc=False, eq=False):
 
     The last page is open. Full pages are shared with every longer log, in books of 128, so that turning a
     page copies one book and not the list of all pages.
+
+    A new entry gets its hash only when somebody looks at the page or turns it, as hashing many at once is
+    much quicker, and a search never needs most of them.
     """
 
     context: MatchContext
     version: int
     position: Position
+    first_gap: int | None
+    """The first entry whose move or reveal is only assumed. A pass that was left out does not count."""
     _entries: tuple[Entry, ...]
     _marks: Marks
     _books: tuple[tuple[_Page, ...], ...]
@@ -96,7 +63,7 @@ class Log(Struct, frozen=True, gc=False, eq=False):
     def begin(context: MatchContext) -> Log:
         """The log before its set-up entry."""
         context, position = context.before_reseeding or context, Position(context.initial)
-        return Log(context, -1, position, (), (_Mark(-1, position, context),), ())
+        return Log(context, -1, position, None, (), (_Mark(-1, position, context),), ())
 
     def __repr__(self) -> str:
         return f"<Log at version {self.version}>"
@@ -104,25 +71,45 @@ class Log(Struct, frozen=True, gc=False, eq=False):
     @property
     def head(self) -> str:
         """The hash of the last line."""
-        return self._entries[-1].hash if self._entries else str(self.context.header.hash)
+        return self._open_page()[-1].hash if self._entries else str(self.context.header.hash)
 
     @property
     def room(self) -> int:
-        """How many entries `add` takes at once."""
+        """How many entries `add_plain` takes at once."""
         return PAGE - len(self._entries) or PAGE
 
-    def add(self, entries: tuple[Entry, ...], position: Position) -> Log:
-        """Appends moves that are no more than their events, and that lead to `position`."""
-        log = self if len(self._entries) < PAGE else self._turn_page()
-        return Log(
-            log.context, log.version + len(entries), position, log._entries + entries, log._marks, log._books
-        )
+    def add(self, entry: Entry, position: Position) -> Log:
+        """Appends an entry that leads to `position`."""
+        entries = self._entries
+        is_plain = not (entry.move is None or entry.claims or entry.as_noted or position.halted is not None)
+        if is_plain and len(entries) < PAGE and not (entry.hash and entries and not entries[-1].hash):
+            return Log(
+                self.context, entry.n, position, self.first_gap, (*entries, entry), self._marks, self._books
+            )
+        log = self.add_plain((entry,), position)
+        if is_plain:
+            return log
+        context, first_gap = log.context, log.first_gap
+        if entry.seed is not None:
+            # The entries up to here are hashed with the key of the old seed.
+            log._open_page()
+            context = context.reseeded(entry.seed)
+        if first_gap is None and entry.assumed and not context.is_omitted_pass(entry):
+            first_gap = entry.n
+        marks = (*log._marks, _Mark(log.version, position, context))
+        return replace(log, context=context, first_gap=first_gap, _marks=marks)
 
-    def add_marked(self, entry: Entry, position: Position) -> Log:
-        """Appends any entry."""
-        log = self.add((entry,), position)
-        context = log.context if entry.seed is None else log.context.reseeded(entry.seed)
-        return replace(log, context=context, _marks=(*log._marks, _Mark(log.version, position, context)))
+    def add_plain(self, entries: tuple[Entry, ...], position: Position) -> Log:
+        """Appends moves that are no more than their events. Raises UsageError past the limit on entries."""
+        log = self
+        if len(self._entries) == PAGE:
+            log = self._turn_page()
+            if not entries[0].hash:
+                seal(entries, self.context.key, self.head)
+        elif entries[0].hash:
+            self._open_page()
+        version = log.version + len(entries)
+        return replace(log, version=version, position=position, _entries=log._entries + entries)
 
     def entry(self, n: int) -> Entry:
         return self._page(n // PAGE)[0][n % PAGE]
@@ -163,11 +150,18 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         entries, marks = entries[: place + 1], tuple(mark for mark in marks if mark.n <= n)
         marked, position = marks[-1].n, marks[-1].position
         events = [event for entry in entries[marked + 1 - index * PAGE :] for event in entry.events]
-        state, draws = fold(self.context.variant.plans, position.state, events)
+        state, draws = apply_events(self.context.variant.plans, position.state, events)
         position = replace(position, state=state, draws=position.draws + draws)
         book, pages = divmod(index, _BOOK)
         books = (*self._books[:book], self._books[book][:pages]) if pages else self._books[:book]
-        return Log(marks[-1].context, n, position, entries, marks, books)
+        first_gap = None if self.first_gap is None or self.first_gap > n else self.first_gap
+        return Log(marks[-1].context, n, position, first_gap, entries, marks, books)
+
+    def start_of(self, ruling: Ruling | None) -> Position:
+        """The position to which the next entry is applied: the last, unless it is this rewind."""
+        if ruling and ruling.kind == "rewind" and ruling.entry is not None:
+            return replace(self.at(ruling.entry).position, draws=self.position.draws)
+        return self.position
 
     def dumps(self, start: int = 0) -> bytes:
         """The lines of the entries from `start` on."""
@@ -187,24 +181,28 @@ class Log(Struct, frozen=True, gc=False, eq=False):
 
     def _page(self, index: int) -> tuple[tuple[Entry, ...], Marks]:
         if index == self.version // PAGE:
-            return self._entries, self._marks
+            return self._open_page(), self._marks
         page = self._books[index // _BOOK][index % _BOOK]
         if isinstance(page.entries, bytes):
             return tuple(self.context.variant.decoder.decode_lines(zlib.decompress(page.entries))), page.marks
         return page.entries, page.marks
 
+    def _open_page(self) -> tuple[Entry, ...]:
+        """Its entries, each with its hash. Those that lack one are always the last."""
+        entries = self._entries
+        if entries and not entries[-1].hash:
+            first = bisect_left(entries, True, key=lambda entry: not entry.hash)
+            previous = entries[first - 1].hash if first else str(self.context.header.hash)
+            seal(entries[first:], self.context.key, previous)
+        return entries
+
     def _turn_page(self) -> Log:
-        check_room(self.version + 1)
-        page, books = _Page(self._entries, self._marks), self._books
+        if self.version + 1 >= limits.ENTRIES:
+            raise UsageError(f"The log is at the limit of {limits.ENTRIES:,} entries.")
+        page, books = _Page(self._open_page(), self._marks), self._books
         books = (*books[:-1], (*books[-1], page)) if books and len(books[-1]) < _BOOK else (*books, (page,))
         mark = _Mark(self.version, self.position, self.context)
-        return Log(self.context, self.version, self.position, (), (mark,), books)
-
-
-def check_room(n: int) -> None:
-    """Raises UsageError if entry `n` is past the limit, which is a whole number of pages."""
-    if n >= limits.ENTRIES:
-        raise UsageError(f"The log is at the limit of {limits.ENTRIES:,} entries.")
+        return replace(self, _entries=(), _marks=(mark,), _books=books)
 
 
 def _pack(entries: tuple[Entry, ...]) -> bytes:

@@ -5,47 +5,70 @@ from eventcore._base.text import name_fault, unknown
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Check, Claim, Entry
 
+# For each kind: the members that it must have, and those that it may. Any entry may have claims, a time, a
+# request id and a signature.
+_KINDS: dict[str, tuple[set[str], set[str]]] = {
+    "set-up": (set(), {"events", "as_noted"}),
+    "set-up that could not be played": ({"written"}, {"as_noted"}),
+    "move": ({"seat", "move"}, {"events", "typed", "as_noted", "by"}),
+    "move that could not be played": ({"seat", "written"}, {"as_noted", "by"}),
+    "leaving": ({"seat", "leaves"}, {"events", "as_noted", "by"}),
+    "leaving that could not be played": ({"seat", "leaves", "written"}, {"as_noted", "by"}),
+    "ruling": ({"ruling"}, {"seed"}),
+}
+_UNSET = {name: None for must, may in _KINDS.values() for name in must | may} | {
+    "leaves": False,
+    "events": (),
+}
+
+
+def is_plain(entry: Entry) -> bool:
+    """Whether it is a player's own move and its events, and no more. Nearly every entry is."""
+    return (
+        entry.move is not None
+        and entry.seat is not None
+        and not (entry.claims or entry.ruling or entry.written or entry.as_noted or entry.leaves)
+        and entry.by is entry.typed is entry.seed is None
+    )
+
 
 def check_form(context: MatchContext, entry: Entry) -> None:
     """Raises UnreadableMove unless the entry is of a known kind, and its move and claims name what exists."""
-    variant, written, noted = context.variant, entry.written, entry.as_noted
-    if not _is_of_a_kind(entry) or ((entry.ruling or written) and entry.events):
+    variant = context.variant
+    if not (entry.n and is_plain(entry)):
+        _check_members(context, entry)
+    if entry.seat is not None and entry.seat >= variant.players:
+        raise UnreadableMove(f"No player has seat {entry.seat}: they run from 0 to {variant.players - 1}.")
+    if entry.move is not None:
+        variant.logged_moves[context.stream is None][entry.move]
+
+
+def check_events(context: MatchContext, entry: Entry) -> None:
+    """Raises UnreadableMove unless the entry's events name what exists, whether or not they can happen."""
+    for event in entry.events:
+        context.variant.logged_plans[context.stream is None][event]
+
+
+def _check_members(context: MatchContext, entry: Entry) -> None:
+    written, noted = entry.written, entry.as_noted
+    members = {name for name, unset in _UNSET.items() if getattr(entry, name) != unset}
+    kind = next((name for name, (must, may) in _KINDS.items() if must <= members <= must | may), None)
+    if (
+        kind is None
+        or kind.startswith("set-up") != (entry.n == 0)
+        or (written and written.move and not kind.startswith("move"))
+    ):
         raise UnreadableMove("This is no set-up, move or ruling. If a newer eventcore wrote it, upgrade.")
     if entry.seed is not None and not (context.stream and entry.ruling and entry.ruling.kind == "rewind"):
         raise UnreadableMove("Only a rewind in a log with a seed can have a fresh seed.")
-    if entry.typed is not None and entry.move is None:
-        raise UnreadableMove("Only a move that was played has `typed`.")
     if (noted or entry.typed is not None) and context.header.commitment:
         raise UnreadableMove("A game with a seed is played, not noted: nothing in it is assumed or misdrawn.")
-    if entry.seat is not None and entry.seat >= variant.players:
-        raise UnreadableMove(f"No player has seat {entry.seat}: they run from 0 to {variant.players - 1}.")
     if entry.by is not None and (fault := name_fault(entry.by)):
         raise UnreadableMove(f"Who made the move: {fault}.")
-    if entry.move is not None:
-        variant.well_formed(entry.move, blanks=context.stream is None)
     for outcome in (*(written.outcomes if written else ()), *(noted.outcomes if noted else ())):
-        variant.check_name("seat", outcome.seat)
+        context.variant.check_name("seat", outcome.seat)
     for claim in entry.claims:
         _check_claim(context, claim)
-
-
-def _is_of_a_kind(entry: Entry) -> bool:
-    unplayed_move = entry.written and entry.written.move
-    if entry.by is not None and entry.seat is None:
-        return False
-    if entry.n == 0:
-        return (
-            entry.seat is None and entry.move is None and not (entry.ruling or entry.leaves or unplayed_move)
-        )
-    if entry.ruling:
-        return (
-            entry.seat is None
-            and entry.move is None
-            and not (entry.written or entry.leaves or entry.as_noted)
-        )
-    if entry.leaves:
-        return entry.seat is not None and entry.move is None and not unplayed_move
-    return entry.seat is not None and (entry.move is None) != (entry.written is None)
 
 
 def _check_claim(context: MatchContext, claim: Claim) -> None:

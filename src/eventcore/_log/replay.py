@@ -5,19 +5,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from eventcore._log.context import MatchContext
-from eventcore._log.entries import Entry, Shows
-from eventcore._log.facts import with_facts
+from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding, invalid_log, unreadable
-from eventcore._log.fold import fold
-from eventcore._log.history import Log, Position
-from eventcore._log.kinds import check_form
+from eventcore._log.fold import Position, fold
+from eventcore._log.history import Log
+from eventcore._log.kinds import check_events, check_form, is_plain
+from eventcore._log.plans import apply_events
 from eventcore._log.reader import NO_SET_UP, Broken, LogReader, read_context
-from eventcore._log.rulings import ruled
-from eventcore.game._defaults import piles_of
-from eventcore.game._hands import hand_of, showing
-from eventcore.game._places import with_flat
-from eventcore.game._unfollowed import losing_track
+from eventcore._log.rulings import check_ruling
 
 # What reducers raise when they are fed events that no play of their game could give.
 _MISFITS = (LookupError, ValueError, TypeError, ArithmeticError)
@@ -56,7 +51,9 @@ def replay_entries(log: Log, reader: LogReader, where: str | None) -> Log:
             raise invalid_log(where, [unreadable(error.n + offset, str(error), error.n)]) from None
         n = after.position.halted
         if n != log.position.halted:
-            misfit = None if n is None or _events_fit(after, n) else unreadable(n + offset, _MISFIT, n)
+            # If its events fit, what halts the game is a fault at the table, such as a false `shows`.
+            fits = n is None or _without_claims(after.at(n - 1), after.entry(n))
+            misfit = None if n is None or fits else unreadable(n + offset, _MISFIT, n)
         log = after.packed()
     if misfit:
         raise invalid_log(where, [misfit])
@@ -67,109 +64,59 @@ def replay(log: Log, entries: Sequence[Entry]) -> Log:
     """The log with the entries appended. Events that cannot be folded halt it. Raises Malformed."""
     done = 0
     while done < len(entries):
-        run = tuple(entries[done : done + log.room])
-        done += len(run)
-        if position := _replay_plain(log, run):
-            log = log.add(run, position)
+        page = tuple(entries[done : done + log.room]) if log.version >= 0 else (entries[0],)
+        done += len(page)
+        if position := _fold_page(log, page):
+            log = log.add_plain(page, position)
         else:
-            for entry in run:
-                log = _replay_one(log, entry)
+            for entry in page:
+                log = _replay_entry(log, entry)
     return log
 
 
-def _replay_plain(log: Log, run: tuple[Entry, ...]) -> Position | None:
-    """The tuned path: one fold for a page of ordinary moves. None if any of them needs a closer look."""
-    position, variant, n = log.position, log.context.variant, log.version
-    if position.halted is not None:
+def _fold_page(log: Log, entries: Sequence[Entry]) -> Position | None:
+    """The same as `fold` for each entry, in one pass. None unless they are all plain and well formed."""
+    position, variant, blanks = log.position, log.context.variant, log.context.stream is None
+    if position.halted is not None or log.version < 0:
         return None
-    blanks, players = log.context.stream is None, variant.players
-    well_formed = variant.logged_moves[blanks].__getitem__
+    well_formed, players = variant.logged_moves[blanks].__getitem__, variant.players
     events: list[Any] = []
     entry: Any
-    if n < 0:
-        setup, run, n = run[0], run[1:], 0
-        if setup != Entry(n=0, events=setup.events, hash=setup.hash):
-            return None
-        events += setup.events
     try:
-        for entry in run:
-            n += 1
-            if (
-                entry.n != n
-                or entry.seat >= players
-                or entry.claims
-                or entry.ruling
-                or entry.written
-                or entry.as_noted
-                or entry.leaves
-                or entry.by is not None
-            ):
+        for n, entry in enumerate(entries, log.version + 1):
+            if entry.n != n or not is_plain(entry) or entry.seat >= players:
                 return None
             well_formed(entry.move)
             events += entry.events
-        state, draws = fold(variant.logged_plans[blanks], position.state, events)
+        state, draws = apply_events(variant.logged_plans[blanks], position.state, events)
     except _MISFITS:
         return None
-    return Position(state, position.draws + draws, position.ending, None, position.take_back, position.left)
+    return replace(position, state=state, draws=position.draws + draws)
 
 
-def _replay_one(log: Log, entry: Entry) -> Log:
-    if position := _replay_plain(log, (entry,)):
-        return log.add((entry,), position)
+def _replay_entry(log: Log, entry: Entry) -> Log:
     n, context = log.version + 1, log.context
     try:
         if entry.n != n:
             raise ValueError(f"Entry {entry.n} stands where entry {n} belongs.")
         check_form(context, entry)
-        for event in entry.events:
-            context.variant.well_formed(event, blanks=context.stream is None)
-        position = ruled(log, entry.ruling) if entry.ruling else log.position
+        check_events(context, entry)
+        if entry.ruling:
+            check_ruling(log, entry.ruling)
     except ValueError as error:
         raise Malformed(n, str(error)) from None
-    position = replace(position, draws=position.draws + context.variant.count_draws(entry.events))
-    if position.halted is not None or entry.written:
-        return log.add_marked(entry, halted(position, n))
+    start = log.start_of(entry.ruling)
     try:
-        position = replace(position, state=after_events(context, position.state, entry))
-        if entry.leaves and entry.seat is not None:
-            position = position.without(entry.seat, context.variant.players)
-        for claim in entry.claims:
-            if isinstance(claim, Shows):
-                position = replace(position, state=shown(position.state, claim))
+        return log.add(entry, fold(context, start, entry))
     except _MISFITS:
-        position = halted(position, n)
-    return log.add_marked(entry, position)
+        # As when it is judged, a false `shows` halts the game after the entry's events.
+        position = _without_claims(log, entry) or fold(context, start.halted_at(n), entry)
+        return log.add(entry, position.halted_at(n))
 
 
-def after_events(context: MatchContext, state: Any, entry: Entry) -> Any:
-    state = losing_track(state) if entry.as_noted and entry.as_noted.misdrawn else state
-    return fold(context.variant.logged_plans[context.stream is None], state, entry.events)[0]
-
-
-def after_entry(context: MatchContext, state: Any, entry: Entry) -> Any:
-    """The state after an entry that is in force, in a log that does not halt."""
-    if (ruling := entry.ruling) and ruling.seat is not None and ruling.facts:
-        state = with_facts(context.game, state, ruling.seat, ruling.facts)
-    state = after_events(context, state, entry)
-    for claim in entry.claims:
-        state = shown(state, claim) if isinstance(claim, Shows) else state
-    return state
-
-
-def _events_fit(log: Log, n: int) -> bool:
-    """If so, what halts the game at entry `n` is a fault at the table, such as a false `shows`."""
+def _without_claims(log: Log, entry: Entry) -> Position | None:
+    """The position after the entry's events, if they fit."""
     try:
-        after_events(log.context, log.at(n - 1).position.state, log.entry(n))
+        return fold(log.context, log.start_of(entry.ruling), replace(entry, claims=()))
     except _MISFITS:
-        return False
-    return True
-
-
-def halted(position: Position, n: int) -> Position:
-    return position if position.halted is not None else replace(position, halted=n)
-
-
-def shown(state: Any, claim: Shows) -> Any:
-    """The state once those cards were seen in that hand. Raises NoSuchCard."""
-    hand = hand_of(piles_of(state), claim.seat)
-    return with_flat(state, lambda flat: showing(flat, hand, claim.cards)) if hand else state
+        return None

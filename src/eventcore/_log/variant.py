@@ -14,7 +14,7 @@ from eventcore._base.memo import Memo
 from eventcore._base.text import literal, unknown, visible, words
 from eventcore._log.components import own_components, typed_components
 from eventcore._log.entries import Entry
-from eventcore._log.fold import Plan, check_loggable, plan_of
+from eventcore._log.plans import Plan, check_loggable, plan_of
 from eventcore.game import Chance, Event, Fact, Game, Move, Setup
 from eventcore.game._defaults import default_notation, default_standings, piles_of
 from eventcore.game._messages import fields_of, is_blank
@@ -59,6 +59,8 @@ class Variant:
         self.seats = players + len(self.extras)
         self.reducers = game.evolve.table
         self.chances = frozenset(event for event in game.events if issubclass(event, Chance))
+        self.secretive = frozenset(kind for kind in (*game.moves, *game.events) if _has_a_secret(kind))
+        """The kinds of move and event with a field that is secret, or was until then."""
         self.notation = game.notation or default_notation(game)
         self.entry_type = entry_type(game)
         self.decoder = msgspec.json.Decoder(self.entry_type)
@@ -156,6 +158,10 @@ class Variant:
                 raise UnreadableMove(f"There is no seat {value}: they run from 0 to {self.seats - 1}.")
         elif value is not None and value not in self.names.get(kind, ()):
             raise UnreadableMove(unknown(kind, value, self.names.get(kind, ())))
+
+
+def _has_a_secret(kind: Any) -> bool:
+    return any(field.seen_by is not None or field.disclosed for field in fields_of(kind))
 
 
 def _no_move(error: Exception) -> UnreadableMove:

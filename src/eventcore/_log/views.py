@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from eventcore._base.errors import UnreadableMove
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import AsNoted, Entry, Outcome, Written, seal
+from eventcore._log.entries import AsNoted, Entry, Outcome, Written
 from eventcore._log.header import Viewer
 from eventcore._log.history import PAGE, Log
-from eventcore._log.replay import Malformed, halted, replay
+from eventcore._log.replay import Malformed, replay
 from eventcore.game import Pile
 from eventcore.game._defaults import piles_of
 from eventcore.game._hands import hand_of
@@ -150,10 +150,7 @@ def _extended(view: Log, log: Log, viewer: Viewer) -> Log:
     while run := [blank(log.context, entry, viewer) for entry in islice(entries, PAGE)]:
         if not view.context.header.holds_receipts:
             # Without a key, the full log's hashes would let the viewer guess the cards behind them.
-            previous = view.head
-            for index, entry in enumerate(run):
-                run[index] = seal(replace(entry, hash=""), "", previous)
-                previous = run[index].hash
+            run = [replace(entry, hash="") for entry in run]
         view = _replayed(view, run)
     return view
 
@@ -165,7 +162,7 @@ def _replayed(view: Log, run: list[Entry]) -> Log:
     except Malformed as error:
         place = error.n - view.version - 1
         view = replay(view, run[:place])
-        return _replayed(view.add_marked(run[place], halted(view.position, error.n)), run[place + 1 :])
+        return _replayed(view.add(run[place], view.position.halted_at(error.n)), run[place + 1 :])
 
 
 def _last_shared(a: Log, b: Log) -> int:

@@ -6,16 +6,16 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from eventcore._base.text import words
+from eventcore._engine.audit import Audit
+from eventcore._engine.logged import draft_of
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import Entry, key_of_seed, seal
+from eventcore._log.entries import Entry
 from eventcore._log.findings import invalid_log
 from eventcore._log.header import Header
 from eventcore._log.history import Log
 from eventcore._log.views import Text
 from eventcore._match.match import Match, log_of
 from eventcore._match.names import renamed_context, renamed_entry
-from eventcore._validation.logged import add_entries
-from eventcore._validation.referee import Referee
 from eventcore.game._game import S
 
 _COLOURS = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "White", "Black")
@@ -74,16 +74,11 @@ def _rehashed(log: Log, header: Header, entries: Iterable[Entry]) -> Log:
         )
         for entry in entries
     ]
-    key, previous = context.key, str(context.header.hash)
-    for entry in copies:
-        previous = seal(entry, key, previous).hash
-        key = key if entry.seed is None else key_of_seed(entry.seed)
     # Judged and not only replayed, so that the copy halts where the original does.
-    referee = Referee(Log.begin(context))
-    add_entries(referee, 2, copies)
-    if referee.stopped:
-        raise invalid_log(None, referee.findings)
-    return referee.log
+    audit = Audit.of(Log.begin(context)).after(draft_of(context, entry, entry.n + 2) for entry in copies)
+    if audit.stopped:
+        raise invalid_log(None, audit.findings)
+    return audit.log
 
 
 def _by_seat(context: MatchContext, noted: Text | None) -> Text | None:

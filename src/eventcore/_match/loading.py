@@ -1,18 +1,15 @@
 """Reads a log for a match: judged, or only replayed."""
 
-from contextlib import suppress
-
+from eventcore._judge.files import more_of_a_log, read_game
+from eventcore._judge.judgement import Judgement
+from eventcore._judge.verdict import examine, judge
 from eventcore._log.components import Box
-from eventcore._log.findings import InvalidLog, invalid_log, worst
+from eventcore._log.findings import invalid_log, worst
 from eventcore._log.history import Log
 from eventcore._log.reader import LogReader
 from eventcore._log.replay import replay_entries, replay_log
-from eventcore._log.source import Input, chunks_of, is_short_log, label_of, sliced
+from eventcore._log.source import Input, chunks_of, is_one_short_log, label_of, sliced
 from eventcore._sources.games import one_game
-from eventcore._validation.files import judge_entries, judge_file
-from eventcore._validation.judgement import Judgement
-from eventcore._validation.referee import Referee
-from eventcore._validation.verdict import concluded
 
 
 def load(
@@ -24,28 +21,24 @@ def load(
     """
     where = label_of(source)
     if not verify:
-        if is_short_log(source) and encoding is None:
-            # Only a log that does not replay is searched for a second game.
-            with suppress(InvalidLog):
-                return replay_log(LogReader(iter((source,))), None), None
+        if is_one_short_log(source) and encoding is None:
+            return replay_log(LogReader(iter((source,))), None), None
         source = one_game(source, encoding)
         if source.is_log:
             return replay_log(LogReader(chunks_of(source), source.first_line), where), None
-    judgement = concluded(judge_file(source, encoding=encoding, components=components))
+    judgement = judge(read_game(source, encoding=encoding, components=components))
     return _accepted(judgement, where), judgement.result_open
 
 
 def extend(log: Log, lines: bytes, *, verify: bool) -> Log:
     """The log with more entries. Raises InvalidLog, with lines counted from the first of these."""
     reader = LogReader(sliced(lines))
-    if not verify:
-        return replay_entries(log, reader, None)
-    referee = Referee(log)
-    judge_entries(referee, reader)
-    return _accepted(Judgement.of(referee), None)
+    return (
+        _accepted(examine(more_of_a_log(log, reader)), None) if verify else replay_entries(log, reader, None)
+    )
 
 
 def _accepted(judgement: Judgement, where: str | None) -> Log:
-    if worst(judgement.findings) or judgement.referee is None:
+    if worst(judgement.findings) or judgement.audit is None:
         raise invalid_log(where, judgement.findings)
-    return judgement.referee.log
+    return judgement.audit.log

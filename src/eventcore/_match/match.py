@@ -10,29 +10,27 @@ from msgspec import Struct
 
 from eventcore._base.errors import SetupError, UnreadableMove, UsageError
 from eventcore._base.files import Path, write_atomically
+from eventcore._engine.drafts import Draft
+from eventcore._engine.legality import seats_to_move
+from eventcore._engine.notation import GivenMove
+from eventcore._engine.playing import Outcomes, check_playable, placed, play
+from eventcore._engine.stamps import Signature, proxy, stamped, to_sign
+from eventcore._judge.files import read_game
+from eventcore._judge.verdict import examine
+from eventcore._judge.viewing import view_of
 from eventcore._log.components import Box
 from eventcore._log.context import new_context
 from eventcore._log.entries import Entry, RulingKind
 from eventcore._log.header import Viewer
 from eventcore._log.history import Log
 from eventcore._log.registry import ARRANGED, NOT_FOR_SAVING, check_known, find_game
-from eventcore._log.signatures import signed_bytes
 from eventcore._log.start import Start
 from eventcore._log.stream import fresh_seed
-from eventcore._log.unhashed import Unhashed
 from eventcore._log.views import Views
 from eventcore._match import loading
-from eventcore._match.notebook import notebook_html
-from eventcore._match.plain import plain_position
 from eventcore._match.queries import MatchQueries
 from eventcore._match.rulings import Target, rulings_of, with_rulings
-from eventcore._play import playing
-from eventcore._play.judge import judge, seats_to_move
-from eventcore._play.notation import GivenMove
-from eventcore._play.playing import Outcomes
-from eventcore._play.stamps import Signature, Stamp
-from eventcore._validation.files import judge_file
-from eventcore._validation.viewing import view_of
+from eventcore._match.showing import notebook_html, plain_position
 from eventcore.game import Game
 from eventcore.game._game import S
 
@@ -48,15 +46,13 @@ class Match(MatchQueries[S]):
 
     __slots__ = ("_views",)
 
-    def __init__(
-        self, _tip: Log | Unhashed, _views: Views | None = None, _result_open: bool | None = None
-    ) -> None:
+    def __init__(self, _log: Log, _views: Views | None = None, _result_open: bool | None = None) -> None:
         try:
-            self._context = _tip.context
+            self._context = _log.context
         except AttributeError:
             raise TypeError("Make a match with Match.new, Match.load or Match.loads.") from None
-        self._tip = _tip
-        self._to_move = seats_to_move(_tip.context, _tip.position)
+        self._log = _log
+        self._to_move = seats_to_move(_log.context, _log.position)
         self._views = _views or Views()
         self._offered = ()
         if _result_open is not None:
@@ -95,7 +91,7 @@ class Match(MatchQueries[S]):
             position=position,
             keys=keys,
         )
-        return cls(playing.set_up(context))
+        return cls(play(Log.begin(context), Draft()))
 
     @classmethod
     def load(
@@ -160,28 +156,32 @@ class Match(MatchQueries[S]):
         A match without a seed takes chance from `outcomes`: the values in the order of the draws, or
         each name's values. `request_id` and `time` are kept in the entry as they are.
         """
-        context, tip = self._context, self._tip
-        if context.keys or by is not None or signature is not None:
-            if move is None:
-                raise UnreadableMove("None is neither a move nor the text of one.")
-            return self._after(player, move, by, outcomes, Stamp(time, request_id, signature))
-        # An unhashed move shows that this match has been played on already, and so that it can be.
-        if type(tip) is not Unhashed or outcomes is not None:
-            playing.check_playable(tip, outcomes)
-        if (seat := context.seats.get(player)) is None:
-            seat = context.seat_of(player)
-        # A move that `legal_moves` has just given is known to be legal. Any other is judged.
-        for legal in self._offered:
-            if legal is move and seat == self._to_move[0]:
-                break
+        context, log = self._context, self._log
+        if move is None:
+            raise UnreadableMove("None is neither a move nor the text of one.")
+        seat = context.seats.get(player)
+        is_bare = outcomes is request_id is time is by is signature is None
+        if (
+            is_bare
+            and seat is not None
+            and not (context.keys or context.is_view)
+            and log.position.halted is None
+        ):
+            draft = Draft(0, seat, move)
         else:
-            legal = judge(context, tip.position, seat, move)
-        tip = playing.append_move(tip, seat, legal, outcomes, time, request_id)
-        # This is `Match(tip, self._views)`, which would take twice as long.
+            draft = self._draft(player, move, by)
+            draft.time, draft.request_id = time, request_id
+            draft = self._completed(draft, outcomes, signature)
+        for legal in self._offered:
+            if legal is move:
+                draft.offered = draft.seat == self._to_move[0]
+                break
+        log = play(log, draft)
+        # This is `Match(log, self._views)`, which would take twice as long.
         after: Match[S] = _uninitialised(Match)
-        after._tip, after._context, after._views, after._offered = tip, context, self._views, ()
+        after._log, after._context, after._views, after._offered = log, context, self._views, ()
         to_move = context.game.to_move
-        after._to_move = to_move(tip.position.state)
+        after._to_move = to_move(log.position.state)
         return after
 
     def resign(
@@ -195,18 +195,23 @@ class Match(MatchQueries[S]):
         signature: Signature | None = None,
     ) -> Match[S]:
         """The match once that player has left, at any time. The last player left wins. Raises IllegalMove."""
-        return self._after(player, None, by, outcomes, Stamp(time, request_id, signature))
-
-    def _after(
-        self, player: str, move: GivenMove | None, by: str | None, outcomes: Outcomes | None, stamp: Stamp
-    ) -> Match[S]:
-        seat = self._context.seat_of(player)
-        return Match(playing.append_stamped(self._log, seat, move, by, outcomes, stamp), self._views)
+        draft = self._draft(player, None, by)
+        draft.time, draft.request_id = time, request_id
+        return Match(play(self._log, self._completed(draft, outcomes, signature)), self._views)
 
     def to_sign(self, player: str, move: GivenMove | None, *, by: str | None = None) -> bytes:
         """What is signed to make that move now, or to resign for None. The player's view gives the same."""
-        log = self._log
-        return signed_bytes(log.head, playing.move_entry(self._context.seat_of(player), move, by, log))
+        return to_sign(self._log, self._draft(player, move, by))
+
+    def _draft(self, player: str, move: GivenMove | None, by: str | None) -> Draft:
+        seat = self._context.seat_of(player)
+        return Draft(0, seat, move, leaves=move is None, by=proxy(self.names[seat], by))
+
+    def _completed(self, draft: Draft, outcomes: Outcomes | None, signature: Signature | None) -> Draft:
+        """The signature is checked before the move, so that only the player can learn from a refusal."""
+        check_playable(self._log, outcomes)
+        draft.outcomes = placed(self._context, outcomes or ())
+        return stamped(self._log, draft, signature)
 
     def with_entropy(self, entropy: Sequence[str]) -> Match[S]:
         """The same commitment, dealt afresh with a string from each player. Only before the first move."""
@@ -241,7 +246,9 @@ class Match(MatchQueries[S]):
         "stand" appends a ruling for each. A judge with a key gives a `signature` of `ruling_to_sign`.
         """
         rulings = rulings_of(self._context, kind, target, facts, by, reason)
-        return Match(with_rulings(self._log, rulings, Stamp(time, request_id, signature)), self._views)
+        drafts = [Draft(ruling=ruling, time=time) for ruling in rulings]
+        drafts[-1].request_id = request_id
+        return Match(with_rulings(self._log, drafts, signature), self._views)
 
     def ruling_to_sign(
         self,
@@ -253,9 +260,7 @@ class Match(MatchQueries[S]):
         facts: Mapping[str, bool | int | str] | None = None,
     ) -> bytes:
         """What a judge signs to make that ruling now; of several, the first. Any view gives the same."""
-        log = self._log
-        ruling = rulings_of(log.context, kind, target, facts, by, reason)[0]
-        return signed_bytes(log.head, playing.ruling_entry(ruling, log))
+        return to_sign(self._log, Draft(ruling=rulings_of(self._context, kind, target, facts, by, reason)[0]))
 
     # Other forms of the same game
 
@@ -294,7 +299,7 @@ class Match(MatchQueries[S]):
         return f"<Match of {self.game.id}: {', '.join(self.players)}; version {self.version}, {now}{seen}>"
 
     def _repr_html_(self) -> str:
-        return notebook_html(self.narrate(), self.drawing(), self.picture(), self.standings())
+        return notebook_html(self)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Match) and self._identity() == other._identity()
@@ -328,5 +333,5 @@ def _bytes(data: object) -> bytes:
 
 
 def _unpickle(data: bytes, halted: bool) -> Match:
-    referee = judge_file(data).referee if halted else None
-    return Match(referee.log) if referee else Match.loads(data, verify=False)
+    audit = examine(read_game(data)).audit if halted else None
+    return Match(audit.log) if audit else Match.loads(data, verify=False)

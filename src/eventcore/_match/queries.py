@@ -9,37 +9,30 @@ from msgspec.structs import replace
 from eventcore._base.errors import UsageError
 from eventcore._base.json import plain_copy
 from eventcore._base.text import literal, quote
+from eventcore._engine import scenes
+from eventcore._engine.legality import first_refusal
+from eventcore._engine.narration import narrate
+from eventcore._engine.notation import GivenMove, read_move, write_move
+from eventcore._judge.verdict import result_is_open
 from eventcore._log.context import MatchContext
 from eventcore._log.disclosures import narrowed_state
 from eventcore._log.entries import Entry
 from eventcore._log.history import Log
 from eventcore._log.start import as_mapping
-from eventcore._log.unhashed import Unhashed, hashed
 from eventcore._match.names import renamed_context, renamed_entry
-from eventcore._play import scenes
-from eventcore._play.judge import first_fault
-from eventcore._play.narration import narrate
-from eventcore._play.notation import GivenMove, read_move, write_move
-from eventcore._validation.verdict import result_is_open
 from eventcore.game import Fact, Game, Move, Refusal
 from eventcore.game._game import S, side_of
 
 
 class MatchQueries(Generic[S]):
-    __slots__ = ("_context", "_offered", "_result_open", "_tip", "_to_move")
+    __slots__ = ("_context", "_log", "_offered", "_result_open", "_to_move")
 
     _context: MatchContext
-    _tip: Log | Unhashed
+    _log: Log
     _to_move: tuple[int, ...]
     # What `legal_moves` gave the player whose turn it is: `play` need not judge those again.
     _offered: Sequence[Move]
     _result_open: bool
-
-    @property
-    def _log(self) -> Log:
-        """The log, in which the latest moves are hashed only now that somebody asks."""
-        self._tip = log = hashed(self._tip)
-        return log
 
     # What the header pins
 
@@ -120,19 +113,19 @@ class MatchQueries(Generic[S]):
     @property
     def version(self) -> int:
         """The number of the last entry. The set-up is 0."""
-        return self._tip.version
+        return self._log.version
 
     @property
     def state(self) -> S:
         """Where cards are unseen, their `candidates` are narrowed by what the moves have disclosed."""
         narrows = self._context.stream is None and self._context.game.discloses
-        state: S = narrowed_state(self._log) if narrows else self._tip.position.state
+        state: S = narrowed_state(self._log) if narrows else self._log.position.state
         return state
 
     @property
     def _counted(self) -> S:
         """The state as the judge has it, which costs nothing to get."""
-        state: S = self._tip.position.state
+        state: S = self._log.position.state
         return state
 
     @property
@@ -154,7 +147,7 @@ class MatchQueries(Generic[S]):
     @property
     def may_go_on(self) -> bool:
         """Whether its secrets may still matter: it is unfinished or abandoned, or its result is open."""
-        return not self.over or self._tip.position.ending == () or self.result_open
+        return not self.over or self._log.position.ending == () or self.result_open
 
     @property
     def turn(self) -> str | None:
@@ -168,7 +161,7 @@ class MatchQueries(Generic[S]):
 
     @property
     def winners(self) -> tuple[str, ...]:
-        seats = self._tip.position.ending
+        seats = self._log.position.ending
         if seats is None:
             seats = self.game.winners(self._counted) if self.over and not self.result_open else ()
         return tuple([self.names[seat] for seat in seats])
@@ -177,7 +170,7 @@ class MatchQueries(Generic[S]):
     def scores(self) -> dict[str, int]:
         """Each seat's score, where a game that is played for one has come to its own end. Otherwise empty."""
         scoring = self.game.scoring
-        if scoring is None or not self.over or self._tip.position.ending is not None or self.result_open:
+        if scoring is None or not self.over or self._log.position.ending is not None or self.result_open:
             return {}
         return {name: scoring.score(self._counted, seat) for seat, name in enumerate(self.names)}
 
@@ -190,7 +183,7 @@ class MatchQueries(Generic[S]):
     @property
     def left(self) -> tuple[str, ...]:
         """The players who have left, in that order."""
-        return tuple([self.names[seat] for seat in self._tip.position.left])
+        return tuple([self.names[seat] for seat in self._log.position.left])
 
     def standings(self) -> dict[str, dict[str, Fact]]:
         """Each seat's facts by name. An unseen card is None."""
@@ -210,13 +203,13 @@ class MatchQueries(Generic[S]):
         if last_move:
             scene = scenes.in_motion(self._log.at(self.version - 1).position, self._log)
         else:
-            scene = scenes.still(self._context, self._tip.position)
+            scene = scenes.still(self._context, self._log.position)
         scene = replace(scene, winners=()) if self.result_open else scene
         return scenes.drawing(self.game, replace(scene, names=renamed_context(self._context, names).names))
 
     def prompt(self, *, names: Mapping[str, str] | None = None) -> str:
         """Who is to move and what they are asked to do, for all to see. It is empty once the game is over."""
-        return scenes.prompt(renamed_context(self._context, names), self._tip.position)
+        return scenes.prompt(renamed_context(self._context, names), self._log.position)
 
     # Moves
 
@@ -225,7 +218,7 @@ class MatchQueries(Generic[S]):
 
         For a hand that this match has not seen, these are the moves that counting and disclosures leave open.
         """
-        legal_moves, state, to_move = self._context.game.legal_moves, self._tip.position.state, self._to_move
+        legal_moves, state, to_move = self._context.game.legal_moves, self._log.position.state, self._to_move
         if self._context.stream is None and (player or self.turn) != self.viewer:
             state = self.state
         if player is not None and (seat := self._context.seat_of(player)) not in to_move[:1]:
@@ -243,7 +236,7 @@ class MatchQueries(Generic[S]):
 
     def check(self, player: str, move: GivenMove) -> Refusal | None:
         """Why the move is illegal, or None. Raises UnreadableMove for what is no move at all."""
-        return first_fault(self._context, self._tip.position, self._context.seat_of(player), move)
+        return first_refusal(self._context, self._log.position, self._context.seat_of(player), move)
 
     # The entries
 

@@ -5,22 +5,21 @@ from collections.abc import Mapping, Sequence
 from typing import get_args
 
 import msgspec
-from msgspec.structs import replace
 
 from eventcore._base.errors import RulingError, UnreadableMove, UsageError
 from eventcore._base.text import literal, unknown, visible
+from eventcore._engine.audit import why_not_stand
+from eventcore._engine.drafts import Draft
+from eventcore._engine.playing import play_ruling
+from eventcore._engine.stamps import Signature, checked_text, stamped
+from eventcore._judge.drafts import Drafts
+from eventcore._judge.verdict import examine
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Ruling, RulingKind
 from eventcore._log.facts import read_facts
 from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore._log.rulings import winners_member
-from eventcore._play.playing import append_ruling
-from eventcore._play.stamps import Stamp, checked_text
-from eventcore._validation.deduction import deduce
-from eventcore._validation.judgement import Judgement
-from eventcore._validation.referee import why_not_stand
-from eventcore._validation.verdict import judged_again
 
 # What a ruling is about: an entry's number or a name, or several.
 Target = int | str | Sequence[int] | Sequence[str] | None
@@ -70,19 +69,18 @@ def _subjects(
     return [{"entry": each} for each in targets]
 
 
-def with_rulings(log: Log, rulings: Sequence[Ruling], stamp: Stamp) -> Log:
-    """Raises RulingError. The request id goes with the last of them."""
+def with_rulings(log: Log, drafts: Sequence[Draft], signature: Signature | None) -> Log:
+    """Raises RulingError."""
+    rulings = [draft.ruling for draft in drafts if draft.ruling]
     if log.context.is_view:
         raise RulingError("A ruling goes into the full log, not into a view.")
     if rulings[0].kind == "set" and (n := log.position.halted) is not None:
         raise RulingError(f"Entry {n} has a fault that cannot stand, and 'set' excuses none. Rewind first.")
-    if len(rulings) > 1 and isinstance(stamp.signature, str):
+    if len(rulings) > 1 and isinstance(signature, str):
         raise RulingError("Each ruling is signed on its own: give `signature` as a function that signs.")
     after = log
-    for ruling in rulings:
-        after = append_ruling(
-            after, ruling, stamp if ruling is rulings[-1] else replace(stamp, request_id=None)
-        )
+    for draft in drafts:
+        after = play_ruling(after, stamped(after, draft, signature))
     if stood := [ruling.entry for ruling in rulings if ruling.kind == "stand" and ruling.entry is not None]:
         _check_stands(log, stood)
     return after
@@ -91,7 +89,7 @@ def with_rulings(log: Log, rulings: Sequence[Ruling], stamp: Stamp) -> Log:
 def _check_stands(log: Log, entries: Sequence[int]) -> None:
     """The game is judged once, however many faults are to stand."""
     faults: defaultdict[int | None, list[Finding]] = defaultdict(list)
-    for finding in deduce(Judgement.of(judged_again(log))).findings:
+    for finding in examine(Drafts.of_log(log)).deduced().findings:
         faults[finding.entry].append(finding)
     for n, times in Counter(entries).items():
         if cause := why_not_stand(n, faults[n]):

@@ -1,6 +1,6 @@
 """Typed records: games as a person writes them down.
 
-`reader` reads a record into `drafts` for the referee, and `writer` writes one from a log. Reading goes
+`reader` reads a record into drafts, and `writer` writes one from a log. Reading goes
 through these parts, each of which imports only those above it:
 
     text/         punctuation that needs no game: cells, quoting, times, the keys of a header

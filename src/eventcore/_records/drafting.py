@@ -1,17 +1,18 @@
 """Gathers the statements of a record into drafts: each move with the cards and claims that follow it."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 
 from msgspec.structs import replace
 
 from eventcore._base import limits
 from eventcore._base.text import name_fault
+from eventcore._engine.drafts import Draft, Placed, Result, Round
 from eventcore._log.entries import Check, Ruling, Shows, outlives_a_rewind
 from eventcore._log.findings import Finding, unreadable
-from eventcore._play.outcomes import Placed
 from eventcore._records.body import Row
-from eventcore._records.drafts import DraftEntry, Result, Round
+from eventcore._records.everyday.advice import advice_on
 from eventcore._records.header.record_header import RecordHeader
 from eventcore._records.notes import Caveat, Notes
 from eventcore._records.parsed import Parsed, Played, Slip, Together, makes_sense
@@ -39,8 +40,8 @@ class Drafter:
 
     def __init__(self, header: RecordHeader, notes: Notes) -> None:
         assert header.context is not None
-        self._players, self._notes = header.context.variant.players, notes
-        self._open = [DraftEntry(header.last_line)]
+        self._context, self._notes = header.context, notes
+        self._open = [Draft(header.last_line)]
         """The last move, round or set-up, and the rulings since."""
         self._move = self._open[0]
         """The draft that takes outcomes. It has no seat for the set-up, or between the cells of a round."""
@@ -55,20 +56,21 @@ class Drafter:
         # A result in the header holds whatever follows. One among the moves holds only if it is the last.
         self._stated, self._results = self._results, []
 
-    def items(self, rows: Iterator[Row], cut: Finding | None) -> Iterator[DraftEntry | Finding]:
+    def items(self, rows: Iterator[Row], cut: Finding | None) -> Iterator[Draft | Finding]:
         """The drafts and findings. `cut` says why the text ends early, if it does."""
         for row in rows:
             yield from self._take_line(row) if row.cells is None else self._take_round(row)
             if self._size > _OUTCOMES_AND_CLAIMS:
                 cut = unreadable(row.line, _TOO_MUCH)
-                del self._move.outcomes[_OUTCOMES_AND_CLAIMS:], self._open[-1].claims[_OUTCOMES_AND_CLAIMS:]
+                self._move.outcomes = self._move.outcomes[:_OUTCOMES_AND_CLAIMS]
+                self._open[-1].claims = self._open[-1].claims[:_OUTCOMES_AND_CLAIMS]
                 break
         self._move.cut_short = cut is not None
         self._open[-1].results = (*self._stated, *self._results)
         yield from self._close()
         yield from [cut] if cut else self._moves_elsewhere()
 
-    def _take_line(self, row: Row) -> Iterator[DraftEntry | Finding]:
+    def _take_line(self, row: Row) -> Iterator[Draft | Finding]:
         for parsed in map(_fit_for_a_log, row.parsed):
             if type(parsed.what) is Played:
                 yield from self._close()
@@ -79,7 +81,7 @@ class Drafter:
             else:
                 self._add(row.line, parsed)
 
-    def _take_round(self, row: Row) -> Iterator[DraftEntry | Finding]:
+    def _take_round(self, row: Row) -> Iterator[Draft | Finding]:
         """A round with a slip in it has no order, so none of its moves is judged."""
         cells = [tuple(chain(*map(_apart, map(_fit_for_a_log, cell)))) for cell in row.cells or ()]
         if faulty := [parsed for cell in cells for parsed in cell if not makes_sense((parsed,))]:
@@ -91,10 +93,10 @@ class Drafter:
         yield from self._close()
         self._round = Round()
         for cell in cells:
-            self._move = DraftEntry(row.line, round=self._round)
+            self._move = Draft(row.line, round=self._round)
             for parsed in cell:
                 self._add(row.line, parsed)
-        self._move = DraftEntry(row.line, round=self._round)
+        self._move = Draft(row.line, round=self._round)
 
     def _add(self, line: int, parsed: Parsed) -> None:
         what = parsed.what
@@ -104,12 +106,14 @@ class Drafter:
             self._notes.add(caveat, line, words)
         if isinstance(what, Played):
             leaves = what.text is None
-            self._move = DraftEntry(
+            self._move = Draft(
                 line,
                 what.seat,
                 what.text,
                 leaves=leaves,
-                unrecognised=parsed.unrecognised,
+                advice=partial(advice_on, self._context, what.seat, what.text)
+                if parsed.unrecognised and what.text
+                else None,
                 round=self._round,
                 by=parsed.by,
                 amounts=parsed.amounts,
@@ -119,24 +123,31 @@ class Drafter:
         elif isinstance(what, tuple):
             self._size += len(what)
             for outcome in what:
-                self._place_of(outcome.seat).append(Placed(outcome, line))
+                self._add_outcome(Placed(outcome, line))
         elif isinstance(what, Ruling):
-            self._begin(DraftEntry(line, ruling=what), parsed.time)
+            self._begin(Draft(line, ruling=what), parsed.time)
         elif isinstance(what, Result):
             self._results.append(replace(what, line=line))
         elif isinstance(what, Shows | Check):
             self._size += _size(what)
             ends_a_round = self._move.seat is None and not (self._open and self._open[-1].ruling)
-            (self._round if self._round and ends_a_round else self._open[-1]).claims.append((what, line))
+            if self._round and ends_a_round:
+                self._round.claims.append((what, line))
+            else:
+                self._open[-1].claims = (*self._open[-1].claims, (what, line))
         self._remarks += parsed.remarks
 
-    def _place_of(self, seat: int) -> list[Placed]:
-        """Where an outcome of that seat goes."""
-        if self._round and seat >= self._players:
-            return self._round.extras
-        return self._round.outcomes if self._round and self._move.seat is None else self._move.outcomes
+    def _add_outcome(self, placed: Placed) -> None:
+        if self._round and placed.outcome.seat >= self._context.variant.players:
+            self._round.extras.append(placed)
+        elif self._round and self._move.seat is None:
+            self._round.outcomes.append(placed)
+        elif isinstance(self._move.outcomes, list):
+            self._move.outcomes.append(placed)
+        else:
+            self._move.outcomes = [placed]
 
-    def _begin(self, draft: DraftEntry, time: str | None) -> None:
+    def _begin(self, draft: Draft, time: str | None) -> None:
         """Opens a draft. If play goes on with it, a result that was claimed above it is dropped."""
         if self._remarks:
             self._hand_over_remarks()
@@ -151,22 +162,22 @@ class Drafter:
 
     def _hand_over_remarks(self) -> None:
         if self._open:
-            self._open[-1].remarks += tuple(self._remarks)
+            self._open[-1].remarks = (*self._open[-1].remarks, *self._remarks)
             self._remarks = []
 
-    def _close(self) -> list[DraftEntry]:
+    def _close(self) -> list[Draft]:
         if self._remarks:
             self._hand_over_remarks()
         closed, self._open, self._round = self._open, [], None
         return closed
 
-    def _slip(self, line: int, slip: Slip) -> Iterator[DraftEntry | Finding]:
+    def _slip(self, line: int, slip: Slip) -> Iterator[Draft | Finding]:
         """The line may have held cards of the open drafts, so those are cut short."""
         for draft in self._open:
             draft.cut_short = True
         yield from self._close()
         yield unreadable(line, slip.message)
-        self._move, self._moved = DraftEntry(line), True
+        self._move, self._moved = Draft(line), True
         self._begin(self._move, None)
 
     def _moves_elsewhere(self) -> Iterator[Finding]:

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from eventcore._base.errors import UnreadableMove
 from eventcore._base.memo import Memo
 from eventcore._base.text import Words, slip_of, words
+from eventcore._engine.drafts import Result
 from eventcore._log.context import MatchContext
 from eventcore._log.variant import Variant
-from eventcore._records.drafts import Result
 from eventcore._records.everyday.annotations import (
     names_pattern,
 )

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
+from eventcore._engine.drafts import Amount, Result
 from eventcore._log.entries import Check, Outcome, Ruling, Shows
-from eventcore._records.drafts import Amount, Result
 from eventcore._records.notes import Caveat
 
 
@@ -33,7 +33,7 @@ class Parsed(Struct, frozen=True):
     """One statement of a line, or a slip. `what` is None where there are only remarks or caveats.
 
     A move is `unrecognised` if its words are no move in the opening position. Mostly that is a slip too, but
-    only the referee can say so, who tries them in the position that the game has reached.
+    only `step` can say so, which tries them in the position that the game has reached.
     """
 
     what: Statement | Slip | None = None

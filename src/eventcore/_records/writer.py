@@ -9,13 +9,13 @@ from itertools import islice
 
 from eventcore._base.json import canonical
 from eventcore._base.text import COLONS, DIRECTION_MARKS, SEPARATORS, SINGLE_QUOTES, spell, words
+from eventcore._engine.narration import outcome_lines
+from eventcore._engine.notation import write_move
+from eventcore._engine.outcomes import outcomes_of, without_unseen_draws
 from eventcore._log.components import STAND_IN, own_components
 from eventcore._log.entries import Claim, Entry, Ruling, Shows
 from eventcore._log.header import COMPONENTS
 from eventcore._log.history import Log
-from eventcore._play.narration import outcome_lines
-from eventcore._play.notation import write_move
-from eventcore._play.outcomes import outcomes_of, without_unseen_draws
 from eventcore._records.header.other_fields import OtherFields
 from eventcore._records.notation.parser import KEYWORDS
 from eventcore._records.notes import Caveat

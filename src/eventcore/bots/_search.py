@@ -1,16 +1,18 @@
 """The search bot: it tries each legal move in many worlds that fit its view."""
 
 from dataclasses import dataclass
+from functools import partial
 from math import ceil, log2
 from random import Random
 from typing import Any
 
 from eventcore._base.errors import UsageError
 from eventcore._base.text import quote
-from eventcore._match import Match
-from eventcore._play.drivers import run_guided
+from eventcore._engine.chance import drive
+from eventcore._log.context import MatchContext
+from eventcore._match import Match, log_of
 from eventcore.bots._playing import Bot
-from eventcore.bots._worlds import chance, worlds_of
+from eventcore.bots._worlds import at_random, worlds_of
 from eventcore.game import Game, Move
 from eventcore.game._game import side_of
 
@@ -55,22 +57,18 @@ class _Search:
                 # Every move meets the same world and the same luck, so what differs is down to the move.
                 world, luck = another_world(), rng.getrandbits(64)
                 for move in moves:
-                    end = _playout(game, world, seat, move, horizon, Random(luck))
+                    end = _playout(log_of(view).context, world, seat, move, horizon, Random(luck))
                     totals[move] += _worth(game, end, seat, seats)
                 budget -= len(moves)
             moves = sorted(moves, key=totals.__getitem__, reverse=True)[: ceil(len(moves) / 2)]
         return moves[0]
 
 
-def _playout(game: Game[Any], state: Any, seat: int, move: Move, horizon: int, rng: Random) -> Any:
+def _playout(context: MatchContext, state: Any, seat: int, move: Move, horizon: int, rng: Random) -> Any:
     """The state after that move, and random ones from there to the horizon."""
-    reducers = game.evolve.table
-
-    def guide(state: Any, step: Any) -> Any:
-        return step if type(step) in reducers else chance(state, step, rng)
-
+    game, answer = context.game, partial(at_random, rng)
     for left in reversed(range(horizon)):
-        state = run_guided(reducers, game.decide(state, seat, move), state, guide, [])
+        state = drive(context, state, seat, move, answer).state
         if not (left and (to_move := game.to_move(state))):
             break
         seat = to_move[0]

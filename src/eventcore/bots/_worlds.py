@@ -1,19 +1,18 @@
 """Guesses at what a view hides: whole states, any of which could be the true one."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import cache
 from random import Random
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from eventcore._engine.chance import Miss, drive
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry
-from eventcore._log.fold import fold
-from eventcore._log.replay import after_entry
+from eventcore._log.fold import Position, fold
+from eventcore._log.plans import apply_events
 from eventcore._match import Match, log_of
-from eventcore._play.drivers import run_guided, steps_of
 from eventcore.game import Draw, Event, Move, Roll
 from eventcore.game._defaults import piles_of
 from eventcore.game._messages import fields_of
@@ -21,10 +20,6 @@ from eventcore.game._narrowed import dealt
 from eventcore.game._places import drawn_from, with_flat
 
 M = TypeVar("M", bound=Move | Event)
-
-
-class _Parted(Exception):
-    """A guess has sent the rules another way than the log went."""
 
 
 def worlds_of(view: Match, rng: Random) -> Callable[[], Any]:
@@ -53,15 +48,13 @@ def worlds_of(view: Match, rng: Random) -> Callable[[], Any]:
     return world
 
 
-def chance(state: Any, step: Event | Draw | Roll, rng: Random) -> Event:
-    """The event of a step, in a state that has no unseen cards."""
-    if isinstance(step, Event):
-        return step
+def at_random(rng: Random, state: Any, call: Draw | Roll, _: int) -> tuple[Any, ...]:
+    """Answers a call for chance, in a state that has no unseen cards."""
     # Scaling one number, where `randrange` may take several, keeps equal generators in step.
-    if isinstance(step, Roll):
-        return step.event(step.seat, int(rng.random() * step.sides) + 1)  # type: ignore[call-arg]
-    cards, pile = state.cards, drawn_from(state.cards, step.pile)
-    return step.event(step.seat, cards.card_at(pile, int(rng.random() * cards.size(pile))))  # type: ignore[call-arg]
+    if isinstance(call, Roll):
+        return call.event, call.seat, int(rng.random() * call.sides) + 1
+    cards, pile = state.cards, drawn_from(state.cards, call.pile)
+    return call.event, call.seat, cards.card_at(pile, int(rng.random() * cards.size(pile)))
 
 
 def _since_open_secrets(view: Match, rng: Random) -> tuple[Any, Sequence[Entry]]:
@@ -73,7 +66,7 @@ def _since_open_secrets(view: Match, rng: Random) -> tuple[Any, Sequence[Entry]]
         if entry.ruling and not entry.ruling.facts:
             continue
         guessed = _replay(context, guessed, entry, rng)
-        seen = after_entry(context, seen, entry)
+        seen = fold(context, Position(seen), entry).state
         since.append(entry)
         if guessed == seen:
             settled, since = seen, []
@@ -83,23 +76,26 @@ def _since_open_secrets(view: Match, rng: Random) -> tuple[Any, Sequence[Entry]]
 def _replay(context: MatchContext, state: Any, entry: Entry, rng: Random) -> Any:
     """The state after an entry. What the viewer saw of it stands, and the rest is guessed."""
     if not any(map(_blanks, entry.events)):
-        return after_entry(context, state, entry)
+        return fold(context, Position(state), entry).state
     move, recorded = entry.move, iter(entry.events)
     if entry.seat is not None and move is not None and _blanks(move):
         legal = context.game.legal_moves(state, entry.seat)
         fitting = (_filled(move, each) for each in legal if _fits(move, each))
         move = rng.choice([*fitting] or [move])
 
-    def guide(state: Any, step: Event | Draw | Roll) -> Event:
-        event: Event | None = next(recorded, None)
-        if event is None or type(event) is not (type(step) if isinstance(step, Event) else step.event):
-            raise _Parted
-        return event if isinstance(step, Draw) else _filled(event, chance(state, step, rng))
+    def next_if(kind: type[Event]) -> Event:
+        if type(event := next(recorded, None)) is not kind or event is None:
+            raise Miss("A guess has sent the rules another way than the log went.")
+        return event
 
-    events: list[Event] = []
-    with suppress(_Parted):
-        run_guided(context.variant.reducers, steps_of(context, state, entry.seat, move), state, guide, events)
-    return fold(context.variant.plans, state, (*events, *entry.events[len(events) :]))[0]
+    def answer(state: Any, call: Draw | Roll, number: int) -> Event:
+        event = next_if(call.event)
+        if isinstance(call, Draw):
+            return event
+        return _filled(event, context.variant.plans[at_random(rng, state, call, number)].event)
+
+    run = drive(context, state, entry.seat, move, answer, lambda _, own: _filled(next_if(type(own)), own))
+    return apply_events(context.variant.plans, run.state, entry.events[len(run.events) :])[0]
 
 
 @cache

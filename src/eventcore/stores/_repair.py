@@ -13,10 +13,11 @@ from eventcore._base.encodings import wide_encoding
 from eventcore._base.files import Path, drafted, file_errors, names_in, sync_name
 from eventcore._base.locks import locked
 from eventcore._base.text import visible
+from eventcore._judge.files import read_game
+from eventcore._judge.verdict import examine
 from eventcore._log.findings import InvalidLog, unreadable
 from eventcore._log.source import BadSource, begins_as_a_log
 from eventcore._sources.compression import GZIP, CutOff
-from eventcore._validation.files import judge_file
 
 
 class Repair(Struct, frozen=True):
@@ -93,12 +94,12 @@ def _names_beside(path: Path) -> Iterator[str]:
 
 def _diagnose(path: Path, content: bytes) -> tuple[int, bytes]:
     """The last whole entry, and the torn line after it, if there is one."""
-    judgement = judge_file(content)
+    judgement = examine(read_game(content))
     if judgement.form != "log":
         raise _refusal(path, 1, "This is no log. A typed record is mended in an editor.")
     if not (wide_encoding(content) or begins_as_a_log(content.removeprefix(codecs.BOM_UTF8))):
         raise _refusal(path, 1, "Only a plain or gzipped log can be repaired. Unpack this file first.")
-    version = judgement.referee.log.version if judgement.referee else -1
+    version = judgement.audit.log.version if judgement.audit else -1
     fault = next(iter(judgement.breaks), None)
     if fault is None:
         return version, b""

@@ -12,14 +12,14 @@ from msgspec import UNSET
 
 from eventcore._base.errors import Conflict, EventcoreError, GameNotFound, StoreError, UsageError
 from eventcore._base.text import literal, quote
+from eventcore._engine.notation import GivenMove
+from eventcore._engine.playing import Outcomes
+from eventcore._engine.stamps import Signature, SignatureError, checked_text
 from eventcore._log.entries import RulingKind
 from eventcore._log.findings import InvalidLog
 from eventcore._log.registry import check_known
 from eventcore._match import Match, log_of
 from eventcore._match.rulings import Target
-from eventcore._play.notation import GivenMove
-from eventcore._play.playing import Outcomes
-from eventcore._play.stamps import Signature, SignatureError, checked_text
 from eventcore.stores._backend import ALL_GAMES, HEADER, Backend, time_limit
 from eventcore.stores._following import Follower, Subscription, Viewer
 from eventcore.stores._games import Games, Snapshot

@@ -1,8 +1,9 @@
 """Checks that a match comes back from each of its game's own formats."""
 
+from eventcore._judge.files import read_text
+from eventcore._judge.verdict import examine
 from eventcore._match import Match, to_format
 from eventcore._sources.games import game_in
-from eventcore._validation.files import judge_game
 from eventcore.testing._faults import Fault, blaming
 
 
@@ -11,13 +12,13 @@ def check_formats(match: Match) -> None:
     for format in (each for each in match.game.formats if each.write):
         with blaming("formats", f"writing and reading {format.name}"):
             data = to_format(match, format.suffix)
-            judgement = judge_game(game_in(format, data))
-        if judgement.findings or judgement.referee is None:
+            judgement = examine(read_text(game_in(format, data)))
+        if judgement.findings or judgement.audit is None:
             raise Fault(
                 "formats", f"what is written as {format.name} has a fault at {judgement.findings[0]}."
             )
         ours, theirs = (
-            [(entry.seat, entry.move) for entry in each.entries()] for each in (match, judgement.referee.log)
+            [(entry.seat, entry.move) for entry in each.entries()] for each in (match, judgement.audit.log)
         )
         if ours != theirs:
             raise Fault("formats", f"what is written as {format.name} reads back as other moves.")

@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from eventcore._engine.chance import drive
 from eventcore._match import Match, log_of
-from eventcore._play.drivers import run_seeded
 from eventcore.game import Event, Game, Move, Reducers, Refusal
 from eventcore.game._defaults import piles_of
 from eventcore.game._reducers import parts_of
@@ -174,4 +174,4 @@ def _check_refusal(match: Match, seat: int, move: Move, refusal: Refusal) -> Non
         match.check(match.players[seat], move)
     if refusal.rule.can_stand and context.stream:
         with blaming("rules", f"{refusal.rule} can stand, yet taking {move} as played"):
-            run_seeded(context.variant.plans, game.decide(state, seat, move), state, context.stream, 0)
+            drive(context, state, seat, move, context.stream.answer)

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from eventcore._base.errors import SetupError
 from eventcore._base.text import unknown
+from eventcore._engine.playing import Outcomes
 from eventcore._log.registry import ARRANGED, find_game, registered
 from eventcore._match import Match, to_record
-from eventcore._play.playing import Outcomes
 from eventcore.game import Event, Game, Move, Pile, Piles, Refusal, Setup
 from eventcore.game._defaults import piles_of
 from eventcore.game._places import refilled

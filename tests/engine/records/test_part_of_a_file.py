@@ -1,7 +1,7 @@
 """A record that is one of several in its file."""
 
+from eventcore._judge.records import judge_text
 from eventcore._records.lines import RecordText
-from eventcore._validation.records import judge_text
 
 HEADER = ["game: peng", "players: Red, Blue"]
 

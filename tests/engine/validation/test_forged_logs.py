@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from eventcore import InvalidLog, Match, UsageError, validate
 from eventcore._base import limits
+from eventcore._judge import files
 from eventcore._match import log_of
-from eventcore._validation import files
 from tests.disputes import OPEN_HANDS, played, record, whole
 from tests.support import as_bytes, lines_of, random_game, rehashed
 

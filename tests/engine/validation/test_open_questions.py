@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from eventcore import InvalidLog, Match, decision, explain, find_game, read_components, to_record, validate
+from eventcore._judge import questions
 from eventcore._log.registry import registered
-from eventcore._validation import questions
 from eventcore.game import Event, Game, Move, Option, Reducers, Rule
 from tests.games.bridge import tables
 from tests.mishaps import header, lines, text

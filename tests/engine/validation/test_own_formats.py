@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from eventcore import Match, to_format, to_record, validate, validate_all
+from eventcore._judge import transcripts
 from eventcore._log.registry import registered
-from eventcore._validation import transcripts
 from eventcore.game import Format, Step, Transcript, UnreadableLine
 from eventcore.testing import CheckFailed, check_game
 from tests.games.small import pig

@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore import Match, UnreadableMove, to_record, validate
+from eventcore._engine.outcomes import outcomes_of
 from eventcore._log.registry import registered
-from eventcore._play.outcomes import outcomes_of
 from eventcore.game import (
     Card,
     Chance,

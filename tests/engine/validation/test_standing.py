@@ -2,12 +2,12 @@
 
 import pytest
 
+from eventcore._judge.drafted import add_draft
+from eventcore._judge.referee import Referee
 from eventcore._log.history import Log
 from eventcore._records.lines import read_text
 from eventcore._records.reader import read_record
 from eventcore._sources.games import one_game
-from eventcore._validation.drafted import add_draft
-from eventcore._validation.referee import Referee
 from eventcore.game._rules import TURN_ORDER
 from tests.engine.validation.short import OLAF, PENG, PENG_3, faults, judged
 from tests.stand_ins import validate

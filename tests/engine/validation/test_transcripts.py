@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from eventcore import Match, find_game, validate
 from eventcore._base import limits
+from eventcore._engine.outcomes import outcomes_of
+from eventcore._judge import transcripts
 from eventcore._log.registry import registered
 from eventcore._match import log_of
-from eventcore._play.outcomes import outcomes_of
-from eventcore._validation import transcripts
 from eventcore.game import Format, Step, Transcript, UnreadableLine
 from tests.games import tricks
 from tests.games.small import pig, sealed_bids

@@ -6,7 +6,7 @@ import pytest
 
 from eventcore import InvalidLog, Match, RulingError
 from eventcore._base import limits
-from eventcore._validation import records
+from eventcore._judge import records
 from tests.disputes import OPEN_HANDS, THREE_FAULTS, record, whole
 from tests.stand_ins import validate
 from tests.support import as_bytes, lines_of, random_game

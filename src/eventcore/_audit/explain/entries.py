@@ -11,13 +11,13 @@ from eventcore._audit.explain.parts import Explanation
 from eventcore._audit.explain.secrets import consequence, holdings
 from eventcore._base.errors import UnreadableMove
 from eventcore._base.text import visible
+from eventcore._engine.narration import narrate
+from eventcore._engine.notation import as_spelt, read_move, write_move
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore._match import Match
-from eventcore._play.narration import narrate
-from eventcore._play.notation import as_spelt, read_move, write_move
 from eventcore.game import Move
 
 

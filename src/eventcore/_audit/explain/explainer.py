@@ -10,12 +10,12 @@ from eventcore._audit.explain.trials import explain_trial
 from eventcore._audit.report import report_on, report_on_view
 from eventcore._base.errors import UsageError
 from eventcore._base.text import quote
+from eventcore._judge.files import read_game
+from eventcore._judge.verdict import judge
 from eventcore._log.components import Box
 from eventcore._log.findings import Finding, invalid_log
 from eventcore._log.source import Input, label_of
 from eventcore._match import Match, log_of
-from eventcore._validation.files import judge_file
-from eventcore._validation.verdict import concluded
 from eventcore.game import Move
 
 
@@ -43,7 +43,7 @@ def explain(
     if player is not None and move is None:
         raise UsageError("A player goes only with a move to try.")
     content = source.dumps() if isinstance(source, Match) else source
-    report = report_on(concluded(judge_file(content, encoding=encoding, components=components)), None)
+    report = report_on(judge(read_game(content, encoding=encoding, components=components)), None)
     version = -1 if report.whole is None else report.whole.version
     breaks = [each for each in report.findings if each.is_damage or (each.entry or 0) > version]
     if viewer is not None or public:

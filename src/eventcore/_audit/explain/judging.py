@@ -11,10 +11,10 @@ from eventcore._audit.explain.readings import readings
 from eventcore._audit.explain.secrets import holdings, may_be_made, rests_on_unseen
 from eventcore._base import limits
 from eventcore._base.text import visible
+from eventcore._engine.legality import move_refusal, seats_to_move, turn_refusal
+from eventcore._engine.notation import write_move
 from eventcore._log.findings import Finding
 from eventcore._log.history import Log
-from eventcore._play.judge import all_faults, seats_to_move
-from eventcore._play.notation import write_move
 from eventcore.game import Event, Move
 from eventcore.game._rules import CLAIM, DRAW, EVENTS
 from eventcore.game._unfollowed import follows_cards
@@ -62,7 +62,7 @@ def with_the_position(
         explanation = replace(explanation, notes=(*explanation.notes, note))
     if move is None or not to_move:
         return explanation
-    refusals = all_faults(context, before.position, seat, move)
+    refusals = (turn_refusal(context, before.position, seat, move), move_refusal(context, state, seat, move))
     broken = [each.rule for each in explanation.findings if each.rule not in _BESIDE_THE_MOVE]
     doubtful = explanation.verdict == "legal" and rests_on_unseen(before, seat, move)
     # The sums of a move that could not be played would read as support for it.
@@ -74,7 +74,7 @@ def with_the_position(
     return replace(
         explanation,
         verdict="consistent" if doubtful else explanation.verdict,
-        facts={k: v for each in refusals if each.rule in broken for k, v in each.facts.items()},
+        facts={k: v for each in refusals if each and each.rule in broken for k, v in each.facts.items()},
         workings=tuple(map(visible, counting)),
         readings=tuple(readings(before, seat, move, events, broken)),
     )

@@ -5,14 +5,14 @@ from contextlib import suppress
 from typing import Any
 
 from eventcore._audit.explain.parts import Reading
-from eventcore._audit.explain.rehearsal import rehearse
 from eventcore._audit.what_if import first_difference
 from eventcore._base.errors import SetupError
 from eventcore._base.text import listing
+from eventcore._engine.chance import rehearse
+from eventcore._engine.legality import first_refusal
 from eventcore._log.context import MatchContext
 from eventcore._log.history import Log
 from eventcore._log.replay import replay
-from eventcore._play.judge import all_faults
 from eventcore.game import Event, HoldsOnly, Move, Refusal
 
 
@@ -35,7 +35,7 @@ def readings(
 
 
 def _refusal(log: Log, seat: int, move: Move) -> Refusal | None:
-    return next(iter(all_faults(log.context, log.position, seat, move)), None)
+    return first_refusal(log.context, log.position, seat, move)
 
 
 def _legality(log: Log, other: Log, seat: int, move: Move, broken: Sequence[str]) -> str | None:

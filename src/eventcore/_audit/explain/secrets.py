@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from eventcore._audit.explain.parts import Consequence, Holding
-from eventcore._audit.explain.rehearsal import rehearse
 from eventcore._base.text import visible
+from eventcore._engine.chance import rehearse
+from eventcore._engine.narration import describe
+from eventcore._infer.deduction import possible_cards
 from eventcore._log.context import MatchContext
 from eventcore._log.header import Viewer
 from eventcore._log.history import Log
 from eventcore._log.views import Views
-from eventcore._play.narration import describe
-from eventcore._validation.deduction import possible_cards
 from eventcore.game import Event, Fact, Move, Pile
 from eventcore.game._defaults import piles_of
 from eventcore.game._messages import fields_of, is_blank, is_seen_by

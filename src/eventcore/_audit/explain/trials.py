@@ -1,25 +1,24 @@
 """Explains a move that was not made, as if it were tried in place of an entry."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from msgspec.structs import replace
 
 from eventcore._audit.explain.judging import stopped_at, verdict_on, with_rules, with_the_position
 from eventcore._audit.explain.parts import Explanation
-from eventcore._audit.explain.rehearsal import rehearse
 from eventcore._audit.explain.secrets import consequence, rests_on_unseen
 from eventcore._base.errors import AmbiguousMove, UnreadableMove, UsageError
 from eventcore._base.text import visible, words
+from eventcore._engine.chance import rehearse
+from eventcore._engine.drafts import Draft
+from eventcore._engine.legality import first_refusal, seats_to_move
+from eventcore._engine.notation import read_move, write_move
+from eventcore._judge.drafts import Drafts, retyped
+from eventcore._judge.verdict import judge
 from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore._match import Match
-from eventcore._play.judge import first_fault, seats_to_move
-from eventcore._play.notation import read_move, write_move
-from eventcore._records.drafts import DraftEntry
-from eventcore._validation.drafted import add_draft
-from eventcore._validation.judgement import Judgement
-from eventcore._validation.redrafting import drafts_of
-from eventcore._validation.verdict import concluded, judged_again
 from eventcore.game import Move
 
 
@@ -49,7 +48,7 @@ def explain_trial(
         explanation = replace(
             explanation,
             consequences=tuple(consequence(context, event) for event in run.events),
-            notes=("What follows depends on chance or on a secret.",) if run.open_ended else (),
+            notes=("What follows depends on chance or on a secret.",) if run.miss else (),
         )
     return with_rules(with_the_position(explanation, before, seat, move, ()), log)
 
@@ -79,12 +78,16 @@ def _tried_move(log: Log, n: int, typed: Move | str, player: str | None) -> tupl
 def _faults(before: Log, seat: int, move: Move, line: int, lines: Sequence[int]) -> tuple[Finding, ...]:
     """The faults of a move that was not made, as they would be found if a record had it."""
     n = before.version + 1
-    if not (first_fault(before.context, before.position, seat, move) or rests_on_unseen(before, seat, move)):
+    if not (
+        first_refusal(before.context, before.position, seat, move) or rests_on_unseen(before, seat, move)
+    ):
         return ()
-    referee, draft = judged_again(before, lines), DraftEntry(line, seat, move, cut_short=True)
-    add_draft(referee, draft)
-    judgement = replace(
-        Judgement.of(referee), form="record", items=lambda: [*drafts_of(before, lines.__getitem__), draft]
+    logged, draft = Drafts.of_log(before, lines), Draft(line, seat, move, cut_short=True)
+    drafts = replace(
+        logged,
+        form="record",
+        items=lambda: chain(logged.items(), [draft]),
+        as_typed=lambda: [*retyped(before, lines.__getitem__), draft],
     )
-    found = concluded(judgement).findings
+    found = judge(drafts).findings
     return tuple(each for each in found if not each.is_damage and (each.entry == n or each.proved_at == line))

@@ -4,8 +4,8 @@ import re
 
 from eventcore._base.errors import UnreadableMove
 from eventcore._base.text import quote, slip_of, words
+from eventcore._engine.notation import check_notation
 from eventcore._log.context import MatchContext
-from eventcore._play.notation import check_notation
 from eventcore._records.notation.checks import how_to_check
 from eventcore.game._messages import tag_of
 

@@ -3,7 +3,7 @@
 import re
 
 from eventcore._base.text import Words, slip_of
-from eventcore._records.drafts import Result
+from eventcore._engine.drafts import Result
 from eventcore._records.everyday.short_names import leading_seats
 from eventcore.game import Terms
 

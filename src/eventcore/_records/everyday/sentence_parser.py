@@ -10,9 +10,9 @@ from msgspec import Struct
 from eventcore._base.errors import UnreadableMove
 from eventcore._base.memo import Memo
 from eventcore._base.text import Words, is_number, listing, words
+from eventcore._engine.drafts import Amount
+from eventcore._engine.notation import meanings, write_move
 from eventcore._log.context import MatchContext
-from eventcore._play.notation import meanings, write_move
-from eventcore._records.drafts import Amount
 from eventcore._records.everyday.results import told_result
 from eventcore._records.everyday.short_names import ShortNames, leading_seats, with_terms
 from eventcore._records.everyday.verbs import Fit, wordings_of

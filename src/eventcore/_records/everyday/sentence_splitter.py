@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from eventcore._base.errors import UnreadableMove
 from eventcore._base.text import Words, slip_of
-from eventcore._play.notation import is_partial
+from eventcore._engine.notation import is_partial
 from eventcore._records.everyday.annotations import AnnotatedWords
 from eventcore._records.everyday.sentence_parser import ARTICLES, CONNECTIVES, Meaning, SentenceParser
 from eventcore._records.everyday.short_names import leading_seats

@@ -7,10 +7,10 @@ from functools import partial
 from eventcore._base.errors import UnreadableMove
 from eventcore._base.memo import Memo
 from eventcore._base.text import Words, is_number, quote, slip_of, unknown, words
+from eventcore._engine.notation import check_notation
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD, Check, Outcome, Shows
 from eventcore._log.facts import leading_fact, read_value
-from eventcore._play.notation import check_notation
 from eventcore._records.notation.checks import how_to_check
 from eventcore._records.notation.rulings import read_ruling
 from eventcore._records.parsed import Played, Statement

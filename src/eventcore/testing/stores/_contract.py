@@ -14,10 +14,10 @@ from msgspec.structs import replace
 
 from eventcore._audit.validate import validate
 from eventcore._base.errors import Conflict, GameNotFound, RulingError, StoreError, UsageError
+from eventcore._engine.stamps import SignatureError
 from eventcore._log.entries import seal
 from eventcore._log.findings import InvalidLog
 from eventcore._match import Match, log_of
-from eventcore._play.stamps import SignatureError
 from eventcore.game._rules import IllegalMove
 from eventcore.stores import AsyncStore, Store, Summary
 from eventcore.testing.stores._endless import GAME
@@ -355,7 +355,8 @@ class StoreContract(Fixtures):
         log, entry = log_of(before), before.play("Red", "call 1", signature=_signer("Red")).entry(1)
         false = _signer("Blue")(before.to_sign("Red", "call 1"))
         entry = replace(entry, signature=false, hash="")
-        forged = before.dumps() + seal(entry, log.context.key, log.head).dumps()
+        seal([entry], log.context.key, log.head)
+        forged = before.dumps() + entry.dumps()
         with pytest.raises(InvalidLog, match="log/signature"):
             store.create("forged", Match.loads(forged, verify=False))
         with pytest.raises(InvalidLog, match="log/signature"):

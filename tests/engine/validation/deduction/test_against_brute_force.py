@@ -12,9 +12,9 @@ import pytest
 from msgspec.structs import replace
 
 from eventcore import find_game, validate
+from eventcore._infer.deduction import Possible, play, possible_cards
 from eventcore._log.registry import registered
 from eventcore._match import log_of
-from eventcore._validation.deduction import Possible, play, possible_cards
 from eventcore.game import OrderedPiles, Pile
 from eventcore.game._places import flat_of
 from tests.engine.validation.deduction import small_games

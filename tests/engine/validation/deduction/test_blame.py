@@ -6,9 +6,9 @@ from unittest.mock import patch
 import pytest
 from msgspec.structs import replace
 
+from eventcore._infer.budget import OutOfSteps
+from eventcore._infer.deduction.blame import Blame
 from eventcore._log.registry import registered
-from eventcore._validation.budget import OutOfSteps
-from eventcore._validation.deduction.blame import Blame
 from eventcore.game import Rule
 from tests.engine.validation.deduction.short_records import PENG, PRY, SIX_POPS, judged
 from tests.games import tricks

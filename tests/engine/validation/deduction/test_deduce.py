@@ -6,10 +6,10 @@ import sys
 import pytest
 
 from eventcore import InvalidLog, Match
+from eventcore._infer.deduction import Possible, deduce, possible_cards, solver
+from eventcore._judge.files import judge_file
 from eventcore._log.registry import registered
 from eventcore._match import log_of
-from eventcore._validation.deduction import Possible, deduce, possible_cards, solver
-from eventcore._validation.files import judge_file
 from eventcore.game import Pile
 from tests.engine.validation.deduction.long_games import long_peng, long_talent_show, record_of
 from tests.games.small import sealed_bids

@@ -8,11 +8,11 @@ from random import Random
 
 import pytest
 
-from eventcore._validation.budget import Budget
-from eventcore._validation.deduction.equations import solve_cards
-from eventcore._validation.deduction.filling import fill_in
-from eventcore._validation.deduction.following import Undecided, follow_cards
-from eventcore._validation.deduction.ledger import Holds, Merges, Passes, Turn, among
+from eventcore._infer.budget import Budget
+from eventcore._infer.deduction.equations import solve_cards
+from eventcore._infer.deduction.filling import fill_in
+from eventcore._infer.deduction.following import Undecided, follow_cards
+from eventcore._infer.deduction.ledger import Holds, Merges, Passes, Turn, among
 from eventcore.game import Pile, Piles
 
 PILES = Pile.each("hand")[:3]

@@ -2,9 +2,9 @@
 
 import pytest
 
+from eventcore._infer.deduction import possible_cards
 from eventcore._log.registry import registered
 from eventcore._match import log_of
-from eventcore._validation.deduction import possible_cards
 from eventcore.game import Pile
 from tests.engine.validation.deduction.short_records import PENG, PRY, judged
 from tests.games import pry

@@ -5,8 +5,8 @@ from unittest.mock import patch
 import pytest
 from msgspec.structs import replace
 
-from eventcore._validation.budget import OutOfSteps
-from eventcore._validation.deduction import narrowing
+from eventcore._infer.budget import OutOfSteps
+from eventcore._infer.deduction import narrowing
 from tests.engine.validation.deduction.short_records import PENG, PRY, SIX_POPS, judged
 from tests.stand_ins import validate
 from tests.support import ROOT

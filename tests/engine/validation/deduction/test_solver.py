@@ -3,9 +3,9 @@
 import highspy
 import pytest
 
-from eventcore._validation.budget import Budget, OutOfSteps
-from eventcore._validation.deduction import solver
-from eventcore._validation.deduction.solver import Program
+from eventcore._infer.budget import Budget, OutOfSteps
+from eventcore._infer.deduction import solver
+from eventcore._infer.deduction.solver import Program
 
 
 def ring(size, steps=100_000):

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from eventcore import Match, to_record
-from eventcore._validation.gaps import search
+from eventcore._infer.gaps import search
 from tests.disputes import record
 from tests.engine.validation.gaps.test_against_brute_force import PENG, SHOW, first_fault
 from tests.mishaps import lines, text

@@ -2,7 +2,7 @@
 
 import pytest
 
-from eventcore._validation.gaps import search
+from eventcore._infer.gaps import search
 from tests.engine.validation.short import PENG, PIG, SHOW, faults, judged
 from tests.games.small import pig
 

@@ -1,7 +1,7 @@
 import pytest
 
 from eventcore import AmbiguousMove, InvalidLog, Match, UnreadableMove, append_ruling
-from eventcore._validation.gaps import search
+from eventcore._infer.gaps import search
 from tests.disputes import record, whole
 from tests.stand_ins import explain, validate
 from tests.support import lines_of, rehashed

@@ -1,8 +1,8 @@
 """Where the search stops assuming: at its limits, and at a pass that cannot be played."""
 
-from eventcore._records.drafts import DraftEntry
-from eventcore._validation.budget import Budget
-from eventcore._validation.gaps import ways
+from eventcore._engine.drafts import Draft
+from eventcore._infer.budget import Budget
+from eventcore._infer.gaps import ways
 from tests.engine.validation.short import OLAF, SHOW, faults, judged
 
 
@@ -33,5 +33,5 @@ def test_guesses_that_do_not_complete_a_move_are_no_way_for_it_to_go(monkeypatch
 
 def test_nothing_is_tried_beyond_a_pass_that_lacks_its_reveal():
     search, position = ways_after(OLAF + "Red 5 | Olaf 6 | Blue 4")
-    tried = list(search._after_passes(position, DraftEntry(9, 0, "4")))
+    tried = list(search._after_passes(position, Draft(9, 0, "4")))
     assert [(len(way.drafts), way.is_due) for way in tried] == [(1, False), (2, False), (3, True)]

@@ -2,8 +2,8 @@
 
 import pytest
 
-from eventcore._validation import records
-from eventcore._validation.gaps import search
+from eventcore._infer.gaps import search
+from eventcore._judge import records
 from eventcore.games.talent_show.components import GOAL
 from tests.engine.validation.short import PENG, PENG_3, PIG, SHOW, faults, judged, moves
 

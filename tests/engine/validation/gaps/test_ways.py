@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from eventcore import find_game
+from eventcore._judge.files import judge_file
 from eventcore._log.registry import registered
-from eventcore._validation.files import judge_file
 from tests.engine.validation.short import OLAF, PENG, PENG_3, PIG, SHOW, faults, judged, moves
 from tests.games.small import pig
 from tests.stand_ins import validate

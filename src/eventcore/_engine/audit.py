@@ -1,0 +1,330 @@
+"""An audit: a log that grows by `step`, with all that has been found in it so far.
+
+It only counts unseen cards, and takes each draft as it stands. Deducing and filling gaps are in `_infer/`.
+"""
+
+from __future__ import annotations
+
+from array import array
+from bisect import bisect, bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import takewhile
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from eventcore._base.errors import UnreadableMove, UsageError
+from eventcore._base.text import listing, quote
+from eventcore._engine.chance import ChanceSource, Run, from_seed
+from eventcore._engine.claims import claimed_pile
+from eventcore._engine.drafts import Draft, Result
+from eventcore._engine.legality import seats_to_move, with_allowed
+from eventcore._engine.logged import from_log
+from eventcore._engine.notation import write_move
+from eventcore._engine.noted import from_notes
+from eventcore._engine.step import Fault, Misfit, check_words, step
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Check, Entry
+from eventcore._log.findings import Finding, unreadable
+from eventcore._log.history import Log
+from eventcore.game import Event, Move, Refusal
+from eventcore.game._messages import is_blank
+from eventcore.game._rules import GAME_OVER, RESULT, SEEDED_DRAW, TURN_ORDER
+
+# What reading a file gives: a draft, or a finding for a line that is none.
+Item = Draft | Finding
+# Says what the notes may lack, for a draft that is refused or, without a refusal, has outcomes left over.
+Hint = Callable[[Log, Draft, Refusal | None], str]
+
+
+class Origin(Struct, frozen=True):
+    """On which lines the parts of a record's entry stand, and how much of it held if it was not played."""
+
+    seat: int | None = None
+    move: Move | None = None
+    events: tuple[Event, ...] = ()
+    outcome_lines: Sequence[int | None] = ()
+    """An item for each chance event: its line, or None if nothing was written."""
+    shown_at: Mapping[int, int] | None = None
+    """For the index of an event that shows a secret, the line that tells it."""
+    claim_lines: Sequence[int] = ()
+    text: str | None = None
+    """The move as it was typed."""
+
+
+class _Trail(Struct, frozen=True):
+    """The lines and origins of some entries, and the trail of those before. Audits share their past."""
+
+    earlier: _Trail | None
+    lines: Sequence[int]
+    origins: Mapping[int, Origin]
+
+
+class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
+    """It never changes, so a search goes back by keeping an earlier one."""
+
+    log: Log
+    findings: tuple[Finding, ...] = ()
+    """In the order of the entries."""
+    stopped: bool = False
+    """Whether a line was unreadable or tampered with. Nothing more is then added to the log."""
+    unseen_from: int | None = None
+    """The first entry with a secret that was left blank."""
+    stood: frozenset[int] = frozenset()
+    """The entries that a ruling has let stand."""
+    misfits: Mapping[Finding, str] = {}
+    """The findings at which it stopped for an outcome that is missing or not called for, with the cause."""
+    needless_stand: tuple[Finding, int] | None = None
+    """The finding at which it stopped because a `stand` names an entry without a fault, and that entry."""
+    lists_allowed: bool = True
+    """Whether a finding lists the moves that were allowed instead. A search saves that time."""
+    _first: int = 0
+    _hidden_faults_from: int | None = None
+    """The first entry that may have a fault which only deduction, or the full log, would show."""
+    _trail: _Trail | None = None
+
+    @staticmethod
+    def of(log: Log, *, any_stand: bool = False, lists_allowed: bool = True) -> Audit:
+        """An audit of what follows the log. With `any_stand`, a `stand` needs no fault to be found."""
+        hidden = 0 if any_stand or log.context.is_view else None
+        return Audit(log=log, lists_allowed=lists_allowed, _first=log.version + 1, _hidden_faults_from=hidden)
+
+    @property
+    def context(self) -> MatchContext:
+        return self.log.context
+
+    @property
+    def unseen(self) -> bool:
+        return self.unseen_from is not None
+
+    @property
+    def is_running(self) -> bool:
+        """Whether it has judged and played every draft in force."""
+        return not self.stopped and self.log.position.halted is None
+
+    @cached_property
+    def lines(self) -> Sequence[int]:
+        """The line of each entry, and of the draft at which it stopped."""
+        lines = array("L")
+        for part in self._parts():
+            lines.extend(part.lines)
+        return lines
+
+    @cached_property
+    def origins(self) -> Mapping[int, Origin]:
+        """By entry, for those of which a record tells more than one line does."""
+        return {n: origin for part in self._parts() for n, origin in part.origins.items()}
+
+    def line_of(self, n: int) -> int:
+        return self.lines[n - self._first]
+
+    def after(self, items: Iterable[Item], hint: Hint | None = None) -> Audit:
+        """The audit with those drafts. Once it has stopped, they are only searched for typing mistakes."""
+        audit, log, lines, origins = self, self.log, array("L"), dict[int, Origin]()
+        seeded = log.context.stream is not None
+        chance: ChanceSource
+        for draft in items:
+            if isinstance(draft, Finding):
+                audit = audit.stop(draft)
+                continue
+            if audit.stopped:
+                audit = audit._with_slip(draft)
+                continue
+            lines.append(draft.line)
+            entry, before = draft.logged, log
+            chance = from_notes if entry is None or entry.written else from_seed if seeded else from_log
+            try:
+                log, faults, run = step(before, draft, chance)
+            except UsageError as error:
+                audit = audit.stop(unreadable(draft.line, str(error)))
+                continue
+            if chance is from_notes and (faults or draft.outcomes or draft.claims or type(draft.move) is str):
+                origins[before.version + 1] = _origin(draft, run)
+            if draft.ruling and draft.ruling.kind == "stand" and log is not before:
+                audit = replace(audit, log=before)._letting_stand(draft.line, draft.ruling.entry or 0)
+                if audit.stopped:
+                    log, faults = before, ()
+            if faults:
+                audit = audit._with_faults(before, draft, faults, hint)
+            if not seeded:
+                audit = audit._minding_secrets(before, draft, faults, run)
+        return replace(audit, log=log, _trail=_Trail(self._trail, lines, origins))
+
+    def stop(self, finding: Finding) -> Audit:
+        return replace(self, findings=(*self.findings, finding), stopped=True)
+
+    def with_origins(self, origins: Mapping[int, Origin]) -> Audit:
+        return replace(self, _trail=_Trail(self._trail, (), origins))
+
+    def with_results(self, results: Iterable[Result]) -> Audit:
+        """The audit with a finding for each false claim about who won, if the game has come to its end."""
+        context, position = self.context, self.log.position
+        if not results or not self.is_running or seats_to_move(context, position):
+            return self
+        winners = context.game.winners(position.state) if position.ending is None else position.ending
+        false = (
+            Finding(each.line, "illegal", RESULT.id, _false_result(context.names, each, winners))
+            for each in results
+            if not _holds(each, winners)
+        )
+        return replace(self, findings=(*self.findings, *false))
+
+    def excused(self, findings: Iterable[Finding]) -> list[Finding]:
+        """The findings in line order, with those marked that a ruling took back or let stand."""
+        stretches = sorted(self.log.position.taken_back())
+
+        def marked(finding: Finding) -> Finding:
+            n = finding.entry
+            if finding.verdict != "illegal" or n is None:
+                return finding
+            before = bisect(stretches, n, key=lambda stretch: stretch[0])
+            if before and n <= stretches[before - 1][1]:
+                return replace(finding, excused="taken back")
+            return replace(finding, excused="let stand") if finding.can_stand and n in self.stood else finding
+
+        return sorted(map(marked, findings), key=lambda finding: finding.line)
+
+    def _parts(self) -> Iterator[_Trail]:
+        parts, part = [], self._trail
+        while part is not None:
+            parts.append(part)
+            part = part.earlier
+        return reversed(parts)
+
+    def _with_slip(self, draft: Draft) -> Audit:
+        try:
+            if draft.logged is None:
+                check_words(self.context, draft)
+        except UnreadableMove as error:
+            return self.stop(unreadable(draft.line, str(error)))
+        return self
+
+    def _with_faults(self, before: Log, draft: Draft, faults: Sequence[Fault], hint: Hint | None) -> Audit:
+        """The faults as findings. Where an outcome may be on a line that was not read, it only stops."""
+        findings, misfits, n = list(self.findings), {}, before.version + 1
+        advice = None
+        for fault in faults:
+            cause = fault.cause
+            if isinstance(cause, Refusal) and not fault.is_damage:
+                findings.append(self._illegal(before, draft, fault, cause, hint))
+            elif isinstance(cause, Refusal):
+                tampered = Finding(fault.line, "tampered", SEEDED_DRAW.id, cause.message, n)
+                findings.append(
+                    tampered if cause.rule is SEEDED_DRAW else unreadable(fault.line, cause.message, n)
+                )
+            elif not isinstance(cause, Misfit):
+                is_judged = before.position.halted is None or draft.ruling or draft.logged
+                findings.append(unreadable(fault.line, str(cause), n if is_judged else None))
+            elif not (cause.missing and draft.cut_short):
+                if advice is None:
+                    advice = hint(before, draft, None) if hint and not cause.missing else ""
+                findings.append(unreadable(fault.line, f"{cause} {advice}".rstrip(), n))
+                misfits[findings[-1]] = cause.cause
+        stopped = any(fault.is_damage for fault in faults)
+        return replace(self, findings=tuple(findings), stopped=stopped, misfits=misfits)
+
+    def _illegal(
+        self, before: Log, draft: Draft, fault: Fault, refusal: Refusal, hint: Hint | None
+    ) -> Finding:
+        context, seat, message = before.context, fault.seat, refusal.message
+        if seat is not None and fault.is_of_the_move and not draft.leaves:
+            parts = (_of_a_gap(context, draft, refusal), message, hint and hint(before, draft, refusal))
+            message = " ".join(filter(None, parts))
+            if self.lists_allowed:
+                refusal = with_allowed(context, before.position, seat, refusal)
+        return Finding(
+            fault.line,
+            "illegal",
+            refusal.rule.id,
+            message,
+            before.version + 1,
+            None if seat is None else context.names[seat],
+            refusal.allowed,
+            fault.can_stand,
+            because=refusal.because and refusal.because.id,
+        )
+
+    def _minding_secrets(self, before: Log, draft: Draft, faults: Sequence[Fault], run: Run | None) -> Audit:
+        """Notes the first secret that is left blank, and then the first move that tells of unseen cards."""
+        context, n = before.context, before.version + 1
+        if self.unseen_from is None:
+            played = (None if self.stopped else draft.logged) or (run if run and not run.miss else None)
+            return replace(self, unseen_from=n) if played and _has_a_blank(context, played) else self
+        if self._hidden_faults_from is not None or not (run and run.move and context.game.discloses):
+            return self
+        is_legal = all(_is_out_of_turn(fault) for fault in faults if fault.is_of_the_move)
+        tells = is_legal and any(context.game.discloses(before.position.state, draft.seat or 0, run.move))
+        return replace(self, _hidden_faults_from=n) if tells else self
+
+    def _letting_stand(self, line: int, n: int) -> Audit:
+        """A judge may know of a fault that counting cannot see. Any other `stand` needs a finding."""
+        start = bisect_left(self.findings, n, key=lambda each: n if each.entry is None else each.entry)
+        faults = list(takewhile(lambda each: each.entry == n, self.findings[start:]))
+        if not (cause := why_not_stand(n, faults)) or self._may_hide_a_fault(n):
+            return replace(self, stood=self.stood | {n})
+        finding = unreadable(line, cause, self.log.version + 1)
+        return replace(self.stop(finding), needless_stand=None if faults else (finding, n))
+
+    def _may_hide_a_fault(self, n: int) -> bool:
+        if n < self._first or (self._hidden_faults_from is not None and n >= self._hidden_faults_from):
+            return True
+        if self.unseen_from is None or n < self.unseen_from:
+            return False
+        position = self.log.at(n).position
+        checks = (claim for claim in self.log.entry(n).claims if isinstance(claim, Check))
+        return position.halted is None and any(claimed_pile(position.state, claim) for claim in checks)
+
+
+def why_not_stand(n: int, faults: Sequence[Finding]) -> str | None:
+    """Why entry `n`, which has these faults, cannot be let stand, if it cannot."""
+    if not faults:
+        return f"Entry {n} has no fault to let stand."
+    if stop := next((fault for fault in faults if not fault.can_stand), None):
+        return f"The fault at entry {n} ({stop.rule}) cannot stand. Rewind to before it."
+    return None
+
+
+def _origin(draft: Draft, run: Run | None) -> Origin:
+    claim_lines = [line for _, line in draft.claims] if draft.claims else ()
+    if run is None:
+        return Origin(claim_lines=claim_lines)
+    text = draft.move if isinstance(draft.move, str) else None
+    return Origin(draft.seat, run.move, run.events, run.lines or (), run.shown_at or None, claim_lines, text)
+
+
+def _has_a_blank(context: MatchContext, played: Entry | Run) -> bool:
+    messages: Sequence[Any] = (played.move, *played.events)
+    secretive = context.variant.secretive
+    if secretive.isdisjoint(map(type, messages)):
+        return False
+    return any(is_blank(each) for each in messages if type(each) in secretive)
+
+
+def _is_out_of_turn(fault: Fault) -> bool:
+    return isinstance(fault.cause, Refusal) and fault.cause.rule == TURN_ORDER
+
+
+def _of_a_gap(context: MatchContext, draft: Draft, refusal: Refusal) -> str:
+    """What must be said before a refusal of a move that was only assumed."""
+    noted = draft.as_noted
+    if not (noted and noted.assumed and noted.move) or refusal.rule in (TURN_ORDER, GAME_OVER):
+        return ""
+    text = draft.move if isinstance(draft.move, str) else write_move(context, draft.move)
+    return f"No move that fits {quote(noted.move)} is legal here. To take one, {quote(text)}:"
+
+
+def _holds(result: Result, winners: Sequence[int]) -> bool:
+    """It is true of one who shares a win that they have won."""
+    if result.is_draw:
+        return len(winners) != 1
+    return {*result.winners} <= {*winners} if result.winners else not winners
+
+
+def _false_result(names: Sequence[str], result: Result, winners: Sequence[int]) -> str:
+    def win(seats: Sequence[int]) -> str:
+        return f"{listing(names[seat] for seat in seats) or 'nobody'} {'win' if len(seats) > 1 else 'wins'}"
+
+    claimed = "a draw" if result.is_draw else f"that {win(result.winners)}"
+    return f"The record claims {claimed}, but {win(winners)}."

@@ -1,0 +1,206 @@
+"""Runs a game's `decide`, with chance from the seed or left unseen.
+
+`decide` is a generator: it yields an event or asks for chance, and gets back the state after that. `drive` is
+the one loop that runs it. A *source of chance* is a function that calls `drive` with its own answers. Two
+more are in `noted.py`, for what was noted at a table, and in `logged.py`, for a log without a seed.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from eventcore._base import limits
+from eventcore._base.errors import UnreadableMove
+from eventcore._base.text import quote
+from eventcore._engine.drafts import Draft, Placed
+from eventcore._log.context import MatchContext
+from eventcore._log.fold import Position
+from eventcore.game import Chance, Draw, Event, Move, NoSuchCard, Roll, Rule, Steps
+from eventcore.game._messages import fields_of, is_secret, outcome_of
+from eventcore.game._places import drawn_from
+from eventcore.game._rules import DRAW
+
+# Is given the state, a call for chance and its number among the game's draws. It gives the event, or its
+# type, seat and value. Where cards are not followed, None means that no card came.
+Answer = Callable[[Any, Draw | Roll, int], Event | tuple[Any, ...] | None]
+# Is given the state and an event that needs no chance. It gives the event, with any secret that it knows.
+Complete = Callable[[Any, Event], Event]
+
+
+class Miss(Exception):
+    """A source of chance has no answer that fits, so the move cannot be played to its end.
+
+    With a `rule`, what the source has breaks that rule. Without one it lacks something, and `advice` says how
+    to write that down. `asked` is the call for chance that has no answer, if that is the trouble.
+    """
+
+    def __init__(
+        self,
+        cause: str,
+        rule: Rule | None = None,
+        line: int | None = None,
+        *,
+        advice: str = "",
+        asked: Draw | Roll | None = None,
+    ) -> None:
+        super().__init__(cause)
+        self.rule, self.line, self.advice, self.asked = rule, line, advice, asked
+
+
+class Misdraw(Struct, frozen=True):
+    """A seat drew a card too many or too few."""
+
+    seat: int
+    line: int
+    message: str
+
+
+class Run(Struct, gc=False):
+    """How far a move got: to its end, unless there is a `miss`."""
+
+    move: Move | None
+    state: Any
+    events: tuple[Event, ...]
+    draws: int
+    """The game's number of draws after it."""
+    miss: Miss | None = None
+
+    # Where chance comes from notes:
+    lines: Sequence[int | None] = ()
+    """The line of each chance event, or None where nothing was written."""
+    shown_at: Mapping[int, int] | None = None
+    """For the index of an event that shows a secret, the line that tells it."""
+    unused: Sequence[Placed] = ()
+    """The outcomes that the rules did not call for."""
+    misdraw: Misdraw | None = None
+    as_noted: bool = True
+    """Whether the events hold all that was noted."""
+
+
+ChanceSource = Callable[[MatchContext, Position, Draft, Move | None], Run]
+
+
+def drive(
+    context: MatchContext,
+    state: Any,
+    seat: int | None,
+    move: Move | None,
+    answer: Answer,
+    complete: Complete | None = None,
+    draws: int = 0,
+) -> Run:
+    """Plays a move; without a move, that seat's leaving; without a seat, the set-up. It judges nothing."""
+    game, plans = context.game, context.variant.plans
+    if move is not None and seat is not None:
+        steps = game.decide(state, seat, move)
+    elif seat is None:
+        steps = game.deal(state) if game.deal else _nothing()
+    else:
+        steps = game.leave(state, seat) if game.leave else _nothing()
+    events: list[Event] = []
+    # The loop sends each state that it appends, and so ends quietly when the generator does. Catching
+    # StopIteration would cost twice as much.
+    states: list[Any] = [None]
+    event: Any
+    try:
+        for event in map(steps.send, states):
+            if len(states) > limits.STEPS_OF_A_MOVE:
+                raise UnreadableMove(
+                    f"The move does not end within the limit of {limits.STEPS_OF_A_MOVE:,} events."
+                )
+            if type(event) is Draw or type(event) is Roll:
+                if (answered := answer(state, event, draws)) is None:
+                    states.append(state)
+                    continue
+                plan = plans[answered]
+                event = plan.event
+            else:
+                event = complete(state, event) if complete else event
+                plan = plans[event]
+            if plan.transfer is not None:
+                state = replace(state, cards=state.cards._move_prepared(plan.transfer))
+            if plan.reducer is not None:
+                state = plan.reducer(state, event)
+            draws += plan.draws
+            events.append(event)
+            states.append(state)
+    except Miss as miss:
+        return Run(move, state, tuple(events), draws, miss.with_traceback(None))
+    except NoSuchCard as error:
+        # With a seed every card is known, so the game's own code is at fault.
+        if complete is None:
+            raise
+        return Run(move, state, tuple(events), draws, Miss(no_such_card(context, error), DRAW))
+    return Run(move, state, tuple(events), draws)
+
+
+def _nothing() -> Steps[Any]:
+    yield from ()
+
+
+def from_seed(context: MatchContext, position: Position, draft: Draft, move: Move | None) -> Run:
+    assert context.stream is not None
+    return drive(context, position.state, draft.seat, move, context.stream.answer, None, position.draws)
+
+
+def rehearse(
+    context: MatchContext,
+    state: Any,
+    seat: int,
+    move: Move,
+    known: Iterable[Event] = (),
+    *,
+    draws: bool = True,
+) -> Run:
+    """Plays a move with chance unseen, but for the outcomes among the `known` events, where they fit.
+
+    It never asks the seed, so it cannot tell the future. A secret draw is left blank. The run ends in a miss
+    at any other outcome; without `draws`, at the first.
+    """
+    queues: dict[tuple[type, object], deque[Event]] = defaultdict(deque)
+    for event in known:
+        queues[type(event), getattr(event, "seat", None)].append(event)
+
+    def happened(kind: type, seat: object) -> Event | None:
+        return queues[kind, seat].popleft() if queues[kind, seat] else None
+
+    def answer(state: Any, call: Draw | Roll, _: int) -> Event | tuple[Any, ...]:
+        event = happened(call.event, call.seat)
+        if isinstance(event, Chance) and not why_impossible(context, state, call, outcome_of(event)):
+            return event
+        if draws and is_secret(call.event):
+            return call.event, call.seat, None
+        raise Miss("The outcome is not known.", asked=call)
+
+    def complete(_: Any, event: Event) -> Event:
+        seen = happened(type(event), getattr(event, "seat", None))
+        if not any(
+            field.disclosed and getattr(event, field.name) is None for field in fields_of(type(event))
+        ):
+            return event
+        if seen is None:
+            raise Miss("The secret is not known.")
+        return seen
+
+    return drive(context, state, seat, move, answer, complete)
+
+
+def why_impossible(context: MatchContext, state: Any, call: Draw | Roll, value: object) -> str | None:
+    """Why chance cannot have given this value, if it cannot. None is unseen, and always possible."""
+    if value is None:
+        return None
+    if isinstance(call, Roll):
+        fits = isinstance(value, int) and 1 <= value <= call.sides
+        return None if fits else f"The die shows 1 to {call.sides}, and never {quote(value)}."
+    pile = drawn_from(state.cards, call.pile)
+    if value in context.variant.names["card"] and state.cards.may_hold(pile, value):
+        return None
+    return no_such_card(context, NoSuchCard(pile, str(value)))
+
+
+def no_such_card(context: MatchContext, error: NoSuchCard) -> str:
+    card = "card" if error.card is None else quote(error.card)
+    return f"No {card} can be {'at' if error.pile.place else 'left in'} {error.pile.describe(context.names)}."

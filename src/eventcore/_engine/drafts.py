@@ -1,0 +1,100 @@
+"""A draft: what somebody asked for or wrote down, before it is judged and becomes an entry."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec import Struct, field
+
+from eventcore._log.entries import AsNoted, Claim, Entry, Outcome, Ruling
+from eventcore.game import Event, Move
+
+
+class Placed(Struct, frozen=True, gc=False):
+    """An outcome, and the line on which it stands."""
+
+    outcome: Outcome
+    line: int
+
+
+class Result(Struct, frozen=True):
+    """A claim that these seats have won. `beyond` has what more was said, such as a score."""
+
+    winners: tuple[int, ...]
+    is_draw: bool = False
+    beyond: str = ""
+    line: int = 0
+
+
+class Amount(Struct, frozen=True):
+    """By how much a move is said to change a fact of its player. `said` has the words, as `scores 6`."""
+
+    fact: str
+    number: int
+    said: str
+
+
+class Round(Struct, eq=False):
+    """Moves that are still to be put into the rules' order: a sheet's round, or `Red and Blue pass`.
+
+    `extras` has the cards of the seats that the game plays itself, which go to the move that calls for them.
+    The other `outcomes`, and the `claims`, go to the move that comes last.
+    """
+
+    extras: list[Placed] = field(default_factory=list)
+    outcomes: list[Placed] = field(default_factory=list)
+    claims: list[tuple[Claim, int]] = field(default_factory=list)
+
+
+class Draft(Struct):
+    """A seat's move or its leaving, a ruling or, with neither a seat nor a ruling, the set-up."""
+
+    line: int = 0
+    seat: int | None = None
+    move: Any = None
+    """A value, its notation, or its members as a log has them."""
+    logged: Entry | None = None
+    """The entry, if the draft was read from a log. What the rules give is compared with it."""
+    offered: bool = False
+    """Whether `legal_moves` has just given this very move to this seat, so that it needs no judging."""
+    leaves: bool = False
+    ruling: Ruling | None = None
+    outcomes: Sequence[Placed] = ()
+    claims: Sequence[tuple[Claim, int]] = ()
+    """Each with its line."""
+
+    # These go into the entry as they are.
+    as_noted: AsNoted | None = None
+    seed: str | None = None
+    time: str | None = None
+    request_id: str | None = None
+    by: str | None = None
+    signature: str | None = None
+
+    # Only a typed record has these.
+    cut_short: bool = False
+    """Whether a line that could not be read follows, and may have held more outcomes."""
+    advice: Callable[[], str] | None = None
+    """If the words are no move in the opening position: gives a sentence on what to write instead."""
+    remarks: Sequence[str] = ()
+    amounts: Sequence[Amount] = ()
+    round: Round | None = None
+    results: Sequence[Result] = ()
+    """The last draft has all that the record claims about who won."""
+
+    def as_entry(self, n: int, move: Move | None = None, events: tuple[Event, ...] = ()) -> Entry:
+        """Entry `n`, once the move has been read and played. It has no hash yet."""
+        return Entry(
+            n=n,
+            seat=self.seat,
+            move=move,
+            leaves=self.leaves,
+            as_noted=self.as_noted,
+            ruling=self.ruling,
+            seed=self.seed,
+            events=events,
+            claims=tuple([claim for claim, _ in self.claims]) if self.claims else (),
+            time=self.time,
+            request_id=self.request_id,
+            by=self.by,
+            signature=self.signature,
+        )

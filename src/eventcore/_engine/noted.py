@@ -1,0 +1,224 @@
+"""Chance from what was noted at a table: the outcomes in a record, or those that a caller passes."""
+
+from bisect import bisect_left
+from collections import Counter, deque
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import filterfalse, takewhile
+from typing import Any
+
+from msgspec.structs import replace
+
+from eventcore._base.errors import UnreadableMove
+from eventcore._base.text import is_number, quote
+from eventcore._engine.chance import Misdraw, Miss, Run, drive, why_impossible
+from eventcore._engine.drafts import Draft, Placed
+from eventcore._engine.showing import completed, peeker, shows_cards
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import NO_CARD
+from eventcore._log.fold import Position
+from eventcore.game import Chance, Draw, Event, Move, Roll
+from eventcore.game._defaults import piles_of
+from eventcore.game._messages import Field, fields_of, is_secret, items_of
+from eventcore.game._rules import DRAW
+from eventcore.game._unfollowed import follows_cards, losing_track
+
+# The seat of an outcome that answers whichever call for chance comes next.
+ANY_SEAT = -1
+# Nobody draws more cards too many than this. It is a fault of the file, and accuses nobody.
+_MOST_TOO_MANY = 100
+
+
+def from_caller(context: MatchContext, position: Position, draft: Draft, move: Move | None) -> Run:
+    """A caller gives bare values, so each answers for a draw or a reveal, whichever comes."""
+    return _Notes(context, draft, move, draft.outcomes, either_verb=True).run(position)
+
+
+def from_notes(context: MatchContext, position: Position, draft: Draft, move: Move | None) -> Run:
+    """A secret draw that was not noted stays unseen. After a misdraw, the cards are no longer followed."""
+    notes = _Notes(context, draft, move, draft.outcomes)
+    run = notes.run(position)
+    if not draft.outcomes:
+        return run
+    run, skipped = _up_to_the_first_false_line(notes, position, run), notes.skipped
+    if not (run.unused or skipped) or piles_of(position.state) is None:
+        return run
+    kept_track = follows_cards(position.state)
+    if misdraw := _misdraw(context, run, skipped):
+        position, kept_track = replace(position, state=losing_track(position.state)), False
+        notes = _Notes(context, draft, move, draft.outcomes)
+        run = _up_to_the_first_false_line(notes, position, notes.run(position))
+    # That nobody drew is no news. And without the cards, it is not known who had to.
+    harmless = {
+        each
+        for each in run.unused
+        if each.outcome.verb == "draws" and (each.outcome.value == NO_CARD or not follows_cards(run.state))
+    }
+    return replace(
+        run,
+        unused=list(filterfalse(harmless.__contains__, run.unused)),
+        misdraw=misdraw,
+        as_noted=kept_track or not (harmless or notes.skipped or misdraw),
+    )
+
+
+def _up_to_the_first_false_line(notes: "_Notes", position: Position, run: Run) -> Run:
+    """A run with an impossible outcome, cut back to what the lines tell before the first that cannot be.
+
+    Outcomes may be written in any order of names, so that need not be the line at which the run stopped.
+    """
+    if not (run.miss and run.miss.rule and run.miss.line):
+        return run
+
+    def up_to(last: int) -> Run:
+        known = [
+            Placed(replace(each.outcome, value=None), each.line)
+            if each.outcome.secret and each.outcome.value and each.line > last
+            else each
+            for each in notes.outcomes
+        ]
+        return _Notes(notes.context, notes.draft, notes.move, known).run(position)
+
+    def fails_by(last: int) -> bool:
+        miss = up_to(last).miss
+        return bool(miss and miss.rule and miss.line and miss.line <= last)
+
+    lines = sorted({each.line for each in notes.outcomes})
+    first = lines[bisect_left(lines, True, key=fails_by)]
+    return replace(up_to(first - 1), miss=Miss(str(up_to(first).miss), DRAW, first))
+
+
+def _misdraw(context: MatchContext, run: Run, skipped: Sequence[Placed]) -> Misdraw | None:
+    if missed := next((each for each in skipped if each.outcome.secret), None):
+        seat = missed.outcome.seat
+        return Misdraw(
+            seat, missed.line, f"{context.names[seat]} draws no card where the rules call for one."
+        )
+    if run.miss:
+        return None
+    due = Counter(
+        event.seat
+        for event in run.events
+        if isinstance(event, Chance) and is_secret(type(event)) and fields_of(type(event))[1].kind == "card"
+    )
+    # A draw by a seat that has none to make is more likely a line in the wrong place, so it is no accusation.
+    surplus = [
+        each
+        for each in run.unused
+        if each.outcome.verb == "draws" and each.outcome.value != NO_CARD and due[each.outcome.seat]
+    ]
+    if not surplus or len(surplus) > _MOST_TOO_MANY:
+        return None
+    seat = surplus[0].outcome.seat
+    drawn = due[seat] + sum(each.outcome.seat == seat for each in surplus)
+    message = f"{context.names[seat]} draws {drawn} cards where the rules call for {due[seat]}."
+    return Misdraw(seat, surplus[0].line, message)
+
+
+class _Notes:
+    """Answers one run of a move from its outcomes, which wait in a queue for each seat and verb."""
+
+    def __init__(
+        self,
+        context: MatchContext,
+        draft: Draft,
+        move: Move | None,
+        outcomes: Sequence[Placed],
+        either_verb: bool = False,
+    ) -> None:
+        self.context, self.draft, self.move, self.outcomes = context, draft, move, outcomes
+        self._either_verb = either_verb
+        self.skipped: list[Placed] = []
+        """The draws for which the notes say that no card came."""
+        self._contradicted: list[Placed] = []
+        """Outcomes that are not the card which was shown. Each is false, unless a later step takes it."""
+        self._lines: list[int | None] = []
+        self._shown_at: dict[int, int] = {}
+        self._events = 0
+        self._queues: dict[tuple[int, str], deque[Placed]] = {}
+        for placed in outcomes:
+            self._queues.setdefault((placed.outcome.seat, placed.outcome.verb), deque()).append(placed)
+
+    def run(self, position: Position) -> Run:
+        seat = self.draft.seat
+        run = drive(
+            self.context, position.state, seat, self.move, self._answer, self._complete, position.draws
+        )
+        run.lines, run.shown_at = self._lines, self._shown_at
+        if not self.outcomes:
+            return run
+        run.unused = sorted((each for queue in self._queues.values() for each in queue), key=_line_of)
+        if run.miss and run.miss.rule:
+            run.miss.line = run.miss.line or self._shown_at.get(len(run.events))
+        elif wrong := next(filter(self._contradicted.__contains__, run.unused), None):
+            # This does not name the right card, which may be a secret still.
+            cause = f"By the cards that were seen earlier, {quote(wrong.outcome.value)} cannot be shown here."
+            run.miss = Miss(cause, DRAW, wrong.line)
+        return run
+
+    def _queue(self, who: int, verb: str) -> deque[Placed]:
+        own = self._queues.get((who, "draws" if self._either_verb else verb))
+        return own or self._queues.get((ANY_SEAT, "draws")) or deque()
+
+    def _answer(self, state: Any, call: Draw | Roll, _: int) -> tuple[Any, ...] | None:
+        context, secret = self.context, is_secret(call.event)
+        queue = self._queue(call.seat, "draws" if secret else "reveals")
+        placed = queue.popleft() if queue else None
+        value, line = (placed.outcome.value, placed.line) if placed else (None, None)
+        if placed and value == NO_CARD and isinstance(call, Draw):
+            self.skipped.append(placed)
+            if state.cards.followed:
+                left = f"A card is left in {call.pile.describe(context.names)}."
+                raise Miss(left, None if secret else DRAW, line)
+            return None
+        if value is None and not secret:
+            raise self._missing_reveal(call, line)
+        known = int(value) if value and isinstance(call, Roll) and is_number(value) else value
+        if cause := why_impossible(context, state, call, known):
+            raise Miss(cause, DRAW, line)
+        self._lines.append(line)
+        self._events += 1
+        return call.event, call.seat, known
+
+    def _missing_reveal(self, call: Draw | Roll, line: int | None) -> Miss:
+        name, what = self.context.terms.label(call.seat), "card" if isinstance(call, Draw) else "number"
+        verbs = {each.outcome.verb for each in self.outcomes if each.outcome.seat == call.seat}
+        which, slip = "one more" if "reveals" in verbs else "a", ", not with 'draws'" * (verbs == {"draws"})
+        advice = f"Write it as '{name} reveals {what.upper()}'{slip}."
+        return Miss(
+            f"The rules reveal {which} {what} for {name} here.", None, line, advice=advice, asked=call
+        )
+
+    def _complete(self, state: Any, event: Event) -> Event:
+        seat = self.draft.seat
+        for field in fields_of(type(event)) if type(event) in self.context.variant.secretive else ():
+            if field.disclosed:
+                event = self._show(state, event, field, getattr(event, "seat", seat or 0), "reveals")
+            # Where outcomes have no verb, they are for a peek only if the game says that it is one.
+            elif field.seen_by is not None and (not self._either_verb or shows_cards(self.context, event)):
+                who = peeker(event, field, seat, self.move)
+                event = event if who is None else self._show(state, event, field, who, "sees")
+        self._events += 1
+        return event
+
+    def _show(self, state: Any, event: Event, field: Field, who: int, verb: str) -> Event:
+        """The event with what was written of its secret. Only a reveal that is not known must be written."""
+        queue, known = self._queue(who, verb), getattr(event, field.name)
+        ends = (NO_CARD, None) if field.disclosed else (NO_CARD,)
+        written = [*takewhile(lambda value: value not in ends, (each.outcome.value for each in queue))]
+        value, taken = completed(self.context, state, event, field, written)
+        if field.kind == "card" and taken < min(len(written), len(items_of(known))):
+            self._contradicted.append(queue[taken])
+        if line := max((queue.popleft().line for _ in range(taken)), default=None):
+            self._shown_at[self._events] = line
+        if value == known and not (known is None and field.disclosed):
+            return event
+        with suppress(UnreadableMove):
+            if value is not None:
+                return self.context.variant.well_formed(replace(event, **{field.name: value}), blanks=True)
+        advice = f"Write it as '{self.context.terms.label(who)} {verb} {field.name.upper()}'."
+        raise Miss("The rules disclose a secret here.", None, line, advice=advice)
+
+
+def _line_of(placed: Placed) -> int:
+    return placed.line

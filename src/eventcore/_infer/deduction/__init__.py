@@ -1,0 +1,40 @@
+"""Exact deduction: whether some filling-in of the unseen cards makes all of a game legal.
+
+1. `tracing` writes the game's `ledger`: each step that its cards took, and the line that tells of it.
+2. `play` walks along the ledger and gives each conflict, which is a line that leaves no filling-in. It has
+   nothing to do while `counting` is exact.
+3. `filling` fills in each stretch for it: by `following` each card where that is exact, and otherwise with
+   `equations` for the `solver`.
+4. `blame` finds the earlier moves that the conflicts prove false.
+5. `findings` puts each into words, with the `reasons` that `narrowing` leaves, and `verdict` adds them to
+   what the audit found.
+
+`possible` asks the same machinery what a hand can hold. None of these is imported for a game in which every
+card was seen.
+"""
+
+from eventcore._engine.audit import Audit
+from eventcore._infer.deduction.results import Deduction, Possible
+from eventcore._log.history import Log
+from eventcore.game import Pile
+from eventcore.game._defaults import piles_of
+
+__all__ = ["Deduction", "Possible", "deduce", "possible_cards"]
+
+
+def deduce(audit: Audit) -> Deduction:
+    """The audit's findings, and one at each first line that leaves no way to fill in the unseen cards."""
+    counted = audit.excused(audit.findings) if audit.findings else []
+    cards = piles_of(audit.context.initial) if audit.unseen else None
+    if cards is None or not cards.followed:
+        return Deduction(counted)
+    from eventcore._infer.deduction.verdict import with_deduced_faults
+
+    return with_deduced_faults(audit, counted)
+
+
+def possible_cards(log: Log, pile: Pile) -> Possible | None:
+    """What the pile can hold at the end of the log. None past the budget, or if nothing fills the log in."""
+    from eventcore._infer.deduction.possible import cards_of
+
+    return cards_of(log, pile)

@@ -1,0 +1,131 @@
+"""Puts the moves of a sheet's round into the order that the rules give.
+
+That order depends on the position, and so on how the gaps before are filled. It is therefore found in the
+search, one move at a time.
+"""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from eventcore._engine.drafts import Draft, Placed
+from eventcore._engine.legality import seats_to_move
+from eventcore._infer.gaps.candidates import PASSES, Candidate, Candidates
+from eventcore._log.context import MatchContext
+from eventcore._log.history import Log
+from eventcore.game._unfollowed import follows_cards
+
+
+class _Taken(Struct, frozen=True):
+    """The draft that came at a place, and whose turn it was."""
+
+    draft: Draft
+    to_move: tuple[int, ...]
+    extras_from: int
+    """The first place whose `extras` are still to be called for."""
+
+
+class Rounds:
+    def __init__(self, context: MatchContext, drafts: Sequence[Draft], candidates: Candidates) -> None:
+        self._context, self._drafts, self._candidates = context, drafts, candidates
+        self._places: dict[int, range] = {}
+        """For each place in a round, all the places of that round."""
+        for round, group in groupby(range(len(drafts)), key=lambda place: drafts[place].round):
+            places = list(group) if round else []
+            self._places |= {place: range(places[0], places[-1] + 1) for place in places}
+        self._taken: list[_Taken] = []
+
+    def candidates(self, log: Log, place: int) -> list[Candidate]:
+        """The candidates for the draft that comes at this place. Those before it must have been asked for."""
+        if not self._places:
+            return self._candidates.of(log, self._drafts[place])
+        del self._taken[place:]
+        places = self._places.get(place, range(place, place + 1))
+        done = {id(each.draft) for each in self._taken[places.start :]}
+        waiting = [self._drafts[each] for each in places if id(self._drafts[each]) not in done]
+        written = self._next_of(log, waiting, place) if waiting[1:] else waiting[0]
+        draft = replace(written, results=())
+        if place == places[-1]:
+            draft = replace(self._closing(draft), results=self._drafts[place].results)
+        candidates, extras_from = self._with_extras(log, draft, place, places)
+        self._taken.append(_Taken(written, seats_to_move(self._context, log.position), extras_from))
+        return [replace(each, written=written) for each in candidates]
+
+    def _next_of(self, log: Log, waiting: Sequence[Draft], place: int) -> Draft:
+        """A turn that the row above lacks is not made up for with a cell from further along this row."""
+        opens = place == self._places[place].start
+        draft = self._first_in_turn(log, waiting, opens=opens)
+        above = self._places.get(place - 1) if opens and self._context.game.pass_move is None else None
+        if above is None or draft is waiting[0]:
+            return draft
+        had_a_turn = {
+            seat for each in self._taken[above.start :] for seat in (each.draft.seat, *each.to_move)
+        }
+        others = [each for each in waiting if each.seat in had_a_turn]
+        if draft.seat in had_a_turn or not others:
+            return draft
+        return self._first_in_turn(log, others, opens=opens)
+
+    def _first_in_turn(self, log: Log, waiting: Sequence[Draft], *, opens: bool) -> Draft:
+        """The draft of the next player to move, after any omitted passes; or else of the next who has one."""
+        firsts = {draft.seat: draft for draft in reversed(waiting)}
+        for _ in range(PASSES):
+            assumed, to_move = (
+                self._candidates.omitted_pass(log, 0),
+                seats_to_move(self._context, log.position),
+            )
+            for draft in filter(None, map(firsts.get, to_move)):
+                if assumed is None or self._is_due(log, draft, opens=opens):
+                    return draft
+            if assumed is None or (after := self._candidates.after_pass(log, assumed)) is None:
+                break
+            log = after
+        turn, seats = min(to_move, default=0), self._context.variant.seats
+        return min(firsts.values(), key=lambda draft: ((draft.seat or 0) - turn) % seats)
+
+    def _is_due(self, log: Log, draft: Draft, *, opens: bool) -> bool:
+        """A `?` that `opens` a round is not for a pass that the round before still lacks."""
+        if opens and draft.move == "?" and follows_cards(log.position.state):
+            return False
+        return any(each.is_due for each in self._candidates.without_passes_before(log, draft))
+
+    def _closing(self, draft: Draft) -> Draft:
+        if draft.round is None:
+            return draft
+        outcomes, claims = [*draft.outcomes, *draft.round.outcomes], [*draft.claims, *draft.round.claims]
+        return replace(draft, outcomes=outcomes, claims=claims)
+
+    def _with_extras(self, log: Log, draft: Draft, place: int, places: range) -> tuple[list[Candidate], int]:
+        """A round's extras are called for by one of its moves, or by the last move before it."""
+        first = self._taken[-1].extras_from if self._taken else 0
+        least, most = (places.stop, places.stop + 1) if place == places[-1] else (first, places.stop)
+
+        def with_those_before(end: int) -> tuple[list[Candidate], int]:
+            outcomes = [*draft.outcomes, *self._extras(first, end)]
+            return self._candidates.of(log, replace(draft, outcomes=outcomes)), max(first, end)
+
+        if not self._extras(least, most):
+            return with_those_before(least)
+        if (more := with_those_before(most))[0][0].is_playable:
+            return more
+        fewer = with_those_before(least)
+        return more if _shows_the_fault(more[0][0], fewer[0][0]) else fewer
+
+    def _extras(self, start: int, end: int) -> list[Placed]:
+        """Those of the rounds that begin at these places."""
+        begin = (
+            place
+            for place in range(start, end)
+            if place in self._places and self._places[place].start == place
+        )
+        return [each for place in begin if (round := self._drafts[place].round) for each in round.extras]
+
+
+def _shows_the_fault(more: Candidate, fewer: Candidate) -> bool:
+    """Whether the move calls for the extras that only `more` has, although it cannot be played with them."""
+    if fewer.is_playable:
+        # A gap may be another move, which does not call for them.
+        return more.miss is not None and more.miss.rule is not None and more.move is None
+    return (more.progress or 0) > (fewer.progress or 0) or fewer.miss is not None

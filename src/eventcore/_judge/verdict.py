@@ -1,0 +1,115 @@
+"""`judge`: from a game's drafts to its findings. Every call that gives a verdict on a game ends here."""
+
+from collections.abc import Callable
+from itertools import islice
+
+from msgspec.structs import replace
+
+from eventcore._base import limits
+from eventcore._engine.audit import Audit
+from eventcore._engine.drafts import Draft
+from eventcore._judge.drafts import Drafts
+from eventcore._judge.judgement import TOO_MANY, Judgement
+from eventcore._log.findings import Finding, unreadable, worst
+from eventcore._log.history import Log
+from eventcore.game._rules import EVENTS
+
+_AT_ONCE = 256
+
+
+def judge(drafts: Drafts) -> Judgement:
+    return concluded(examine(drafts))
+
+
+def examine(drafts: Drafts) -> Judgement:
+    """The first half of `judge`. It gives the log, and the faults that show without deduction."""
+    if drafts.start is None:
+        findings = [item for item in drafts.items() if isinstance(item, Finding)]
+        return Judgement(drafts=drafts, audit=None, findings=findings, notes=drafts.notes)
+    if drafts.may_have_gaps:
+        # Imported on first use, as a command that reads only logs should start quickly.
+        from eventcore._judge.records import examine_record
+
+        return examine_record(drafts)
+    audit, items, remarks = Audit.of(drafts.start), iter(drafts.items()), dict[int, tuple[str, ...]]()
+    while some := list(islice(items, _AT_ONCE)):
+        if len(audit.findings) >= limits.FINDINGS:
+            audit = audit.stop(unreadable(some[0].line, TOO_MANY))
+            break
+        first, audit = audit.log.version + 1, audit.after(some)
+        if drafts.form == "record":
+            played = zip(range(first, audit.log.version + 1), some, strict=False)
+            remarks |= {
+                n: tuple(each.remarks) for n, each in played if isinstance(each, Draft) and each.remarks
+            }
+        audit = replace(audit, log=audit.log.packed())
+    if drafts.false_results and audit.is_running:
+        audit = replace(audit, findings=(*audit.findings, *drafts.false_results(audit.log.position.state)))
+    findings = audit.excused(audit.findings) if audit.findings else []
+    return Judgement(drafts=drafts, audit=audit, findings=findings, notes=drafts.notes, remarks=remarks)
+
+
+def concluded(judgement: Judgement) -> Judgement:
+    """The second half. Unseen cards are deduced, and nothing is held against anybody on an assumption."""
+    judgement, audit = judgement.deduced(), judgement.audit
+    unfinished = judgement.deduction and judgement.deduction.unfinished
+    if audit is None or (audit.context.header.commitment and not unfinished):
+        return judgement
+    if judgement.form == "log" and audit.log.has_gaps:
+        judgement = _as_its_record(judgement, audit)
+    findings = _with_layout_questioned(judgement) or _with_assumptions_questioned(judgement, audit)
+    if unfinished:
+        findings = sorted((*findings, unfinished), key=lambda each: each.line)
+    undecided = any(each.verdict == "undecided" and not each.excused for each in findings)
+    return replace(judgement, findings=findings, result_open=judgement.result_open or undecided)
+
+
+def result_is_open(log: Log) -> bool:
+    """Whether the result of a game that is over rests on a gap, or on an undecided finding."""
+    return log.context.header.commitment is None and judge(Drafts.of_log(log)).result_open
+
+
+def _with_layout_questioned(judgement: Judgement) -> list[Finding] | None:
+    """The findings as undecided, if the file has none in another of its format's layouts."""
+    layouts = judgement.drafts.other_layouts
+    if layouts and any(not each.is_damage for each in judgement.findings):
+        for question, other in layouts():
+            if not examine(other).deduced().findings:
+                return [
+                    each if each.is_damage else _of_the_layout(each, question) for each in judgement.findings
+                ]
+    return None
+
+
+def _of_the_layout(finding: Finding, question: str) -> Finding:
+    message = f"{question} Read as the format has it: {finding.message} To settle it, mend the file."
+    return finding._undecided(message, ("layout",))
+
+
+def _with_assumptions_questioned(judgement: Judgement, audit: Audit) -> list[Finding]:
+    if not judgement.findings or (audit.log.version < 0 and not audit.misfits):
+        return list(judgement.findings)
+    from eventcore._judge.questions import with_open_questions
+
+    return with_open_questions(judgement)
+
+
+def _as_its_record(judgement: Judgement, audit: Audit) -> Judgement:
+    """A log holds one way to fill its record's gaps. Who is to blame, and who won, depend on them all."""
+    record = examine(judgement.as_typed().under({})).deduced()
+    assert record.audit is not None
+    own = [each for each in judgement.findings if each.is_damage or each.rule == EVENTS]
+    findings = judgement.findings
+    if worst(own) != "illegal" and len(own) < len(findings):
+        entry_of = _entries_by_line(audit, record.audit)
+        faults = (replace(each, entry=entry_of(each.entry)) for each in record.findings if not each.is_damage)
+        findings = sorted((*faults, *own), key=lambda each: each.line)
+    return replace(judgement, findings=findings, result_open=record.result_open or bool(record.cut))
+
+
+def _entries_by_line(ours: Audit, theirs: Audit) -> Callable[[int | None], int | None]:
+    """Gives our number of their entry. The two differ if they assume other passes."""
+    if ours.log.version == theirs.log.version:
+        return lambda n: n
+    numbers = {line: n for n, line in enumerate(ours.lines)}
+    return lambda n: n and (numbers[theirs.line_of(n)] if n <= theirs.log.version else ours.log.version + 1)
