@@ -12,7 +12,7 @@ from jsonschema import Draft202012Validator
 from eventcore import Match, log_schema, validate
 from eventcore._log.entries import AsNoted, Check, Entry, Outcome, Ruling, RulingKind, Shows, Written
 from eventcore._log.header import Header, Key, Stated
-from eventcore._log.registry import registered
+from eventcore.testing import registered
 from tests.games import pry
 from tests.support import REPLAYS, ROOT, lines_of, rehashed
 

@@ -18,9 +18,9 @@ PARTS = {
     "draws from the seed": ["_pick"],
     "moving and counting cards": ["/game/_piles.py"],
     "the game's rules and reducers": ["/games/peng/"],
-    "driving decide, or folding events": ["run_seeded", "fold"],
+    "driving decide, or folding events": ["drive", "apply_events"],
     "reading lines": ["/_log/reader.py"],
-    "hashing and writing lines": ["hashed", "hashes_hold", "seal", "dumps"],
+    "hashing and writing lines": ["chained_hashes", "seal", "dumps"],
     "the rest of the engine": ["/src/eventcore/"],
 }
 

@@ -15,8 +15,8 @@ def main(target, *flags):
         import eventcore.games.bridge
         import eventcore.games.peng
         import eventcore.games.talent_show  # noqa: F401 (the registry would import it later, uninstrumented)
+        from eventcore._judge import questions  # noqa: F401
         from eventcore._judge import records as judged_records  # noqa: F401
-        from eventcore._judge import transcripts  # noqa: F401
         from eventcore._sources import archives, record_end  # noqa: F401 (so would the reader)
         from tests.fuzz import targets
 

@@ -12,7 +12,7 @@ class Group(NamedTuple):
 
 GROUPS = {
     "gaps": Group(
-        sources=["eventcore/_validation/gaps/**/*.py"],
+        sources=["eventcore/_infer/gaps/**/*.py"],
         tests=[
             "engine/validation/gaps/test_*.py",
             *(f"engine/records/test_{name}.py" for name in ("everyday", "any_mix")),
@@ -21,7 +21,7 @@ GROUPS = {
         ],
     ),
     "deduction": Group(
-        sources=["eventcore/_validation/deduction/**/*.py"],
+        sources=["eventcore/_infer/deduction/**/*.py"],
         tests=[
             "engine/validation/deduction/test_*.py",
             "engine/validation/gaps/test_blame.py",
@@ -37,8 +37,8 @@ GROUPS = {
             "eventcore/_base/ed25519.py",
             "eventcore/_log/keys.py",
             "eventcore/_log/signatures.py",
-            "eventcore/_play/stamps.py",
-            "eventcore/_validation/chain.py",
+            "eventcore/_engine/stamps.py",
+            "eventcore/_judge/chain.py",
             "eventcore/_audit/authors.py",
         ],
         tests=[
@@ -52,9 +52,13 @@ GROUPS = {
     ),
     "validator": Group(
         sources=[
-            "eventcore/_validation/*.py",
-            *(f"eventcore/_play/{name}.py" for name in ("judge", "drivers", "outcomes", "showing")),
-            *(f"eventcore/_log/{name}.py" for name in ("findings", "kinds", "replay", "rulings", "fold")),
+            "eventcore/_judge/*.py",
+            *(f"eventcore/_engine/{name}.py" for name in ("step", "audit", "legality", "claims", "chance")),
+            *(f"eventcore/_engine/{name}.py" for name in ("logged", "noted", "outcomes", "showing")),
+            *(
+                f"eventcore/_log/{name}.py"
+                for name in ("findings", "kinds", "replay", "rulings", "fold", "plans")
+            ),
             *(f"eventcore/_audit/{name}.py" for name in ("validate", "report")),
         ],
         tests=[

@@ -118,7 +118,7 @@ def _judged(context: MatchContext, position: Position, draft: Draft, faults: lis
         check_words(context, draft, state)
     if draft.leaves:
         refusal = leaving_refusal(context, position, seat)
-    elif move is None:
+    elif move is None and draft.logged:
         # A view does not have the words of another's move, in a game with secret moves.
         faults.append(Fault(draft.line, _refusal(EVENTS, _not_played(context))))
         return None

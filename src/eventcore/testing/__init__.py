@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from eventcore._log.registry import registered
 from eventcore.testing._conformance import Checked, CheckFailed, check_game
 from eventcore.testing._scenarios import Scenario, given, position
 
@@ -9,7 +10,7 @@ if TYPE_CHECKING:
     from eventcore.testing.stores import StoreContract as StoreContract
 
 # `StoreContract` needs pytest, so it is imported only when it is asked for by name, and not by `import *`.
-__all__ = ["CheckFailed", "Checked", "Scenario", "check_game", "given", "position"]
+__all__ = ["CheckFailed", "Checked", "Scenario", "check_game", "given", "position", "registered"]
 
 if not TYPE_CHECKING:
 

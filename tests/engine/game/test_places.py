@@ -5,9 +5,8 @@ import pickle
 import pytest
 
 from eventcore import GameError, Match, diff, explain, to_csv, to_record, validate
-from eventcore._log.registry import registered
 from eventcore.game import NoSuchCard, OrderedPiles, Pile, SetupError
-from eventcore.testing import check_game, position
+from eventcore.testing import check_game, position, registered
 from tests.games import pry
 from tests.games.pry import DECK, HANDS, SPENT
 

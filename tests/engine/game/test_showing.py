@@ -7,11 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 from eventcore import Match, diff, to_record
-from eventcore._log.registry import registered
 from eventcore.bots._worlds import worlds_of
 from eventcore.game import Event, Notation, Pile, Piles, Reducers, Seat, Secret
 from eventcore.game._narrowed import dealt, narrowed
-from eventcore.testing import CheckFailed, check_game
+from eventcore.testing import CheckFailed, check_game, registered
 from tests.games import tricks
 from tests.games.tricks import DECK, HANDS
 from tests.stand_ins import validate

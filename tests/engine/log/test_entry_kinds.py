@@ -4,10 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from eventcore import IllegalMove, InvalidLog, Match, validate
-from eventcore._log.registry import registered
-from eventcore._log.replay import after_entry
 from eventcore._match.match import log_of
 from eventcore.game import Scoring
+from eventcore.testing import registered
 from tests.disputes import whole
 from tests.games.small import pig
 from tests.support import lines_of, random_game, rehashed
@@ -72,12 +71,11 @@ def test_plain_replay_knows_who_has_left():
 )
 def test_every_way_to_replay_reaches_the_state_that_the_validator_does(lines, followed):
     match = whole(PENG + lines)
-    log = log_of(match)
-    state = log.context.initial
-    for entry in match.entries():
-        state = after_entry(log.context, state, entry)
-    assert state == log.position.state == log_of(Match.loads(match.dumps(), verify=False)).position.state
-    assert state.cards.followed == followed
+    replayed = Match.loads(match.dumps(), verify=False)
+    assert [replayed.at(n).state for n in range(match.version + 1)] == [
+        match.at(n).state for n in range(match.version + 1)
+    ]
+    assert replayed.state.cards.followed == followed
 
 
 def test_a_rewind_does_not_give_the_same_chance_again():

@@ -4,8 +4,8 @@ import pytest
 from msgspec import Struct
 
 from eventcore import GameError, Match, RulingError, SetupError, UnreadableMove, validate
-from eventcore._log.registry import registered
 from eventcore.game import Components, Event, Game, Move, Reducers, Rule
+from eventcore.testing import registered
 from tests.support import lines_of, random_game, rehashed
 
 PAST = 2**53 + 1

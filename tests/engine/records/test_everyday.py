@@ -3,7 +3,7 @@
 import pytest
 
 from eventcore import Match, to_csv, to_record, validate_all
-from eventcore._log.registry import registered
+from eventcore.testing import registered
 from tests.games import sealed_bids
 from tests.stand_ins import validate
 from tests.support import random_game, run

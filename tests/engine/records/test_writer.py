@@ -10,7 +10,7 @@ from hypothesis import example, given, reject, settings
 from hypothesis import strategies as st
 
 from eventcore import Match, RulingError, SetupError, find_game, to_csv, to_record
-from eventcore._log.registry import registered
+from eventcore.testing import registered
 from tests.games import sealed_bids
 from tests.stand_ins import validate
 from tests.support import GAMES, ROOT, play_on

@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from eventcore import InvalidLog, Match, open_store, validate
-from eventcore._log.registry import registered
 from eventcore.game import Roll, Rule
+from eventcore.testing import registered
 from eventcore.testing.stores._endless import GAME, TURN, Rolled
 from tests.support import ROOT
 

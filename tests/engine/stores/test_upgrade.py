@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from eventcore import InvalidLog, Match, StoreError, open_store, validate
-from eventcore._log.registry import registered
 from eventcore.stores import Unsupported
+from eventcore.testing import registered
 from eventcore.testing.stores._endless import GAME
 from tests.engine.stores import tasks
 from tests.postgres import cluster

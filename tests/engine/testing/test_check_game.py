@@ -7,10 +7,9 @@ import pytest
 from msgspec.structs import force_setattr, replace
 
 from eventcore import Match, UsageError
-from eventcore._log.registry import registered
 from eventcore.game import Event, HoldsOnly, Notation, Piles, Reducers, Rule
 from eventcore.games import peng, talent_show
-from eventcore.testing import CheckFailed, check_game
+from eventcore.testing import CheckFailed, check_game, registered
 from tests.games.small import pig
 from tests.games.small import sealed_bids as bids
 

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from eventcore import IllegalMove, Match, validate
 from eventcore._base import limits
-from eventcore._log.registry import registered
 from eventcore.game import Roll
+from eventcore.testing import registered
 from tests.engine.validation.short import OLAF, PENG, PENG_3, PIG, SHOW, faults, judged
 from tests.games.small import pig, sealed_bids
 from tests.support import play_on

@@ -7,8 +7,8 @@ import pytest
 
 from eventcore import InvalidLog, Match, decision, explain, find_game, read_components, to_record, validate
 from eventcore._judge import questions
-from eventcore._log.registry import registered
 from eventcore.game import Event, Game, Move, Option, Reducers, Rule
+from eventcore.testing import registered
 from tests.games.bridge import tables
 from tests.mishaps import header, lines, text
 from tests.support import COLOURS, GAMES, play_on

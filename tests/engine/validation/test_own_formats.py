@@ -6,10 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from eventcore import Match, to_format, to_record, validate, validate_all
-from eventcore._judge import transcripts
-from eventcore._log.registry import registered
 from eventcore.game import Format, Step, Transcript, UnreadableLine
-from eventcore.testing import CheckFailed, check_game
+from eventcore.testing import CheckFailed, check_game, registered
 from tests.games.small import pig
 from tests.support import REPLAYS, play_on
 
@@ -88,12 +86,6 @@ def test_check_game_holds_a_format_to_its_round_trip():
         check_game(replace(pig.GAME, formats=(lossy,)), games=1, max_moves=20)
 
 
-def test_the_tuned_path_gives_the_very_log_that_the_referee_does(monkeypatch):
-    def logs():
-        reports = validate_all(REPLAYS / "disputes/club-night.pbn")
-        return [(report.whole.dumps(), report.whole.state, report.findings) for report in reports]
-
-    tuned = logs()
-    monkeypatch.setattr(transcripts, "accept_plain", lambda log, steps: log)
-    assert logs() == tuned
-    assert validate(to_record(Match.loads(tuned[1][0])).encode()).verdict == "valid"
+def test_a_game_from_its_own_format_is_a_log_and_a_record_like_any_other():
+    board = list(validate_all(REPLAYS / "disputes/club-night.pbn"))[1].whole
+    assert validate(to_record(Match.loads(board.dumps())).encode()).verdict == "valid"

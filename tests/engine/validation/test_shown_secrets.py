@@ -8,8 +8,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore import Match, UnreadableMove, to_record, validate
-from eventcore._engine.outcomes import outcomes_of
-from eventcore._log.registry import registered
 from eventcore.game import (
     Card,
     Chance,
@@ -27,6 +25,7 @@ from eventcore.game import (
     Secret,
     SecretCard,
 )
+from eventcore.testing import registered
 from tests.support import lines_of, rehashed
 
 UNREADABLE, DRAW, EVENTS = "file/unreadable", "core/draw", "core/events"
@@ -312,5 +311,9 @@ def test_chance_that_the_rules_fix_counts_as_a_draw_in_play_as_it_does_in_replay
 
 def test_a_peek_stays_a_secret_when_its_move_is_taken_apart_to_be_played_again():
     with every_move_gives(SawCard(BLUE, None)):
-        (outcome,) = outcomes_of(Match.loads(record("Red go", "Blue sees ace")).entry(1))
-        assert (outcome.seat, outcome.value, outcome.secret) == (BLUE, "ace", True)
+        match = Match.loads(record("Red go", "Blue sees ace"))
+        assert ["ace" in to_record(each) for each in (match, match.view("Blue"), match.view("Red"))] == [
+            True,
+            True,
+            False,
+        ]

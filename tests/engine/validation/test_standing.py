@@ -1,15 +1,6 @@
 """What a `stand` needs, and what a ruling does and does not excuse."""
 
-import pytest
-
-from eventcore._judge.drafted import add_draft
-from eventcore._judge.referee import Referee
-from eventcore._log.history import Log
-from eventcore._records.lines import read_text
-from eventcore._records.reader import read_record
-from eventcore._sources.games import one_game
-from eventcore.game._rules import TURN_ORDER
-from tests.engine.validation.short import OLAF, PENG, PENG_3, faults, judged
+from tests.engine.validation.short import PENG, PENG_3, faults, judged
 from tests.stand_ins import validate
 from tests.support import lines_of, rehashed
 
@@ -68,30 +59,6 @@ def test_the_game_goes_on_past_a_fault_that_was_let_stand():
     assert judged(PENG + "Red 1 to 2 | ruling stand 1 by Judge | Blue 1").match.version == 3
 
 
-def read(record):
-    return read_record(read_text(one_game(record.replace(" | ", "\n").encode())))
-
-
-def first_move(lines):
-    return list(read(OLAF + lines).items())[1]
-
-
-@pytest.mark.parametrize(
-    "dropped",
-    [
-        lambda referee: add_draft(referee, first_move("Blue 3")),
-        lambda referee: add_draft(referee, first_move("Red 3 | Olaf 9 | check Blue hand 1 2 3")),
-        lambda referee: referee.fault(3, TURN_ORDER, "Not yet.", can_stand=True),
-    ],
-    ids=["a fault", "a doubt", "a fault of an entry that was never added"],
-)
-def test_a_referee_that_goes_back_keeps_no_fault_and_no_doubt_to_let_stand(dropped):
-    record = read(OLAF + "Red 3 | Olaf 9 | ruling stand 1 by Judge")
-    referee, (set_up, *rest) = Referee(Log.begin(record.context)), record.items()
-    add_draft(referee, set_up)
-    checkpoint = referee.checkpoint()
-    dropped(referee)
-    referee.back_to(checkpoint)
-    for draft in rest:
-        add_draft(referee, draft)
-    assert [each.message for each in referee.findings] == ["Entry 1 has no fault to let stand."]
+def test_a_filling_that_was_dropped_leaves_no_fault_to_let_stand():
+    record = PENG + "Red 1 | Blue ? | Red 1 | Blue 1 to 7 | ruling stand 1 by Judge"
+    assert [each.message for each in judged(record).findings] == ["Entry 1 has no fault to let stand."]

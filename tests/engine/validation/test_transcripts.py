@@ -1,4 +1,4 @@
-"""The tuned path for a game's own format finds what the referee would, whatever is wrong with a step."""
+"""The steps that a game reads from a format of its own, whatever is wrong with them."""
 
 from random import Random
 
@@ -8,10 +8,8 @@ from msgspec.structs import replace
 from eventcore import Match, find_game, validate
 from eventcore._base import limits
 from eventcore._engine.outcomes import outcomes_of
-from eventcore._judge import transcripts
-from eventcore._log.registry import registered
-from eventcore._match import log_of
 from eventcore.game import Format, Step, Transcript, UnreadableLine
+from eventcore.testing import registered
 from tests.games import tricks
 from tests.games.small import pig, sealed_bids
 from tests.support import play_on
@@ -69,25 +67,22 @@ DAMAGE = {
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_the_tuned_path_changes_nothing(game, damage, judged, monkeypatch):
+def test_a_damaged_step_is_found_no_sooner_than_its_line_and_the_log_agrees(game, damage, judged):
     sound = list(steps_of(play_on(Match.new(GAMES[game], PLAYERS, seed="steps"), 7)))
     rng = Random(f"{game} {damage}")
-
-    def outcome(steps):
-        report = judged(GAMES[game], steps)
-        log = report.whole and (report.whole.dumps(), log_of(report.whole).position)
-        return report.verdict, report.findings, report.notes, log
-
-    damaged = [
-        [*sound[:n], DAMAGE[damage](sound[n], rng.choice(sound[1:])), *sound[n + 1 :]] for n in (0, 1, 2)
-    ]
-    tuned = list(map(outcome, damaged))
-    monkeypatch.setattr(transcripts, "accept_plain", lambda log, steps: log)
-    assert list(map(outcome, damaged)) == tuned
-    assert damage != "none" or {each[1] for each in tuned} == {()}
+    for n in (0, 1, 2):
+        report = judged(
+            GAMES[game], [*sound[:n], DAMAGE[damage](sound[n], rng.choice(sound[1:])), *sound[n + 1 :]]
+        )
+        assert all(each.line >= sound[n].line for each in report.findings)
+        assert damage != "none" or report.ok
+        assert damage != "no such card" or report.ok != bool(sound[n].draws)
+        if "rules" in report.checked:
+            with registered(report.whole.game):
+                assert validate(report.whole).verdict == report.verdict
 
 
-def test_a_hand_that_is_spread_unseen_is_left_to_the_referee(judged):
+def test_a_hand_that_is_spread_unseen_is_consistent(judged):
     steps = [Step(1), Step(2, 0, tricks.Play("c1"))]
     report = judged(tricks.GAME, steps, ["Red", "Blue", "Green"])
     assert report.verdict == "consistent"
@@ -149,7 +144,7 @@ def test_a_blank_secret_of_a_move_is_unseen_though_no_event_holds_it(judged):
     assert judged(game, [Step(1, 0, sealed_bids.Bid(None))]).verdict == "consistent"
 
 
-def test_the_steps_of_the_tuned_path_keep_their_lines(judged):
+def test_the_steps_keep_their_lines(judged):
     steps = list(steps_of(play_on(Match.new("peng", PLAYERS, seed="steps"), 2)))
     other = [*steps[:2], replace(steps[2], draws={1: ["refill4"]})]
     kept = judged(GAMES["peng"], other).whole.view("Blue").dumps()

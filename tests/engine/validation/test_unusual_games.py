@@ -7,7 +7,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore import InvalidLog, Match, UnreadableMove, to_record, validate
-from eventcore._log.registry import registered
 from eventcore.game import (
     Card,
     Chance,
@@ -26,6 +25,7 @@ from eventcore.game import (
     Secret,
     SecretCard,
 )
+from eventcore.testing import registered
 from tests.support import lines_of, rehashed
 
 UNREADABLE, CLAIM, DRAW, EVENTS = "file/unreadable", "core/claim", "core/draw", "core/events"

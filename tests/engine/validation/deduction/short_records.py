@@ -1,6 +1,6 @@
 """Records of a few lines, in games with moves that say something about an unseen hand."""
 
-from eventcore._log.registry import registered
+from eventcore.testing import registered
 from tests.games import pry
 from tests.stand_ins import validate
 

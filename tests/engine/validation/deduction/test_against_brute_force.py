@@ -13,10 +13,10 @@ from msgspec.structs import replace
 
 from eventcore import find_game, validate
 from eventcore._infer.deduction import Possible, play, possible_cards
-from eventcore._log.registry import registered
 from eventcore._match import log_of
 from eventcore.game import OrderedPiles, Pile
 from eventcore.game._places import flat_of
+from eventcore.testing import registered
 from tests.engine.validation.deduction import small_games
 from tests.engine.validation.deduction.brute_force import Fault, judge
 from tests.games import pry, tricks

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from eventcore._infer.budget import OutOfSteps
 from eventcore._infer.deduction.blame import Blame
-from eventcore._log.registry import registered
 from eventcore.game import Rule
+from eventcore.testing import registered
 from tests.engine.validation.deduction.short_records import PENG, PRY, SIX_POPS, judged
 from tests.games import tricks
 

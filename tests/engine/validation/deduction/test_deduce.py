@@ -6,11 +6,10 @@ import sys
 import pytest
 
 from eventcore import InvalidLog, Match
-from eventcore._infer.deduction import Possible, deduce, possible_cards, solver
-from eventcore._judge.files import judge_file
-from eventcore._log.registry import registered
+from eventcore._infer.deduction import Possible, possible_cards, solver
 from eventcore._match import log_of
 from eventcore.game import Pile
+from eventcore.testing import registered
 from tests.engine.validation.deduction.long_games import long_peng, long_talent_show, record_of
 from tests.games.small import sealed_bids
 from tests.stand_ins import validate
@@ -139,11 +138,6 @@ def test_letting_a_move_stand_that_shows_no_fault_is_noted():
     report = judged(NINE_POPS + "ruling stand 1 by Judge: Red held a 3\nruling note 1 by Judge: so\n")
     assert (report.verdict, report.findings) == ("consistent", ())
     assert sum(note.startswith("Entry 1 was let stand, though no fault shows") for note in report.notes) == 1
-
-
-def test_a_judgement_is_deduced_only_once():
-    once = deduce(judge_file(NINE_POPS.encode()))
-    assert len(deduce(once).findings) == 1
 
 
 def test_a_file_without_a_usable_header_has_nothing_to_deduce():

@@ -3,9 +3,9 @@
 import pytest
 
 from eventcore._infer.deduction import possible_cards
-from eventcore._log.registry import registered
 from eventcore._match import log_of
 from eventcore.game import Pile
+from eventcore.testing import registered
 from tests.engine.validation.deduction.short_records import PENG, PRY, judged
 from tests.games import pry
 

@@ -6,7 +6,6 @@ import pytest
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore._log.registry import registered
 from eventcore.game import (
     Card,
     Chance,
@@ -23,6 +22,7 @@ from eventcore.game import (
     Secret,
     SecretCard,
 )
+from eventcore.testing import registered
 from tests.games import pry
 from tests.stand_ins import validate
 

@@ -186,7 +186,7 @@ def test_past_the_budget_a_slip_is_still_listed_and_no_record_is_valid(monkeypat
 
 
 def test_a_line_that_is_too_costly_to_tell_from_a_gap_is_taken_for_one(monkeypatch):
-    monkeypatch.setattr(records, "_STEPS_TO_TELL", 0)
+    monkeypatch.setattr(records, "_STEPS_TO_TELL_A_GAP", 0)
     assert faults(PENG + NEEDS_A_6) == []
 
 

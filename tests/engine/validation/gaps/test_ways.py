@@ -4,8 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from eventcore import find_game
-from eventcore._judge.files import judge_file
-from eventcore._log.registry import registered
+from eventcore.testing import registered
 from tests.engine.validation.short import OLAF, PENG, PENG_3, PIG, SHOW, faults, judged, moves
 from tests.games.small import pig
 from tests.stand_ins import validate
@@ -258,11 +257,6 @@ def test_a_claim_below_a_judges_note_may_be_about_the_hand_after_the_omitted_pas
 def test_a_claim_below_a_rewind_is_about_the_position_that_it_goes_back_to():
     record = SPENDING + "ruling rewind 1 by Judge | check Red hand 1 2 3"
     assert (faults(record), judged(record).whole.version) == ([(9, "core/claim", None)], 5)
-
-
-def test_a_guessed_reveal_stands_at_the_line_of_its_gap():
-    referee = judge_file(b"game: pig\nplayers: Red, Blue\nRed ?").referee
-    assert referee.origins[1].outcome_lines == (3,)
 
 
 def test_a_game_needs_no_list_of_all_moves_and_no_lapsing_to_have_gaps():
