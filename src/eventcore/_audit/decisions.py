@@ -1,13 +1,14 @@
 """`decision`: all that a judge hands to the players or to an appeal, and no secret beyond it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore._audit.explain import Explanation, Holding
-from eventcore._audit.explain.entries import explain_entry
-from eventcore._audit.explain.secrets import holdings
+from eventcore._audit.explain.explainer import Explainer
+from eventcore._audit.explain.secrets import Secrets
 from eventcore._audit.moments import Moment, moments
 from eventcore._audit.report import for_spectators, report_on, report_on_view
 from eventcore._base.errors import UsageError
@@ -120,15 +121,20 @@ def _explained(
     entries: Sequence[int], view: Log, whole: Log, faults: Sequence[Finding], to_prove: Sequence[Finding]
 ) -> Iterator[Explanation]:
     """The hidden cards are shown for the findings in `to_prove`."""
+    of_view, of_whole = (Explainer(log, faults, deducing=False) for log in (view, whole))
+    whole_knows_more = whole is not view and not whole.has_gaps
+    broken = defaultdict[int | None, set[str]](set)
+    for each in to_prove:
+        broken[each.entry] |= {each.rule}.difference(ENGINE_RULES)
     for n in entries:
-        explanation = explain_entry(view, n, faults)
-        if explanation.verdict == "consistent" and whole is not view and not whole.has_gaps:
-            explanation = replace(explanation, verdict=explain_entry(whole, n, faults).verdict)
-        broken = {each.rule for each in to_prove if each.entry == n and each.rule not in ENGINE_RULES}
-        yield replace(explanation, holdings=tuple(_evidence(whole, n, broken)) if broken else ())
+        explanation = of_view.entry(n)
+        if explanation.verdict == "consistent" and whole_knows_more:
+            explanation = replace(explanation, verdict=of_whole.entry(n).verdict)
+        evidence = _evidence(of_whole.secrets, whole, n, broken[n]) if broken[n] else ()
+        yield replace(explanation, holdings=tuple(evidence))
 
 
-def _evidence(log: Log, n: int, broken: set[str]) -> Iterator[Holding]:
+def _evidence(secrets: Secrets, log: Log, n: int, broken: set[str]) -> Iterator[Holding]:
     """The mover's hidden cards that show those rules to be broken.
 
     Where the move says that a pile holds only certain cards, they are the others. Otherwise they are all.
@@ -139,7 +145,7 @@ def _evidence(log: Log, n: int, broken: set[str]) -> Iterator[Holding]:
     before, discloses = log.at(n - 1), context.game.discloses
     told = discloses(before.position.state, entry.seat, entry.move) if discloses and entry.move else ()
     innocent = {each.pile: each.cards for each in told if {each.rule} == broken}
-    for holding in holdings(before):
+    for holding in secrets.holdings(before):
         if holding.player == context.names[entry.seat] and holding.seen_by:
             cards = innocent.get(Pile(holding.fact, entry.seat))
             if cards is None or not isinstance(holding.value, list):

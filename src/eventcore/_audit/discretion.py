@@ -11,6 +11,7 @@ from eventcore._judge.drafts import Drafts
 from eventcore._judge.judgement import Judgement
 from eventcore._judge.verdict import concluded, examine
 from eventcore._judge.viewing import view_of
+from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding
 from eventcore._log.header import Viewer
 from eventcore._log.history import Log
@@ -33,12 +34,19 @@ def judge_view(
     judgement = examine(Drafts.of_log(view, [lines[n] for n in places]))
     if judgement.audit and isinstance(places, range):
         seen = {
-            entry.n: replace(origin, move=entry.move, events=entry.events, text=None)
+            entry.n: _as_seen(origin, log.entry(entry.n), entry)
             for entry in view.entries()
             if (origin := origins.get(entry.n)) and not entry.written
         }
         judgement = replace(judgement, audit=judgement.audit.with_origins(seen))
     return concluded(judgement)
+
+
+def _as_seen(origin: Origin, whole: Entry, seen: Entry) -> Origin:
+    lines = [
+        line for claim, line in zip(whole.claims, origin.claim_lines, strict=False) if claim in seen.claims
+    ]
+    return replace(origin, move=seen.move, events=seen.events, claim_lines=lines, text=None)
 
 
 def within_the_truth(seen: Sequence[Finding], true: Sequence[Finding], version: int) -> list[Finding]:

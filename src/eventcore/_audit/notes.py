@@ -51,7 +51,7 @@ def notes_on_the_game(
     """`as_recorded` says that this is no what-if."""
     log, header = audit.log, audit.context.header
     if judgement.is_complete and seats_to_move(log.context, log.position):
-        yield "The game is unfinished."
+        yield f"The game is unfinished{', with its gaps filled as assumed' * (log.first_gap is not None)}."
     if log.position.ending is not None:
         yield from _how_it_ended(log)
     if header.meta.get("copy") in ("anonymous", "renamed"):

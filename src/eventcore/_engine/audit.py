@@ -272,9 +272,9 @@ class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
             return True
         if self.unseen_from is None or n < self.unseen_from:
             return False
-        position = self.log.at(n).position
-        checks = (claim for claim in self.log.entry(n).claims if isinstance(claim, Check))
-        return position.halted is None and any(claimed_pile(position.state, claim) for claim in checks)
+        state, entry = self.log.position.state, self.log.entry(n)
+        checks = (claim for claim in entry.claims if isinstance(claim, Check))
+        return not entry.written and any(claimed_pile(state, claim) for claim in checks)
 
 
 def why_not_stand(n: int, faults: Sequence[Finding]) -> str | None:

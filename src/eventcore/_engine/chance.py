@@ -75,6 +75,8 @@ class Run(Struct, gc=False):
     """For the index of an event that shows a secret, the line that tells it."""
     unused: Sequence[Placed] = ()
     """The outcomes that the rules did not call for."""
+    skipped: Sequence[Placed] = ()
+    """The draws for which the notes say that no card came."""
     misdraw: Misdraw | None = None
     as_noted: bool = True
     """Whether the events hold all that was noted."""

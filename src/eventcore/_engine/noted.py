@@ -36,18 +36,15 @@ def from_caller(context: MatchContext, position: Position, draft: Draft, move: M
 
 def from_notes(context: MatchContext, position: Position, draft: Draft, move: Move | None) -> Run:
     """A secret draw that was not noted stays unseen. After a misdraw, the cards are no longer followed."""
-    notes = _Notes(context, draft, move, draft.outcomes)
-    run = notes.run(position)
     if not draft.outcomes:
-        return run
-    run, skipped = _up_to_the_first_false_line(notes, position, run), notes.skipped
-    if not (run.unused or skipped) or piles_of(position.state) is None:
+        return _Notes(context, draft, move, ()).run(position)
+    run = _up_to_the_first_false_line(context, position, draft, move)
+    if not (run.unused or run.skipped) or piles_of(position.state) is None:
         return run
     kept_track = follows_cards(position.state)
-    if misdraw := _misdraw(context, run, skipped):
+    if misdraw := _misdraw(context, run):
         position, kept_track = replace(position, state=losing_track(position.state)), False
-        notes = _Notes(context, draft, move, draft.outcomes)
-        run = _up_to_the_first_false_line(notes, position, notes.run(position))
+        run = _up_to_the_first_false_line(context, position, draft, move)
     # That nobody drew is no news. And without the cards, it is not known who had to.
     harmless = {
         each
@@ -58,15 +55,18 @@ def from_notes(context: MatchContext, position: Position, draft: Draft, move: Mo
         run,
         unused=list(filterfalse(harmless.__contains__, run.unused)),
         misdraw=misdraw,
-        as_noted=kept_track or not (harmless or notes.skipped or misdraw),
+        as_noted=kept_track or not (harmless or run.skipped or misdraw),
     )
 
 
-def _up_to_the_first_false_line(notes: "_Notes", position: Position, run: Run) -> Run:
-    """A run with an impossible outcome, cut back to what the lines tell before the first that cannot be.
+def _up_to_the_first_false_line(
+    context: MatchContext, position: Position, draft: Draft, move: Move | None
+) -> Run:
+    """The run. If an outcome is impossible, it holds what the lines tell before the first that cannot be.
 
     Outcomes may be written in any order of names, so that need not be the line at which the run stopped.
     """
+    run = _Notes(context, draft, move, draft.outcomes).run(position)
     if not (run.miss and run.miss.rule and run.miss.line):
         return run
 
@@ -75,21 +75,21 @@ def _up_to_the_first_false_line(notes: "_Notes", position: Position, run: Run) -
             Placed(replace(each.outcome, value=None), each.line)
             if each.outcome.secret and each.outcome.value and each.line > last
             else each
-            for each in notes.outcomes
+            for each in draft.outcomes
         ]
-        return _Notes(notes.context, notes.draft, notes.move, known).run(position)
+        return _Notes(context, draft, move, known).run(position)
 
     def fails_by(last: int) -> bool:
         miss = up_to(last).miss
         return bool(miss and miss.rule and miss.line and miss.line <= last)
 
-    lines = sorted({each.line for each in notes.outcomes})
+    lines = sorted({each.line for each in draft.outcomes})
     first = lines[bisect_left(lines, True, key=fails_by)]
     return replace(up_to(first - 1), miss=Miss(str(up_to(first).miss), DRAW, first))
 
 
-def _misdraw(context: MatchContext, run: Run, skipped: Sequence[Placed]) -> Misdraw | None:
-    if missed := next((each for each in skipped if each.outcome.secret), None):
+def _misdraw(context: MatchContext, run: Run) -> Misdraw | None:
+    if missed := next((each for each in run.skipped if each.outcome.secret), None):
         seat = missed.outcome.seat
         return Misdraw(
             seat, missed.line, f"{context.names[seat]} draws no card where the rules call for one."
@@ -126,10 +126,9 @@ class _Notes:
         outcomes: Sequence[Placed],
         either_verb: bool = False,
     ) -> None:
-        self.context, self.draft, self.move, self.outcomes = context, draft, move, outcomes
+        self._context, self._draft, self._move, self._outcomes = context, draft, move, outcomes
         self._either_verb = either_verb
-        self.skipped: list[Placed] = []
-        """The draws for which the notes say that no card came."""
+        self._skipped: list[Placed] = []
         self._contradicted: list[Placed] = []
         """Outcomes that are not the card which was shown. Each is false, unless a later step takes it."""
         self._lines: list[int | None] = []
@@ -140,13 +139,14 @@ class _Notes:
             self._queues.setdefault((placed.outcome.seat, placed.outcome.verb), deque()).append(placed)
 
     def run(self, position: Position) -> Run:
-        seat = self.draft.seat
+        seat = self._draft.seat
         run = drive(
-            self.context, position.state, seat, self.move, self._answer, self._complete, position.draws
+            self._context, position.state, seat, self._move, self._answer, self._complete, position.draws
         )
         run.lines, run.shown_at = self._lines, self._shown_at
-        if not self.outcomes:
+        if not self._outcomes:
             return run
+        run.skipped = self._skipped
         run.unused = sorted((each for queue in self._queues.values() for each in queue), key=_line_of)
         if run.miss and run.miss.rule:
             run.miss.line = run.miss.line or self._shown_at.get(len(run.events))
@@ -161,12 +161,12 @@ class _Notes:
         return own or self._queues.get((ANY_SEAT, "draws")) or deque()
 
     def _answer(self, state: Any, call: Draw | Roll, _: int) -> tuple[Any, ...] | None:
-        context, secret = self.context, is_secret(call.event)
+        context, secret = self._context, is_secret(call.event)
         queue = self._queue(call.seat, "draws" if secret else "reveals")
         placed = queue.popleft() if queue else None
         value, line = (placed.outcome.value, placed.line) if placed else (None, None)
         if placed and value == NO_CARD and isinstance(call, Draw):
-            self.skipped.append(placed)
+            self._skipped.append(placed)
             if state.cards.followed:
                 left = f"A card is left in {call.pile.describe(context.names)}."
                 raise Miss(left, None if secret else DRAW, line)
@@ -181,8 +181,8 @@ class _Notes:
         return call.event, call.seat, known
 
     def _missing_reveal(self, call: Draw | Roll, line: int | None) -> Miss:
-        name, what = self.context.terms.label(call.seat), "card" if isinstance(call, Draw) else "number"
-        verbs = {each.outcome.verb for each in self.outcomes if each.outcome.seat == call.seat}
+        name, what = self._context.terms.label(call.seat), "card" if isinstance(call, Draw) else "number"
+        verbs = {each.outcome.verb for each in self._outcomes if each.outcome.seat == call.seat}
         which, slip = "one more" if "reveals" in verbs else "a", ", not with 'draws'" * (verbs == {"draws"})
         advice = f"Write it as '{name} reveals {what.upper()}'{slip}."
         return Miss(
@@ -190,13 +190,13 @@ class _Notes:
         )
 
     def _complete(self, state: Any, event: Event) -> Event:
-        seat = self.draft.seat
-        for field in fields_of(type(event)) if type(event) in self.context.variant.secretive else ():
+        seat = self._draft.seat
+        for field in fields_of(type(event)) if type(event) in self._context.variant.secretive else ():
             if field.disclosed:
                 event = self._show(state, event, field, getattr(event, "seat", seat or 0), "reveals")
             # Where outcomes have no verb, they are for a peek only if the game says that it is one.
-            elif field.seen_by is not None and (not self._either_verb or shows_cards(self.context, event)):
-                who = peeker(event, field, seat, self.move)
+            elif field.seen_by is not None and (not self._either_verb or shows_cards(self._context, event)):
+                who = peeker(event, field, seat, self._move)
                 event = event if who is None else self._show(state, event, field, who, "sees")
         self._events += 1
         return event
@@ -206,7 +206,7 @@ class _Notes:
         queue, known = self._queue(who, verb), getattr(event, field.name)
         ends = (NO_CARD, None) if field.disclosed else (NO_CARD,)
         written = [*takewhile(lambda value: value not in ends, (each.outcome.value for each in queue))]
-        value, taken = completed(self.context, state, event, field, written)
+        value, taken = completed(self._context, state, event, field, written)
         if field.kind == "card" and taken < min(len(written), len(items_of(known))):
             self._contradicted.append(queue[taken])
         if line := max((queue.popleft().line for _ in range(taken)), default=None):
@@ -215,8 +215,8 @@ class _Notes:
             return event
         with suppress(UnreadableMove):
             if value is not None:
-                return self.context.variant.well_formed(replace(event, **{field.name: value}), blanks=True)
-        advice = f"Write it as '{self.context.terms.label(who)} {verb} {field.name.upper()}'."
+                return self._context.variant.well_formed(replace(event, **{field.name: value}), blanks=True)
+        advice = f"Write it as '{self._context.terms.label(who)} {verb} {field.name.upper()}'."
         raise Miss("The rules disclose a secret here.", None, line, advice=advice)
 
 

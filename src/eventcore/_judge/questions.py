@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import takewhile, tee
+from itertools import chain, pairwise, takewhile, tee
 from math import inf
 from typing import Any
 
@@ -22,6 +22,7 @@ from eventcore._base.errors import SetupError, UnreadableMove
 from eventcore._base.text import listing
 from eventcore._engine.audit import Audit, Item
 from eventcore._engine.claims import why_false
+from eventcore._engine.drafts import Draft
 from eventcore._engine.notation import read_move
 from eventcore._engine.outcomes import outcomes_of
 from eventcore._infer.budget import Budget, OutOfSteps
@@ -349,8 +350,16 @@ class _Readings:
 
     @cached_property
     def _read(self) -> Iterator[Item]:
-        """The record is read once for all readings."""
-        return tee(self._drafts.items(), 1)[0]
+        """The record is read once for all readings.
+
+        Its notes may stop before a reveal that only another reading calls for, so its last move is cut short.
+        """
+        pairs = pairwise(chain(self._drafts.items(), [None]))
+        items = (
+            replace(item, cut_short=True) if isinstance(item, Draft) and following is None else item
+            for item, following in pairs
+        )
+        return tee(filter(None, items), 1)[0]
 
     @cached_property
     def _last_line(self) -> int:

@@ -93,6 +93,8 @@ def _audited(
         audit = audit.after((item,), hints.hint if known < _HINTED and not budget else None)
         if len(audit.findings) > known and not (filled or before.stopped) and _may_be_a_gap(before.log, item):
             return None
+        if audit.stopped and audit.log.version + 1 >= limits.ENTRIES:
+            break
         if item.remarks and not audit.stopped:
             remarks[audit.log.version] = tuple(item.remarks)
         if item.amounts and audit.is_running:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from eventcore._base import limits
 from eventcore._engine.audit import Audit
 from eventcore._engine.drafts import Draft
+from eventcore._engine.legality import seats_to_move
 from eventcore._judge.drafts import Drafts
 from eventcore._judge.judgement import TOO_MANY, Judgement
 from eventcore._log.findings import Finding, unreadable, worst
@@ -32,7 +33,7 @@ def examine(drafts: Drafts) -> Judgement:
 
         return examine_record(drafts)
     audit, items, remarks = Audit.of(drafts.start), iter(drafts.items()), dict[int, tuple[str, ...]]()
-    while some := list(islice(items, _AT_ONCE)):
+    while some := list(islice(items, min(_AT_ONCE, max(limits.FINDINGS - len(audit.findings), 1)))):
         if len(audit.findings) >= limits.FINDINGS:
             audit = audit.stop(unreadable(some[0].line, TOO_MANY))
             break
@@ -104,7 +105,10 @@ def _as_its_record(judgement: Judgement, audit: Audit) -> Judgement:
         entry_of = _entries_by_line(audit, record.audit)
         faults = (replace(each, entry=entry_of(each.entry)) for each in record.findings if not each.is_damage)
         findings = sorted((*faults, *own), key=lambda each: each.line)
-    return replace(judgement, findings=findings, result_open=record.result_open or bool(record.cut))
+    # The log's filling may have been chosen for a result that its record stated.
+    ours, theirs = (seats_to_move(each.context, each.log.position) for each in (audit, record.audit))
+    result_open = record.result_open or bool(record.cut) or bool(theirs and not ours)
+    return replace(judgement, findings=findings, result_open=result_open)
 
 
 def _entries_by_line(ours: Audit, theirs: Audit) -> Callable[[int | None], int | None]:

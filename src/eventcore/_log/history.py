@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import zlib
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -129,6 +130,11 @@ class Log(Struct, frozen=True, gc=False, eq=False):
 
     def is_in_force(self, n: int) -> bool:
         return not self.position.is_taken_back(n) or outlives_a_rewind(self.entry(n).ruling)
+
+    def those_in_force(self, numbers: Iterable[int]) -> Iterator[int]:
+        """Of these entries, in order, those that the log has reached and that no rewind took back."""
+        reached = takewhile(lambda n: n <= self.version, numbers)
+        return (n for n in reached if not self.position.is_taken_back(n))
 
     @property
     def has_gaps(self) -> bool:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from eventcore._base.errors import UnreadableMove
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import AsNoted, Entry, Outcome, Written
+from eventcore._log.entries import AsNoted, Check, Claim, Entry, Outcome, Written
 from eventcore._log.header import Viewer
 from eventcore._log.history import PAGE, Log
 from eventcore._log.replay import Malformed, replay
@@ -52,6 +52,7 @@ def blank(context: MatchContext, entry: Entry, viewer: Viewer) -> Entry:
         written=entry.written and _blank_written(context, entry.written, viewer, entry.seat),
         as_noted=entry.as_noted and _blank_written(context, entry.as_noted, viewer, entry.seat),
         events=tuple([blank_message(event, viewer) for event in entry.events]),
+        claims=entry.claims and tuple(each for each in entry.claims if _hears(context, viewer, each)),
         seed=None,
         request_id=None,
         # With the signature, the viewer could find a secret move by trying each against it.
@@ -72,13 +73,11 @@ def hidden_hands(context: MatchContext, viewer: Viewer) -> set[int]:
 
     The position of a game with a seed is public, as the players check it against the commitment.
     """
-    cards = piles_of(context.variant.initial)
     return {
         each.seat
         for each in context.header.position or ()
         if each.seat is not None and each.value and not context.header.commitment
-        if Pile(each.fact, each.seat) in {pile.whole for pile in hand_of(cards, each.seat)}
-        and not _saw(context, viewer, Outcome(each.seat, True, None))
+        if _is_hidden_hand(context, viewer, each.fact, each.seat)
     }
 
 
@@ -96,7 +95,8 @@ def check_viewer(context: MatchContext, entry: Entry) -> None:
     viewer = context.header.viewer
     if viewer is UNSET:
         return
-    if blank(context, entry, viewer) != entry:
+    # Stored views may have any claim.
+    if replace(blank(context, entry, viewer), claims=entry.claims) != entry:
         raise UnreadableMove("The entry is not of this view: it holds what the viewer may not see.")
     # The log behind a receipt has a seed, and so knows every secret.
     message: Any
@@ -120,6 +120,16 @@ def blank_message(message: Any, viewer: Viewer, mover: int | None = None) -> Any
 @cache
 def _secrets(kind: type[Struct]) -> tuple[Field, ...]:
     return tuple(field for field in fields_of(kind) if field.seen_by is not None)
+
+
+def _hears(context: MatchContext, viewer: Viewer, claim: Claim) -> bool:
+    """What a player `shows` is public. A `check` of a hand may come from a judge who looked in private."""
+    return not (isinstance(claim, Check) and _is_hidden_hand(context, viewer, claim.fact, claim.seat))
+
+
+def _is_hidden_hand(context: MatchContext, viewer: Viewer, name: str, seat: int) -> bool:
+    hand = {pile.whole for pile in hand_of(piles_of(context.variant.initial), seat)}
+    return Pile(name, seat) in hand and not _saw(context, viewer, Outcome(seat, True, None))
 
 
 def _hides_text(context: MatchContext, viewer: Viewer, mover: int | None) -> bool:

@@ -10,7 +10,7 @@ from eventcore._base.errors import UsageError
 from eventcore._base.json import plain_copy
 from eventcore._base.text import literal, quote
 from eventcore._engine import scenes
-from eventcore._engine.legality import first_refusal
+from eventcore._engine.legality import first_refusal, seats_to_move
 from eventcore._engine.narration import narrate
 from eventcore._engine.notation import GivenMove, read_move, write_move
 from eventcore._judge.verdict import result_is_open
@@ -146,8 +146,18 @@ class MatchQueries(Generic[S]):
 
     @property
     def may_go_on(self) -> bool:
-        """Whether its secrets may still matter: it is unfinished or abandoned, or its result is open."""
-        return not self.over or self._log.position.ending == () or self.result_open
+        """Whether its secrets may still matter.
+
+        They do if it is unfinished or abandoned, if its result is open, and if it was ended by an illegal
+        move on which no judge has ruled.
+        """
+        ending = self._log.position.ending
+        return (
+            not self.over
+            or ending == ()
+            or self.result_open
+            or (ending is None and _ends_in_a_fault(self._log))
+        )
 
     @property
     def turn(self) -> str | None:
@@ -267,3 +277,18 @@ class MatchQueries(Generic[S]):
         if not 0 <= n <= self.version:
             raise UsageError(f"There is no entry {quote(n)}: they run from 0 to {self.version}.")
         return n
+
+
+def _ends_in_a_fault(log: Log) -> bool:
+    """Whether the last move in force is illegal, and was not let stand."""
+    stood = set()
+    for entry in map(log.entry, filter(log.is_in_force, range(log.version, 0, -1))):
+        if entry.ruling and entry.ruling.kind == "stand":
+            stood.add(entry.ruling.entry)
+        elif entry.seat is not None and entry.move is not None and entry.n not in stood:
+            before = log.at(entry.n - 1).position
+            if seats_to_move(log.context, before):
+                return first_refusal(log.context, before, entry.seat, entry.move) is not None
+        elif not entry.ruling:
+            break
+    return False

@@ -7,9 +7,12 @@ import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
-from eventcore import EventcoreError, InvalidLog, Match, UsageError, explain, to_record, validate
+from eventcore import EventcoreError, InvalidLog, Match, UsageError, explain, find_game, to_record, validate
 from eventcore._match import log_of
+from eventcore.game import Reducers
+from eventcore.testing import registered
 from tests.disputes import ALL_GAMES, OPEN_HANDS, played, steps, whole
 from tests.games.small import sealed_bids
 from tests.support import COLOURS, lines_of, random_game, rehashed
@@ -233,8 +236,13 @@ def test_extend_refuses_an_illegal_move():
         view.at(0).extend(json.dumps(line))
 
 
-def test_extending_a_long_view_folds_only_the_new_events(monkeypatch):
-    match = Match.new("pig", COLOURS[:2], seed="long")
+def test_extending_a_long_view_folds_only_the_new_events():
+    folded, pig = [], find_game("pig")
+    counting = {
+        kind: lambda state, event, reducer=reducer: folded.append(event) or reducer(state, event)
+        for kind, reducer in pig.evolve.table.items()
+    }
+    match = Match.new(replace(pig, evolve=Reducers(counting)), COLOURS[:2], seed="long")
     for _ in range(700):
         match = (
             match.play(match.turn, "roll")
@@ -243,11 +251,9 @@ def test_extending_a_long_view_folds_only_the_new_events(monkeypatch):
         )
     match = match.with_ruling("rewind", 0, by="Judge")
     match.view("Red")
-    client, folded, reducers = Match.loads(match.view("Red").dumps()), [], match.game.evolve.table
-    for kind, reducer in reducers.items():
-        monkeypatch.setitem(
-            reducers, kind, lambda state, event, r=reducer: folded.append(event) or r(state, event)
-        )
+    with registered(match.game):
+        client = Match.loads(match.view("Red").dumps())
+    folded.clear()
     match = match.play(match.turn, "roll")
     client = client.extend(match.view("Red").dumps(after=client.version))
     assert client.version == 702

@@ -16,22 +16,33 @@ from eventcore._log.replay import replay
 from eventcore.game import Event, HoldsOnly, Move, Refusal
 
 
-def readings(
-    log: Log, seat: int, move: Move, known: Sequence[Event], broken: Sequence[str]
-) -> Iterator[Reading]:
-    """Changes one option at a time. `known` has the move's events, and `broken` the rules that it broke."""
-    for option in log.context.game.options:
-        for value in () if option.setting else option.values:
-            if value == log.context.variant.options[option.name]:
-                continue
+class Readings:
+    """For the moves of one log. It keeps the game as replayed under each other value, as far as was asked."""
+
+    def __init__(self, log: Log) -> None:
+        self._others, context = dict[tuple[str, str], Log](), log.context
+        for option in context.game.options:
+            for value in () if option.setting else option.values:
+                with suppress(SetupError):
+                    if value != context.variant.options[option.name]:
+                        self._others[option.name, value] = Log.begin(context.under({option.name: value}))
+
+    def of(
+        self, log: Log, seat: int, move: Move, known: Sequence[Event], broken: Sequence[str]
+    ) -> Iterator[Reading]:
+        """For a move that follows `log`. `known` has its events, and `broken` the rules that it broke."""
+        for (option, value), other in list(self._others.items()):
             # Under the other value this position may be out of reach, and then its rules need not cope.
-            with suppress(SetupError, LookupError, ValueError):
-                other = replay(Log.begin(log.context.under({option.name: value})), list(log.entries()))
+            with suppress(LookupError, ValueError):
+                # It is put back unless the entries cannot be replayed, which no later one would mend.
+                del self._others[option, value]
+                self._others[option, value] = other = replay(other, list(log.entries(other.version + 1)))
+                other = other.at(log.version)
                 if other.position.halted is None:
                     if legality := _legality(log, other, seat, move, broken):
-                        yield Reading(option.name, value, "legality", legality)
+                        yield Reading(option, value, "legality", legality)
                     elif not _refusal(log, seat, move) and (change := _change(log, other, seat, move, known)):
-                        yield Reading(option.name, value, "consequences", change)
+                        yield Reading(option, value, "consequences", change)
 
 
 def _refusal(log: Log, seat: int, move: Move) -> Refusal | None:

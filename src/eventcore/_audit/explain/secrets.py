@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -31,40 +32,55 @@ def consequence(context: MatchContext, event: Event) -> Consequence:
     return Consequence(visible(describe(context, event)), event.rule, seen_by)
 
 
-def holdings(log: Log) -> Iterator[Holding]:
-    """Each fact of the standings that is hidden from spectators, as far as this log knows it."""
-    context, state, views = log.context, log.position.state, Views()
-    standings, players = context.variant.standings, context.header.players
-    viewers: tuple[Viewer, ...] = ("public", *range(len(players)))
-    public, *seen = (views.of(log, viewer).position.state for viewer in viewers)
-    exclusive = not _lacks_a_peek(log)
-    for seat, name in enumerate(context.names) if follows_cards(state) else ():
-        for fact, value in standings(state, seat).items():
-            if _has_unseen(value):
-                yield _unseen_holding(log, Holding(name, fact, value, ()), Pile(fact, seat))
-            elif (to_all := standings(public, seat).get(fact)) != value:
-                to_each = {p: standings(own, seat).get(fact) for p, own in zip(players, seen, strict=True)}
-                seen_by = tuple(p for p in players if to_each[p] == value)
-                in_part = tuple(p for p in players if to_each[p] not in (value, to_all))
-                yield Holding(name, fact, value, seen_by, seen_in_part_by=in_part, by_nobody_else=exclusive)
+class Secrets:
+    """Tells the hidden cards at any entry of one log. Without `deducing`, unseen ones stay unknown."""
+
+    def __init__(self, log: Log, *, deducing: bool) -> None:
+        self._log, self._deducing, self._views = log, deducing, Views()
+
+    def holdings(self, log: Log) -> Iterator[Holding]:
+        """Each fact of the standings that is hidden from spectators, at the end of that part of the log."""
+        context, state = log.context, log.position.state
+        standings, players = context.variant.standings, context.header.players
+        viewers: tuple[Viewer, ...] = ("public", *range(len(players)))
+        public, *seen = (self._views.of(log, viewer).position.state for viewer in viewers)
+        exclusive = next(log.those_in_force(self._unknown_peeks), None) is None
+        for seat, name in enumerate(context.names) if follows_cards(state) else ():
+            for fact, value in standings(state, seat).items():
+                if _has_unseen(value):
+                    holding = Holding(name, fact, value, ())
+                    yield _deduced(log, holding, Pile(fact, seat)) if self._deducing else holding
+                elif (to_all := standings(public, seat).get(fact)) != value:
+                    to_each = {
+                        p: standings(own, seat).get(fact) for p, own in zip(players, seen, strict=True)
+                    }
+                    seen_by = tuple(p for p in players if to_each[p] == value)
+                    in_part = tuple(p for p in players if to_each[p] not in (value, to_all))
+                    yield Holding(
+                        name, fact, value, seen_by, seen_in_part_by=in_part, by_nobody_else=exclusive
+                    )
+
+    @cached_property
+    def _unknown_peeks(self) -> list[int]:
+        """The entries that lack a card which somebody looked at where it lies, or put on top of a deck."""
+        context = self._log.context
+        cards, reducers = piles_of(context.initial), context.variant.reducers
+
+        def is_a_peek(event: Event) -> bool:
+            parts = parts_of(reducers[type(event)])
+            moved = parts.transfer and parts.transfer(event)
+            return bool(
+                parts.shown or (moved and moved[2].place and cards and moved[2].whole in flat_of(cards))
+            )
+
+        return [each.n for each in self._log.entries() if any(map(is_a_peek, filter(is_blank, each.events)))]
 
 
-def _unseen_holding(log: Log, holding: Holding, pile: Pile) -> Holding:
+def _deduced(log: Log, holding: Holding, pile: Pile) -> Holding:
     cards = piles_of(log.position.state)
     if cards is None or pile not in cards or (possible := possible_cards(log, pile)) is None:
         return holding
     return replace(holding, must=possible.must, may=possible.may, may_by_place=possible.by_place)
-
-
-def _lacks_a_peek(log: Log) -> bool:
-    """Whether the log lacks a card that somebody looked at where it lies, or put on top of a deck."""
-    cards, reducers = piles_of(log.context.initial), log.context.variant.reducers
-    for event in filter(is_blank, (event for entry in log.in_force() for event in entry.events)):
-        parts = parts_of(reducers[type(event)])
-        moved = parts.transfer and parts.transfer(event)
-        if parts.shown or (moved and moved[2].place and cards and moved[2].whole in flat_of(cards)):
-            return True
-    return False
 
 
 def rests_on_unseen(log: Log, seat: int, move: Move) -> bool:

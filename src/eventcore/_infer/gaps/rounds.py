@@ -48,7 +48,8 @@ class Rounds:
         written = self._next_of(log, waiting, place) if waiting[1:] else waiting[0]
         draft = replace(written, results=())
         if place == places[-1]:
-            draft = replace(self._closing(draft), results=self._drafts[place].results)
+            last = self._drafts[place]
+            draft = replace(self._closing(draft), results=last.results, cut_short=last.cut_short)
         candidates, extras_from = self._with_extras(log, draft, place, places)
         self._taken.append(_Taken(written, seats_to_move(self._context, log.position), extras_from))
         return [replace(each, written=written) for each in candidates]
@@ -70,6 +71,8 @@ class Rounds:
 
     def _first_in_turn(self, log: Log, waiting: Sequence[Draft], *, opens: bool) -> Draft:
         """The draft of the next player to move, after any omitted passes; or else of the next who has one."""
+        # Even after a fault that halts the game, a row is written down in the order of its turns.
+        log = replace(log, position=replace(log.position, halted=None))
         firsts = {draft.seat: draft for draft in reversed(waiting)}
         for _ in range(PASSES):
             assumed, to_move = (

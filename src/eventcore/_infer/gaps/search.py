@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from eventcore._engine.audit import Audit
 from eventcore._engine.drafts import Draft
+from eventcore._engine.legality import seats_to_move
 from eventcore._infer.budget import Budget, OutOfSteps
 from eventcore._infer.gaps.candidates import Candidate, Candidates
 from eventcore._infer.gaps.doubts import Doubts, OtherFillings
@@ -69,6 +70,10 @@ class Search:
         self._tolerated = set[Setback]()
         self._excusing = True
         """Whether a fault that a ruling will excuse is tolerated too."""
+        self._must_end = False
+        """Whether only a filling that finishes the game will do."""
+        self._is_over = False
+        """Whether the newest whole filling does."""
         self._setbacks: list[Setbacks] = []
         """Those of the path that is being tried, by index. The last item may have the deduced ones."""
         self._first_choice = len(drafts)
@@ -94,6 +99,13 @@ class Search:
             return Filling(candidates=self._forced, unavoidable=first, doubts=doubts, out_of_steps=True)
         first, has_faults = min(self._tolerated, default=None), any(self._setbacks)
         found, others = self._with_fewer_to_excuse(found, others)
+        if (
+            self._drafts
+            and self._drafts[-1].results
+            and not self._is_over
+            and self._first_choice < len(found)
+        ):
+            found, others = self._to_the_stated_result(found)
         doubts = self._doubts(found) if has_faults else None
         fitting = {index: [each.move] for index, each in enumerate(found) if each.move}
         complete = self._find_what_else_fits(others, found, fitting)
@@ -134,7 +146,9 @@ class Search:
                 if setback is None or not had_a_choice:
                     continue
             elif (setback := self._deduced_setback(audit, path) if had_a_choice else None) is None:
-                yield list(path)
+                self._is_over = not seats_to_move(self._context, audit.log.position)
+                if self._is_over or not self._must_end:
+                    yield list(path)
             if (another := self._backtrack(path, choices, setback)) is None:
                 return
             audit = another
@@ -192,6 +206,14 @@ class Search:
                     found, needed = better, self._tolerated
         self._tolerated = needed
         return found, self._fillings() if excused else others
+
+    def _to_the_stated_result(self, unfinished: Path) -> tuple[Path, Iterator[Path]]:
+        """A filling that bears out who is said to have won, if there is one."""
+        self._must_end, found = True, unfinished
+        with suppress(OutOfSteps):
+            found = next(self._fillings(), unfinished)
+        self._must_end = False
+        return found, self._fillings()
 
     def _doubts(self, path: Sequence[Candidate]) -> Doubts | None:
         return self._others().doubts(path, self._first_choice) if self._first_choice < len(path) else None

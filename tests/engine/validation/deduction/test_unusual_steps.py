@@ -166,7 +166,7 @@ def test_a_game_without_piles_has_nothing_to_deduce():
         check=lambda *_: None,
         decide=throw,
         evolve=dice,
-        deal=lambda _: iter(()),
+        deal=None,
     )
     with registered(game):
         assert found("Red do throw", game="dice") == []

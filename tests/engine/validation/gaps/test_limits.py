@@ -15,4 +15,4 @@ def test_no_more_passes_are_assumed_in_a_row_than_the_limit(monkeypatch):
 def test_no_more_reveals_are_guessed_for_a_move_than_the_limit(monkeypatch):
     assert faults(OLAF + "Red ?") == []
     monkeypatch.setattr(candidates, "_GUESSES", 0)
-    assert faults(OLAF + "Red ?") == [(4, "file/unreadable", None)]
+    assert faults(OLAF + "Red ?") == [(3, "core/draw", None)]
