@@ -1,12 +1,14 @@
 """What gaps cost, and many faults that are let stand. Tiny without --benchmark-enable."""
 
 import random
+import re
 from statistics import median
 from time import process_time
 
 import pytest
 
-from eventcore import append_ruling, validate
+from eventcore import append_ruling, decision, to_record, validate
+from tests.engine.validation.deduction.long_games import long_peng
 from tests.mishaps import header, lines, some_game, text
 from tests.support import GAMES
 
@@ -48,3 +50,39 @@ def test_ten_times_the_faults_let_stand(benchmark, tmp_path):
     benchmark.extra_info["300 faults let stand / 30"] = round(
         seconds(let_stand, 10 * few) / seconds(let_stand, few), 1
     )
+
+
+def miscounted(match, *, every):
+    """Its record, in which every so many moves a walk is said to end on a far space. That can stand."""
+    noted = re.sub(r"(?m) to \w+$", "", to_record(match)).splitlines()
+    walks = [at for at, line in enumerate(noted) if re.match(r"\d+\. \w+ \d$", line)]
+    return text(
+        [
+            f"{line} to s900" if at in walks[:: every * len(walks) // match.version] else line
+            for at, line in enumerate(noted)
+        ]
+    )
+
+
+def test_a_decision_on_ten_times_the_moves_and_faults(benchmark):
+    few = 80 if benchmark.enabled else 10
+    short, long = (miscounted(long_peng(moves), every=10) for moves in (few, 10 * few))
+    assert len(benchmark.pedantic(decision, (long,), rounds=1).explanations) >= few // 2
+    benchmark.extra_info["800 moves / 80 (at most 15)"] = round(
+        seconds(decision, long) / seconds(decision, short), 1
+    )
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_faulty_record_against_a_clean_one(benchmark, game):
+    ratios = []
+
+    def one_game():
+        match = some_game(game, len(ratios))
+        head, body = [*header(match), "components: stand-in"], list(lines(match, after=-1))
+        fact = "space" if game == "peng" else "points"
+        faulty = text(head, [*body[:5], f"check Red {fact} 29", *body[5:]])
+        ratios.append(seconds(lambda: not validate(faulty)) / seconds(validate, text(head, body)))
+
+    benchmark.pedantic(one_game, rounds=30)
+    benchmark.extra_info["a false check / none, median (at most 2)"] = round(median(ratios), 2)

@@ -1,4 +1,4 @@
-"""This checkout against the first release, in turns within one run, on the same games."""
+"""This checkout against the last release, in turns within one run, on the same games."""
 
 import json
 import os
@@ -9,9 +9,10 @@ from statistics import median
 
 import pytest
 
-from tests.support import GAMES, ROOT
+from tests.support import ROOT
 
-RELEASE = "8ff831a"
+GAMES = ("peng", "talent-show", "bridge")
+RELEASE = "788cade"
 
 
 @pytest.fixture(scope="module")
@@ -25,15 +26,18 @@ def released(tmp_path_factory):
     (info := folder / "eventcore_games-1.0.0.dist-info").mkdir()
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: eventcore-games\nVersion: 1.0.0\n")
     (info / "entry_points.txt").write_text(
-        "[eventcore.games]\npeng = games.peng:GAME\ntalent-show = games.talent_show:GAME\n"
+        "[eventcore.games]\n"
+        + "".join(f"{game} = eventcore.games.{game.replace('-', '_')}:GAME\n" for game in GAMES)
+        + "[eventcore.formats]\npbn = eventcore.games.bridge:GAME\n"
     )
     return folder
 
 
 def timer(sources):
+    """Without `sources`, it times this checkout as it is installed."""
     return subprocess.Popen(
         [sys.executable, ROOT / "tests/benchmarks/timed.py"],
-        env=os.environ | {"PYTHONPATH": str(sources)},
+        env=os.environ | {"PYTHONPATH": str(sources or "")},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
@@ -52,7 +56,7 @@ def test_speed_against_the_release(benchmark, released, game):
     def fresh_pair():
         # One process can be a few percent quicker than the next for all its life, so many are used.
         with ExitStack() as stack:
-            timers = [stack.enter_context(timer(sources)) for sources in (released, ROOT / "src")]
+            timers = [stack.enter_context(timer(sources)) for sources in (released, None)]
             for _ in range(8 if benchmark.enabled else 1):
                 rounds.append([ask(each, f"{game} {len(rounds)}") for each in timers])
 

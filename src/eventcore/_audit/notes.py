@@ -34,7 +34,11 @@ class Mishaps(Struct, frozen=True):
     def of(log: Log) -> "Mishaps":
         if log.context.header.commitment:
             return Mishaps()
-        noted = [(entry.n, entry.as_noted) for entry in log.in_force() if entry.as_noted]
+        noted = [
+            (entry.n, entry.as_noted)
+            for entry in log.unusual()
+            if entry.as_noted and log.is_in_force(entry.n)
+        ]
         misdraw = next((n for n, each in noted if each.misdrawn), None)
         return Mishaps(
             [n for n, each in noted if each.assumed], misdraw if follows_cards(log.context.initial) else -1

@@ -31,8 +31,8 @@ def what_if(recorded: Judgement, options: Mapping[str, str]) -> tuple[Judgement,
     if recorded.audit is None:
         return recorded, None
     context, typed = recorded.audit.context, recorded.as_typed()
-    items = [*typed.items(), *(() if recorded.drafts.as_typed else recorded.breaks)]
-    typed = replace(typed, items=lambda: items, as_typed=lambda: items)
+    items = [*typed.typed_items(), *(() if recorded.drafts.as_typed else recorded.breaks)]
+    typed = typed.with_items(lambda: items)
     # Both readings go the same way, so that what the file says of the consequences counts for neither.
     plain = examine(typed.under({})).deduced()
     assert plain.audit is not None
@@ -66,10 +66,10 @@ def first_difference(context: MatchContext, ours: tuple[Event, ...], theirs: tup
 
 def _under_the_other_reading(drafts: Drafts, as_played: Audit) -> Judgement:
     """A move that was clear at the table stays that move, even where the other reading makes it a gap."""
-    items, played = list(drafts.items()), _moves(as_played, lambda entry: not entry.assumed)
+    items, played = list(drafts.typed_items()), _moves(as_played, lambda entry: not entry.assumed)
     moves = {at: each for at, each in enumerate(items) if isinstance(each, Draft) and each.move is not None}
     places = dict(zip(_places((each.line, each.seat) for each in moves.values()), moves, strict=True))
-    drafts = replace(drafts, items=lambda: items, as_typed=lambda: items)
+    drafts = drafts.with_items(lambda: items)
     while True:
         judgement = examine(drafts)
         assert judgement.audit is not None

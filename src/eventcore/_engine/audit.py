@@ -10,27 +10,27 @@ from bisect import bisect, bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import takewhile
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from eventcore._base import limits
 from eventcore._base.errors import UnreadableMove, UsageError
 from eventcore._base.text import listing, quote
-from eventcore._engine.chance import ChanceSource, Run, from_seed
+from eventcore._engine.chance import Run, from_seed
 from eventcore._engine.claims import claimed_pile
-from eventcore._engine.drafts import Draft, Result
+from eventcore._engine.drafts import Batch, Draft, Result
 from eventcore._engine.legality import seats_to_move, with_allowed
-from eventcore._engine.logged import from_log
+from eventcore._engine.logged import draft_of, from_log
 from eventcore._engine.notation import write_move
 from eventcore._engine.noted import from_notes
+from eventcore._engine.shortcut import after_plain_moves
 from eventcore._engine.step import Fault, Misfit, check_words, step
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Check, Entry
 from eventcore._log.findings import Finding, unreadable
 from eventcore._log.history import Log
 from eventcore.game import Event, Move, Refusal
-from eventcore.game._messages import is_blank
 from eventcore.game._rules import GAME_OVER, RESULT, SEEDED_DRAW, TURN_ORDER
 
 # What reading a file gives: a draft, or a finding for a line that is none.
@@ -59,7 +59,7 @@ class _Trail(Struct, frozen=True):
 
     earlier: _Trail | None
     lines: Sequence[int]
-    origins: Mapping[int, Origin]
+    origins: Mapping[int, Origin] | None = None
 
 
 class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
@@ -114,43 +114,38 @@ class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
 
     @cached_property
     def origins(self) -> Mapping[int, Origin]:
-        """By entry, for those of which a record tells more than one line does."""
-        return {n: origin for part in self._parts() for n, origin in part.origins.items()}
+        """By entry, for those that were played from notes."""
+        return {n: origin for part in self._parts() for n, origin in (part.origins or {}).items()}
 
     def line_of(self, n: int) -> int:
         return self.lines[n - self._first]
 
     def after(self, items: Iterable[Item], hint: Hint | None = None) -> Audit:
-        """The audit with those drafts. Once it has stopped, they are only searched for typing mistakes."""
-        audit, log, lines, origins = self, self.log, array("L"), dict[int, Origin]()
-        seeded = log.context.stream is not None
-        chance: ChanceSource
-        for draft in items:
-            if isinstance(draft, Finding):
-                audit = audit.stop(draft)
-                continue
-            if audit.stopped:
-                audit = audit._with_slip(draft)
-                continue
-            lines.append(draft.line)
-            entry, before = draft.logged, log
-            chance = from_notes if entry is None or entry.written else from_seed if seeded else from_log
-            try:
-                log, faults, run = step(before, draft, chance)
-            except UsageError as error:
-                audit = audit.stop(unreadable(draft.line, str(error)))
-                continue
-            if chance is from_notes and (faults or draft.outcomes or draft.claims or type(draft.move) is str):
-                origins[before.version + 1] = _origin(draft, run)
-            if draft.ruling and draft.ruling.kind == "stand" and log is not before:
-                audit = replace(audit, log=before)._letting_stand(draft.line, draft.ruling.entry or 0)
-                if audit.stopped:
-                    log, faults = before, ()
-            if faults:
-                audit = audit._with_faults(before, draft, faults, hint)
-            if not seeded:
-                audit = audit._minding_secrets(before, draft, faults, run)
-        return replace(audit, log=log, _trail=_Trail(self._trail, lines, origins))
+        """The audit with those items. Once it has stopped, drafts are only searched for typing mistakes."""
+        audit = self
+        for item in items:
+            if isinstance(item, Finding):
+                audit = audit.stop(item)
+            elif audit.stopped:
+                audit = audit._with_slip(item)
+            else:
+                audit = audit._with_draft(item, hint)
+        return audit
+
+    def after_batch(self, batch: Batch) -> Audit:
+        """The same as `after` for the draft of each member, and quicker."""
+        audit, lines, members, done = self, batch.lines, batch.members, 0
+        while done < len(members) and not audit.stopped:
+            before, member = audit.log, members[done]
+            room = 0 if audit.unseen else min(before.room, limits.ENTRIES - before.version - 1)
+            log = after_plain_moves(before, members[done : done + room]) if room else before
+            if taken := log.version - before.version:
+                audit = replace(audit, log=log, _trail=_Trail(audit._trail, lines[done : done + taken]))
+            else:
+                draft = member if isinstance(member, Draft) else draft_of(audit.context, member, lines[done])
+                audit = audit._with_draft(draft, None)
+            done += taken or 1
+        return audit
 
     def stop(self, finding: Finding) -> Audit:
         return replace(self, findings=(*self.findings, finding), stopped=True)
@@ -193,6 +188,23 @@ class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
             part = part.earlier
         return reversed(parts)
 
+    def _with_draft(self, draft: Draft, hint: Hint | None) -> Audit:
+        audit, before, entry, seeded = self, self.log, draft.logged, self.log.context.stream is not None
+        chance = from_notes if entry is None or entry.written else from_seed if seeded else from_log
+        try:
+            log, faults, run = step(before, draft, chance)
+        except UsageError as error:
+            return self.stop(unreadable(draft.line, str(error)))
+        if draft.ruling and draft.ruling.kind == "stand" and log is not before:
+            audit = audit._letting_stand(draft.line, draft.ruling.entry or 0)
+            log, faults = (before, ()) if audit.stopped else (log, faults)
+        if faults:
+            audit = audit._with_faults(draft, faults, hint)
+        if not seeded:
+            audit = audit._minding_secrets(draft, faults, run)
+        origins = {before.version + 1: _origin(draft, run)} if chance is from_notes else None
+        return replace(audit, log=log, _trail=_Trail(self._trail, (draft.line,), origins))
+
     def _with_slip(self, draft: Draft) -> Audit:
         try:
             if draft.logged is None:
@@ -201,61 +213,59 @@ class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
             return self.stop(unreadable(draft.line, str(error)))
         return self
 
-    def _with_faults(self, before: Log, draft: Draft, faults: Sequence[Fault], hint: Hint | None) -> Audit:
+    def _with_faults(self, draft: Draft, faults: Sequence[Fault], hint: Hint | None) -> Audit:
         """The faults as findings. Where an outcome may be on a line that was not read, it only stops."""
-        findings, misfits, n = list(self.findings), {}, before.version + 1
+        findings, misfits, n = list(self.findings), {}, self.log.version + 1
         advice = None
         for fault in faults:
             cause = fault.cause
             if isinstance(cause, Refusal) and not fault.is_damage:
-                findings.append(self._illegal(before, draft, fault, cause, hint))
+                findings.append(self._illegal(draft, fault, cause, hint))
             elif isinstance(cause, Refusal):
                 tampered = Finding(fault.line, "tampered", SEEDED_DRAW.id, cause.message, n)
                 findings.append(
                     tampered if cause.rule is SEEDED_DRAW else unreadable(fault.line, cause.message, n)
                 )
             elif not isinstance(cause, Misfit):
-                is_judged = before.position.halted is None or draft.ruling or draft.logged
+                is_judged = self.log.position.halted is None or draft.ruling or draft.logged
                 findings.append(unreadable(fault.line, str(cause), n if is_judged else None))
             elif not (cause.missing and draft.cut_short):
                 if advice is None:
-                    advice = hint(before, draft, None) if hint and not cause.missing else ""
+                    advice = hint(self.log, draft, None) if hint and not cause.missing else ""
                 findings.append(unreadable(fault.line, f"{cause} {advice}".rstrip(), n))
                 misfits[findings[-1]] = cause.cause
         stopped = any(fault.is_damage for fault in faults)
         return replace(self, findings=tuple(findings), stopped=stopped, misfits=misfits)
 
-    def _illegal(
-        self, before: Log, draft: Draft, fault: Fault, refusal: Refusal, hint: Hint | None
-    ) -> Finding:
-        context, seat, message = before.context, fault.seat, refusal.message
+    def _illegal(self, draft: Draft, fault: Fault, refusal: Refusal, hint: Hint | None) -> Finding:
+        context, seat, message = self.context, fault.seat, refusal.message
         if seat is not None and fault.is_of_the_move and not draft.leaves:
-            parts = (_of_a_gap(context, draft, refusal), message, hint and hint(before, draft, refusal))
+            parts = (_of_a_gap(context, draft, refusal), message, hint and hint(self.log, draft, refusal))
             message = " ".join(filter(None, parts))
             if self.lists_allowed:
-                refusal = with_allowed(context, before.position, seat, refusal)
+                refusal = with_allowed(context, self.log.position, seat, refusal)
         return Finding(
             fault.line,
             "illegal",
             refusal.rule.id,
             message,
-            before.version + 1,
+            self.log.version + 1,
             None if seat is None else context.names[seat],
             refusal.allowed,
             fault.can_stand,
             because=refusal.because and refusal.because.id,
         )
 
-    def _minding_secrets(self, before: Log, draft: Draft, faults: Sequence[Fault], run: Run | None) -> Audit:
+    def _minding_secrets(self, draft: Draft, faults: Sequence[Fault], run: Run | None) -> Audit:
         """Notes the first secret that is left blank, and then the first move that tells of unseen cards."""
-        context, n = before.context, before.version + 1
+        context, n = self.context, self.log.version + 1
         if self.unseen_from is None:
             played = (None if self.stopped else draft.logged) or (run if run and not run.miss else None)
             return replace(self, unseen_from=n) if played and _has_a_blank(context, played) else self
         if self._hidden_faults_from is not None or not (run and run.move and context.game.discloses):
             return self
         is_legal = all(_is_out_of_turn(fault) for fault in faults if fault.is_of_the_move)
-        tells = is_legal and any(context.game.discloses(before.position.state, draft.seat or 0, run.move))
+        tells = is_legal and any(context.game.discloses(self.log.position.state, draft.seat or 0, run.move))
         return replace(self, _hidden_faults_from=n) if tells else self
 
     def _letting_stand(self, line: int, n: int) -> Audit:
@@ -295,11 +305,8 @@ def _origin(draft: Draft, run: Run | None) -> Origin:
 
 
 def _has_a_blank(context: MatchContext, played: Entry | Run) -> bool:
-    messages: Sequence[Any] = (played.move, *played.events)
-    secretive = context.variant.secretive
-    if secretive.isdisjoint(map(type, messages)):
-        return False
-    return any(is_blank(each) for each in messages if type(each) in secretive)
+    is_blank = context.variant.is_blank
+    return any(map(is_blank, played.events)) or (played.move is not None and is_blank(played.move))
 
 
 def _is_out_of_turn(fault: Fault) -> bool:

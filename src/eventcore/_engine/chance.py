@@ -23,9 +23,9 @@ from eventcore.game._messages import fields_of, is_secret, outcome_of
 from eventcore.game._places import drawn_from
 from eventcore.game._rules import DRAW
 
-# Is given the state, a call for chance and its number among the game's draws. It gives the event, or its
-# type, seat and value. Where cards are not followed, None means that no card came.
-Answer = Callable[[Any, Draw | Roll, int], Event | tuple[Any, ...] | None]
+# Is given the state and a call for chance. It gives the event, or its type, seat and value. Where cards are
+# not followed, None means that no card came.
+Answer = Callable[[Any, Draw | Roll], Event | tuple[Any, ...] | None]
 # Is given the state and an event that needs no chance. It gives the event, with any secret that it knows.
 Complete = Callable[[Any, Event], Event]
 
@@ -90,11 +90,14 @@ def drive(
     state: Any,
     seat: int | None,
     move: Move | None,
-    answer: Answer,
-    complete: Complete | None = None,
     draws: int = 0,
+    answer: Answer | None = None,
+    complete: Complete | None = None,
 ) -> Run:
-    """Plays a move; without a move, that seat's leaving; without a seat, the set-up. It judges nothing."""
+    """Plays a move; without a move, that seat's leaving; without a seat, the set-up. It judges nothing.
+
+    Without `answer`, chance comes from the seed, of which so many `draws` have been taken.
+    """
     game, plans = context.game, context.variant.plans
     if move is not None and seat is not None:
         steps = game.decide(state, seat, move)
@@ -107,21 +110,25 @@ def drive(
     # StopIteration would cost twice as much.
     states: list[Any] = [None]
     event: Any
+    stream: Any = context.stream
     try:
         for event in map(steps.send, states):
-            if len(states) > limits.STEPS_OF_A_MOVE:
-                raise UnreadableMove(
-                    f"The move does not end within the limit of {limits.STEPS_OF_A_MOVE:,} events."
-                )
-            if type(event) is Draw or type(event) is Roll:
-                if (answered := answer(state, event, draws)) is None:
+            if answer and len(states) > limits.STEPS_OF_A_MOVE:
+                limit = f"{limits.STEPS_OF_A_MOVE:,}"
+                raise UnreadableMove(f"The move does not end within the limit of {limit} events.")
+            if (kind := type(event)) is not Draw and kind is not Roll:
+                plan = plans[event := complete(state, event) if complete else event]
+            else:
+                if answer:
+                    key = answer(state, event)
+                elif kind is Draw:
+                    key = event.event, event.seat, state.cards._pick(event.pile, stream, draws)
+                else:
+                    key = event.event, event.seat, stream.index(draws, event.sides) + 1
+                if key is None:
                     states.append(state)
                     continue
-                plan = plans[answered]
-                event = plan.event
-            else:
-                event = complete(state, event) if complete else event
-                plan = plans[event]
+                event = (plan := plans[key]).event
             if plan.transfer is not None:
                 state = replace(state, cards=state.cards._move_prepared(plan.transfer))
             if plan.reducer is not None:
@@ -132,7 +139,7 @@ def drive(
     except Miss as miss:
         return Run(move, state, tuple(events), draws, miss.with_traceback(None))
     except NoSuchCard as error:
-        # With a seed every card is known, so the game's own code is at fault.
+        # Unless something was written down, the game's own code is at fault.
         if complete is None:
             raise
         return Run(move, state, tuple(events), draws, Miss(no_such_card(context, error), DRAW))
@@ -144,8 +151,7 @@ def _nothing() -> Steps[Any]:
 
 
 def from_seed(context: MatchContext, position: Position, draft: Draft, move: Move | None) -> Run:
-    assert context.stream is not None
-    return drive(context, position.state, draft.seat, move, context.stream.answer, None, position.draws)
+    return drive(context, position.state, draft.seat, move, position.draws)
 
 
 def rehearse(
@@ -169,7 +175,7 @@ def rehearse(
     def happened(kind: type, seat: object) -> Event | None:
         return queues[kind, seat].popleft() if queues[kind, seat] else None
 
-    def answer(state: Any, call: Draw | Roll, _: int) -> Event | tuple[Any, ...]:
+    def answer(state: Any, call: Draw | Roll) -> Event | tuple[Any, ...]:
         event = happened(call.event, call.seat)
         if isinstance(event, Chance) and not why_impossible(context, state, call, outcome_of(event)):
             return event
@@ -187,7 +193,7 @@ def rehearse(
             raise Miss("The secret is not known.")
         return seen
 
-    return drive(context, state, seat, move, answer, complete)
+    return drive(context, state, seat, move, 0, answer, complete)
 
 
 def why_impossible(context: MatchContext, state: Any, call: Draw | Roll, value: object) -> str | None:
@@ -198,7 +204,7 @@ def why_impossible(context: MatchContext, state: Any, call: Draw | Roll, value: 
         fits = isinstance(value, int) and 1 <= value <= call.sides
         return None if fits else f"The die shows 1 to {call.sides}, and never {quote(value)}."
     pile = drawn_from(state.cards, call.pile)
-    if value in context.variant.names["card"] and state.cards.may_hold(pile, value):
+    if value in context.variant.cards and state.cards.may_hold(pile, value):
         return None
     return no_such_card(context, NoSuchCard(pile, str(value)))
 

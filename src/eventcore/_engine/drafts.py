@@ -45,7 +45,7 @@ class Round(Struct, eq=False):
     claims: list[tuple[Claim, int]] = field(default_factory=list)
 
 
-class Draft(Struct):
+class Draft(Struct, gc=False):
     """A seat's move or its leaving, a ruling or, with neither a seat nor a ruling, the set-up."""
 
     line: int = 0
@@ -54,8 +54,6 @@ class Draft(Struct):
     """A value, its notation, or its members as a log has them."""
     logged: Entry | None = None
     """The entry, if the draft was read from a log. What the rules give is compared with it."""
-    offered: bool = False
-    """Whether `legal_moves` has just given this very move to this seat, so that it needs no judging."""
     leaves: bool = False
     ruling: Ruling | None = None
     outcomes: Sequence[Placed] = ()
@@ -98,3 +96,14 @@ class Draft(Struct):
             by=self.by,
             signature=self.signature,
         )
+
+
+class Batch(Struct, frozen=True):
+    """Many entries of a log, or many drafts from a game's own format, each with its line."""
+
+    lines: Sequence[int]
+    members: Sequence[Entry] | Sequence[Draft]
+
+    @property
+    def line(self) -> int:
+        return self.lines[0]

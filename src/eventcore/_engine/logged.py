@@ -24,8 +24,6 @@ _NOT_AS_NOTED = "The log's events are not those of the cards that it says were n
 
 
 def draft_of(context: MatchContext, entry: Entry, line: int) -> Draft:
-    if entry.move is not None and not (entry.claims or entry.as_noted):
-        return Draft(line, entry.seat, entry.move, entry)
     written, noted = entry.written, entry.written or entry.as_noted
     return Draft(
         line,
@@ -56,7 +54,7 @@ def from_log(context: MatchContext, position: Position, draft: Draft, move: Move
     def take() -> Event | None:
         return context.variant.logged_plans[True][remaining.popleft()].event if remaining else None
 
-    def answer(state: Any, call: Draw | Roll, _: int) -> Event | None:
+    def answer(state: Any, call: Draw | Roll) -> Event | None:
         if may_skip and isinstance(call, Draw) and not (remaining and _answers(remaining[0], call)):
             return None
         logged = take()
@@ -72,7 +70,7 @@ def from_log(context: MatchContext, position: Position, draft: Draft, move: Move
             raise _differs(context, event, logged)
         return logged
 
-    run = drive(context, state, draft.seat, move, answer, complete, position.draws)
+    run = drive(context, state, draft.seat, move, position.draws, answer, complete)
     return replace(run, misdraw=misdraw) if misdraw else run
 
 

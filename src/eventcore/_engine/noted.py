@@ -1,7 +1,7 @@
 """Chance from what was noted at a table: the outcomes in a record, or those that a caller passes."""
 
 from bisect import bisect_left
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import filterfalse, takewhile
@@ -134,14 +134,14 @@ class _Notes:
         self._lines: list[int | None] = []
         self._shown_at: dict[int, int] = {}
         self._events = 0
-        self._queues: dict[tuple[int, str], deque[Placed]] = {}
+        self._queues: defaultdict[tuple[int, str], deque[Placed]] = defaultdict(deque)
         for placed in outcomes:
-            self._queues.setdefault((placed.outcome.seat, placed.outcome.verb), deque()).append(placed)
+            self._queues[placed.outcome.seat, placed.outcome.verb].append(placed)
 
     def run(self, position: Position) -> Run:
         seat = self._draft.seat
         run = drive(
-            self._context, position.state, seat, self._move, self._answer, self._complete, position.draws
+            self._context, position.state, seat, self._move, position.draws, self._answer, self._complete
         )
         run.lines, run.shown_at = self._lines, self._shown_at
         if not self._outcomes:
@@ -157,10 +157,9 @@ class _Notes:
         return run
 
     def _queue(self, who: int, verb: str) -> deque[Placed]:
-        own = self._queues.get((who, "draws" if self._either_verb else verb))
-        return own or self._queues.get((ANY_SEAT, "draws")) or deque()
+        return self._queues[who, "draws" if self._either_verb else verb] or self._queues[ANY_SEAT, "draws"]
 
-    def _answer(self, state: Any, call: Draw | Roll, _: int) -> tuple[Any, ...] | None:
+    def _answer(self, state: Any, call: Draw | Roll) -> tuple[Any, ...] | None:
         context, secret = self._context, is_secret(call.event)
         queue = self._queue(call.seat, "draws" if secret else "reveals")
         placed = queue.popleft() if queue else None

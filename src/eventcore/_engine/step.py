@@ -77,12 +77,9 @@ def step(log: Log, draft: Draft, chance: ChanceSource) -> tuple[Log, Sequence[Fa
             return _with_ruling(log, draft, draft.ruling, faults), faults, None
         if position.halted is not None:
             return _unplayed(log, draft, faults), faults, None
-        if draft.offered:
-            context.variant.check_loggable(move := draft.move)
-        else:
-            move = _judged(context, position, draft, faults)
-            if faults and not faults[-1].can_stand:
-                return _unplayed(log, draft, faults), faults, None
+        move = _judged(context, position, draft, faults)
+        if faults and not faults[-1].can_stand:
+            return _unplayed(log, draft, faults), faults, None
         run = chance(context, position, draft, move)
         if entry is not None and run.miss is None and (entry.written or run.events != entry.events):
             run.miss = _not_played(context) if entry.written else first_false_event(context, run, entry)

@@ -14,7 +14,7 @@ from eventcore.game._rules import HASH, NUMBER, SIGNATURE
 
 _CHANGED = "The hash does not match: this line was changed, or does not follow the one before."
 
-_hash_of, _seed_of, _signature_of = map(attrgetter, ("hash", "seed", "signature"))
+_number_of, _hash_of, _seed_of, _signature_of = map(attrgetter, ("n", "hash", "seed", "signature"))
 
 
 class Chain:
@@ -34,6 +34,8 @@ class Chain:
 
     def breaks(self, line: int, entries: Sequence[Entry]) -> list[Finding]:
         """The findings among entries on consecutive lines."""
+        if not entries:
+            return []
         previous = self._previous
         found = list(self._broken_links(line, entries))
         if self._unbroken and (self._context.keys or {*map(_signature_of, entries)} != {None}):
@@ -55,7 +57,7 @@ class Chain:
         all_hold = not self._checkable or (
             one_key and chained_hashes(entries, key, previous) == [*map(_hash_of, entries)]
         )
-        if all_hold and entries and [entry.n for entry in entries] == [*range(n, n + len(entries))]:
+        if all_hold and [*map(_number_of, entries)] == [*range(n, n + len(entries))]:
             self._previous, self._n, self._lost = entries[-1].hash, n + len(entries), False
             return
         for entry in entries:

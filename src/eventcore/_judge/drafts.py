@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore._engine.audit import Item
-from eventcore._engine.drafts import Draft, Placed
-from eventcore._engine.logged import draft_of
+from eventcore._engine.drafts import Batch, Draft, Placed
 from eventcore._engine.notation import as_spelt
 from eventcore._engine.outcomes import outcomes_of, without_unseen_draws
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding
-from eventcore._log.history import Log
+from eventcore._log.history import PAGE, Log
 from eventcore.game import Move
 
 Items = Callable[[], Iterable[Item]]
@@ -27,11 +27,11 @@ class Drafts(Struct, frozen=True, kw_only=True):
 
     form: Literal["log", "record"]
     start: Log | None
-    items: Items
+    items: Callable[[], Iterable[Item | Batch]]
     notes: Sequence[str] = ()
     """What reading has assumed or skipped. It is complete once all the items have been taken."""
     may_have_gaps: bool = False
-    """So it is for a typed record, whose `items` can be called again."""
+    """So it is for a typed record, whose items are those of `as_typed`."""
     as_typed: Items | None = None
     """The drafts to judge under other assumptions, if not those that can be made from the log."""
     any_stand: bool = False
@@ -56,15 +56,23 @@ class Drafts(Struct, frozen=True, kw_only=True):
     def of_log(log: Log, lines: Sequence[int] | None = None) -> Drafts:
         """The log's own entries. Findings cite `lines`, those of the file that it was made from."""
 
-        def items() -> Iterable[Item]:
-            for entry in log.entries():
-                yield draft_of(log.context, entry, entry.n + 2 if lines is None else lines[entry.n])
+        def batches() -> Iterator[Batch]:
+            entries, cited = log.entries(), range(2, log.version + 3) if lines is None else lines
+            while some := list(islice(entries, PAGE)):
+                yield Batch(cited[some[0].n : some[-1].n + 1], some)
 
-        return Drafts(form="log", start=Log.begin(log.context), items=items)
+        return Drafts(form="log", start=Log.begin(log.context), items=batches)
 
     @staticmethod
     def unusable(form: Literal["log", "record"], finding: Finding) -> Drafts:
         return Drafts(form=form, start=None, items=lambda: [finding])
+
+    def typed_items(self) -> Iterable[Item]:
+        assert self.as_typed is not None
+        return self.as_typed()
+
+    def with_items(self, items: Items) -> Drafts:
+        return replace(self, items=items, as_typed=items)
 
     def under(self, options: Mapping[str, str]) -> Drafts:
         """The same typed moves and draws under those options, and without a seed. Raises SetupError."""

@@ -1,16 +1,14 @@
 """Reads the one game of a file into drafts: a log, a typed record, or a format of the game's own."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
 from eventcore._base.errors import SetupError
 from eventcore._base.text import visible
-from eventcore._engine.audit import Item
-from eventcore._engine.drafts import Draft, Placed
-from eventcore._engine.logged import draft_of
+from eventcore._engine.drafts import Batch, Draft, Placed
 from eventcore._judge.chain import Chain
 from eventcore._judge.drafts import Drafts
 from eventcore._log.components import Box, read_box
@@ -20,7 +18,7 @@ from eventcore._log.findings import Finding, unreadable
 from eventcore._log.history import Log
 from eventcore._log.reader import NO_SET_UP, Broken, LogReader, read_context
 from eventcore._log.registry import find_format
-from eventcore._log.source import JUNK_BYTES, TOO_MUCH_JUNK, GameText, Input, chunks_of, is_one_short_log
+from eventcore._log.source import JUNK_BYTES, TOO_MUCH_JUNK, GameText, Input, chunks_of, is_short_log
 from eventcore._sources.games import one_game
 from eventcore.game import Excerpt, Game, Step, Transcript, UnreadableLine
 from eventcore.game._rules import RESULT
@@ -31,8 +29,11 @@ def read_game(source: Input, *, encoding: str | None = None, components: Box | N
 
     Raises FileError, or UsageError for an unknown encoding. All other trouble is a finding among the items.
     """
-    if is_one_short_log(source) and encoding is None:
-        return _of_a_log(LogReader(iter((source,))))
+    if is_short_log(source) and encoding is None:
+        drafts = _of_a_log(LogReader(iter((source,))))
+        # A second game would have broken the first, so a sound log need not be searched for one.
+        if Finding not in map(type, items := list(drafts.items())):
+            return replace(drafts, items=lambda: items)
     game = one_game(source, encoding)
     return read_text(game if components is None else replace(game, _components=read_box(components)))
 
@@ -51,7 +52,7 @@ def read_text(game: GameText) -> Drafts:
 
 def more_of_a_log(log: Log, reader: LogReader) -> Drafts:
     """The reader's entries, which are to follow the log."""
-    return Drafts(form="log", start=log, items=lambda: chain.from_iterable(_log_items(log, reader)))
+    return Drafts(form="log", start=log, items=partial(_log_items, log, reader))
 
 
 def _of_a_log(reader: LogReader) -> Drafts:
@@ -61,23 +62,23 @@ def _of_a_log(reader: LogReader) -> Drafts:
     return more_of_a_log(Log.begin(context), reader)
 
 
-def _log_items(log: Log, reader: LogReader) -> Iterator[Sequence[Item]]:
-    """A draft for each entry up to the first break in the chain of hashes, and a finding for every break."""
-    context, links, junk, item = log.context, Chain(log), 0, None
-    for item in reader.entries(context):
+def _log_items(log: Log, reader: LogReader) -> Iterator[Batch | Finding]:
+    """The entries, and a finding for each break in the chain of hashes."""
+    chain, junk, item = Chain(log), 0, None
+    for item in reader.entries(log.context):
         if junk > JUNK_BYTES:
-            yield [unreadable(item.line, TOO_MUCH_JUNK)]
+            yield unreadable(item.line, TOO_MUCH_JUNK)
             return
         if isinstance(item, Broken):
-            breaks = [*filter(None, (links.skip(item), unreadable(item.line, item.message)))]
+            breaks = [*filter(None, (chain.skip(item), unreadable(item.line, item.message)))]
         else:
-            breaks = links.breaks(item.line, item.entries)
-            whole = item.entries[: breaks[0].line - item.line] if breaks else item.entries
-            yield [draft_of(context, entry, line) for line, entry in enumerate(whole, item.line)]
-        yield breaks
+            breaks = chain.breaks(item.line, item.entries)
+            if whole := item.entries[: breaks[0].line - item.line] if breaks else item.entries:
+                yield Batch(range(item.line, item.line + len(whole)), whole)
+        yield from breaks
         junk += reader.entry_size * len(breaks)
     if item is None and log.version < 0:
-        yield [unreadable(reader.header_line, NO_SET_UP)]
+        yield unreadable(reader.header_line, NO_SET_UP)
 
 
 def _of_a_record(game: GameText) -> Drafts:
@@ -106,15 +107,16 @@ def _of_a_transcript(game: Game[Any], transcript: Transcript, first_line: int) -
     setup: dict[str, Any] = {name: getattr(transcript, name) for name in ("options", "meta", "position")}
     context = new_context(game, transcript.players, seed=None, **setup)
 
-    def items() -> Iterator[Item]:
+    def items() -> Iterator[Batch | Finding]:
         steps = transcript.steps
-        has_set_up = bool(steps) and steps[0].seat is None
-        yield _draft(steps[0] if has_set_up else Step(first_line))
-        for step in steps[has_set_up:]:
-            if step.seat is None:
-                yield unreadable(step.line, "A step without a seat is the set-up, which can only come first.")
-                break
-            yield _draft(step)
+        if not steps or steps[0].seat is not None:
+            steps = [Step(first_line), *steps]
+        end = next((n for n, step in enumerate(steps) if n and step.seat is None), len(steps))
+        yield Batch([step.line for step in steps[:end]], [*map(_draft, steps[:end])])
+        if end < len(steps):
+            yield unreadable(
+                steps[end].line, "A step without a seat is the set-up, which can only come first."
+            )
         if fault := transcript.fault:
             yield unreadable(fault.line, visible(fault.message))
 
@@ -137,13 +139,12 @@ def _of_a_transcript(game: Game[Any], transcript: Transcript, first_line: int) -
 
 
 def _draft(step: Step) -> Draft:
-    draft = Draft(step.line, step.seat, step.move)
-    if step.remarks or step.draws or step.reveals:
-        draft.remarks = tuple(step.remarks)
-        draft.outcomes = [
-            Placed(Outcome(seat, secret, value), step.line)
-            for secret, given in ((True, step.draws), (False, step.reveals))
-            for seat, values in (given or {}).items()
-            for value in values
-        ]
-    return draft
+    if not (step.remarks or step.draws or step.reveals):
+        return Draft(step.line, step.seat, step.move)
+    outcomes = [
+        Placed(Outcome(seat, secret, value), step.line)
+        for secret, given in ((True, step.draws), (False, step.reveals))
+        for seat, values in (given or {}).items()
+        for value in values
+    ]
+    return Draft(step.line, step.seat, step.move, outcomes=outcomes, remarks=step.remarks)

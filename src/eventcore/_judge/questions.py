@@ -345,7 +345,7 @@ class _Readings:
         def items() -> Iterator[Item]:
             return takewhile(lambda item: item.line <= last_line, tee(self._read)[1])
 
-        drafts = replace(self._drafts.under(changes), items=items, any_stand=True)
+        drafts = replace(self._drafts.under(changes).with_items(items), any_stand=True)
         return _Reading(changes, examine_record(drafts, self._budget))
 
     @cached_property
@@ -354,7 +354,7 @@ class _Readings:
 
         Its notes may stop before a reveal that only another reading calls for, so its last move is cut short.
         """
-        pairs = pairwise(chain(self._drafts.items(), [None]))
+        pairs = pairwise(chain(self._drafts.typed_items(), [None]))
         items = (
             replace(item, cut_short=True) if isinstance(item, Draft) and following is None else item
             for item, following in pairs

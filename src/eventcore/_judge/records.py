@@ -39,9 +39,11 @@ def examine_record(drafts: Drafts, budget: Budget | None = None) -> Judgement:
     """
     assert drafts.start is not None
     context = drafts.start.context
-    if not context.passes_omitted and (judgement := _audited(drafts, drafts.items(), budget, filled=False)):
+    if not context.passes_omitted and (
+        judgement := _audited(drafts, drafts.typed_items(), budget, filled=False)
+    ):
         return judgement
-    every = list(drafts.items())
+    every = list(drafts.typed_items())
     readable = list(_before_any_slip(every))
     search = gap_search.Search(context, readable, any_stand=drafts.any_stand, budget=budget)
     filling = search.run() if budget is None else search.first_filling()

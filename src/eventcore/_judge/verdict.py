@@ -1,21 +1,18 @@
 """`judge`: from a game's drafts to its findings. Every call that gives a verdict on a game ends here."""
 
 from collections.abc import Callable
-from itertools import islice
 
 from msgspec.structs import replace
 
 from eventcore._base import limits
 from eventcore._engine.audit import Audit
-from eventcore._engine.drafts import Draft
+from eventcore._engine.drafts import Batch, Draft
 from eventcore._engine.legality import seats_to_move
 from eventcore._judge.drafts import Drafts
 from eventcore._judge.judgement import TOO_MANY, Judgement
 from eventcore._log.findings import Finding, unreadable, worst
 from eventcore._log.history import Log
 from eventcore.game._rules import EVENTS
-
-_AT_ONCE = 256
 
 
 def judge(drafts: Drafts) -> Judgement:
@@ -32,18 +29,22 @@ def examine(drafts: Drafts) -> Judgement:
         from eventcore._judge.records import examine_record
 
         return examine_record(drafts)
-    audit, items, remarks = Audit.of(drafts.start), iter(drafts.items()), dict[int, tuple[str, ...]]()
-    while some := list(islice(items, min(_AT_ONCE, max(limits.FINDINGS - len(audit.findings), 1)))):
+    audit, remarks = Audit.of(drafts.start), dict[int, tuple[str, ...]]()
+    for item in drafts.items():
         if len(audit.findings) >= limits.FINDINGS:
-            audit = audit.stop(unreadable(some[0].line, TOO_MANY))
+            audit = audit.stop(unreadable(item.line, TOO_MANY))
             break
-        first, audit = audit.log.version + 1, audit.after(some)
-        if drafts.form == "record":
-            played = zip(range(first, audit.log.version + 1), some, strict=False)
+        if not isinstance(item, Batch):
+            audit = audit.after([item])
+            continue
+        first, audit = audit.log.version + 1, audit.after_batch(item)
+        if isinstance(item.members[0], Draft):
+            played = zip(range(first, audit.log.version + 1), item.members, strict=False)
             remarks |= {
                 n: tuple(each.remarks) for n, each in played if isinstance(each, Draft) and each.remarks
             }
-        audit = replace(audit, log=audit.log.packed())
+        if (packed := audit.log.packed()) is not audit.log:
+            audit = replace(audit, log=packed)
     if drafts.false_results and audit.is_running:
         audit = replace(audit, findings=(*audit.findings, *drafts.false_results(audit.log.position.state)))
     findings = audit.excused(audit.findings) if audit.findings else []
@@ -52,9 +53,13 @@ def examine(drafts: Drafts) -> Judgement:
 
 def concluded(judgement: Judgement) -> Judgement:
     """The second half. Unseen cards are deduced, and nothing is held against anybody on an assumption."""
-    judgement, audit = judgement.deduced(), judgement.audit
+    audit = judgement.audit
+    if audit is None or audit.context.stream:
+        # With a seed, nothing is unseen or assumed.
+        return judgement
+    judgement = judgement.deduced()
     unfinished = judgement.deduction and judgement.deduction.unfinished
-    if audit is None or (audit.context.header.commitment and not unfinished):
+    if audit.context.header.commitment and not unfinished:
         return judgement
     if judgement.form == "log" and audit.log.has_gaps:
         judgement = _as_its_record(judgement, audit)

@@ -168,8 +168,11 @@ def line_hash(key: str, previous: str, content: object) -> str:
 
 def chained_hashes(entries: Sequence[Entry], key: str, previous: str) -> list[str]:
     """The hash that each entry should have, if they follow that one. It is quicker than `line_hash`."""
-    keyed, hashes = sha256(key.encode()), []
-    for content in _canonical_lines([replace(entry, hash="") for entry in entries]).splitlines():
+    keyed, hashes, lines = sha256(key.encode()), [], b"" if entries[0].hash else _canonical_lines(entries)
+    # The first entry gets its hash first. So while it has none, no other thread has changed any of them.
+    if entries[0].hash:
+        lines = _canonical_lines([replace(entry, hash="") for entry in entries])
+    for content in lines.split(b"\n")[:-1]:
         digest = keyed.copy()
         digest.update(previous.encode() + content)
         hashes.append(previous := digest.hexdigest())

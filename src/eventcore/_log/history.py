@@ -27,6 +27,8 @@ class _Mark(Struct, frozen=True, gc=False):
     n: int
     position: Position
     context: MatchContext
+    entry: Entry | None = None
+    """That entry, unless the mark only begins a page. It may still lack its hash."""
 
 
 Marks = tuple[_Mark, ...]
@@ -80,15 +82,9 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         return PAGE - len(self._entries) or PAGE
 
     def add(self, entry: Entry, position: Position) -> Log:
-        """Appends an entry that leads to `position`."""
-        entries = self._entries
-        is_plain = not (entry.move is None or entry.claims or entry.as_noted or position.halted is not None)
-        if is_plain and len(entries) < PAGE and not (entry.hash and entries and not entries[-1].hash):
-            return Log(
-                self.context, entry.n, position, self.first_gap, (*entries, entry), self._marks, self._books
-            )
+        """Appends an entry that leads to `position`. Raises UsageError past the limit on entries."""
         log = self.add_plain((entry,), position)
-        if is_plain:
+        if not (entry.move is None or entry.claims or entry.as_noted or position.halted is not None):
             return log
         context, first_gap = log.context, log.first_gap
         if entry.seed is not None:
@@ -97,11 +93,11 @@ class Log(Struct, frozen=True, gc=False, eq=False):
             context = context.reseeded(entry.seed)
         if first_gap is None and entry.assumed and not context.is_omitted_pass(entry):
             first_gap = entry.n
-        marks = (*log._marks, _Mark(log.version, position, context))
-        return replace(log, context=context, first_gap=first_gap, _marks=marks)
+        marks = (*log._marks, _Mark(log.version, position, context, entry))
+        return Log(context, log.version, position, first_gap, log._entries, marks, log._books)
 
     def add_plain(self, entries: tuple[Entry, ...], position: Position) -> Log:
-        """Appends moves that are no more than their events. Raises UsageError past the limit on entries."""
+        """Like `add`, for as many moves as there is `room` for, if they are no more than their events."""
         log = self
         if len(self._entries) == PAGE:
             log = self._turn_page()
@@ -109,8 +105,15 @@ class Log(Struct, frozen=True, gc=False, eq=False):
                 seal(entries, self.context.key, self.head)
         elif entries[0].hash:
             self._open_page()
-        version = log.version + len(entries)
-        return replace(log, version=version, position=position, _entries=log._entries + entries)
+        return Log(
+            log.context,
+            entries[-1].n,
+            position,
+            log.first_gap,
+            log._entries + entries,
+            log._marks,
+            log._books,
+        )
 
     def entry(self, n: int) -> Entry:
         return self._page(n // PAGE)[0][n % PAGE]
@@ -128,6 +131,11 @@ class Log(Struct, frozen=True, gc=False, eq=False):
             if not stretches or entry.n < stretches[-1][0] or outlives_a_rewind(entry.ruling):
                 yield entry
 
+    def unusual(self) -> Iterator[Entry]:
+        """The entries that are more than a move and its events. The others are not looked at, or hashed."""
+        pages = [page.marks for book in self._books for page in book]
+        return (mark.entry for marks in (*pages, self._marks) for mark in marks if mark.entry)
+
     def is_in_force(self, n: int) -> bool:
         return not self.position.is_taken_back(n) or outlives_a_rewind(self.entry(n).ruling)
 
@@ -139,7 +147,7 @@ class Log(Struct, frozen=True, gc=False, eq=False):
     @property
     def has_gaps(self) -> bool:
         """Whether it was made from a record with a gap or an omitted pass, and holds one way to fill it."""
-        return self.context.header.commitment is None and any(entry.assumed for entry in self.entries())
+        return self.context.header.commitment is None and any(entry.assumed for entry in self.unusual())
 
     @property
     def rests_on_assumptions(self) -> bool:

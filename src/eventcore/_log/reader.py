@@ -31,7 +31,7 @@ _hash_of = attrgetter("hash")
 _decode_header = msgspec.json.Decoder(Header).decode
 
 
-class Batch(Struct, frozen=True):
+class Entries(Struct, frozen=True):
     """Entries that stand on consecutive lines."""
 
     line: int
@@ -73,7 +73,7 @@ class LogReader:
             return Broken(self.header_line, _AN_ARRAY)
         return _strict_header(self.header_line, text)
 
-    def entries(self, context: MatchContext) -> Iterator[Batch | Broken]:
+    def entries(self, context: MatchContext) -> Iterator[Entries | Broken]:
         count = 0
         try:
             while True:
@@ -85,7 +85,7 @@ class LogReader:
                 if entries:
                     count += len(entries)
                     surplus, self.entry_size = count - limits.ENTRIES, len(block) // len(entries)
-                    yield Batch(self._line, entries[:-surplus] if surplus > 0 else entries)
+                    yield Entries(self._line, entries[:-surplus] if surplus > 0 else entries)
                     self._line += len(entries)
                 else:
                     for line, text in self._objects(block):
@@ -221,7 +221,7 @@ def _strict_header(line: int, text: bytes) -> Header | Broken:
     return header if header.hash is not UNSET else Broken(line, "The header has no hash.")
 
 
-def _strict_entry(context: MatchContext, line: int, text: bytes) -> Batch | Broken:
+def _strict_entry(context: MatchContext, line: int, text: bytes) -> Entries | Broken:
     content = _parse(line, text)
     if isinstance(content, Broken):
         return content
@@ -231,7 +231,7 @@ def _strict_entry(context: MatchContext, line: int, text: bytes) -> Batch | Brok
         return Broken(line, f"The entry cannot be read: {_cause(error)}", content)
     if not entry.hash or _json.canonical(entry) != _json.canonical(content):
         return Broken(line, "The entry leaves out a member that it needs, or has an empty one.", content)
-    return Batch(line, [entry])
+    return Entries(line, [entry])
 
 
 def _cause(error: msgspec.ValidationError) -> str:

@@ -15,7 +15,6 @@ from eventcore._base.text import visible
 CHUNK = 1 << 18
 LONG_LINE = "The line is past the limit of 1 MiB."
 TOO_LONG = f"The log is past the limit of {limits.ENTRIES:,} entries."
-_NO_ENTRY = re.compile(rb'\n(?!{"n":|\Z)')
 JUNK_BYTES = limits.MIB
 TOO_MUCH_JUNK = "The rest was not read: the faulty lines are past the limit of 1 MiB."
 
@@ -79,11 +78,9 @@ def is_content(source: Input) -> bool:
     )
 
 
-def is_one_short_log(source: Input) -> TypeGuard[bytes]:
-    """Whether it is one log as we write it, and needs no unpacking, decoding or splitting."""
-    if type(source) is not bytes or len(source) > CHUNK or not source.startswith(b'{"format"'):
-        return False
-    return source.endswith(b"}\n") and not _NO_ENTRY.search(source)
+def is_short_log(source: Input) -> TypeGuard[bytes]:
+    """Whether it begins as we write a log, and can be its own one chunk."""
+    return type(source) is bytes and len(source) <= CHUNK and source.startswith(b'{"format"')
 
 
 def path_of(source: Input) -> str | None:

@@ -4,11 +4,9 @@ import os
 import struct
 from collections.abc import Iterable
 from hashlib import sha256
-from typing import Any
 
 from eventcore._base.errors import GameError
 from eventcore._base.json import canonical
-from eventcore.game import Draw, Roll
 
 _RANGE = 1 << 32
 _FEW = 1 << 10
@@ -32,12 +30,6 @@ class Stream:
         self._secret = b""
         # Which run of 32 draws was used last, and its values. The pair is replaced whole, for threads' sake.
         self._last: tuple[int, tuple[int, ...]] = (-1, ())
-
-    def answer(self, state: Any, call: Draw | Roll, number: int) -> tuple[Any, ...]:
-        """The type, seat and value of the event that answers the call for chance with that number."""
-        if isinstance(call, Draw):
-            return call.event, call.seat, state.cards._pick(call.pile, self, number)
-        return call.event, call.seat, self.index(number, call.sides) + 1
 
     def index(self, number: int, choices: int) -> int:
         """A uniform index below `choices` for the draw with that number."""

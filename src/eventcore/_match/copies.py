@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from eventcore._base.text import words
 from eventcore._engine.audit import Audit
-from eventcore._engine.logged import draft_of
+from eventcore._engine.drafts import Batch
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry
 from eventcore._log.findings import invalid_log
@@ -75,7 +75,7 @@ def _rehashed(log: Log, header: Header, entries: Iterable[Entry]) -> Log:
         for entry in entries
     ]
     # Judged and not only replayed, so that the copy halts where the original does.
-    audit = Audit.of(Log.begin(context)).after(draft_of(context, entry, entry.n + 2) for entry in copies)
+    audit = Audit.of(Log.begin(context)).after_batch(Batch(range(2, len(copies) + 2), copies))
     if audit.stopped:
         raise invalid_log(None, audit.findings)
     return audit.log

@@ -1,14 +1,16 @@
 """Reads a log for a match: judged, or only replayed."""
 
+from contextlib import suppress
+
 from eventcore._judge.files import more_of_a_log, read_game
 from eventcore._judge.judgement import Judgement
 from eventcore._judge.verdict import examine, judge
 from eventcore._log.components import Box
-from eventcore._log.findings import invalid_log, worst
+from eventcore._log.findings import InvalidLog, invalid_log, worst
 from eventcore._log.history import Log
 from eventcore._log.reader import LogReader
 from eventcore._log.replay import replay_entries, replay_log
-from eventcore._log.source import Input, chunks_of, is_one_short_log, label_of, sliced
+from eventcore._log.source import Input, chunks_of, is_short_log, label_of, sliced
 from eventcore._sources.games import one_game
 
 
@@ -21,8 +23,10 @@ def load(
     """
     where = label_of(source)
     if not verify:
-        if is_one_short_log(source) and encoding is None:
-            return replay_log(LogReader(iter((source,))), None), None
+        if is_short_log(source) and encoding is None:
+            # Only a log that does not replay is searched for a second game.
+            with suppress(InvalidLog):
+                return replay_log(LogReader(iter((source,))), None), None
         source = one_game(source, encoding)
         if source.is_log:
             return replay_log(LogReader(chunks_of(source), source.first_line), where), None

@@ -14,6 +14,7 @@ from eventcore._engine.drafts import Draft
 from eventcore._engine.legality import seats_to_move
 from eventcore._engine.notation import GivenMove
 from eventcore._engine.playing import Outcomes, check_playable, placed, play
+from eventcore._engine.shortcut import after_legal_move
 from eventcore._engine.stamps import Signature, proxy, stamped, to_sign
 from eventcore._judge.files import read_game
 from eventcore._judge.verdict import examine
@@ -157,26 +158,21 @@ class Match(MatchQueries[S]):
         each name's values. `request_id` and `time` are kept in the entry as they are.
         """
         context, log = self._context, self._log
-        if move is None:
-            raise UnreadableMove("None is neither a move nor the text of one.")
-        seat = context.seats.get(player)
         is_bare = outcomes is request_id is time is by is signature is None
-        if (
-            is_bare
-            and seat is not None
-            and not (context.keys or context.is_view)
-            and log.position.halted is None
-        ):
-            draft = Draft(0, seat, move)
+        for legal in self._offered if is_bare and context.stream and not context.keys else ():
+            if (
+                legal is move
+                and context.names[seat := self._to_move[0]] == player
+                and log.position.halted is None
+            ):
+                log = after_legal_move(log, seat, legal)
+                break
         else:
+            if move is None:
+                raise UnreadableMove("None is neither a move nor the text of one.")
             draft = self._draft(player, move, by)
             draft.time, draft.request_id = time, request_id
-            draft = self._completed(draft, outcomes, signature)
-        for legal in self._offered:
-            if legal is move:
-                draft.offered = draft.seat == self._to_move[0]
-                break
-        log = play(log, draft)
+            log = play(log, self._completed(draft, outcomes, signature))
         # This is `Match(log, self._views)`, which would take twice as long.
         after: Match[S] = _uninitialised(Match)
         after._log, after._context, after._views, after._offered = log, context, self._views, ()
@@ -210,7 +206,8 @@ class Match(MatchQueries[S]):
     def _completed(self, draft: Draft, outcomes: Outcomes | None, signature: Signature | None) -> Draft:
         """The signature is checked before the move, so that only the player can learn from a refusal."""
         check_playable(self._log, outcomes)
-        draft.outcomes = placed(self._context, outcomes or ())
+        if outcomes:
+            draft.outcomes = placed(self._context, outcomes)
         return stamped(self._log, draft, signature)
 
     def with_entropy(self, entropy: Sequence[str]) -> Match[S]:

@@ -48,7 +48,7 @@ def worlds_of(view: Match, rng: Random) -> Callable[[], Any]:
     return world
 
 
-def at_random(rng: Random, state: Any, call: Draw | Roll, _: int) -> tuple[Any, ...]:
+def at_random(rng: Random, state: Any, call: Draw | Roll) -> tuple[Any, ...]:
     """Answers a call for chance, in a state that has no unseen cards."""
     # Scaling one number, where `randrange` may take several, keeps equal generators in step.
     if isinstance(call, Roll):
@@ -88,13 +88,13 @@ def _replay(context: MatchContext, state: Any, entry: Entry, rng: Random) -> Any
             raise Miss("A guess has sent the rules another way than the log went.")
         return event
 
-    def answer(state: Any, call: Draw | Roll, number: int) -> Event:
+    def answer(state: Any, call: Draw | Roll) -> Event:
         event = next_if(call.event)
         if isinstance(call, Draw):
             return event
-        return _filled(event, context.variant.plans[at_random(rng, state, call, number)].event)
+        return _filled(event, context.variant.plans[at_random(rng, state, call)].event)
 
-    run = drive(context, state, entry.seat, move, answer, lambda _, own: _filled(next_if(type(own)), own))
+    run = drive(context, state, entry.seat, move, 0, answer, lambda _, own: _filled(next_if(type(own)), own))
     return apply_events(context.variant.plans, run.state, entry.events[len(run.events) :])[0]
 
 

@@ -92,6 +92,7 @@ def outcome_of(event: Chance) -> str | int | None:
     return outcome
 
 
+@cache
 def is_secret(chance: type[Chance]) -> bool:
     return fields_of(chance)[1].seen_by is not None
 

@@ -174,4 +174,4 @@ def _check_refusal(match: Match, seat: int, move: Move, refusal: Refusal) -> Non
         match.check(match.players[seat], move)
     if refusal.rule.can_stand and context.stream:
         with blaming("rules", f"{refusal.rule} can stand, yet taking {move} as played"):
-            drive(context, state, seat, move, context.stream.answer)
+            drive(context, state, seat, move)

@@ -302,7 +302,7 @@ def test_a_move_keeps_its_time(form, time):
 def test_remarks_go_with_their_moves_and_into_no_log(write):
     report = judged("# brr\n" + PENG + "Red 3!? {holds a 5}, Blue 4 (or not) # slow")
     assert report.remarks == {0: ("brr",), 1: ("!?", "holds a 5"), 2: ("or not", "slow")}
-    assert report.match == Match.loads(PENG + "Red 3\nBlue 4")
+    assert report.match == judged(PENG + "Red 3\nBlue 4").match
     assert not report.view("Red").remarks
     assert judged(write(report.match, remarks=report.remarks)).remarks == report.remarks
 

@@ -45,11 +45,11 @@ def test_a_search_is_up_to_date_at_every_point_of_a_batch(tmp_path):
             # The first game moves once, and must still be found when that move is over a batch ago.
             match = model.load(id := rng.choice(ids[1:]) if step else ids[0])
             move = None if match.over or (step and rng.random() < 0.1) else rng.choice(match.legal_moves())
-            for each in (store, model):
-                if move:
-                    each.play(id, match.turn, move)
-                else:
-                    each.append_ruling(id, *(("rewind", 0) if match.over else ("abandon",)), by="Judge")
+            if move:
+                store.play(id, match.turn, move)
+            else:
+                store.append_ruling(id, *(("rewind", 0) if match.over else ("abandon",)), by="Judge")
+            model.restore(id, store.dumps(id))
             page = {"after": rng.choice([None, *ids]), "limit": rng.choice([1, 3, 10])}
             for search in searches:
                 assert reader.find(**search, **page) == model.find(**search, **page)

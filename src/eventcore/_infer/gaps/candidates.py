@@ -147,7 +147,7 @@ class Candidates:
         return attempt.log if attempt.run and not attempt.run.miss else None
 
     def _pass(self, log: Log, assumed: Draft) -> Attempt:
-        return next(self.attempts(log, replace(assumed, offered=True), guess=False))
+        return next(self.attempts(log, assumed, guess=False))
 
     def _has_no_gap(self, log: Log, draft: Draft) -> bool:
         """Whether the audit can take the draft as it is, which spares playing it twice."""

@@ -165,9 +165,7 @@ class _Edits:
         context, candidates = self._context, self._candidates
         for seat in seats_to_move(context, log.position)[:1] if most else ():
             for move in context.game.legal_moves(log.position.state, seat) if seat != draft.seat else ():
-                for attempt in candidates.attempts(
-                    log, Draft(draft.line, seat, move, offered=True), guess=True
-                ):
+                for attempt in candidates.attempts(log, Draft(draft.line, seat, move), guess=True):
                     if attempt.faults:
                         continue
                     if draft.seat not in seats_to_move(context, attempt.log.position):

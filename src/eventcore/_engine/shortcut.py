@@ -1,0 +1,80 @@
+"""What `step` does, in less time, for legal moves about which nothing was written down.
+
+Nearly every move is one. These functions ask the same rules and the same driver, and skip what `step` does
+for drafts and faults. They never refuse a move: whatever they do not take goes to `step`.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import takewhile
+from typing import Any, NoReturn
+
+from msgspec.structs import replace
+
+from eventcore._base.errors import UnreadableMove
+from eventcore._engine.chance import Miss, drive
+from eventcore._engine.drafts import Draft
+from eventcore._engine.legality import move_refusal
+from eventcore._log.entries import Entry
+from eventcore._log.fold import Position
+from eventcore._log.history import Log
+from eventcore._log.kinds import is_plain
+from eventcore.game import Event, Move
+from eventcore.game._messages import fields_of, items_of
+
+
+def after_legal_move(log: Log, seat: int, move: Move) -> Log:
+    """The seeded log after a move that `legal_moves` has just given to the seat whose turn it is."""
+    context, before = log.context, log.position
+    context.variant.check_loggable(move)
+    run = drive(context, before.state, seat, move, before.draws)
+    position = Position(run.state, run.draws, None, None, before.take_back, before.left)
+    return log.add_plain((Entry(n=log.version + 1, seat=seat, move=move, events=run.events),), position)
+
+
+def after_plain_moves(log: Log, members: Sequence[Any]) -> Log:
+    """The log after the leading members of a batch that are legal moves and no more. They must fit its page.
+
+    With a seed, they are entries that have the events which it gives. Without one, they are drafts of moves
+    that call for no chance.
+    """
+    context, position, seeded = log.context, log.position, log.context.stream is not None
+    if position.halted is not None or position.ending is not None or log.version < 0:
+        return log
+    answer, complete = (
+        (None, None) if seeded else (_unanswered, partial(_if_whole, context.variant.secretive))
+    )
+    to_move, well_formed = context.game.to_move, context.variant.logged_moves[False]
+    state, draws, entries = position.state, position.draws, list[Entry]()
+    try:
+        for member in takewhile(is_plain if seeded else _is_bare, members):
+            seat, move = member.seat, well_formed[member.move]
+            if seat not in to_move(state) or move_refusal(context, state, seat, move):
+                break
+            run = drive(context, state, seat, move, draws, answer, complete)
+            if run.events != member.events if seeded else run.miss:
+                break
+            state, draws = run.state, run.draws
+            if not seeded:
+                member = Entry(n=log.version + len(entries) + 1, seat=seat, move=move, events=run.events)
+            entries.append(member)
+    except UnreadableMove:
+        pass
+    return log.add_plain(tuple(entries), replace(position, state=state, draws=draws)) if entries else log
+
+
+def _is_bare(member: object) -> bool:
+    return type(member) is Draft and member.move is not None and not member.outcomes
+
+
+def _unanswered(state: Any, call: object) -> NoReturn:
+    raise Miss("Nothing was noted.")
+
+
+def _if_whole(secretive: frozenset[type], state: Any, event: Event) -> Event:
+    """The event, unless it lacks a secret."""
+    if type(event) in secretive:
+        fields = (field for field in fields_of(type(event)) if field.disclosed or field.seen_by is not None)
+        if any(None in items_of(getattr(event, field.name)) for field in fields):
+            _unanswered(state, event)
+    return event
