@@ -75,13 +75,14 @@ class Layout:
 
     def cards_of(self, row: int) -> tuple[str | None, ...]:
         cards: list[str | None] = []
+        width, names = self.width, self.cards
         while row:
-            # `row & -row` is the lowest bit that is set, and so lies in the first field that is not 0.
-            index = ((row & -row).bit_length() - 1) // self.width
-            count = self.count(row, self.cards[index])
-            cards += [self.cards[index]] * count
-            row -= count << index * self.width
-        return tuple(cards)
+            # The highest bit that is set lies in the last field that is not 0.
+            index = (row.bit_length() - 1) // width
+            count = row >> index * width
+            cards += (names[index],) * count
+            row -= count << index * width
+        return tuple(cards[::-1])
 
     def count(self, row: int, card: str | None) -> int:
         return row >> self.offset[card] & self.field

@@ -67,7 +67,7 @@ def suit_led(table: Table) -> str | None:
 
 
 def is_seen_to_hold(table: Table, hand: Seat, suit: str) -> bool:
-    return any(card and card[0] == suit for card in table.cards[HANDS[hand]])
+    return suit in [card[0] for card in table.cards[HANDS[hand]] if card]
 
 
 def may_double(contract: Contract | None, seat: Seat) -> bool:

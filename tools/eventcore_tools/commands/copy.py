@@ -143,6 +143,11 @@ def _into_store(games: Iterable[Original], address: str, force: bool, tally: _Ta
                 log, there = game.read(), None
                 with suppress(GameNotFound):
                     there = store.dumps(game.id)
+                if there and there != log and there.startswith(log):
+                    raise UsageError(
+                        f"The copy in {label_of(address)} has more of this game, and was kept. "
+                        "To replace it, delete it there first."
+                    )
                 version = there.count(b"\n") - 2 if there and force else None
                 if there == log or there == store.restore(game.id, log, expected_version=version).dumps():
                     tally.unchanged += 1
