@@ -23,7 +23,10 @@ from eventcore.game._rules import RECEIPT
 
 _SET_UP = ("game", "revision", "players", "options", "components", "position")
 _PINNED = (*_SET_UP, "commitment", "entropy", "meta", "keys")
-_NO_RECEIPT = "That view is of a game without a seed, so it is no receipt: only its content was compared."
+_NO_RECEIPT = (
+    "That view is of a game without a seed, so it is no receipt: only its content was compared. "
+    "To compare two records of one game, use `eventcore diff`."
+)
 _BEFORE_THE_DEAL = " That view may be from before the entropy was added. If so, use a later one."
 _NO_BLAME = "A receipt shows that the two disagree, not who changed what."
 

@@ -7,7 +7,12 @@ from collections.abc import Mapping, Sequence
 
 from eventcore._base.errors import UsageError
 from eventcore._base.text import listing, quote
+from eventcore._judge.drafts import Drafts
+from eventcore._judge.files import read_text
+from eventcore._judge.verdict import judge
+from eventcore._log.findings import worst
 from eventcore._match.match import Match, log_of
+from eventcore._sources.games import game_in
 
 
 def to_record(match: Match, *, remarks: Mapping[int, Sequence[str]] | None = None) -> str:
@@ -33,9 +38,19 @@ def to_format(match: Match, suffix: str, *, remarks: Mapping[int, Sequence[str]]
 
     `remarks` are as for `to_record`.
     """
-    writers = {format.suffix: format.write for format in match.game.formats if format.write}
-    if (write := writers.get(str(suffix).lower())) is None:
+    writers = {format.suffix: format for format in match.game.formats if format.write}
+    if (format := writers.get(str(suffix).lower())) is None or format.write is None:
         own = f"Its own are {listing(writers)}." if writers else "It has none of its own."
         others = "For a record, use `to_record` or `to_csv`, and for a web page the command `export`."
         raise UsageError(f"{match.game.title} is not written in a format {quote(suffix)}. {own} {others}")
-    return write(match, {} if match.is_view else remarks or {})
+    data, log = format.write(match, {} if match.is_view else remarks or {}), log_of(match)
+    if any(entry.ruling for entry in log.unusual()):
+        ours, theirs = (
+            judge(each).findings for each in (Drafts.of_log(log), read_text(game_in(format, data)))
+        )
+        if worst(ours) != worst(theirs):
+            raise UsageError(
+                f"{format.name} has no place for this game's rulings, and it would read back with another verdict. "
+                "Keep it as a log or a record."
+            )
+    return data

@@ -240,6 +240,38 @@ def test_a_result_that_every_filling_gives_is_kept():
     assert (match.winners, match.result_open, match.may_go_on) == (("Red",), False, False)
 
 
+SHORT_CUT = (
+    "game: peng\nplayers: Red, Blue\ncomponents: stand-in\n"
+    "Red 6\nBlue 1\nRed 6\nBlue 1\nRed 6\nBlue 2\nRed 5\nBlue 2\nRed 4\n"
+)
+
+
+def test_gaps_are_filled_to_bear_out_a_stated_result_which_stays_open():
+    unstated, stated = (validate(f"{SHORT_CUT}{result}".encode()) for result in ("", "Red wins"))
+    assert "The game is unfinished, with its gaps filled as assumed." in unstated.notes
+    for match in (stated.whole, validate(stated.whole).whole):
+        assert (match.over, match.result_open, match.winners) == (True, True, ())
+
+
+def test_a_game_that_an_illegal_move_has_ended_may_go_on_until_that_is_let_stand():
+    whole = validate((PENG + "components: stand-in\nposition Red space 26\nRed 3 to finish").encode()).whole
+    stood = whole.with_ruling("stand", 1, by="Judge")
+    assert [(each.over, each.may_go_on) for each in (whole, stood)] == [(True, True), (True, False)]
+
+
+def test_a_sheet_may_stop_before_a_reveal_that_only_another_reading_calls_for():
+    sheet = (
+        'game,talent-show\nplayers,Red,Blue\ncomponents,stand-in\nRound,Red,Blue,Olaf\n1,2,"5, recruit 1+",5'
+    )
+    assert found(sheet) == [(5, "undecided", None, ("olaf_seat",))]
+
+
+def test_a_checked_hand_stays_secret_and_a_shown_card_does_not():
+    whole = Match.loads(PENG + "Red 1\ncheck Red hand 2 3 5\nRed shows 2\ncheck Red space 1")
+    claims = [len(whole.view(viewer).entry(1).claims) for viewer in ("Red", "Blue", None)]
+    assert claims == [3, 2, 2]
+
+
 def test_an_export_states_what_its_source_stated():
     noted = to_record(Match.loads(PENG + "leftover: any\nRed 3\nBlue 2 to 2"))
     assert noted.split("\n")[3:] == ["options: leftover=any", "", "1. Red 3", "2. Blue 2 to 2", ""]

@@ -69,8 +69,12 @@ def test_running_it_again_catches_up_and_replaces_only_by_force(source, tmp_path
         copied.append_ruling("b", "note", 1, by="Judge")
     done = run("copy", source, target)
     assert done.stdout == f"Copied 1 game to {target}. 1 was there already. 1 could not be copied.\n"
-    assert (done.returncode, "#b: " in done.stderr, "--force" in done.stderr) == (3, True, True)
+    assert (done.returncode, "#b: " in done.stderr, "has more of this game" in done.stderr) == (3, True, True)
     assert logs_in(target)["b"] != LOGS["b"]
+    ruled = logs_in(target)["b"]
+    assert (copy(source, target, "--force"), logs_in(target)["b"]) == ((3, 0, 2, 1), ruled)
+    with open_store(source) as store:
+        store.append_ruling("b", "note", 0, by="Judge")
     assert (copy(source, target, "--force"), logs_in(target)) == ((0, 1, 2, 0), logs_in(source))
 
 

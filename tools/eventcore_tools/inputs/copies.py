@@ -25,6 +25,8 @@ def refuse_if_judged_otherwise(label: str, form: str, original: Report, copy: Re
     """
     ours, theirs = whole_of(label, original), copy.whole
     refused = f"so nothing was written. An .html page {'of it ' * hides}can show the game as it is."
+    if original.verdict == "undecided":
+        refused += " For any other form, first answer the question that `eventcore validate` asks."
     if theirs is None or any(each.is_damage for each in copy.findings):
         bad = next(each for each in copy.findings if each.is_damage or theirs is None)
         raise UsageError(
