@@ -50,7 +50,7 @@ def to_format(match: Match, suffix: str, *, remarks: Mapping[int, Sequence[str]]
         )
         if worst(ours) != worst(theirs):
             raise UsageError(
-                f"{format.name} has no place for this game's rulings, and it would read back with another verdict. "
-                "Keep it as a log or a record."
+                f"{format.name} has no place for this game's rulings, and it would read back with another "
+                "verdict. Keep it as a log or a record."
             )
     return data

@@ -89,7 +89,8 @@ class _Tally:
         except EventcoreError as error:
             if error is not game.content and not isinstance(error, InvalidLog | Conflict | UsageError):
                 raise
-            complain(f"{game.label}: {error}{' Give --force to replace it.' * isinstance(error, Conflict)}")
+            is_another_game = isinstance(error, Conflict) and error.cause == "id"
+            complain(f"{game.label}: {error}{' Give --force to replace it.' * is_another_game}")
             self.failed.append({"path": game.label, "id": game.id, "message": str(error)})
             self.exit_codes.add(exits.of_error(error))
 
@@ -144,7 +145,7 @@ def _into_store(games: Iterable[Original], address: str, force: bool, tally: _Ta
                 with suppress(GameNotFound):
                     there = store.dumps(game.id)
                 if there and there != log and there.startswith(log):
-                    raise UsageError(
+                    raise Conflict(
                         f"The copy in {label_of(address)} has more of this game, and was kept. "
                         "To replace it, delete it there first."
                     )
