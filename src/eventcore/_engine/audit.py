@@ -31,6 +31,7 @@ from eventcore._log.entries import Check, Entry
 from eventcore._log.findings import Finding, unreadable
 from eventcore._log.history import Log
 from eventcore.game import Event, Move, Refusal
+from eventcore.game._game import side_of
 from eventcore.game._rules import GAME_OVER, RESULT, SEEDED_DRAW, TURN_ORDER
 
 # What reading a file gives: a draft, or a finding for a line that is none.
@@ -159,10 +160,11 @@ class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         if not results or not self.is_running or seats_to_move(context, position):
             return self
         winners = context.game.winners(position.state) if position.ending is None else position.ending
+        sides = len({side_of(context.game, position.state, seat) for seat in winners})
         false = (
             Finding(each.line, "illegal", RESULT.id, _false_result(context.names, each, winners))
             for each in results
-            if not _holds(each, winners)
+            if not _holds(each, winners, sides)
         )
         return replace(self, findings=(*self.findings, *false))
 
@@ -322,10 +324,10 @@ def _of_a_gap(context: MatchContext, draft: Draft, refusal: Refusal) -> str:
     return f"No move that fits {quote(noted.move)} is legal here. To take one, {quote(text)}:"
 
 
-def _holds(result: Result, winners: Sequence[int]) -> bool:
-    """It is true of one who shares a win that they have won."""
+def _holds(result: Result, winners: Sequence[int], sides: int) -> bool:
+    """So many `sides` have won. It is true of one who shares a win that they have won."""
     if result.is_draw:
-        return len(winners) != 1
+        return sides != 1
     return {*result.winners} <= {*winners} if result.winners else not winners
 
 

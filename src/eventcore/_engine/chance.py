@@ -1,8 +1,8 @@
 """Runs a game's `decide`, with chance from the seed or left unseen.
 
 `decide` is a generator: it yields an event or asks for chance, and gets back the state after that. `drive` is
-the one loop that runs it. A *source of chance* is a function that calls `drive` with its own answers. Two
-more are in `noted.py`, for what was noted at a table, and in `logged.py`, for a log without a seed.
+the one loop that runs it. A *source of chance* is a function that calls `drive` with its own answers. The
+others are in `noted.py`, for what was noted at a table, and in `logged.py`, for a log without a seed.
 """
 
 from collections import defaultdict, deque

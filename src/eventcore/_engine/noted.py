@@ -45,7 +45,8 @@ def from_notes(context: MatchContext, position: Position, draft: Draft, move: Mo
     if misdraw := _misdraw(context, run):
         position, kept_track = replace(position, state=losing_track(position.state)), False
         run = _up_to_the_first_false_line(context, position, draft, move)
-    # That nobody drew is no news. And without the cards, it is not known who had to.
+    # Two kinds of surplus draw are no fault: "draws none", and any draw once cards are not followed, as it
+    # is then unknown who had to draw. In the second case the entry keeps them, since its events do not.
     harmless = {
         each
         for each in run.unused
@@ -62,9 +63,10 @@ def from_notes(context: MatchContext, position: Position, draft: Draft, move: Mo
 def _up_to_the_first_false_line(
     context: MatchContext, position: Position, draft: Draft, move: Move | None
 ) -> Run:
-    """The run. If an outcome is impossible, it holds what the lines tell before the first that cannot be.
+    """The run. If an outcome is impossible, its miss names the first line that makes the notes impossible.
 
     Outcomes may be written in any order of names, so that need not be the line at which the run stopped.
+    The run that is returned has only the secret draws that stand above that line.
     """
     run = _Notes(context, draft, move, draft.outcomes).run(position)
     if not (run.miss and run.miss.rule and run.miss.line):

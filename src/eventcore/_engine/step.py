@@ -1,7 +1,7 @@
-"""`step`: the one way in which a draft is judged and becomes the next entry of a log.
+"""`step`: judges a draft, and makes it the next entry of a log. Every fault of a single move is found here.
 
-Play, validation, the search for gaps and `explain` all go through it. They differ only in their drafts, in
-their source of chance, and in what they do with the faults.
+Play, validation and the search for gaps differ only in their drafts, in their source of chance, and in what
+they do with the faults. `shortcut.py` spares plain legal moves some of this work.
 """
 
 from collections.abc import Iterator, Sequence

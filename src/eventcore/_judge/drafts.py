@@ -31,7 +31,7 @@ class Drafts(Struct, frozen=True, kw_only=True):
     notes: Sequence[str] = ()
     """What reading has assumed or skipped. It is complete once all the items have been taken."""
     may_have_gaps: bool = False
-    """So it is for a typed record, whose items are those of `as_typed`."""
+    """True for a typed record. Its items are then the same as those of `as_typed`."""
     as_typed: Items | None = None
     """The drafts to judge under other assumptions, if not those that can be made from the log."""
     any_stand: bool = False

@@ -47,51 +47,51 @@ STEPS = 200_000
 
 def with_open_questions(judgement: Judgement) -> list[Finding]:
     """The findings, with those undecided that rest on an assumption."""
-    assumed = _Reading({}, judgement)
-    if not assumed.faults:
+    default = _Reading({}, judgement)
+    if not default.faults:
         return list(judgement.findings)
-    audit, early = assumed.audit, set(_out_of_turn_from_the_start(assumed))
+    audit, early = default.audit, set(_out_of_turn_from_the_start(default))
     try:
-        others = list(_Readings(assumed, judgement.as_typed())) if {*assumed.faults} - early else []
+        others = list(_Readings(default, judgement.as_typed())) if {*default.faults} - early else []
         untried = []
     except OutOfSteps:
         others, untried = [], [option.name for option in _open_options(audit.context)]
 
     def settled(finding: Finding) -> Finding:
-        if finding not in assumed.faults:
+        if finding not in default.faults:
             return finding
         if finding in early:
             return _undecided(audit, finding, [FIRST_PLAYER])
-        return _against_other_readings(finding, assumed, others, untried)
+        return _against_other_readings(finding, default, others, untried)
 
     return [*map(settled, judgement.findings)]
 
 
 def _against_other_readings(
-    fault: Finding, assumed: "_Reading", others: Sequence["_Reading"], untried: Sequence[str]
+    fault: Finding, default: "_Reading", others: Sequence["_Reading"], untried: Sequence[str]
 ) -> Finding:
-    in_any_box = fault in assumed.certain
-    sparing = [each for each in others if each.spares(fault, assumed)]
+    in_any_box = fault in default.certain
+    sparing = [each for each in others if each.spares(fault, default)]
     if not in_any_box:
-        sparing = [each for each in sparing if not each.doubts_up_to(fault, assumed)]
-    # Under these no rule need have been broken, other than by the faults that are found as assumed too.
-    clean = [each for each in sparing if not each.new_faults(assumed)]
+        sparing = [each for each in sparing if not each.doubts_up_to(fault, default)]
+    # These readings have no certain fault that the default reading lacks.
+    clean = [each for each in sparing if not each.new_faults(default)]
     if in_any_box and not (sparing or untried):
         return fault
     chosen = clean or (sparing if in_any_box else [])
     fewest = [
         each for each in chosen if not any(other.changes.items() < each.changes.items() for other in chosen)
     ]
-    box = not in_any_box or any(each.doubts_up_to(fault, assumed) for each in fewest)
+    box = not in_any_box or any(each.doubts_up_to(fault, default) for each in fewest)
     options = {name for each in fewest for name in each.changes}.union(untried)
-    depends_on = [COMPONENTS] * box + [name for name in assumed.audit.context.assumed if name in options]
+    depends_on = [COMPONENTS] * box + [name for name in default.audit.context.assumed if name in options]
     if clean or untried or not in_any_box:
-        return _undecided(assumed.audit, fault, depends_on)
+        return _undecided(default.audit, fault, depends_on)
     if fault.is_damage:
-        return replace(fault, message=asking(assumed.audit.context, depends_on, fault.message))
+        return replace(fault, message=asking(default.audit.context, depends_on, fault.message))
     # Every reading has a fault, but not the same one.
-    lines = sorted({fault.line, *fault.suspects, *(each.new_faults(assumed)[0].line for each in fewest)})
-    message = asking(assumed.audit.context, depends_on, fault.message)
+    lines = sorted({fault.line, *fault.suspects, *(each.new_faults(default)[0].line for each in fewest)})
+    message = asking(default.audit.context, depends_on, fault.message)
     return replace(
         fault,
         message=f"A rule was broken at line {listing(lines, 'or')}. Who broke it is still open. {message}",
@@ -139,10 +139,10 @@ def asking(context: MatchContext, depends_on: Sequence[str], fault: str) -> str:
 # Who began
 
 
-def _out_of_turn_from_the_start(assumed: "_Reading") -> Iterator[Finding]:
+def _out_of_turn_from_the_start(default: "_Reading") -> Iterator[Finding]:
     """The first move of a game at a table if it is out of turn, and those that are so in its wake."""
-    context = assumed.audit.context
-    turns = {each.entry: each for each in assumed.faults if each.rule == TURN_ORDER}
+    context = default.audit.context
+    turns = {each.entry: each for each in default.faults if each.rule == TURN_ORDER}
     if context.header.commitment or 1 not in turns or _an_option_says_who_begins(context):
         return
     n, last_mover = 1, None
@@ -258,17 +258,17 @@ class _Reading:
             and (each.player == fault.player or not (each.player and fault.player))
         ]
 
-    def new_faults(self, assumed: "_Reading") -> list[Finding]:
-        return [each for each in self.certain if not (each.excused or assumed.twins(each))]
+    def new_faults(self, default: "_Reading") -> list[Finding]:
+        return [each for each in self.certain if not (each.excused or default.twins(each))]
 
-    def spares(self, fault: Finding, assumed: "_Reading") -> bool:
-        """A fault is not cleared by one that takes its place or comes before it."""
-        earlier = (each for each in self.new_faults(assumed) if _place(each) <= _place(fault))
+    def spares(self, fault: Finding, default: "_Reading") -> bool:
+        """Whether this reading is free of that fault, without a certain one in its place or before it."""
+        earlier = (each for each in self.new_faults(default) if _place(each) <= _place(fault))
         return not any(earlier) and not any(each in self.certain for each in self.twins(fault))
 
-    def doubts_up_to(self, fault: Finding, assumed: "_Reading") -> bool:
-        """Whether this reading has the fault too, or a new one before it, unless the box is another."""
-        new = (each for each in self.faults if not assumed.twins(each) and _place(each) <= _place(fault))
+    def doubts_up_to(self, fault: Finding, default: "_Reading") -> bool:
+        """Whether this reading has the fault too, or a new one before it, that rests on the stand-ins."""
+        new = (each for each in self.faults if not default.twins(each) and _place(each) <= _place(fault))
         return any(each not in self.certain for each in (*self.twins(fault), *new))
 
     def goes_as(self, other: "_Reading", last_line: float) -> bool:
@@ -294,17 +294,17 @@ class _Readings:
     """Each combination of the open options under which the record goes differently. Raises OutOfSteps.
 
     Options are changed one at a time. If one makes no difference to a reading, it is tried again only after
-    another has, and together with the others that made none. So `tied_lead` is combined with `board=snoopy`,
-    and with nothing on Woodstock's side.
+    another has, and together with the others that made none. So an option about a board's bonuses is
+    combined only with the side of the board that has any.
     """
 
-    def __init__(self, assumed: _Reading, drafts: Drafts) -> None:
-        self._assumed, self._drafts = assumed, drafts
-        self._context = assumed.audit.context
+    def __init__(self, default: _Reading, drafts: Drafts) -> None:
+        self._default, self._drafts = default, drafts
+        self._context = default.audit.context
         self._budget = Budget(STEPS)
 
     def __iter__(self) -> Iterator[_Reading]:
-        first, audit = self._assumed, self._assumed.audit
+        first, audit = self._default, self._default.audit
         if audit.stood and audit.log.first_gap is not None:
             # In a reading, a `stand` needs no fault. That alone may fill the gaps otherwise.
             first = self._judged({}, inf)
@@ -334,7 +334,7 @@ class _Readings:
 
     def _if_it_differs(self, reading: _Reading, changes: Mapping[str, str]) -> _Reading | None:
         """A change can help a reading only if it matters by the line at which that reading has failed."""
-        failed_at = [*map(_place, reading.new_faults(self._assumed))]
+        failed_at = [*map(_place, reading.new_faults(self._default))]
         last_line = min(failed_at) if failed_at else max(map(_place, reading.faults))
         other = self._judged(changes, last_line)
         if other.goes_as(reading, last_line):

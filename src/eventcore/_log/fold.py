@@ -12,6 +12,7 @@ from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry, Ruling, Shows
 from eventcore._log.facts import with_facts
 from eventcore._log.plans import apply_events
+from eventcore.game import NoSuchCard
 from eventcore.game._defaults import piles_of
 from eventcore.game._game import side_of
 from eventcore.game._hands import hand_of, showing
@@ -64,7 +65,8 @@ class Position(Struct, frozen=True, gc=False):
 def fold(context: MatchContext, position: Position, entry: Entry) -> Position:
     """The position after the entry. For a rewind, give the position that it goes back to.
 
-    Events or a `shows` that do not fit the position raise whatever the game's reducers do.
+    Events that do not fit the position raise whatever the game's reducers do. A `shows` that does not fit
+    halts the game, as it did when it was judged.
     """
     if entry.ruling:
         position = _ruled(context, position, entry.n, entry.ruling)
@@ -72,12 +74,15 @@ def fold(context: MatchContext, position: Position, entry: Entry) -> Position:
     if position.halted is not None or entry.written:
         return position.halted_at(entry.n)
     state = losing_track(position.state) if entry.as_noted and entry.as_noted.misdrawn else position.state
-    state = apply_events(context.variant.plans, state, entry.events)[0]
-    for claim in entry.claims:
-        state = shown(state, claim) if isinstance(claim, Shows) else state
-    position = replace(position, state=state)
+    position = replace(position, state=apply_events(context.variant.plans, state, entry.events)[0])
     if entry.leaves and entry.seat is not None:
-        return position.without(entry.seat, context.variant.players)
+        position = position.without(entry.seat, context.variant.players)
+    try:
+        for claim in entry.claims:
+            if isinstance(claim, Shows):
+                position = replace(position, state=shown(position.state, claim))
+    except NoSuchCard:
+        return position.halted_at(entry.n)
     return position
 
 

@@ -183,7 +183,7 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         return b"".join(encode_lines(self._page(i)[0][max(0, start - i * PAGE) :]) for i in pages)
 
     def packed(self) -> Log:
-        """The same log with its newest full book compressed, to about a tenth of the memory."""
+        """The same log with its newest full book compressed, to about a tenth. The first book never is."""
         index = self.version // (PAGE * _BOOK) - 1
         if index < 1 or isinstance(self._books[index][-1].entries, bytes):
             return self
@@ -207,7 +207,9 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         if entries and not entries[-1].hash:
             first = bisect_left(entries, True, key=lambda entry: not entry.hash)
             previous = entries[first - 1].hash if first else str(self.context.header.hash)
-            seal(entries[first:], self.context.key, previous)
+            # Another thread may have sealed them all since the test above.
+            if unsealed := entries[first:]:
+                seal(unsealed, self.context.key, previous)
         return entries
 
     def _turn_page(self) -> Log:

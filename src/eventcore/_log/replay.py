@@ -52,7 +52,7 @@ def replay_entries(log: Log, reader: LogReader, where: str | None) -> Log:
         n = after.position.halted
         if n != log.position.halted:
             # If its events fit, what halts the game is a fault at the table, such as a false `shows`.
-            fits = n is None or _without_claims(after.at(n - 1), after.entry(n))
+            fits = n is None or _folded(after.at(n - 1), after.entry(n))
             misfit = None if n is None or fits else unreadable(n + offset, _MISFIT, n)
         log = after.packed()
     if misfit:
@@ -105,18 +105,12 @@ def _replay_entry(log: Log, entry: Entry) -> Log:
             check_ruling(log, entry.ruling)
     except ValueError as error:
         raise Malformed(n, str(error)) from None
-    start = log.start_of(entry.ruling)
-    try:
-        return log.add(entry, fold(context, start, entry))
-    except _MISFITS:
-        # As when it is judged, a false `shows` halts the game after the entry's events.
-        position = _without_claims(log, entry) or fold(context, start.halted_at(n), entry)
-        return log.add(entry, position.halted_at(n))
+    return log.add(entry, _folded(log, entry) or fold(context, log.position.halted_at(n), entry))
 
 
-def _without_claims(log: Log, entry: Entry) -> Position | None:
-    """The position after the entry's events, if they fit."""
+def _folded(log: Log, entry: Entry) -> Position | None:
+    """The position after the entry, if its events fit."""
     try:
-        return fold(log.context, log.start_of(entry.ruling), replace(entry, claims=()))
+        return fold(log.context, log.start_of(entry.ruling), entry)
     except _MISFITS:
         return None

@@ -66,6 +66,7 @@ def test_plain_replay_knows_who_has_left():
         ("Red 3\nruling set Red space 9 by Judge\nruling note 1 by Judge\n", True),
         ("Red 3\nRed shows 5\ncheck Red space 3\n", True),
         ("Red 3\nBlue ?\nGreen 2\n", True),
+        ("Red 3\nRed shows 1\nRed shows 2 2 2 2\n", True),
         ("Red 3\nRed draws 5 4\n", False),
     ],
 )

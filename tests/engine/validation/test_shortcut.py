@@ -1,6 +1,8 @@
 """The shortcut for plain moves gives the very log and findings that `step` gives without it."""
 
 import random
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -50,3 +52,17 @@ def test_a_move_that_was_just_offered_is_played_as_its_notation_is(game):
         offered, typed = offered.play(offered.turn, move), typed.play(typed.turn, typed.format_move(move))
     assert (offered.dumps(), offered.state) == (typed.dumps(), typed.state)
     assert validate(offered).ok
+
+
+def test_threads_that_hash_the_same_new_entries_agree():
+    def unhashed():
+        return play_on(Match.new("peng", COLOURS[:2], seed="threads"), 12)
+
+    expected, interval = unhashed().dumps(), sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            for match in [unhashed() for _ in range(200)]:
+                assert set(pool.map(Match.dumps, [match] * 4)) == {expected}
+    finally:
+        sys.setswitchinterval(interval)

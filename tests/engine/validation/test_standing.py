@@ -1,8 +1,9 @@
 """What a `stand` needs, and what a ruling does and does not excuse."""
 
+from eventcore import Match, to_record
 from tests.engine.validation.short import PENG, PENG_3, faults, judged
 from tests.stand_ins import validate
-from tests.support import lines_of, rehashed
+from tests.support import COLOURS, lines_of, rehashed
 
 LAST_RESORT = PENG_3 + "options: idle_pop=last_resort | "
 SLIP = "file/unreadable"
@@ -62,3 +63,13 @@ def test_the_game_goes_on_past_a_fault_that_was_let_stand():
 def test_a_filling_that_was_dropped_leaves_no_fault_to_let_stand():
     record = PENG + "Red 1 | Blue ? | Red 1 | Blue 1 to 7 | ruling stand 1 by Judge"
     assert [each.message for each in judged(record).findings] == ["Entry 1 has no fault to let stand."]
+
+
+def test_a_win_for_a_partnership_is_no_draw():
+    match = Match.new("bridge", COLOURS[:4], seed="x")
+    while not match.over:
+        match = match.play(match.turn, match.legal_moves()[-1])
+    assert len(match.winners) == 2
+    assert [each.rule for each in validate(f"{to_record(match)}result: draw".encode()).findings] == [
+        "core/result"
+    ]

@@ -226,7 +226,8 @@ class Candidates:
         return replace(candidate, drafts=drafts, remarks=(*candidate.remarks, remark))
 
     def _with_passes_after(self, candidate: Candidate, attempt: Attempt) -> Iterator[Candidate]:
-        """The candidate whose last draft went so, also with any passes that its outcomes or claims need."""
+        """The candidate, given the attempt at its last draft. Then the same with one omitted pass after it,
+        with two, and so on, for as long as its outcomes or claims may need those."""
         draft, run = candidate.drafts[-1], attempt.run
         assert run is not None
         if run.miss:

@@ -4,9 +4,9 @@ Say that Blue's move is a gap. Red then walks back, which needs a pop, and Blue 
 a 6. The search assumes the pop, as it keeps the record legal for longer, and so finds fault with Blue. But
 with the 6 the fault is Red's. So every filling is followed here, past any fault that can stand.
 
-Many fillings lead to the same table, and differ only in which cards are left: a 3 and a refill3, say. The
-first of them is followed as it is. One more stands for all the rest, and is *merged*: it is followed as if
-any pile might hold any card. Only if a merged filling clears a move must the rest be followed one by one.
+Many fillings lead to the same position, and differ only in which cards are left: a 3 and a refill3, say.
+The first of them is followed as it is. One more stands for all the rest, and is *merged*: it is followed as
+if any pile might hold any card. Only if a merged filling clears a move must the rest be followed one by one.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -40,7 +40,7 @@ class _Doubt(Struct):
     earlier: int
     """How many findings of its kind come before it."""
     suspects: set[int] = field(default_factory=set)
-    """The lines of which one is at fault, unless every filling finds fault with this one."""
+    """The lines at which the fault may be. It stays empty if every filling has the fault at this line."""
     merged_suspects: set[int] = field(default_factory=set)
     """Those that a merged filling has found. They count only once a real one bears them out."""
     worded_otherwise: bool = False
@@ -144,14 +144,14 @@ class OtherFillings:
             goes_on = not audit.stopped and (position.halted is None or index <= self._last_rewind)
             goes_on = goes_on and len(audit.findings) <= most_faults
             goes_on = goes_on and index < len(drafts) and drafts[index].line <= last_line
-            # Before a rewind, more than the table decides how play goes on.
+            # While a rewind is still to come, the past matters too, so fillings cannot be merged.
             if goes_on and index > self._last_rewind and (merging or not follows_cards(position.state)):
-                table = losing_track(position.state, remember=False)
-                key = (index, table, len(audit.findings) if most_faults < inf else None)
+                cardless = losing_track(position.state, remember=False)
+                key = (index, cardless, len(audit.findings) if most_faults < inf else None)
                 if not merged and not _is_new(met, (*key, "real")):
                     # Where cards are not followed, the two fillings do not even differ in those.
                     goes_on, merged = follows_cards(position.state), True
-                    audit = replace(audit, log=replace(audit.log, position=replace(position, state=table)))
+                    audit = replace(audit, log=replace(audit.log, position=replace(position, state=cardless)))
                 goes_on = goes_on and (not merged or _is_new(met, (*key, "merged")))
             if goes_on:
                 waiting += (

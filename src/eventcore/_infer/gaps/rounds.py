@@ -55,7 +55,11 @@ class Rounds:
         return [replace(each, written=written) for each in candidates]
 
     def _next_of(self, log: Log, waiting: Sequence[Draft], place: int) -> Draft:
-        """A turn that the row above lacks is not made up for with a cell from further along this row."""
+        """Which of a row's waiting drafts comes next.
+
+        Say that Green's cell in the row above is empty, so the turn is still with Green. Green's cell in this
+        row is then not moved up to fill that hole, which would hide the missing move.
+        """
         opens = place == self._places[place].start
         draft = self._first_in_turn(log, waiting, opens=opens)
         above = self._places.get(place - 1) if opens and self._context.game.pass_move is None else None
@@ -89,7 +93,10 @@ class Rounds:
         return min(firsts.values(), key=lambda draft: ((draft.seat or 0) - turn) % seats)
 
     def _is_due(self, log: Log, draft: Draft, *, opens: bool) -> bool:
-        """A `?` that `opens` a round is not for a pass that the round before still lacks."""
+        """Whether the draft is the kind of move that is asked for now, so that no pass comes before it.
+
+        A `?` that `opens` a round would fit anything, even a pass of the round before, so it is never due.
+        """
         if opens and draft.move == "?" and follows_cards(log.position.state):
             return False
         return any(each.is_due for each in self._candidates.without_passes_before(log, draft))
@@ -101,19 +108,25 @@ class Rounds:
         return replace(draft, outcomes=outcomes, claims=claims)
 
     def _with_extras(self, log: Log, draft: Draft, place: int, places: range) -> tuple[list[Candidate], int]:
-        """A round's extras are called for by one of its moves, or by the last move before it."""
+        """The candidates with the extras that this draft calls for, and the next `extras_from`.
+
+        Extras are the cards of a seat that the game plays, such as Olaf's. A round's are called for by one of
+        its moves or, if that seat opens the round, by the last move of the round before.
+        """
         first = self._taken[-1].extras_from if self._taken else 0
-        least, most = (places.stop, places.stop + 1) if place == places[-1] else (first, places.stop)
+        # The draft must take the extras of the rounds that begin before `must`, and may take those before
+        # `may`. So a round's last draft must take its own round's, and may take the next round's.
+        must, may = (places.stop, places.stop + 1) if place == places[-1] else (first, places.stop)
 
         def with_those_before(end: int) -> tuple[list[Candidate], int]:
             outcomes = [*draft.outcomes, *self._extras(first, end)]
             return self._candidates.of(log, replace(draft, outcomes=outcomes)), max(first, end)
 
-        if not self._extras(least, most):
-            return with_those_before(least)
-        if (more := with_those_before(most))[0][0].is_playable:
+        if not self._extras(must, may):
+            return with_those_before(must)
+        if (more := with_those_before(may))[0][0].is_playable:
             return more
-        fewer = with_those_before(least)
+        fewer = with_those_before(must)
         return more if _shows_the_fault(more[0][0], fewer[0][0]) else fewer
 
     def _extras(self, start: int, end: int) -> list[Placed]:
