@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct, field
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from eventcore._audit.authors import all_signatures_seen
 from eventcore._audit.discretion import as_a_spectator_hears, judge_view, within_the_truth
 from eventcore._audit.notes import Mishaps, notes_on_the_game
-from eventcore._engine.audit import Audit
+from eventcore._engine.audit import Audit, Origin
 from eventcore._judge.judgement import Judgement
 from eventcore._log.findings import Finding, Verdict, worst
 from eventcore._log.header import Viewer
@@ -101,7 +101,8 @@ class Source(Struct, frozen=True, eq=False):
     """Where a report's entries stand in their file, and how many of its notes are about the file's lines."""
 
     form: Literal["log", "record"]
-    audit: Audit
+    lines: Sequence[int]
+    origins: Mapping[int, Origin]
     notes: int
 
     def __eq__(self, other: object) -> bool:
@@ -109,8 +110,8 @@ class Source(Struct, frozen=True, eq=False):
         return isinstance(other, Source)
 
     def __repr__(self) -> str:
-        # The audit holds hidden cards.
-        return f"<Source of {self.audit.log.version + 1} entries>"
+        # The origins hold hidden cards.
+        return f"<Source of {len(self.lines)} entries>"
 
 
 def report_on(judgement: Judgement, path: str | None, what_if: WhatIf | None = None) -> Report:
@@ -135,7 +136,7 @@ def report_on(judgement: Judgement, path: str | None, what_if: WhatIf | None = N
         whole,
         what_if,
         judgement.remarks,
-        Source(judgement.form, audit, len(judgement.notes)),
+        Source(judgement.form, audit.lines, audit.origins, len(judgement.notes)),
     )
 
 
@@ -145,7 +146,7 @@ def report_on_view(report: Report, player: str | None, *, refill: bool = True) -
     if whole is None or source is None or (whole.is_view and whole.view(player) is whole):
         return report
     viewer: Viewer = "public" if player is None else log_of(whole).context.seat_of(player)
-    seen = judge_view(log_of(whole), viewer, source.audit.lines, source.audit.origins, refill=refill)
+    seen = judge_view(log_of(whole), viewer, source.lines, source.origins, refill=refill)
     assert seen.audit is not None
     if "rules" not in report.checked and any(each.is_damage for each in report.findings):
         seen = replace(seen, audit=replace(seen.audit, stopped=True))
@@ -167,9 +168,9 @@ def for_spectators(report: Report, *, evidence: bool) -> tuple[Report, list[Find
     seen = report_on_view(report, None, refill=not evidence)
     assert seen.whole is not None
     assert seen._source is not None
-    log, lines = log_of(seen.whole), source.audit.lines[: whole.version + 1]
+    log, lines = log_of(seen.whole), source.lines[: whole.version + 1]
     findings, hidden = as_a_spectator_hears(
-        log, report.findings, seen.findings, lines, seen._source.audit.lines, evidence=evidence
+        log, report.findings, seen.findings, lines, seen._source.lines, evidence=evidence
     )
     # Whether a line has a note can itself depend on a hidden card.
     notes = report.notes[source.notes :] + (_NOTES_LEFT_OUT,) * (evidence and source.notes > 0)

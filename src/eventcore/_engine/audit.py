@@ -135,18 +135,21 @@ class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
 
     def after_batch(self, batch: Batch) -> Audit:
         """The same as `after` for the draft of each member, and quicker."""
-        audit, lines, members, done = self, batch.lines, batch.members, 0
+        audit, lines, members, origins = self, batch.lines, batch.members, dict[int, Origin]()
+        done = 0
         while done < len(members) and not audit.stopped:
             before, member = audit.log, members[done]
             room = 0 if audit.unseen else min(before.room, limits.ENTRIES - before.version - 1)
             log = after_plain_moves(before, members[done : done + room]) if room else before
-            if taken := log.version - before.version:
-                audit = replace(audit, log=log, _trail=_Trail(audit._trail, lines[done : done + taken]))
-            else:
+            if log is before:
                 draft = member if isinstance(member, Draft) else draft_of(audit.context, member, lines[done])
                 audit = audit._with_draft(draft, None)
-            done += taken or 1
-        return audit
+                origins |= (audit._trail and audit._trail.origins) or {}
+            else:
+                audit = replace(audit, log=log)
+            done += log.version - before.version or 1
+        # One part of the trail for the whole batch takes far less memory than one for each member.
+        return replace(audit, _trail=_Trail(self._trail, lines[:done], origins))
 
     def stop(self, finding: Finding) -> Audit:
         return replace(self, findings=(*self.findings, finding), stopped=True)

@@ -142,11 +142,11 @@ def check_words(context: MatchContext, draft: Draft, state: object = None) -> No
 
 
 def _faults_of_chance(context: MatchContext, draft: Draft, run: Run) -> Iterator[Fault]:
-    if miss := run.miss:
-        if run.misdraw and draft.logged and not draft.logged.written:
-            yield Fault(
-                run.misdraw.line, _refusal(DRAW, run.misdraw.message), run.misdraw.seat, can_stand=True
-            )
+    miss, misdraw = run.miss, run.misdraw
+    # A misdraw counts only if its move is played, which in a log it has been already.
+    if misdraw and (not miss or (draft.logged and not draft.logged.written)):
+        yield Fault(misdraw.line, _refusal(DRAW, misdraw.message), misdraw.seat, can_stand=True)
+    if miss:
         cause = (
             _refusal(miss.rule, miss) if miss.rule else Misfit(str(miss), missing=True, advice=miss.advice)
         )
@@ -156,8 +156,6 @@ def _faults_of_chance(context: MatchContext, draft: Draft, run: Run) -> Iterator
         who = "anybody" if outcome.seat == ANY_SEAT else context.names[outcome.seat]
         what = f"{outcome.verb.removesuffix('s')} {quote(spelt_outcome(outcome))}"
         yield Fault(line, Misfit(f"The rules do not call for {who} to {what} here.", missing=False))
-    if run.misdraw:
-        yield Fault(run.misdraw.line, _refusal(DRAW, run.misdraw.message), run.misdraw.seat, can_stand=True)
 
 
 def _after_claims(
@@ -194,7 +192,9 @@ def _unplayed(log: Log, draft: Draft, faults: Sequence[Fault]) -> Log:
     else:
         if not faults:
             check_words(context, draft)
-        text = write_move(context, draft.move) if isinstance(draft.move, Move) else draft.move
+        text = draft.move
+        if not (text is None or isinstance(text, str)):
+            text = write_move(context, read_move(context, log.position.state, draft.seat or 0, text))
         written = Written(text, tuple(each.outcome for each in draft.outcomes))
         entry = replace(draft.as_entry(log.version + 1), written=written)
     return log.add(entry, fold(context, log.position.halted_at(entry.n), entry))
@@ -206,7 +206,8 @@ def _with_what_was_noted(log: Log, draft: Draft, run: Run, entry: Entry) -> Entr
         noted = draft.as_noted or AsNoted(None, tuple(each.outcome for each in draft.outcomes))
         entry = replace(entry, as_noted=replace(noted, misdrawn=run.misdraw is not None))
     text, is_assumed = draft.move, log.context.assumed or log.first_gap is not None
-    if is_assumed and draft.line and isinstance(text, str) and entry.move is not None:
+    is_from_a_record = draft.line > 0
+    if is_assumed and is_from_a_record and isinstance(text, str) and entry.move is not None:
         # The rest of a short form, such as "to 12" after "4", was worked out from what is only assumed.
         full = write_move(log.context, entry.move)
         if text != full and len(words(text)) < len(words(full)):

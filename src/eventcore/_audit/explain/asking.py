@@ -65,7 +65,7 @@ def explain(
     explainer = Explainer(log, [each for each in report.findings if not each.is_damage])
     if move is None:
         return replace(explainer.entry(at), breaks=tuple(breaks))
-    before, lines = log.at(at - 1), report._source.audit.lines[: log.version + 1]
+    before, lines = log.at(at - 1), report._source.lines[: log.version + 1]
     if (stopped := explainer.stopped_at(before)) is not None:
         raise UsageError(f"No move can be tried there: {explainer.why_stopped(stopped)}.")
     seat, tried = _tried_move(log, at, move, player)
