@@ -8,7 +8,7 @@ from tests.support import ROOT
 
 def test_nothing_outside_match_reaches_into_it():
     private = {name for name in dir(Match) if name.startswith("_") and not name.endswith("__")}
-    assert {"_log", "_tip"} <= private
+    assert {"_log", "_offered"} <= private
     found = [
         f"{path.name}:{node.lineno}"
         for folder in ("src", "tools")

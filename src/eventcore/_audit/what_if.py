@@ -108,11 +108,16 @@ def _misfits_as_faults(
     """An outcome that only the other reading lacks, or does not call for, is no fault of the file."""
     unread = {each.line for each in as_played if each.verdict == "unreadable"}
     return [
-        replace(each, verdict="illegal", rule=DRAW.id, message=audit.misfits.get(each, each.message))
+        replace(each, verdict="illegal", rule=DRAW.id, message=_cause(audit, each))
         if each.verdict == "unreadable" and each.entry is not None and each.line not in unread
         else each
         for each in findings
     ]
+
+
+def _cause(audit: Audit, finding: Finding) -> str:
+    """The message without advice on what to write, which would be wrong for the game as it was played."""
+    return misfit.cause if (misfit := audit.misfits.get(finding)) else finding.message
 
 
 def _first_that_matters(

@@ -75,8 +75,8 @@ class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     """The first entry with a secret that was left blank."""
     stood: frozenset[int] = frozenset()
     """The entries that a ruling has let stand."""
-    misfits: Mapping[Finding, str] = {}
-    """The findings at which it stopped for an outcome that is missing or not called for, with the cause."""
+    misfits: Mapping[Finding, Misfit] = {}
+    """The findings at which it stopped for an outcome that is missing or not called for."""
     needless_stand: tuple[Finding, int] | None = None
     """The finding at which it stopped because a `stand` names an entry without a fault, and that entry."""
     lists_allowed: bool = True
@@ -238,7 +238,7 @@ class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
                 if advice is None:
                     advice = hint(self.log, draft, None) if hint and not cause.missing else ""
                 findings.append(unreadable(fault.line, f"{cause} {advice}".rstrip(), n))
-                misfits[findings[-1]] = cause.cause
+                misfits[findings[-1]] = cause
         stopped = any(fault.is_damage for fault in faults)
         return replace(self, findings=tuple(findings), stopped=stopped, misfits=misfits)
 

@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain, pairwise, takewhile, tee
+from itertools import takewhile, tee
 from math import inf
 from typing import Any
 
@@ -22,7 +22,6 @@ from eventcore._base.errors import SetupError, UnreadableMove
 from eventcore._base.text import listing
 from eventcore._engine.audit import Audit, Item
 from eventcore._engine.claims import why_false
-from eventcore._engine.drafts import Draft
 from eventcore._engine.notation import read_move
 from eventcore._engine.outcomes import outcomes_of
 from eventcore._infer.budget import Budget, OutOfSteps
@@ -225,8 +224,9 @@ def _open_options(context: MatchContext) -> list[Option]:
 class _Reading:
     """The record as judged with some options changed from their defaults."""
 
-    def __init__(self, changes: Mapping[str, str], judgement: Judgement) -> None:
+    def __init__(self, changes: Mapping[str, str], judgement: Judgement, last_line: float = inf) -> None:
         assert judgement.audit is not None
+        self._last_line = last_line
         self.changes, self.audit, self._judgement = changes, judgement.audit, judgement
 
     @cached_property
@@ -259,10 +259,19 @@ class _Reading:
         ]
 
     def new_faults(self, default: "_Reading") -> list[Finding]:
-        return [each for each in self.certain if not (each.excused or default.twins(each))]
+        new = (each for each in self.certain if not (each.excused or default.twins(each)))
+        return [each for each in new if not self._is_where_the_notes_end(each)]
+
+    def _is_where_the_notes_end(self, finding: Finding) -> bool:
+        """A record may stop before a reveal that only this reading calls for."""
+        misfit = self.audit.misfits.get(finding)
+        return misfit is not None and misfit.missing and finding.line >= self._last_line
 
     def spares(self, fault: Finding, default: "_Reading") -> bool:
         """Whether this reading is free of that fault, without a certain one in its place or before it."""
+        if fault.is_damage and any(map(self._is_where_the_notes_end, self.certain)):
+            # Both readings lack a line, so there is nobody to clear.
+            return False
         earlier = (each for each in self.new_faults(default) if _place(each) <= _place(fault))
         return not any(earlier) and not any(each in self.certain for each in self.twins(fault))
 
@@ -346,20 +355,12 @@ class _Readings:
             return takewhile(lambda item: item.line <= last_line, tee(self._read)[1])
 
         drafts = replace(self._drafts.under(changes).with_items(items), any_stand=True)
-        return _Reading(changes, examine_record(drafts, self._budget))
+        return _Reading(changes, examine_record(drafts, self._budget), self._last_line)
 
     @cached_property
     def _read(self) -> Iterator[Item]:
-        """The record is read once for all readings.
-
-        Its notes may stop before a reveal that only another reading calls for, so its last move is cut short.
-        """
-        pairs = pairwise(chain(self._drafts.typed_items(), [None]))
-        items = (
-            replace(item, cut_short=True) if isinstance(item, Draft) and following is None else item
-            for item, following in pairs
-        )
-        return tee(filter(None, items), 1)[0]
+        """The record is read once for all readings."""
+        return tee(self._drafts.typed_items(), 1)[0]
 
     @cached_property
     def _last_line(self) -> int:

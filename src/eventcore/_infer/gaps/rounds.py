@@ -48,8 +48,7 @@ class Rounds:
         written = self._next_of(log, waiting, place) if waiting[1:] else waiting[0]
         draft = replace(written, results=())
         if place == places[-1]:
-            last = self._drafts[place]
-            draft = replace(self._closing(draft), results=last.results, cut_short=last.cut_short)
+            draft = replace(self._closing(draft), results=self._drafts[place].results)
         candidates, extras_from = self._with_extras(log, draft, place, places)
         self._taken.append(_Taken(written, seats_to_move(self._context, log.position), extras_from))
         return [replace(each, written=written) for each in candidates]
