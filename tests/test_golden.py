@@ -31,10 +31,14 @@ def test_every_golden_file_has_its_answers():
 
 
 def last_hash(match, *, of_a_record):
-    """The answer for a record is the hash of its play, without the marks of what the record leaves open."""
+    """The answer for a record is the hash of its play, without the marks of what the record leaves open.
+
+    A record that names no revision is read under the newest, and its answer was taken under the first.
+    """
     if not of_a_record:
         return match.entry(match.version).hash
     lines = [{k: v for k, v in line.items() if k not in ("assumed", "typed")} for line in lines_of(match)]
+    lines[0]["revision"] = 1
     return json.loads(rehashed(lines).splitlines()[-1])["hash"]
 
 

@@ -1,8 +1,10 @@
 """Contract bridge: one board of duplicate, from the deal through the auction and the play to the score."""
 
+from msgspec.structs import replace
+
 from eventcore.game import Game, Scene, Scoring
 
-from . import mishaps, notation, picture, revokes, rulebook, rules, scoring, state, workings
+from . import mishaps, notation, picture, revision_1, revokes, rulebook, rules, scoring, state, workings
 from .components import EAST, NORTH, SOUTH, WEST
 from .events import Agree, Bid, Claim, Contest, Double, Pass, Play, PlayDummy, Redouble, Swap
 from .pbn import PBN
@@ -29,14 +31,15 @@ def _draw(scene: Scene[state.Table]) -> str:
     return drawing(scene)
 
 
-GAME = Game(
+_NEWEST = Game(
     id="bridge",
     title="Contract Bridge",
+    revision=2,
     players=range(4, 5),
     rules=rulebook.RULES,
     options=rulebook.OPTIONS,
     moves=(Pass, Bid, Double, Redouble, Play, PlayDummy, Claim, Agree, Contest, Swap),
-    any_time=(Claim, Swap),
+    any_time=(Claim, Contest, Swap),
     initial=state.initial,
     deal=rules.deal,
     to_move=rules.to_move,
@@ -68,3 +71,4 @@ GAME = Game(
     position_piles=lambda table: (),
     why_turn=mishaps.why_turn,
 )
+GAME = replace(_NEWEST, earlier=(revision_1.game_from(_NEWEST),))

@@ -1,6 +1,7 @@
 """The pack, the bids and the seats. A card is its suit and rank, as in "SK"; a bid is as in "3NT"."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 
 from msgspec import Struct
 
@@ -83,6 +84,26 @@ def contract_after(contract: Contract | None, calls: Sequence[Act], seat: Seat, 
 def yet_to_pass(waiting: tuple[Seat, ...], seat: Seat, call: str) -> tuple[Seat, ...]:
     """Who must still pass for the auction to end, once this call is made."""
     return tuple([other for other in (waiting if call == PASS else SEATS) if other != seat])
+
+
+def first_cancelled_pass(calls: Sequence[Act]) -> int | None:
+    """Its place in an auction that is not over, if a call has three passes after it (Law 17D3).
+
+    One of them must then have been out of turn. That one is cancelled, with those that follow it.
+    """
+    last_three = range(len(calls) - 3, len(calls))
+    if len(calls) < 4 or any(calls[n][1] != PASS for n in last_three):
+        return None
+    return next((n for n in last_three if calls[n][0] != left_of(calls[n - 1][0])), None)
+
+
+def still_to_pass(calls: Sequence[Act]) -> tuple[Seat, ...]:
+    return reduce(lambda waiting, act: yet_to_pass(waiting, *act), calls, tuple(SEATS))
+
+
+def as_led_by(leader: Seat, trick: Sequence[Act]) -> list[Act]:
+    """The cards of a trick, clockwise from that hand."""
+    return sorted(trick, key=lambda act: (act[0] - leader) % 4)
 
 
 def winner_of(trick: Sequence[Act], trumps: str) -> Seat:

@@ -22,6 +22,7 @@ __all__ = [
     "Pass",
     "Passed",
     "PassedOut",
+    "PassesCancelled",
     "Play",
     "PlayDummy",
     "Played",
@@ -107,6 +108,13 @@ class Doubled(Event, frozen=True, tag="doubled"):
 
 class Redoubled(Event, frozen=True, tag="redoubled"):
     rule = rulebook.DOUBLE
+    seat: Seat
+
+
+class PassesCancelled(Event, frozen=True, tag="passes_cancelled"):
+    """`seat` missed a turn, and is to call now."""
+
+    rule = rulebook.AUCTION
     seat: Seat
 
 

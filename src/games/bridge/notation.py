@@ -20,6 +20,7 @@ PHRASES: dict[type[Event], str] = {
     events.BidMade: "bids {bid}",
     events.Doubled: "doubles",
     events.Redoubled: "redoubles",
+    events.PassesCancelled: "gets the missed turn back, and the passes since then are cancelled",
     events.PassedOut: "the board is passed out",
     events.Declared: "is declarer in {contract}",
     events.Played: "plays {card}",
@@ -39,7 +40,7 @@ VERBS = {
     "{card}": ("lead|led|discard|return|cash {card}", "ruff|trump|overruff|follow|cover|win|won with {card}"),
     "claim {tricks}": ("claim {tricks} tricks|trick [in] [all]",),
     "agree": ("accept|agree [to] [claim]",),
-    "contest": ("contest|dispute|reject [claim]",),
+    "contest": ("contest|dispute|reject|doubt [claim]", "object [to] [claim|concession]"),
 }
 
 _PLAIN: dict[str, AnyMove] = {

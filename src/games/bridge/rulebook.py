@@ -9,7 +9,8 @@ AUCTION = Rule(
     "the dealer calls first and the others follow clockwise, until all have passed or three have passed a "
     "call. The last bid is the contract, and the first of that side to name its strain is declarer.",
     section="Laws 17 and 22",
-    ruling="a call out of turn is taken as accepted (Law 29), and the next is from the caller's left.",
+    ruling="a call out of turn is taken as accepted (Law 29), and the next is from the caller's left. But if "
+    "three passes leave a player without a turn, the auction goes back to that player (Law 17D3).",
 )
 INSUFFICIENT_BID = Rule(
     "bridge/insufficient-bid",
@@ -31,7 +32,8 @@ LEAD = Rule(
     "the defender on declarer's left leads to the first trick, and the hand that wins a trick leads to the "
     "next.",
     section="Laws 41 and 44",
-    ruling="a lead out of turn, or from the wrong one of declarer's hands, is taken as accepted (Law 53).",
+    ruling="a lead out of turn, or from the wrong one of declarer's hands, is taken as accepted (Laws 53 and "
+    "55). The last trick is won as if the right hand had led (Law 53A).",
     can_stand=True,
 )
 DUMMY = Rule(
@@ -65,7 +67,8 @@ CLAIM = Rule(
     "during the play, anybody but dummy may claim a number of tricks. The board ends there if the other side "
     "agrees.",
     section="Laws 68 and 69",
-    ruling="a claim names the side's total, either opponent answers it, and play goes on if it is contested.",
+    ruling="a claim names the side's total. Either opponent may agree, and anybody may contest it (Laws 68B2 "
+    "and 68D2). Play then goes on, as it does if all four consent. Otherwise a director rules (Law 70).",
 )
 SCORE = Rule(
     "bridge/score",

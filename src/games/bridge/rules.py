@@ -14,6 +14,8 @@ from .components import (
     SUITS,
     TRICKS,
     Contract,
+    as_led_by,
+    first_cancelled_pass,
     in_order,
     left_of,
     partner,
@@ -100,8 +102,11 @@ def check(table: Table, seat: Seat, move: AnyMove) -> Refusal | None:
         return check_card(table, contract, seat, move)
     if isinstance(move, Call):
         return check_call(table, seat, move)
-    if isinstance(move, Agree | Contest):
-        return check_answer(table, seat)
+    if isinstance(move, Agree):
+        return check_agreement(table, seat)
+    if isinstance(move, Contest):
+        # Anybody may, even the claimer's partner (Law 68B2) and dummy (Law 68D2).
+        return None if table.claim else CLAIM.refuse("{player} has no claim to contest.")
     if contract is None:
         return TRICK.refuse("{player} cannot do that before the auction is over.")
     if table.claim:
@@ -173,7 +178,7 @@ def check_claim(table: Table, contract: Contract, seat: Seat, tricks: int) -> Re
     return None
 
 
-def check_answer(table: Table, seat: Seat) -> Refusal | None:
+def check_agreement(table: Table, seat: Seat) -> Refusal | None:
     if table.claim is None or side(table.claim.seat) == side(seat):
         return CLAIM.refuse("{player} has no opponent's claim to answer.")
     return None
@@ -210,11 +215,13 @@ def decide(table: Table, seat: Seat, move: AnyMove) -> Steps[Table]:
         if not table.to_pass:
             contract = table.contract
             yield events.Declared(contract.declarer, str(contract)) if contract else events.PassedOut()
+        elif isinstance(move, Pass) and (cancelled := first_cancelled_pass(table.calls)):
+            yield events.PassesCancelled(left_of(table.calls[cancelled - 1][0]))
         return
     if isinstance(move, CardPlay):
         table = yield (events.Played if type(move) is Play else events.PlayedDummy)(seat, move.card)
         if len(table.trick) == len(SEATS):
-            table = yield events.WonTrick(winner_of(table.trick, contract.strain))
+            table = yield events.WonTrick(trick_winner(table, contract))
         elif len(table.trick) == 1 and not table.tricks:
             yield events.Spread(contract.dummy, table.cards[HANDS[contract.dummy]])
     elif isinstance(move, Swap):
@@ -227,6 +234,13 @@ def decide(table: Table, seat: Seat, move: AnyMove) -> Steps[Table]:
     if table.over:
         declarer = contract.declarer
         yield events.Scored(declarer, table.won[side(declarer)], table.score(declarer))
+
+
+def trick_winner(table: Table, contract: Contract) -> Seat:
+    """A lead out of turn is never accepted at the last trick, so the right hand's card leads (Law 53A)."""
+    is_last = len(table.tricks) == TRICKS - 1
+    trick = as_led_by(table.tricks[-1].winner, table.trick) if is_last else table.trick
+    return winner_of(trick, contract.strain)
 
 
 def _call_made(seat: Seat, call: AnyMove) -> Event:

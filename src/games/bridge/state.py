@@ -16,10 +16,12 @@ from .components import (
     Act,
     Contract,
     contract_after,
+    first_cancelled_pass,
     in_order,
     left_of,
     partner,
     side,
+    still_to_pass,
     yet_to_pass,
 )
 from .rulebook import DEALERS, VULNERABILITIES
@@ -50,6 +52,8 @@ class Table(Struct, frozen=True, gc=False):
     won: tuple[int, ...] = (0, 0)
     claim: events.Claimed | None = None
     """The claim that awaits its answer, or that ended the board."""
+    contested: tuple[tuple[Seat, int], ...] = ()
+    """Who made each claim that was contested, and after how many cards. It may establish a revoke."""
     adjusted: int | None = None
     """The score that a director gave North and South."""
 
@@ -66,6 +70,10 @@ class Table(Struct, frozen=True, gc=False):
     def every_trick(self) -> list[tuple[Act, ...]]:
         """The cards of each trick, and last those of the one that is being played."""
         return [*(trick.cards for trick in self.tricks), self.trick]
+
+    @property
+    def cards_played(self) -> int:
+        return len(SEATS) * len(self.tricks) + len(self.trick)
 
     def dealt_to(self, seat: Seat) -> list[str]:
         """The cards that the seat is seen to hold, and those that it has played."""
@@ -157,6 +165,12 @@ def redoubled(table: Table, event: events.Redoubled) -> Table:
     return _called(table, event.seat, REDOUBLED)
 
 
+@evolve.on(events.PassesCancelled)
+def passes_cancelled(table: Table, event: events.PassesCancelled) -> Table:
+    calls = table.calls[: first_cancelled_pass(table.calls)]
+    return replace(table, turn=event.seat, calls=calls, to_pass=still_to_pass(calls))
+
+
 @evolve.on(events.Declared)
 def declared(table: Table, event: events.Declared) -> Table:
     return replace(table, turn=left_of(event.seat))
@@ -195,7 +209,16 @@ def claimed(table: Table, event: events.Claimed) -> Table:
 
 @evolve.on(events.Contested)
 def contested(table: Table, event: events.Contested) -> Table:
-    return replace(table, claim=None)
+    if table.claim is None or _partner_objects(table, table.claim, event.seat):
+        return replace(table, claim=None)
+    return replace(table, claim=None, contested=(*table.contested, (table.claim.seat, table.cards_played)))
+
+
+def _partner_objects(table: Table, claim: events.Claimed, seat: Seat) -> bool:
+    """If a defender gives up a trick and partner objects, there has been no claim at all (Law 68B2)."""
+    is_defender = table.contract is not None and side(seat) != side(table.contract.declarer)
+    concedes = claim.tricks < TRICKS - table.won[1 - side(claim.seat)]
+    return is_defender and seat == partner(claim.seat) and concedes
 
 
 @evolve.on(events.Agreed)

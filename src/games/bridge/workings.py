@@ -39,8 +39,10 @@ def workings(table: Table, seat: Seat, move: AnyMove, names: tuple[str, ...]) ->
     if isinstance(move, CardPlay):
         trick = (*table.trick, (hand_of(seat, move), move.card))
         cards = ", ".join(f"{names[hand]} {card}" for hand, card in trick)
-        best = names[winner_of(trick, contract.strain)]
-        yield f"Trick {len(table.tricks) + 1}: {cards}. {best} has the best card."
+        best = f" {names[winner_of(trick, contract.strain)]} has the best card."
+        # Who wins the last trick after a lead out of turn depends on the revision.
+        is_misled = len(table.tricks) == TRICKS - 1 and trick[0][0] != table.tricks[-1].winner
+        yield f"Trick {len(table.tricks) + 1}: {cards}.{'' if is_misled else best}"
 
 
 def _score(table: Table, contract: Contract, tricks: int) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from ..components import COMPASS, PASS, TRICKS, partner, side
-from ..revokes import revokes, transfer
+from ..revokes import tricks_transferred
 from ..state import Table
 from . import values
 from .tags import Board, Tag
@@ -40,13 +40,9 @@ def _result(tag: Tag, table: Table) -> str | None:
     told += f", with {left} to come." if left else "."
     if values.is_marked(tag):
         return f"{told} The file marks it as a count that differs from the play."
-    if not left and stated == won + _transferred(table, side(declarer)):
+    if not left and stated == won + tricks_transferred(table, side(declarer)):
         return f"{told} That is the transfer of Law 64 for a revoke, which only a director's 'set' makes."
     return told
-
-
-def _transferred(table: Table, to: int) -> int:
-    return sum(transfer(table, each)[0] * (-1 if side(each.hand) == to else 1) for each in revokes(table))
 
 
 def _score(tag: Tag, table: Table) -> str | None:

@@ -18,10 +18,13 @@ from ..components import (
     TRICKS,
     Act,
     Contract,
+    as_led_by,
     contract_after,
+    first_cancelled_pass,
     left_of,
     partner,
     side,
+    still_to_pass,
     winner_of,
     yet_to_pass,
 )
@@ -43,6 +46,7 @@ _CALLS = {
 }
 _CARDS = {spelt: card for card in PACK for spelt in (card, card.replace("T", "10"))} | _SIGNS
 _MOVES: dict[str, Call] = {PASS: Pass(), DOUBLED: Double(), REDOUBLED: Redouble()}
+CALL_OF = {move: call for call, move in _MOVES.items()}
 _MOVES |= {bid: Bid(bid) for bid in BIDS}
 _OWN, _DUMMYS = ({card: kind(card) for card in PACK} for kind in (Play, PlayDummy))
 _WORD = re.compile(r"[\w-]++|\^.|=[0-9]++=|\$[0-9]++|[!?]{1,2}|\S")
@@ -113,12 +117,15 @@ class Auction(Section):
             self.contract = contract_after(self.contract, self.calls, seat, call)
             self.to_pass = yet_to_pass(self.to_pass, seat, call)
             self.calls.append((seat, call))
+        if call == PASS and self.to_pass and (cancelled := first_cancelled_pass(self.calls)):
+            del self.calls[cancelled:]
+            self.to_pass = still_to_pass(self.calls)
 
     def pass_out(self, line: int, seat: Seat, remarks: Sequence[str] = ()) -> None:
         """Adds the passes that end the auction, from that seat on."""
         while self.to_pass:
             self.add(line, seat, PASS, remarks)
-            seat, remarks = left_of(seat), ()
+            seat, remarks = left_of(self.calls[-1][0]), ()
 
 
 def read_auction(tag: Tag) -> Auction:
@@ -176,7 +183,7 @@ def read_play(
     for number, row in enumerate(rows):
         if as_played:
             row = rows[number] = [row[(first + seat - leader) % len(SEATS)] for seat in SEATS]
-        leader = next((seat for seat in SEATS if row[seat].mark == LEAD), leader)
+        due, leader = leader, next((seat for seat in SEATS if row[seat].mark == LEAD), leader)
         trick: list[Act] = []
         for hand in (*range(leader, len(SEATS)), *range(leader)):
             item = row[hand]
@@ -194,7 +201,7 @@ def read_play(
                 _note_a_revoke_without_proof(
                     play, item, trick, [each[hand].word for each in rows], hands.get(hand, ())
                 )
-        leader = winner_of(trick, contract.strain)
+        leader = winner_of(as_led_by(due, trick) if number == TRICKS - 1 else trick, contract.strain)
         play.won[side(leader)] += number < TRICKS
     return play
 

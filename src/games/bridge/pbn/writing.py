@@ -10,11 +10,11 @@ from eventcore import Match, UsageError
 from eventcore.game import Seat
 
 from .. import events
-from ..components import COMPASS, HEIGHT, NORTH, PASS, SEATS, SUITS, TRICKS, left_of, partner, side
+from ..components import COMPASS, HEIGHT, NORTH, PASS, SEATS, SUITS, TRICKS, Act, left_of, partner, side
 from ..revokes import revokes
 from ..rulebook import VULNERABILITIES
 from ..state import Table
-from .sections import END, INSUFFICIENT, LEAD, NOTHING, REVOKE, SKIPPED, TO_BE_CONTINUED
+from .sections import CALL_OF, END, INSUFFICIENT, LEAD, NOTHING, REVOKE, SKIPPED, TO_BE_CONTINUED
 from .tags import INHERIT, OF_THE_EVENT, OF_THE_GAME
 from .values import IRREGULAR, conditions_of
 
@@ -30,7 +30,7 @@ class _Remarks(Struct):
     The auction's notes and the play's are numbered as one, as some readers keep them in one table.
     """
 
-    calls: list[str] = field(default_factory=list)
+    calls: list[tuple[Act, str]] = field(default_factory=list)
     cards: list[str] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
     notes: int = 0
@@ -75,8 +75,12 @@ def _remarks_of(match: Match[Table], remarks: Mapping[int, Sequence[str]]) -> _R
         if entry.written:
             raise UsageError(f"Entry {entry.n} could not be played, and PBN has no way to say so.")
         own = [*remarks.get(entry.n, ()), *["assumed: the notes have a gap here"] * entry.assumed]
-        if isinstance(entry.move, events.Call | events.CardPlay):
-            (said.calls if isinstance(entry.move, events.Call) else said.cards).append(" ".join(own))
+        if isinstance(entry.move, events.Call) and entry.seat is not None:
+            call = entry.move.bid if isinstance(entry.move, events.Bid) else CALL_OF[entry.move]
+            said.calls.append(((entry.seat, call), " ".join(own)))
+            continue
+        if isinstance(entry.move, events.CardPlay):
+            said.cards.append(" ".join(own))
             continue
         if entry.ruling or isinstance(entry.move, events.Contest) or (entry.move and not match.over):
             said.comments.append(match.narrate(entry.n))
@@ -158,7 +162,7 @@ def _result(table: Table, declarer: Seat) -> str:
 def _auction(table: Table, said: _Remarks, ending: str) -> list[str]:
     words: list[str] = []
     notes, highest = list[str](), -1
-    for (seat, call), remark in zip(table.calls, said.calls, strict=True):
+    for (seat, call), remark in said.calls:
         words += [SKIPPED] * ((seat - table.dealer - len(words)) % len(SEATS))
         short = call in HEIGHT and HEIGHT[call] <= highest
         words.append(f"{INSUFFICIENT} " * short + said.on(call, remark, notes))
