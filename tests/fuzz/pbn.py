@@ -2,7 +2,7 @@
 
 import zlib
 
-from eventcore import find_game, to_format, validate, validate_all
+from eventcore import UsageError, find_game, to_format, validate, validate_all
 from eventcore.game import UnreadableLine
 from tests.support import REPLAYS
 
@@ -26,7 +26,7 @@ H2 HA HJ H6
 [Play "N"]
 SA S8 S5 S2 *
 """
-(_PBN,) = find_game("bridge").formats
+_PBN = find_game("bridge").formats[0]
 
 
 def examples():
@@ -48,5 +48,9 @@ def fuzz(data, use):
         if (match := report.whole) and match.game.id == "bridge":
             use(match)
             if not any(entry.written or entry.as_noted for entry in match.entries()):
-                copy = validate(to_format(match, ".pbn", remarks=report.remarks)).whole
+                try:
+                    copy = validate(to_format(match, ".pbn", remarks=report.remarks)).whole
+                except UsageError as error:
+                    assert "Latin-1" in str(error) or "255 characters" in str(error)  # noqa: PT017
+                    continue
                 assert [entry.move for entry in copy.entries()] == [entry.move for entry in match.entries()]

@@ -263,7 +263,8 @@ def test_one_board_of_a_packed_file_is_named_by_its_number_and_keeps_its_lines(t
         (board(play=["DA D8 D5 D2 *", "DK"]), "DK", "after the end"),
         (board() + '[Event "open\n', '[Event "open', "is no tag"),
         (board() + "{ never closed\n", "{ never closed", "never closed"),
-        ("Stray words\n", "Stray words", "neither a tag nor a comment"),
+        (board(play=(), auction="DA D8 D5 D2\n"), "DA D8 D5 D2", "neither a tag nor a comment"),
+        ('[Deal "N:AKQ\n', '[Deal "N:AKQ', "is no tag"),
     ],
 )
 def test_a_bad_board_gets_its_line_and_cause_and_stops_no_other(bad, line, cause):

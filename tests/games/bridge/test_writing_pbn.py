@@ -1,6 +1,6 @@
 import pytest
 
-from eventcore import Match, to_format, to_record, validate
+from eventcore import Match, UsageError, to_format, to_record, validate
 from tests.games.bridge.tables import (
     DEAL,
     FOUR_SPADES,
@@ -74,7 +74,7 @@ def test_a_view_is_written_without_the_hands_that_it_has_not_seen():
 
 def test_names_and_meta_cannot_break_out_of_their_tags():
     meta = {"event": 'x"]\n\n[Deal "y', "deal": "z", "notes": 'a\n[Board "9"]', "n": [1], "site": "#"}
-    match = Match.new("bridge", ["\u5317", "a\\", '"]', "{"], seed="names", meta=meta)
+    match = Match.new("bridge", ["Zo\xeb", "a\\", '"]', "{"], seed="names", meta=meta)
     copy = Match.loads(to_format(match, ".pbn"))
     assert ([copy.meta[seat] for seat in NAMES], copy.state) == (list(match.players), match.state)
     assert (copy.meta["Event"], copy.meta["Board"], copy.meta["N"]) == ('x"]  [Deal "y', "1", "[1]")
@@ -84,3 +84,51 @@ def test_a_directors_correction_is_in_the_result_and_told_in_a_comment():
     lines = [*lines_for(f"{FOUR_SPADES} {PLAYED_OUT}"), "ruling set North tricks 11 by Director: revoke"]
     written = to_format(Match.loads(record(*lines)), ".pbn")
     assert all(part in written for part in (b'[Result "^11"]', b'[Score "NS 450"]', b"; Director sets"))
+
+
+def test_annotations_are_written_as_glyphs_after_the_note():
+    auction = '[Auction "N"]\n1S $25 !! =1= Pass 4S AP\n[Note "1:five \u2660"]\n'
+    report = judged(auction=auction, play=["DA ? D8 D5 D2", "*"])
+    lines = to_format(report.whole, ".pbn", remarks=report.remarks).decode().split("\r\n")
+    assert {"1S =1= $3 $25 Pass 4S Pass", '[Note "1:five \\S"]', "DA $8 D8 D5 D2"} <= set(lines)
+
+
+def test_text_that_is_too_long_for_a_line_is_kept_in_comments():
+    match = judged(Event="cup " * 99).whole
+    written = to_format(match, ".pbn", remarks={0: ["x" * 600], 1: ["bid " * 99]})
+    assert max(map(len, written.splitlines(keepends=True))) == 255
+    assert [written.count(word) for word in (b"cup", b"x", b"bid", b'[Event "?"]')] == [99, 600, 99, 1]
+    assert moves_of(Match.loads(written)) == moves_of(match)
+
+
+@pytest.mark.parametrize(
+    ("date", "written"),
+    [
+        ("2026-03-14", "2026.03.14"),
+        ("2026/3/4", "2026.03.04"),
+        ("2026", "2026.??.??"),
+        ("spring", "?"),
+        ("", "?"),
+    ],
+)
+def test_a_date_is_written_with_dots(date, written):
+    assert f'[Date "{written}"]'.encode() in to_format(judged(Date=date).whole, ".pbn")
+
+
+def test_what_was_only_assumed_is_written_as_unknown():
+    written = to_format(judged(f'[Deal "{DEAL}"]').whole, ".pbn")
+    assert all(f'[{name} "?"]'.encode() in written for name in ("Board", "Dealer", "Vulnerable", "Result"))
+
+
+def test_a_concession_of_every_trick_reads_back_as_one():
+    match = judged(Vulnerable=None, Result="0", play=["*"]).whole
+    assert Match.loads(to_format(match, ".pbn")).scores["North"] == -500
+
+
+@pytest.mark.parametrize(
+    ("meta", "cause"),
+    [({"North": "\u5317"}, "Latin-1"), ({"ScoreTable": "A\n" + "1 " * 200}, "255 characters")],
+)
+def test_what_the_export_format_cannot_hold_is_refused(meta, cause):
+    with pytest.raises(UsageError, match=cause):
+        to_format(Match.new("bridge", NAMES, meta=meta), ".pbn")

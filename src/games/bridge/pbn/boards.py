@@ -1,56 +1,116 @@
-"""Cuts a file into boards. An empty line ends one, unless it stands in a comment."""
+"""Cuts a file into boards. An empty line ends one, unless it is in a comment or the board goes on."""
 
 import re
 from collections import deque
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Mapping
+
+from msgspec import Struct
 
 from eventcore.game import Excerpt
 
-from .tags import BEQUEATH, INHERIT, TAG, pairs, starts
+from .tags import BEQUEATH, INHERIT, OTHER_TABLE, TAG, tags_in
 
-# How many lines ahead the end of a comment is looked for, and how many tags a board can inherit.
+# How many lines ahead the end of a comment or of a board is looked for, and how many tags or boards are kept
+# to inherit from.
 _LOOK_AHEAD = 1_000
 _INHERITED = 200
 # A file from DOS may end in this character.
 _END_OF_FILE = "\x1a"
 _TAG = re.compile(TAG)
-_DEAL = re.compile(r'\[\s*+Deal\s*+"', re.IGNORECASE)
+# What a board has at every table, and the tags that tell apart two boards with one number.
+_OF_THE_BOARD = ("Board", "Dealer", "Vulnerable", "Deal")
+_IDENTITY = (*_OF_THE_BOARD, "Event", "Site", "Date", "Stage", "Round", "Session", "Segment")
 # What a line has before a brace that opens a comment and is not closed on it.
 _BEFORE_AN_OPEN_BRACE = re.compile(r'(?:[^"{;]++|"(?:[^"\\]++|\\.)*+"|\{[^}]*+\})*+')
+
+
+class _Part(Struct):
+    """Some lines of a file, and the first value of each tag in them."""
+
+    line: int
+    text: str
+    tags: dict[str, str]
 
 
 def split(lines: Iterator[str]) -> Iterator[Excerpt]:
     """The value `#` is that of the last board with the tag. One after `##` holds for boards without it."""
     latest: dict[str, str] = {}
     lasting: dict[str, str] = {}
-    for line, text in (board for paragraph in _paragraphs(lines) for board in _run_together(*paragraph)):
-        own = dict(reversed(list(pairs(text))))
+    dealt: dict[str | None, _Part] = {}
+    for board in _joined(part for paragraph in _paragraphs(lines) for part in _run_together(*paragraph)):
+        own = board.tags
         lasting = {name: value for name, value in lasting.items() if own.get(name, INHERIT) == INHERIT}
         asked = {name: latest[name] for name, value in own.items() if value == INHERIT and name in latest}
-        yield Excerpt(line, text, lasting | asked)
+        tags = own | lasting | asked
+        shared = _from_another_table(tags, dealt)
+        yield Excerpt(board.line, board.text, shared | lasting | asked)
         for name, value in own.items():
             if value != INHERIT and (name in latest or len(latest) < _INHERITED):
                 latest[name] = value.removeprefix(BEQUEATH)
                 if value.startswith(BEQUEATH):
                     lasting[name] = latest[name]
+        if "Deal" in tags and not shared:
+            if len(dealt) > _INHERITED:
+                dealt.clear()
+            dealt[None] = dealt[tags.get("Board")] = _Part(board.line, "", tags)
 
 
-def _run_together(line: int, text: str) -> Iterator[tuple[int, str]]:
-    """The boards of a paragraph. It has several where an empty line was lost, as in joining files.
+def _from_another_table(tags: Mapping[str, str], dealt: Mapping[str | None, _Part]) -> dict[str, str]:
+    """What a record lacks of its board, if an earlier one is of the same board and nothing says otherwise.
+
+    `dealt` has the last record with a deal under each board's number, and the very last under None.
+    """
+    first = dealt.get(tags.get("Board"))
+    if first is None or not tags.keys() & {"Board", "Room", "Table"} or tags.get("Board") in ("", "?"):
+        return {}
+    if any(tags.get(name, value) != value for name, value in first.tags.items() if name in _IDENTITY):
+        return {}
+    lacking = {name: first.tags[name] for name in _OF_THE_BOARD if name in first.tags and name not in tags}
+    return lacking and lacking | {OTHER_TABLE: str(first.line)}
+
+
+def _joined(parts: Iterable[_Part]) -> Iterator[_Part]:
+    """The boards. A part with no tag that the one above has too is more of that board, or is prose."""
+    board = None
+    for part in parts:
+        if board is None:
+            board = part
+        elif part.line - board.line < _LOOK_AHEAD and _goes_on(board, part):
+            board.text += "\n" * (part.line - board.line - board.text.count("\n")) + part.text
+            board.tags |= part.tags
+        else:
+            yield board
+            board = part
+    if board:
+        yield board
+
+
+def _goes_on(board: _Part, part: _Part) -> bool:
+    if any(not each.tags and re.search(r"[\[{]", each.text) for each in (board, part)):
+        # That is a damaged board, which must not spoil its neighbour.
+        return False
+    has_moves = board.tags.keys() & {"Auction", "Play"}
+    return board.tags.keys() & part.tags.keys() <= {"Note"} and not (has_moves and "Deal" in part.tags)
+
+
+def _run_together(line: int, text: str) -> Iterator[_Part]:
+    """The boards of a paragraph. It has several where an empty line was lost, or in a list of bare deals.
 
     Between one Deal and the next, the new board begins at the first tag that the old one has already.
-    A tag that is merely written twice in a row begins none.
+    A tag that is merely written twice in a row begins none, unless it is a bare deal or another one.
     """
-    tags = list(starts(text)) if len(_DEAL.findall(text)) > 1 else []
-    deals_to_come, begin, names = sum(name == "Deal" for _, name in tags), 0, set[str]()
-    for (_, previous), (start, name) in pairwise([(0, ""), *tags]):
-        if name in names and name != "Note" and deals_to_come and "Deal" in names and name != previous:
-            yield line, text[begin:start].rstrip()
-            line, begin, names = line + text.count("\n", begin, start), start, set()
-        names.add(name)
-        deals_to_come -= name == "Deal"
-    yield line, text[begin:]
+    tags = tags_in(text)
+    deals_to_come, begin, previous = sum(name == "Deal" for _, name, _ in tags), 0, ""
+    own: dict[str, str] = {}
+    for start, name, value in tags:
+        if deals_to_come and "Deal" in own and name in own and name != "Note":
+            is_another_deal = name == "Deal" and (value != own[name] or len(own) == 1)
+            if name != previous or is_another_deal:
+                yield _Part(line, text[begin:start].rstrip(), own)
+                line, begin, own = line + text.count("\n", begin, start), start, {}
+        own.setdefault(name, value)
+        deals_to_come, previous = deals_to_come - (name == "Deal"), name
+    yield _Part(line, text[begin:], own)
 
 
 def _paragraphs(source: Iterator[str]) -> Iterator[tuple[int, str]]:

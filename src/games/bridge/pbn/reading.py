@@ -8,26 +8,70 @@ from msgspec.structs import replace
 
 from eventcore.game import Excerpt, Seat, Step, Transcript, UnreadableLine, listing
 
-from ..components import COMPASS, CONTRACTS, NORTH, PASS, SEATS, TRICKS, Contract, left_of, partner, side
-from ..events import Agree, Claim
+from ..components import (
+    COMPASS,
+    CONTRACTS,
+    HEIGHT,
+    NORTH,
+    PASS,
+    SEATS,
+    TRICKS,
+    Contract,
+    left_of,
+    partner,
+    side,
+)
+from ..events import CardPlay
 from ..rulebook import DEALERS
+from ..rules import hand_of
+from ..transcribing import board_number, claim_steps, options_of
 from . import values
-from .results import false_results
-from .sections import Auction, CardsPlayed, Section, read_auction, read_play
+from .results import Scoreline, false_results, score_rows
+from .sections import LEAD, Auction, CardsPlayed, read_auction, read_play
 from .tags import OF_THE_GAME, Board, board_of
 
 
 def read(excerpt: Excerpt) -> Transcript:
-    def other_layouts() -> Iterator[tuple[str, Transcript]]:
-        question = "Are the tricks listed as they were played, and not by seat? Then no rule was broken."
-        yield question, _Reading(board_of(excerpt), as_played=True).transcript()
+    return replace(_Reading(board_of(excerpt)).transcript(), other_layouts=partial(_other_layouts, excerpt))
 
-    return replace(_Reading(board_of(excerpt)).transcript(), other_layouts=other_layouts)
+
+def _other_layouts(excerpt: Excerpt) -> Iterator[tuple[str, Transcript]]:
+    """Two mistakes that programs make in writing a board, alone and together."""
+    for passes in sorted({0, _missing_passes(board_of(excerpt))}):
+        missing = "Is the opening pass left out?" if passes == 1 else f"Are {passes} opening passes left out?"
+        for as_played in (False, True) if passes else (True,):
+            listed = "Are the tricks listed as they were played, and not by seat?"
+            question = " ".join(
+                [*[missing] * bool(passes), *[listed] * as_played, "Then no rule was broken."]
+            )
+            yield question, _Reading(board_of(excerpt), passes, as_played).transcript()
+    by_seat, in_order = (_Reading(board_of(excerpt), as_played=each) for each in (False, True))
+    if in_order.fits_the_deal() and not by_seat.fits_the_deal():
+        # Whatever else is wrong with the board, no finding that comes of reading it by seat can be trusted.
+        question = "Are the tricks listed as they were played? Only then is each card from its own hand."
+        yield question, Transcript(players=COMPASS, steps=())
+
+
+def _missing_passes(board: Board) -> int:
+    """How many passes before an auction that opens with a bid would make it fit the Declarer and the lead."""
+    declarer, play = board.given("Declarer"), board.given("Play")
+    if "Auction" not in board.tags or (declarer and values.is_marked(declarer)):
+        return 0
+    try:
+        auction = read_auction(board.tags["Auction"], 0)
+        leaders = {left_of(values.seat_of(declarer))} if declarer else set()
+        if play and play.rows and LEAD not in play.rows[0].text.upper():
+            leaders.add(values.seat_of(play))
+    except UnreadableLine:
+        return 0
+    if auction.contract is None or auction.calls[0][1] not in HEIGHT or len(leaders) != 1:
+        return 0
+    return (leaders.pop() - left_of(auction.contract.declarer)) % len(SEATS)
 
 
 class _Reading:
-    def __init__(self, board: Board, *, as_played: bool = False) -> None:
-        self._as_played = as_played
+    def __init__(self, board: Board, opening_passes: int = 0, as_played: bool = False) -> None:
+        self._opening_passes, self._as_played = opening_passes, as_played
         self._board, self._notes = board, board.notes
         self._steps: list[Step] = []
         self._position: list[str] | None = None
@@ -36,15 +80,13 @@ class _Reading:
 
     def transcript(self) -> Transcript:
         board, fault = self._board, None
-        auction = read_auction(board.tags["Auction"]) if "Auction" in board.tags else Auction()
-        dealer = self._dealer(auction)
-        options = {"dealer": DEALERS[dealer]}
-        if vulnerable := self._vulnerability():
-            options["vulnerable"] = vulnerable
+        tag = board.tags.get("Auction")
+        auction = read_auction(tag, self._opening_passes) if tag else Auction()
+        options = self._options(auction)
         self._deal()
-        self._score()
+        rows = self._scores()
         try:
-            if contract := self._contract(auction, dealer):
+            if contract := self._contract(auction, DEALERS.index(options.get("dealer", "north"))):
                 self._play(contract)
             elif (tag := board.tags.get("Play")) and any(row.text.strip("*+- ") for row in tag.rows):
                 self._notes.append(
@@ -64,10 +106,20 @@ class _Reading:
             steps=self._steps,
             notes=self._notes,
             fault=fault,
-            false_results=partial(false_results, board, self._checked),
+            false_results=partial(false_results, board, self._checked, rows),
         )
 
-    def _take(self, section: Section) -> None:
+    def fits_the_deal(self) -> bool:
+        """Whether no card is played from one hand and dealt to another."""
+        steps = self.transcript().steps
+        holders = {card: seat for seat, cards in self._hands.items() for card in cards}
+        return all(
+            holders.get(step.move.card) in (None, hand_of(step.seat, step.move))
+            for step in steps
+            if isinstance(step.move, CardPlay) and step.seat is not None
+        )
+
+    def _take(self, section: Auction | CardsPlayed) -> None:
         self._steps += section.steps
         self._notes += section.notes
         if section.fault:
@@ -75,37 +127,21 @@ class _Reading:
 
     # The conditions and the cards
 
-    def _number(self) -> int | None:
-        tag = self._board.given("Board")
-        text = tag.value.strip() if tag else ""
-        return int(text) if text.isdecimal() and len(text) < 10 else None
-
-    def _dealer(self, auction: Auction) -> Seat:
-        tag, number = self._board.given("Dealer"), self._number()
-        if tag and auction.first not in (None, dealer := values.seat_of(tag)):
+    def _options(self, auction: Auction) -> dict[str, str]:
+        tag, vulnerable, number = map(self._board.given, ("Dealer", "Vulnerable", "Board"))
+        dealer = values.seat_of(tag) if tag else None
+        if tag and dealer is not None and auction.first not in (None, dealer):
             self._notes.append(
                 f"Line {tag.line} has {COMPASS[dealer]} as the dealer, but another seat calls first and no "
                 "turn is marked as skipped. That seat is taken for the dealer."
             )
-        if auction.first is not None:
-            return auction.first
-        if tag:
-            return values.seat_of(tag)
-        dealer = values.conditions_of(number)[0] if number else NORTH
-        self._notes.append(f"The board at line {self._board.line} has no dealer. {COMPASS[dealer]} is taken.")
-        return dealer
-
-    def _vulnerability(self) -> str | None:
-        if tag := self._board.given("Vulnerable"):
-            return values.vulnerability_of(tag)
-        number = self._number()
-        taken = values.conditions_of(number)[1] if number else "none"
-        self._checked.remove("Score")
-        self._notes.append(
-            f"The board at line {self._board.line} has no vulnerability. '{taken}' is taken"
-            f"{', from its number' if number else ''}, and no Score is checked."
+        return options_of(
+            dealer if auction.first is None else auction.first,
+            values.vulnerability_of(vulnerable, self._notes) if vulnerable else None,
+            board_number(number.value) if number else None,
+            self._board.line,
+            self._notes,
         )
-        return taken if number else None
 
     def _deal(self) -> None:
         board = self._board
@@ -123,12 +159,19 @@ class _Reading:
                 )
         self._steps.append(Step(tag.line if tag else board.line, remarks=board.comments, draws=self._hands))
 
-    def _score(self) -> None:
-        tag, method = self._board.given("Score"), self._board.given("Scoring")
-        by_another_table = method and re.search("(?i)OldMP|Rubber|Chicago", method.value)
-        if tag and "Score" in self._checked and (by_another_table or not values.scores_of(tag, NORTH)):
+    def _scores(self) -> list[Scoreline]:
+        """Settles whether the Score is checked, and gives the rows of the ScoreTable that are."""
+        score, table, method = map(self._board.given, ("Score", "ScoreTable", "Scoring"))
+        if not self._board.given("Vulnerable"):
             self._checked.remove("Score")
-            self._notes.append(f"The Score at line {tag.line} is no duplicate score, and is not checked.")
+            return []
+        is_duplicate = not (method and re.search("(?i)OldMP|Rubber|Chicago", method.value))
+        if score and not (is_duplicate and values.scores_of(score, NORTH)):
+            self._checked.remove("Score")
+            self._notes.append(f"The Score at line {score.line} is no duplicate score, and is not checked.")
+        if table and not is_duplicate:
+            self._notes.append(f"The ScoreTable at line {table.line} has other scores, and is not checked.")
+        return score_rows(table, self._notes) if table and is_duplicate else []
 
     # The auction
 
@@ -150,10 +193,7 @@ class _Reading:
         name, declarer = self._stated()
         if name == (str(auction.contract) if auction.contract else PASS):
             line = auction.steps[-1].line if auction.steps else self._board.tags["Contract"].line
-            auction.notes.append(
-                f"The passes that end the auction are not given, and are assumed at line {line}."
-            )
-            auction.pass_out(line, left_of(auction.calls[-1][0]) if auction.calls else dealer)
+            auction.assume_the_last_passes(line, dealer)
             return self._contract(auction, dealer)
         if name is None or declarer is None:
             self._take(auction)
@@ -188,19 +228,24 @@ class _Reading:
             )
             return
         self._take(play)
-        self._claim(play)
+        self._claim(play, replace(contract, declarer=play.declarer))
 
-    def _claim(self, play: CardsPlayed) -> None:
+    def _claim(self, play: CardsPlayed, contract: Contract) -> None:
         """Play that stops early is a claim of the result, unless no play could give that."""
         if (result := self._board.given("Result")) is None:
             return
-        tricks, won = values.tricks_of(result, play.declarer), play.won[side(play.declarer)]
+        tricks, won = values.declarers_tricks(result, contract), play.won[side(play.declarer)]
         left = TRICKS - sum(play.won)
+        is_final = play.is_ended or values.is_relative(result) or self._board.given("Score")
+        if values.is_relative(result):
+            self._notes.append(f"The Result at line {result.line} is read as {tricks} tricks for declarer.")
         if play.to_be_continued:
             self._checked.remove("Result")
+        elif left and not is_final and values.tricks_of(result, contract).items() <= {*enumerate(play.won)}:
+            self._checked.remove("Result")
+            self._notes.append(
+                f"The Result at line {result.line} is the tricks so far, and no '*' ends the play. So the "
+                "board is taken as unfinished."
+            )
         elif left and won <= tricks <= won + left:
-            line = play.last_line or result.line
-            self._steps += [
-                Step(line, play.declarer, Claim(tricks)),
-                Step(line, left_of(play.declarer), Agree()),
-            ]
+            self._steps += claim_steps(play.last_line or result.line, play.declarer, tricks)

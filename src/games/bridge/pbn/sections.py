@@ -8,53 +8,35 @@ from msgspec import Struct, field
 from eventcore.game import Seat, Step, UnreadableLine, quote
 
 from ..components import (
-    BIDS,
     COMPASS,
-    DOUBLED,
-    PACK,
     PASS,
-    REDOUBLED,
     SEATS,
     TRICKS,
     Act,
     Contract,
     as_led_by,
-    contract_after,
-    first_cancelled_pass,
     left_of,
     partner,
     side,
-    still_to_pass,
     winner_of,
-    yet_to_pass,
 )
-from ..events import Bid, Call, Double, Pass, Play, PlayDummy, Redouble, Swap
-from .tags import Tag
-from .values import seat_of
+from ..events import Swap
+from ..transcribing import ALERT, CALLS, CARDS, LONGEST_SECTION, Calls, card_step
+from .tags import Row, Tag
+from .values import IN_LETTERS, seat_of
 
-NOTHING, END, TO_BE_CONTINUED, ALL_PASS = "-", "*", "+", "AP"
+NOTHING, END, TO_BE_CONTINUED = "-", "*", "+"
 SKIPPED, INSUFFICIENT, REVOKE, LEAD = "^S", "^I", "^R", "^L"
-
-_SIGNS = {sign: sign for sign in (NOTHING, END, TO_BE_CONTINUED)} | {"--": NOTHING}
-_CALLS = {
-    **{call.upper(): call for call in (*BIDS, PASS, DOUBLED, REDOUBLED, ALL_PASS, SKIPPED)},
-    **{bid.removesuffix("T"): bid for bid in BIDS},
-    "P": PASS,
-    "DBL": DOUBLED,
-    "RDBL": REDOUBLED,
-    **_SIGNS,
-}
-_CARDS = {spelt: card for card in PACK for spelt in (card, card.replace("T", "10"))} | _SIGNS
-_MOVES: dict[str, Call] = {PASS: Pass(), DOUBLED: Double(), REDOUBLED: Redouble()}
-CALL_OF = {move: call for call, move in _MOVES.items()}
-_MOVES |= {bid: Bid(bid) for bid in BIDS}
-_OWN, _DUMMYS = ({card: kind(card) for card in PACK} for kind in (Play, PlayDummy))
-_WORD = re.compile(r"[\w-]++|\^.|=[0-9]++=|\$[0-9]++|[!?]{1,2}|\S")
 # The annotations $1 to $6 are for calls, and $7 to $12 mean the same for cards.
-_SUFFIXES = ("!", "?", "!!", "??", "!?", "?!")
-_GLYPHS = {f"${number}": suffix for number, suffix in enumerate(_SUFFIXES * 2, 1)}
-# The longest legal auction has 319 calls.
-_LONGEST = 1_000
+SUFFIXES = ("!", "?", "!!", "??", "!?", "?!")
+
+_GLYPHS = {f"${number}": suffix for number, suffix in enumerate(SUFFIXES * 2, 1)}
+_SIGNS = {sign: sign for sign in (NOTHING, END, TO_BE_CONTINUED)} | {"--": NOTHING}
+_CALLS = CALLS | _SIGNS | {SKIPPED: SKIPPED}
+_CARDS = CARDS | _SIGNS
+_WORD = re.compile(r"[\w-]++|\^.|=[0-9]++=?|\$[0-9]++|[!?]{1,2}|\S")
+_STARRED_CALL = re.compile(r"(?<=[A-Z])\*")
+_ALERT_MARK = "^A"
 
 
 class Item(Struct):
@@ -66,28 +48,40 @@ class Item(Struct):
     remarks: list[str] = field(default_factory=list)
 
 
-class Section(Struct):
-    """What was made of one. `fault` is where it could be read no further."""
+class Auction(Calls):
+    """`first` is the seat that was the first to have a turn, and `fault` is where reading had to stop."""
 
-    steps: list[Step] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    first: Seat | None = None
     fault: UnreadableLine | None = None
     to_be_continued: bool = False
 
 
-def _items(tag: Tag, known: Mapping[str, str], what: str, section: Section) -> list[Item]:
+class CardsPlayed(Struct):
+    """`won` counts each side's tricks among those that are whole. `is_ended` is whether a `*` says so."""
+
+    declarer: Seat
+    last_line: int = 0
+    steps: list[Step] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    won: list[int] = field(default_factory=lambda: [0, 0])
+    fault: UnreadableLine | None = None
+    to_be_continued: bool = False
+    is_ended: bool = False
+
+
+def _items(tag: Tag, known: Mapping[str, str], what: str, section: Auction | CardsPlayed) -> list[Item]:
     """Those before the section's end, or before its fault."""
     items: list[Item] = []
     mark, ended = "", False
     for row in tag.rows:
-        for word in (row.text,) if row.is_comment else _WORD.findall(row.text.upper()):
+        for word in (row.text,) if row.is_comment else _words(row, tag, section.notes):
             remark = word if row.is_comment else None if word in known else _annotation(word, tag)
             if remark is not None:
                 if items:
                     items[-1].remarks.append(remark)
             elif word in (INSUFFICIENT, REVOKE, LEAD):
                 mark = word
-            elif word not in known or len(items) >= _LONGEST or (ended and known[word] not in _SIGNS):
+            elif word not in known or len(items) >= LONGEST_SECTION or (ended and known[word] not in _SIGNS):
                 why = f"is no {what}" if word not in known else f"stands after the end of the {tag.name}"
                 section.fault = UnreadableLine(row.line, f"{quote(word)} {why}.")
                 return items
@@ -97,42 +91,36 @@ def _items(tag: Tag, known: Mapping[str, str], what: str, section: Section) -> l
     return items
 
 
+def _words(row: Row, tag: Tag, notes: list[str]) -> list[str]:
+    """Those of a row, with a note on each slip of form."""
+    text = row.text.upper()
+    if not text.isascii() and text != (text := text.translate(IN_LETTERS)):
+        notes.append(f"The suit symbols at line {row.line} are read as letters.")
+    if END in text and tag.name == "Auction":
+        # A star at the very end may end the auction, whatever it touches.
+        stop = len(text) - (row is tag.rows[-1])
+        if text != (text := _STARRED_CALL.sub(_ALERT_MARK, text[:stop]) + text[stop:]):
+            notes.append(f"A '*' on a call at line {row.line} is read as an alert, and not as the end.")
+    words: list[str] = _WORD.findall(text)
+    if "=" in text and any(word[0] == "=" != word[-1] for word in words):
+        notes.append(f"A note's number at line {row.line} lacks its closing '=', and is read without it.")
+    return words
+
+
 def _annotation(word: str, tag: Tag) -> str | None:
     if len(word) > 1 and word[0] in "=$":
         return tag.notes.get(word.strip("=")) or _GLYPHS.get(word, word)
-    return word if word in _SUFFIXES else None
+    return word if word in SUFFIXES else ALERT if word == _ALERT_MARK else None
 
 
-class Auction(Section):
-    """`first` is the seat that was the first to have a turn."""
-
-    first: Seat | None = None
-    calls: list[Act] = field(default_factory=list)
-    contract: Contract | None = None
-    to_pass: tuple[Seat, ...] = tuple(SEATS)
-
-    def add(self, line: int, seat: Seat, call: str, remarks: Sequence[str] = ()) -> None:
-        self.steps.append(Step(line, seat, _MOVES[call], remarks))
-        if self.to_pass:
-            self.contract = contract_after(self.contract, self.calls, seat, call)
-            self.to_pass = yet_to_pass(self.to_pass, seat, call)
-            self.calls.append((seat, call))
-        if call == PASS and self.to_pass and (cancelled := first_cancelled_pass(self.calls)):
-            del self.calls[cancelled:]
-            self.to_pass = still_to_pass(self.calls)
-
-    def pass_out(self, line: int, seat: Seat, remarks: Sequence[str] = ()) -> None:
-        """Adds the passes that end the auction, from that seat on."""
-        while self.to_pass:
-            self.add(line, seat, PASS, remarks)
-            seat, remarks = left_of(self.calls[-1][0]), ()
-
-
-def read_auction(tag: Tag) -> Auction:
+def read_auction(tag: Tag, opening_passes: int) -> Auction:
+    """Some programs wrongly leave out the `opening_passes`, and begin with the first bid."""
     auction = Auction()
     items = _items(tag, _CALLS, "call", auction)
     while items and items[-1].word == NOTHING:
         items.pop()
+    for item in items[:1] * opening_passes:
+        items.insert(0, Item(item.line, PASS))
     for place, item in enumerate(items, seat_of(tag) if items else 0):
         seat, word = place % len(SEATS), item.word
         if word == TO_BE_CONTINUED:
@@ -144,21 +132,9 @@ def read_auction(tag: Tag) -> Auction:
                 break
             continue
         auction.first = seat if auction.first is None else auction.first
-        if word in (PASS, ALL_PASS) and not auction.to_pass:
-            auction.notes.append(f"The pass at line {item.line} follows the auction's end, and is skipped.")
-        elif word == ALL_PASS:
-            auction.pass_out(item.line, seat, item.remarks)
-        elif word != SKIPPED:
+        if word != SKIPPED:
             auction.add(item.line, seat, word, item.remarks)
     return auction
-
-
-class CardsPlayed(Section):
-    """`won` counts each side's tricks among those that are whole."""
-
-    won: list[int] = field(default_factory=lambda: [0, 0])
-    declarer: Seat = 0
-    last_line: int = 0
 
 
 def read_play(
@@ -171,7 +147,8 @@ def read_play(
     play = CardsPlayed(declarer=contract.declarer, last_line=tag.line)
     items = _items(tag, _CARDS, "card", play)
     play.to_be_continued = any(item.word == TO_BE_CONTINUED for item in items)
-    if not any(item.word in _OWN for item in items):
+    play.is_ended = any(END in row.text for row in tag.rows if not row.is_comment)
+    if not any(item.word in CARDS for item in items):
         return play
     first, play.last_line = seat_of(tag), items[-1].line
     items += [Item(play.last_line, NOTHING)] * (-len(items) % len(SEATS))
@@ -189,11 +166,11 @@ def read_play(
             item = row[hand]
             if item.word in _SIGNS:
                 _note_unjudged_cards(
-                    play, item, sum(each.word in _OWN for each in items) - 4 * number - len(trick)
+                    play, item, sum(each.word in CARDS for each in items) - 4 * number - len(trick)
                 )
                 return play
             trick.append((hand, item.word))
-            play.steps.append(_played(item, hand, play.declarer))
+            play.steps.append(card_step(item.line, hand, item.word, play.declarer, item.remarks))
             if swapped and len(play.steps) == 1:
                 play.steps.append(Step(item.line, play.declarer, Swap()))
                 play.declarer = partner(play.declarer)
@@ -206,12 +183,6 @@ def read_play(
     return play
 
 
-def _played(item: Item, hand: Seat, declarer: Seat) -> Step:
-    if hand == partner(declarer):
-        return Step(item.line, declarer, _DUMMYS[item.word], item.remarks)
-    return Step(item.line, hand, _OWN[item.word], item.remarks)
-
-
 def _opening_leader(
     tag: Tag, row: Sequence[Item], first: Seat, contract: Contract, play: CardsPlayed
 ) -> Seat:
@@ -219,7 +190,7 @@ def _opening_leader(
     due = left_of(contract.declarer)
     if first == due or any(item.mark == LEAD for item in row):
         return first
-    if side(first) == side(due) and row[due].word[0] != row[first].word[0] and row[first].word in _OWN:
+    if side(first) == side(due) and row[due].word[0] != row[first].word[0] and row[first].word in CARDS:
         return first
     play.notes.append(
         f"Line {tag.line} names {COMPASS[first]}, who is not on lead, and no card is marked {LEAD}. That is "

@@ -1,24 +1,32 @@
 """The text of one board as its tags, each with the lines and comments that follow it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from msgspec import Struct, field
 
 from eventcore.game import Excerpt, UnreadableLine, quote
+
+from ..transcribing import LONGEST_BOARD, looks_like_moves
 
 # The tags that are the game itself. All others go into `meta`.
 OF_THE_GAME = ("Dealer", "Vulnerable", "Deal", "Declarer", "Contract", "Result", "Score", "Auction", "Play")
 PLAYERS = ("West", "North", "East", "South")
 OF_THE_EVENT = ("Event", "Site", "Date", "Board", *PLAYERS)
 INHERIT, BEQUEATH = "#", "##"
+# Among the values that a board is given from earlier ones: the line of the same board at another table.
+OTHER_TABLE = "other table"
 
-_LONGEST = 500_000
-_KNOWN = {name.lower(): name for name in (*OF_THE_GAME, *OF_THE_EVENT, "Scoring", "Note")}
+_KNOWN = {name.lower(): name for name in (*OF_THE_GAME, *OF_THE_EVENT, "Scoring", "ScoreTable", "Note")}
 # Archives have quotes and backslashes that are not escaped, so a value may also end at the first `"]`.
 TAG = r'\[\s*+(?P<name>\w++)\s*+"(?P<value>(?:[^"\\\n]++|\\.)*+|[^\n]*?)"\s*+\]'
+# A tag that lacks its quotes, or its closing bracket.
+_LOOSE_TAG = (
+    r'\[[ \t]*+(?P<loose_name>[A-Za-z]\w*+)[ \t]++(?P<loose>[^"\]\n]*+(?=\])|"[^"\n]*+"(?=[ \t]*+$))\]?'
+)
 _TOKEN = re.compile(
-    rf'(?:{TAG}|(?P<comment>\{{[^}}]*+\}}?|;.*+)|^%.*+|(?P<data>(?:[^\[{{;\n"]++|"[^"\n]*+"?)++)|(?P<bad>.++)|\n)\s*+',
+    rf'(?:{TAG}|{_LOOSE_TAG}|(?P<comment>\{{[^}}]*+\}}?|;.*+)|^%.*+|(?P<data>(?:[^\[{{;\n"]++|"[^"\n]*+"?)++)'
+    r"|(?P<bad>.++)|\n)(?P<space>\s*+)",
     re.MULTILINE,
 )
 _START = re.compile(rf"\A\s*+% *PBN\b|^\[(?:{'|'.join(OF_THE_GAME)}) \"", re.MULTILINE)
@@ -60,34 +68,47 @@ def begins_as_pbn(start: str) -> bool:
     return bool(_START.search(start))
 
 
-def pairs(text: str) -> Iterator[tuple[str, str]]:
-    """The name and value of each tag that can be made out."""
-    return ((_named(name), _unescaped(value)) for name, value, *_ in _TOKEN.findall(text) if name)
-
-
-def starts(text: str) -> Iterator[tuple[int, str]]:
-    """Where each tag begins, and its name."""
-    return ((token.start(), _named(token["name"])) for token in _TOKEN.finditer(text) if token["name"])
+def tags_in(text: str) -> list[tuple[int, str, str]]:
+    """The start, name and value of each tag that can be made out."""
+    return [(token.start(), *tag) for token in _TOKEN.finditer(text) if (tag := _name_and_value(token))]
 
 
 def board_of(excerpt: Excerpt) -> Board:
     """Raises UnreadableLine."""
-    if len(excerpt.text) > _LONGEST:
-        raise UnreadableLine(excerpt.line, f"The board is past the limit of {_LONGEST:,} characters.")
-    board, line, last = Board(excerpt.line), excerpt.line, None
+    if len(excerpt.text) > LONGEST_BOARD:
+        raise UnreadableLine(excerpt.line, f"The board is past the limit of {LONGEST_BOARD:,} characters.")
+    board, line, last, after_a_gap = Board(excerpt.line), excerpt.line, None, False
     for token in _TOKEN.finditer(excerpt.text):
-        name, value, comment, data, bad = token.groups()
-        if name:
-            last = _add_tag(board, Tag(line, _named(name), _unescaped(value)), last)
-        elif comment:
+        if tag := _name_and_value(token):
+            if token["loose_name"]:
+                board.notes.append(
+                    f"The tag at line {line} lacks its quotes or a bracket, and is read without."
+                )
+            if after_a_gap and board.tags:
+                board.notes.append(f"The tag at line {line} is read with the board above the empty line.")
+            last, after_a_gap = _add_tag(board, Tag(line, *tag), last), False
+        elif comment := token["comment"]:
             _add_comment(board, line, comment, last)
-        elif bad:
+        elif bad := token["bad"]:
             raise UnreadableLine(line, f'{quote(bad)} is no tag, which is written as in [Board "1"].')
-        elif data and not data.isspace():
-            _add_row(board, Row(line, data.strip()), last)
+        elif data := (token["data"] or "").strip():
+            _add_row(board, Row(line, data), last, after_a_gap)
+        after_a_gap = after_a_gap or token["space"].count("\n") > 1
         line += token[0].count("\n")
+    if not board.tags:
+        raise UnreadableLine(
+            excerpt.line, 'There is no tag here. A board is made of tags, such as [Board "1"].'
+        )
     _inherit(board, excerpt.carried)
     return board
+
+
+def _name_and_value(token: re.Match[str]) -> tuple[str, str] | None:
+    if name := token["name"]:
+        return _named(name), _unescaped(token["value"])
+    if name := token["loose_name"]:
+        return _named(name), token["loose"].strip(" \"'\u201c\u201d")
+    return None
 
 
 def _named(name: str) -> str:
@@ -129,19 +150,34 @@ def _add_comment(board: Board, line: int, comment: str, last: Tag | None) -> Non
         board.comments.append(text)
 
 
-def _add_row(board: Board, row: Row, last: Tag | None) -> None:
-    if last is None or (last.name in OF_THE_GAME and not _is_moves(last)):
+def _add_row(board: Board, row: Row, last: Tag | None, after_a_gap: bool) -> None:
+    """Text that belongs to no section is skipped, unless a move might be lost with it."""
+    has_rows = last is not None and (_is_moves(last) or last.name not in OF_THE_GAME)
+    if last and has_rows and not after_a_gap:
+        last.rows.append(row)
+    elif not looks_like_moves(row.text):
+        board.notes.append(
+            f"Line {row.line} is neither a tag nor a comment, and is skipped: {quote(row.text)}."
+        )
+    elif last and _is_moves(last):
+        board.notes.append(f"Line {row.line} is read with the {last.name} above the empty line.")
+        last.rows.append(row)
+    else:
         raise UnreadableLine(
             row.line,
-            f"{quote(row.text)} is neither a tag nor a comment, and follows no Auction, Play or table. "
-            "An empty line ends a board.",
+            f"{quote(row.text)} is neither a tag nor a comment, and follows no Auction, Play or table.",
         )
-    last.rows.append(row)
 
 
 def _inherit(board: Board, carried: Mapping[str, str]) -> None:
     for name, value in carried.items():
-        board.tags.setdefault(name, Tag(board.line, name, value))
+        if name == OTHER_TABLE:
+            board.notes.append(
+                f"The board at line {board.line} is taken for another table of the one at line {value}, "
+                "which gives the deal and the conditions that it lacks."
+            )
+        else:
+            board.tags.setdefault(name, Tag(board.line, name, value))
     for tag in board.tags.values():
         if tag.value == INHERIT:
             if tag.name not in carried:

@@ -4,15 +4,25 @@ import re
 
 from eventcore.game import Seat, UnreadableLine, quote
 
-from ..components import COMPASS, CONTRACTS, PASS, SEATS, SUITS, TRICKS, side
+from ..components import COMPASS, CONTRACTS, PASS, SEATS, SUITS, TRICKS, Contract, side
+from ..notation import SYMBOLS
 from ..rulebook import VULNERABILITIES
+from ..transcribing import tricks_made
 from .tags import Tag
 
 SIDES = ("NS", "EW")
 IRREGULAR = "^"
+IN_LETTERS = str.maketrans({symbol: suit for suit, symbol in SYMBOLS.items()})
 
 _SEATS = {spelling: seat for seat in SEATS for spelling in (COMPASS[seat][0], COMPASS[seat].upper())}
 _VULNERABLE = {each.upper(): each for each in VULNERABILITIES} | {"LOVE": "none", "-": "none", "BOTH": "all"}
+_MISSPELT_VULNERABLE = {
+    **dict.fromkeys(("NEITHER", "NIL", "NO", "O", "0"), "none"),
+    **dict.fromkeys(("NS", "NORTHSOUTH", "N"), "ns"),
+    **dict.fromkeys(("EW", "EASTWEST", "E"), "ew"),
+    **dict.fromkeys(("NSEW", "GAMEALL", "B"), "all"),
+    "LOVEALL": "none",
+}
 _HOLDING = "([2-9TJQKA]*+|-)"
 _HAND = re.compile(r"\.".join([_HOLDING] * len(SUITS)))
 _FIGURES = re.compile(r"(?:(NS|EW) *+)?([-+]?[0-9]{1,6})(?: ++(NS|EW) *+([-+]?[0-9]{1,6}))?")
@@ -23,7 +33,7 @@ def _wrong(tag: Tag, advice: str) -> UnreadableLine:
 
 
 def _plain(tag: Tag) -> str:
-    return tag.value.strip().upper().removeprefix(IRREGULAR)
+    return tag.value.strip().upper().removeprefix(IRREGULAR).translate(IN_LETTERS)
 
 
 def is_marked(tag: Tag) -> bool:
@@ -37,16 +47,13 @@ def seat_of(tag: Tag) -> Seat:
     return seat
 
 
-def vulnerability_of(tag: Tag) -> str:
-    if (option := _VULNERABLE.get(tag.value.strip().upper())) is None:
+def vulnerability_of(tag: Tag, notes: list[str]) -> str:
+    if option := _VULNERABLE.get(tag.value.strip().upper()):
+        return option
+    if (option := _MISSPELT_VULNERABLE.get(re.sub("[-/&+, ]", "", tag.value.upper()))) is None:
         raise _wrong(tag, "it is None, NS, EW or All")
+    notes.append(f"The vulnerability {quote(tag.value)} at line {tag.line} is read as '{option}'.")
     return option
-
-
-def conditions_of(board: int) -> tuple[Seat, str]:
-    """The dealer and the vulnerability that go with a board's number (Law 2)."""
-    round_, dealer = divmod(board - 1, len(SEATS))
-    return dealer, VULNERABILITIES[(round_ + dealer) % len(VULNERABILITIES)]
 
 
 def hands_of(tag: Tag) -> dict[Seat, list[str]]:
@@ -67,7 +74,7 @@ def hands_of(tag: Tag) -> dict[Seat, list[str]]:
 def contract_of(tag: Tag) -> str:
     """The contract as we write it, or PASS."""
     text = re.sub("N(?!T)", "NT", _plain(tag).replace(" ", ""))
-    if text in ("PASS", "P", "AP"):
+    if text in ("PASS", "P", "AP", "ALLPASS", "PASSED", "PASSEDOUT"):
         return PASS
     if text in (*SUITS, "NT"):
         raise _wrong(tag, "trumps alone are those of an end position, and only whole boards are judged")
@@ -76,12 +83,24 @@ def contract_of(tag: Tag) -> str:
     return text
 
 
-def tricks_of(tag: Tag, declarer: Seat) -> int:
-    """Declarer's tricks, though the tag may give either side's."""
-    figures = _figures(tag, declarer)
+def is_relative(tag: Tag) -> bool:
+    """Whether a Result is counted from the contract, as in "=", "+1" and "-2"."""
+    return _plain(tag).startswith(("=", "+", "-"))
+
+
+def tricks_of(tag: Tag, contract: Contract) -> dict[int, int]:
+    """The tricks of each side that the tag gives them for."""
+    if (made := tricks_made(contract.bid, _plain(tag))) is not None:
+        return {side(contract.declarer): made}
+    figures = _figures(tag, contract.declarer)
     if not figures or any(sign in tag.value for sign in "+-") or max(figures.values()) > TRICKS:
         raise _wrong(tag, f"it is a number of tricks from 0 to {TRICKS}")
-    return figures[side(declarer)] if side(declarer) in figures else TRICKS - figures[1 - side(declarer)]
+    return figures
+
+
+def declarers_tricks(tag: Tag, contract: Contract) -> int:
+    tricks, declaring = tricks_of(tag, contract), side(contract.declarer)
+    return tricks[declaring] if declaring in tricks else TRICKS - tricks[1 - declaring]
 
 
 def scores_of(tag: Tag, declarer: Seat) -> dict[int, int]:
