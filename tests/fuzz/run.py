@@ -1,6 +1,6 @@
 """Fuzzes one reader with atheris. Further arguments are libFuzzer's.
 
-python -m tests.fuzz.run {log,record,files,components,pbn} -max_total_time=600
+python -m tests.fuzz.run {log,record,files,components,pbn,lin} -max_total_time=600
 """
 
 import sys

@@ -11,7 +11,7 @@ from eventcore import InvalidLog, Match, SetupError, find_game, to_csv, to_recor
 from eventcore._log.components import parse_components
 from eventcore.output import visible
 from tests.engine.files.containers import PACKINGS, parts_of, tarred, zipped, zipped_by
-from tests.fuzz import pbn
+from tests.fuzz import bridge
 from tests.fuzz.mutator import mutated
 from tests.support import COLOURS, GAMES, ROOT, play_on, random_game
 
@@ -62,8 +62,8 @@ def matches():
 
 def examples(target):
     """Good inputs for a target to start from."""
-    if target == "pbn":
-        return pbn.examples()
+    if target in ("pbn", "lin"):
+        return bridge.examples(f".{target}")
     if target == "log":
         logs = [match.dumps() for match in matches()]
         return [*logs, gzip.compress(logs[0], mtime=0), logs[1].decode().encode("utf-16")]
@@ -169,5 +169,6 @@ TARGETS = {
     "record": record,
     "files": files,
     "components": components,
-    "pbn": partial(pbn.fuzz, use=use),
+    "pbn": partial(bridge.fuzz, suffix=".pbn", use=use),
+    "lin": partial(bridge.fuzz, suffix=".lin", use=use),
 }

@@ -7,7 +7,7 @@ import pytest
 from tests.fuzz import targets
 
 PIECES = [
-    *(bytes([c]) for c in b"\0\n\r\t\"'#,;:{}[]=?@.\\ 019\xff"),
+    *(bytes([c]) for c in b"\0\n\r\t\"'#,;:{}[]=?@|.\\ 019\xff"),
     b"null",
     b"draws",
     b"ruling ",

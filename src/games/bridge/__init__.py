@@ -7,6 +7,7 @@ from eventcore.game import Game, Scene, Scoring
 from . import mishaps, notation, picture, revision_1, revokes, rulebook, rules, scoring, state, workings
 from .components import EAST, NORTH, SOUTH, WEST
 from .events import Agree, Bid, Claim, Contest, Double, Pass, Play, PlayDummy, Redouble, Swap
+from .lin import LIN
 from .pbn import PBN
 
 __all__ = [
@@ -66,7 +67,7 @@ _NEWEST = Game(
     workings=workings.workings,
     aftermath={rulebook.REVOKE: revokes.aftermath},
     all_moves=notation.all_moves,
-    formats=(PBN,),
+    formats=(PBN, LIN),
     set_facts=mishaps.set_facts,
     position_piles=lambda table: (),
     why_turn=mishaps.why_turn,

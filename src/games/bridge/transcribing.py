@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct, field
 
 from eventcore import Match, UsageError
-from eventcore.game import Seat, Step
+from eventcore.game import Seat, Step, UnreadableLine, listing
 
 from .components import (
     BIDS,
@@ -28,7 +28,7 @@ from .components import (
     still_to_pass,
     yet_to_pass,
 )
-from .events import Agree, Bid, Call, CardPlay, Claim, Contest, Double, Pass, Play, PlayDummy, Redouble
+from .events import Agree, Bid, Call, CardPlay, Claim, Contest, Double, Pass, Play, PlayDummy, Redouble, Swap
 from .rulebook import DEALERS, VULNERABILITIES
 from .state import Table
 
@@ -90,6 +90,19 @@ def options_of(
     return {name: value for name, value in options.items() if value}
 
 
+def deal_step(
+    line: int, hands: Mapping[Seat, Sequence[str]], remarks: Sequence[str], notes: list[str]
+) -> Step:
+    """Raises UnreadableLine."""
+    if len(hands) == len(SEATS) and all(len(cards) < TRICKS for cards in hands.values()):
+        raise UnreadableLine(
+            line, f"No hand has {TRICKS} cards. This is an end position, and only whole boards are judged."
+        )
+    if short := [COMPASS[seat] for seat, cards in hands.items() if len(cards) < TRICKS]:
+        notes.append(f"Line {line} gives {listing(short)} too few cards. The rest are unseen.")
+    return Step(line, remarks=remarks, draws=hands)
+
+
 def tricks_made(bid: str, result: str) -> int | None:
     """Declarer's tricks, from a total such as "10", or from "=", "+1" or "-2". None if it is neither."""
     if not re.fullmatch("=|[-+]?[0-9]{1,2}", result):
@@ -138,9 +151,9 @@ def card_step(line: int, hand: Seat, card: str, declarer: Seat, remarks: Sequenc
     return Step(line, hand, _OWN[card], remarks)
 
 
-def claim_steps(line: int, declarer: Seat, tricks: int, remarks: Sequence[str] = ()) -> list[Step]:
+def claim_steps(line: int, declarer: Seat, tricks: int) -> list[Step]:
     """A file gives only declarer's total, so it is taken that declarer claimed it and the defence agreed."""
-    return [Step(line, declarer, Claim(tricks), remarks), Step(line, left_of(declarer), Agree())]
+    return [Step(line, declarer, Claim(tricks)), Step(line, left_of(declarer), Agree())]
 
 
 # Writing
@@ -179,6 +192,10 @@ def on_one_line(text: str) -> str:
 def has_a_dealer(match: Match[Table]) -> bool:
     """Whether the dealer is known, and not merely assumed."""
     return "dealer" not in match.assumed or bool(match.state.calls)
+
+
+def has_a_swap(match: Match[Table]) -> bool:
+    return any(isinstance(entry.move, Swap) for entry in match.entries(in_force=True))
 
 
 def number_by_conditions(match: Match[Table]) -> int | None:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from eventcore.game import Excerpt
 
+from ..transcribing import LONGEST_BOARD
 from .tags import BEQUEATH, INHERIT, OTHER_TABLE, TAG, tags_in
 
 # How many lines ahead the end of a comment or of a board is looked for, and how many tags or boards are kept
@@ -75,7 +76,7 @@ def _joined(parts: Iterable[_Part]) -> Iterator[_Part]:
     for part in parts:
         if board is None:
             board = part
-        elif part.line - board.line < _LOOK_AHEAD and _goes_on(board, part):
+        elif _goes_on(board, part):
             board.text += "\n" * (part.line - board.line - board.text.count("\n")) + part.text
             board.tags |= part.tags
         else:
@@ -86,6 +87,8 @@ def _joined(parts: Iterable[_Part]) -> Iterator[_Part]:
 
 
 def _goes_on(board: _Part, part: _Part) -> bool:
+    if part.line - board.line > _LOOK_AHEAD or len(board.text) + len(part.text) > LONGEST_BOARD:
+        return False
     if any(not each.tags and re.search(r"[\[{]", each.text) for each in (board, part)):
         # That is a damaged board, which must not spoil its neighbour.
         return False

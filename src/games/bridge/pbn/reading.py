@@ -6,7 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from eventcore.game import Excerpt, Seat, Step, Transcript, UnreadableLine, listing
+from eventcore.game import Excerpt, Seat, Step, Transcript, UnreadableLine
 
 from ..components import (
     COMPASS,
@@ -24,7 +24,7 @@ from ..components import (
 from ..events import CardPlay
 from ..rulebook import DEALERS
 from ..rules import hand_of
-from ..transcribing import board_number, claim_steps, options_of
+from ..transcribing import board_number, claim_steps, deal_step, options_of
 from . import values
 from .results import Scoreline, false_results, score_rows
 from .sections import LEAD, Auction, CardsPlayed, read_auction, read_play
@@ -144,20 +144,11 @@ class _Reading:
         )
 
     def _deal(self) -> None:
-        board = self._board
-        if tag := board.given("Deal"):
-            self._hands = values.hands_of(tag)
-            sizes = [len(cards) for cards in self._hands.values()]
-            if len(sizes) == len(SEATS) and max(sizes) < TRICKS:
-                cause = (
-                    f"No hand has {TRICKS} cards. This is an end position, and only whole boards are judged."
-                )
-                raise UnreadableLine(tag.line, cause)
-            if short := [COMPASS[seat] for seat, cards in self._hands.items() if len(cards) < TRICKS]:
-                self._notes.append(
-                    f"Line {tag.line} gives {listing(short)} too few cards. The rest are unseen."
-                )
-        self._steps.append(Step(tag.line if tag else board.line, remarks=board.comments, draws=self._hands))
+        board, tag = self._board, self._board.given("Deal")
+        self._hands = values.hands_of(tag) if tag else {}
+        self._steps.append(
+            deal_step(tag.line if tag else board.line, self._hands, board.comments, self._notes)
+        )
 
     def _scores(self) -> list[Scoreline]:
         """Settles whether the Score is checked, and gives the rows of the ScoreTable that are."""

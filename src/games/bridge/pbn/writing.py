@@ -10,7 +10,6 @@ from msgspec import Struct
 from eventcore import Match, UsageError
 from eventcore.game import Seat, quote
 
-from .. import events
 from ..components import COMPASS, HEIGHT, NORTH, PASS, SEATS, TRICKS, left_of, partner, side
 from ..notation import SYMBOLS
 from ..revokes import revokes
@@ -20,6 +19,7 @@ from ..transcribing import (
     Remarks,
     board_number,
     has_a_dealer,
+    has_a_swap,
     holdings,
     number_by_conditions,
     on_one_line,
@@ -162,8 +162,10 @@ def _of_the_game(match: Match[Table]) -> dict[str, str]:
         "Deal": f"{COMPASS[table.dealer][0]}:{' '.join(hands)}",
     }
     if contract:
-        swapped = any(isinstance(entry.move, events.Swap) for entry in match.entries(in_force=True))
-        tags |= {"Declarer": IRREGULAR * swapped + COMPASS[contract.declarer][0], "Contract": str(contract)}
+        tags |= {
+            "Declarer": IRREGULAR * has_a_swap(match) + COMPASS[contract.declarer][0],
+            "Contract": str(contract),
+        }
     elif table.over:
         tags |= {"Declarer": "", "Contract": PASS, "Result": ""}
     if match.scores:
