@@ -41,6 +41,9 @@ class _Search:
         legal = view.legal_moves(mover)
         if mover is None or not legal:
             raise UsageError(f"{view.viewer or 'The bot'} has no move to make now.")
+        rule_of_thumb = view.game.rule_of_thumb
+        if rule_of_thumb and (move := rule_of_thumb(view.view(mover).state, view.players.index(mover))):
+            return move
         # In random order, so that no move is favoured in a tie or by a budget too small for them all.
         moves = rng.sample(legal, min(len(legal), self.playouts))
         if len(moves) == 1:

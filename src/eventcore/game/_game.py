@@ -171,6 +171,9 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     """What the next move is listed under, such as "Round 3", given how often each event has happened."""
     progress: Callable[[S, int], float] | None = None
     """How far a seat has come, from 0 to 1. It is charted, and it guides the search bot."""
+    rule_of_thumb: Callable[[S, int], Move | None] | None = None
+    """A legal move for the search bot to make without searching, or None. It is for where random playouts
+    mislead, as in an auction, and is given the state as that seat sees it."""
     workings: Callable[[S, int, Any, tuple[str, ...]], Iterable[str]] | None = None
     """The counting behind a move, in sentences that any spectator may see, given the names of the seats."""
     aftermath: Mapping[Rule, Callable[[S, int, Any, S, tuple[str, ...]], Iterable[str]]] = field(

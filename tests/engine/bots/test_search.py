@@ -117,3 +117,12 @@ def test_where_several_may_move_the_bot_moves_for_its_viewer():
 def test_a_bot_that_has_no_move_says_so():
     with pytest.raises(UsageError, match="Blue has no move to make now"):
         search_bot()(random_game(moves=0).view("Blue"), Random(0))
+
+
+def test_a_rule_of_thumb_sees_only_its_seats_view_and_is_followed():
+    match, seen = Match.new("peng", COLOURS[:2], seed="thumb"), []
+    last = match.legal_moves()[-1]
+    game = replace(match.game, rule_of_thumb=lambda state, seat: seen.append((state, seat)) or last)
+    match = Match.new(game, COLOURS[:2], seed="thumb")
+    assert {search_bot(playouts=1)(match, Random(seed)) for seed in range(9)} == {last}
+    assert seen[0] == (match.view(COLOURS[0]).state, 0)
