@@ -4,7 +4,19 @@ from msgspec.structs import replace
 
 from eventcore.game import Game, Scene, Scoring
 
-from . import mishaps, notation, picture, revision_1, revokes, rulebook, rules, scoring, state, workings
+from . import (
+    bidding,
+    mishaps,
+    notation,
+    picture,
+    revision_1,
+    revokes,
+    rulebook,
+    rules,
+    scoring,
+    state,
+    workings,
+)
 from .components import EAST, NORTH, SOUTH, WEST
 from .events import Agree, Bid, Claim, Contest, Double, Pass, Play, PlayDummy, Redouble, Swap
 from .lin import LIN
@@ -64,6 +76,7 @@ _NEWEST = Game(
     commentary=workings.commentary,
     heading=workings.heading,
     progress=workings.progress,
+    rule_of_thumb=bidding.call_by_points,
     workings=workings.workings,
     aftermath={rulebook.REVOKE: revokes.aftermath},
     all_moves=notation.all_moves,
