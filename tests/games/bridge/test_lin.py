@@ -145,8 +145,9 @@ PARTS = "&".join(map("=".join, zip("swn", HANDS, strict=False)))
     "link",
     [
         f"{VIEWER}lin={lin()}",
+        f"https://example.org/?bbo=y&lin={lin()}",
         f"{VIEWER}bbo=y&lin={quote(lin())}&tbt=y",
-        f"Look at this one:\n<{VIEWER}lin={quote(lin())}>\n",
+        f"As in https://example.org/watch?v=1\nlook at this one:\n<{VIEWER}lin={quote(lin())}>\n",
         f"{VIEWER}{PARTS.lower()}&d=n&v=-&b=1&a=1s(five%20cards)p4sppp&p=dad8d5d2&c=10",
     ],
 )

@@ -21,7 +21,6 @@ _PAIR = re.compile(
     re.MULTILINE,
 )
 _START = re.compile(r"\s*+(?:[a-z]{2}\|[^|]*+\|\s*+)*?(?:md|qx|vg)\|", re.IGNORECASE)
-_LINK_TO_A_BOARD = re.compile(r"(?i)handviewer|[?&]lin=")
 _LABEL = re.compile(r"(?i)\s*+([oc]?)([0-9]{1,9})\b")
 
 
@@ -36,7 +35,7 @@ class Pair(Struct, frozen=True, gc=False):
 def begins_as_lin(start: str) -> bool:
     """Words may come before a link, but not the tags or comments of PBN."""
     link = LINK.search(start)
-    is_linked = link and _LINK_TO_A_BOARD.search(link[0]) and not re.search(r"[\[{%;]", start[: link.start()])
+    is_linked = link and not re.search(r"[\[{%;]", start[: link.start()])
     return bool(is_linked or _START.match(start))
 
 

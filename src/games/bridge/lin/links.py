@@ -4,7 +4,10 @@ import re
 from urllib.parse import parse_qsl, unquote_plus
 
 # It runs to the end of its line, as a pasted one may have spaces in it.
-LINK = re.compile(r"(?i)(?:\bhttps?://|\bwww\.)[^\s?|]{1,300}+\?(?P<query>.*)")
+LINK = re.compile(
+    r"(?i)\b(?:https?://|www\.)[^\s?|]{1,300}?"
+    r"(?:handviewer[^\s?|]{0,20}+\?|\?(?=(?:\w{1,20}+=[^&\s]{0,99}+&){0,9}?lin=))(?P<query>.*)"
+)
 # What stands for the deal of a link that only names a file on a server.
 NO_DEAL = "link"
 
