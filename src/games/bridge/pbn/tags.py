@@ -70,7 +70,8 @@ def begins_as_pbn(start: str) -> bool:
 
 def tags_in(text: str) -> list[tuple[int, str, str]]:
     """The start, name and value of each tag that can be made out."""
-    return [(token.start(), *tag) for token in _TOKEN.finditer(text) if (tag := _name_and_value(token))]
+    tokens = (token for token in _TOKEN.finditer(text) if token["name"] or token["loose_name"])
+    return [(token.start(), *_name_and_value(token)) for token in tokens]
 
 
 def board_of(excerpt: Excerpt) -> Board:
@@ -79,21 +80,22 @@ def board_of(excerpt: Excerpt) -> Board:
         raise UnreadableLine(excerpt.line, f"The board is past the limit of {LONGEST_BOARD:,} characters.")
     board, line, last, after_a_gap = Board(excerpt.line), excerpt.line, None, False
     for token in _TOKEN.finditer(excerpt.text):
-        if tag := _name_and_value(token):
-            if token["loose_name"]:
+        name, _, loose_name, _, comment, data, bad, space = token.groups()
+        if name or loose_name:
+            if loose_name:
                 board.notes.append(
                     f"The tag at line {line} lacks its quotes or a bracket, and is read without."
                 )
             if after_a_gap and board.tags:
                 board.notes.append(f"The tag at line {line} is read with the board above the empty line.")
-            last, after_a_gap = _add_tag(board, Tag(line, *tag), last), False
-        elif comment := token["comment"]:
+            last, after_a_gap = _add_tag(board, Tag(line, *_name_and_value(token)), last), False
+        elif comment:
             _add_comment(board, line, comment, last)
-        elif bad := token["bad"]:
+        elif bad:
             raise UnreadableLine(line, f'{quote(bad)} is no tag, which is written as in [Board "1"].')
-        elif data := (token["data"] or "").strip():
-            _add_row(board, Row(line, data), last, after_a_gap)
-        after_a_gap = after_a_gap or token["space"].count("\n") > 1
+        elif data and not data.isspace():
+            _add_row(board, Row(line, data.strip()), last, after_a_gap)
+        after_a_gap = after_a_gap or (len(space) > 1 and space.count("\n") > 1)
         line += token[0].count("\n")
     if not board.tags:
         raise UnreadableLine(
@@ -103,12 +105,10 @@ def board_of(excerpt: Excerpt) -> Board:
     return board
 
 
-def _name_and_value(token: re.Match[str]) -> tuple[str, str] | None:
+def _name_and_value(token: re.Match[str]) -> tuple[str, str]:
     if name := token["name"]:
         return _named(name), _unescaped(token["value"])
-    if name := token["loose_name"]:
-        return _named(name), token["loose"].strip(" \"'\u201c\u201d")
-    return None
+    return _named(token["loose_name"]), token["loose"].strip(" \"'\u201c\u201d")
 
 
 def _named(name: str) -> str:
