@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from eventcore.game import Excerpt
 
@@ -63,8 +63,8 @@ def split(lines: Iterator[str]) -> Iterator[Excerpt]:
     """
     match: dict[str, str] = {}
     last: dict[str, str] = {}
-    for line, text in _boards(lines):
-        pairs = list(pairs_of(text, line)) if "qx|" in text.lower() else []
+    for board in _boards(lines):
+        pairs = list(pairs_of(board.text, board.line)) if "qx" in board.keys else []
         own = {pair.key: pair.value for pair in pairs}
         match = {} if "vg" in own else match
         match |= {key: own[key] for key in ("vg", "pn", "rs") if key in own}
@@ -74,54 +74,55 @@ def split(lines: Iterator[str]) -> Iterator[Excerpt]:
         numbers = {room_and_number(each.get("qx", ""))[1] for each in (own, last)}
         if "md" not in own and len(numbers) == 1:
             carried |= {key: last[key] for key in ("md", "sv") if key in last}
-        yield Excerpt(line, text, carried)
+        yield Excerpt(board.line, board.text, carried)
         last = own
 
 
-def _boards(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
-    """The first line and the text of each board.
+class _Stretch(Struct):
+    """Some text of a file, and the keys in it."""
 
-    A second deal or label shows that a new board has begun. It began at the first pair of its heading.
+    line: int
+    parts: list[str] = field(default_factory=list)
+    keys: set[str] = field(default_factory=set)
+
+    @property
+    def text(self) -> str:
+        return "".join(self.parts).rstrip()
+
+    def add(self, other: "_Stretch") -> None:
+        self.parts += other.parts
+        self.keys |= other.keys
+
+    def has_no_place_for(self, key: str) -> bool:
+        if key not in ("md", "qx", "pn", "ah", "sv", "vg"):
+            return False
+        if key in ("md", "qx", "pn") and self.keys.intersection(MOVES):
+            return True
+        return (key in self.keys or key == "vg") and bool(self.keys & {"md", "qx", *MOVES})
+
+
+def _boards(lines: Iterator[str]) -> Iterator[_Stretch]:
+    """A key that has no place in a board may begin the next one's heading, as `pn` does in `pn|…|st||md|…|`.
+
+    A deal or a label then shows that it did, and a move shows that the board goes on.
     """
-    first = heading_line = 1
-    board: list[str] = []
-    heading: list[str] = []
-    keys: set[str] = set()
-    keys_of_heading: set[str] = set()
+    board, heading = _Stretch(1), None
     for number, line in enumerate(map(without_link, lines), 1):
         done = 0
         for pair in _PAIR.finditer(line):
             key = pair[1].lower()
-            if key in MOVES:
-                if keys_of_heading:
-                    board += heading
-                    heading, keys_of_heading = [], set()
-                keys.add("moves")
-                continue
-            if not keys_of_heading and _may_begin_another(key, keys):
-                board.append(line[done : pair.start()])
-                done, heading_line = pair.start(), number
-            elif not keys_of_heading:
-                keys.add(key)
-                continue
-            keys_of_heading.add(key)
-            if key in ("md", "qx"):
-                yield first, "".join(board).rstrip()
-                first, board, keys, heading, keys_of_heading = (
-                    heading_line,
-                    heading,
-                    keys_of_heading,
-                    [],
-                    set(),
-                )
-        (heading if keys_of_heading else board).append(f"{line[done:]}\n")
-    if text := "".join((*board, *heading)).rstrip():
-        yield first, text
-
-
-def _may_begin_another(key: str, keys: set[str]) -> bool:
-    """Whether that key is out of place in a board that has these."""
-    if key in ("md", "qx", "pn") and "moves" in keys:
-        return True
-    is_repeated = key in ("md", "qx", "pn", "ah", "sv") and key in keys
-    return (is_repeated or key == "vg") and bool(keys & {"md", "qx", "moves"})
+            if heading is None and board.has_no_place_for(key):
+                board.parts.append(line[done : pair.start()])
+                heading, done = _Stretch(number), pair.start()
+            (heading or board).keys.add(key)
+            if heading and key in ("md", "qx"):
+                yield board
+                board, heading = heading, None
+            elif heading and key in MOVES:
+                board.add(heading)
+                heading = None
+        (heading or board).parts.append(f"{line[done:]}\n")
+    if heading:
+        board.add(heading)
+    if board.text:
+        yield board
