@@ -122,6 +122,9 @@ class _Reading:
         except UnreadableLine as error:
             fault = error
         auction = self._auction
+        if auction.calls:
+            # The seats of the calls follow from the dealer, so no other can be tried.
+            options["dealer"] = DEALERS[dealer]
         if auction.to_pass and auction.contract and self._cards:
             auction.assume_the_last_passes(self._cards[0].line, dealer)
         contract = None if auction.to_pass else auction.contract
