@@ -62,7 +62,8 @@ def looks_like_moves(text: str) -> bool:
 
 
 def board_number(text: str) -> int | None:
-    return int(text) or None if re.fullmatch(r"\s*[0-9]{1,9}\s*", text) else None
+    digits = text.strip()
+    return (int(digits) or None) if re.fullmatch("[0-9]{1,9}", digits) else None
 
 
 def conditions_of(board: int) -> tuple[Seat, str]:

@@ -52,6 +52,7 @@ def test_a_board_is_read_with_its_fourth_hand_and_its_players():
         ("S765H876", "s567\nh678"),
         (",|", f",{HANDS[3]}|"),
         ("md|3", "md|"),
+        ("Board 1", "Board\x1d1"),
         ("sv|o|", "sv|0|zz|unknown|"),
         ("mb|p|pg", "pg"),
         ("pc|D8|", "nt|this | that|pc|D8|"),
