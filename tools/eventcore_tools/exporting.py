@@ -41,14 +41,14 @@ class Export(Struct, frozen=True, kw_only=True):
     """The form, and who it is for."""
 
     form: str
-    own_format: Format | None
+    own_format: Format | None = None
     """The form, if it is a game's own format."""
-    player: str | None
-    public: bool
-    with_secrets: bool
-    anonymous: bool
-    names: Mapping[str, str]
-    components: Mapping[str, Any] | str | None
+    player: str | None = None
+    public: bool = False
+    with_secrets: bool = False
+    anonymous: bool = False
+    names: Mapping[str, str] = {}
+    components: Mapping[str, Any] | str | None = None
 
     def of(self, label: str, report: Report) -> Exported:
         """Raises InvalidLog or UsageError."""

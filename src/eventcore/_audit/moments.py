@@ -43,7 +43,9 @@ class Moment(Struct, frozen=True, kw_only=True):
 
     def drawing(self) -> str:
         """The position as SVG, with the move and any fault marked. It is empty for a game that draws none."""
-        return scenes.drawing(self.match.game, self.scene)
+        people = self.match.people
+        names = tuple(people.get(name, name) for name in self.scene.names)
+        return scenes.drawing(self.match.game, replace(self.scene, names=names))
 
 
 def moments(report: Report) -> Iterator[Moment]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -23,15 +24,18 @@ from eventcore._match.rulings import Target
 from eventcore._sources.games import numbered, one_game, split_games
 from eventcore._sources.opening import file_and_number
 
+_TO_A_NEW_FILE = "Write the ruled game to a new file, with `eventcore ruling ... -o ruled.jsonl`."
+
 
 def append_ruling(
     path: Path,
-    kind: RulingKind,
+    kind: RulingKind | Literal["settle"],
     target: Target = None,
     *,
     by: str,
     reason: str = "",
     facts: Mapping[str, bool | int | str] | None = None,
+    penalty: int | None = None,
     signature: Signature | None = None,
     encoding: str | None = None,
     components: Box | None = None,
@@ -48,19 +52,16 @@ def append_ruling(
     with locked(path) as held:
         game = _game_in(held.file, path, number, encoding)
         if game.member:
-            raise RulingError(f"A ruling cannot go into a workbook or an archive. Export {where} first.")
+            raise RulingError(f"A ruling cannot go into a workbook or an archive. {_TO_A_NEW_FILE}")
         if game.format:
-            raise RulingError(
-                f"A {game.format} file has no place for a ruling. Export it as a log first, "
-                f"and rule on that: eventcore export {where} -o game.jsonl"
-            )
+            raise RulingError(f"A {game.format} file has no place for a ruling. {_TO_A_NEW_FILE}")
         judgement = examine(read_game(game, components=components))
         breaks = judgement.breaks
         if breaks or judgement.cut or judgement.audit is None:
             raise invalid_log(where, breaks or judgement.findings)
         version = judgement.audit.log.version
         ruled = Match(judgement.audit.log).with_ruling(
-            kind, target, by=by, reason=reason, facts=facts, signature=signature
+            kind, target, by=by, reason=reason, facts=facts, penalty=penalty, signature=signature
         )
         with file_errors("add the ruling to", path):
             data = held.read_all()

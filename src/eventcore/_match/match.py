@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
-from eventcore._base.errors import SetupError, UnreadableMove, UsageError
+from eventcore._base.errors import RulingError, SetupError, UnreadableMove, UsageError
 from eventcore._base.files import Path, write_atomically
 from eventcore._engine.drafts import Draft
 from eventcore._engine.legality import seats_to_move
@@ -31,6 +31,7 @@ from eventcore._log.views import Views
 from eventcore._match import loading
 from eventcore._match.queries import MatchQueries
 from eventcore._match.rulings import Target, rulings_of, with_rulings
+from eventcore._match.settling import settlement
 from eventcore._match.showing import notebook_html, plain_position
 from eventcore.game import Game
 from eventcore.game._game import S
@@ -226,13 +227,14 @@ class Match(MatchQueries[S]):
 
     def with_ruling(
         self,
-        kind: RulingKind,
+        kind: RulingKind | Literal["settle"],
         target: Target = None,
         *,
         by: str,
         reason: str = "",
         time: str | None = None,
         facts: Mapping[str, bool | int | str] | None = None,
+        penalty: int | None = None,
         request_id: str | None = None,
         signature: Signature | None = None,
     ) -> Match[S]:
@@ -241,8 +243,20 @@ class Match(MatchQueries[S]):
         The target is an entry's number for "note", "stand" and "rewind", and a name for "award" and "set",
         which gives that player the `facts`. An award may have a list of names. With a list of numbers,
         "stand" appends a ruling for each. A judge with a key gives a `signature` of `ruling_to_sign`.
+
+        "settle" lets the faults at those entries stand, or by default all for which the game has a penalty,
+        and applies it. The judge may give another `penalty` for one fault.
         """
-        rulings = rulings_of(self._context, kind, target, facts, by, reason)
+        if kind != "settle":
+            if penalty is not None:
+                raise RulingError("Only the ruling 'settle' takes a penalty.")
+            rulings = rulings_of(self._context, kind, target, facts, by, reason)
+        elif facts is not None:
+            raise RulingError("The ruling 'settle' takes no facts.")
+        elif self.result_open:
+            raise RulingError("The record leaves a question open, so nothing is settled. `validate` asks it.")
+        else:
+            rulings = settlement(self._log, target, penalty, by, reason)
         drafts = [Draft(ruling=ruling, time=time) for ruling in rulings]
         drafts[-1].request_id = request_id
         return Match(with_rulings(self._log, drafts, signature), self._views)

@@ -5,11 +5,19 @@ from copy import copy
 
 from msgspec.structs import replace
 
+from eventcore._base import limits
 from eventcore._base.errors import UsageError
-from eventcore._base.text import name_fault
+from eventcore._base.text import name_fault, visible
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry
 from eventcore.game import Terms
+
+
+def people_of(context: MatchContext) -> dict[str, str]:
+    """The names that the game finds in `meta`. They come from a file, and are made fit to be shown."""
+    given = context.game.people(context.header.meta) if context.game.people else {}
+    names = ((player, " ".join(given.get(player, "").split())) for player in context.header.players)
+    return {player: visible(name)[: limits.NAME_LENGTH] for player, name in names if name}
 
 
 def renamed_context(context: MatchContext, names: Mapping[str, str] | None) -> MatchContext:

@@ -19,7 +19,7 @@ from eventcore._log.disclosures import narrowed_state
 from eventcore._log.entries import Entry
 from eventcore._log.history import Log
 from eventcore._log.start import as_mapping
-from eventcore._match.names import renamed_context, renamed_entry
+from eventcore._match.names import people_of, renamed_context, renamed_entry
 from eventcore.game import Fact, Game, Move, Refusal
 from eventcore.game._game import S, side_of
 
@@ -48,6 +48,11 @@ class MatchQueries(Generic[S]):
     def names(self) -> tuple[str, ...]:
         """The name of each seat: the players, then any that the game plays itself."""
         return self._context.names
+
+    @property
+    def people(self) -> dict[str, str]:
+        """Who sat in each seat, such as `{"North": "Red"}`, if the game's file says. Names may repeat."""
+        return people_of(self._context)
 
     @property
     def options(self) -> dict[str, str]:
@@ -201,15 +206,16 @@ class MatchQueries(Generic[S]):
         return {name: dict(variant.standings(self._counted, seat)) for seat, name in enumerate(self.names)}
 
     def picture(self, *, names: Mapping[str, str] | None = None) -> str:
-        """The board as text. It is empty for a game that draws none. `names` is as for `narrate`."""
-        picture = self.game.picture
+        """The board as text. It is empty for a game that draws none. `names` is as for `drawing`."""
+        picture, names = self.game.picture, self.people if names is None else names
         return picture(self.state, renamed_context(self._context, names).names) if picture else ""
 
     def drawing(self, *, names: Mapping[str, str] | None = None, last_move: bool = False) -> str:
         """The position as SVG; with `last_move`, also who has just moved and by which way.
 
-        It is empty for a game that draws none. `names` is as for `narrate`.
+        It is empty for a game that draws none. `names` is as for `narrate`, and by default the `people`.
         """
+        names = self.people if names is None else names
         if last_move:
             scene = scenes.in_motion(self._log.at(self.version - 1).position, self._log)
         else:

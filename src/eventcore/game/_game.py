@@ -181,6 +181,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     )
     """For a rule whose fault can stand: sentences on what followed from the fault, such as a penalty that is
     due. The function is given the state before the move, the seat, the move, the last state and the names."""
+    people: Callable[[Mapping[str, Any]], Mapping[str, str]] | None = None
+    """For a game whose players are named after their seats: given a match's `meta`, who sat in each."""
     formats: tuple[Format, ...] = ()
     """The game's own file formats."""
     all_moves: Callable[[S], Sequence[Move]] | None = None
@@ -191,6 +193,12 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     set_facts: Callable[[S, int, Mapping[str, Fact]], S] | None = None
     """The state in which a seat has these facts, for a position or a `set`. It triggers nothing, and raises
     SetupError for what cannot be. By default, the whole numbers of the default standings can be set."""
+    settlements: Mapping[str, Callable[[S, int, Any, S, int | None], tuple[Mapping[str, Any], str]]] = field(
+        default_factory=dict
+    )
+    """For a rule whose fault can stand, its penalty: the facts to set for the offender, if any, and a
+    sentence on why. The function is given the state before the move, the seat, the move, the last state and
+    the judge's own number for the penalty, or None. It raises SetupError if the fault cannot be settled."""
     more_facts: Callable[[S, int], Mapping[str, Fact]] | None = None
     """Facts that a position may give although the standings do not show them, such as who holds a marker.
     Each comes with its opening value."""

@@ -6,11 +6,11 @@ import builtins
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from operator import attrgetter
-from typing import Self
+from typing import Literal, Self
 
 from msgspec import UNSET
 
-from eventcore._base.errors import Conflict, EventcoreError, GameNotFound, StoreError, UsageError
+from eventcore._base.errors import Conflict, EventcoreError, GameNotFound, RulingError, StoreError, UsageError
 from eventcore._base.text import literal, quote
 from eventcore._engine.notation import GivenMove
 from eventcore._engine.playing import Outcomes
@@ -184,12 +184,13 @@ class Store:
     def append_ruling(
         self,
         id: str,
-        kind: RulingKind,
+        kind: RulingKind | Literal["settle"],
         target: Target = None,
         *,
         by: str,
         reason: str = "",
         facts: Mapping[str, bool | int | str] | None = None,
+        penalty: int | None = None,
         expected_version: int | None = None,
         request_id: str | None = None,
         time: str | None = None,
@@ -204,13 +205,20 @@ class Store:
                 by=by,
                 reason=reason,
                 facts=facts,
+                penalty=penalty,
                 request_id=request_id,
                 time=time,
                 signature=signature,
             )
 
-        count = len(target) if kind == "stand" and isinstance(target, list | tuple) else 1
-        return self._append(id, act, None, expected_version, request_id, count)
+        if kind == "settle" and target is None and request_id is not None:
+            raise RulingError(
+                "With a request id, name the entries to settle, so that a retry means the same."
+            )
+        faults = len(target) if kind in ("stand", "settle") and isinstance(target, list | tuple) else 1
+        return self._append(
+            id, act, None, expected_version, request_id, faults * (2 if kind == "settle" else 1)
+        )
 
     def follow(
         self,

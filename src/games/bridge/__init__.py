@@ -15,6 +15,7 @@ from . import (
     rules,
     scoring,
     state,
+    transcribing,
     workings,
 )
 from .components import EAST, NORTH, SOUTH, WEST
@@ -79,9 +80,11 @@ _NEWEST = Game(
     rule_of_thumb=bidding.call_by_points,
     workings=workings.workings,
     aftermath={rulebook.REVOKE: revokes.aftermath},
+    people=transcribing.people,
     all_moves=notation.all_moves,
     formats=(PBN, LIN),
     set_facts=mishaps.set_facts,
+    settlements={rulebook.REVOKE: revokes.settlement},
     position_piles=lambda table: (),
     why_turn=mishaps.why_turn,
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from eventcore.game import Seat
+from eventcore.game import Seat, SetupError
 
 from .components import SEATS, SUITS, TRICKS, side
 from .events import CardPlay
@@ -12,6 +12,7 @@ from .rules import hand_of, suit_led
 from .state import HANDS, Table
 
 _TWELFTH_TRICK = 11
+_COUNTS = ("no trick", "one trick", "two tricks")
 
 
 class Revoke(Struct, frozen=True):
@@ -133,11 +134,40 @@ def tricks_transferred(table: Table, to: int) -> int:
     return sum(-tricks if revoke.offenders == to else tricks for revoke, (tricks, _) in costs.items())
 
 
+def _among_the_others(table: Table, seat: Seat, move: CardPlay, last: Table) -> tuple[Revoke, list[Revoke]]:
+    """That move as a revoke, and all those of the board. Deduction may have proved one that no card shows."""
+    revoke = Revoke(table.cards_played, hand_of(seat, move), str(suit_led(table)))
+    return revoke, sorted({revoke, *revokes(last)}, key=lambda each: each.place)
+
+
+def settlement(
+    table: Table, seat: Seat, move: CardPlay, last: Table, tricks: int | None
+) -> tuple[dict[str, int], str]:
+    """The offending side's tricks after the transfer, and why. `tricks` is the director's own number.
+
+    A director who settles a revoke has found that it was noticed in time, and that any agreed claim stands.
+    """
+    revoke, every = _among_the_others(table, seat, move, last)
+    case, won = Case(last, every), last.won[revoke.offenders]
+    if revoke not in case.standing():
+        raise SetupError(f"{next(_outcome(case, revoke, ''))} Use the ruling 'rewind'.")
+    if not last.over:
+        raise SetupError("The board is unfinished, and tricks are transferred when play has ended (Law 64A).")
+    due, why = case.transfers()[revoke]
+    told = f"Law 64 transfers {_COUNTS[due]}: {why}."
+    if tricks is not None and tricks != due:
+        told = f"The director transfers {tricks}, where {told}"
+    elif due and last.claim:
+        told += " The tricks of the claim are taken to be those before the transfer."
+    tricks = due if tricks is None else tricks
+    if tricks > won:
+        raise SetupError(f"The offending side cannot give up {tricks} of its tricks: it has {won}.")
+    return {"tricks": won - tricks} if tricks else {}, told
+
+
 def aftermath(table: Table, seat: Seat, move: CardPlay, last: Table, names: tuple[str, ...]) -> Iterator[str]:
     """`table` is the one before a revoke, and `last` the one at the end of the record."""
-    revoke = Revoke(table.cards_played, hand_of(seat, move), str(suit_led(table)))
-    # Deduction may have proved a revoke that no card shows.
-    every = sorted({revoke, *revokes(last)}, key=lambda each: each.place)
+    revoke, every = _among_the_others(table, seat, move, last)
     in_time, too_late = (
         list(_outcome(Case(last, every, agreement_stands), revoke, names[seat]))
         for agreement_stands in (False, True)
@@ -169,8 +199,7 @@ def _outcome(case: Case, revoke: Revoke, offender: str) -> Iterator[str]:
     if revoke.trick == _TWELFTH_TRICK:
         yield "It must still be corrected, if it is found before all four hands are put back (Law 62D1)."
     (tricks, why), table = case.transfers()[revoke], case.table
-    count = ("no trick", "one trick", "two tricks")[tricks]
-    yield f"Law 64 transfers {count}{' so far' * (not table.over)}: {why}."
+    yield f"Law 64 transfers {_COUNTS[tricks]}{' so far' * (not table.over)}: {why}."
     if tricks and table.over and table.claim:
         yield "That counts the tricks of the claim, which may allow for the transfer already."
     if tricks:

@@ -186,6 +186,16 @@ def remarks_of(match: Match[Table], remarks: Mapping[int, Sequence[str]], format
     return said
 
 
+def people(meta: Mapping[str, object]) -> dict[str, str]:
+    """PBN has a tag for each seat's player. Programs write `?` or a dash there, or the seat, for nobody."""
+    tags = {key.title(): value for key, value in meta.items()}
+    return {
+        seat: name
+        for seat in COMPASS
+        if isinstance(name := tags.get(seat), str) and name.strip("?- \t").title() not in ("", seat)
+    }
+
+
 def on_one_line(text: str) -> str:
     return re.sub("[\0-\x1f\x7f-\x9f\u2028\u2029]", " ", text)
 

@@ -66,7 +66,7 @@ def test_another_game_is_not_written_as_pbn(tmp_path):
 
 def test_a_ruling_leaves_a_pbn_file_as_it_is(tmp_path):
     path = shutil.copy(NIGHT, tmp_path)
-    with pytest.raises(RulingError, match="as a log first"):
+    with pytest.raises(RulingError, match=r"no place for a ruling.* -o ruled.jsonl"):
         append_ruling(f"{path}#1", "stand", 34, by="Director")
     assert (tmp_path / NIGHT.name).read_bytes() == NIGHT.read_bytes()
 

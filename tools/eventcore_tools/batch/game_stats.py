@@ -1,8 +1,10 @@
 """What the statistics need of one game. It is small, as a worker sends it back."""
 
+from collections import Counter
 from functools import cache
 from hashlib import sha256
 from typing import Any
+from unicodedata import normalize
 
 import msgspec
 from msgspec import Struct
@@ -10,7 +12,7 @@ from msgspec import Struct
 from eventcore import Match, find_game
 from eventcore.files import GameText
 from eventcore_tools.batch.repeats import Fingerprint
-from eventcore_tools.documents.matches import moves_in_force
+from eventcore_tools.documents.matches import labels, moves_in_force
 from eventcore_tools.inputs.archive import Found
 
 
@@ -50,6 +52,7 @@ def stats_of(found: Found, components: dict[str, Any] | str | None = None) -> Ga
     if (match := report.whole) is None:
         return GameStats(report.verdict)
     faults = [finding for finding in report.findings if finding.verdict == "illegal"]
+    people = _people(match)
     return GameStats(
         report.verdict,
         _kind_of(match),
@@ -58,12 +61,28 @@ def stats_of(found: Found, components: dict[str, Any] | str | None = None) -> Ga
         tuple(match.names.index(name) for name in match.winners),
         moves_in_force(match),
         tuple(str(finding.rule) for finding in faults),
-        tuple(match.players),
-        tuple(finding.player for finding in faults),
+        tuple(people.values()),
+        tuple(people.get(finding.player or "") for finding in faults),
         Fingerprint.of(match) if not any(each.is_damage for each in report.findings) else None,
         isinstance(found.source, GameText) and _is_in_no_known_encoding(found.source),
         tuple(match.scores.values()),
     )
+
+
+def _people(match: Match) -> dict[str, str]:
+    """The name under which each player counts. Namesakes at one table, such as robots, keep their seats."""
+    people = match.people
+    names = {player: people.get(player, player) for player in match.players}
+    bearers = Counter(map(same_name, names.values()))
+    return {
+        player: name if bearers[same_name(name)] == 1 else labels(match)[player]
+        for player, name in names.items()
+    }
+
+
+def same_name(name: str) -> str:
+    """Names that differ only in case or Unicode form are one player's."""
+    return normalize("NFKC", name).casefold()
 
 
 def _is_in_no_known_encoding(game: GameText) -> bool:

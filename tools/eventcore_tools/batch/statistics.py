@@ -6,10 +6,9 @@ from itertools import accumulate
 from math import ceil, sqrt
 from statistics import NormalDist
 from typing import Any
-from unicodedata import normalize
 
 from eventcore.game import listing
-from eventcore_tools.batch.game_stats import GameStats, Kind
+from eventcore_tools.batch.game_stats import GameStats, Kind, same_name
 from eventcore_tools.documents.findings import VERDICTS
 
 CONFIDENCE = 0.95
@@ -80,7 +79,7 @@ class Totals:
 
 
 class Players:
-    """A club's table. Names that differ only in case or Unicode form are one player."""
+    """A club's table."""
 
     def __init__(self) -> None:
         self._rows: dict[str, dict[str, Any]] = {}
@@ -88,7 +87,7 @@ class Players:
     def add(self, game: GameStats) -> None:
         for seat, name in enumerate(game.players):
             blank = {"name": name, "games": 0, "wins": 0, "faults": 0}
-            row = self._rows.setdefault(normalize("NFKC", name).casefold(), blank)
+            row = self._rows.setdefault(same_name(name), blank)
             row["games"] += 1
             row["wins"] += game.sound and game.over and seat in game.winners
             row["faults"] += game.at_fault.count(name)

@@ -1,22 +1,30 @@
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
+from msgspec.structs import replace
 
-from eventcore import Match, RulingKind, Signature, Target, UsageError, append_ruling, validate
-from eventcore.game import unknown, words
+from eventcore import Match, RulingKind, Target, UsageError, append_ruling, validate
+from eventcore.game import listing, unknown, words
+from eventcore.output import write_atomically
 from eventcore_tools.console.terminal import say, say_json, show
 from eventcore_tools.documents.findings import report_blocks, report_json
 from eventcore_tools.documents.matches import numbered_entry, state_of_play
-from eventcore_tools.inputs.arguments import Box, Encoding, Json, box_of
+from eventcore_tools.exporting import Export
+from eventcore_tools.inputs.arguments import Box, Encoding, Force, Json, box_of
 from eventcore_tools.inputs.keys import signer_of
-from eventcore_tools.inputs.sources import label_of, source_of, stored_game
+from eventcore_tools.inputs.outputs import LOG_FORMS, refuse_to_overwrite
+from eventcore_tools.inputs.sources import label_of, source_of, stored_game, whole_of
 
 EXAMPLE = 'eventcore ruling table-2.txt stand 14 --by Judge --reason "Nobody objected in time"'
 
-_ABOUT_AN_ENTRY: tuple[RulingKind, ...] = ("note", "stand", "rewind")
+Kind = RulingKind | Literal["settle"]
+
+_ABOUT_AN_ENTRY: tuple[Kind, ...] = ("note", "stand", "settle", "rewind")
 _HOW_TO_SET = "'set' takes a name, and then each fact and its value, as in 'set Red points 6'."
-_KINDS: tuple[RulingKind, ...] = (*_ABOUT_AN_ENTRY, "set", "award", "abandon")
+_KINDS: tuple[Kind, ...] = (*_ABOUT_AN_ENTRY, "set", "award", "abandon")
+_FORMS = (*LOG_FORMS, ".txt", ".csv")
+_OUTPUT_HELP = f"Leave FILE as it is, and write the ruled game to this file: {listing(_FORMS, 'or')}."
 
 
 def command(
@@ -30,7 +38,7 @@ def command(
         str,
         typer.Argument(
             metavar="KIND",
-            help="note N, stand N..., rewind N, set NAME FACT VALUE, award NAME... or abandon.",
+            help="note N, stand N..., settle, rewind N, set NAME FACT VALUE, award NAME... or abandon.",
         ),
     ],
     by: Annotated[str, typer.Option("--by", metavar="NAME", help="The judge.")],
@@ -38,6 +46,12 @@ def command(
     target: Annotated[
         list[str] | None, typer.Argument(metavar="N|NAME", help="The entries, the winners, or what is set.")
     ] = None,
+    penalty: Annotated[
+        int | None,
+        typer.Option("--penalty", metavar="N", help="For 'settle': your own number, such as of tricks."),
+    ] = None,
+    output: Annotated[str | None, typer.Option("--output", "-o", metavar="OUT", help=_OUTPUT_HELP)] = None,
+    force: Force = False,
     key: Annotated[
         str | None,
         typer.Option(
@@ -50,24 +64,35 @@ def command(
 ) -> None:
     """Append a judge's decision.
 
-    'note' is a remark on entry N. 'stand' lets the fault at each N stand. 'rewind' goes on from the position
-    after N. 'set' corrects a player's facts, as in 'set Red points 6'. 'award' ends the game with those
-    winners, and 'abandon' with none.
+    'note' is a remark on entry N. 'stand' lets the fault at each N stand. 'settle' also applies the game's
+    penalty, to the fault at each N or to all that have one. 'rewind' goes on from the position after N. 'set'
+    corrects a player's facts, as in 'set Red points 6'. 'award' ends the game with those winners, and
+    'abandon' with none.
     """
     kind = kind.lower()
     if kind not in _KINDS:
         raise UsageError(unknown("ruling", kind, _KINDS))
+    if file == "-":
+        raise UsageError("A ruling is appended to a file, and cannot go to standard input.")
     reading: dict[str, Any] = {"encoding": encoding, "components": box_of(components)}
     about, facts = _target(file, kind, target or [], reading)
-    ruled = _append(file, kind, about, facts, by, reason, None if key is None else signer_of(key), reading)
+    signature = None if key is None else signer_of(key)
+    how = {"by": by, "reason": reason, "facts": facts, "penalty": penalty, "signature": signature}
+    if output is None:
+        (ruled, added), notes = _append(file, kind, about, how, reading), list[str]()
+    else:
+        refuse_to_overwrite(file, output, force=force)
+        ruled, added, notes = _write_anew(file, output, kind, about, how, reading)
+        file, reading = output, {}
     report = validate(source_of(file), **reading)
     if json:
         ruling = {"n": ruled.version, "text": ruled.narrate()}
         say_json({**report_json(label_of(file), report), "ruling": ruling})
         return
-    added = len(target or ()) if kind == "stand" else 1
     show(numbered_entry(ruled, n) for n in range(ruled.version + 1 - added, ruled.version + 1))
     say()
+    for note in notes:
+        say(note)
     show(report_blocks(label_of(file), report))
     if report.ok and not ruled.over:
         say((state_of_play(ruled), "bold"))
@@ -77,9 +102,11 @@ def _target(
     file: str, kind: str, given: list[str], reading: Mapping[str, Any]
 ) -> tuple[Target, dict[str, str] | None]:
     """What the ruling is about, and the facts that it sets."""
+    if kind == "settle" and not given:
+        return None, None
     if kind in _ABOUT_AN_ENTRY:
         numbers = [int(text) for text in given if text.isascii() and text.isdigit() and len(text) < 16]
-        if not given or len(numbers) < len(given) or (len(numbers) > 1 and kind != "stand"):
+        if not given or len(numbers) < len(given) or (len(numbers) > 1 and kind not in ("stand", "settle")):
             raise UsageError(f"'{kind}' takes the number of an entry, as in '{kind} 14'.")
         return numbers if len(numbers) > 1 else numbers[0], None
     if kind == "abandon":
@@ -98,7 +125,7 @@ def _target(
 
 def _names(file: str, given: list[str], reading: Mapping[str, Any]) -> list[str]:
     """The arguments, with those joined that make up a player's name: it needs no quotes."""
-    match = validate(source_of(file), **reading).whole if file != "-" else None
+    match = validate(source_of(file), **reading).whole
     known = {words(name) for name in match.names} if match else set()
     joined: list[str] = []
     while given:
@@ -108,25 +135,35 @@ def _names(file: str, given: list[str], reading: Mapping[str, Any]) -> list[str]
 
 
 def _append(
-    file: str,
-    kind: RulingKind,
-    target: Target,
-    facts: Mapping[str, str] | None,
-    by: str,
-    reason: str,
-    signature: Signature | None,
-    reading: Mapping[str, Any],
-) -> Match:
-    if file == "-":
-        raise UsageError("A ruling is appended to a file, and cannot go to standard input.")
+    file: str, kind: Kind, target: Target, how: Mapping[str, Any], reading: Mapping[str, Any]
+) -> tuple[Match, int]:
+    """The ruled game, and how many entries were added."""
+    before = validate(source_of(file), **reading).whole if kind == "settle" else None
     if stored := stored_game(file):
         from eventcore import open_store
 
         url, id = stored
         with open_store(url, create=False) as store:
-            return store.append_ruling(
-                id, kind, target, facts=facts, by=by, reason=reason, signature=signature
-            )
-    return append_ruling(
-        file, kind, target, facts=facts, by=by, reason=reason, signature=signature, **reading
-    )
+            ruled = store.append_ruling(id, kind, target, **how)
+    else:
+        ruled = append_ruling(file, kind, target, **how, **reading)
+    if before is not None:
+        return ruled, ruled.version - before.version
+    return ruled, len(target) if kind == "stand" and isinstance(target, list) else 1
+
+
+def _write_anew(
+    file: str, output: str, kind: Kind, target: Target, how: Mapping[str, Any], reading: Mapping[str, Any]
+) -> tuple[Match, int, list[str]]:
+    """The ruled game, how many entries were added, and what there is to say of the new file."""
+    if (form := next((form for form in _FORMS if output.lower().endswith(form)), None)) is None:
+        raise UsageError(f"To hold a ruling, the output's name must end in {listing(_FORMS, 'or')}.")
+    export, label = Export(form=form, with_secrets=True), label_of(file)
+    report = validate(source_of(file), **reading)
+    # This refuses a game that the new file would not show as it is, such as one that is tampered with.
+    export.of(label, report)
+    before = whole_of(label, report)
+    ruled = before.with_ruling(kind, target, **how)
+    written = export.of(label, replace(validate(ruled), remarks=report.remarks))
+    write_atomically(output, written.data)
+    return ruled, ruled.version - before.version, [f"Wrote {output}: {written.summary}.", *written.notes]

@@ -63,6 +63,7 @@ def _headline(path: str, explanation: Explanation) -> Callout:
     place = "the set-up" if explanation.kind == "set-up" else f"{explanation.kind} {explanation.at}"
     tone = findings.tone_of(explanation.verdict, next((each.excused for each in explanation.findings), None))
     details = [line(matches.timed(explanation.time, explanation.text))]
+    details += matches.who_is(explanation.before, explanation.player)
     if explanation.signed_by:
         details.append(line(f"{explanation.signed_by} signed it, and with it the whole game before it."))
     return Callout(

@@ -41,7 +41,8 @@ def callout(finding: Finding, match: Match | None, path: str | None = None) -> C
         lead = line((f"{path}:{finding.line}", "bold"), f"  {place}", (verdict, tone), f": {finding.message}")
     rules = match.game.rules + ENGINE_RULES if match else ENGINE_RULES
     cited = () if finding.verdict == "unreadable" else (finding.rule, finding.because)
-    details = [citation(rule) for id in cited for rule in rules if rule == id]
+    details = [*matches.who_is(match, finding.player)]
+    details += [citation(rule) for id in cited for rule in rules if rule == id]
     if finding.allowed:
         details.append(line(_alternatives(finding, match)))
     return Callout(tone, lead, details)
@@ -178,7 +179,7 @@ def report_blocks(path: str, report: Report) -> list[Line | Callout]:
     reading = f" under {', '.join(f'{name}={value}' for name, value in options.items())}" if options else ""
     tone, answer = tone_of(report.verdict), report.what_if and report.what_if.message
     verdict = line(f"{path}: ", (report.verdict, tone), reading, _summary(report))
-    notes = (*_which_game(path, report.whole), *report.notes)
+    notes = (*_which_game(path, report.whole), *_who_played(report), *report.notes)
     held = what_holds(report)
     return [
         *(callout(finding, report.whole, path) for finding in report.findings),
@@ -191,10 +192,17 @@ def _summary(report: Report) -> str:
     match = report.whole
     if match is None or not report.ok:
         return ""
-    won = f", won by {' and '.join(match.winners)}" if match.winners else ", no winner" if match.over else ""
+    winners = matches.labelled(match, match.winners)
+    won = f", won by {' and '.join(winners)}" if match.winners else ", no winner" if match.over else ""
     won = f": {matches.scores_text(match)}" if match.scores else "" if match.result_open else won
     checked = f" Checked in full: {', '.join(report.checked)}." if report.checked else ""
     return f". {match.game.title}, {counted(matches.moves_in_force(match), 'move')}{won}.{checked}"
+
+
+def _who_played(report: Report) -> Iterator[str]:
+    """The people of a game whose summary does not list them with their scores."""
+    if (match := report.whole) and match.people and not (report.ok and match.scores):
+        yield f"The players are {listing(matches.labelled(match, match.players))}."
 
 
 def _which_game(path: str, match: Match | None) -> Iterator[str]:

@@ -10,6 +10,8 @@ from eventcore.output import Moment, spell
 from eventcore_tools.documents.blocks import Exhibit, Line, Span, Table, line
 
 _TITLE_LINES = 5
+# The engine's limit for a name.
+_LABEL_LENGTH = 64
 
 
 def plural(count: int, noun: str) -> str:
@@ -35,6 +37,35 @@ def file_name(label: str) -> str:
     return PureWindowsPath(label.replace("/#", "#")).name
 
 
+def labels(match: Match) -> dict[str, str]:
+    """How each seat is shown: "Red (North)" if the file says who sat there, and else by its own name.
+
+    The seat stays in sight because flags and findings use it, and because two people may share a name.
+    """
+    named = {
+        seat: f"{person[: _LABEL_LENGTH - len(f' ({seat})')]} ({seat})"
+        for seat, person in match.people.items()
+    }
+    return {name: named.get(name, name) for name in match.names}
+
+
+def labelled(match: Match, names: Iterable[str]) -> list[str]:
+    shown = labels(match)
+    return [shown[name] for name in names]
+
+
+def narration(match: Match, n: int | None = None) -> str:
+    """An entry in words, with the seats under their `labels`. A judge keeps their own name."""
+    ruling = match.entry(match.version if n is None else n).ruling
+    is_named = match.people and not (ruling and ruling.by in match.names)
+    return match.narrate(n, names=labels(match) if is_named else None)
+
+
+def who_is(match: Match | None, seat: str | None) -> Iterator[Line]:
+    if match and seat and (person := match.people.get(seat)):
+        yield line(f"{seat} is {person.removesuffix('.')}.")
+
+
 def seen_as(view: Match) -> str:
     return f"{view.viewer or 'a spectator'} sees it"
 
@@ -42,7 +73,7 @@ def seen_as(view: Match) -> str:
 def introduction(match: Match) -> Iterator[Line]:
     yield from (line((title, "bold")) for title in titles(match))
     seen = f", as {seen_as(match)}" if match.is_view else ""
-    yield line((match.game.title, "bold"), f" with {', '.join(match.names)}{seen}")
+    yield line((match.game.title, "bold"), f" with {', '.join(labels(match).values())}{seen}")
     yield from map(line, setup(match))
 
 
@@ -105,7 +136,7 @@ def timed(time: str | None, sentence: str) -> str:
 
 
 def numbered_entry(match: Match, n: int) -> Line:
-    text = timed(match.entry(n).time, match.narrate(n))
+    text = timed(match.entry(n).time, narration(match, n))
     sentence: Span = text if match.is_in_force(n) else (f"(taken back) {text}", "dim")
     return line((f"{n:>4}  ", "dim"), sentence)
 
@@ -126,7 +157,8 @@ def standings(match: Match, *, seen_only: bool = False) -> Table:
     facts = dict.fromkeys(
         fact for each in held.values() for fact, value in each.items() if not seen_only or _is_seen(value)
     )
-    rows = [[name, *(spell(each.get(fact, "")) for fact in facts)] for name, each in held.items()]
+    shown = labels(match)
+    rows = [[shown[name], *(spell(each.get(fact, "")) for fact in facts)] for name, each in held.items()]
     return Table(["player", *facts], rows if facts else [])
 
 
@@ -136,19 +168,20 @@ def _is_seen(fact: object) -> bool:
 
 def state_of_play(match: Match) -> str:
     if not match.over:
-        return f"{' and '.join(match.to_move)} to move."
+        return f"{' and '.join(labelled(match, match.to_move))} to move."
     if match.result_open:
         return "The result is open."
     if match.scores:
         return f"{scores_text(match)}."
     if not match.winners:
         return "The game is over, with no winner."
-    return f"{' and '.join(match.winners)} win{'s' if len(match.winners) == 1 else ''}."
+    return f"{' and '.join(labelled(match, match.winners))} win{'s' if len(match.winners) == 1 else ''}."
 
 
 def scores_text(match: Match) -> str:
     """Such as "North and South score 420, East and West score -420"."""
     scores = match.scores
     return ", ".join(
-        f"{listing(side)} score{'s' * (len(side) == 1)} {scores[side[0]]}" for side in match.sides
+        f"{listing(labelled(match, side))} score{'s' * (len(side) == 1)} {scores[side[0]]}"
+        for side in match.sides
     )

@@ -24,29 +24,33 @@ def links(items: Iterable[tuple[int, str]]) -> str:
 
 
 def badges(match: Match) -> list[str]:
-    """Each seat's number on its colour."""
+    """Each seat's number on its colour, which goes by the name in the drawing."""
+    people = match.people
     return [
         f'<span class="seat" style="background:{colour}" aria-hidden="true">{seat}</span>'
-        for seat, colour in enumerate(seat_colours(match.names), 1)
+        for seat, colour in enumerate(seat_colours([people.get(name, name) for name in match.names]), 1)
     ]
 
 
 def seat_labels(match: Match) -> dict[str, str]:
-    """Each seat's badge and name, by name."""
-    seats = zip(badges(match), match.names, strict=True)
-    return {name: f"{badge}<bdi>{text(name)}</bdi>" for badge, name in seats}
+    """Each seat's badge and label, by name."""
+    seats = zip(badges(match), matches.labels(match).items(), strict=True)
+    return {name: f"{badge}<bdi>{text(label)}</bdi>" for badge, (name, label) in seats}
 
 
 def standings(match: Match, seats: dict[str, str]) -> str:
     """The table of standings, given the `seat_labels`."""
     table, left = matches.standings(match), f" {span('tag', 'has left')}"
-    rows = ([seats[name] + left * (name in match.left), *map(text, facts)] for name, *facts in table.rows)
+    rows = (
+        [seats[name] + left * (name in match.left), *map(text, facts)]
+        for name, (_, *facts) in zip(match.names, table.rows, strict=False)
+    )
     return html.table(table.titles, rows)
 
 
 def sentence(moment: Moment) -> str:
     # Each clause gets its own span, because a page stores equal spans only once and most clauses recur.
-    clauses = moment.match.narrate().split("; ")
+    clauses = matches.narration(moment.match).split("; ")
     return " ".join(("; ".join(f"<span>{text(clause)}</span>" for clause in clauses), *_tags(moment)))
 
 
@@ -99,7 +103,7 @@ def callouts(found: Sequence[Finding], match: Match) -> str:
 
 def entry_mark(moment: Moment) -> str:
     undone = span("tag undone", "taken back") * (moment.taken_back_by is not None)
-    return _mark(matches.entry_name(moment.entry), undone, moment.match.narrate())
+    return _mark(matches.entry_name(moment.entry), undone, matches.narration(moment.match))
 
 
 def marks(every: Sequence[Moment], report: Report) -> Iterator[tuple[int, str]]:

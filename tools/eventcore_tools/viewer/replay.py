@@ -16,12 +16,14 @@ def replay_page(report: Report) -> str:
     """The page of the report's game. A view's page holds nothing but that view."""
     page, match = Page(), report.whole
     assert match is not None
+    labels = matches.labelled(match, match.players)
     _fill_slots(page.viewpoint("all", "Everything"), report)
     if not match.is_view and (report.remarks or _has_secrets(match)):
         # In an address, a number must not mean one seat and another player's name.
         prefix = "@" * any(name.isdigit() for name in match.players)
         for seat, name in enumerate(match.players, 1):
-            _fill_slots(page.viewpoint(f"{prefix}{seat}", f"Player {seat}: {name}", name), report.view(name))
+            slots = page.viewpoint(f"{prefix}{seat}", f"Player {seat}: {labels[seat - 1]}", name)
+            _fill_slots(slots, report.view(name))
         _fill_slots(page.viewpoint("public", "A spectator"), report.view(None))
     whose = [f"As {matches.seen_as(match)}."] if match.is_view else []
     seats = "".join(f"<li>{seat}</li>" for seat in entries.seat_labels(match).values())
@@ -29,7 +31,7 @@ def replay_page(report: Report) -> str:
         f'<h1>{text(match.game.title)}</h1><div data-slot="verdict"></div>'
         f'<ul class="seats">{seats}</ul>{entries.paragraphs(matches.titles(match) + whose, "subtitle")}'
     )
-    return page.render("replay", title=f"{match.game.title} with {', '.join(match.players)}", heading=heading)
+    return page.render("replay", title=f"{match.game.title} with {', '.join(labels)}", heading=heading)
 
 
 def _has_secrets(match: Match) -> bool:
@@ -127,7 +129,8 @@ def _chart(every: Sequence[Moment], beyond: Sequence[Finding]) -> str:
     if beyond:
         marked[len(rows)] = _tick(beyond)
         rows.append(rows[-1])
-    return race_chart(match.names, rows, marked, match.taken_back)
+    people = match.people
+    return race_chart([people.get(name, name) for name in match.names], rows, marked, match.taken_back)
 
 
 def _tick(found: Sequence[Finding]) -> str:
