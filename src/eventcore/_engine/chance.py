@@ -18,7 +18,7 @@ from eventcore._base.text import quote
 from eventcore._engine.drafts import Draft, Placed
 from eventcore._log.context import MatchContext
 from eventcore._log.fold import Position
-from eventcore.game import Chance, Draw, Event, Move, NoSuchCard, Roll, Rule, Steps
+from eventcore.game import Chance, Draw, Event, Move, NoSuchCard, Piles, Roll, Rule, Steps
 from eventcore.game._messages import fields_of, is_secret, outcome_of
 from eventcore.game._places import drawn_from
 from eventcore.game._rules import DRAW
@@ -203,8 +203,9 @@ def why_impossible(context: MatchContext, state: Any, call: Draw | Roll, value: 
     if isinstance(call, Roll):
         fits = isinstance(value, int) and 1 <= value <= call.sides
         return None if fits else f"The die shows 1 to {call.sides}, and never {quote(value)}."
-    pile = drawn_from(state.cards, call.pile)
-    if value in context.variant.cards and state.cards.may_hold(pile, value):
+    cards = state.cards
+    pile = call.pile if type(cards) is Piles else drawn_from(cards, call.pile)
+    if value in context.variant.cards and cards.may_hold(pile, value):
         return None
     return no_such_card(context, NoSuchCard(pile, str(value)))
 

@@ -166,7 +166,7 @@ class _Notes:
         queue = self._queue(call.seat, "draws" if secret else "reveals")
         placed = queue.popleft() if queue else None
         value, line = (placed.outcome.value, placed.line) if placed else (None, None)
-        if placed and value == NO_CARD and isinstance(call, Draw):
+        if value == NO_CARD and placed and isinstance(call, Draw):
             self._skipped.append(placed)
             if state.cards.followed:
                 left = f"A card is left in {call.pile.describe(context.names)}."
@@ -174,7 +174,7 @@ class _Notes:
             return None
         if value is None and not secret:
             raise self._missing_reveal(call, line)
-        known = int(value) if value and isinstance(call, Roll) and is_number(value) else value
+        known = int(value) if type(call) is Roll and value and is_number(value) else value
         if cause := why_impossible(context, state, call, known):
             raise Miss(cause, DRAW, line)
         self._lines.append(line)

@@ -1,7 +1,7 @@
 """The pack, the bids and the seats. A card is its suit and rank, as in "SK"; a bid is as in "3NT"."""
 
 from collections.abc import Iterable, Sequence
-from functools import reduce
+from functools import cache, reduce
 
 from msgspec import Struct
 
@@ -81,6 +81,7 @@ def contract_after(contract: Contract | None, calls: Sequence[Act], seat: Seat, 
     return Contract(call, seat)
 
 
+@cache
 def yet_to_pass(waiting: tuple[Seat, ...], seat: Seat, call: str) -> tuple[Seat, ...]:
     """Who must still pass for the auction to end, once this call is made."""
     return tuple([other for other in (waiting if call == PASS else SEATS) if other != seat])
@@ -91,9 +92,9 @@ def first_cancelled_pass(calls: Sequence[Act]) -> int | None:
 
     One of them must then have been out of turn. That one is cancelled, with those that follow it.
     """
-    last_three = range(len(calls) - 3, len(calls))
-    if len(calls) < 4 or any(calls[n][1] != PASS for n in last_three):
+    if len(calls) < 4 or not calls[-1][1] == calls[-2][1] == calls[-3][1] == PASS:
         return None
+    last_three = range(len(calls) - 3, len(calls))
     return next((n for n in last_three if calls[n][0] != left_of(calls[n - 1][0])), None)
 
 

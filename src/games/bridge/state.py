@@ -81,9 +81,11 @@ class Table(Struct, frozen=True, gc=False):
         return in_order((*self.cards[HANDS[seat]], *played))
 
     def player_of(self, hand: Seat) -> Seat:
+        """Declarer plays both hands of the side."""
         contract = self.contract
-        is_dummy = contract and not self.to_pass and hand == partner(contract.declarer)
-        return partner(hand) if is_dummy else hand
+        return (
+            contract.declarer if contract and not self.to_pass and hand % 2 == contract.declarer % 2 else hand
+        )
 
     def score(self, seat: Seat) -> int:
         """That of the seat's side. It is 0 until the board is over."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from msgspec import Struct, field
 
@@ -106,17 +107,15 @@ def board_of(excerpt: Excerpt) -> Board:
 
 
 def _name_and_value(token: re.Match[str]) -> tuple[str, str]:
-    if name := token["name"]:
-        return _named(name), _unescaped(token["value"])
+    name, value = token.group(1, 2)
+    if name:
+        return _named(name), re.sub(r'\\([\\"])', r"\1", value) if "\\" in value else value
     return _named(token["loose_name"]), token["loose"].strip(" \"'\u201c\u201d")
 
 
+@lru_cache(maxsize=256)
 def _named(name: str) -> str:
     return _KNOWN.get(name.lower()) or name[0].upper() + name[1:]
-
-
-def _unescaped(value: str) -> str:
-    return re.sub(r'\\([\\"])', r"\1", value) if "\\" in value else value
 
 
 def _is_moves(tag: Tag) -> bool:

@@ -33,7 +33,8 @@ def _wrong(tag: Tag, advice: str) -> UnreadableLine:
 
 
 def _plain(tag: Tag) -> str:
-    return tag.value.strip().upper().removeprefix(IRREGULAR).translate(IN_LETTERS)
+    text = tag.value.strip().upper().removeprefix(IRREGULAR)
+    return text if text.isascii() else text.translate(IN_LETTERS)
 
 
 def is_marked(tag: Tag) -> bool:
