@@ -1,7 +1,7 @@
 """`decision`: all that a judge hands to the players or to an appeal, and no secret beyond it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -21,7 +21,8 @@ from eventcore._log.history import Log
 from eventcore._log.source import Input, label_of
 from eventcore._log.views import has_secrets
 from eventcore._match import Match, log_of
-from eventcore.game import Pile
+from eventcore.game import HoldsOnly, Pile
+from eventcore.game._reducers import parts_of
 from eventcore.game._rules import ENGINE_RULES
 
 
@@ -31,6 +32,9 @@ class Decision(Struct, frozen=True, kw_only=True):
     `explanations` has one for each entry with a finding. `later_findings` has the rest: where the file
     breaks off, and a false claim of the result. An explanation's `holdings` are the hidden cards that its
     findings need. `left_out` counts the findings and rulings that do not bear on the entry asked for.
+
+    `moments` has one for every entry. `proved_by` leads from a faulty move to the later one whose card proves
+    the fault. That card, or else the hidden ones that are needed, are the `proof` in the fault's scene.
 
     `verdict`, `checked`, `notes`, `over` and `winners` are those of the file if it was `judged_in_full`, and
     otherwise those of the view. `stopped_at` is the entry in force whose fault cannot stand.
@@ -49,6 +53,8 @@ class Decision(Struct, frozen=True, kw_only=True):
     winners: tuple[str, ...]
     stopped_at: int | None
     last_hash: str
+    moments: tuple[Moment, ...]
+    proved_by: Mapping[int, int]
 
 
 def decision(
@@ -90,14 +96,20 @@ def decision(
     later = [each for each in shown.findings if each.is_damage or each.entry not in range(match.version + 1)]
     if at is not None and (type(at) is not int or not 0 <= at <= match.version + bool(later)):
         raise UsageError(f"There is no entry {quote(at)} to decide on. They run from 0 to {match.version}.")
+    assert shown._source is not None
+    view, lines = log_of(match), shown._source.audit.lines
+    played = {f.entry: proof for f in faults if f.entry and (proof := _played_proof(f, view, lines))}
+    if evidence:
+        plainer = _only_counted(faults, judged.findings, view, played)
+        faults, hidden = [plainer.get(each, each) for each in faults], [*hidden, *plainer.values()]
     every = list(moments(shown))
     wanted = {each.entry for each in faults} if at is None else {at}
     entries = [n for n in range(match.version + 1) if n in wanted]
     rulings = [each for each in every if each.entry.ruling]
     bearing = [each for each in rulings if at is None or _bears_on(each, at, every)]
-    explanations = tuple(
-        _explained(entries, log_of(match), log_of(whole), faults, hidden if evidence else ())
-    )
+    explanations = tuple(_explained(entries, view, log_of(whole), faults, hidden if evidence else ()))
+    for each in explanations:
+        every[each.at] = _with_proof(every[each.at], each, played.get(each.at))
     told = sum(len(each.findings) for each in explanations) + len(later)
     return Decision(
         match=match,
@@ -114,6 +126,8 @@ def decision(
         stopped_at=every[-1].stopped_at,
         # Without a seed, a hand can be guessed from the whole game's hash.
         last_hash=log_of(whole if evidence or not has_secrets(log_of(whole)) else match).head,
+        moments=tuple(every),
+        proved_by={n: later for n, (later, _) in played.items()},
     )
 
 
@@ -142,10 +156,8 @@ def _evidence(secrets: Secrets, log: Log, n: int, broken: set[str]) -> Iterator[
     context, entry = log.context, log.entry(n)
     if entry.seat is None:
         return
-    before, discloses = log.at(n - 1), context.game.discloses
-    told = discloses(before.position.state, entry.seat, entry.move) if discloses and entry.move else ()
-    innocent = {each.pile: each.cards for each in told if {each.rule} == broken}
-    for holding in secrets.holdings(before):
+    innocent = {each.pile: each.cards for each in _disclosed(log, n) if {each.rule} == broken}
+    for holding in secrets.holdings(log.at(n - 1)):
         if holding.player == context.names[entry.seat] and holding.seen_by:
             cards = innocent.get(Pile(holding.fact, entry.seat))
             if cards is None or not isinstance(holding.value, list):
@@ -153,6 +165,52 @@ def _evidence(secrets: Secrets, log: Log, n: int, broken: set[str]) -> Iterator[
             else:
                 needed = [card for card in holding.value if card not in cards]
                 yield replace(holding, value=needed + [None] * (len(holding.value) - len(needed)))
+
+
+def _disclosed(log: Log, n: int) -> list[HoldsOnly]:
+    entry, discloses = log.entry(n), log.context.game.discloses
+    if discloses is None or entry.seat is None or entry.move is None:
+        return []
+    return [*discloses(log.at(n - 1).position.state, entry.seat, entry.move)]
+
+
+def _played_proof(finding: Finding, view: Log, lines: Sequence[int]) -> tuple[int, str] | None:
+    """The later entry and its card, if one plainly shows that what a move disclosed was false."""
+    if finding.entry is None or finding.proved_at is None:
+        return None
+    reducers = view.context.game.evolve.table
+    innocent = {
+        each.pile: each.cards for each in _disclosed(view, finding.entry) if each.rule == finding.rule
+    }
+    # One line may hold many moves.
+    for n in range(finding.entry + 1, view.version + 1):
+        for event in view.entry(n).events if lines[n] == finding.proved_at else ():
+            if (transfer := parts_of(reducers[type(event)]).transfer) and (moved := transfer(event)):
+                card, source, _ = moved
+                if card and source in innocent and card not in innocent[source]:
+                    return n, card
+    return None
+
+
+def _only_counted(
+    faults: Sequence[Finding], true: Sequence[Finding], view: Log, played: Container[int | None]
+) -> dict[Finding, Finding]:
+    """Each offence that spectators prove only by counting, worded as the hidden cards show it."""
+    offences = {rule for rule in view.context.game.rules if rule.offence}
+    # Only a fault that was seen at its own move lists what was allowed.
+    plain = {(each.entry, each.rule, each.player): each for each in true if each.allowed}
+    return {
+        each: replace(each, message=seen.message, proved_at=seen.proved_at)
+        for each in faults
+        if each.rule in offences and each.entry not in played
+        if (seen := plain.get((each.entry, each.rule, each.player))) and seen.message != each.message
+    }
+
+
+def _with_proof(moment: Moment, explanation: Explanation, played: tuple[int, str] | None) -> Moment:
+    hidden = (card for each in explanation.holdings if isinstance(each.value, list) for card in each.value)
+    cards = dict.fromkeys(filter(None, (*hidden, played and played[1])))
+    return replace(moment, scene=replace(moment.scene, proof=tuple(cards)))
 
 
 def _bears_on(ruling: Moment, n: int, every: Sequence[Moment]) -> bool:

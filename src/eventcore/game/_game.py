@@ -159,6 +159,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     `{"recruit {card}": ["buy|bought {card}"]}`. "Plays", and a move's tag as a verb, need no listing."""
     phrases: Mapping[type[Event], str] = field(default_factory=dict)
     """Each event's template, without the subject if it has a `seat`. Narration skips (bracketed) ones."""
+    symbols: Mapping[str, str] = field(default_factory=dict)
+    """How a printed decision writes words of the notation, such as a card with its suit's sign."""
     standings: Callable[[S, int], Mapping[str, Fact]] | None = None
     """By default a seat's piles, and its part of each tuple in the state that has one item a seat."""
     picture: Callable[[S, tuple[str, ...]], str] | None = None

@@ -14,7 +14,8 @@ class Scene(Struct, Generic[S], frozen=True):
 
     In a replay it also has the state `before` the last entry, and that entry's `seat`, `move` and `events`.
     A judge's correction has only `before`, and a move that could not be played only that and its `seat`.
-    `fault` says that the mover broke a rule.
+    `fault` says that the mover broke a rule. In a decision, `proof` has the mover's cards that prove it,
+    which the state may have as unseen.
     """
 
     state: S
@@ -26,3 +27,4 @@ class Scene(Struct, Generic[S], frozen=True):
     move: Move | None = None
     events: tuple[Event, ...] = ()
     fault: bool = False
+    proof: tuple[str, ...] = ()

@@ -71,6 +71,7 @@ _NEWEST = Game(
     notation=notation.NOTATION,
     verbs=notation.VERBS,
     phrases=notation.PHRASES,
+    symbols=notation.IN_PRINT,
     standings=notation.standings,
     picture=picture.picture,
     drawing=_draw,

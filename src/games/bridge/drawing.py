@@ -8,9 +8,11 @@ from eventcore.output import seat_colours
 
 from .. import _art as art
 from .._art import FAULT, INK, PAPER, WIDTH, aside, at, group, part, text
-from .components import COMPASS, DOUBLED, EAST, HEIGHT, NORTH, PASS, SOUTH, SUITS, WEST, side
+from .components import COMPASS, DOUBLED, EAST, HEIGHT, NORTH, PASS, SEATS, SOUTH, SUITS, WEST, in_order, side
 from .events import Call, CardPlay
+from .notation import IN_PRINT
 from .picture import COLUMNS, auction_rows, conditions, in_sight, on_the_table, result
+from .rules import hand_of
 from .state import HANDS, PLAYED, Table
 
 _RED, _GOLD, _BAIZE, _BACK, _SPENT = "#c0261d", "#f6cf4f", "#2c7350", "#59667f", "#dedad1"
@@ -22,6 +24,7 @@ _PIPS = {
     "D": "M0-5.5Q2-2.2 4.4 0Q2 2.2 0 5.5Q-2 2.2-4.4 0Q-2-2.2 0-5.5Z",
     "C": "M-1.5-.9A2.5 2.5 0 1 1 1.5-.9A2.5 2.5 0 1 1 .6 2.4L1.8 5.5H-1.8L-.6 2.4A2.5 2.5 0 1 1-1.5-.9Z",
 }
+_PROOF = "#a8dcff"
 _CARD_WIDTH, _CARD_HEIGHT = 28, 38
 _LONG, _SHORT, _GAP = 78, 138, 8
 _TOP = 8
@@ -75,6 +78,8 @@ def _card(card: str, *, fanned: bool, fill: str = PAPER) -> str:
     return group(f"<title>{card}</title>", _blank(fill), face)
 
 
+# The card that proves a revoke has this as well as its colour, to stand out in black and white.
+_OUTLINE = f'<g stroke-width="3">{_blank("none")}</g>'
 _FACE_DOWN = group(
     "<title>unseen</title>",
     _blank(_BACK),
@@ -82,11 +87,15 @@ _FACE_DOWN = group(
 )
 
 
-def _fan(table: Table, cards: Sequence[str | None], room: float, move: str) -> Iterator[str]:
+def _fan(
+    table: Table, cards: Sequence[str | None], room: float, move: str, proof: Sequence[str]
+) -> Iterator[str]:
     pitch = min(_CARD_WIDTH + 2, (room - _CARD_WIDTH) / max(len(cards) - 1, 1))
     for place, card in enumerate(cards):
         if card is None:
             shown = _FACE_DOWN
+        elif card in proof:
+            shown = part({"mark": "proof"}, _card(card, fanned=pitch < 23, fill=_PROOF), _OUTLINE)
         elif table.over:
             shown = _card(card, fanned=pitch < 23, fill=_SPENT if card in table.cards[PLAYED] else PAPER)
         else:
@@ -94,11 +103,26 @@ def _fan(table: Table, cards: Sequence[str | None], room: float, move: str) -> I
         yield at(round(place * pitch, 1), 0, shown)
 
 
-def _hand(table: Table, seat: Seat, move: str) -> Iterator[str]:
+def _proof(scene: Scene[Table], hand: Seat) -> list[str]:
+    """If that hand has just revoked, the cards of the suit that it is seen or proved to hold."""
+    if not (scene.fault and scene.seat is not None and isinstance(scene.move, CardPlay)):
+        return []
+    trick = on_the_table(scene.state)
+    if hand != hand_of(scene.seat, scene.move) or not trick or scene.move.card[0] == trick[0][1][0]:
+        return []
+    held = {*scene.state.cards[HANDS[hand]], *scene.proof}
+    return [card for card in in_order(tuple(held)) if card[0] == trick[0][1][0]]
+
+
+def _hand(scene: Scene[Table], seat: Seat, move: str) -> Iterator[str]:
     """North's and South's cards lie in one row, and East's and West's in a row for each suit."""
-    seen, unseen = in_sight(table, seat), [None] * table.cards[HANDS[seat]].count(None)
+    table, proof = scene.state, _proof(scene, seat)
+    seen = in_sight(table, seat)
+    turned_up = [card for card in proof if card not in seen]
+    seen = in_order((*seen, *turned_up)) if turned_up else seen
+    unseen = [None] * (table.cards[HANDS[seat]].count(None) - len(turned_up))
     if seat in (NORTH, SOUTH):
-        yield at(9, 33, *_fan(table, [*seen, *unseen], WIDTH - 20, move))
+        yield at(9, 33, *_fan(table, [*seen, *unseen], WIDTH - 20, move, proof))
         return
     rows: list[Sequence[str | None]] = [[card for card in seen if card[0] == suit] for suit in SUITS]
     if unseen:
@@ -107,7 +131,7 @@ def _hand(table: Table, seat: Seat, move: str) -> Iterator[str]:
         )
     pitch = min(_CARD_HEIGHT - 3, 105 / max(len(rows) - 1, 1))
     for number, row in enumerate(rows):
-        yield at(7, 42 + number * pitch, *_fan(table, row, _SHORT - 13, move))
+        yield at(7, 42 + number * pitch, *_fan(table, row, _SHORT - 13, move, proof))
 
 
 # The seats and the table
@@ -128,7 +152,7 @@ def _seat(scene: Scene[Table], seat: Seat, colour: str) -> str:
         group(art.tile(width, height, ringed=on_turn or seat in scene.winners)),
         art.nameplate(seat, scene.names, colour, 250 if wide else 100),
         group(aside(width - 10, 22, about, "end") if wide else aside(32, 36, about)),
-        *_hand(table, seat, "play_dummy" if is_dummy else "play"),
+        *_hand(scene, seat, "play_dummy" if is_dummy else "play"),
         art.overlay(at(width - 8, 0, art.role(scene, seat, colour))),
     )
 
@@ -160,7 +184,7 @@ def _trick(scene: Scene[Table]) -> Iterator[str]:
         if isinstance(scene.move, CardPlay) and scene.move.card == card:
             ring = f'fill="none" stroke="{"#ff8a80" if scene.fault else PAPER}" stroke-width="2"'
             marks = f'<rect x="-3" y="-3" width="34" height="44" rx="6" {ring}/>'
-            marks += at(_CARD_WIDTH, -2, art.WARNING) if scene.fault else ""
+            marks += at(_CARD_WIDTH + 2, _CARD_HEIGHT - 2, art.WARNING) if scene.fault else ""
         face = _card(card, fanned=False, fill=_GOLD if hand == winner else PAPER)
         yield at(x - _CARD_WIDTH / 2, y - _CARD_HEIGHT / 2, face, marks)
 
@@ -200,7 +224,7 @@ def _standing(scene: Scene[Table]) -> list[str]:
     table, contract = scene.state, scene.state.in_play
     if contract is None:
         return ["Passed out" if table.over else "The auction", *conditions(table)]
-    lines = [f"{contract} by {COMPASS[contract.declarer]}", conditions(table)[1]]
+    lines = [f"{IN_PRINT.get(str(contract), contract)} by {COMPASS[contract.declarer]}", conditions(table)[1]]
     lines.append(f"Tricks: N-S {table.won[0]}, E-W {table.won[1]}")
     if table.claim:
         lines.append(f"{COMPASS[table.claim.seat]} claim{'ed' if table.over else 's'} {table.claim.tricks}")
@@ -214,3 +238,14 @@ def _scoresheet(scene: Scene[Table]) -> Iterator[str]:
     yield group(text(0, 22, headline, 'text-anchor="start" font-size="17" font-weight="700"'))
     for number, line in enumerate(details):
         yield group(text(0, 43 + 19 * number, line, 'text-anchor="start" font-size="13"'))
+    if any(_proof(scene, seat) for seat in SEATS):
+        yield at(0, 43 + 19 * len(details), *_key())
+
+
+def _key() -> Iterator[str]:
+    """What the marks of a revoke mean."""
+    style = 'text-anchor="start" font-size="13" font-weight="700"'
+    yield at(7, -4, f'<g transform="scale(.7)">{art.WARNING}</g>')
+    yield text(19, 0, "Revoke", style)
+    yield at(84, -12, f'<g transform="scale(.4)">{_blank(_PROOF)}{_OUTLINE}</g>')
+    yield text(101, 0, "Proof", style)

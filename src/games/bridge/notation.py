@@ -13,6 +13,10 @@ from .state import HANDS, Table
 
 NO_CONTRACT = "none"
 SYMBOLS = {"S": "\u2660", "H": "\u2665", "D": "\u2666", "C": "\u2663"}
+IN_PRINT = {
+    **{card: SYMBOLS[card[0]] + card[1].replace("T", "10") for card in PACK},
+    **{name: name[0] + SYMBOLS[name[1]] + name[2:] for name in CONTRACTS if name[1] in SYMBOLS},
+}
 
 PHRASES: dict[type[Event], str] = {
     events.Dealt: "is dealt {card:card}",

@@ -202,6 +202,6 @@ def _outcome(case: Case, revoke: Revoke, offender: str) -> Iterator[str]:
     yield f"Law 64 transfers {_COUNTS[tricks]}{' so far' * (not table.over)}: {why}."
     if tricks and table.over and table.claim:
         yield "That counts the tricks of the claim, which may allow for the transfer already."
-    if tricks:
-        yield f"The score stays as played until a director rules 'set {offender} tricks N'."
+    if tricks and table.is_as_played:
+        yield f"The score does not include that transfer. The ruling 'set {offender} tricks N' makes it."
     yield "A director may also make good any greater damage (Law 64C)."

@@ -58,7 +58,7 @@ REVOKE = Rule(
     "bridge/revoke",
     "a hand that has a card of the suit that was led must play one.",
     section="Laws 44 and 61",
-    ruling="a revoke stands as played, and moves no trick until a director says so.",
+    ruling="a revoke stands as played, and only a director transfers tricks.",
     can_stand=True,
     offence="revokes: the hand has a card of the suit that was led",
 )

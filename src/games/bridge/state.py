@@ -75,6 +75,15 @@ class Table(Struct, frozen=True, gc=False):
     def cards_played(self) -> int:
         return len(SEATS) * len(self.tricks) + len(self.trick)
 
+    @property
+    def is_as_played(self) -> bool:
+        """Whether the tricks and the score are those of the play and any claim, with no director's change."""
+        if self.claim and self.over:
+            seat, tricks = self.claim.seat, self.claim.tricks
+        else:
+            seat, tricks = 0, sum(side(trick.winner) == 0 for trick in self.tricks)
+        return self.adjusted is None and self.won[side(seat)] == tricks
+
     def dealt_to(self, seat: Seat) -> list[str]:
         """The cards that the seat is seen to hold, and those that it has played."""
         played = (card for trick in self.every_trick for hand, card in trick if hand == seat)

@@ -70,7 +70,8 @@ def troubled(seed):
 def numbers(names):
     """The entry that each name gives, or None for a line."""
     return [
-        None if name.startswith("Line") else int(name.split()[-1].replace("Set-up", "0")) for name in names
+        None if name.startswith("Line") else int(name.split()[-1].strip(")").replace("Set-up", "0"))
+        for name in names
     ]
 
 
@@ -108,7 +109,14 @@ def test_the_page_and_the_decision_name_the_same_winner_findings_and_entries_in_
             excused = numbers(name for name, verdict in headings if "taken back" in verdict)
             assert excused == [n for n in illegal if n in undone], seed
             assert [*map(int, re.findall(r"Ruling (\d+)[^<]*</\w+> <s>", html))] == struck, seed
-            assert all(f"Line {each.line}:" in unescape(html) for each in report.findings), seed
+            # In a game with rounds, the heading alone says where a player's fault is.
+            by_line = [
+                each
+                for each in report.findings
+                if not (each.player and whole.game.heading and each.entry in shown)
+            ]
+            assert all(f"Line {each.line}:" in unescape(html) for each in by_line), seed
+            assert html.count(">Finding:<") == len(report.findings) - len(by_line), seed
         met |= {report.verdict, *(each.excused for each in report.findings)}
         met |= {what for what, held in (("won", whole.winners), ("struck", struck)) if held}
     assert met >= {"valid", "illegal", "tampered", "unreadable", "taken back", "won", "struck"}

@@ -33,7 +33,7 @@ def test_a_decision_has_all_that_an_appeal_needs(visit, tmp_path, form):
         "A rule was broken at move 7, and the judge has let that stand. No other rule was broken",
         *("Move 7: illegal, let stand", "Line 11: Red cannot end on s3", "The position before move 7"),
         *("Forward 6: 4 > 5 > 6 > 7 > 8 > s1 > s2.", whole.game.rule("peng/distance").cite()),
-        *('Umpire lets the fault at entry 7 stand: "Too late"', "Red wins.", whole.entry(20).hash),
+        *('Umpire lets the fault at move 7 stand: "Too late"', "Red wins.", whole.entry(20).hash),
         *("Judge: Umpire", "Player: Green"),
     ):
         assert words in told
@@ -130,7 +130,7 @@ def test_names_and_reasons_made_of_markup_stay_text(visit, form, names):
     tags, page = elements(names, " ".join(names))
     assert tags == plain
     told = page.inner_text("body")
-    assert f'{names[1]} makes a note on entry 1: "{" ".join(names)}"' in told
+    assert f'{names[1]} makes a note on move 1: "{" ".join(names)}"' in told
     assert all(f"Player: {name}" in told for name in names)
 
 

@@ -48,12 +48,16 @@ class Callout(Struct, frozen=True):
 
 
 class Exhibit(Struct, frozen=True):
-    """A match's board, as each renderer can draw it, with the standings and what is said of them."""
+    """A match's board, as each renderer can draw it, with the standings and what is said of them.
+
+    `drawing` takes the place of the match's own, to mark a move.
+    """
 
     caption: str
     match: Match
     standings: Table
     beside: Sequence["Block"]
+    drawing: str = ""
 
 
 class Signatures(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """What a judge's decision says, in the order in which it says it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
@@ -7,9 +8,9 @@ from msgspec.structs import replace
 
 from eventcore import Decision, Explanation, Finding, Match
 from eventcore.game import listing
-from eventcore.output import Moment, spell
+from eventcore.output import Moment, spell, visible
 from eventcore_tools.documents import explanations, findings, matches
-from eventcore_tools.documents.blocks import Block, Exhibit, Heading, Items, Line, Signatures, line
+from eventcore_tools.documents.blocks import Block, Exhibit, Heading, Items, Line, Signatures, Table, line
 from eventcore_tools.documents.matches import in_a_sentence
 
 _FOUND = {"illegal": "A rule was broken", "undecided": "The record leaves a question open"}
@@ -48,7 +49,7 @@ def decision_blocks(path: str, decision: Decision) -> list[Block]:
         Items("", [*decision.notes, *_what_is_left_out(decision.left_out)]),
         Heading(2, "Findings"),
         *([] if found else none),
-        *(block for each in decision.explanations for block in _explained(each, match)),
+        *_all_explained(decision),
         *_past_the_end(later, match),
         # An open question needs an answer, and may never need a ruling.
         *(ruled if decision.rulings or decision.verdict != "undecided" else []),
@@ -73,7 +74,7 @@ def _the_game(match: Match, path: str) -> Iterator[Line]:
 def _what_was_found(decision: Decision, found: Sequence[Finding]) -> Iterator[str]:
     for (verdict, what), (excused, ruled) in product(_FOUND.items(), _RULED.items()):
         if alike := [each for each in found if (each.verdict, each.excused) == (verdict, excused)]:
-            places = (findings.at(findings.place_of(each, decision.match).lower(), each) for each in alike)
+            places = (findings.at(_place_of(each, decision), each) for each in alike)
             yield f"{what} {listing(dict.fromkeys(places))}, and {ruled}."
     faults = [each for each in found if each.verdict == "illegal"]
     if decision.verdict in _UNSETTLED:
@@ -120,31 +121,65 @@ def _what_is_left_out(count: int) -> Iterator[str]:
         yield f"{count:,} more findings or rulings are about other moves, and are left out."
 
 
-def _explained(explanation: Explanation, match: Match) -> Iterator[Block]:
+def _all_explained(decision: Decision) -> Iterator[Block]:
+    """A rule is quoted only once."""
+    quoted: set[str] = set()
+    for each in decision.explanations:
+        moment = decision.moments[each.at]
+        yield Heading(3, f"{_capitalised(_place(moment))}: {explanations.answer(each)}")
+        unquoted = replace(each, rules=tuple(rule for rule in each.rules if rule not in quoted))
+        yield _diagram(each, moment, decision, [*_explained(unquoted, decision)])
+        quoted.update(each.rules)
+
+
+def _explained(explanation: Explanation, decision: Decision) -> Iterator[Block]:
+    match = decision.match
     entry = match.entry(explanation.at)
-    blames_the_move = any(each.rule != "core/claim" for each in explanation.findings)
     # What a faulty move brought about is only how the game went on, and may read as the opposite of the move.
     written = entry.typed or (entry.as_noted and entry.as_noted.move) or explanation.move
-    told = f"{explanation.player} {written}" if explanation.move and blames_the_move else explanation.text
+    is_quoted = explanation.move and _blames_the_move(explanation)
+    told = f"{explanation.player} {written}" if is_quoted else explanation.text
     signed = explanation.signed_by and f"signed by {explanation.signed_by}"
-    beside = [
-        line(told, label=_with_details("As recorded", explanation.time, signed)),
-        *explanations.what_was_found(explanation),
-        *(
-            line(
-                f"{spell(each.value)}.", label=f"{each.player}'s {each.fact}, which spectators could not see"
-            )
-            for each in explanation.holdings
-        ),
-    ]
+    recorded = _with_details("As recorded", explanation.time, signed)
+    yield line(told if entry.ruling else _in_print(told, match), label=recorded)
+    yield from explanations.what_was_found(explanation, lambda finding: _statement(finding, decision))
+    for each in explanation.holdings:
+        whose = f"{each.player}'s {each.fact}, which spectators could not see"
+        yield line(f"{_in_print(spell(each.value), match)}.", label=whose)
+    workings = tuple(_in_print(each, match) for each in explanation.workings)
+    yield from explanations.reasons(replace(explanation, workings=workings))
+
+
+def _blames_the_move(explanation: Explanation) -> bool:
+    return any(each.rule != "core/claim" for each in explanation.findings)
+
+
+def _statement(finding: Finding, decision: Decision) -> Line:
+    """A player's fault is placed by its move. Any other may be about the file, and keeps its line."""
+    assert finding.entry is not None
+    message = _in_print(finding.message, decision.match)
+    if not (finding.player and decision.moments[finding.entry].heading):
+        return findings.statement(replace(finding, message=message))
+    if (n := decision.proved_by.get(finding.entry)) is not None:
+        place = _place(decision.moments[n])
+        message = message.replace(f"Line {finding.proved_at} proves", f"{_capitalised(place)} proves")
+        message = message.replace(f"line {finding.proved_at} proves", f"{place} proves")
+    return line(message, label="Finding")
+
+
+def _diagram(
+    explanation: Explanation, moment: Moment, decision: Decision, beside: Sequence[Block]
+) -> Exhibit:
+    match, place = decision.match, _place(moment)
+    # An offence such as a revoke is drawn as it was played, so that its card and the proof can be marked.
+    is_offence = moment.scene.fault and any(rule.offence for rule in explanation.rules)
+    if is_offence and (drawing := moment.drawing()):
+        exhibit = _exhibit(f"at {place}", moment.match, beside)
+        return replace(exhibit, drawing=drawing, standings=Table((), ()))
     # A claim is about the position after its entry.
-    is_after = explanation.before is None or (explanation.findings and not blames_the_move)
-    yield Heading(3, f"{matches.entry_name(entry)}: {explanations.answer(explanation)}")
-    yield _exhibit(
-        f"{'after' if is_after else 'before'} {in_a_sentence(entry)}",
-        match.at(entry.n if is_after else entry.n - 1),
-        [*beside, *explanations.reasons(explanation)],
-    )
+    if explanation.before is None or (explanation.findings and not _blames_the_move(explanation)):
+        return _exhibit(f"after {place}", match.at(explanation.at), beside)
+    return _exhibit(f"before {place}", match.at(explanation.at - 1), beside)
 
 
 def _past_the_end(later: Sequence[Finding], match: Match) -> Iterator[Block]:
@@ -157,19 +192,48 @@ def _past_the_end(later: Sequence[Finding], match: Match) -> Iterator[Block]:
 
 def _exhibit(when: str, match: Match, beside: Iterable[Block]) -> Exhibit:
     assumed = ", with the gaps filled as assumed" * any(entry.assumed for entry in match.entries())
-    standings = matches.standings(match, seen_only=True)
-    return Exhibit(f"The position {when}{assumed}", match, standings, [*beside])
+    table = matches.standings(match, seen_only=True)
+    rows = [[name, *(_in_print(fact, match) for fact in facts)] for name, *facts in table.rows]
+    return Exhibit(f"The position {when}{assumed}", match, replace(table, rows=rows), [*beside])
 
 
 def _ruling(moment: Moment, decision: Decision) -> Line:
     entry, match = moment.entry, decision.match
     undone = f"taken back by ruling {moment.taken_back_by}" if moment.taken_back_by else ""
     words = " ".join((match.narrate(entry.n), *moment.commentary))
-    about = entry.ruling.entry if entry.ruling and entry.ruling.kind != "rewind" else None
-    if about is not None and all(each.at != about for each in decision.explanations):
-        words += f" (Entry {about} is: {match.narrate(about)})"
+    if (ruling := entry.ruling) and (n := ruling.entry) is not None:
+        about = decision.moments[n]
+        # The sentence names the entry after the judge's name and before the reason, which may say anything.
+        by, rest = words[: len(visible(ruling.by))], words[len(visible(ruling.by)) :]
+        words = by + rest.replace(f"entry {n}", _place(about), 1)
+        if ruling.kind != "rewind" and all(each.at != n for each in decision.explanations):
+            told = match.narrate(n) if about.entry.ruling else _in_print(match.narrate(n), match)
+            words += f" ({matches.entry_name(about.entry)} is: {told})"
     label = _with_details(f"Ruling {entry.n}", matches.stamp(moment), undone)
     return line((words, "struck") if undone else words, label=label)
+
+
+def _place(moment: Moment) -> str:
+    """Such as "trick 7 (move 34)", or "move 34" in a game that has no headings."""
+    number, heading = in_a_sentence(moment.entry), moment.heading
+    return f"{heading[0].lower()}{heading[1:]} ({number})" if heading else number
+
+
+def _capitalised(words: str) -> str:
+    return words[0].upper() + words[1:]
+
+
+def _place_of(finding: Finding, decision: Decision) -> str:
+    if finding.entry is None or findings.is_past_the_end(finding, decision.match):
+        return findings.place_of(finding, decision.match).lower()
+    return _place(decision.moments[finding.entry])
+
+
+def _in_print(sentence: str, match: Match) -> str:
+    """A sentence of the game's, with its symbols. A player's name stays, even if it reads like a card."""
+    names = sorted(map(visible, match.names), key=len, reverse=True)
+    words = rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)|\w+"
+    return re.sub(words, lambda word: word[1] or match.game.symbols.get(word[0], word[0]), sentence)
 
 
 def _with_details(label: str, *details: str | None) -> str:

@@ -1,9 +1,9 @@
 """An explanation in words. `explain` shows all of it, and a decision the part that gives the reasons."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from eventcore import Explanation, Holding
+from eventcore import Explanation, Finding, Holding
 from eventcore.game import listing
 from eventcore.output import spell
 from eventcore_tools.documents import findings, matches
@@ -18,11 +18,13 @@ def answer(explanation: Explanation) -> str:
     return verdict + ", taken back" * (not explanation.in_force)
 
 
-def what_was_found(explanation: Explanation) -> Iterator[Line]:
+def what_was_found(
+    explanation: Explanation, statement: Callable[[Finding], Line] = findings.statement
+) -> Iterator[Line]:
     if explanation.tried:
         yield from (line(each.message) for each in explanation.findings)
     else:
-        yield from map(findings.statement, explanation.findings)
+        yield from map(statement, explanation.findings)
         yield from map(line, findings.remedy(explanation.findings))
     if explanation.verdict == "consistent":
         yield line(findings.NO_PROOF)

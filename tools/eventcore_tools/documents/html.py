@@ -78,7 +78,8 @@ def _html(block: Block) -> str:
     if isinstance(block, Callout):
         return f'<div class="callout {block.tone}">{render((block.lead, *block.details))}</div>'
     if isinstance(block, Exhibit):
-        drawn, standings = board(block.match.drawing(), block.match), _html(block.standings)
+        drawn = board(block.drawing or block.match.drawing(), block.match)
+        standings = _html(block.standings)
         return (
             f'<div class="exhibit"><figure>{drawn or standings}<figcaption>{text(block.caption)}</figcaption>'
             f"</figure><div>{render(block.beside)}{drawn and standings}</div></div>"
