@@ -1,7 +1,7 @@
-"""Validating PBN, against endplay reading the same boards and holding each card to its legal moves.
+"""Validating PBN and LIN, against endplay reading the same boards and holding each card to its legal moves.
 
 The boards are seeded, and are as long as those of championships: 11 calls and 30 cards on average. To time
-other boards, name a folder of PBN files in the environment variable PBN_FOLDER.
+other boards, name a folder of PBN or LIN files in the environment variable PBN_FOLDER.
 """
 
 import os
@@ -20,12 +20,13 @@ from tests.games.bridge.tables import NAMES
 from tests.support import play_on
 
 pbn = pytest.importorskip("endplay.parsers.pbn", reason="the peer is not installed")
+lin = pytest.importorskip("endplay.parsers.lin")
 
 BOARDS, ROUNDS = 32, 25
 TAGS = ("Event", "Site", "Date", "Round", "Room", "Section", "Table", "HomeTeam", "VisitTeam", *NAMES)
 
 
-def board(number):
+def board(number, suffix):
     rng, vulnerable = random.Random(number), ("none", "ns", "ew", "all")[number // 4 % 4]
     options = {"dealer": NAMES[number % 4].lower(), "vulnerable": vulnerable}
     meta = {tag: f"{tag} {number}" for tag in TAGS}
@@ -39,24 +40,25 @@ def board(number):
     if not match.over:
         claimed = match.play(NAMES[match.state.contract.declarer], "claim rest")
         match = claimed.play(claimed.turn, "agree")
-    return to_format(match, ".pbn")
+    return to_format(match, suffix)
 
 
-def files(rounds):
+def files(rounds, suffix):
     if folder := os.environ.get("PBN_FOLDER"):
         # endplay reads neither marks of irregularities nor a hand that is unseen.
-        texts = [path.read_bytes() for path in sorted(Path(folder).glob("*.pbn"))]
+        texts = [path.read_bytes() for path in sorted(Path(folder).glob(f"*{suffix}"))]
         seen = [text for text in texts if not re.search(rb"\[Deal .*- ", text)]
         return [text.replace(b"^R ", b"").replace(b'"^', b'"') for text in seen]
-    return [b"\r\n".join(board(n * BOARDS + each) for each in range(BOARDS)) for n in range(rounds)]
+    gap = b"\r\n" if suffix == ".pbn" else b""
+    return [gap.join(board(n * BOARDS + each, suffix) for each in range(BOARDS)) for n in range(rounds)]
 
 
 def ours(data):
     return sum("rules" in report.checked for report in validate_all(data))
 
 
-def theirs(data):
-    boards = pbn.loads(data.decode("latin-1").replace("\r", ""))
+def theirs(data, parser):
+    boards = parser.loads(data.decode("latin-1").replace("\r", ""))
     for each in boards:
         for card in each.play:
             if card not in each.deal.legal_moves():
@@ -65,16 +67,18 @@ def theirs(data):
     return len(boards)
 
 
-def timed(work, data):
+def timed(work, *arguments):
     start = process_time()
-    boards = work(data)
+    boards = work(*arguments)
     return process_time() - start, boards
 
 
-def test_validating_pbn_against_endplay(benchmark):
+@pytest.mark.parametrize(("suffix", "parser"), [(".pbn", pbn), (".lin", lin)], ids=["pbn", "lin"])
+def test_validating_against_endplay(benchmark, suffix, parser):
     def rounds():
         return [
-            (timed(ours, data), timed(theirs, data)) for data in files(ROUNDS if benchmark.enabled else 1)
+            (timed(ours, data), timed(theirs, data, parser))
+            for data in files(ROUNDS if benchmark.enabled else 1, suffix)
         ]
 
     times = benchmark.pedantic(rounds, rounds=1)

@@ -1,7 +1,9 @@
 """`decision`: all that a judge hands to the players or to an appeal, and no secret beyond it."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -97,7 +99,7 @@ def decision(
     if at is not None and (type(at) is not int or not 0 <= at <= match.version + bool(later)):
         raise UsageError(f"There is no entry {quote(at)} to decide on. They run from 0 to {match.version}.")
     assert shown._source is not None
-    view, lines = log_of(match), shown._source.audit.lines
+    view, lines = log_of(match), shown._source.lines
     played = {f.entry: proof for f in faults if f.entry and (proof := _played_proof(f, view, lines))}
     if evidence:
         plainer = _only_counted(faults, judged.findings, view, played)
@@ -183,8 +185,9 @@ def _played_proof(finding: Finding, view: Log, lines: Sequence[int]) -> tuple[in
         each.pile: each.cards for each in _disclosed(view, finding.entry) if each.rule == finding.rule
     }
     # One line may hold many moves.
-    for n in range(finding.entry + 1, view.version + 1):
-        for event in view.entry(n).events if lines[n] == finding.proved_at else ():
+    first = max(bisect_left(lines, finding.proved_at), finding.entry + 1)
+    for n in takewhile(lambda n: lines[n] == finding.proved_at, range(first, view.version + 1)):
+        for event in view.entry(n).events:
             if (transfer := parts_of(reducers[type(event)]).transfer) and (moved := transfer(event)):
                 card, source, _ = moved
                 if card and source in innocent and card not in innocent[source]:

@@ -74,7 +74,7 @@ def _against_other_readings(
     if not in_any_box:
         sparing = [each for each in sparing if not each.doubts_up_to(fault, default)]
     # These readings have no certain fault that the default reading lacks.
-    clean = [each for each in sparing if not each.new_faults(default)]
+    clean = [each for each in sparing if not each.faults_instead(fault, default)]
     if in_any_box and not (sparing or untried):
         return fault
     chosen = clean or (sparing if in_any_box else [])
@@ -89,7 +89,9 @@ def _against_other_readings(
     if fault.is_damage:
         return replace(fault, message=asking(default.audit.context, depends_on, fault.message))
     # Every reading has a fault, but not the same one.
-    lines = sorted({fault.line, *fault.suspects, *(each.new_faults(default)[0].line for each in fewest)})
+    lines = sorted(
+        {fault.line, *fault.suspects, *(each.faults_instead(fault, default)[0].line for each in fewest)}
+    )
     message = asking(default.audit.context, depends_on, fault.message)
     return replace(
         fault,
@@ -259,20 +261,23 @@ class _Reading:
         ]
 
     def new_faults(self, default: "_Reading") -> list[Finding]:
-        new = (each for each in self.certain if not (each.excused or default.twins(each)))
-        return [each for each in new if not self._is_where_the_notes_end(each)]
+        return [each for each in self.certain if not (each.excused or default.twins(each))]
+
+    def faults_instead(self, fault: Finding, default: "_Reading") -> list[Finding]:
+        """The new faults that count against this reading as a way to clear that one.
+
+        A record may stop before a reveal that only this reading calls for. That must not accuse anybody.
+        """
+        new = self.new_faults(default)
+        return new if fault.is_damage else [each for each in new if not self._is_where_the_notes_end(each)]
 
     def _is_where_the_notes_end(self, finding: Finding) -> bool:
-        """A record may stop before a reveal that only this reading calls for."""
         misfit = self.audit.misfits.get(finding)
         return misfit is not None and misfit.missing and finding.line >= self._last_line
 
     def spares(self, fault: Finding, default: "_Reading") -> bool:
         """Whether this reading is free of that fault, without a certain one in its place or before it."""
-        if fault.is_damage and any(map(self._is_where_the_notes_end, self.certain)):
-            # Both readings lack a line, so there is nobody to clear.
-            return False
-        earlier = (each for each in self.new_faults(default) if _place(each) <= _place(fault))
+        earlier = (each for each in self.faults_instead(fault, default) if _place(each) <= _place(fault))
         return not any(earlier) and not any(each in self.certain for each in self.twins(fault))
 
     def doubts_up_to(self, fault: Finding, default: "_Reading") -> bool:

@@ -9,7 +9,17 @@ from itertools import product
 
 import pytest
 
-from eventcore import InvalidLog, Match, RulingError, decision, renamed_copy, to_record, validate
+from eventcore import (
+    InvalidLog,
+    Match,
+    RulingError,
+    UsageError,
+    decision,
+    renamed_copy,
+    to_format,
+    to_record,
+    validate,
+)
 from tests.disputes import DISPUTES
 from tests.games.bridge.tables import board
 from tests.mishaps import header, lines, text
@@ -113,7 +123,7 @@ def test_every_call_and_every_whole_export_agrees_with_validate(game, seed, tmp_
             assert answer_of(read_back) == expected
         else:
             assert form == ".pbn" or "rules" not in report.checked, done.stderr
-            assert re.search("nothing was written|PBN has no way", done.stderr)
+            assert re.search("nothing was written|PBN has no (way|place)", done.stderr)
 
     for each in report.view(None).findings:
         assert each.player in (None, *(true.player for true in report.findings if true.line == each.line))
@@ -136,7 +146,9 @@ def test_the_log_of_a_record_that_blames_nobody_blames_nobody(tmp_path):
 def test_a_ruled_board_is_not_written_in_a_form_that_loses_the_ruling(tmp_path):
     ruled = validate(f"{NIGHT}#1").whole.with_ruling("stand", 34, by="Director")
     done = run("export", "-", "-o", tmp_path / "board.pbn", input=ruled.dumps().decode())
-    assert ("nothing was written" in done.stderr, [*tmp_path.iterdir()]) == (True, [])
+    assert ("no place for this game's rulings" in done.stderr, [*tmp_path.iterdir()]) == (True, [])
+    with pytest.raises(UsageError, match="another verdict"):
+        to_format(ruled, ".pbn")
 
 
 def test_a_decision_names_the_revoker_whom_only_the_hands_prove(tmp_path):

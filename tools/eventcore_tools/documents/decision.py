@@ -56,14 +56,15 @@ def decision_blocks(path: str, decision: Decision) -> list[Block]:
         Heading(2, "Result"),
         line(findings.result(match, decision.verdict, decision.stopped_at, found)),
         _last_hash(decision),
-        Signatures((*judges, *(f"Player: {name}" for name in match.players))),
+        Signatures((*judges, *(f"Player: {name}" for name in matches.labelled(match, match.players)))),
     ]
 
 
 def _the_game(match: Match, path: str) -> Iterator[Line]:
     if titles := matches.titles(match):
         yield line(" / ".join(titles))
-    players = (f"{name} (has left)" if name in match.left else name for name in match.players)
+    labels = matches.labels(match)
+    players = (labels[name] + " (has left)" * (name in match.left) for name in match.players)
     yield line(f"{', '.join(players)}.", label="Players")
     source = "standard input" if path == "-" else matches.file_name(path)
     moves = matches.counted(matches.moves_in_force(match), "move")
