@@ -93,12 +93,13 @@ def drive(
     draws: int = 0,
     answer: Answer | None = None,
     complete: Complete | None = None,
-) -> Run:
+) -> tuple[Any, tuple[Event, ...], int, Miss | None]:
     """Plays a move; without a move, that seat's leaving; without a seat, the set-up. It judges nothing.
 
-    Without `answer`, chance comes from the seed, of which so many `draws` have been taken.
+    It gives the state, the events, the number of draws so far, and any miss. Without `answer`, chance comes
+    from the seed, of which so many `draws` have been taken.
     """
-    game, plans = context.game, context.variant.plans
+    game, plans = context.game, context.plans
     if move is not None and seat is not None:
         steps = game.decide(state, seat, move)
     elif seat is None:
@@ -137,13 +138,13 @@ def drive(
             events.append(event)
             states.append(state)
     except Miss as miss:
-        return Run(move, state, tuple(events), draws, miss.with_traceback(None))
+        return state, tuple(events), draws, miss.with_traceback(None)
     except NoSuchCard as error:
         # Unless something was written down, the game's own code is at fault.
         if complete is None:
             raise
-        return Run(move, state, tuple(events), draws, Miss(no_such_card(context, error), DRAW))
-    return Run(move, state, tuple(events), draws)
+        return state, tuple(events), draws, Miss(no_such_card(context, error), DRAW)
+    return state, tuple(events), draws, None
 
 
 def _nothing() -> Steps[Any]:
@@ -151,7 +152,7 @@ def _nothing() -> Steps[Any]:
 
 
 def from_seed(context: MatchContext, position: Position, draft: Draft, move: Move | None) -> Run:
-    return drive(context, position.state, draft.seat, move, position.draws)
+    return Run(move, *drive(context, position.state, draft.seat, move, position.draws))
 
 
 def rehearse(
@@ -193,7 +194,7 @@ def rehearse(
             raise Miss("The secret is not known.")
         return seen
 
-    return drive(context, state, seat, move, 0, answer, complete)
+    return Run(move, *drive(context, state, seat, move, 0, answer, complete))
 
 
 def why_impossible(context: MatchContext, state: Any, call: Draw | Roll, value: object) -> str | None:

@@ -70,7 +70,7 @@ def from_log(context: MatchContext, position: Position, draft: Draft, move: Move
             raise _differs(context, event, logged)
         return logged
 
-    run = drive(context, state, draft.seat, move, position.draws, answer, complete)
+    run = Run(move, *drive(context, state, draft.seat, move, position.draws, answer, complete))
     return replace(run, misdraw=misdraw) if misdraw else run
 
 

@@ -141,9 +141,9 @@ class _Notes:
             self._queues[placed.outcome.seat, placed.outcome.verb].append(placed)
 
     def run(self, position: Position) -> Run:
-        seat = self._draft.seat
-        run = drive(
-            self._context, position.state, seat, self._move, position.draws, self._answer, self._complete
+        seat, move, state = self._draft.seat, self._move, position.state
+        run = Run(
+            move, *drive(self._context, state, seat, move, position.draws, self._answer, self._complete)
         )
         run.lines, run.shown_at = self._lines, self._shown_at
         if not self._outcomes:

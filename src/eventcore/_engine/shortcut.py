@@ -27,9 +27,9 @@ def after_legal_move(log: Log, seat: int, move: Move) -> Log:
     """The seeded log after a move that `legal_moves` has just given to the seat whose turn it is."""
     context, before = log.context, log.position
     context.variant.check_loggable(move)
-    run = drive(context, before.state, seat, move, before.draws)
-    position = Position(run.state, run.draws, None, None, before.take_back, before.left)
-    return log.add_plain((Entry(n=log.version + 1, seat=seat, move=move, events=run.events),), position)
+    state, events, draws, _ = drive(context, before.state, seat, move, before.draws)
+    position = Position(state, draws, None, None, before.take_back, before.left)
+    return log.add_plain((Entry(n=log.version + 1, seat=seat, move=move, events=events),), position)
 
 
 def after_plain_moves(log: Log, members: Sequence[Any]) -> Log:
@@ -51,12 +51,12 @@ def after_plain_moves(log: Log, members: Sequence[Any]) -> Log:
             seat, move = member.seat, well_formed[member.move]
             if seat not in to_move(state) or move_refusal(context, state, seat, move):
                 break
-            run = drive(context, state, seat, move, draws, answer, complete)
-            if run.events != member.events if seeded else run.miss:
+            after, events, drawn, miss = drive(context, state, seat, move, draws, answer, complete)
+            if events != member.events if seeded else miss:
                 break
-            state, draws = run.state, run.draws
+            state, draws = after, drawn
             if not seeded:
-                member = Entry(n=log.version + len(entries) + 1, seat=seat, move=move, events=run.events)
+                member = Entry(n=log.version + len(entries) + 1, seat=seat, move=move, events=events)
             entries.append(member)
     except UnreadableMove:
         pass

@@ -34,13 +34,25 @@ class MatchContext:
     """What stays the same throughout a match: its header, and all that follows from it."""
 
     # What each move reads is in a slot. With cached properties, any other attribute is slower to reach.
-    __slots__ = ("__dict__", "__weakref__", "game", "is_view", "keys", "names", "seats", "stream", "variant")
+    __slots__ = (
+        "__dict__",
+        "__weakref__",
+        "game",
+        "is_view",
+        "keys",
+        "names",
+        "plans",
+        "seats",
+        "stream",
+        "variant",
+    )
 
     def __init__(self, header: Header, game: Game[Any]) -> None:
         """Raises SetupError for a header that makes no sense."""
         self.header = header
         self.game = game
         self.variant: Variant = variant_for(game, len(header.players), header.options, header.components)
+        self.plans = self.variant.plans
         self.names = header.players + self.variant.extras
         _check_names(self.names, len(header.players))
         if len(header.entropy) not in (0, len(header.players)) or (header.entropy and not header.commitment):

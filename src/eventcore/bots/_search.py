@@ -71,7 +71,7 @@ def _playout(context: MatchContext, state: Any, seat: int, move: Move, horizon: 
     """The state after that move, and random ones from there to the horizon."""
     game, answer = context.game, partial(at_random, rng)
     for left in reversed(range(horizon)):
-        state = drive(context, state, seat, move, 0, answer).state
+        state = drive(context, state, seat, move, 0, answer)[0]
         if not (left and (to_move := game.to_move(state))):
             break
         seat = to_move[0]

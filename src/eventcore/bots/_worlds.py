@@ -94,8 +94,11 @@ def _replay(context: MatchContext, state: Any, entry: Entry, rng: Random) -> Any
             return event
         return _filled(event, context.variant.plans[at_random(rng, state, call)].event)
 
-    run = drive(context, state, entry.seat, move, 0, answer, lambda _, own: _filled(next_if(type(own)), own))
-    return apply_events(context.variant.plans, run.state, entry.events[len(run.events) :])[0]
+    def complete(_: Any, own: Event) -> Event:
+        return _filled(next_if(type(own)), own)
+
+    state, events, _, _ = drive(context, state, entry.seat, move, 0, answer, complete)
+    return apply_events(context.variant.plans, state, entry.events[len(events) :])[0]
 
 
 @cache

@@ -91,7 +91,7 @@ def decide(table: Table, seat: Seat, move: Walk | Pop) -> Steps[Table]:
         table = yield PoppedNobody(seat) if move.target is None else Popped(seat, move.target)
     if not table.cards.size(DECK):
         yield Reshuffled()
-    yield Draw(Drew, seat, DECK)
+    yield DRAW_FOR[seat]
 
 
 def winners(table: Table) -> tuple[Seat, ...]:
@@ -256,4 +256,5 @@ def _most_spaces_held(key: tuple[Race, Hedgehog], by_card: Mapping[str, Reach]) 
 
 # `REACH[race, hedgehog][card]` is `reach_of(race, hedgehog, card)`. All games share it.
 REACH = Memo(_reach_by_card, 500_000, _most_spaces_held)
+DRAW_FOR = [Draw(Drew, seat, DECK) for seat in range(len(HANDS))]
 POP_AT = [Pop(seat) for seat in range(len(HANDS))]
