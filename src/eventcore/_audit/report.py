@@ -208,7 +208,7 @@ def _spoils_what_follows(finding: Finding) -> bool:
 
 def _checked(judgement: Judgement, audit: Audit) -> tuple[str, ...]:
     header = audit.context.header
-    read = not any(finding.verdict == "unreadable" for finding in judgement.findings)
+    read = "unreadable" not in [finding.verdict for finding in judgement.findings]
     judged, unfinished = judgement.is_complete, judgement.deduction and judgement.deduction.unfinished
     checks = {
         "hashes": read and judgement.form == "log" and not header.holds_receipts,
@@ -217,4 +217,4 @@ def _checked(judgement: Judgement, audit: Audit) -> tuple[str, ...]:
         "rules": judged,
         "deduction": judged and not unfinished and follows_cards(audit.log.position.state),
     }
-    return tuple(name for name, done in checks.items() if done)
+    return tuple(filter(checks.get, checks))

@@ -111,8 +111,14 @@ def _of_a_transcript(game: Game[Any], transcript: Transcript, first_line: int) -
         steps = transcript.steps
         if not steps or steps[0].seat is not None:
             steps = [Step(first_line), *steps]
-        end = next((n for n, step in enumerate(steps) if n and step.seat is None), len(steps))
-        yield Batch([step.line for step in steps[:end]], [*map(_draft, steps[:end])])
+        end = [*[step.seat for step in steps], None].index(None, 1)
+        drafts = [
+            _draft(step)
+            if step.remarks or step.draws or step.reveals
+            else Draft(step.line, step.seat, step.move)
+            for step in steps[:end]
+        ]
+        yield Batch([draft.line for draft in drafts], drafts)
         if end < len(steps):
             yield unreadable(
                 steps[end].line, "A step without a seat is the set-up, which can only come first."
@@ -139,8 +145,6 @@ def _of_a_transcript(game: Game[Any], transcript: Transcript, first_line: int) -
 
 
 def _draft(step: Step) -> Draft:
-    if not (step.remarks or step.draws or step.reveals):
-        return Draft(step.line, step.seat, step.move)
     outcomes = [
         Placed(Outcome(seat, secret, value), step.line)
         for secret, given in ((True, step.draws), (False, step.reveals))

@@ -73,7 +73,7 @@ class Variant:
         self._kinds = {*game.moves, *game.events}
         self._checked: Memo[tuple[type, bytes], _Checked] = Memo(self._check, _REMEMBERED)
         self.plans = Memo(partial(plan_of, game.evolve, self.initial), _REMEMBERED)
-        self.is_blank = lru_cache(_REMEMBERED)(is_blank)
+        self.is_blank = Memo(is_blank, _REMEMBERED).__getitem__
         self.check_loggable = lru_cache(_REMEMBERED)(check_loggable)
         # A log's lines are decoded by type, so there a move or an event can be looked up by its value.
         # Each has two tables: for a game without a seed, where secrets may be blank, and for one with.

@@ -1,5 +1,7 @@
 """The duplicate score of a contract (Law 77)."""
 
+from functools import cache
+
 from .components import DOUBLED, REDOUBLED, Contract
 
 # Seven redoubled, vulnerable, without a trick.
@@ -17,6 +19,7 @@ def overtricks(contract: Contract, tricks: int) -> int:
     return tricks - _BOOK - contract.level
 
 
+@cache
 def declarers_score(contract: Contract, tricks: int, vulnerable: bool) -> int:
     return sum(points for _, points in score_parts(contract, tricks, vulnerable))
 

@@ -34,7 +34,7 @@ class Pair(Struct, frozen=True, gc=False):
 
 def begins_as_lin(start: str) -> bool:
     """Words may come before a link, but not the tags or comments of PBN."""
-    link = LINK.search(start)
+    link = LINK.search(start) if "//" in start or "www." in start.lower() else None
     is_linked = link and not re.search(r"[\[{%;]", start[: link.start()])
     return bool(is_linked or _START.match(start))
 

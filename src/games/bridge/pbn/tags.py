@@ -71,8 +71,11 @@ def begins_as_pbn(start: str) -> bool:
 
 def tags_in(text: str) -> list[tuple[int, str, str]]:
     """The start, name and value of each tag that can be made out."""
-    tokens = (token for token in _TOKEN.finditer(text) if token["name"] or token["loose_name"])
-    return [(token.start(), *_name_and_value(token)) for token in tokens]
+    return [
+        (each.start(), *_name_and_value(each))
+        for each in _TOKEN.finditer(text)
+        if each[0][0] == "[" and not each["bad"]
+    ]
 
 
 def board_of(excerpt: Excerpt) -> Board:
