@@ -41,7 +41,7 @@ def test_unseen_draws_against_seen_ones_and_ten_times_the_moves(benchmark, long_
 def test_how_many_moves_the_budget_lasts(benchmark):
     record = record_of(long_peng(30_000 if benchmark.enabled else 20), seen=0)
     report = benchmark.pedantic(validate, (record,))
-    stopped = re.search(r"only counted from line (\d+)", " ".join(report.notes))
+    stopped = re.search(r"line (\d+): undecided: Which cards were drawn", " ".join(map(str, report.findings)))
     assert bool(stopped) == benchmark.enabled
     if stopped:
         lines = record.splitlines()[: int(stopped[1])]

@@ -34,7 +34,7 @@ def test_three_gaps_against_none(benchmark, game):
 
     benchmark.pedantic(one_game, rounds=30)
     benchmark.extra_info["three gaps / none, median"] = round(median(ratios), 1)
-    benchmark.extra_info["three gaps / none, at worst (at most 20)"] = round(max(ratios), 1)
+    benchmark.extra_info["three gaps / none, at worst"] = round(max(ratios), 1)
 
 
 def test_ten_times_the_faults_let_stand(benchmark, tmp_path):

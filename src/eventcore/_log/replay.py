@@ -9,7 +9,7 @@ from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding, invalid_log, unreadable
 from eventcore._log.fold import Position, fold
 from eventcore._log.history import Log
-from eventcore._log.kinds import check_events, check_form, is_plain
+from eventcore._log.kinds import check_events, check_form, is_plain, is_plain_set_up
 from eventcore._log.plans import apply_events
 from eventcore._log.reader import NO_SET_UP, Broken, LogReader, read_context
 from eventcore._log.rulings import check_ruling
@@ -64,7 +64,7 @@ def replay(log: Log, entries: Sequence[Entry]) -> Log:
     """The log with the entries appended. Events that cannot be folded halt it. Raises Malformed."""
     done = 0
     while done < len(entries):
-        page = tuple(entries[done : done + log.room]) if log.version >= 0 else (entries[0],)
+        page = tuple(entries[done : done + log.room])
         done += len(page)
         if position := _fold_page(log, page):
             log = log.add_plain(page, position)
@@ -77,14 +77,15 @@ def replay(log: Log, entries: Sequence[Entry]) -> Log:
 def _fold_page(log: Log, entries: Sequence[Entry]) -> Position | None:
     """The same as `fold` for each entry, in one pass. None unless they are all plain and well formed."""
     position, variant, blanks = log.position, log.context.variant, log.context.stream is None
-    if position.halted is not None or log.version < 0:
+    if position.halted is not None:
         return None
     well_formed, players = variant.logged_moves[blanks].__getitem__, variant.players
-    events: list[Any] = []
+    begins = log.version < 0 and is_plain_set_up(entries[0])
+    events: list[Any] = [*entries[0].events] if begins else []
     entry: Any
     try:
-        for n, entry in enumerate(entries, log.version + 1):
-            if entry.n != n or not is_plain(entry) or entry.seat >= players:
+        for n, entry in enumerate(entries[begins:], log.version + begins + 1):
+            if entry.n != n or not (n and is_plain(entry)) or entry.seat >= players:
                 return None
             well_formed(entry.move)
             events += entry.events

@@ -75,8 +75,9 @@ def contract_after(contract: Contract | None, calls: Sequence[Act], seat: Seat, 
     """The contract once this call has followed those."""
     if call not in HEIGHT:
         return Contract(contract.bid, contract.declarer, call) if contract and call != PASS else contract
+    strain = call[1:]
     for caller, earlier in calls:
-        if earlier[1:] == call[1:] and side(caller) == side(seat):
+        if earlier[1:] == strain and side(caller) == side(seat):
             return Contract(call, caller)
     return Contract(call, seat)
 
