@@ -63,7 +63,8 @@ def check(value: object, depth: int = 1) -> None:
                 if not (isinstance(key, str) and key.isascii()):
                     raise BadJson(f"the key {quote(key)} is not ASCII text")
         for item in value.values() if isinstance(value, dict) else value:
-            check(item, depth + 1)
+            if not (type(item) is str and item.isascii()):
+                check(item, depth + 1)
     elif isinstance(value, float):
         _float(str(value))
     elif value is not None:

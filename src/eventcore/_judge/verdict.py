@@ -39,7 +39,7 @@ def examine(drafts: Drafts) -> Judgement:
             continue
         first, audit = audit.log.version + 1, audit.after_batch(item)
         if isinstance(item.members[0], Draft):
-            played = zip(range(first, audit.log.version + 1), item.members, strict=False)
+            played = enumerate(item.members[: audit.log.version + 1 - first], first)
             remarks |= {
                 n: tuple(each.remarks) for n, each in played if isinstance(each, Draft) and each.remarks
             }

@@ -9,7 +9,7 @@ from msgspec import Struct
 from eventcore.game import Excerpt
 
 from ..transcribing import LONGEST_BOARD
-from .tags import BEQUEATH, INHERIT, OTHER_TABLE, TAG, tags_in
+from .tags import BEQUEATH, INHERIT, OTHER_TABLE, TAG, starts_of_tags, tags_in
 
 # How many lines ahead the end of a comment or of a board is looked for, and how many tags or boards are kept
 # to inherit from.
@@ -103,9 +103,12 @@ def _run_together(line: int, text: str) -> Iterator[_Part]:
     A tag that is merely written twice in a row begins none, unless it is a bare deal or another one.
     """
     tags = tags_in(text)
-    deals_to_come, begin, previous = sum(name == "Deal" for _, name, _ in tags), 0, ""
+    deals_to_come, begin, previous = [name for name, _ in tags].count("Deal"), 0, ""
+    if deals_to_come < 2:
+        yield _Part(line, text, dict(reversed(tags)))
+        return
     own: dict[str, str] = {}
-    for start, name, value in tags:
+    for start, (name, value) in zip(starts_of_tags(text), tags, strict=True):
         if deals_to_come and "Deal" in own and name in own and name != "Note":
             is_another_deal = name == "Deal" and (value != own[name] or len(own) == 1)
             if name != previous or is_another_deal:

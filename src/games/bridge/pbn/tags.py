@@ -69,13 +69,14 @@ def begins_as_pbn(start: str) -> bool:
     return bool(_START.search(start))
 
 
-def tags_in(text: str) -> list[tuple[int, str, str]]:
-    """The start, name and value of each tag that can be made out."""
-    return [
-        (each.start(), *_name_and_value(each))
-        for each in _TOKEN.finditer(text)
-        if each[0][0] == "[" and not each["bad"]
-    ]
+def tags_in(text: str) -> list[tuple[str, str]]:
+    """The name and value of each tag that can be made out."""
+    return [_name_and_value(*groups[:4]) for groups in _TOKEN.findall(text) if groups[0] or groups[2]]
+
+
+def starts_of_tags(text: str) -> list[int]:
+    """Where each of those begins."""
+    return [token.start() for token in _TOKEN.finditer(text) if token["name"] or token["loose_name"]]
 
 
 def board_of(excerpt: Excerpt) -> Board:
@@ -84,7 +85,7 @@ def board_of(excerpt: Excerpt) -> Board:
         raise UnreadableLine(excerpt.line, f"The board is past the limit of {LONGEST_BOARD:,} characters.")
     board, line, last, after_a_gap = Board(excerpt.line), excerpt.line, None, False
     for token in _TOKEN.finditer(excerpt.text):
-        name, _, loose_name, _, comment, data, bad, space = token.groups()
+        name, value, loose_name, loose, comment, data, bad, space = token.groups()
         if name or loose_name:
             if loose_name:
                 board.notes.append(
@@ -92,7 +93,8 @@ def board_of(excerpt: Excerpt) -> Board:
                 )
             if after_a_gap and board.tags:
                 board.notes.append(f"The tag at line {line} is read with the board above the empty line.")
-            last, after_a_gap = _add_tag(board, Tag(line, *_name_and_value(token)), last), False
+            tag = Tag(line, *_name_and_value(name, value, loose_name, loose))
+            last, after_a_gap = _add_tag(board, tag, last), False
         elif comment:
             _add_comment(board, line, comment, last)
         elif bad:
@@ -109,11 +111,10 @@ def board_of(excerpt: Excerpt) -> Board:
     return board
 
 
-def _name_and_value(token: re.Match[str]) -> tuple[str, str]:
-    name, value = token.group(1, 2)
+def _name_and_value(name: str, value: str, loose_name: str, loose: str) -> tuple[str, str]:
     if name:
         return _named(name), re.sub(r'\\([\\"])', r"\1", value) if "\\" in value else value
-    return _named(token["loose_name"]), token["loose"].strip(" \"'\u201c\u201d")
+    return _named(loose_name), loose.strip(" \"'\u201c\u201d")
 
 
 @lru_cache(maxsize=256)
