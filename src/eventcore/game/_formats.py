@@ -32,7 +32,7 @@ class Excerpt(Struct, frozen=True):
     carried: Mapping[str, str] = field(default_factory=dict)
 
 
-class Step(Struct, frozen=True):
+class Step(Struct, frozen=True, gc=False):
     """A seat's move as a file has it or, without a seat, the set-up.
 
     `draws` has what chance gave each seat in secret, and `reveals` what it gave in the open. A secret that

@@ -37,9 +37,10 @@ _CARDS = CARDS | _SIGNS
 _WORD = re.compile(r"[\w-]++|\^.|=[0-9]++=?|\$[0-9]++|[!?]{1,2}|\S")
 _STARRED_CALL = re.compile(r"(?<=[A-Z])\*")
 _ALERT_MARK = "^A"
+_IN_TURN_FROM = [(*SEATS[first:], *SEATS[:first]) for first in SEATS]
 
 
-class Item(Struct):
+class Item(Struct, gc=False):
     """A call, a card or a sign, with the mark of an irregularity before it and the remarks after it."""
 
     line: int
@@ -146,23 +147,21 @@ def read_play(
     """
     play = CardsPlayed(declarer=contract.declarer, last_line=tag.line)
     items = _items(tag, _CARDS, "card", play)
-    play.to_be_continued = any(item.word == TO_BE_CONTINUED for item in items)
+    words = {item.word for item in items}
+    play.to_be_continued = TO_BE_CONTINUED in words
     play.is_ended = any(END in row.text for row in tag.rows if not row.is_comment)
-    if not any(item.word in CARDS for item in items):
+    if words.issubset(_SIGNS):
         return play
     first, play.last_line = seat_of(tag), items[-1].line
     items += [Item(play.last_line, NOTHING)] * (-len(items) % len(SEATS))
-    rows = [
-        [items[start + (seat - first) % len(SEATS)] for seat in SEATS]
-        for start in range(0, len(items), len(SEATS))
-    ]
+    rows = list(zip(*(items[column :: len(SEATS)] for column in _IN_TURN_FROM[-first]), strict=True))
     leader = first if swapped else _opening_leader(tag, rows[0], first, contract, play)
     for number, row in enumerate(rows):
         if as_played:
-            row = rows[number] = [row[(first + seat - leader) % len(SEATS)] for seat in SEATS]
+            row = rows[number] = tuple(row[seat] for seat in _IN_TURN_FROM[first - leader])
         due, leader = leader, next((seat for seat in SEATS if row[seat].mark == LEAD), leader)
         trick: list[Act] = []
-        for hand in (*range(leader, len(SEATS)), *range(leader)):
+        for hand in _IN_TURN_FROM[leader]:
             item = row[hand]
             if item.word in _SIGNS:
                 _note_unjudged_cards(

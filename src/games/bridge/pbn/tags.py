@@ -26,8 +26,8 @@ _LOOSE_TAG = (
     r'\[[ \t]*+(?P<loose_name>[A-Za-z]\w*+)[ \t]++(?P<loose>[^"\]\n]*+(?=\])|"[^"\n]*+"(?=[ \t]*+$))\]?'
 )
 _TOKEN = re.compile(
-    rf'(?:{TAG}|{_LOOSE_TAG}|(?P<comment>\{{[^}}]*+\}}?|;.*+)|^%.*+|(?P<data>(?:[^\[{{;\n"]++|"[^"\n]*+"?)++)'
-    r"|(?P<bad>.++)|\n)(?P<space>\s*+)",
+    rf'((?:{TAG}|{_LOOSE_TAG}|(?P<comment>\{{[^}}]*+\}}?|;.*+)|^%.*+|(?P<data>(?:[^\[{{;\n"]++|"[^"\n]*+"?)++)'
+    r"|(?P<bad>.++)|\n)(?P<space>\s*+))",
     re.MULTILINE,
 )
 _START = re.compile(rf"\A\s*+% *PBN\b|^\[(?:{'|'.join(OF_THE_GAME)}) \"", re.MULTILINE)
@@ -41,7 +41,7 @@ class Row(Struct, frozen=True, gc=False):
     is_comment: bool = False
 
 
-class Tag(Struct):
+class Tag(Struct, gc=False):
     """`notes` has the text of each Note tag of a section, by its number."""
 
     line: int
@@ -71,7 +71,11 @@ def begins_as_pbn(start: str) -> bool:
 
 def tags_in(text: str) -> list[tuple[str, str]]:
     """The name and value of each tag that can be made out."""
-    return [_name_and_value(*groups[:4]) for groups in _TOKEN.findall(text) if groups[0] or groups[2]]
+    return [
+        _name_and_value(name, value, loose_name, loose)
+        for _, name, value, loose_name, loose, _, _, _, _ in _TOKEN.findall(text)
+        if name or loose_name
+    ]
 
 
 def starts_of_tags(text: str) -> list[int]:
@@ -84,8 +88,7 @@ def board_of(excerpt: Excerpt) -> Board:
     if len(excerpt.text) > LONGEST_BOARD:
         raise UnreadableLine(excerpt.line, f"The board is past the limit of {LONGEST_BOARD:,} characters.")
     board, line, last, after_a_gap = Board(excerpt.line), excerpt.line, None, False
-    for token in _TOKEN.finditer(excerpt.text):
-        name, value, loose_name, loose, comment, data, bad, space = token.groups()
+    for token, name, value, loose_name, loose, comment, data, bad, space in _TOKEN.findall(excerpt.text):
         if name or loose_name:
             if loose_name:
                 board.notes.append(
@@ -93,8 +96,8 @@ def board_of(excerpt: Excerpt) -> Board:
                 )
             if after_a_gap and board.tags:
                 board.notes.append(f"The tag at line {line} is read with the board above the empty line.")
-            tag = Tag(line, *_name_and_value(name, value, loose_name, loose))
-            last, after_a_gap = _add_tag(board, tag, last), False
+            name, value = _name_and_value(name, value, loose_name, loose)
+            last, after_a_gap = _add_tag(board, Tag(line, name, value), last), False
         elif comment:
             _add_comment(board, line, comment, last)
         elif bad:
@@ -102,7 +105,7 @@ def board_of(excerpt: Excerpt) -> Board:
         elif data and not data.isspace():
             _add_row(board, Row(line, data.strip()), last, after_a_gap)
         after_a_gap = after_a_gap or (len(space) > 1 and space.count("\n") > 1)
-        line += token[0].count("\n")
+        line += token.count("\n")
     if not board.tags:
         raise UnreadableLine(
             excerpt.line, 'There is no tag here. A board is made of tags, such as [Board "1"].'
@@ -188,5 +191,5 @@ def _inherit(board: Board, carried: Mapping[str, str]) -> None:
                     f"Line {tag.line} takes its value from an earlier board, and none has one."
                 )
             tag.value = carried.get(tag.name, "?")
-        else:
+        elif BEQUEATH in tag.value:
             tag.value = tag.value.removeprefix(BEQUEATH)
