@@ -80,10 +80,18 @@ def test_names_and_meta_cannot_break_out_of_their_tags():
     assert (copy.meta["Event"], copy.meta["Board"], copy.meta["N"]) == ('x"]  [Deal "y', "1", "[1]")
 
 
-def test_a_directors_correction_is_in_the_result_and_told_in_a_comment():
-    lines = [*lines_for(f"{FOUR_SPADES} {PLAYED_OUT}"), "ruling set North tricks 11 by Director: revoke"]
-    written = to_format(Match.loads(record(*lines)), ".pbn")
-    assert all(part in written for part in (b'[Result "^11"]', b'[Score "NS 450"]', b"; Director sets"))
+def ruled(ruling):
+    return Match.loads(record(*lines_for(f"{FOUR_SPADES} {PLAYED_OUT}"), f"ruling {ruling} by Director: why"))
+
+
+def test_a_correction_that_would_read_back_as_a_false_result_is_refused():
+    with pytest.raises(UsageError, match="would read back with another verdict"):
+        to_format(ruled("set North tricks 11"), ".pbn")
+
+
+def test_a_ruling_that_changes_no_result_is_told_in_a_comment():
+    written = to_format(ruled("note 3"), ".pbn")
+    assert (b"; Director makes a note" in written, validate(written).verdict) == (True, "valid")
 
 
 def test_annotations_are_written_as_glyphs_after_the_note():
