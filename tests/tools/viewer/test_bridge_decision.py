@@ -91,6 +91,11 @@ def test_a_name_or_a_reason_that_reads_like_a_card_stays_as_it_is(visit):
         assert words in told
 
 
+def test_a_player_is_not_named_again_among_the_tags(visit):
+    told = visit(decision_of(board(North="Red", Event="Cup").encode(), "html")).inner_text("body")
+    assert ("Red (North)" in told, "Event: Cup." in told, "North: Red" in told) == (True, True, False)
+
+
 def test_revokes_print_on_one_page_with_their_rulings_and_five_signatures(visit):
     two = record(*lines_for(f"{FOUR_SPADES} {BOTH}"))
     for source, findings in ((SEEN, 1), (ruled(SEEN, 12), 1), (ruled(UNSEEN, 2), 1), (ruled(two), 2)):

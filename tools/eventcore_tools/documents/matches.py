@@ -84,9 +84,9 @@ def titles(match: Match) -> list[str]:
 
 
 def occasion(match: Match) -> Iterator[str]:
-    """What else the header says, such as the event and the date."""
+    """What else the header says, such as the event and the date. The players are named elsewhere."""
     for name, value in match.meta.items():
-        if isinstance(value, str) and name not in ("title", "copy"):
+        if isinstance(value, str) and name not in ("title", "copy") and name.title() not in match.people:
             yield f"{name.capitalize()}: {value.removesuffix('.')}."
 
 
