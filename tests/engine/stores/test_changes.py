@@ -148,6 +148,9 @@ def test_readers_see_every_entry_once_among_eight_writers_with_kills_and_a_crash
                 board = start_leaderboard(address, tmp_path)
                 writers = start(tasks.host, address, 2) + writers
                 acknowledged += [writer.hear() for writer in writers[:2]]
+            # The new leaderboard must have opened its store before the crash, which it shows by going on.
+            left_at = ask(tmp_path, "SELECT * FROM progress")
+            eventually(lambda: ask(tmp_path, "SELECT * FROM progress") > left_at)
             eventually(lambda: ask(tmp_path, "SELECT * FROM progress")[0][0] >= seen[-100].cursor)
             with cluster().down():
                 pass
