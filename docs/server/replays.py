@@ -1,17 +1,13 @@
 """The replay of a finished game, as a page that anybody with the link may open."""
 
 import asyncio
-import subprocess
-import sys
 from functools import lru_cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import HTMLResponse
 
 from access import App
-from eventcore import renamed_copy
+from eventcore import pages, renamed_copy
 
 router = APIRouter()
 
@@ -26,9 +22,5 @@ async def show_replay(table: str, app: App) -> HTMLResponse:
 
 
 @lru_cache(maxsize=32)
-def page_of(log: bytes) -> bytes:
-    with TemporaryDirectory() as folder:
-        page = Path(folder, "replay.html")
-        command = [sys.executable, "-m", "eventcore_tools", "export", "-", "--output", str(page)]
-        subprocess.run(command, input=log, stdout=subprocess.DEVNULL, check=True, timeout=60)
-        return page.read_bytes()
+def page_of(log: bytes) -> str:
+    return pages.replay(log)

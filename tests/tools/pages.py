@@ -6,10 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 
-from eventcore import diff
-from eventcore_tools.documents import html, markdown
-from eventcore_tools.documents.decision import decision_blocks
-from eventcore_tools.viewer import diff_page, replay_page
+from eventcore import pages
 from tests.stand_ins import decision, validate
 from tests.support import ROOT
 
@@ -23,18 +20,18 @@ needs_axe = pytest.mark.skipif(
 
 
 def html_of(source):
-    return replay_page(validate(source.encode() if isinstance(source, str) else source))
+    return pages.replay(validate(source.encode() if isinstance(source, str) else source), with_secrets=True)
 
 
 def diff_of(a, b, labels=("one", "two")):
-    difference = diff(a, b)
-    return diff_page(difference, labels, [validate(match) for match in difference.matches])
+    return pages.diff(a, b, labels=labels, with_secrets=True)
 
 
 def decision_of(source, form, label="game", **asked):
     """As HTML, which for Markdown is what a renderer that allows raw HTML makes of it."""
-    blocks = decision_blocks(label, decision(source.encode() if isinstance(source, str) else source, **asked))
-    return html.document(blocks) if form == "html" else rendered(markdown.document(blocks))
+    decided = decision(source.encode() if isinstance(source, str) else source, **asked)
+    written = pages.decision(decided, label=label, markdown=form != "html")
+    return written if form == "html" else rendered(written)
 
 
 def rendered(text):

@@ -7,14 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 import eventcore
-from eventcore import Match, Report, UsageError
+from eventcore import Match, Report, UsageError, pages
 from eventcore.files import game_in
 from eventcore.game import Format
-from eventcore_tools.documents.matches import counted, moves_in_force, seen_as
+from eventcore.pages.matches import counted, moves_in_force, seen_as, shown_to
 from eventcore_tools.inputs.copies import refuse_if_cut_short, refuse_if_judged_otherwise
 from eventcore_tools.inputs.outputs import LOG_FORMS, as_log_file
 from eventcore_tools.inputs.sources import whole_of
-from eventcore_tools.inputs.viewpoints import safe_for_others, seen_by
 
 FORMS = (*LOG_FORMS, ".txt", ".csv", ".html")
 
@@ -56,7 +55,7 @@ class Export(Struct, frozen=True, kw_only=True):
         if self.form != ".html" or is_copy:
             refuse_if_cut_short(label, report)
         asked = self.player is not None or self.public or self.with_secrets
-        shown = seen_by(report, self.player, self.public) if asked else safe_for_others(report)
+        shown = shown_to(report, self.player, self.public, self.with_secrets)
         match, notes = whole_of(label, shown), []
         hides = match is not whole
         if hides and not asked:
@@ -102,9 +101,8 @@ class Export(Struct, frozen=True, kw_only=True):
         if self.own_format:
             return eventcore.to_format(match, self.form, remarks=report.remarks)
         if self.form == ".html":
-            from eventcore_tools.viewer import replay_page
-
-            return replay_page(report).encode()
+            # The report holds only what its reader may see.
+            return pages.replay(report, with_secrets=True).encode()
         if self.form == ".txt":
             return eventcore.to_record(match, remarks=report.remarks).encode()
         if self.form == ".csv":

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from eventcore import Match, RulingError
 from eventcore.bots import search_bot
 from eventcore.game import Event, Game, Move, Reducers, Rule, Scoring, Seat, put
+from eventcore.pages.matches import state_of_play
 from eventcore.pettingzoo import GameEnv
 from eventcore.testing import CheckFailed, check_game
-from eventcore_tools.documents.matches import state_of_play
 from tests.support import COLOURS
 
 GIFT = Rule("gifts/gift", "a player keeps 1 point, or gives 3 to the player opposite.")

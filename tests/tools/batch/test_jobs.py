@@ -129,7 +129,7 @@ def test_one_log_loads_no_workers_no_progress_bar_no_readers_of_other_files_and_
     assert "eventcore_tools.inputs.archive" in imported
     assert not imported & {"eventcore_tools.batch.spreading", "concurrent.futures", "distributed", "rich"}
     assert not imported & {"bs4", "tarfile", "openpyxl"}
-    assert not imported & {"eventcore_tools.documents.html", "eventcore_tools.viewer"}
+    assert not imported & {"eventcore.pages.html", "eventcore.pages._page"}
 
 
 def test_a_long_run_shows_its_progress_on_a_terminal(tmp_path):

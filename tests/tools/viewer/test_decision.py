@@ -6,9 +6,7 @@ from html import unescape
 import pytest
 from playwright.sync_api import expect
 
-from eventcore import Match, decision, validate
-from eventcore_tools.documents import markdown
-from eventcore_tools.documents.decision import decision_blocks
+from eventcore import Match, decision, pages, validate
 from tests.disputes import DISPUTES, OPEN_HANDS, record
 from tests.keys import signed_game, signer
 from tests.support import ROOT, random_game, run
@@ -94,7 +92,7 @@ def test_only_a_game_that_an_app_dealt_is_said_to_lack_the_checks_of_an_app():
 @pytest.mark.parametrize(("ruling", "ruled"), [("", ""), ("ruling stand 1 by Judge", ", let stand")])
 def test_two_faults_of_one_move_share_a_heading_and_its_time_reads_as_typed(ruling, ruled):
     decided = decision(record("19:37:30 Red 3 to 4", "Red draws ? ?", ruling), components="stand-in")
-    written = markdown.document(decision_blocks("game", decided))
+    written = pages.decision(decided, label="game", markdown=True)
     assert f"### Move 1: illegal move and draw{ruled}\n" in written
     assert "As recorded (19:37:30)" in written
 

@@ -2,15 +2,14 @@
 
 import pytest
 
-from eventcore import Match, validate
-from eventcore_tools.viewer import replay_page
+from eventcore import Match, pages, validate
 from tests.support import GAMES, random_game
 from tests.tools.pages import diff_of
 
 
 def page_of(source, *viewer):
     report = validate(source.encode() if isinstance(source, str) else source.dumps())
-    return replay_page(report.view(*viewer) if viewer else report)
+    return pages.replay(report.view(*viewer) if viewer else report, with_secrets=True)
 
 
 @pytest.mark.parametrize(("game", "usual"), [("peng", 60), ("talent-show", 350)])

@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from eventcore import Match, find_game
 from eventcore.files import GameText
+from eventcore.pages.matches import labels, moves_in_force
 from eventcore_tools.batch.repeats import Fingerprint
-from eventcore_tools.documents.matches import labels, moves_in_force
 from eventcore_tools.inputs.archive import Found
 
 

@@ -8,8 +8,8 @@ from statistics import NormalDist
 from typing import Any
 
 from eventcore.game import listing
+from eventcore.pages.findings import VERDICTS
 from eventcore_tools.batch.game_stats import GameStats, Kind, same_name
-from eventcore_tools.documents.findings import VERDICTS
 
 CONFIDENCE = 0.95
 

@@ -15,9 +15,9 @@ from eventcore import Conflict, EventcoreError, FileError, GameNotFound, Invalid
 from eventcore.files import split_games
 from eventcore.game import listing, quote
 from eventcore.output import write_atomically
+from eventcore.pages.matches import counted
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import complain, say, say_json, with_progress
-from eventcore_tools.documents.matches import counted
 from eventcore_tools.inputs.arguments import Box, Encoding, Json, box_of
 from eventcore_tools.inputs.originals import Original, originals
 from eventcore_tools.inputs.outputs import LOG_FORMS, refuse_to_overwrite

@@ -1,24 +1,18 @@
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from eventcore import Decision, UsageError, decision
+from eventcore import Decision, UsageError, decision, pages
 from eventcore.game import listing
 from eventcore.output import write_atomically
+from eventcore.pages.matches import counted, seen_as
 from eventcore_tools.console.terminal import say
-from eventcore_tools.documents import html, markdown
-from eventcore_tools.documents.blocks import Block
-from eventcore_tools.documents.decision import decision_blocks
-from eventcore_tools.documents.matches import counted, seen_as
 from eventcore_tools.inputs.arguments import As, Box, Encoding, Force, GameFile, Public, WithSecrets
 from eventcore_tools.inputs.outputs import refuse_to_overwrite
 from eventcore_tools.inputs.sources import game_of, label_of
 from eventcore_tools.inputs.viewpoints import check_viewpoint
 
 EXAMPLE = "eventcore decision replays/disputes/miscount.txt -o decision.html"
-
-_FORMS: dict[str, Callable[[list[Block]], str]] = {".html": html.document, ".md": markdown.document}
 
 
 def command(
@@ -41,8 +35,8 @@ def command(
 
     It holds no seed. It shows a hidden card only if a finding needs it, and the game is finished.
     """
-    write = next((write for ending, write in _FORMS.items() if output.lower().endswith(ending)), None)
-    if write is None:
+    markdown = output.lower().endswith(".md")
+    if not (markdown or output.lower().endswith(".html")):
         raise UsageError("The name of the output gives its form, and must end in .html or .md.")
     check_viewpoint(player, public, with_secrets)
     refuse_to_overwrite(file, output, force=force)
@@ -54,7 +48,7 @@ def command(
         with_secrets=with_secrets,
         components=components,
     )
-    write_atomically(output, write(decision_blocks(label_of(file), decided)).encode())
+    write_atomically(output, pages.decision(decided, label=label_of(file), markdown=markdown).encode())
     say(f"Wrote {output}: {_contents(decided)}.")
     if shown := dict.fromkeys(
         f"{h.player}'s {h.fact}" for each in decided.explanations for h in each.holdings

@@ -3,12 +3,11 @@ from typing import Annotated, Any
 import msgspec
 import typer
 
-from eventcore import Difference, Match, UsageError, diff, validate
+from eventcore import Difference, Match, UsageError, pages
 from eventcore.output import write_atomically
+from eventcore.pages.differences import compare, difference_blocks
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import say_json, show
-from eventcore_tools.documents.differences import difference_blocks
-from eventcore_tools.documents.matches import file_name
 from eventcore_tools.inputs.arguments import (
     GAME_FILE_HELP,
     As,
@@ -21,11 +20,9 @@ from eventcore_tools.inputs.arguments import (
 )
 from eventcore_tools.inputs.outputs import refuse_to_overwrite
 from eventcore_tools.inputs.sources import game_of, label_of
-from eventcore_tools.inputs.viewpoints import check_viewpoint, safe_for_others, seen_by
+from eventcore_tools.inputs.viewpoints import check_viewpoint
 
 EXAMPLE = "eventcore diff replays/disputes/final.jsonl replays/disputes/final-as-blue-saw-it.jsonl"
-
-_HIDDEN = "A game may still go on, so hidden cards are not compared. --as NAME or --with-secrets adds them."
 
 
 def command(
@@ -50,20 +47,18 @@ def command(
         raise UsageError("Only one of the two games can come from standard input.")
     check_viewpoint(player, public, with_secrets)
     sources, labels = [game_of(each, encoding) for each in (a, b)], (label_of(a), label_of(b))
-    reports = [validate(each, components=components) for each in sources]
-    unasked = player is None and not (public or with_secrets)
-    hides = unasked and any(safe_for_others(each).whole is not each.whole for each in reports)
-    difference = diff(*sources, viewer=player, public=public or hides, components=components)
-    if hides:
-        difference = msgspec.structs.replace(difference, notes=(*difference.notes, _HIDDEN))
+    difference, _ = compare(sources[0], sources[1], player, public, with_secrets, components)
     if output is not None:
-        from eventcore_tools.viewer import diff_page
-
         for argument in (a, b):
             refuse_to_overwrite(argument, output, force=force)
-        names = file_name(labels[0]), file_name(labels[1])
-        shown = [each.without_secrets() if hides else seen_by(each, player, public) for each in reports]
-        page = diff_page(difference, names, shown)
+        page = pages.diff(
+            *sources,
+            labels=labels,
+            viewer=player,
+            public=public,
+            with_secrets=with_secrets,
+            components=components,
+        )
         write_atomically(output, page.encode())
     if json:
         say_json(_as_json(difference, labels))

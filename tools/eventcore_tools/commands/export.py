@@ -10,9 +10,9 @@ import typer
 from eventcore import UsageError
 from eventcore.files import GameText, format_named
 from eventcore.output import write_atomically
+from eventcore.pages.matches import counted
 from eventcore_tools.batch.failures import Failure, Failures, attempt
 from eventcore_tools.console.terminal import complain, say
-from eventcore_tools.documents.matches import counted
 from eventcore_tools.exporting import FORMS, Export, Exported
 from eventcore_tools.inputs.archive import Archive, Found
 from eventcore_tools.inputs.arguments import (

@@ -6,9 +6,9 @@ import typer
 
 from eventcore import UsageError, game_ids
 from eventcore.bots import find_bot
+from eventcore.pages.matches import introduction
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import say, show
-from eventcore_tools.documents.matches import introduction
 from eventcore_tools.inputs.arguments import ComponentsFile, Options, Position, components_of, parse_options
 from eventcore_tools.playing.request import Request
 from eventcore_tools.playing.saving import LOG_ENDINGS, SaveFile, is_vacant, reserve

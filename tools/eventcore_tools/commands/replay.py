@@ -5,12 +5,12 @@ import typer
 from msgspec.structs import asdict
 
 from eventcore import Finding, Match, UsageError
+from eventcore.pages import matches
+from eventcore.pages.blocks import Block, Line, line
+from eventcore.pages.findings import callout, is_past_the_end, what_holds, where_reading_stops
 from eventcore_tools.console import exits
 from eventcore_tools.console.stepping import Comments, step_through
 from eventcore_tools.console.terminal import say_json, show
-from eventcore_tools.documents import matches
-from eventcore_tools.documents.blocks import Block, Line, line
-from eventcore_tools.documents.findings import callout, is_past_the_end, what_holds, where_reading_stops
 from eventcore_tools.inputs.arguments import As, Box, Encoding, GameFile, Json, Public
 from eventcore_tools.inputs.sources import label_of, read_game
 from eventcore_tools.inputs.viewpoints import seen_by

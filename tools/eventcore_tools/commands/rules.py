@@ -8,10 +8,10 @@ import typer
 
 from eventcore import Match, SetupError, UsageError, find_game, game_ids, read_components
 from eventcore.game import ENGINE_RULES, Components, Game, Rule
+from eventcore.pages.blocks import Table
+from eventcore.pages.matches import player_counts
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import complain, say, say_json, show
-from eventcore_tools.documents.blocks import Table
-from eventcore_tools.documents.matches import player_counts
 from eventcore_tools.inputs.arguments import Json
 
 EXAMPLE = "eventcore rules peng"

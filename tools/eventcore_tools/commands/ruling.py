@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from eventcore import Match, RulingKind, Target, UsageError, append_ruling, validate
 from eventcore.game import listing, unknown, words
 from eventcore.output import write_atomically
+from eventcore.pages.findings import report_blocks, report_json
+from eventcore.pages.matches import numbered_entry, state_of_play
 from eventcore_tools.console.terminal import say, say_json, show
-from eventcore_tools.documents.findings import report_blocks, report_json
-from eventcore_tools.documents.matches import numbered_entry, state_of_play
 from eventcore_tools.exporting import Export
 from eventcore_tools.inputs.arguments import Box, Encoding, Force, Json, box_of
 from eventcore_tools.inputs.keys import signer_of

@@ -10,10 +10,10 @@ from msgspec import Struct
 from eventcore import FileError, Match, UsageError, find_game
 from eventcore.bots import find_bot, play_out
 from eventcore.output import write_atomically
+from eventcore.pages.matches import counted
 from eventcore_tools import batch
 from eventcore_tools.batch.failures import Failure, Failures
 from eventcore_tools.console.terminal import say, say_json
-from eventcore_tools.documents.matches import counted
 from eventcore_tools.inputs.arguments import (
     ComponentsFile,
     GameId,

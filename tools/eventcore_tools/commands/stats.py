@@ -8,6 +8,9 @@ from typing import Annotated, Any
 import typer
 
 from eventcore import UsageError, find_game
+from eventcore.pages.blocks import Table
+from eventcore.pages.findings import VERDICTS, count_verdicts
+from eventcore.pages.matches import chosen_options, counted
 from eventcore_tools import batch
 from eventcore_tools.batch.census import Census
 from eventcore_tools.batch.failures import Failure, Failures
@@ -15,9 +18,6 @@ from eventcore_tools.batch.game_stats import stats_of
 from eventcore_tools.batch.statistics import CONFIDENCE
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import complain, say, say_json, show
-from eventcore_tools.documents.blocks import Table
-from eventcore_tools.documents.findings import VERDICTS, count_verdicts
-from eventcore_tools.documents.matches import chosen_options, counted
 from eventcore_tools.inputs.archive import Archive, Paths
 from eventcore_tools.inputs.arguments import Box, Encoding, Json, box_of
 

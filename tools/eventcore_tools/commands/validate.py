@@ -6,11 +6,11 @@ from typing import Annotated, Any
 import typer
 
 from eventcore import FileError, UsageError
+from eventcore.pages.findings import count_verdicts, report_blocks, report_json
 from eventcore_tools import batch
 from eventcore_tools.batch.failures import Failure, Failures
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import complain, say, say_json, show
-from eventcore_tools.documents.findings import count_verdicts, report_blocks, report_json
 from eventcore_tools.inputs.archive import Archive, Found, Paths
 from eventcore_tools.inputs.arguments import Box, Encoding, Json, box_of, parse_options
 from eventcore_tools.inputs.sources import label_of, source_of

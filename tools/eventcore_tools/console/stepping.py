@@ -6,10 +6,10 @@ from contextlib import suppress
 from msgspec import Struct
 
 from eventcore import Match
+from eventcore.pages import matches
+from eventcore.pages.blocks import Block, Callout, Line
 from eventcore_tools.console import screen
 from eventcore_tools.console.terminal import say, show
-from eventcore_tools.documents import matches
-from eventcore_tools.documents.blocks import Block, Callout, Line
 
 
 class Comments(Struct, frozen=True):

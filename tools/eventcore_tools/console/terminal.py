@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 from eventcore import FileError
 from eventcore.output import visible
-from eventcore_tools.documents.blocks import Block, Line, Span
-from eventcore_tools.documents.terminal import render
+from eventcore.pages.blocks import Block, Line, Span
+from eventcore_tools.console.rendering import render
 
 T = TypeVar("T")
 

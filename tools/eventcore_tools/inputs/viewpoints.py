@@ -14,12 +14,6 @@ def check_viewpoint(player: str | None, public: bool, with_secrets: bool = False
         raise UsageError("Give only one of --as, --public and --with-secrets.")
 
 
-def safe_for_others(report: Report) -> Report:
-    """The report without its secrets if the game may go on. A view was made for its holder, and stays."""
-    whole = report.whole
-    return report.without_secrets() if whole and whole.may_go_on and not whole.is_view else report
-
-
 def seen_by(whole: Seen, player: str | None, public: bool) -> Seen:
     """The match or report as `--as` or `--public` asks for it; unchanged with neither."""
     check_viewpoint(player, public)

@@ -4,7 +4,7 @@ from typing import Any
 
 from eventcore import UsageError
 from eventcore.game import Game
-from eventcore_tools.documents.matches import player_counts
+from eventcore.pages.matches import player_counts
 
 _COLOURS = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "White", "Black")
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from eventcore import IllegalMove, Match, UnreadableMove, UsageError
 from eventcore.bots import Bot, play_out
+from eventcore.pages.matches import introduction, numbered_entry, position
 from eventcore_tools.console import screen
 from eventcore_tools.console.terminal import say, show
-from eventcore_tools.documents.matches import introduction, numbered_entry, position
 from eventcore_tools.playing.rulebook import say_rules
 from eventcore_tools.playing.saving import SaveFile
 

@@ -12,7 +12,7 @@ from collections import defaultdict
 
 import msgspec
 
-from eventcore_tools.documents.html import asset, digest, from_template, text
+from eventcore.pages.html import asset, digest, from_template, text
 
 # The distinct pieces of a page, each numbered in the order in which it first appeared.
 Pieces = dict[str, int]
@@ -72,11 +72,11 @@ class Page:
         # The first step is in the page itself, for previews that run no script.
         heading, body = (
             re.sub(r'<\w+ [^<>]*data-slot="([\w-]+)">', lambda tag: tag[0] + slots[tag[1]].first_html, html)
-            for html in (heading, asset(f"viewer/assets/{layout}.html"))
+            for html in (heading, asset(f"{layout}.html"))
         )
-        script = asset("viewer/assets/viewer.js")
+        script = asset("viewer.js")
         return from_template(
-            "viewer/assets/viewer",
+            "viewer",
             title=text(title),
             heading=heading,
             switch=self._viewpoint_menu(),

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from eventcore import Explanation, Finding, Holding
 from eventcore.game import listing
 from eventcore.output import spell
-from eventcore_tools.documents import findings, matches
-from eventcore_tools.documents.blocks import Block, Callout, Items, Line, Table, line
+from eventcore.pages import findings, matches
+from eventcore.pages.blocks import Block, Callout, Items, Line, Table, line
 
 
 def answer(explanation: Explanation) -> str:

@@ -12,9 +12,9 @@ from msgspec.structs import asdict
 from eventcore import Finding, Match, Report
 from eventcore.game import ENGINE_RULES, MAX_LISTED_MOVES, Rule, listing
 from eventcore.output import Moment
-from eventcore_tools.documents import matches
-from eventcore_tools.documents.blocks import Callout, Line, Tone, line
-from eventcore_tools.documents.matches import counted, in_a_sentence, moves_text, plural
+from eventcore.pages import matches
+from eventcore.pages.blocks import Callout, Line, Tone, line
+from eventcore.pages.matches import counted, in_a_sentence, moves_text, plural
 
 VERDICTS = ("valid", "consistent", "undecided", "illegal", "tampered", "unreadable")
 NO_PROOF = "Some of it was not seen. Nothing that was seen breaks a rule, but that is no proof."

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from eventcore import Finding, Match, Report
 from eventcore.game import Rule
 from eventcore.output import Moment, moments
-from eventcore_tools.documents import findings, html, matches
-from eventcore_tools.documents.html import span, text
-from eventcore_tools.viewer import entries
-from eventcore_tools.viewer.chart import race_chart
-from eventcore_tools.viewer.page import Page, Slot
+from eventcore.pages import _entries as entries
+from eventcore.pages import findings, html, matches
+from eventcore.pages._chart import race_chart
+from eventcore.pages._page import Page, Slot
+from eventcore.pages.html import span, text
 
 
 def replay_page(report: Report) -> str:

@@ -9,7 +9,7 @@ from string import Template
 
 from eventcore import Match
 from eventcore.output import visible
-from eventcore_tools.documents.blocks import Block, Callout, Exhibit, Heading, Items, Line, Span, Table
+from eventcore.pages.blocks import Block, Callout, Exhibit, Heading, Items, Line, Span, Table
 
 
 def render(blocks: Iterable[Block]) -> str:
@@ -19,7 +19,7 @@ def render(blocks: Iterable[Block]) -> str:
 def document(blocks: Sequence[Block]) -> str:
     """A whole page, made to be printed. It has no script, and its title is the first heading."""
     title = next(block.words for block in blocks if isinstance(block, Heading))
-    return from_template("documents/assets/document", title=text(title), body="\n".join(map(_html, blocks)))
+    return from_template("document", title=text(title), body="\n".join(map(_html, blocks)))
 
 
 def text(words: object) -> str:
@@ -55,7 +55,7 @@ def from_template(path: str, **html: str) -> str:
 
 
 def asset(path: str) -> str:
-    return files("eventcore_tools").joinpath(path).read_text(encoding="utf-8")
+    return files("eventcore.pages").joinpath("assets", path).read_text(encoding="utf-8")
 
 
 def digest(source: str) -> str:

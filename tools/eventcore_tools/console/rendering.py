@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from eventcore.output import visible
-from eventcore_tools.documents.blocks import Block, Callout, Exhibit, Heading, Items, Line, Span, Table
+from eventcore.pages.blocks import Block, Callout, Exhibit, Heading, Items, Line, Span, Table
 
 _CODES = {"bold": "1", "dim": "2", "good": "1;32", "bad": "1;31", "warn": "1;33", "struck": "9"}
 

@@ -1,11 +1,15 @@
 """The difference of two games in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from eventcore import Change, Difference, Match
+from msgspec.structs import replace
+
+from eventcore import Change, Difference, Input, Match, Report, diff, validate
+from eventcore.files import one_game
 from eventcore.output import spell
-from eventcore_tools.documents.blocks import Block, Heading, Line, Table, Tone, line
-from eventcore_tools.documents.matches import counted, moves_text, numbered_entry, state_of_play
+from eventcore.pages.blocks import Block, Heading, Line, Table, Tone, line
+from eventcore.pages.matches import counted, moves_text, numbered_entry, shown_to, state_of_play
 
 SIDES = ("A", "B")
 CAUSES = {
@@ -18,6 +22,27 @@ CAUSES = {
     "missing": "only one of them has this",
 }
 _LISTED = 50
+_HIDDEN = "A game may still go on, so hidden cards are not compared. --as NAME or --with-secrets adds them."
+
+
+def compare(
+    a: Match | Input,
+    b: Match | Input,
+    viewer: str | None,
+    public: bool,
+    with_secrets: bool,
+    components: Mapping[str, Any] | str | None,
+) -> tuple[Difference, list[Report]]:
+    """The difference and both reports, as asked for. Otherwise, a game that may go on hides both's cards."""
+    # A stream can be read only once.
+    a, b = (each if isinstance(each, Match) else one_game(each) for each in (a, b))
+    reports = [validate(each, components=components) for each in (a, b)]
+    shown = [shown_to(each, viewer, public, with_secrets) for each in reports]
+    asked = viewer is not None or public
+    if asked or all(one.whole is other.whole for one, other in zip(shown, reports, strict=True)):
+        return diff(a, b, viewer=viewer, public=public, components=components), shown
+    difference = diff(a, b, public=True, components=components)
+    return replace(difference, notes=(*difference.notes, _HIDDEN)), [r.without_secrets() for r in reports]
 
 
 def summary(difference: Difference) -> tuple[str, Tone]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from eventcore.output import seat_colours
-from eventcore_tools.documents.html import text
+from eventcore.pages.html import text
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 42, 388, 14, 124
 _DASHES = ("none", "7 3", "2 3", "8 3 2 3")

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from eventcore import Decision, Explanation, Finding, Match
 from eventcore.game import listing
 from eventcore.output import Moment, spell, visible
-from eventcore_tools.documents import explanations, findings, matches
-from eventcore_tools.documents.blocks import Block, Exhibit, Heading, Items, Line, Signatures, Table, line
-from eventcore_tools.documents.matches import in_a_sentence
+from eventcore.pages import explanations, findings, matches
+from eventcore.pages.blocks import Block, Exhibit, Heading, Items, Line, Signatures, Table, line
+from eventcore.pages.matches import in_a_sentence
 
 _FOUND = {"illegal": "A rule was broken", "undecided": "The record leaves a question open"}
 _UNSETTLED = {

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from eventcore import Difference, Entry, Match, Report
 from eventcore.output import Moment, moments
-from eventcore_tools.documents import differences, html, matches
-from eventcore_tools.documents.html import span, text
-from eventcore_tools.viewer import entries
-from eventcore_tools.viewer.page import Page, Slot
+from eventcore.pages import _entries as entries
+from eventcore.pages import differences, html, matches
+from eventcore.pages._page import Page, Slot
+from eventcore.pages.html import span, text
 
 # An entry of each game, or None for one that lacks it.
 _Pair = tuple[int | None, int | None]
@@ -20,6 +20,7 @@ def diff_page(difference: Difference, labels: tuple[str, str], reports: Sequence
     The `reports` on the files give the findings their lines.
     """
     a, b = difference.matches
+    labels = matches.file_name(labels[0]), matches.file_name(labels[1])
     pairs = list(_pairs(a, b, difference))
     causes = {(each.a, each.b): differences.CAUSES[each.cause] for each in difference.differences}
     differing = [step for step, pair in enumerate(pairs) if pair in causes]

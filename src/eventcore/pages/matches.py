@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PureWindowsPath
 from typing import Any
 
-from eventcore import Entry, Match
+from eventcore import Entry, Match, Report, UsageError
 from eventcore.game import Game, listing
 from eventcore.output import Moment, spell
-from eventcore_tools.documents.blocks import Exhibit, Line, Span, Table, line
+from eventcore.pages.blocks import Exhibit, Line, Span, Table, line
 
 _TITLE_LINES = 5
 # The engine's limit for a name.
@@ -64,6 +64,22 @@ def narration(match: Match, n: int | None = None) -> str:
 def who_is(match: Match | None, seat: str | None) -> Iterator[Line]:
     if match and seat and (person := match.people.get(seat)):
         yield line(f"{seat} is {person.removesuffix('.')}.")
+
+
+def shown_to(
+    report: Report, viewer: str | None = None, public: bool = False, with_secrets: bool = False
+) -> Report:
+    """The report as it was asked for, or else without its secrets if the game may go on.
+
+    A view was made for its holder, and stays as it is.
+    """
+    if (viewer is not None) + public + with_secrets > 1:
+        raise UsageError("Ask for only one of a player's view, the public one and the secrets.")
+    if viewer is not None or public:
+        return report.view(viewer)
+    whole = report.whole
+    hides = whole and whole.may_go_on and not (whole.is_view or with_secrets)
+    return report.without_secrets() if hides else report
 
 
 def seen_as(view: Match) -> str:

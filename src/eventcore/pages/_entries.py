@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from eventcore import Finding, Match, Report
 from eventcore.game import listing
 from eventcore.output import Moment, seat_colours
-from eventcore_tools.documents import findings, html, matches
-from eventcore_tools.documents.html import span, text
+from eventcore.pages import findings, html, matches
+from eventcore.pages.html import span, text
 
 
 def paragraphs(lines: Iterable[str], kind: str = "aside") -> str:

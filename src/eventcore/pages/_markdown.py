@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from eventcore.output import visible
-from eventcore_tools.documents.blocks import Block, Callout, Exhibit, Heading, Items, Line, Span, Table
+from eventcore.pages.blocks import Block, Callout, Exhibit, Heading, Items, Line, Span, Table
 
 # What means something anywhere, what would make a bare address a link, and what does so at a line's start.
 # A word between colons may be an emoji, but the minutes of a time never are.

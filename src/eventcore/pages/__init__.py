@@ -1,0 +1,82 @@
+"""A game as a web page: its replay, a comparison of two games, or a judge's decision.
+
+Each call returns one self-contained page. While a game may go on, the page holds no hidden card, unless
+`viewer` asks for that player's or `with_secrets` for all. `public` asks for a spectator's view in any case.
+
+The modules `matches`, `findings`, `explanations` and `differences` put things into words, as the `blocks` of
+plain text that the pages, the desk and the terminal all show. `html` writes blocks out, and escapes them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import eventcore
+from eventcore import Input, Match, Report
+
+if TYPE_CHECKING:
+    from eventcore import Decision
+
+__all__ = ["decision", "diff", "replay"]
+
+# Each call imports what it needs, so that a command which only prints text starts quickly.
+
+
+def replay(
+    source: Report | Match | Input,
+    *,
+    viewer: str | None = None,
+    public: bool = False,
+    with_secrets: bool = False,
+    components: Mapping[str, Any] | str | None = None,
+) -> str:
+    """The page that steps through a game, faults and all. Raises InvalidLog if none of it can be read."""
+    from eventcore.pages._replay import replay_page
+    from eventcore.pages.matches import shown_to
+
+    report = source if isinstance(source, Report) else eventcore.validate(source, components=components)
+    if report.whole is None:
+        raise eventcore.InvalidLog(f"The game cannot be read: {report.findings[0].message}", report.findings)
+    return replay_page(shown_to(report, viewer, public, with_secrets))
+
+
+def diff(
+    a: Match | Input,
+    b: Match | Input,
+    *,
+    labels: tuple[str, str] = ("The first game", "The second game"),
+    viewer: str | None = None,
+    public: bool = False,
+    with_secrets: bool = False,
+    components: Mapping[str, Any] | str | None = None,
+) -> str:
+    """The page of two games side by side, which opens where they part. `labels` may be their paths."""
+    from eventcore.pages._comparison import diff_page
+    from eventcore.pages.differences import compare
+
+    difference, reports = compare(a, b, viewer, public, with_secrets, components)
+    return diff_page(difference, labels, reports)
+
+
+def decision(
+    source: Decision | Match | Input,
+    at: int | None = None,
+    *,
+    label: str = "the game",
+    markdown: bool = False,
+    viewer: str | None = None,
+    public: bool = False,
+    with_secrets: bool = False,
+    components: Mapping[str, Any] | str | None = None,
+) -> str:
+    """What `eventcore.decision` finds, as a page to print or as Markdown. `label` names the file in it."""
+    from eventcore.pages import _markdown, html
+    from eventcore.pages._decision import decision_blocks
+
+    if not isinstance(source, eventcore.Decision):
+        source = eventcore.decision(
+            source, at, viewer=viewer, public=public, with_secrets=with_secrets, components=components
+        )
+    blocks = decision_blocks(label, source)
+    return _markdown.document(blocks) if markdown else html.document(blocks)
