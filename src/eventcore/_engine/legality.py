@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from eventcore._base import limits
 from eventcore._base.errors import UnreadableMove
-from eventcore._engine.notation import GivenMove, read_move, write_move
+from eventcore._engine.notation import GivenMove, read_move, write_offered
 from eventcore._log.context import MatchContext
 from eventcore._log.fold import Position
 from eventcore.game import Game, Move, Refusal
@@ -81,7 +81,7 @@ def with_allowed(context: MatchContext, position: Position, seat: int, refusal: 
     if refusal.rule in (TURN_ORDER, GAME_OVER, LEAVING, DRAW, CLAIM, EVENTS):
         return refusal
     legal = islice(context.game.legal_moves(position.state, seat), limits.LISTED_MOVES)
-    return replace(refusal, allowed=tuple(write_move(context, move) for move in legal))
+    return replace(refusal, allowed=tuple(write_offered(context, move) for move in legal))
 
 
 def _needs_no_turn(context: MatchContext, position: Position, seat: int, move: GivenMove) -> bool:

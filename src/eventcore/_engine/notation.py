@@ -8,7 +8,8 @@ from eventcore._base import limits
 from eventcore._base.errors import AmbiguousMove, UnreadableMove
 from eventcore._base.text import Words, listing, literal, quote, words
 from eventcore._log.context import MatchContext
-from eventcore.game import Move
+from eventcore.game import Move, each_move, is_open
+from eventcore.game._defaults import write_default
 
 # A move as a value, in notation, or as a log has it.
 GivenMove = Move | str | Mapping[str, Any]
@@ -16,6 +17,16 @@ GivenMove = Move | str | Mapping[str, Any]
 
 def write_move(context: MatchContext, move: Move) -> str:
     return context.variant.notation.write(move, context.terms)
+
+
+def write_offered(context: MatchContext, move: Move) -> str:
+    """A move of `legal_moves`. An open one reads `raise <200 to 900>`, with an example if the game's own
+    notation differs from the default."""
+    if not is_open(move):
+        return write_move(context, move)
+    text, first = write_default(move, context.terms), next(each_move([move]))
+    example = write_move(context, first)
+    return text if example == write_default(first, context.terms) else f"{text}, such as {example}"
 
 
 def meanings(context: MatchContext, state: Any, seat: int, text: str) -> list[Move]:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from eventcore._base import json as _json
 from eventcore._base.errors import GameError
 from eventcore.game import Chance, Event, Move, Reducers
+from eventcore.game._open import check_filled_in
 from eventcore.game._piles import PreparedTransfer
 from eventcore.game._reducers import Parts, Reducer, parts_of
 
@@ -29,6 +30,7 @@ class Plan(Struct, frozen=True, gc=False):
 
 def check_loggable(message: Move | Event) -> None:
     """Raises GameError if a game's own move or event would make the log unreadable, as a huge number does."""
+    check_filled_in(message)
     try:
         _json.check(to_builtins(message))
     except _json.BadJson as error:

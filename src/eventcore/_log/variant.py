@@ -18,6 +18,7 @@ from eventcore._log.plans import Plan, check_loggable, plan_of
 from eventcore.game import Chance, Event, Fact, Game, Move, Setup
 from eventcore.game._defaults import default_notation, default_standings, piles_of
 from eventcore.game._messages import fields_of, is_blank
+from eventcore.game._open import check_filled_in
 
 M = TypeVar("M", Move, Event)
 
@@ -110,7 +111,10 @@ class Variant:
             raise UnreadableMove(f"{literal(message)} is no move of {self.game.title}")
         try:
             checked = self._checked[type(message), _encode(message)]
-        except (TypeError, UnicodeError, RecursionError, msgspec.ValidationError) as error:
+        except msgspec.ValidationError as error:
+            check_filled_in(message)
+            raise _no_move(error) from None
+        except (TypeError, UnicodeError, RecursionError) as error:
             raise _no_move(error) from None
         if checked.is_blank and not blanks:
             raise UnreadableMove(_BLANK)

@@ -12,7 +12,7 @@ from eventcore._base.text import literal, quote
 from eventcore._engine import scenes
 from eventcore._engine.legality import first_refusal, seats_to_move
 from eventcore._engine.narration import narrate
-from eventcore._engine.notation import GivenMove, read_move, write_move
+from eventcore._engine.notation import GivenMove, read_move, write_move, write_offered
 from eventcore._judge.verdict import result_is_open
 from eventcore._log.context import MatchContext
 from eventcore._log.disclosures import narrowed_state
@@ -22,6 +22,7 @@ from eventcore._log.start import as_mapping
 from eventcore._match.names import people_of, renamed_context, renamed_entry
 from eventcore.game import Fact, Game, Move, Refusal
 from eventcore.game._game import S, side_of
+from eventcore.game._open import OpenMove
 
 
 class MatchQueries(Generic[S]):
@@ -233,6 +234,7 @@ class MatchQueries(Generic[S]):
         """The moves of the player whose turn it is, or of another, in a fixed order.
 
         For a hand that this match has not seen, these are the moves that counting and disclosures leave open.
+        A game may give open moves, such as `Raise(Between(200, 900))`: see `pick_move` and `each_move`.
         """
         legal_moves, state, to_move = self._context.game.legal_moves, self._log.position.state, self._to_move
         if self._context.stream is None and (player or self.turn) != self.viewer:
@@ -243,8 +245,12 @@ class MatchQueries(Generic[S]):
         return [*self._offered]
 
     def format_move(self, move: Move) -> str:
+        """The move in notation. An open one is written for people, such as `raise <200 to 900>`."""
         context = self._context
-        return write_move(context, context.variant.well_formed(move, blanks=True))
+        try:
+            return write_move(context, context.variant.well_formed(move, blanks=True))
+        except OpenMove:
+            return write_offered(context, move)
 
     def parse_move(self, player: str, text: str) -> Move:
         """The move that the notation means now, legal or not. Raises UnreadableMove."""

@@ -21,6 +21,7 @@ from eventcore.game._game import (
     put,
 )
 from eventcore.game._messages import Card, Chance, Disclosed, Event, Move, Named, Seat, Secret, SecretCard
+from eventcore.game._open import Between, Choose, each_move, fits, is_open, pick_move
 from eventcore.game._pile import HoldsOnly, NoSuchCard, Pile
 from eventcore.game._piles import Piles, Transfer
 from eventcore.game._places import OrderedPiles
@@ -35,8 +36,10 @@ __all__ = [
     "MAX_CARD_VALUE",
     "MAX_LISTED_MOVES",
     "MAX_SPACES",
+    "Between",
     "Card",
     "Chance",
+    "Choose",
     "Components",
     "Disclosed",
     "Draw",
@@ -74,8 +77,12 @@ __all__ = [
     "UnreadableLine",
     "UnreadableMove",
     "Words",
+    "each_move",
+    "fits",
+    "is_open",
     "listing",
     "name_fault",
+    "pick_move",
     "put",
     "quote",
     "unknown",

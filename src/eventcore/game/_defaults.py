@@ -9,6 +9,7 @@ from eventcore._base.errors import SetupError, UnreadableMove
 from eventcore._base.text import Words, is_number, quote, unknown, words
 from eventcore.game._game import Fact, Game, Notation, put
 from eventcore.game._messages import Field, Move, fields_of, tag_of
+from eventcore.game._open import Between, Choose
 from eventcore.game._piles import Piles
 from eventcore.game._terms import Terms
 
@@ -60,10 +61,10 @@ def default_notation(game: Game[Any]) -> Notation[Any]:
         }
         return [kind(**values)]
 
-    return Notation(_write_move, read)
+    return Notation(write_default, read)
 
 
-def _write_move(move: Move, terms: Terms) -> str:
+def write_default(move: Move, terms: Terms) -> str:
     fields = fields_of(type(move))
     values = [_write(f, getattr(move, f.name), terms, last=f is fields[-1]) for f in fields]
     return " ".join((tag_of(type(move)), *values))
@@ -72,6 +73,12 @@ def _write_move(move: Move, terms: Terms) -> str:
 def _write(field: Field, value: Any, terms: Terms, *, last: bool) -> str:
     if value is None:
         return "none" if field.seen_by is None else "?"
+    if isinstance(value, Between):
+        return f"<{value.low} to {value.high}>"
+    if isinstance(value, Choose):
+        return (
+            f"<{value.count} of {', '.join(_write(field, item, terms, last=False) for item in value.items)}>"
+        )
     if isinstance(value, tuple):
         return " ".join(_write(field, item, terms, last=False) for item in value) or "none"
     if field.kind == "seat":

@@ -119,6 +119,7 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     to_move: Callable[[S], tuple[int, ...]]
     """The seats that may move; none when the game is over."""
     legal_moves: Callable[[S, int], Sequence[Move]]
+    """One of them may stand for many, with `Between` or `Choose` in a field."""
     check: Callable[[S, int, Any], Refusal | None]
     """Judges a move by the game's own rules. The engine has tested for game over and turn already."""
     decide: Callable[[S, int, Any], Steps[S]]

@@ -1,0 +1,158 @@
+"""Open moves: one item of `legal_moves` that stands for many, such as `Raise(Between(200, 10_000))`.
+
+`Between` and `Choose` may stand for a field, or for a part of a struct or tuple in a field. The functions
+here take ordinary moves too: such a move stands for itself.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import permutations
+from random import Random
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import astuple, force_setattr
+
+from eventcore._base.errors import GameError, UnreadableMove
+from eventcore._base.text import literal
+from eventcore.game._messages import Move
+
+M = TypeVar("M", bound=Move)
+
+if TYPE_CHECKING:
+    # A type checker lets a subclass of Any stand in a field of any type.
+    class _Open(Struct, Any, frozen=True): ...  # type: ignore[misc]
+else:
+
+    class _Open(Struct, frozen=True, tag_field="open"): ...
+
+
+class Between(_Open, frozen=True, tag="between"):
+    """Any whole number from `low` to `high`, both included."""
+
+    low: int
+    high: int
+
+    def __post_init__(self) -> None:
+        if self.low > self.high:
+            raise GameError(f"{self} holds no number. Leave such a move out of `legal_moves`.")
+
+
+class Choose(_Open, frozen=True, tag="choose"):
+    """A tuple of any `count` of the items, whose order does not matter. An item that is listed twice, such
+    as a card, may be chosen twice."""
+
+    count: int
+    items: Sequence[Any]
+
+    def __post_init__(self) -> None:
+        # Equal items are put side by side, so that each choice is always made in the same order.
+        force_setattr(self, "items", tuple(Counter(self.items).elements()))
+        if not 0 <= self.count <= len(self.items):
+            raise GameError(f"{self} holds no choice. Leave such a move out of `legal_moves`.")
+
+
+class OpenMove(UnreadableMove):
+    """An open move was given where only one move will do."""
+
+
+@lru_cache(maxsize=4096)
+def is_open(move: Move) -> bool:
+    """Whether the move holds a `Between` or a `Choose`. It cannot be played until those are filled in."""
+    return _is_open(move)
+
+
+def check_filled_in(message: object) -> None:
+    """Raises OpenMove for an open move."""
+    if _is_open(message):
+        raise OpenMove(f"{literal(message)} stands for many moves. Give a value for each open field.")
+
+
+def fits(move: Move, offered: Move) -> bool:
+    """Whether `move` is one of those that `offered` stands for."""
+    return _fits(move, offered) if is_open(offered) else move == offered
+
+
+def pick_move(offered: M, rng: Random) -> M:
+    """One of the moves that `offered` stands for, at random. An ordinary move uses up no randomness."""
+    return _pick(offered, rng) if is_open(offered) else offered
+
+
+def each_move(offered: Iterable[M], *, every_order: bool = False) -> Iterator[M]:
+    """The moves that these stand for, one at a time. There may be too many to list.
+
+    Numbers go up. Each choice comes once, in the order of its items, or with `every_order` in each order.
+    """
+    for move in offered:
+        yield from _each(move, every_order) if is_open(move) else (move,)
+
+
+def _parts(value: object) -> tuple[Any, ...]:
+    if isinstance(value, Struct):
+        return astuple(value)
+    return value if isinstance(value, tuple) else ()
+
+
+def _with_parts(value: Any, parts: Iterable[Any]) -> Any:
+    if isinstance(value, Struct):
+        return type(value)(**dict(zip(value.__struct_fields__, parts, strict=True)))
+    return tuple(parts)
+
+
+def _is_open(value: object) -> bool:
+    return isinstance(value, _Open) or any(map(_is_open, _parts(value)))
+
+
+def _fits(value: Any, offered: Any) -> bool:
+    if isinstance(offered, Between):
+        return type(value) is int and offered.low <= value <= offered.high
+    if isinstance(offered, Choose):
+        is_whole = isinstance(value, tuple) and len(value) == offered.count
+        return is_whole and Counter(value) <= Counter(offered.items)
+    if not _is_open(offered):
+        return bool(value == offered)
+    ours, theirs = _parts(value), _parts(offered)
+    return type(value) is type(offered) and len(ours) == len(theirs) and all(map(_fits, ours, theirs))
+
+
+def _pick(offered: Any, rng: Random) -> Any:
+    if isinstance(offered, Between):
+        return rng.randint(offered.low, offered.high)
+    if isinstance(offered, Choose):
+        chosen = rng.sample(range(len(offered.items)), offered.count)
+        return tuple(offered.items[index] for index in sorted(chosen))
+    if not _is_open(offered):
+        return offered
+    return _with_parts(offered, [_pick(part, rng) for part in _parts(offered)])
+
+
+def _each(offered: Any, every_order: bool) -> Iterator[Any]:
+    if isinstance(offered, Between):
+        yield from range(offered.low, offered.high + 1)
+    elif isinstance(offered, Choose):
+        for choice in _choices(offered.items, offered.count):
+            yield from permutations(choice) if every_order else (choice,)
+    elif _is_open(offered):
+        yield from (_with_parts(offered, parts) for parts in _product(_parts(offered), every_order))
+    else:
+        yield offered
+
+
+def _product(parts: Sequence[Any], every_order: bool) -> Iterator[tuple[Any, ...]]:
+    """Unlike `itertools.product`, this lists no part's values first."""
+    if not parts:
+        yield ()
+        return
+    for first in _each(parts[0], every_order):
+        yield from ((first, *rest) for rest in _product(parts[1:], every_order))
+
+
+def _choices(items: Sequence[Any], count: int) -> Iterator[tuple[Any, ...]]:
+    """Unlike `itertools.combinations`, this gives a choice once, however many equal items could make it."""
+    if count == 0:
+        yield ()
+        return
+    for index in range(len(items) - count + 1):
+        if index == 0 or items[index] != items[index - 1]:
+            yield from ((items[index], *rest) for rest in _choices(items[index + 1 :], count - 1))
