@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -33,7 +34,7 @@ from eventcore._match.queries import MatchQueries
 from eventcore._match.rulings import Target, rulings_of, with_rulings
 from eventcore._match.settling import settlement
 from eventcore._match.showing import notebook_html, plain_position
-from eventcore.game import Game
+from eventcore.game import Answer, Game
 from eventcore.game._game import S
 
 _uninitialised = object.__new__
@@ -211,6 +212,23 @@ class Match(MatchQueries[S]):
             draft.outcomes = placed(self._context, outcomes)
         return stamped(self._log, draft, signature)
 
+    def is_still_asked(self, player: str, *, since: int) -> bool:
+        """Whether the player was to move at that version, and is still being asked the same question.
+
+        That is so while nothing has come since but other seats' moves whose events are all an `Answer`, and
+        notes. Those must not have brought another seat in, or changed the player's legal moves.
+        """
+        seat, log, game = self._context.seat_of(player), self._log, self.game
+        then = log.at(self._entry_number(since))
+        if seat not in self._to_move or log.position.halted is not None:
+            return False
+        if not all(_leaves_the_question_open(entry, seat) for entry in log.entries(since + 1)):
+            return False
+        asked = (seats_to_move(self._context, log.at(n).position) for n in range(since, log.version + 1))
+        if not all({*after} <= {*before} for before, after in pairwise(asked)):
+            return False
+        return [*game.legal_moves(then.position.state, seat)] == [*game.legal_moves(log.position.state, seat)]
+
     def with_entropy(self, entropy: Sequence[str]) -> Match[S]:
         """The same commitment, dealt afresh with a string from each player. Only before the first move."""
         header = self._context.header
@@ -335,6 +353,13 @@ class Match(MatchQueries[S]):
 def log_of(match: Match) -> Log:
     """The log behind a match. The rest of the engine reaches a match's inside only through this."""
     return match._log
+
+
+def _leaves_the_question_open(entry: Entry, seat: int) -> bool:
+    if entry.ruling:
+        return entry.ruling.kind in ("note", "stand")
+    only_answers = all(isinstance(event, Answer) for event in entry.events)
+    return entry.move is not None and entry.seat != seat and only_answers
 
 
 def _bytes(data: object) -> bytes:

@@ -20,7 +20,18 @@ from eventcore.game._game import (
     Steps,
     put,
 )
-from eventcore.game._messages import Card, Chance, Disclosed, Event, Move, Named, Seat, Secret, SecretCard
+from eventcore.game._messages import (
+    Answer,
+    Card,
+    Chance,
+    Disclosed,
+    Event,
+    Move,
+    Named,
+    Seat,
+    Secret,
+    SecretCard,
+)
 from eventcore.game._open import Between, Choose, each_move, fits, is_open, pick_move
 from eventcore.game._pile import HoldsOnly, NoSuchCard, Pile
 from eventcore.game._piles import Piles, Transfer
@@ -36,6 +47,7 @@ __all__ = [
     "MAX_CARD_VALUE",
     "MAX_LISTED_MOVES",
     "MAX_SPACES",
+    "Answer",
     "Between",
     "Card",
     "Chance",

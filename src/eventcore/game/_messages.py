@@ -57,6 +57,13 @@ class Chance(Event, frozen=True):
     seat: Seat
 
 
+class Answer(Event, frozen=True):
+    """An event that only records a seat's answer to a question which several are asked, such as a vote.
+
+    A move with no other kind of event leaves the question open for the other seats.
+    """
+
+
 class Field(Struct, frozen=True):
     """A field of a move or an event, as its annotation describes it."""
 

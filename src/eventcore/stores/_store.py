@@ -20,6 +20,7 @@ from eventcore._log.findings import InvalidLog
 from eventcore._log.registry import check_known
 from eventcore._match import Match, log_of
 from eventcore._match.rulings import Target
+from eventcore.game import Answer
 from eventcore.stores._backend import ALL_GAMES, HEADER, Backend, time_limit
 from eventcore.stores._following import Follower, Subscription, Viewer
 from eventcore.stores._games import Games, Snapshot
@@ -148,9 +149,10 @@ class Store:
     ) -> Match:
         """Like `Match.play`, and returns once the move is durable.
 
-        Raises Conflict if the game is not at `expected_version`, or has moved on since the `signature` was
-        made. The seat's `request_id` is looked up first: a repeat returns the match as of its entry, and the
-        same id with another move is a Conflict.
+        Raises Conflict if the game is not at `expected_version`, unless it has `Answer` events and the player
+        `is_still_asked`; also if it has moved on since the `signature` was made. The seat's `request_id` is
+        looked up first: a repeat returns the match as of its entry, and the same id with another move is a
+        Conflict.
         """
 
         def act(match: Match) -> Match:
@@ -158,7 +160,7 @@ class Store:
                 player, move, outcomes=outcomes, request_id=request_id, time=time, by=by, signature=signature
             )
 
-        return self._append(id, act, player, expected_version, request_id)
+        return self._append(id, act, player, expected_version, request_id, may_be_late=True)
 
     def resign(
         self,
@@ -172,7 +174,7 @@ class Store:
         by: str | None = None,
         signature: Signature | None = None,
     ) -> Match:
-        """Like `Match.resign`, with the guards of `play`."""
+        """Like `Match.resign`, with the guards of `play`. The `expected_version` must be the last."""
 
         def act(match: Match) -> Match:
             return match.resign(
@@ -196,7 +198,7 @@ class Store:
         time: str | None = None,
         signature: Signature | None = None,
     ) -> Match:
-        """Like `Match.with_ruling`, with the guards of `play`. All judges share one set of request ids."""
+        """Like `Match.with_ruling`, with the guards of `resign`. All judges share one set of request ids."""
 
         def act(match: Match) -> Match:
             return match.with_ruling(
@@ -303,6 +305,8 @@ class Store:
         expected_version: int | None,
         request_id: str | None,
         count: int = 1,
+        *,
+        may_be_late: bool = False,
     ) -> Match:
         """Stores the `count` entries that `act` adds for a player, or for None a judge, once a request id."""
 
@@ -316,7 +320,8 @@ class Store:
                     what = "ruling" if player is None else "move"
                     message = f"The request id {quote(request)} was used for another {what}, at entry {n}."
                     raise Conflict(message, cause="request_id", version=match.version)
-            _check_version(id, match.version, expected_version)
+            if not (may_be_late and _is_late_answer(match, player, expected_version)):
+                _check_version(id, match.version, expected_version)
             try:
                 return act(match)
             except SignatureError as error:
@@ -376,6 +381,14 @@ def _ends_with(match: Match, act: Callable[[Match], Match], count: int) -> bool:
         return False
     content = attrgetter("move", "leaves", "by", "ruling", "events")
     return all(content(again.entry(entry.n)) == content(entry) for entry in match.entries(after=start))
+
+
+def _is_late_answer(match: Match, player: str | None, version: int | None) -> bool:
+    """Whether a move that was made at that earlier version still answers the question that it was for."""
+    if player is None or type(version) is not int or not 0 <= version < match.version:
+        return False
+    has_answers = any(issubclass(kind, Answer) for kind in match.game.events)
+    return has_answers and match.is_still_asked(player, since=version)
 
 
 def _storable(log: bytes) -> Match:
