@@ -21,7 +21,23 @@ from eventcore._log.variant import Variant
 from eventcore.game._rules import CLAIM, SEEDED_DRAW
 from eventcore.game._unfollowed import follows_cards
 
-_NO_PROOF = "Consistent means that nothing contradicts the rules; it is no proof."
+
+class Caveat(Struct, frozen=True):
+    """A note that many games have alike, and the few words that stand for it in a summary of one line."""
+
+    note: str
+    brief: str = ""
+
+
+_AS_WRITTEN = Caveat("The deal and the draws are taken as they were written down.", "draws as written")
+_A_VIEW = Caveat(
+    "A player's or a spectator's copy cannot show that the deal was fair, or that nothing was changed.",
+    "one viewer's copy",
+)
+_NO_PROOF = Caveat(
+    "Not everything was seen, so 'consistent' means only that nothing contradicts the rules.", "not all seen"
+)
+_FROM_A_POSITION = Caveat("The game begins from a position, which is taken on trust.", "from a position")
 
 
 class Mishaps(Struct, frozen=True):
@@ -51,17 +67,18 @@ class Mishaps(Struct, frozen=True):
 
 def notes_on_the_game(
     judgement: Judgement, audit: Audit, mishaps: Mishaps, *, as_recorded: bool
-) -> Iterator[str]:
+) -> Iterator[str | Caveat]:
     """`as_recorded` says that this is no what-if."""
     log, header = audit.log, audit.context.header
     if judgement.is_complete and seats_to_move(log.context, log.position):
-        yield f"The game is unfinished{', with its gaps filled as assumed' * (log.first_gap is not None)}."
+        gaps = ", with its gaps filled as assumed" * (log.first_gap is not None)
+        yield Caveat(f"The game is unfinished{gaps}.")
     if log.position.ending is not None:
         yield from _how_it_ended(log)
     if header.meta.get("copy") in ("anonymous", "renamed"):
         yield f"This copy is {header.meta['copy']}: its hashes are new, and prove nothing about the original."
     if header.position:
-        yield "The game begins from a position, which is taken on trust."
+        yield _FROM_A_POSITION
     yield from _what_was_assumed(log.context)
     yield from _doubts_on_the_components(log.context.variant)
     yield from _what_is_in_doubt(judgement, audit, mishaps)
@@ -71,14 +88,14 @@ def notes_on_the_game(
             "or the rules may have changed since it was played, without a new revision."
         )
     if header.holds_receipts:
-        yield "A view holds no seed, so its hashes and draws cannot be checked."
+        yield _A_VIEW
     elif as_recorded and header.seed is None and log.context.variant.chances:
-        yield "There is no seed, which is normal for a real table: its draws are taken on trust."
+        yield _AS_WRITTEN
     if any(header.entropy) and not worst(judgement.findings):
         givers = [name for name, text in zip(header.players, header.entropy, strict=True) if text]
         yield f"The deal depends on entropy from {listing(givers)}, who can check theirs in the header."
     if not worst(judgement.findings) and (audit.unseen or mishaps.in_doubt):
-        yield f"Some secrets were not seen. {_NO_PROOF}" if audit.unseen else _NO_PROOF
+        yield _NO_PROOF
     yield from notes_on_authors(log)
     yield from _claims_that_stood(judgement)
     yield from _take_backs(log)
@@ -88,21 +105,26 @@ def _could_not_have_been_played(finding: Finding) -> bool:
     return (finding.verdict == "illegal" and not finding.excused) or finding.rule == SEEDED_DRAW
 
 
-def _what_was_assumed(context: MatchContext) -> Iterator[str]:
+def _what_was_assumed(context: MatchContext) -> Iterator[Caveat]:
     options = context.variant.options
     assumed = [
         "our stand-ins" if each == COMPONENTS else f"{each}={options[each]}" for each in context.assumed
     ]
     if assumed:
-        yield f"Assumed, as the record does not say: {listing(assumed, most=len(assumed))}."
+        kinds = ("stand-in components" if each == COMPONENTS else "usual options" for each in context.assumed)
+        yield Caveat(
+            f"Assumed, as the record does not say: {listing(assumed, most=len(assumed))}.",
+            f"{listing(dict.fromkeys(kinds))} assumed",
+        )
 
 
 @lru_cache(maxsize=32)
-def _doubts_on_the_components(variant: Variant) -> tuple[str, ...]:
+def _doubts_on_the_components(variant: Variant) -> tuple[Caveat, ...]:
     own = variant.game.components
     if own is None or own.doubts is None:
         return ()
-    return tuple(own.doubts(typed_components(variant.game, variant.components)))
+    doubts = own.doubts(typed_components(variant.game, variant.components))
+    return tuple(Caveat(doubt, "components unlike the rulebook's") for doubt in doubts)
 
 
 def _how_it_ended(log: Log) -> Iterator[str]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from eventcore._audit.authors import all_signatures_seen
 from eventcore._audit.discretion import as_a_spectator_hears, judge_view, within_the_truth
-from eventcore._audit.notes import Mishaps, notes_on_the_game
+from eventcore._audit.notes import Caveat, Mishaps, notes_on_the_game
 from eventcore._engine.audit import Audit, Origin
 from eventcore._judge.judgement import Judgement
 from eventcore._log.findings import Finding, Verdict, worst
@@ -39,9 +39,12 @@ class Report(Struct, frozen=True):
     """What `validate` found.
 
     `checked` names which of "hashes", "draws", "rules", "deduction" and "signatures" were checked in full.
-    `notes` says what was not, and what else a judge should know. `match` is the game up to its first fault
-    that no ruling has excused. `whole` is every entry that could be read, faults and all. With `options`, all
-    of that is about the game under them, and `what_if` says where they first matter.
+    `notes` says what was not, and what else a judge should know. `caveats` has those of the notes that many
+    games have alike, each with a few words that can stand for it, or none.
+
+    `match` is the game up to its first fault that no ruling has excused. `whole` is every entry that could be
+    read, faults and all. With `options`, all of that is about the game under them, and `what_if` says where
+    they first matter.
     """
 
     path: str | None
@@ -53,6 +56,7 @@ class Report(Struct, frozen=True):
     whole: Match | None
     what_if: WhatIf | None = None
     remarks: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    caveats: Mapping[str, str] = field(default_factory=dict)
     _source: Source | None = None
 
     @property
@@ -84,7 +88,7 @@ class Report(Struct, frozen=True):
         """
         if self.findings:
             seen = report_on_view(self, player)
-            return self if seen is self else replace(seen, checked=(), notes=())
+            return self if seen is self else replace(seen, checked=(), notes=(), caveats={})
         whole = self.whole and self.whole.view(player)
         return self if whole is self.whole else Report(self.path, "consistent", (), (), (), whole, whole)
 
@@ -123,19 +127,18 @@ def report_on(judgement: Judgement, path: str | None, what_if: WhatIf | None = N
     good = _up_to_first_fault(audit.log, findings)
     mishaps = Mishaps.of(audit.log)
     hidden = audit.unseen or audit.context.header.holds_receipts or mishaps.in_doubt
+    notes = [*judgement.notes, *notes_on_the_game(judgement, audit, mishaps, as_recorded=what_if is None)]
     return Report(
         path,
         fault or ("consistent" if hidden else "valid"),
         findings,
         _checked(judgement, audit),
-        (
-            *judgement.notes,
-            *notes_on_the_game(judgement, audit, mishaps, as_recorded=what_if is None),
-        ),
+        tuple([each.note if isinstance(each, Caveat) else each for each in notes]),
         None if good is None else whole if good is audit.log else Match(good),
         whole,
         what_if,
         judgement.remarks,
+        {each.note: each.brief for each in notes if isinstance(each, Caveat)},
         Source(judgement.form, audit.lines, audit.origins, len(judgement.notes)),
     )
 
@@ -180,8 +183,15 @@ def for_spectators(report: Report, *, evidence: bool) -> tuple[Report, list[Find
     good = _up_to_first_fault(log, findings)
     match = view if good is log else None if good is None else Match(good)
     source = replace(seen._source, notes=0)
-    return Report(
-        report.path, report.verdict, findings, report.checked, notes, match, view, _source=source
+    return replace(
+        report,
+        findings=findings,
+        notes=notes,
+        match=match,
+        whole=view,
+        what_if=None,
+        remarks={},
+        _source=source,
     ), hidden
 
 

@@ -44,7 +44,12 @@ def what_if(recorded: Judgement, options: Mapping[str, str]) -> tuple[Judgement,
     answer = _first_that_matters(dict(options), ours, plain.findings, theirs, judgement.findings)
     chosen = ", ".join(f"{name}={value}" for name, value in options.items())
     told = f"What if {chosen}: the moves and draws were judged under that reading, ignoring "
-    notes = [f"{told}any seed and the recorded consequences.", answer.message, *own_notes, *judgement.notes]
+    notes = [
+        f"{told}the recorded consequences.",
+        answer.message,
+        *own_notes,
+        *judgement.notes,
+    ]
     judgement = replace(judgement, notes=notes)
     return judgement if context.header.commitment else concluded(judgement), answer
 

@@ -5,9 +5,12 @@ Only an `illegal` finding may read as blame. An `undecided` one is an open quest
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from heapq import nlargest
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from eventcore import Finding, Match, Report
 from eventcore.game import ENGINE_RULES, MAX_LISTED_MOVES, Rule, listing
@@ -26,26 +29,37 @@ _TONES: dict[str, Tone] = {
 # A finding under these rules is about something that stands beside a move, and not about the move.
 _SUBJECTS = {"core/claim": "claim", "core/result": "claim", "core/draw": "draw"}
 _NUMBERED = ("session", "round", "heat", "table", "board", "room")
+_NEAREST = 3
 
 
 def tone_of(verdict: str, excused: str | None = None) -> Tone:
     return "warn" if excused else _TONES.get(verdict, "bad")
 
 
-def callout(finding: Finding, match: Match | None, path: str | None = None) -> Callout:
-    """A finding with its rules and the mover's alternatives. With a `path`, it begins `path:line`."""
+def callout(finding: Finding, match: Match | None, path: str | None = None, *, cite: bool = True) -> Callout:
+    """A finding with its rules and the mover's alternatives. With a `path`, it begins `path:line`.
+
+    Without `cite` it only names the rules, for a list of findings that states each rule once.
+    """
     tone, lead = tone_of(finding.verdict, finding.excused), statement(finding)
     if path is not None:
         place = "" if finding.entry is None else f"{place_of(finding, match).lower()}  "
         verdict = ", ".join(filter(None, (finding.verdict, finding.excused)))
         lead = line((f"{path}:{finding.line}", "bold"), f"  {place}", (verdict, tone), f": {finding.message}")
-    rules = match.game.rules + ENGINE_RULES if match else ENGINE_RULES
-    cited = () if finding.verdict == "unreadable" else (finding.rule, finding.because)
-    details = [*matches.who_is(match, finding.player)]
-    details += [citation(rule) for id in cited for rule in rules if rule == id]
+    rules, details = _rules_of(finding, match), [*matches.who_is(match, finding.player)]
+    if cite:
+        details += map(citation, rules)
+    elif rules:
+        lead = replace(lead, spans=(*lead.spans, (f" ({', '.join(rules)})", "dim")))
     if finding.allowed:
         details.append(line(_alternatives(finding, match)))
     return Callout(tone, lead, details)
+
+
+def _rules_of(finding: Finding, match: Match | None) -> list[Rule]:
+    rules = match.game.rules + ENGINE_RULES if match else ENGINE_RULES
+    cited = () if finding.verdict == "unreadable" else (finding.rule, finding.because)
+    return [rule for id in cited for rule in rules if rule == id]
 
 
 def statement(finding: Finding) -> Line:
@@ -64,8 +78,29 @@ def _alternatives(finding: Finding, match: Match | None) -> str:
         facts = match.at(finding.entry - 1).standings()[finding.player]
     unseen = any(isinstance(fact, list) and None in fact for fact in facts.values())
     caveat = ", depending on the hand" if unseen else ""
-    caveat += ", among others" * (len(finding.allowed) >= MAX_LISTED_MOVES)
-    return f"{finding.player} could have played{caveat}: {', '.join(finding.allowed)}."
+    shown = list(finding.allowed)
+    if len(shown) > _NEAREST + 1:
+        others = "" if len(shown) >= MAX_LISTED_MOVES else f"{len(shown) - _NEAREST} "
+        shown = [*_nearest(shown, _as_played(finding, match)), f"or {others}other moves (see `explain`)"]
+    return f"{finding.player} could have played{caveat}: {', '.join(shown)}."
+
+
+def _as_played(finding: Finding, match: Match | None) -> str:
+    if match is None or is_past_the_end(finding, match):
+        return ""
+    entry = match.entry(finding.entry or 0)
+    return match.format_move(entry.move) if entry.move else (entry.written and entry.written.move) or ""
+
+
+def _nearest(moves: Sequence[str], played: str) -> list[str]:
+    """The moves that begin with the same words as the one that was played, or else are spelt most like it."""
+    from difflib import SequenceMatcher
+
+    def likeness(move: str) -> tuple[int, float]:
+        same_start = takewhile(bool, map(eq, move.split(), played.split()))
+        return sum(same_start), SequenceMatcher(None, move, played).ratio()
+
+    return nlargest(_NEAREST, moves, key=likeness)
 
 
 def is_past_the_end(finding: Finding, match: Match) -> bool:
@@ -173,44 +208,61 @@ def _is_ended_by_a_ruling(match: Match) -> bool:
     return any(map(matches.ends_the_game, match.entries(in_force=True)))
 
 
-def report_blocks(path: str, report: Report) -> list[Line | Callout]:
-    """Each finding, how much of the game holds, the verdict and the notes."""
+def report_blocks(
+    path: str, report: Report, *, in_full: bool = False, among_others: bool = False
+) -> list[Line | Callout]:
+    """Each finding, how much of the game holds, the verdict and the notes.
+
+    A game that passes has its caveats on the verdict's line in a few words, unless they are wanted `in_full`.
+    A game `among_others` leaves out what `said_once` gives.
+    """
     options = report.what_if.options if report.what_if else {}
     reading = f" under {', '.join(f'{name}={value}' for name, value in options.items())}" if options else ""
     tone, answer = tone_of(report.verdict), report.what_if and report.what_if.message
-    verdict = line(f"{path}: ", (report.verdict, tone), reading, _summary(report))
-    notes = (*_which_game(path, report.whole), *_who_played(report), *report.notes)
+    in_brief = report.ok and not (in_full or among_others)
+    notes = own_notes(report) if in_brief or among_others else report.notes
+    match, which, summary = report.whole, _which_game(path, report.whole), ""
+    if match and report.ok:
+        briefs = report.caveats.values() if in_brief else ()
+        summary = _summary(match, [which, "" if match.over else "unfinished", *briefs])
+    elif match:
+        players = listing(matches.labelled(match, match.players)) if match.people else ""
+        known = (which and f"In the file, this is {which}.", players and f"The players are {players}.")
+        notes = (*filter(None, known), *notes)
+    verdict = line(f"{path}: ", (report.verdict, tone), reading, summary)
     held = what_holds(report)
     return [
-        *(callout(finding, report.whole, path) for finding in report.findings),
+        *(callout(finding, match, path, cite=not among_others) for finding in report.findings),
         *([line(held)] if held else []),
         Callout(tone, verdict, [line((note, "bold" if note == answer else "dim")) for note in notes]),
     ]
 
 
-def _summary(report: Report) -> str:
-    match = report.whole
-    if match is None or not report.ok:
-        return ""
+def own_notes(report: Report) -> tuple[str, ...]:
+    """The notes that are about this game in particular."""
+    return tuple(note for note in report.notes if note not in report.caveats)
+
+
+def said_once(report: Report) -> list[str]:
+    """What a run over many games says at its end, and not for each: the rules broken, and the caveats."""
+    rules = (rule for finding in report.findings for rule in _rules_of(finding, report.whole))
+    return [*dict.fromkeys(rule.cite() for rule in rules), *report.caveats]
+
+
+def _summary(match: Match, remarks: Iterable[str]) -> str:
     winners = matches.labelled(match, match.winners)
     won = f", won by {' and '.join(winners)}" if match.winners else ", no winner" if match.over else ""
     won = f": {matches.scores_text(match)}" if match.scores else "" if match.result_open else won
-    checked = f" Checked in full: {', '.join(report.checked)}." if report.checked else ""
-    return f". {match.game.title}, {counted(matches.moves_in_force(match), 'move')}{won}.{checked}"
+    more = "; ".join(filter(None, dict.fromkeys(remarks)))
+    more = more and f" {more[0].upper()}{more[1:]}."
+    return f". {match.game.title}, {counted(matches.moves_in_force(match), 'move')}{won}.{more}"
 
 
-def _who_played(report: Report) -> Iterator[str]:
-    """The people of a game whose summary does not list them with their scores."""
-    if (match := report.whole) and match.people and not (report.ok and match.scores):
-        yield f"The players are {listing(matches.labelled(match, match.players))}."
-
-
-def _which_game(path: str, match: Match | None) -> Iterator[str]:
+def _which_game(path: str, match: Match | None) -> str:
     """The 4 of `FILE#4` only counts the games of a file, whose writers have numbers of their own."""
-    if match and "#" in path:
-        meta = {name.lower(): value for name, value in match.meta.items() if isinstance(value, str)}
-        if given := [f"{name} {meta[name]}" for name in _NUMBERED if meta.get(name, "?").strip("?- ")]:
-            yield f"In the file, this is {', '.join(given)}."
+    meta = match.meta if match and "#" in path else {}
+    texts = {name.lower(): value for name, value in meta.items() if isinstance(value, str)}
+    return ", ".join(f"{name} {texts[name]}" for name in _NUMBERED if texts.get(name, "?").strip("?- "))
 
 
 def what_holds(report: Report) -> str | None:

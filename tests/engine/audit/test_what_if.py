@@ -19,7 +19,7 @@ def answer(report):
 def test_a_move_can_be_legal_under_the_other_reading():
     report = validate(record(*MOVING_REFILL), options={"refill": "moves"})
     assert answer(report) == ("consistent", 3, "legality")
-    assert "ignoring any seed and the recorded consequences" in report.notes[0]
+    assert "ignoring the recorded consequences" in report.notes[0]
     assert report.notes[1] == "That reading first matters at move 3 (line 6): it would not break peng/refill."
 
 

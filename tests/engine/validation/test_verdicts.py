@@ -289,10 +289,13 @@ def test_a_view_is_at_best_consistent_even_where_nothing_is_secret():
             lambda: random_game(moves=1).with_ruling("abandon", by="Judge").dumps(),
             ["The ruling at entry 2 has ended"],
         ),
-        (lambda: random_game(moves=1).view("Red").dumps(), ["The game is", "A view holds", "Some secrets"]),
-        (lambda: record(*HANDS), ["The game is unfinished", "Assumed, as", "There is no seed"]),
-        (lambda: record("Red 1 to 2"), ["The game is unfinished", "Assumed, as", "There is no seed"]),
-        (lambda: record(*HANDS, "Red 4"), ["Assumed, as", "There is no seed"]),
+        (
+            lambda: random_game(moves=1).view("Red").dumps(),
+            ["The game is", "A player's or", "Not everything"],
+        ),
+        (lambda: record(*HANDS), ["The game is unfinished", "Assumed, as", "The deal and the draws"]),
+        (lambda: record("Red 1 to 2"), ["The game is unfinished", "Assumed, as", "The deal and the draws"]),
+        (lambda: record(*HANDS, "Red 4"), ["Assumed, as", "The deal and the draws"]),
         (
             lambda: random_game(moves=3).with_ruling("rewind", 2, by="Judge").dumps(),
             ["The game is", "Entry 3 was taken back by the ruling at entry 4."],

@@ -119,7 +119,7 @@ def test_any_usual_encoding_and_line_end_is_read(encoding, end):
         ({"auction": '[Auction "N"]\n1S Pass 4S\n'}, "valid", True, "passes that end the auction"),
         ({"auction": f"{AUCTION}Pass\n"}, "valid", True, "follows the auction's end"),
         ({"auction": "", "Contract": None}, "valid", False, "There is no contract"),
-        ({"play": ()}, "valid", True, "no seed"),
+        ({"play": ()}, "valid", True, "as they were written"),
         ({"play": (), "Result": "?"}, "valid", False, "unfinished"),
         (
             {"play": (), "auction": "", "Contract": "Pass", "Declarer": "", "Result": ""},

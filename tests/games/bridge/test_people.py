@@ -32,7 +32,7 @@ def test_a_placeholder_is_no_name(name):
 
 
 def test_a_report_names_the_players_and_the_offender(written):
-    told = run("validate", written(board(**PEOPLE), board(**PEOPLE, play=REVOKE))).stdout
+    told = run("validate", written(board(**PEOPLE), board(**PEOPLE, play=REVOKE)), "--all").stdout
     assert "Ochre (North) and Mauve (South) score 420" in told
     assert "West is Sepia." in told
     assert "The players are Ochre (North), Teal (East), Mauve (South) and Sepia (West)." in told

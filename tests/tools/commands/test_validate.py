@@ -3,11 +3,12 @@
 import gzip
 import json
 import os
+import re
 
 import pytest
 
 from eventcore import open_store
-from tests.support import ROOT, as_bytes, lines_of, random_game, run
+from tests.support import REPLAYS, ROOT, as_bytes, lines_of, random_game, run
 
 CASES = ROOT / "tests/cases/peng"
 RECORD = (CASES / "legal-2-players.txt").read_bytes()
@@ -104,6 +105,42 @@ def test_a_run_goes_past_a_missing_file_sums_up_and_exits_with_its_highest_code(
     assert done.returncode == 3
     assert done.stdout.endswith("\n3 games: 1 valid, 1 illegal, 1 unreadable.\n")
     assert run("validate", CASES / "illegal-hand.txt", CASES / "legal-2-players.txt").returncode == 1
+
+
+@pytest.mark.parametrize("name", ["legal-2-players.txt", "unseen-consistent-1.txt"])
+def test_a_clean_game_prints_one_line_in_a_clubs_words(name):
+    brief, full = (run("validate", name, *flags, cwd=CASES).stdout for flags in ([], ["--all"]))
+    assert len(brief.splitlines()) == 1
+    assert "draws as written" in brief.lower()
+    assert "\n  The deal and the draws are taken as they were written down.\n" in full
+    assert not re.search("seed|secret|deduction", brief + full)
+
+
+def test_many_games_print_their_faults_and_say_once_what_they_share(tmp_path):
+    faulty = (CASES / "illegal-hand.txt").read_bytes()
+    gap = b"game: peng\nplayers: Red, Blue\nRed ?\n"
+    filled(tmp_path, {"a.txt": RECORD, "b.txt": faulty, "c.txt": faulty, "d.txt": gap})
+    faults, strict, everything = (
+        run("validate", ".", *flags, cwd=tmp_path).stdout for flags in ([], ["--strict"], ["--all"])
+    )
+    games = [re.findall(r"^\./(\w)\.txt: ", each, re.MULTILINE) for each in (faults, strict, everything)]
+    assert games == [[*"bc"], [*"bcd"], [*"abcd"]]
+    for told in (faults, everything):
+        assert told.count("taken as they were written") == told.count("Every game: The deal") == 1
+        assert told.count("peng/hand (printed") == told.count("2 games: peng/hand (printed") == 1
+        assert told.endswith("\n4 games: 1 valid, 1 consistent, 2 illegal.\n")
+    assert "1 game: No fault, but a note, which --all prints." in faults
+    assert "Red's '?'" in everything
+
+
+def test_a_finding_gives_the_nearest_legal_moves_and_explain_gives_the_rest():
+    path = REPLAYS / "disputes/miscount.txt"
+    assert (
+        "hand: 6 to s2, 6 to 10, 5 to s1, or 11 other moves (see `explain`)." in run("validate", path).stdout
+    )
+    [finding] = json.loads(run("validate", path, "--json").stdout)["findings"]
+    explained = run("explain", path, "--at", 7).stdout
+    assert [move in explained for move in finding["allowed"]] == [True] * 14
 
 
 def test_strict_lets_only_valid_pass():
