@@ -24,9 +24,11 @@ from eventcore._log.components import read_components
 from eventcore._log.entries import AsNoted, Check, Entry, Outcome, Ruling, RulingKind, Shows, Written
 from eventcore._log.findings import Finding, InvalidLog, Verdict
 from eventcore._log.registry import find_game, game_ids, register
+from eventcore._log.schema import log_schema
 from eventcore._log.source import GameText, Input
 from eventcore._match import Match, anonymous_copy, renamed_copy, to_csv, to_format, to_record
 from eventcore._match.rulings import Target
+from eventcore._match.showing import position_schema
 from eventcore.game import Event, Fact, Game, Move, Refusal, Rule, Scene
 from eventcore.game._rules import IllegalMove
 
@@ -37,7 +39,6 @@ if TYPE_CHECKING:
     from eventcore._audit.explain import Consequence, Explanation, Holding, Reading, explain
     from eventcore._audit.moments import Moment
     from eventcore._audit.rulings import append_ruling
-    from eventcore._log.schema import log_schema
     from eventcore.stores import Store, open_store
 
 __version__ = "1.1.0"
@@ -101,6 +102,7 @@ __all__ = [
     "game_ids",
     "log_schema",
     "open_store",
+    "position_schema",
     "read_components",
     "register",
     "renamed_copy",
@@ -121,7 +123,6 @@ _LAZY = {
     **dict.fromkeys(("Store", "open_store"), "eventcore.stores"),
     "Moment": "eventcore._audit.moments",
     "append_ruling": "eventcore._audit.rulings",
-    "log_schema": "eventcore._log.schema",
 }
 
 if not TYPE_CHECKING:

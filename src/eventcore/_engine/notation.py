@@ -1,7 +1,8 @@
 """Moves to and from the words of their game."""
 
+import operator
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 from eventcore._base import limits
@@ -10,6 +11,7 @@ from eventcore._base.text import Words, listing, literal, quote, words
 from eventcore._log.context import MatchContext
 from eventcore.game import Move, each_move, is_open
 from eventcore.game._defaults import write_default
+from eventcore.game._messages import tag_of
 
 # A move as a value, in notation, or as a log has it.
 GivenMove = Move | str | Mapping[str, Any]
@@ -54,6 +56,14 @@ def fitting(context: MatchContext, text: str, moves: Iterable[Move]) -> Iterator
     """Those of the moves that a partial one fits, such as `? to 4`. Each `?` stands for one word or more."""
     typed = words(text)
     return (move for move in moves if _fits(typed, words(write_move(context, move))))
+
+
+def may_fit(context: MatchContext, text: str, offered: Move) -> bool:
+    """False only if a partial move fits none that an open one stands for, as it begins with another tag."""
+    if context.game.notation:
+        return True
+    noted = takewhile(lambda word: word != "?", words(text))
+    return all(map(operator.eq, noted, words(tag_of(type(offered)))))
 
 
 def _fits(pattern: Words, whole: Words) -> bool:

@@ -30,7 +30,8 @@ class Plan(Struct, frozen=True, gc=False):
 
 def check_loggable(message: Move | Event) -> None:
     """Raises GameError if a game's own move or event would make the log unreadable, as a huge number does."""
-    check_filled_in(message)
+    if isinstance(message, Move):
+        check_filled_in(message)
     try:
         _json.check(to_builtins(message))
     except _json.BadJson as error:

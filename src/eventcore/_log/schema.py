@@ -12,6 +12,8 @@ from eventcore.game._messages import tag_of
 
 Schema = dict[str, Any]
 
+DIALECT = "https://json-schema.org/draft/2020-12/schema"
+
 # These would put the names of classes and the words of docstrings into what programs rely on.
 _NOISE = ("$defs", "title", "description", "discriminator", "default")
 
@@ -25,10 +27,10 @@ def log_schema(game: str | Game[Any]) -> Schema:
     game = find_game(game) if isinstance(game, str) else game
     definitions = {"header": _header(game), "entry": _entry(game)}
     for group, kinds in (("move", game.moves), ("event", game.events)):
-        named = {f"{group}.{tag_of(kind)}": _schema_of(kind) for kind in kinds}
+        named = {f"{group}.{tag_of(kind)}": schema_of(kind) for kind in kinds}
         definitions |= {group: {"oneOf": [_link(name) for name in named]}, **named}
     return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "$schema": DIALECT,
         "title": f"A line of a log of {game.id}, revision {game.revision}",
         "oneOf": [_link("header"), _link("entry")],
         "$defs": definitions,
@@ -44,7 +46,7 @@ def _header(game: Game[Any]) -> Schema:
         "game": {"const": game.id},
         "revision": {"const": game.revision},
         "options": {"type": "object", "properties": options, "additionalProperties": False},
-        "components": _schema_of(game.components.form) if game.components else nothing,
+        "components": schema_of(game.components.form) if game.components else nothing,
     }
     return header
 
@@ -59,7 +61,7 @@ def _entry(game: Game[Any]) -> Schema:
 
 
 def _hashed(line: Any) -> Schema:
-    schema = _schema_of(line)
+    schema = schema_of(line)
     schema["properties"]["hash"] = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
     schema["required"] = sorted({*schema["required"], "hash"})
     return schema
@@ -71,7 +73,7 @@ def _link(name: str) -> Schema:
     return {"$ref": "#/$defs/" + quote(name.replace("~", "~0").replace("/", "~1"))}
 
 
-def _schema_of(form: Any) -> Schema:
+def schema_of(form: Any) -> Schema:
     schema = msgspec.json.schema(form)
     plain: Schema = _inlined(schema, schema.get("$defs", {}))
     return plain

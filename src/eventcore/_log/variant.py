@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property, lru_cache, partial, reduce
 from typing import Any, TypeVar
 
@@ -16,7 +17,7 @@ from eventcore._log.components import own_components, typed_components
 from eventcore._log.entries import Entry
 from eventcore._log.plans import Plan, check_loggable, plan_of
 from eventcore.game import Chance, Event, Fact, Game, Move, Setup
-from eventcore.game._defaults import default_notation, default_standings, piles_of
+from eventcore.game._defaults import default_notation, default_standings, fields_by_seat, piles_of
 from eventcore.game._messages import fields_of, is_blank
 from eventcore.game._open import check_filled_in
 
@@ -96,7 +97,19 @@ class Variant:
     def standings(self, state: Any, seat: int) -> Mapping[str, Fact]:
         if self.game.standings:
             return self.game.standings(state, seat)
-        return default_standings(state, seat, self.seats)
+        return default_standings(state, seat, self.seats, self._fields_by_seat)
+
+    @cached_property
+    def _fields_by_seat(self) -> tuple[str, ...]:
+        """Told from this set-up and from one with another number of seats, if the game has one."""
+        game, openings = self.game, [(self.initial, self.seats)]
+        for players in game.players:
+            with suppress(SetupError):
+                other = game.initial(Setup(players, self.options, typed_components(game, self.components)))
+                if (seats := players + len(game.extras(other) if game.extras else ())) != self.seats:
+                    openings.append((other, seats))
+                    break
+        return fields_by_seat(openings)
 
     def count_draws(self, events: Iterable[Event]) -> int:
         return sum(map(self.chances.__contains__, map(type, events)))

@@ -319,8 +319,11 @@ class Match(MatchQueries[S]):
         return Match(loading.extend(self._log, lines, verify=verify), self._views)
 
     def to_json(self) -> dict[str, Any]:
-        """The position as plain values, for a client in any language. A view offers only its own moves."""
-        return plain_position(self)
+        """The position as plain values, for a client in any language. A view offers only its own moves.
+
+        Its `state` is always a view's: for a full match, the spectator's. `position_schema` describes it all.
+        """
+        return plain_position(self, (self if self.is_view else self.view(None))._counted)
 
     def __repr__(self) -> str:
         seen = f", as {self.viewer or 'a spectator'} sees it" if self.is_view else ""

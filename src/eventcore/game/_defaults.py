@@ -1,6 +1,6 @@
 """The notation and standings of a game that brings none of its own."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -21,11 +21,27 @@ def piles_of(state: object) -> Piles | None:
     return cards if isinstance(cards, Piles) else None
 
 
-def default_standings(state: Any, seat: int, seats: int) -> dict[str, Fact]:
+def fields_by_seat(openings: Sequence[tuple[Any, int]]) -> tuple[str, ...]:
+    """The fields that have one item a seat in each of these opening states, given with its number of seats.
+
+    With two numbers of seats, a tuple that has the right length by chance is left out, such as five quests
+    in a game of five. So is one that only grows to it, such as a team.
+    """
+    names = openings[0][0].__struct_fields__
+    return tuple(
+        name for name in names if all(_has_length(getattr(state, name), seats) for state, seats in openings)
+    )
+
+
+def _has_length(value: object, length: int) -> bool:
+    return isinstance(value, tuple) and len(value) == length
+
+
+def default_standings(state: Any, seat: int, seats: int, by_seat: Iterable[str]) -> dict[str, Fact]:
     facts: dict[str, Fact] = {}
-    for name in state.__struct_fields__:
+    for name in by_seat:
         value = getattr(state, name)
-        if isinstance(value, tuple) and len(value) == seats and isinstance(value[seat], int | str | None):
+        if _has_length(value, seats) and isinstance(value[seat], int | str | None):
             facts[name] = value[seat]
     if (cards := piles_of(state)) is not None:
         facts |= {pile.name: list(cards[pile]) for pile in cards if pile.seat == seat}

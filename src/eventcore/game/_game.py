@@ -163,7 +163,7 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     symbols: Mapping[str, str] = field(default_factory=dict)
     """How a printed decision writes words of the notation, such as a card with its suit's sign."""
     standings: Callable[[S, int], Mapping[str, Fact]] | None = None
-    """By default a seat's piles, and its part of each tuple in the state that has one item a seat."""
+    """By default a seat's piles, and its item of each tuple that `initial` fills with one item a seat."""
     picture: Callable[[S, tuple[str, ...]], str] | None = None
     """The board as text, given the names of the seats. The standings are shown beside it."""
     drawing: Callable[[Scene[S]], str] | None = None

@@ -5,8 +5,8 @@ here take ordinary moves too: such a move stands for itself.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import permutations
 from random import Random
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -74,18 +74,28 @@ def fits(move: Move, offered: Move) -> bool:
     return _fits(move, offered) if is_open(offered) else move == offered
 
 
+def is_offered(move: Move, offered: Sequence[Move]) -> bool:
+    """Whether the move fits any of those."""
+    return move in offered or any(_fits(move, each) for each in filter(is_open, offered))
+
+
 def pick_move(offered: M, rng: Random) -> M:
     """One of the moves that `offered` stands for, at random. An ordinary move uses up no randomness."""
     return _pick(offered, rng) if is_open(offered) else offered
 
 
-def each_move(offered: Iterable[M], *, every_order: bool = False) -> Iterator[M]:
+def each_move(offered: Iterable[M]) -> Iterator[M]:
     """The moves that these stand for, one at a time. There may be too many to list.
 
-    Numbers go up. Each choice comes once, in the order of its items, or with `every_order` in each order.
+    Numbers go up, and each choice comes once, in the order of its items.
     """
     for move in offered:
-        yield from _each(move, every_order) if is_open(move) else (move,)
+        yield from _each(move) if is_open(move) else (move,)
+
+
+def reorderings(move: M, offered: M) -> Iterator[M]:
+    """A move that fits `offered`, with its chosen items in each possible order. They all mean the same."""
+    return _reorderings(move, offered)
 
 
 def _parts(value: object) -> tuple[Any, ...]:
@@ -127,25 +137,36 @@ def _pick(offered: Any, rng: Random) -> Any:
     return _with_parts(offered, [_pick(part, rng) for part in _parts(offered)])
 
 
-def _each(offered: Any, every_order: bool) -> Iterator[Any]:
+def _each(offered: Any) -> Iterator[Any]:
     if isinstance(offered, Between):
         yield from range(offered.low, offered.high + 1)
     elif isinstance(offered, Choose):
-        for choice in _choices(offered.items, offered.count):
-            yield from permutations(choice) if every_order else (choice,)
+        yield from _choices(offered.items, offered.count)
     elif _is_open(offered):
-        yield from (_with_parts(offered, parts) for parts in _product(_parts(offered), every_order))
+        for parts in _product([partial(_each, part) for part in _parts(offered)]):
+            yield _with_parts(offered, parts)
     else:
         yield offered
 
 
-def _product(parts: Sequence[Any], every_order: bool) -> Iterator[tuple[Any, ...]]:
-    """Unlike `itertools.product`, this lists no part's values first."""
-    if not parts:
+def _reorderings(value: Any, offered: Any) -> Iterator[Any]:
+    if isinstance(offered, Choose):
+        yield from permutations(value)
+    elif _parts(value):
+        pairs = zip(_parts(value), _parts(offered), strict=True)
+        for parts in _product([partial(_reorderings, *pair) for pair in pairs]):
+            yield _with_parts(value, parts)
+    else:
+        yield value
+
+
+def _product(factors: Sequence[Callable[[], Iterator[Any]]]) -> Iterator[tuple[Any, ...]]:
+    """Unlike `itertools.product`, this lists no factor's values first."""
+    if not factors:
         yield ()
         return
-    for first in _each(parts[0], every_order):
-        yield from ((first, *rest) for rest in _product(parts[1:], every_order))
+    for first in factors[0]():
+        yield from ((first, *rest) for rest in _product(factors[1:]))
 
 
 def _choices(items: Sequence[Any], count: int) -> Iterator[tuple[Any, ...]]:

@@ -16,7 +16,7 @@ from eventcore._base.errors import SetupError, UsageError
 from eventcore._base.text import quote, spell, unknown, visible
 from eventcore._log.registry import find_game
 from eventcore._match import Match, log_of
-from eventcore.game import Game, Move
+from eventcore.game import Game, Move, fits, is_open
 from eventcore.pettingzoo._features import features, plain_features
 
 _RENDER_MODES = ("ansi", "human")
@@ -65,6 +65,11 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self.match = Match.new(game, self.possible_agents, options=options, components=components)
         self.moves = tuple(game.all_moves(log_of(self.match).context.variant.initial))
+        if any(map(is_open, self.moves)):
+            raise SetupError(
+                f"{game.title} has an open move in `all_moves`, and an action is one move. "
+                "List those that an agent may choose from, such as a few sizes of bet."
+            )
         self.feature_names = tuple(dict(features(self.match.view("player_0"), self.seat_features)))
         self.action_spaces = {agent: spaces.Discrete(len(self.moves)) for agent in self.possible_agents}
         self.observation_spaces = {agent: self._new_observation_space() for agent in self.possible_agents}
@@ -107,7 +112,11 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         view = self.match.view(agent)
         values = [value for _, value in features(view, self.seat_features)]
         mask = np.zeros(len(self.moves), np.int8)
-        mask[[self._actions[move] for move in view.legal_moves(agent)]] = 1
+        for offered in view.legal_moves(agent):
+            if is_open(offered):
+                mask[[fits(move, offered) for move in self.moves]] = 1
+            else:
+                mask[self._actions[offered]] = 1
         return {"observation": np.array(values, np.float32).clip(-1, 1), "action_mask": mask}
 
     def step(self, action: int | None) -> None:

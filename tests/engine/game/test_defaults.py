@@ -1,10 +1,12 @@
 from typing import Literal
 
 import pytest
+from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from eventcore import GameError, Match, UnreadableMove, find_game
 from eventcore.game import Card, Game, Move, Reducers, Seat
+from tests.games.small import pig
 from tests.games.small import sealed_bids as bids
 
 
@@ -55,6 +57,24 @@ def test_what_is_no_move_is_unreadable_with_its_cause(text, message):
 def test_the_standings_are_a_seats_piles_and_its_item_of_each_tuple():
     facts = table().play("Red", "bid 2").view(None).standings()["Red"]
     assert facts == {"coins": 5, "has_bid": True, "bid": None, "pips": None, "hand": [None] * 3}
+
+
+def test_a_tuple_that_is_as_long_as_the_table_by_chance_is_no_fact():
+    class Table(Struct, frozen=True):
+        score: tuple[int, ...]
+        dice: tuple[int, ...] = (1, 2, 3)
+        team: tuple[int, ...] = ()
+        turn: int = 0
+
+    game = replace(
+        pig.GAME,
+        initial=lambda setup: Table((0,) * setup.players),
+        decide=lambda table, seat, move: (event for event in [pig.Banked(seat, 0)]),
+        legal_moves=lambda table, seat: [pig.Throw()],
+        evolve=Reducers({pig.Banked: lambda table, event: replace(table, team=(2, 0, 1))}),
+    )
+    match = Match.new(game, ["Red", "Blue", "Green"]).play("Red", "roll")
+    assert match.standings()["Red"] == {"score": 0}
 
 
 def test_a_game_without_events_is_refused():

@@ -4,10 +4,20 @@ from itertools import islice
 from random import Random
 
 import pytest
+from jsonschema import Draft202012Validator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore import GameError, IllegalMove, Match, UnreadableMove
+from eventcore import (
+    GameError,
+    IllegalMove,
+    Match,
+    SetupError,
+    UnreadableMove,
+    explain,
+    position_schema,
+    validate,
+)
 from eventcore.game import (
     Between,
     Choose,
@@ -23,6 +33,8 @@ from eventcore.game import (
     is_open,
     pick_move,
 )
+from eventcore.pettingzoo import GameEnv
+from eventcore.testing import registered
 
 BID = Rule("auction/bid", "a bid is above the last, and within the purse.")
 TEAM = Rule("auction/team", "a team is two different players.")
@@ -176,3 +188,55 @@ def test_a_client_gets_the_bounds_of_an_open_move():
         {"type": "bid", "coins": {"open": "between", "low": 1, "high": 900}},
         {"type": "propose", "team": {"open": "choose", "count": 2, "items": [0, 1, 2]}},
     ]
+
+
+def test_the_schema_of_a_position_allows_open_moves():
+    validator, position = Draft202012Validator(position_schema(auction())), start().to_json()
+    validator.validate(position)
+    del position["legal_moves"][0]["move"]["coins"]["high"]
+    assert not validator.is_valid(position)
+
+
+def test_explain_gives_the_open_moves_as_alternatives():
+    match = start(900).play("Red", "bid 5")
+    with registered(match.game):
+        explained = explain(match, 1)
+    assert explained.alternatives == ("bid <1 to 900>", "propose <2 of Red, Blue, Green>")
+
+
+def judged(purse, *moves):
+    with registered(auction(purse)):
+        return validate("\n".join(["game: auction", "players: Red, Blue, Green", *moves]).encode())
+
+
+def test_a_gap_is_filled_with_the_one_value_that_the_rest_allows():
+    report = judged(50, "Red bid 48", "Blue bid ?", "Green bid 50")
+    assert (report.verdict, report.match.entry(2).move) == ("consistent", Bid(49))
+
+
+def test_a_fault_that_no_value_of_a_gap_avoids_is_illegal():
+    report = judged(50, "Red bid 40", "Blue bid ?", "Green bid 41")
+    assert (report.verdict, [each.line for each in report.findings]) == ("illegal", [5])
+
+
+def test_a_gap_with_too_many_values_to_try_is_undecided():
+    report = judged(10**12, "Red bid 40", "Blue bid ?", "Green bid 41")
+    assert (report.verdict, report.findings[0].depends_on) == ("undecided", ("gaps",))
+
+
+def test_a_partly_noted_choice_may_be_in_any_order_and_other_open_moves_cost_nothing():
+    report = judged(10**12, "Red propose Green ?")
+    assert (report.verdict, report.match.entry(1).move) == ("consistent", Propose((2, 0)))
+
+
+def test_an_agent_may_choose_the_actions_that_fit_an_open_move():
+    actions = [Bid(10), Bid(100), Bid(1000), Propose((1, 0)), Propose((1, 1))]
+    env = GameEnv(auction(500, all_moves=lambda table: actions))
+    env.reset()
+    env.step(0)
+    assert list(env.observe("player_1")["action_mask"]) == [0, 1, 0, 1, 0]
+
+
+def test_an_open_move_is_no_action():
+    with pytest.raises(SetupError, match="open move in `all_moves`"):
+        GameEnv(auction(all_moves=lambda table: [Bid(Between(1, 9))]))

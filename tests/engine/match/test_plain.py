@@ -1,8 +1,13 @@
 import json
+from random import Random
 
 import pytest
+from jsonschema import Draft202012Validator
+from msgspec import Struct
+from msgspec.structs import replace
 
-from eventcore import UnreadableMove
+from eventcore import Match, UnreadableMove, find_game, position_schema
+from tests.games.small import hanabi, pig, sealed_bids
 from tests.support import GAMES, lines_of, random_game, run
 
 
@@ -55,3 +60,53 @@ def test_replay_gives_the_same_members_and_tells_who_moved_and_when(tmp_path):
     assert (told["entries"][1]["by"], told["entries"][1]["time"]) == ("clock", "19:02")
     for command in ("replay", "explain"):
         assert f"[19:02] {match.narrate()}" in " ".join(run(command, path, "--at", 1).stdout.split())
+
+
+def piles(position):
+    return {(pile["name"], pile["seat"]): pile["cards"] for pile in position["state"]["cards"]}
+
+
+def test_the_state_has_what_the_viewer_saw_and_a_full_match_gives_the_spectators():
+    match = Match.new(sealed_bids.GAME, ["Red", "Blue"], seed="state").play("Red", "bid 4")
+    red, blue, full = (each.to_json() for each in (match.view("Red"), match.view("Blue"), match))
+    assert (red["state"]["bid"], blue["state"]["bid"]) == ([4, None], [None, None])
+    assert piles(red)["hand", 0] == match.standings()["Red"]["hand"]
+    assert {*piles(blue)["hand", 0], *piles(blue)["deck", None]} == {None}
+    assert full["state"] == match.view(None).to_json()["state"] != red["state"]
+
+
+def test_two_games_that_differ_only_in_a_secret_give_others_the_same_state():
+    start = Match.new(sealed_bids.GAME, ["Red", "Blue"], seed="state")
+    low, high = (start.play("Red", move).view("Blue").to_json()["state"] for move in ("bid 1", "bid 4"))
+    assert low == high
+
+
+def test_a_private_field_and_one_that_json_cannot_hold_are_left_out():
+    class Table(Struct, frozen=True):
+        score: tuple[int, ...]
+        turn: int = 0
+        pot: int = 0
+        _cache: int = 7
+        die: object = range(6)
+
+    game = replace(pig.GAME, initial=lambda setup: Table((0, 0)))
+    assert Match.new(game, ["Red", "Blue"]).to_json()["state"] == {"score": [0, 0], "turn": 0, "pot": 0}
+    assert [*position_schema(game)["properties"]["state"]["properties"]] == ["score", "turn", "pot"]
+
+
+@pytest.mark.parametrize("game", [*map(find_game, GAMES), hanabi.GAME, sealed_bids.GAME], ids=repr)
+def test_every_position_fits_the_schema(game):
+    Draft202012Validator.check_schema(schema := position_schema(game))
+    validator, rng = Draft202012Validator(schema), Random(1)
+    match = Match.new(game, ["North", "East", "South", "West"][: game.players[-1]], seed="schema")
+    while not match.over and match.version < 60:
+        if match.version % 12 == 1:
+            validator.validate(position := match.view(match.turn).to_json())
+        match = match.play(match.turn, rng.choice(match.legal_moves()))
+    validator.validate(match.to_json())
+    assert position["state"].keys() == schema["properties"]["state"]["properties"].keys()
+    assert not validator.is_valid(position | {"state": {"cards": 3}})
+
+
+def test_the_command_prints_the_schema_of_a_position():
+    assert json.loads(run("schema", "peng", "--position").stdout) == position_schema("peng")

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from eventcore import find_game, log_schema
+from eventcore import find_game, log_schema, position_schema
 from eventcore_tools.console.terminal import say
 from eventcore_tools.inputs.arguments import GameId
 
@@ -15,7 +15,11 @@ def command(
     revision: Annotated[
         int | None, typer.Option("--revision", metavar="N", help="For logs of this earlier revision.")
     ] = None,
+    position: Annotated[
+        bool, typer.Option("--position", help="For what a client gets from Match.to_json, not for logs.")
+    ] = False,
 ) -> None:
     """Print the JSON Schema of the lines of a game's logs."""
-    for line in json.dumps(log_schema(find_game(game, revision)), indent=2).split("\n"):
+    schema = (position_schema if position else log_schema)(find_game(game, revision))
+    for line in json.dumps(schema, indent=2).split("\n"):
         say(line)

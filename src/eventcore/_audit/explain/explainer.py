@@ -18,14 +18,14 @@ from eventcore._base.text import visible
 from eventcore._engine.chance import rehearse
 from eventcore._engine.legality import move_refusal, seats_to_move, turn_refusal
 from eventcore._engine.narration import narrate
-from eventcore._engine.notation import as_spelt, read_move, write_move
+from eventcore._engine.notation import as_spelt, read_move, write_move, write_offered
 from eventcore._log.context import MatchContext
 from eventcore._log.disclosures import narrowed_state
 from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore._match import Match
-from eventcore.game import Event, Move
+from eventcore.game import Event, Move, is_open
 from eventcore.game._rules import CLAIM, DRAW, EVENTS
 from eventcore.game._unfollowed import follows_cards
 
@@ -122,10 +122,10 @@ class Explainer:
         others = (
             other
             for other in islice(allowed, limits.LISTED_MOVES)
-            if other != move and may_be_made(before, seat, other, held)
+            if is_open(other) or (other != move and may_be_made(before, seat, other, held))
         )
         explanation = replace(
-            explanation, holdings=held, alternatives=tuple(write_move(context, m) for m in others)
+            explanation, holdings=held, alternatives=tuple(write_offered(context, m) for m in others)
         )
         if len(allowed) > limits.LISTED_MOVES:
             note = (

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import count, filterfalse, islice
 from typing import Any
 
 from msgspec import Struct
@@ -15,15 +15,16 @@ from eventcore._engine.claims import claimed_pile, why_false
 from eventcore._engine.drafts import Draft, Placed
 from eventcore._engine.legality import seats_to_move
 from eventcore._engine.narration import outcome_lines
-from eventcore._engine.notation import fitting, is_partial, meanings, write_move
+from eventcore._engine.notation import fitting, is_partial, may_fit, meanings, write_move
 from eventcore._engine.noted import from_notes
 from eventcore._engine.step import Fault, step
-from eventcore._infer.budget import Budget
+from eventcore._infer.budget import Budget, OutOfSteps
 from eventcore._infer.gaps.printed import spellings
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD, AsNoted, Outcome
 from eventcore._log.history import Log
-from eventcore.game import Draw, Move, Piles, Refusal, Roll
+from eventcore.game import Draw, Move, Piles, Refusal, Roll, each_move, is_open
+from eventcore.game._open import is_offered, reorderings
 from eventcore.game._unfollowed import follows_cards
 
 # The most passes that are assumed in a row, and the most reveals that are guessed for one move.
@@ -137,7 +138,7 @@ class Candidates:
         game, state, move = self._game, log.position.state, self._game.pass_move
         for seat in seats_to_move(self._context, log.position) if move is not None else ():
             unnoted = self._passes_omitted or (game.may_lapse and game.may_lapse(state, seat))
-            if unnoted and move in game.legal_moves(state, seat):
+            if unnoted and move is not None and is_offered(move, game.legal_moves(state, seat)):
                 return Draft(line, seat, move, as_noted=AsNoted(None, (), assumed=True))
         return None
 
@@ -169,12 +170,29 @@ class Candidates:
                 return [], False
             legal = self._game.legal_moves(state, seat) if seats_to_move(context, log.position) else ()
             self.budget.spend(len(legal) // 10)
-            if moves := list(fitting(context, text, legal)):
+            if moves := self._fitting(text, legal):
                 return moves, True
             every = self._game.all_moves(context.variant.initial) if self._game.all_moves else ()
             self.budget.spend(len(every) // 10)
             return list(islice(fitting(context, text, every), limits.LISTED_MOVES)), True
         return moves, len(moves) > 1
+
+    def _fitting(self, text: str, legal: Sequence[Move]) -> list[Move]:
+        """All the legal moves that a partial one fits. An open move is gone through to its end or not judged:
+        any value that was left out might be the one that was played."""
+        context, tried = self._context, count(1)
+        found = list(fitting(context, text, filterfalse(is_open, legal)))
+        for offered in filter(is_open, legal):
+            for move in each_move([offered]) if may_fit(context, text, offered) else ():
+                for reordered in reorderings(move, offered):
+                    self.budget.spend(next(tried) % 10 == 0)
+                    if next(fitting(context, text, [reordered]), None) is not None:
+                        found.append(reordered)
+                        break
+                # Each move that was found is still to be played, which costs two steps.
+                if 2 * len(found) > self.budget.left:
+                    raise OutOfSteps
+        return found
 
     def _with_passes_before(self, log: Log, draft: Draft) -> Iterator[Candidate]:
         passes: tuple[Draft, ...] = ()

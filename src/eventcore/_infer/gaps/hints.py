@@ -18,7 +18,7 @@ from eventcore._infer.gaps.candidates import Candidate, Candidates
 from eventcore._infer.gaps.setbacks import take
 from eventcore._log.findings import Finding
 from eventcore._log.history import Log
-from eventcore.game import Refusal
+from eventcore.game import Refusal, each_move
 from eventcore.game._rules import TURN_ORDER
 
 _STEPS = 5_000
@@ -164,7 +164,8 @@ class _Edits:
         """The other players after whose moves the draft would be legal, if there are any."""
         context, candidates = self._context, self._candidates
         for seat in seats_to_move(context, log.position)[:1] if most else ():
-            for move in context.game.legal_moves(log.position.state, seat) if seat != draft.seat else ():
+            legal = context.game.legal_moves(log.position.state, seat) if seat != draft.seat else ()
+            for move in each_move(legal):
                 for attempt in candidates.attempts(log, Draft(draft.line, seat, move), guess=True):
                     if attempt.faults:
                         continue
