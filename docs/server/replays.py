@@ -1,4 +1,4 @@
-"""The replay of a finished game, as a page that anybody with the link may open."""
+"""The replay of a finished game and the rules of any, as pages that anybody with the link may open."""
 
 import asyncio
 from functools import lru_cache
@@ -19,6 +19,11 @@ async def show_replay(table: str, app: App) -> HTMLResponse:
     if not match.over:
         raise HTTPException(409, "The replay is ready once the game is over.")
     return HTMLResponse(await asyncio.to_thread(page_of, renamed_copy(match.view(None), room.names).dumps()))
+
+
+@router.get("/tables/{table}/rules")
+async def show_rules(table: str, app: App) -> HTMLResponse:
+    return HTMLResponse(pages.rules((await app.store.load(table)).game))
 
 
 @lru_cache(maxsize=32)

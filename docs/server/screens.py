@@ -10,6 +10,7 @@ from fastapi import APIRouter, Query
 from access import App, Token, player_with
 from eventcore import Conflict, IllegalMove, Match
 from eventcore.output import seat_colours, spell
+from eventcore.pages import moves
 from eventcore.stores import AsyncFollower
 
 LONGEST_WAIT = 20
@@ -69,6 +70,7 @@ def screen(view: Match, names: dict[str, str], since: int) -> dict[str, Any]:
         "prompt": view.prompt(names=names),
         "drawing": drawing,
         "picture": "" if drawing else view.picture(names=names),
+        "moves": moves.legal(view, view.viewer) if view.viewer else [],
         "seats": seats(view, names),
     }
 

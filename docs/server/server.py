@@ -49,6 +49,7 @@ refusals.install(app)
 for routes in (tables, lobby, screens, replays):
     app.include_router(routes.router)
 app.mount("/static", StaticFiles(directory=STATIC))
+app.mount("/pages", StaticFiles(packages=[("eventcore.pages", "assets")]))
 
 
 @app.get("/")

@@ -19,6 +19,7 @@ from eventcore._base.errors import (
     UnreadableMove,
     UsageError,
 )
+from eventcore._engine.chance import Unnoted
 from eventcore._engine.stamps import Signature, SignatureError
 from eventcore._log.components import read_components
 from eventcore._log.entries import AsNoted, Check, Entry, Outcome, Ruling, RulingKind, Shows, Written
@@ -88,6 +89,7 @@ __all__ = [
     "Store",
     "StoreError",
     "Target",
+    "Unnoted",
     "UnreadableMove",
     "UsageError",
     "Verdict",

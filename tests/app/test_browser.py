@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from eventcore import Match, open_store, register, validate
 from eventcore.bots import random_bot, search_bot
+from eventcore.pages import moves
 from tests.app.browsing import AXE, PHONE, Visitor
 from tests.app.serving import serving
 from tests.chromium import chromium
@@ -17,7 +18,7 @@ from tests.games.sealed_bids import GAME
 from tests.support import GAMES, ROOT
 
 MARKUP = ["</title><img src=x onerror=alert(1)>", "\"'><u id=u>$& ${x} &amp;"]
-SCREEN = {"title", "position", "lines", "told", "prompt", "drawing", "picture", "seats"}
+SCREEN = {"title", "position", "lines", "told", "prompt", "drawing", "picture", "moves", "seats"}
 ON_A_PHONE = {"viewport": PHONE, "has_touch": True, "is_mobile": True, "color_scheme": "dark"}
 
 
@@ -97,6 +98,7 @@ def assert_heard_only_its_view(visitor, match, player, names):
         assert answer.keys() == {*SCREEN, "seconds_left", "may_resign"}
         assert (answer["prompt"], answer["picture"]) == (then.prompt(names=names), "")
         assert answer["position"] == then.to_json()
+        assert answer["moves"] == json.loads(json.dumps(moves.legal(then, player)))
         assert answer["drawing"] == then.drawing(names=names, last_move=True)
         assert set(answer["lines"].splitlines()) <= lines
         assert all(told["text"] == view.narrate(told["n"], names=names) for told in answer["told"])
@@ -204,6 +206,20 @@ def test_one_tap_alone_makes_no_move(visitor, store):
     red.page.locator(".picked").tap()
     red.wait_for(1)
     assert store.load(table).entry(1).move.card == card
+
+
+def test_the_second_click_of_a_double_click_makes_no_move_and_the_table_links_to_the_rules(visitor, store):
+    red = visitor("Red")
+    table = against_a_bot(red, game="talent-show")
+    for target in (".move", ".open"):
+        red.page.locator(target).first.dispatch_event("click", {"detail": 2})
+    red.button("Resign").click()
+    red.button("Yes, resign").click()
+    expect(red.slot("status")).to_have_text("Bot 2 won")
+    assert store.load(table).entry(1).leaves
+    with red.context.expect_page() as rules:
+        red.page.get_by_role("link", name="Rules").click()
+    expect(rules.value.locator("h1")).to_have_text("The rules of Peanuts Talent Show!")
 
 
 @pytest.mark.parametrize("swap", ["key", "past"])

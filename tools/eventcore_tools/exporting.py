@@ -73,7 +73,7 @@ class Export(Struct, frozen=True, kw_only=True):
                 else eventcore.renamed_copy(match, self.names)
             )
             # Judged anew, as findings and notes speak of the players by name.
-            shown = replace(eventcore.validate(match), remarks=shown.remarks)
+            shown = replace(shown.on_copy(match), remarks=shown.remarks)
         data = self._encode(match, shown)
         if self.form != ".html":
             shown_again = eventcore.validate(game_in(self.own_format, data) if self.own_format else data)

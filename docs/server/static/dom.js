@@ -1,11 +1,7 @@
 // Small helpers for the page. Text only ever goes in as text, and never as markup.
+import { element } from "../pages/board.js";
 
-/** An element with those properties and children. */
-export function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children.filter(Boolean));
-  return made;
-}
+export { element };
 
 export function setTitle(title) {
   document.title = `${title} · Game room`;

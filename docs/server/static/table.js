@@ -1,8 +1,8 @@
 // A game in play: it keeps the screen and the receipt up to date, and sends what the player signs.
+import { Board } from "../pages/board.js";
 import { pause, request } from "./api.js";
-import { Board } from "./board.js";
 import { countdown } from "./clock.js";
-import { copyButton, linkTo, say, showPage } from "./dom.js";
+import { copyButton, element, linkTo, say, showPage } from "./dom.js";
 import { Receipt } from "./receipt.js";
 import { tell, withNames } from "./telling.js";
 
@@ -28,9 +28,10 @@ class Table {
   constructor(me, id, signal, receipt) {
     const slots = showPage("table", "Table");
     Object.assign(this, { me, id, signal, receipt, slots });
-    this.board = new Board(slots.board, slots.moves, (move) => this.act(() => this.send("moves", { move })));
+    this.board = new Board(slots.board, slots.moves, ({ move }) => this.act(() => this.send("moves", { move })));
     this.setClock = countdown(slots.clock, signal);
     slots.replay.href = `tables/${id}/replay`;
+    slots.rules.href = `tables/${id}/rules`;
     slots.actions.prepend(copyButton("Spectator's link", linkTo("watch", id)));
     slots.download.hidden = !receipt;
     slots.download.onclick = () => receipt.download();
@@ -52,15 +53,24 @@ class Table {
     this.screen = screen;
     this.receipt?.extend(screen.lines, screen.position.version);
     tell(this.slots, screen);
-    this.board.draw(screen.drawing, screen.picture);
+    this.draw(screen);
     this.offer("");
   }
 
+  /** A game without a drawing has a picture in text, or nothing. */
+  draw({ drawing, picture }) {
+    const drawn = drawing
+      ? new DOMParser().parseFromString(drawing, "image/svg+xml").documentElement
+      : element("pre", { tabIndex: 0 }, picture);
+    this.slots.board.hidden = !drawing && !picture;
+    this.slots.board.replaceChildren(drawn);
+  }
+
   offer(problem) {
-    const { position, seats } = this.screen;
-    const { legal_moves: legal, over, left, viewer } = position;
+    const { position, seats, moves } = this.screen;
+    const { over, left, viewer } = position;
     const mayAct = this.receipt && !this.receipt.doubt && !over && !left.includes(viewer);
-    this.board.offer(mayAct ? legal.map(({ text, move }) => ({ text: withNames(text, seats), move })) : []);
+    this.board.offer(mayAct ? moves.map((move) => ({ ...move, label: withNames(move.label, seats) })) : []);
     this.slots.resign.hidden = !mayAct || !this.screen.may_resign;
     say(this.slots.problem, this.receipt?.doubt || withNames(problem, seats));
   }

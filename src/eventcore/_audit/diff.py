@@ -74,8 +74,8 @@ def diff(
         raise invalid_log(_where(a if first_breaks else b), first_breaks or second_breaks)
     changes = at_end = tuple[Change, ...]()
     if parted_at and comparable:
-        changes = _standings_changes(_after(first, parted_at[0]), _after(second, parted_at[1]))
-        at_end = _standings_changes(first, second)
+        changes = standings_changes(_after(first, parted_at[0]), _after(second, parted_at[1]))
+        at_end = standings_changes(first, second)
     notes = tuple(
         f"The {which} log is tampered with at line {breaks[0].line}, and is compared only up to there."
         for which, breaks in (("first", first_breaks), ("second", second_breaks))
@@ -149,7 +149,7 @@ def _after(match: Match, n: int | None) -> Match:
     return match if n is None else match.at(n)
 
 
-def _standings_changes(a: Match, b: Match) -> tuple[Change, ...]:
+def standings_changes(a: Match, b: Match) -> tuple[Change, ...]:
     changes = [
         Change(fact, ours[fact], theirs[fact], name)
         for (name, ours), theirs in zip(a.standings().items(), b.standings().values(), strict=False)

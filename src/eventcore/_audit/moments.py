@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -11,11 +11,12 @@ from msgspec.structs import replace
 from eventcore._audit.authors import doubt_about, signer_of
 from eventcore._audit.report import Report
 from eventcore._engine import scenes
+from eventcore._engine.narration import rules_behind
 from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore._match import Match, log_of
-from eventcore.game import Event, Scene
+from eventcore.game import Event, Rule, Scene
 from eventcore.game._rules import CLAIM
 
 
@@ -26,7 +27,7 @@ class Moment(Struct, frozen=True, kw_only=True):
     put it out of force. `stopped_at` is the entry, this or an earlier one, whose fault cannot stand: nothing
     is judged from there, and if the match is `frozen` nothing is played either. `heading` names the round or
     other part of the game, and `commentary` says what the entry's sentence leaves out. In a game with keys,
-    `signing` says who signed the entry, or why nobody did.
+    `signing` says who signed the entry, or why nobody did. `rules` has the rule behind each event.
     """
 
     entry: Entry
@@ -39,6 +40,7 @@ class Moment(Struct, frozen=True, kw_only=True):
     heading: str | None
     commentary: tuple[str, ...]
     signing: str | None
+    rules: tuple[Rule, ...]
     scene: Scene[Any]
 
     def drawing(self) -> str:
@@ -48,8 +50,8 @@ class Moment(Struct, frozen=True, kw_only=True):
         return scenes.drawing(self.match.game, replace(self.scene, names=names))
 
 
-def moments(report: Report) -> Iterator[Moment]:
-    """Each entry of the report's game. For a player's eyes, pass `report.view(player)`.
+def moments(report: Report, first: int = 0) -> Iterator[Moment]:
+    """Each entry of the report's game from `first` on. For a player's eyes, pass `report.view(player)`.
 
     A finding whose `entry` is None or past the last one is in no moment: it is about a later line.
     """
@@ -62,14 +64,15 @@ def moments(report: Report) -> Iterator[Moment]:
     ruled_on, rewound_to = _targets(whole)
     stretches = report.whole.taken_back
     # How often each kind of event has happened, and where judging stopped. A rewind brings back both.
-    counts, stopped_at = Counter[type[Event]](), None
+    start = whole.at(first - 1)
+    (counts, stopped_at), before = _so_far(start, found), start.position
     kept: dict[int | None, tuple[Counter[type[Event]], int | None]] = {}
-    before = whole.at(-1).position
-    for entry in whole.entries():
+    for entry in whole.entries(first):
         n, log, findings = entry.n, whole.at(entry.n), tuple(found[entry.n])
         heading = game.heading(before.state, counts) if game.heading and entry.seat is not None else None
         if entry.ruling and entry.ruling.kind == "rewind":
-            counts, stopped_at = kept[entry.ruling.entry]
+            target = entry.ruling.entry or 0
+            counts, stopped_at = kept.get(target) or _so_far(whole.at(target), found)
         elif before.halted is None:
             counts = counts + Counter(map(type, entry.events))
         if stopped_at is None:
@@ -90,9 +93,21 @@ def moments(report: Report) -> Iterator[Moment]:
             heading=heading,
             commentary=tuple(scenes.commentary(log, scene)),
             signing=_signing(whole, entry),
+            rules=rules_behind(log, entry),
             scene=scene,
         )
         before = log.position
+
+
+def _so_far(
+    log: Log, found: Mapping[int | None, Sequence[Finding]]
+) -> tuple[Counter[type[Event]], int | None]:
+    """How often each kind of event has happened in force, and where judging has stopped."""
+    halted = log.position.halted
+    played = (each for each in log.in_force(0) if halted is None or each.n <= halted)
+    stops = sorted(n for n, some in found.items() if n is not None and any(map(_stops_play, some)))
+    counts = Counter([type(event) for entry in played for event in entry.events])
+    return counts, next((n for n in stops if n <= log.version and log.is_in_force(n)), halted)
 
 
 def _targets(log: Log) -> tuple[defaultdict[int | None, list[int]], set[int | None]]:

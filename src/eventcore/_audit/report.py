@@ -12,7 +12,10 @@ from eventcore._audit.authors import all_signatures_seen
 from eventcore._audit.discretion import as_a_spectator_hears, judge_view, within_the_truth
 from eventcore._audit.notes import Caveat, Mishaps, notes_on_the_game
 from eventcore._engine.audit import Audit, Origin
+from eventcore._engine.chance import Unnoted
+from eventcore._judge.drafts import Drafts
 from eventcore._judge.judgement import Judgement
+from eventcore._judge.verdict import judge
 from eventcore._log.findings import Finding, Verdict, worst
 from eventcore._log.header import Viewer
 from eventcore._log.history import Log
@@ -77,6 +80,11 @@ class Report(Struct, frozen=True):
         unsigned = {entry.n for entry in self.whole.entries(after=0) if entry.signature is None}
         return tuple(sorted(unsigned | {f.entry for f in self.findings if f.rule == SIGNATURE and f.entry}))
 
+    @property
+    def unnoted(self) -> Unnoted | None:
+        """The card or number for lack of which a record could not be read any further."""
+        return self._source.unnoted if self._source else None
+
     def __bool__(self) -> bool:
         return self.ok
 
@@ -91,6 +99,11 @@ class Report(Struct, frozen=True):
             return self if seen is self else replace(seen, checked=(), notes=(), caveats={})
         whole = self.whole and self.whole.view(player)
         return self if whole is self.whole else Report(self.path, "consistent", (), (), (), whole, whole)
+
+    def on_copy(self, copy: Match) -> Report:
+        """The report on a copy of this game under other names. Its findings cite this file's lines."""
+        lines = self._source.lines if self._source else None
+        return report_on(judge(Drafts.of_log(log_of(copy), lines)), self.path)
 
     def without_secrets(self) -> Report:
         """The whole file's verdict and findings over a spectator's view, with no word of a hidden card.
@@ -108,6 +121,7 @@ class Source(Struct, frozen=True, eq=False):
     lines: Sequence[int]
     origins: Mapping[int, Origin]
     notes: int
+    unnoted: Unnoted | None
 
     def __eq__(self, other: object) -> bool:
         """Two reports that say the same are equal, however their files are laid out."""
@@ -121,8 +135,10 @@ class Source(Struct, frozen=True, eq=False):
 def report_on(judgement: Judgement, path: str | None, what_if: WhatIf | None = None) -> Report:
     audit, findings = judgement.audit, tuple(judgement.findings)
     fault = worst(findings)
+    unnoted = next((each.unnoted for each in audit.misfits.values() if each.unnoted), None) if audit else None
     if audit is None or audit.log.version < 0:
-        return Report(path, fault or "unreadable", findings, (), tuple(judgement.notes), None, None, what_if)
+        source, told = Source(judgement.form, (), {}, 0, unnoted), tuple(judgement.notes)
+        return Report(path, fault or "unreadable", findings, (), told, None, None, what_if, _source=source)
     whole = Match(audit.log, None, judgement.result_open)
     good = _up_to_first_fault(audit.log, findings)
     mishaps = Mishaps.of(audit.log)
@@ -139,7 +155,7 @@ def report_on(judgement: Judgement, path: str | None, what_if: WhatIf | None = N
         what_if,
         judgement.remarks,
         {each.note: each.brief for each in notes if isinstance(each, Caveat)},
-        Source(judgement.form, audit.lines, audit.origins, len(judgement.notes)),
+        Source(judgement.form, audit.lines, audit.origins, len(judgement.notes), unnoted),
     )
 
 

@@ -69,10 +69,7 @@ def append_ruling(
             again = examine(read_game(_game_in(changed, path, number, encoding), components=components))
             if read := _read_back(again, ruled, version):
                 with file_errors("add the ruling to", path):
-                    if changed.startswith(data):
-                        held.append(changed[len(data) :])
-                    else:
-                        held.replace([changed])
+                    held.change(data, changed)
                 return read
     raise RulingError(f"That ruling cannot be written into {where} so that it reads back the same.")
 

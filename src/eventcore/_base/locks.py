@@ -36,6 +36,13 @@ class LockedFile:
         self._check_unchanged()
         return content
 
+    def change(self, old: bytes, new: bytes) -> None:
+        """Appends to the `old` content if that gives the `new`, and else replaces it."""
+        if new.startswith(old):
+            self.append(new[len(old) :])
+        else:
+            self.replace([new])
+
     def append(self, data: bytes) -> None:
         """Adds to the file in place, so that a program which holds it open can go on appending too."""
         self._check_unchanged()
@@ -91,6 +98,17 @@ def locked(path: Path, *, timeout: float = 30.0, shared: bool = False) -> Iterat
         with file_errors("open", path):
             file = stack.enter_context(lock(path, shared, time.monotonic() + timeout))
         yield LockedFile(path, file)
+
+
+def change_file(path: Path, old: bytes, new: bytes) -> None:
+    """Gives a file the `new` content, durably, if it still has the `old`. Otherwise raises FileError.
+
+    What only adds to the end is one write to the same file, so that another program can go on appending.
+    """
+    with locked(path) as held, file_errors("change", path):
+        if held.read_all() != old:
+            raise OSError(errno.EBUSY, _CHANGED)
+        held.change(old, new)
 
 
 @contextmanager

@@ -30,6 +30,18 @@ Answer = Callable[[Any, Draw | Roll], Event | tuple[Any, ...] | None]
 Complete = Callable[[Any, Event], Event]
 
 
+class Unnoted(Struct, frozen=True):
+    """A card or number that a record must give and lacks: the line `PLAYER VERB VALUE` is missing.
+
+    `values` has every value of its kind, possible here or not. It is empty if they cannot be listed.
+    """
+
+    seat: int
+    player: str
+    verb: str
+    values: Sequence[str]
+
+
 class Miss(Exception):
     """A source of chance has no answer that fits, so the move cannot be played to its end.
 
@@ -45,9 +57,10 @@ class Miss(Exception):
         *,
         advice: str = "",
         asked: Draw | Roll | None = None,
+        unnoted: Unnoted | None = None,
     ) -> None:
         super().__init__(cause)
-        self.rule, self.line, self.advice, self.asked = rule, line, advice, asked
+        self.rule, self.line, self.advice, self.asked, self.unnoted = rule, line, advice, asked, unnoted
 
 
 class Misdraw(Struct, frozen=True):

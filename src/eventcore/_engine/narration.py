@@ -11,8 +11,10 @@ from eventcore._engine.notation import write_move
 from eventcore._engine.outcomes import spelt_outcome
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Claim, Entry, Outcome, Ruling, Shows
-from eventcore.game import Chance, Event, Move
+from eventcore._log.history import Log
+from eventcore.game import Chance, Event, Move, Rule
 from eventcore.game._messages import fields_of, tag_of
+from eventcore.game._rules import LEAVING
 
 _RULINGS = {
     "note": "makes a note on entry {entry}",
@@ -145,3 +147,14 @@ def _claim(context: MatchContext, claim: Claim) -> str:
     if isinstance(claim, Shows):
         return f"{name} shows {listing(claim.cards)}."
     return f"It is claimed that {name} has {claim.fact}: {spell(claim.value)}."
+
+
+def rules_behind(log: Log, entry: Entry) -> tuple[Rule, ...]:
+    """The rule behind each event of one of the log's entries.
+
+    When the last opponent leaves, a game ends with its usual event for a win, whose own rule was not met.
+    """
+    rules = [event.rule for event in entry.events if hasattr(event, "rule")]
+    if entry.leaves and rules[1:] and len(log.at(entry.n).position.left) == log.context.variant.players - 1:
+        rules[-1] = LEAVING
+    return tuple(rules)

@@ -9,9 +9,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from eventcore._base import limits
 from eventcore._base.errors import UnreadableMove
 from eventcore._base.text import is_number, quote
-from eventcore._engine.chance import Misdraw, Miss, Run, drive, why_impossible
+from eventcore._engine.chance import Misdraw, Miss, Run, Unnoted, drive, why_impossible
 from eventcore._engine.drafts import Draft, Placed
 from eventcore._engine.showing import completed, peeker, shows_cards
 from eventcore._log.context import MatchContext
@@ -186,9 +187,13 @@ class _Notes:
         verbs = {each.outcome.verb for each in self._outcomes if each.outcome.seat == call.seat}
         which, slip = "one more" if "reveals" in verbs else "a", ", not with 'draws'" * (verbs == {"draws"})
         advice = f"Write it as '{name} reveals {what.upper()}'{slip}."
-        return Miss(
-            f"The rules reveal {which} {what} for {name} here.", None, line, advice=advice, asked=call
-        )
+        if isinstance(call, Draw):
+            values = self._context.variant.names["card"]
+        else:
+            values = tuple(map(str, range(1, call.sides + 1))) if call.sides <= limits.CARDS else ()
+        cause = f"The rules reveal {which} {what} for {name} here."
+        unnoted = Unnoted(call.seat, self._context.names[call.seat], "reveals", values)
+        return Miss(cause, None, line, advice=advice, asked=call, unnoted=unnoted)
 
     def _complete(self, state: Any, event: Event) -> Event:
         seat = self._draft.seat
@@ -218,7 +223,9 @@ class _Notes:
             if value is not None:
                 return self._context.variant.well_formed(replace(event, **{field.name: value}), blanks=True)
         advice = f"Write it as '{self._context.terms.label(who)} {verb} {field.name.upper()}'."
-        raise Miss("The rules disclose a secret here.", None, line, advice=advice)
+        values = self._context.variant.names.get(field.kind or "", ())
+        unnoted = Unnoted(who, self._context.names[who], verb, values)
+        raise Miss("The rules disclose a secret here.", None, line, advice=advice, unnoted=unnoted)
 
 
 def _line_of(placed: Placed) -> int:

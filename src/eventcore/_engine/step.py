@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from eventcore._base.errors import EventcoreError, RulingError, UnreadableMove
 from eventcore._base.text import quote, words
-from eventcore._engine.chance import ChanceSource, Miss, Run
+from eventcore._engine.chance import ChanceSource, Miss, Run, Unnoted
 from eventcore._engine.claims import why_false
 from eventcore._engine.drafts import Draft
 from eventcore._engine.legality import can_stand, leaving_refusal, move_refusal, turn_refusal
@@ -36,9 +36,11 @@ _STOPS_UNSEEN = "Play stops here, for a fault at or before this move that this v
 class Misfit(UnreadableMove):
     """An outcome is `missing`, or else the rules do not call for it. Under other options it might fit."""
 
-    def __init__(self, cause: str, *, missing: bool, advice: str = "") -> None:
+    def __init__(
+        self, cause: str, *, missing: bool, advice: str = "", unnoted: Unnoted | None = None
+    ) -> None:
         super().__init__(f"{cause} {advice}".rstrip())
-        self.cause, self.missing = cause, missing
+        self.cause, self.missing, self.unnoted = cause, missing, unnoted
 
 
 class Fault(Struct, frozen=True):
@@ -148,7 +150,9 @@ def _faults_of_chance(context: MatchContext, draft: Draft, run: Run) -> Iterator
         yield Fault(misdraw.line, _refusal(DRAW, misdraw.message), misdraw.seat, can_stand=True)
     if miss:
         cause = (
-            _refusal(miss.rule, miss) if miss.rule else Misfit(str(miss), missing=True, advice=miss.advice)
+            _refusal(miss.rule, miss)
+            if miss.rule
+            else Misfit(str(miss), missing=True, advice=miss.advice, unnoted=miss.unnoted)
         )
         yield Fault(miss.line or draft.line, cause)
         return

@@ -43,8 +43,10 @@ def read_box(box: Box | None) -> Mapping[str, Any] | str | None:
     return read_components(box) if isinstance(box, str | os.PathLike) and box != STAND_IN else box
 
 
-def read_components(path: Path) -> dict[str, Any]:
-    """The content of a components file, for `Match.new`. Raises FileError or SetupError."""
+def read_components(path: Path | bytes) -> dict[str, Any]:
+    """A components file, by its path or as bytes, as `Match.new` takes it. Raises FileError or SetupError."""
+    if isinstance(path, bytes):
+        return parse_components(path)
     with file_errors("read", path), open(path, "rb") as file:
         data = file.read(limits.LINE_BYTES + 1)
     try:

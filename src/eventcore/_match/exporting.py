@@ -41,7 +41,7 @@ def to_format(match: Match, suffix: str, *, remarks: Mapping[int, Sequence[str]]
     writers = {format.suffix: format for format in match.game.formats if format.write}
     if (format := writers.get(str(suffix).lower())) is None or format.write is None:
         own = f"Its own are {listing(writers)}." if writers else "It has none of its own."
-        others = "For a record, use `to_record` or `to_csv`, and for a web page the command `export`."
+        others = "For a record, use `to_record` or `to_csv`, and for a web page `eventcore.pages`."
         raise UsageError(f"{match.game.title} is not written in a format {quote(suffix)}. {own} {others}")
     data, log = format.write(match, {} if match.is_view else remarks or {}), log_of(match)
     if any(entry.ruling for entry in log.unusual()):

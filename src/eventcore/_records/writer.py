@@ -64,6 +64,11 @@ def as_csv(log: Log, remarks: Remarks) -> str:
     return text.getvalue()
 
 
+def seat_labels(log: Log) -> list[str]:
+    """What each seat's lines begin with."""
+    return _Writer(log, {})._labels
+
+
 def _in_brackets(entry: Entry) -> str:
     """The entry's time, and who made it for the player, as they stand before its name."""
     stamps = {key: text for key, text in (("time", entry.time), ("by", entry.by)) if text}

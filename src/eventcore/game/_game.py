@@ -162,6 +162,10 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     """Each event's template, without the subject if it has a `seat`. Narration skips (bracketed) ones."""
     symbols: Mapping[str, str] = field(default_factory=dict)
     """How a printed decision writes words of the notation, such as a card with its suit's sign."""
+    label: Callable[[S, int, Any, tuple[str, ...]], str] | None = None
+    """What a button says for a seat's legal move, given the names of the seats. By default, its notation."""
+    seat_names: tuple[str, ...] = ()
+    """What the seats are called, if the game names them, such as by the compass."""
     standings: Callable[[S, int], Mapping[str, Fact]] | None = None
     """By default a seat's piles, and its item of each tuple that `initial` fills with one item a seat."""
     picture: Callable[[S, tuple[str, ...]], str] | None = None

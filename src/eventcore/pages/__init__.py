@@ -5,6 +5,7 @@ Each call returns one self-contained page. While a game may go on, the page hold
 
 The modules `matches`, `findings`, `explanations` and `differences` put things into words, as the `blocks` of
 plain text that the pages, the desk and the terminal all show. `html` writes blocks out, and escapes them.
+`entries` gives one step of a replay as HTML, and `moves` the moves that a page offers.
 """
 
 from __future__ import annotations
@@ -13,12 +14,12 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import eventcore
-from eventcore import Input, Match, Report
+from eventcore import Game, Input, Match, Report
 
 if TYPE_CHECKING:
     from eventcore import Decision
 
-__all__ = ["decision", "diff", "replay"]
+__all__ = ["decision", "diff", "replay", "rules"]
 
 # Each call imports what it needs, so that a command which only prints text starts quickly.
 
@@ -80,3 +81,25 @@ def decision(
         )
     blocks = decision_blocks(label, source)
     return _markdown.document(blocks) if markdown else html.document(blocks)
+
+
+def rules(game: Game[Any]) -> str:
+    """The game's rules and options, as a page to read or print."""
+    from eventcore.pages import html
+    from eventcore.pages.blocks import Block, Heading, Items, line
+
+    blocks: list[Block] = [Heading(1, f"The rules of {game.title}")]
+    if game.components and game.components.stand_in:
+        blocks.append(line(game.components.stand_in))
+    for section in dict.fromkeys(rule.section for rule in game.rules):
+        worded = [
+            rule.text[:1].upper() + rule.text[1:] + (f" Our ruling: {rule.ruling}" if rule.ruling else "")
+            for rule in game.rules
+            if rule.section == section
+        ]
+        blocks += [Heading(2, section or "Where the rulebook is silent"), Items("", worded)]
+    blocks += [Heading(2, "Options")] * bool(game.options)
+    blocks += (
+        line(f"{each.text} One of: {', '.join(each.values)}.", label=each.name) for each in game.options
+    )
+    return html.document(blocks)

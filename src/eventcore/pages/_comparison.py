@@ -2,11 +2,15 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from pathlib import PureWindowsPath
+
+from msgspec.structs import replace
 
 from eventcore import Difference, Entry, Match, Report
+from eventcore._audit.diff import standings_changes
 from eventcore.output import Moment, moments
-from eventcore.pages import _entries as entries
-from eventcore.pages import differences, html, matches
+from eventcore.pages import differences, entries, html, matches
 from eventcore.pages._page import Page, Slot
 from eventcore.pages.html import span, text
 
@@ -20,7 +24,7 @@ def diff_page(difference: Difference, labels: tuple[str, str], reports: Sequence
     The `reports` on the files give the findings their lines.
     """
     a, b = difference.matches
-    labels = matches.file_name(labels[0]), matches.file_name(labels[1])
+    labels = _told_apart(*labels)
     pairs = list(_pairs(a, b, difference))
     causes = {(each.a, each.b): differences.CAUSES[each.cause] for each in difference.differences}
     differing = [step for step, pair in enumerate(pairs) if pair in causes]
@@ -30,11 +34,11 @@ def diff_page(difference: Difference, labels: tuple[str, str], reports: Sequence
         tags[step] = " " + span("tag differs", "they part here" if step == parting else "differs")
     page = Page()
     slots = page.viewpoint("all", "Everything")
-    columns = []
+    columns, numbers = [], list(zip(*pairs, strict=True))
     for index, (side, report) in enumerate(zip("ab", reports, strict=True)):
         for name in ("label", "title"):
             slots[f"{name}-{side}"].add(text(labels[index]))
-        columns.append(_fill_side(slots, side, report, [pair[index] for pair in pairs], tags))
+        columns.append(_fill_side(slots, side, report, numbers[index], tags))
     rows = [left + right for left, right in zip(*columns, strict=True)]
     for row in rows:
         slots["moves"].add(row)
@@ -43,6 +47,10 @@ def diff_page(difference: Difference, labels: tuple[str, str], reports: Sequence
     count = matches.counted(len(differing), "difference")
     slots["differences"].add(f"<h2>{count}</h2>{_heads(labels)}{entries.links(listed)}" if differing else "")
     slots["heads"].add(_heads(labels))
+    if parting is not None and difference.cause != "header":
+        # A row may lack one game's entry, and the table is about the two boards of the row.
+        shown = (_shown_at(parting, match, column) for match, column in zip((a, b), numbers, strict=True))
+        difference = replace(difference, changes=standings_changes(*shown))
     slots["changes"].add(html.render(differences.changes(difference)))
     title = " and ".join(dict.fromkeys((a.game.title, b.game.title)))
     summary = text(differences.summary(difference)[0])
@@ -52,6 +60,22 @@ def diff_page(difference: Difference, labels: tuple[str, str], reports: Sequence
         + entries.paragraphs(difference.notes, "subtitle")
     )
     return page.render("diff", title=" and ".join(labels), heading=heading, start=parting or 0)
+
+
+def _told_apart(a: str, b: str) -> tuple[str, str]:
+    """The files' names. Where those are equal, each has the nearest folder in which the paths differ."""
+    name = matches.file_name(a)
+    if name != matches.file_name(b):
+        return name, matches.file_name(b)
+    folders = zip_longest(*(PureWindowsPath(each).parts[::-1] for each in (a, b)), fillvalue="")
+    ours, theirs = next((pair for pair in folders if pair[0] != pair[1]), ("", ""))
+    return f"{name} in {ours}" if ours else name, f"{name} in {theirs}" if theirs else name
+
+
+def _shown_at(step: int, match: Match, numbers: Sequence[int | None]) -> Match:
+    """The position on one game's board at that row."""
+    played = (n for n in numbers[: step + 1] if n is not None and not _is_about_an_entry(match.entry(n)))
+    return match.at(max(played, default=0))
 
 
 def _pairs(a: Match, b: Match, difference: Difference) -> Iterator[_Pair]:
@@ -112,7 +136,7 @@ def _notes(report: Report, every: Sequence[Moment], numbers: Sequence[int | None
     lines = [f"At the end: {entries.result(every[-1], report)}", *differences.moves_taken_back(match)]
     marks = "".join(
         f"<li>{entries.link(steps[n], mark) if n in steps else f'<div>{mark}</div>'}</li>"
-        for n, mark in entries.marks(every, report)
+        for n, mark in entries.marks(report)
     )
     return (
         entries.paragraphs(lines, "ending")

@@ -1,15 +1,13 @@
 """The page of one game."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from eventcore import Finding, Match, Report
-from eventcore.game import Rule
 from eventcore.output import Moment, moments
-from eventcore.pages import _entries as entries
-from eventcore.pages import findings, html, matches
+from eventcore.pages import entries, findings, matches
 from eventcore.pages._chart import race_chart
 from eventcore.pages._page import Page, Slot
-from eventcore.pages.html import span, text
+from eventcore.pages.html import text
 
 
 def replay_page(report: Report) -> str:
@@ -47,76 +45,22 @@ def _fill_slots(slots: dict[str, Slot], report: Report) -> None:
     seats, badges = entries.seat_labels(match), entries.badges(match)
     beyond = [each for each in report.findings if findings.is_past_the_end(each, match)]
     for moment in every:
-        entry, told = moment.entry, entries.sentence(moment)
-        remarks = report.remarks.get(entry.n, ())
-        stamp = matches.stamp(moment)
-        asides = (stamp and span("stamp", stamp)) + "".join(span("remark", each) for each in remarks)
-        mover = "" if entry.seat is None else badges[entry.seat]
         is_new = moment.heading not in (None, heading)
         heading = moment.heading or heading
         slots["headings"].add(f"<h3>{text(heading)}</h3>" * is_new)
-        slots["moves"].add(f'<span class="who">{mover}</span><span class="told">{told}{asides}</span>')
-        part = f" {span('part', moment.heading)}" if moment.heading else ""
-        slots["name"].add(matches.entry_name(entry) + part)
-        slots["told"].add(told)
-        slots["status"].add(entries.status(moment, report))
-        slots["commentary"].add(entries.commentary(moment, report) + ("" if entry.n else _start(match)))
-        slots["faults"].add(entries.callouts(moment.findings, match))
-        slots["asides"].add(asides)
-        slots["related"].add(
-            entries.links((n, entries.entry_mark(every[n])) for n in _related(moment, every))
-        )
-        slots["rules"].add(html.render(map(findings.citation, _other_rules(moment))))
-        slots["board"].add(html.board(moment.drawing(), moment.match))
-        slots["standings"].add(entries.standings(moment.match, seats))
+        slots["moves"].add(entries.row(moment, report, badges))
+        for name, shown in entries.step(moment, report, seats).items():
+            slots[name].add(shown)
     if beyond:
-        _add_last_step(slots, beyond, match)
+        last = entries.step_past_the_end(beyond, match)
+        moves = f'<span class="who"></span><span class="told">{last["told"]}</span>'
+        for name, shown in (last | {"headings": "", "moves": moves}).items():
+            slots[name].add(shown)
     slots["chart"].add(_chart(every, beyond))
     slots["verdict"].add(entries.verdict_tag(report.verdict))
     slots["result"].add(text(entries.result(every[-1], report)))
-    marks = list(entries.marks(every, report))
-    title = f"<h2>Findings and rulings {span('part', len(marks))}</h2>"
-    slots["marks"].add(title + entries.links(marks) if marks else "")
-    notes = report.notes or [findings.NO_PROOF] * (report.verdict == "consistent")
-    slots["notes"].add(entries.paragraphs((*notes, *matches.occasion(match), *matches.setup(match))))
-
-
-def _add_last_step(slots: dict[str, Slot], beyond: Sequence[Finding], match: Match) -> None:
-    """Its findings are not the last entry's, which may be sound and another player's."""
-    tags = dict.fromkeys(map(entries.finding_tag, beyond))
-    told = f"<span>{text(findings.about_a_later_line(beyond))}</span> {' '.join(tags)}"
-    slots["moves"].add(f'<span class="who"></span><span class="told">{told}</span>')
-    slots["name"].add(findings.place_of(beyond[0], match))
-    slots["told"].add(told)
-    slots["faults"].add(entries.callouts(beyond, match))
-    slots["board"].add(html.board(match.drawing(), match))
-    for name in ("headings", "status", "commentary", "asides", "related", "rules"):
-        slots[name].add("")
-
-
-def _start(match: Match) -> str:
-    return span("comment", "The game begins from a position.") if match.position else ""
-
-
-def _other_rules(moment: Moment) -> Iterator[Rule]:
-    """The rule behind each of an entry's events, unless a finding cites it already."""
-    cited = {each.rule for each in moment.findings}
-    rules = dict.fromkeys(getattr(event, "rule", None) for event in moment.entry.events)
-    return (rule for rule in rules if isinstance(rule, Rule) and rule not in cited)
-
-
-def _related(moment: Moment, every: Sequence[Moment]) -> Iterator[int]:
-    """The entry that a ruling is about, and the rulings that bear on this one."""
-    entry, final = moment.entry, every[-1].match
-    if entry.ruling and entry.ruling.entry is not None:
-        yield entry.ruling.entry
-    yield from moment.rulings
-    if moment.taken_back_by is not None:
-        yield moment.taken_back_by
-    elif moment.match.over and moment.match.winners != final.winners:
-        yield from (
-            later.n for later in final.entries(after=entry.n, in_force=True) if matches.ends_the_game(later)
-        )
+    slots["marks"].add(entries.marks_card(report))
+    slots["notes"].add(entries.notes(report))
 
 
 def _chart(every: Sequence[Moment], beyond: Sequence[Finding]) -> str:

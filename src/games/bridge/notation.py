@@ -102,6 +102,15 @@ def write(move: AnyMove, terms: Terms) -> str:
     return f"claim {move.tricks}" if isinstance(move, Claim) else _WRITTEN[move]
 
 
+def label(table: Table, seat: Seat, move: AnyMove, names: tuple[str, ...]) -> str:
+    if isinstance(move, Bid):
+        return IN_PRINT.get(move.bid, move.bid)
+    if isinstance(move, Play | PlayDummy):
+        printed = IN_PRINT[move.card]
+        return printed[1:] + printed[0]
+    return f"Claim {move.tricks}" if isinstance(move, Claim) else _WRITTEN[move].capitalize()
+
+
 def read(table: Table, seat: Seat, typed: Words, terms: Terms) -> Sequence[AnyMove]:
     text = " ".join(typed)
     if move := _PLAIN.get(_SHORT.get(text, text)):

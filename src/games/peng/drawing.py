@@ -294,7 +294,7 @@ def _player(scene: Scene[Table], seat: int, colour: str) -> str:
         art.nameplate(seat, scene.names, colour, 76),
         group(art.aside(9, 41, place)),
         group(art.aside(9, 56, state)),
-        at(110, 14, art.fan(table.cards[HANDS[seat]], _card_in_hand, 87)),
+        at(110, 14, part({"mover": seat}, art.fan(table.cards[HANDS[seat]], _card_in_hand, 87))),
         at(_TILE_WIDTH - 8, 0, art.role(scene, seat, colour)),
     )
 

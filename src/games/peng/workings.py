@@ -8,8 +8,8 @@ from eventcore.game import Scene, Seat
 
 from .board import Board, Way
 from .components import is_refill, value
-from .events import Pop, Walk
-from .rules import ways
+from .events import Advanced, Pop, Walk, WalkedBack
+from .rules import walk_without_a_balloon, ways
 from .state import Table
 
 # A board can fork so often that its ways are too many to list.
@@ -92,3 +92,13 @@ def _steps_to_finish(board: Board) -> dict[str, int]:
     for space in reversed(board.in_order()[:-1]):
         steps[space] = 1 + min(steps[after] for after in board.ahead((space,)))
     return steps
+
+
+def label(table: Table, seat: Seat, move: Walk | Pop, names: tuple[str, ...]) -> str:
+    if isinstance(move, Pop):
+        return f"Pop {'nobody' if move.target is None else names[move.target]}"
+    hedgehog = table.hedgehogs[seat]
+    walked = Advanced if hedgehog.has_balloon else walk_without_a_balloon(table.race, hedgehog, move)
+    card = f"Refill {value(move.card)}" if is_refill(move.card) else move.card
+    way = {Advanced: "Walk to", WalkedBack: "Walk back to"}.get(walked, "New balloon, end on")
+    return f"{card}: {way} {move.to}"

@@ -45,6 +45,7 @@ GAME = Game(
     notation=notation.NOTATION,
     verbs=notation.VERBS,
     phrases=notation.PHRASES,
+    label=workings.label,
     standings=notation.standings,
     picture=picture.picture,
     drawing=_draw,

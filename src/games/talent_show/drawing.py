@@ -164,7 +164,7 @@ def _face(card: str, kind: CardKind) -> str:
 
 
 def _card_in_hand(show: Show, card: str) -> str:
-    return part({"pile": "hand", "card": card, "move": "perform remove"}, _card(show, card))
+    return part({"pile": "hand", "card": card, "move": "perform"}, _card(show, card))
 
 
 def _count(table: Table, pile: Pile) -> int | str:
@@ -174,12 +174,13 @@ def _count(table: Table, pile: Pile) -> int | str:
 def _seat(scene: Scene[Table], seat: int, colour: str) -> str:
     table, points = scene.state, scene.state.points[seat]
     standing = "has left" if seat in table.left else f"{points} point{'s' * (points != 1)}"
+    hand = art.fan(table.cards[HANDS[seat]], partial(_card_in_hand, table.show), 87)
     parts = [
         group(art.tile(WIDTH - 2, _SEAT_HEIGHT - _SEAT_GAP, ringed=seat in (*scene.to_move, *scene.winners))),
         art.nameplate(seat, scene.names, colour, 84),
         group(aside(9, 43, "wins!" if seat in scene.winners else standing)),
         "" if seat == table.show.olaf else _coin(88, 39, table.coins[seat]),
-        at(_HAND_X, 7.5, art.fan(table.cards[HANDS[seat]], partial(_card_in_hand, table.show), 87)),
+        at(_HAND_X, 7.5, part({"mover": seat}, hand)),
         group(aside(_PILES_X, 24, f"deck {_count(table, DECKS[seat])}")),
         group(aside(_PILES_X, 40, f"discard {_count(table, DISCARDS[seat])}")),
         at(_HAND_X - 24, 0, art.role(scene, seat, colour)),

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from eventcore.game import Event, Scene, Seat, listing
 
 from .components import GOAL, STEP_COST
-from .events import AnyMove, Perform, Recruit, RoundEnded, Score, Step, WonRound
+from .events import AnyMove, Perform, Recruit, Remove, RoundEnded, Score, Step, WonRound
 from .rules import cost, total
 from .state import MARKET, Table
 
@@ -54,3 +54,19 @@ def workings(table: Table, seat: Seat, move: AnyMove, names: tuple[str, ...]) ->
 def _sum(table: Table, seat: Seat) -> str:
     values = [str(table.show.kinds[card].value) for card in table.acts[seat]]
     return values[0] if len(values) == 1 else f"{' + '.join(values)} = {total(table, seat)}"
+
+
+def label(table: Table, seat: Seat, move: AnyMove, names: tuple[str, ...]) -> str:
+    if isinstance(move, Perform):
+        return f"Perform {move.card}"
+    if isinstance(move, Score):
+        points = total(table, seat)
+        return f"Score {points} point{'s' * (points != 1)}"
+    if isinstance(move, Remove):
+        return f"Remove a discarded {move.card}"
+    if isinstance(move, Recruit):
+        price = cost(table, move.card)
+        return f"Recruit {move.card} for {price} coin{'s' * (price != 1)}"
+    if isinstance(move, Step):
+        return f"Buy a point for {STEP_COST} coins"
+    return {"spend": "Buy nothing", "bonus": "Remove nothing"}.get(table.phase, "Pass")

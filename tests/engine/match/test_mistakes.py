@@ -15,7 +15,7 @@ MISTAKES = {
     "3 is neither a move nor the text of one": lambda: MATCH.play("Red", 3),
     "Give the entropy as a list": lambda: MATCH.with_entropy("abc"),
     "such as a bot, has the empty string": lambda: MATCH.with_entropy(["abc"]),
-    "the command `export`": lambda: to_format(MATCH, ".html"),
+    "`eventcore.pages`": lambda: to_format(MATCH, ".html"),
     "use find_bot": lambda: play_out(MATCH, ["random", "random"], seed="s", max_moves=1),
     "7 is no game id": lambda: open_store("memory://").create(7, MATCH),
     "True, False or None, not 'no'.": lambda: open_store("memory://").find(over="no"),

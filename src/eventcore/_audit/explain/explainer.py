@@ -17,7 +17,7 @@ from eventcore._base.errors import UnreadableMove
 from eventcore._base.text import visible
 from eventcore._engine.chance import rehearse
 from eventcore._engine.legality import move_refusal, seats_to_move, turn_refusal
-from eventcore._engine.narration import narrate
+from eventcore._engine.narration import narrate, rules_behind
 from eventcore._engine.notation import as_spelt, read_move, write_move, write_offered
 from eventcore._log.context import MatchContext
 from eventcore._log.disclosures import narrowed_state
@@ -67,7 +67,10 @@ class Explainer:
             move=_text_of(context, entry),
             before=Match(before) if n else None,
             findings=own,
-            consequences=tuple(consequence(context, event) for event in entry.events),
+            consequences=tuple(
+                replace(consequence(context, event), rule=rule)
+                for event, rule in zip(entry.events, rules_behind(log, entry), strict=True)
+            ),
             notes=tuple(self._notes(entry, stopped)),
             time=entry.time,
             by=entry.by,

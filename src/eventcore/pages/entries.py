@@ -1,4 +1,4 @@
-"""What both pages show of an entry, as HTML: its sentence, its tags, its position and the links to it."""
+"""What the pages and the desk show of an entry, as HTML: its sentence, tags, position and links."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -101,23 +101,97 @@ def callouts(found: Sequence[Finding], match: Match) -> str:
     return html.render(findings.callout(each, match) for each in found) + paragraphs(filter(None, [stop]))
 
 
-def entry_mark(moment: Moment) -> str:
-    undone = span("tag undone", "taken back") * (moment.taken_back_by is not None)
-    return _mark(matches.entry_name(moment.entry), undone, matches.narration(moment.match))
+def row(moment: Moment, report: Report, badges: Sequence[str]) -> str:
+    """The entry in a list of moves."""
+    mover = "" if moment.entry.seat is None else badges[moment.entry.seat]
+    told = sentence(moment) + _asides(moment, report)
+    return f'<span class="who">{mover}</span><span class="told">{told}</span>'
 
 
-def marks(every: Sequence[Moment], report: Report) -> Iterator[tuple[int, str]]:
+def step(moment: Moment, report: Report, seats: dict[str, str]) -> dict[str, str]:
+    """All that is shown of one entry, by the name of its slot, given the `seat_labels`."""
+    entry, match = moment.entry, report.whole
+    assert match is not None
+    part = f" {span('part', moment.heading)}" if moment.heading else ""
+    start = span("comment", "The game begins from a position.") if match.position and not entry.n else ""
+    cited = {each.rule for each in moment.findings}
+    rules = (rule for rule in dict.fromkeys(moment.rules) if rule not in cited)
+    return {
+        "name": matches.entry_name(entry) + part,
+        "told": sentence(moment),
+        "status": status(moment, report),
+        "commentary": commentary(moment, report) + start,
+        "faults": callouts(moment.findings, match),
+        "asides": _asides(moment, report),
+        "related": links((n, entry_mark(match, n)) for n in _related(moment, match)),
+        "rules": html.render(map(findings.citation, rules)),
+        "board": html.board(moment.drawing(), moment.match),
+        "standings": standings(moment.match, seats),
+    }
+
+
+def step_past_the_end(beyond: Sequence[Finding], match: Match) -> dict[str, str]:
+    """Like `step`, for findings on later lines. The last entry may be sound, and another player's."""
+    tags = dict.fromkeys(map(finding_tag, beyond))
+    return {
+        **dict.fromkeys(("status", "commentary", "asides", "related", "rules"), ""),
+        "name": findings.place_of(beyond[0], match),
+        "told": f"<span>{text(findings.about_a_later_line(beyond))}</span> {' '.join(tags)}",
+        "faults": callouts(beyond, match),
+        "board": html.board(match.drawing(), match),
+        "standings": standings(match, seat_labels(match)),
+    }
+
+
+def _asides(moment: Moment, report: Report) -> str:
+    stamp, remarks = matches.stamp(moment), report.remarks.get(moment.entry.n, ())
+    return (stamp and span("stamp", stamp)) + "".join(span("remark", each) for each in remarks)
+
+
+def _related(moment: Moment, final: Match) -> Iterator[int]:
+    """The entry that a ruling is about, and the rulings that bear on this one."""
+    entry = moment.entry
+    if entry.ruling and entry.ruling.entry is not None:
+        yield entry.ruling.entry
+    yield from moment.rulings
+    if moment.taken_back_by is not None:
+        yield moment.taken_back_by
+    elif moment.match.over and moment.match.winners != final.winners:
+        yield from (
+            later.n for later in final.entries(after=entry.n, in_force=True) if matches.ends_the_game(later)
+        )
+
+
+def entry_mark(match: Match, n: int) -> str:
+    undone = "" if match.is_in_force(n) else span("tag undone", "taken back")
+    return _mark(matches.entry_name(match.entry(n)), undone, matches.narration(match, n))
+
+
+def marks(report: Report) -> list[tuple[int, str]]:
     """Each ruling and finding with the number of its entry, which is past the last for a later line."""
-    match = every[-1].match
+    match = report.whole
+    assert match is not None
+    marked = [(entry.n, entry_mark(match, entry.n)) for entry in match.entries() if entry.ruling]
+    for each in report.findings:
+        mark = _mark(findings.place_of(each, match), finding_tag(each), each.message)
+        marked.append((step_of(each, match), mark))
+    return sorted(marked, key=lambda each: each[0])
 
-    def finding_mark(finding: Finding) -> str:
-        return _mark(findings.place_of(finding, match), finding_tag(finding), finding.message)
 
-    for moment in every:
-        if moment.entry.ruling:
-            yield moment.entry.n, entry_mark(moment)
-        yield from ((moment.entry.n, finding_mark(each)) for each in moment.findings)
-    yield from ((len(every), finding_mark(f)) for f in report.findings if findings.is_past_the_end(f, match))
+def step_of(finding: Finding, match: Match) -> int:
+    return match.version + 1 if findings.is_past_the_end(finding, match) else finding.entry or 0
+
+
+def marks_card(report: Report) -> str:
+    """The list of findings and rulings under its title, or nothing without any."""
+    marked = marks(report)
+    return f"<h2>Findings and rulings {span('part', len(marked))}</h2>{links(marked)}" if marked else ""
+
+
+def notes(report: Report) -> str:
+    assert report.whole is not None
+    own = report.notes or [findings.NO_PROOF] * (report.verdict == "consistent")
+    return paragraphs((*own, *matches.occasion(report.whole), *matches.setup(report.whole)))
 
 
 def _mark(place: str, tag: str, words: str) -> str:
