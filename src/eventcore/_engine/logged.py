@@ -1,6 +1,8 @@
 """A log's entry as a draft, chance from its events, and how those differ from what the rules give."""
 
 from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import zip_longest
 from typing import Any
 
@@ -13,8 +15,10 @@ from eventcore._engine.notation import as_spelt
 from eventcore._engine.noted import from_notes
 from eventcore._engine.showing import may_complete
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import Entry
+from eventcore._log.entries import Entry, OlderEntry
 from eventcore._log.fold import Position
+from eventcore._log.plans import apply_events
+from eventcore._log.replay import MISFITS
 from eventcore.game import Chance, Draw, Event, Move, Roll
 from eventcore.game._messages import fields_of, outcome_of
 from eventcore.game._rules import DRAW, EVENTS, SEEDED_DRAW
@@ -46,9 +50,10 @@ def from_log(context: MatchContext, position: Position, draft: Draft, move: Move
         run = from_notes(context, position, draft, move)
         # An assumed entry may hold outcomes that nobody noted, so its events go on where the notes stop.
         told = entry.events[: len(run.events)] if noted.assumed else entry.events
-        if bool(run.misdraw) != noted.misdrawn or (not context.is_view and run.events != told):
-            return Run(move, state, (), position.draws, Miss(_NOT_AS_NOTED, EVENTS))
         state, misdraw = losing_track(state) if run.misdraw else state, run.misdraw
+        agrees = context.is_view or tuple(_as_then_logged(context, state, run.events, entry)) == told
+        if bool(misdraw) != noted.misdrawn or not agrees:
+            return Run(move, position.state, (), position.draws, Miss(_NOT_AS_NOTED, EVENTS))
     remaining, may_skip = deque(entry.events), noted is not None and not follows_cards(state)
 
     def take() -> Event | None:
@@ -65,6 +70,8 @@ def from_log(context: MatchContext, position: Position, draft: Draft, move: Move
         return logged
 
     def complete(state: Any, event: Event) -> Event:
+        if type(entry) is OlderEntry:
+            event = _without_later_fields(context, state, event, entry, len(entry.events) - len(remaining))
         logged = take()
         if logged is None or not (logged == event or _agrees(context, state, event, logged)):
             raise _differs(context, event, logged)
@@ -74,9 +81,12 @@ def from_log(context: MatchContext, position: Position, draft: Draft, move: Move
     return replace(run, misdraw=misdraw) if misdraw else run
 
 
-def first_false_event(context: MatchContext, run: Run, entry: Entry) -> Miss:
+def first_false_event(context: MatchContext, position: Position, run: Run, entry: Entry) -> Miss | None:
     """Where an entry's events part from a whole run's. Raises UnreadableMove for one that names nothing."""
-    right, logged = next(pair for pair in zip_longest(run.events, entry.events) if pair[0] != pair[1])
+    pairs = zip_longest(_as_then_logged(context, position.state, run.events, entry), entry.events)
+    right, logged = next((pair for pair in pairs if pair[0] != pair[1]), (None, None))
+    if right is logged is None:
+        return None
     if logged is not None:
         context.variant.well_formed(logged, blanks=True)
     if isinstance(right, Chance) and type(logged) is type(right) and logged.seat == right.seat:
@@ -84,6 +94,32 @@ def first_false_event(context: MatchContext, run: Run, entry: Entry) -> Miss:
             f'The log has "{describe(context, logged)}", and the seed gives something else.', SEEDED_DRAW
         )
     return _differs(context, right, logged)
+
+
+def _as_then_logged(context: MatchContext, state: Any, events: tuple[Event, ...], entry: Entry) -> Iterator[Event]:
+    """The events that the rules give from that state, without the fields that they gained after the entry."""
+    for index, event in enumerate(events):
+        if type(entry) is OlderEntry:
+            event = _without_later_fields(context, state, event, entry, index)
+            state = apply_events(context.plans, state, [event])[0]
+        yield event
+
+
+def _without_later_fields(context: MatchContext, state: Any, event: Event, entry: OlderEntry, index: int) -> Event:
+    """The event with defaults where the entry's own lacks a field, if it has the same effect that way.
+
+    Otherwise leaving a field out of a line would change the game, and still pass.
+    """
+    if index >= len(entry.events) or type(logged := entry.events[index]) is not type(event):
+        return event
+    absent = {path for path, _ in entry.absent}
+    keys = zip(event.__struct_fields__, event.__struct_encode_fields__, strict=True)
+    later = [name for name, key in keys if ("events", index, key) in absent]
+    filled = replace(logged, **{name: getattr(event, name) for name in later})
+    with suppress(*MISFITS):
+        if context.game.evolve(state, filled) == context.game.evolve(state, logged):
+            return replace(event, **{name: getattr(logged, name) for name in later})
+    return event
 
 
 def _differs(context: MatchContext, right: Event | None, logged: Event | None) -> Miss:

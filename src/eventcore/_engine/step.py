@@ -84,7 +84,7 @@ def step(log: Log, draft: Draft, chance: ChanceSource) -> tuple[Log, Sequence[Fa
             return _unplayed(log, draft, faults), faults, None
         run = chance(context, position, draft, move)
         if entry is not None and run.miss is None and (entry.written or run.events != entry.events):
-            run.miss = _not_played(context) if entry.written else first_false_event(context, run, entry)
+            run.miss = _not_played(context) if entry.written else first_false_event(context, position, run, entry)
         if run.miss or run.misdraw or run.unused:
             faults += _faults_of_chance(context, draft, run)
             if run.miss:

@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from eventcore._log.entries import Entry, chained_hashes, key_of_seed, line_hash
+from eventcore._log.entries import Entry, as_logged, chained_hashes, key_of_seed, line_hash
 from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore._log.reader import Broken, hash_holds
@@ -68,7 +68,7 @@ class Chain:
                     f"Entry {entry.n} stands where entry {n} belongs: a line was dropped, repeated or moved."
                 )
                 yield Finding(line, "tampered", NUMBER.id, message, n)
-            elif not all_hold and entry.hash != line_hash(key, previous, replace(entry, hash="")):
+            elif not all_hold and entry.hash != line_hash(key, previous, as_logged(replace(entry, hash=""))):
                 yield Finding(line, "tampered", HASH.id, _CHANGED, n)
             previous, n, line = entry.hash, entry.n + 1, line + 1
             key = key if entry.seed is None else key_of_seed(entry.seed)

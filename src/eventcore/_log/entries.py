@@ -1,12 +1,15 @@
 """The lines of a log after its header."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import reduce
 from hashlib import sha256
+from operator import getitem
 from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field
-from msgspec.structs import force_setattr, replace
+from msgspec.structs import asdict, force_setattr, replace
 
 from eventcore._base import limits
 from eventcore._base.json import canonical
@@ -28,7 +31,6 @@ Hash = Annotated[str, Meta(min_length=64, max_length=64)]
 RulingKind = Literal["note", "stand", "rewind", "award", "abandon", "set"]
 
 _encoder = msgspec.json.Encoder()
-encode_lines = _encoder.encode_lines
 _canonical_lines = msgspec.json.Encoder(order="sorted").encode_lines
 
 
@@ -153,7 +155,60 @@ class Entry(_Part, Generic[M, E], frozen=True, kw_only=True, omit_defaults=True)
 
     def dumps(self) -> bytes:
         """The line, with its line end."""
-        return _encoder.encode(self) + b"\n"
+        return _encoder.encode(as_logged(self)) + b"\n"
+
+
+# The way to a member of a line, such as ("events", 0, "points").
+Path = tuple[str | int, ...]
+
+
+class OlderEntry(Entry, frozen=True, kw_only=True):
+    """An entry from before its move or events gained a field. It is written and hashed without that field.
+
+    `absent` has the path of each such field, with the default that the entry holds there.
+    """
+
+    absent: tuple[tuple[Path, Any], ...]
+
+
+def with_absent_fields(entry: Entry, line: dict[str, Any]) -> Entry:
+    """The entry that was read from this line, as an `OlderEntry` if a default was filled in."""
+    absent = tuple(_absent(msgspec.to_builtins({"move": entry.move, "events": entry.events}), line, ()))
+    return OlderEntry(**asdict(entry), absent=absent) if absent else entry
+
+
+def _absent(whole: Any, given: Any, path: Path) -> Iterator[tuple[Path, Any]]:
+    if isinstance(whole, dict) and isinstance(given, dict):
+        for key, value in whole.items():
+            if key in given:
+                yield from _absent(value, given[key], (*path, key))
+            elif path and key != "type":
+                yield (*path, key), value
+    elif isinstance(whole, list | tuple) and isinstance(given, list):
+        for index, (value, item) in enumerate(zip(whole, given, strict=False)):
+            yield from _absent(value, item, (*path, index))
+
+
+def as_logged(entry: Entry) -> Any:
+    """What is encoded for an entry: itself or, for an older one, the members that its line has."""
+    if type(entry) is not OlderEntry:
+        return entry
+    members = msgspec.to_builtins(entry)
+    del members["absent"]
+    for (*way, name), default in entry.absent:
+        # A view may have blanked the field, or one that holds it.
+        with suppress(LookupError, TypeError):
+            if (holder := reduce(getitem, way, members))[name] == default:
+                del holder[name]
+    return members
+
+
+def encode_lines(entries: Sequence[Entry]) -> bytes:
+    return _encoder.encode_lines(_all_as_logged(entries))
+
+
+def _all_as_logged(entries: Sequence[Entry]) -> Sequence[Any]:
+    return [*map(as_logged, entries)] if OlderEntry in map(type, entries) else entries
 
 
 def key_of_seed(seed: str | None) -> str:
@@ -168,10 +223,11 @@ def line_hash(key: str, previous: str, content: object) -> str:
 
 def chained_hashes(entries: Sequence[Entry], key: str, previous: str) -> list[str]:
     """The hash that each entry should have, if they follow that one. It is quicker than `line_hash`."""
-    keyed, hashes, lines = sha256(key.encode()), [], b"" if entries[0].hash else _canonical_lines(entries)
+    keyed, hashes = sha256(key.encode()), []
+    lines = b"" if entries[0].hash else _canonical_lines(_all_as_logged(entries))
     # The first entry gets its hash first. So while it has none, no other thread has changed any of them.
     if entries[0].hash:
-        lines = _canonical_lines([replace(entry, hash="") for entry in entries])
+        lines = _canonical_lines(_all_as_logged([replace(entry, hash="") for entry in entries]))
     for content in lines.split(b"\n")[:-1]:
         digest = keyed.copy()
         digest.update(previous.encode() + content)

@@ -15,7 +15,7 @@ from eventcore._base import limits
 from eventcore._base.errors import SetupError
 from eventcore._base.text import quote, visible
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import Entry, encode_lines, line_hash
+from eventcore._log.entries import Entry, as_logged, line_hash, with_absent_fields
 from eventcore._log.findings import Finding, unreadable
 from eventcore._log.header import FORMAT, Header
 from eventcore._log.registry import find_game
@@ -28,6 +28,7 @@ _AN_ARRAY = "This is one JSON array, and a log has one object a line. `jq -c '.[
 _UNDECODABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 _hash_of = attrgetter("hash")
+_encode_lines = msgspec.json.Encoder().encode_lines
 _decode_header = msgspec.json.Decoder(Header).decode
 
 
@@ -182,7 +183,7 @@ def _in_our_spelling(context: MatchContext, block: bytes) -> list[Entry] | None:
         entries: list[Entry] = context.variant.decoder.decode_lines(block)
     except _UNDECODABLE:
         return None
-    return entries if encode_lines(entries) == block and all(map(_hash_of, entries)) else None
+    return entries if _encode_lines(entries) == block and all(map(_hash_of, entries)) else None
 
 
 def _parse(line: int, text: bytes) -> dict[str, Any] | Broken:
@@ -229,7 +230,10 @@ def _strict_entry(context: MatchContext, line: int, text: bytes) -> Entries | Br
         entry = msgspec.convert(content, context.variant.entry_type)
     except msgspec.ValidationError as error:
         return Broken(line, f"The entry cannot be read: {_cause(error)}", content)
-    if not entry.hash or _json.canonical(entry) != _json.canonical(content):
+    canonical = _json.canonical(content)
+    if _json.canonical(entry) != canonical:
+        entry = with_absent_fields(entry, content)
+    if not entry.hash or _json.canonical(as_logged(entry)) != canonical:
         return Broken(line, "The entry leaves out a member that it needs, or has an empty one.", content)
     return Entries(line, [entry])
 

@@ -15,7 +15,7 @@ from eventcore._log.reader import NO_SET_UP, Broken, LogReader, read_context
 from eventcore._log.rulings import check_ruling
 
 # What reducers raise when they are fed events that no play of their game could give.
-_MISFITS = (LookupError, ValueError, TypeError, ArithmeticError)
+MISFITS = (LookupError, ValueError, TypeError, ArithmeticError)
 _MISFIT = "These events cannot happen in that position. `validate` says more."
 
 
@@ -90,7 +90,7 @@ def _fold_page(log: Log, entries: Sequence[Entry]) -> Position | None:
             well_formed(entry.move)
             events += entry.events
         state, draws = apply_events(variant.logged_plans[blanks], position.state, events)
-    except _MISFITS:
+    except MISFITS:
         return None
     return replace(position, state=state, draws=position.draws + draws)
 
@@ -113,5 +113,5 @@ def _folded(log: Log, entry: Entry) -> Position | None:
     """The position after the entry, if its events fit."""
     try:
         return fold(log.context, log.start_of(entry.ruling), entry)
-    except _MISFITS:
+    except MISFITS:
         return None

@@ -6,7 +6,7 @@ from eventcore._base import ed25519
 from eventcore._base.json import canonical
 from eventcore._base.text import caseless
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import Entry
+from eventcore._log.entries import Entry, OlderEntry, as_logged
 from eventcore._log.views import hides_move
 
 
@@ -25,7 +25,8 @@ def key_of(context: MatchContext, author: str | None) -> str | None:
 
 def signed_bytes(previous: str, entry: Entry) -> bytes:
     """What the author signs: the hash of the line before, and the members of the entry that they chose."""
-    chosen = {"seat": entry.seat, "move": entry.move, "by": entry.by, "ruling": entry.ruling}
+    move = as_logged(entry).get("move") if isinstance(entry, OlderEntry) else entry.move
+    chosen = {"seat": entry.seat, "move": move, "by": entry.by, "ruling": entry.ruling}
     members = {name: value for name, value in chosen.items() if value is not None}
     if entry.leaves:
         members["leaves"] = True
