@@ -58,7 +58,7 @@ def played_again(match, entry):
     stamp = {"request_id": entry.request_id, "time": entry.time, "signature": entry.signature}
     if ruling := entry.ruling:
         winners = [match.names[seat] for seat in ruling.awarded]
-        target = match.names[ruling.seat] if ruling.facts else winners or ruling.entry
+        target = match.names[ruling.seat] if ruling.facts else winners or ruling.revision or ruling.entry
         return match.with_ruling(
             ruling.kind, target, facts=ruling.facts, by=ruling.by, reason=ruling.reason, **stamp
         )
@@ -71,7 +71,7 @@ def played_again(match, entry):
 def test_the_same_seed_and_moves_still_give_the_same_bytes(name, monkeypatch):
     golden = Match.load(REPLAYS / "golden" / name)
     setup = {key: lines_of(golden)[0][key] for key in ("seed", "options", "components", "entropy", "meta")}
-    match = Match.new(golden.game, golden.players, position=golden.position, keys=golden.keys, **setup)
+    match = Match.new(golden.at(0).game, golden.players, position=golden.position, keys=golden.keys, **setup)
     fresh = (entry.seed for entry in golden.entries() if entry.seed)
     monkeypatch.setattr(os, "urandom", lambda size: bytes.fromhex(next(fresh)))
     match = reduce(played_again, golden.entries(after=0), match)
@@ -82,7 +82,9 @@ def test_the_same_seed_and_moves_still_give_the_same_bytes(name, monkeypatch):
 def test_a_golden_log_fits_the_schema_and_saves_to_the_same_bytes(name):
     match = Match.load(REPLAYS / "golden" / name)
     assert match.dumps() == (REPLAYS / "golden" / name).read_bytes()
-    assert all(map(Draft202012Validator(log_schema(match.game)).is_valid, lines_of(match)))
+    validators = {game: Draft202012Validator(log_schema(game)) for game in (match.at(0).game, match.game)}
+    for n, line in enumerate(lines_of(match), -1):
+        assert validators[match.at(max(n, 0)).game].is_valid(line)
 
 
 def test_a_peek_that_was_noted_opens_whole():

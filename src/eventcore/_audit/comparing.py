@@ -47,7 +47,7 @@ def _follows(match: Match, entry: Entry) -> bool:
 
 
 def _effect(ruling: Ruling) -> tuple[object, ...]:
-    return ruling.awarded, ruling.seat, ruling.facts
+    return ruling.awarded, ruling.seat, ruling.facts, ruling.revision
 
 
 def _is_a_gap(entry: Entry) -> bool:
@@ -72,7 +72,9 @@ def _spells(match: Match, entry: Entry, other_match: Match, other: Entry) -> boo
 def _may_mean(match: Match, entry: Entry, text: str) -> bool:
     log = log_of(match)
     try:
-        return entry.move in meanings(log.context, log.at(entry.n - 1).position.state, entry.seat or 0, text)
+        return entry.move in meanings(
+            log.context.of_entry(entry.n), log.at(entry.n - 1).position.state, entry.seat or 0, text
+        )
     except UnreadableMove:
         return any(True for _ in fitting(log.context, text, [entry.move] if entry.move else []))
 

@@ -170,7 +170,7 @@ def _evidence(secrets: Secrets, log: Log, n: int, broken: set[str]) -> Iterator[
 
 
 def _disclosed(log: Log, n: int) -> list[HoldsOnly]:
-    entry, discloses = log.entry(n), log.context.game.discloses
+    entry, discloses = log.entry(n), log.context.of_entry(n).game.discloses
     if discloses is None or entry.seat is None or entry.move is None:
         return []
     return [*discloses(log.at(n - 1).position.state, entry.seat, entry.move)]
@@ -180,13 +180,13 @@ def _played_proof(finding: Finding, view: Log, lines: Sequence[int]) -> tuple[in
     """The later entry and its card, if one plainly shows that what a move disclosed was false."""
     if finding.entry is None or finding.proved_at is None:
         return None
-    reducers = view.context.game.evolve.table
     innocent = {
         each.pile: each.cards for each in _disclosed(view, finding.entry) if each.rule == finding.rule
     }
     # One line may hold many moves.
     first = max(bisect_left(lines, finding.proved_at), finding.entry + 1)
     for n in takewhile(lambda n: lines[n] == finding.proved_at, range(first, view.version + 1)):
+        reducers = view.context.of_entry(n).variant.reducers
         for event in view.entry(n).events:
             if (transfer := parts_of(reducers[type(event)]).transfer) and (moved := transfer(event)):
                 card, source, _ = moved

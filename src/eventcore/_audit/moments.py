@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from eventcore._audit.authors import doubt_about, signer_of
 from eventcore._audit.report import Report
+from eventcore._base.errors import GameError
 from eventcore._engine import scenes
 from eventcore._engine.narration import rules_behind
 from eventcore._log.entries import Entry
@@ -57,24 +58,24 @@ def moments(report: Report, first: int = 0) -> Iterator[Moment]:
     """
     if report.whole is None:
         return
-    whole, game = log_of(report.whole), report.whole.game
+    whole = log_of(report.whole)
     found: defaultdict[int | None, list[Finding]] = defaultdict(list)
     for finding in report.findings:
         found[finding.entry].append(finding)
     ruled_on, rewound_to = _targets(whole)
     stretches = report.whole.taken_back
     # How often each kind of event has happened, and where judging stopped. A rewind brings back both.
-    start = whole.at(first - 1)
-    (counts, stopped_at), before = _so_far(start, found), start.position
+    (counts, stopped_at), before = _so_far(whole, first - 1, found), whole.at(first - 1).position
     kept: dict[int | None, tuple[Counter[type[Event]], int | None]] = {}
     for entry in whole.entries(first):
         n, log, findings = entry.n, whole.at(entry.n), tuple(found[entry.n])
+        game = whole.context.of_entry(n).game
         heading = game.heading(before.state, counts) if game.heading and entry.seat is not None else None
         if entry.ruling and entry.ruling.kind == "rewind":
             target = entry.ruling.entry or 0
-            counts, stopped_at = kept.get(target) or _so_far(whole.at(target), found)
+            counts, stopped_at = kept.get(target) or _so_far(whole, target, found)
         elif before.halted is None:
-            counts = counts + Counter(map(type, entry.events))
+            counts = counts + Counter(kind for each in entry.events for kind in _kinds_of(whole, each))
         if stopped_at is None:
             stopped_at = n if any(map(_stops_play, findings)) else log.position.halted
         if n in rewound_to:
@@ -100,14 +101,23 @@ def moments(report: Report, first: int = 0) -> Iterator[Moment]:
 
 
 def _so_far(
-    log: Log, found: Mapping[int | None, Sequence[Finding]]
+    whole: Log, version: int, found: Mapping[int | None, Sequence[Finding]]
 ) -> tuple[Counter[type[Event]], int | None]:
     """How often each kind of event has happened in force, and where judging has stopped."""
+    log = whole.at(version)
     halted = log.position.halted
     played = (each for each in log.in_force(0) if halted is None or each.n <= halted)
     stops = sorted(n for n, some in found.items() if n is not None and any(map(_stops_play, some)))
-    counts = Counter([type(event) for entry in played for event in entry.events])
+    counts = Counter([kind for entry in played for event in entry.events for kind in _kinds_of(whole, event)])
     return counts, next((n for n in stops if n <= log.version and log.is_in_force(n)), halted)
+
+
+def _kinds_of(log: Log, event: Event) -> set[type[Event]]:
+    """An event also counts as what an upgrade has renamed it to, so that a heading goes on counting."""
+    try:
+        return {type(event), type(log.context.game.upgrade_event(event))}
+    except GameError:
+        return {type(event)}
 
 
 def _targets(log: Log) -> tuple[defaultdict[int | None, list[int]], set[int | None]]:

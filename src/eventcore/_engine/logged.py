@@ -84,9 +84,9 @@ def from_log(context: MatchContext, position: Position, draft: Draft, move: Move
 def first_false_event(context: MatchContext, position: Position, run: Run, entry: Entry) -> Miss | None:
     """Where an entry's events part from a whole run's. Raises UnreadableMove for one that names nothing."""
     pairs = zip_longest(_as_then_logged(context, position.state, run.events, entry), entry.events)
-    right, logged = next((pair for pair in pairs if pair[0] != pair[1]), (None, None))
-    if right is logged is None:
+    if (parting := next((pair for pair in pairs if pair[0] != pair[1]), None)) is None:
         return None
+    right, logged = parting
     if logged is not None:
         context.variant.well_formed(logged, blanks=True)
     if isinstance(right, Chance) and type(logged) is type(right) and logged.seat == right.seat:
@@ -96,7 +96,9 @@ def first_false_event(context: MatchContext, position: Position, run: Run, entry
     return _differs(context, right, logged)
 
 
-def _as_then_logged(context: MatchContext, state: Any, events: tuple[Event, ...], entry: Entry) -> Iterator[Event]:
+def _as_then_logged(
+    context: MatchContext, state: Any, events: tuple[Event, ...], entry: Entry
+) -> Iterator[Event]:
     """The events that the rules give from that state, without the fields that they gained after the entry."""
     for index, event in enumerate(events):
         if type(entry) is OlderEntry:
@@ -105,7 +107,9 @@ def _as_then_logged(context: MatchContext, state: Any, events: tuple[Event, ...]
         yield event
 
 
-def _without_later_fields(context: MatchContext, state: Any, event: Event, entry: OlderEntry, index: int) -> Event:
+def _without_later_fields(
+    context: MatchContext, state: Any, event: Event, entry: OlderEntry, index: int
+) -> Event:
     """The event with defaults where the entry's own lacks a field, if it has the same effect that way.
 
     Otherwise leaving a field out of a line would change the game, and still pass.

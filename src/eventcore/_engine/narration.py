@@ -23,17 +23,19 @@ _RULINGS = {
     "award": "awards the game to {winners:name}",
     "set": "sets {seat:name}'s {facts}",
     "abandon": "abandons the game",
+    "upgrade": "moves the game to revision {revision} of its rules",
 }
 
 
 def describe(context: MatchContext, event: Event) -> str:
     """One event as a clause, even one that narration leaves out."""
-    template = _template(context, type(event)).strip("()")
+    template = _template(context.of_kind(type(event)), type(event)).strip("()")
     return _clause(context, _subject(event), [context.terms.fill(template, asdict(event))])
 
 
 def narrate(context: MatchContext, entry: Entry) -> str:
     """One entry as a sentence, and one more for each claim."""
+    context = context.of_entry(entry.n)
     if entry.ruling:
         sentence = _ruling(context, entry.ruling)
     elif entry.written:

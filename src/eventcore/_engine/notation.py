@@ -18,6 +18,7 @@ GivenMove = Move | str | Mapping[str, Any]
 
 
 def write_move(context: MatchContext, move: Move) -> str:
+    context = context.of_kind(type(move))
     return context.variant.notation.write(move, context.terms)
 
 

@@ -33,8 +33,9 @@ def play(log: Log, draft: Draft) -> Log:
 
 def play_ruling(log: Log, draft: Draft) -> Log:
     """A rewind that reopens a finished game gets a fresh seed, as the players may know the old one."""
-    after, context = play(log, draft), log.context
-    if context.stream and seats_to_move(context, after.position) and not seats_to_move(context, log.position):
+    after = play(log, draft)
+    was_running, is_running = (seats_to_move(each.context, each.position) for each in (log, after))
+    if log.context.stream and is_running and not was_running:
         return play(log, replace(draft, seed=fresh_seed()))
     return after
 

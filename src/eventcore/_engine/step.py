@@ -84,7 +84,9 @@ def step(log: Log, draft: Draft, chance: ChanceSource) -> tuple[Log, Sequence[Fa
             return _unplayed(log, draft, faults), faults, None
         run = chance(context, position, draft, move)
         if entry is not None and run.miss is None and (entry.written or run.events != entry.events):
-            run.miss = _not_played(context) if entry.written else first_false_event(context, position, run, entry)
+            run.miss = (
+                _not_played(context) if entry.written else first_false_event(context, position, run, entry)
+            )
         if run.miss or run.misdraw or run.unused:
             faults += _faults_of_chance(context, draft, run)
             if run.miss:
@@ -182,7 +184,7 @@ def _with_ruling(log: Log, draft: Draft, ruling: Ruling, faults: list[Fault]) ->
     entry = draft.logged or draft.as_entry(log.version + 1)
     position = fold(log.context, log.start_of(ruling), replace(entry, claims=()))
     if position.halted is None:
-        position = _after_claims(log.context, position, draft, entry.n, faults)
+        position = _after_claims(log.context.after(entry), position, draft, entry.n, faults)
     return log.add(entry, position)
 
 

@@ -103,5 +103,5 @@ def _as_noted(log: Log, entry: Entry) -> Move | str | None:
     if entry.as_noted and entry.assumed:
         return entry.as_noted.move or "?"
     if entry.written:
-        return as_spelt(log.context, entry.written.move or "?")
+        return as_spelt(log.context.of_entry(entry.n), entry.written.move or "?")
     return entry.typed or entry.move

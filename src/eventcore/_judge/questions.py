@@ -166,12 +166,13 @@ def _an_option_says_who_begins(context: MatchContext) -> bool:
 
 
 def _holds_in_any_box(audit: Audit, finding: Finding) -> bool:
-    context, log = audit.context, audit.log
+    log = audit.log
+    n = log.version + 1 if finding.entry is None else finding.entry
+    context = log.context.of_entry(n)
     if COMPONENTS not in context.assumed:
         return True
     if not (context.game.components and (holds := context.game.components.holds_in_any_box)):
         return False
-    n = log.version + 1 if finding.entry is None else finding.entry
     state = log.at(n if finding.rule == CLAIM else n - 1).position.state
     subjects: Sequence[tuple[int | None, Move | str | None]]
     subjects = _false_claims(audit, n, finding.line, state) if finding.rule == CLAIM else []
@@ -191,7 +192,7 @@ def _false_claims(audit: Audit, n: int, line: int, state: Any) -> list[tuple[int
     return [
         (claim.seat, claim.fact if isinstance(claim, Check) else "hand")
         for claim, own_line in zip(claims, lines, strict=False)
-        if own_line == line and why_false(audit.context, state, claim)
+        if own_line == line and why_false(audit.context.of_entry(n), state, claim)
     ]
 
 
@@ -208,7 +209,7 @@ def _what_was_done(audit: Audit, finding: Finding, state: Any) -> tuple[int | No
         return entry.seat, None
     with suppress(UnreadableMove):
         if entry.written and entry.written.move:
-            return entry.seat, read_move(audit.context, state, entry.seat, entry.written.move)
+            return entry.seat, read_move(audit.context.of_entry(n), state, entry.seat, entry.written.move)
     return entry.seat, entry.move
 
 

@@ -38,7 +38,7 @@ def view_of(log: Log, viewer: Viewer, views: Views, *, refill: bool = True) -> t
         for each in context.header.position or ()
         if each.seat not in hands or not isinstance(each.value, tuple)
     )
-    context = MatchContext(replace(context.header, position=position or UNSET).sealed(), context.game)
+    context = MatchContext(replace(context.header, position=position or UNSET).sealed(), context.first.game)
     audit = examine(replace(Drafts.typed(context, lambda: drafts), any_stand=True)).audit
     assert audit is not None
     refilled, lines = audit.log, list(audit.lines[: audit.log.version + 1])

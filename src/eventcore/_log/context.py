@@ -17,6 +17,7 @@ from eventcore._log.components import own_components, pinned
 from eventcore._log.entries import Entry, key_of_seed
 from eventcore._log.header import COMPONENTS, FORMAT, Header
 from eventcore._log.keys import as_keys, keys_by_name
+from eventcore._log.registry import find_game
 from eventcore._log.start import Start, read_start
 from eventcore._log.starting_state import starting_state, with_every_pile
 from eventcore._log.stream import Stream
@@ -31,7 +32,10 @@ _OTHER_BOX = (
 
 
 class MatchContext:
-    """What stays the same throughout a match: its header, and all that follows from it."""
+    """A match's header, and all that follows from it. Only a fresh seed or an upgrade makes another.
+
+    A log's `context` is that of its next entry. For the rules of an earlier one, use `of_entry`.
+    """
 
     # What each move reads is in a slot. With cached properties, any other attribute is slower to reach.
     __slots__ = (
@@ -67,12 +71,14 @@ class MatchContext:
             raise SetupError("The header names a viewer, but a view holds no seed.")
         if header.assumed is not UNSET:
             _check_assumed(header, game)
-        self.before_reseeding: MatchContext | None = None
+        self._first: MatchContext | None = None
+        self._upgrade: tuple[int, MatchContext] | None = None
+        """The entry that brought this revision, and the context before it."""
         self.seats = {name: seat for seat, name in enumerate(header.players)}
         self.keys = {} if header.keys is UNSET else keys_by_name(header)
         self.stream = None if header.seed is None else Stream(header.seed, header.entropy)
         self.initial = self.variant.initial
-        """The state before the deal."""
+        """The state before the deal, in the revision that the header names."""
         if header.position is not UNSET:
             self.initial = starting_state(self.variant, self.terms, header.position)
             if header.commitment and not follows_cards(self.initial):
@@ -82,12 +88,40 @@ class MatchContext:
     def key(self) -> str:
         return self.header.key
 
-    def reseeded(self, seed: str) -> "MatchContext":
-        """The context of the entries that follow a rewind with this fresh seed."""
-        context = copy(self)
-        context.stream, context.key = Stream(seed, self.header.entropy), key_of_seed(seed)
-        context.before_reseeding = self.before_reseeding or self
+    @property
+    def first(self) -> "MatchContext":
+        """The context with which the log began."""
+        return self._first or self
+
+    def after(self, entry: Entry) -> "MatchContext":
+        """The context of the entries that follow this one. Raises SetupError for a bad upgrade."""
+        revision = entry.ruling.revision if entry.ruling else None
+        if entry.seed is None and revision is None:
+            return self
+        context, header = copy(self), self.header
+        context._first = self.first
+        if entry.seed is not None:
+            context.stream, context.key = Stream(entry.seed, header.entropy), key_of_seed(entry.seed)
+        if revision is not None:
+            context.variant, context._upgrade = self.variant_of(revision), (entry.n, self)
+            context.game, context.plans = context.variant.game, context.variant.plans
+            vars(context).pop("terms", None)
         return context
+
+    def variant_of(self, revision: int) -> Variant:
+        """The same set-up under that revision of the rules. Raises SetupError."""
+        header = self.header
+        return variant_for(
+            find_game(header.game, revision), len(header.players), header.options, header.components
+        )
+
+    def of_entry(self, n: int) -> "MatchContext":
+        """A context with the revision under which entry `n` was made. For an upgrade, that is the old one."""
+        return self._upgrade[1].of_entry(n) if self._upgrade and n <= self._upgrade[0] else self
+
+    def of_kind(self, kind: type) -> "MatchContext":
+        """A context with the newest revision so far that has this kind of move or event, if any has."""
+        return self._upgrade[1].of_kind(kind) if self._upgrade and kind not in self.variant.kinds else self
 
     @property
     def assumed(self) -> tuple[str, ...]:
@@ -109,9 +143,10 @@ class MatchContext:
 
     def under(self, options: Mapping[str, str]) -> "MatchContext":
         """The same set-up under other options, without a seed. Raises SetupError."""
+        game = self.first.game
         header = replace(
             self.header,
-            options=self.variant.options | check_options(self.game, options),
+            options=self.first.variant.options | check_options(game, options),
             assumed=tuple(name for name in self.assumed if name not in options) or UNSET,
             seed=None,
             commitment=None,
@@ -119,7 +154,7 @@ class MatchContext:
             keys=UNSET,
             viewer=UNSET,
         )
-        return MatchContext(header.sealed(), self.game)
+        return MatchContext(header.sealed(), game)
 
     def seat_of(self, name: str, *, extras: bool = False) -> int:
         """The seat of a player, by name in any case or as `@1`. Raises UsageError.

@@ -62,8 +62,8 @@ def _leads_on(last: _Folded, log: Log) -> bool:
 
 def _narrowing(context: MatchContext, state: Any, entries: list[Entry]) -> Any:
     stood = {entry.ruling.entry for entry in entries if entry.ruling and entry.ruling.kind == "stand"}
-    game = context.game
     for entry in entries:
+        game = context.of_entry(entry.n).game
         if (
             game.discloses
             and entry.move is not None

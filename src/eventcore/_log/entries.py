@@ -28,7 +28,7 @@ else:
 Index = Annotated[int, Meta(ge=0, le=limits.INTEGER)]
 Integer = Annotated[int, Meta(ge=-limits.INTEGER, le=limits.INTEGER)]
 Hash = Annotated[str, Meta(min_length=64, max_length=64)]
-RulingKind = Literal["note", "stand", "rewind", "award", "abandon", "set"]
+RulingKind = Literal["note", "stand", "rewind", "award", "abandon", "set", "upgrade"]
 
 _encoder = msgspec.json.Encoder()
 _canonical_lines = msgspec.json.Encoder(order="sorted").encode_lines
@@ -42,7 +42,7 @@ class Ruling(_Part, frozen=True, kw_only=True, omit_defaults=True):
     """A judge's decision.
 
     `entry` goes with note, stand and rewind. An award has `winner`, a seat, or `winners` if it is shared.
-    `set` gives the `seat` these `facts`.
+    `set` gives the `seat` these `facts`, and `upgrade` has the `revision` under which the game goes on.
     """
 
     kind: RulingKind = field(name="type")
@@ -51,6 +51,7 @@ class Ruling(_Part, frozen=True, kw_only=True, omit_defaults=True):
     winners: tuple[Index, ...] = ()
     seat: Index | None = None
     facts: dict[str, bool | Integer | str] | None = None
+    revision: Index | None = None
     by: str
     reason: str
 
@@ -61,8 +62,8 @@ class Ruling(_Part, frozen=True, kw_only=True, omit_defaults=True):
 
 
 def outlives_a_rewind(ruling: Ruling | None) -> bool:
-    """Whether it is a note or a `stand`. Those stay in force when the moves around them are taken back."""
-    return ruling is not None and ruling.kind in ("note", "stand")
+    """Whether it stays in force when the moves around it are taken back. So no take-back undoes a fix."""
+    return ruling is not None and ruling.kind in ("note", "stand", "upgrade")
 
 
 class Shows(_Part, frozen=True, tag="shows"):

@@ -8,11 +8,13 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from eventcore._base.errors import SetupError
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry, Ruling, Shows
 from eventcore._log.facts import with_facts
 from eventcore._log.plans import apply_events
-from eventcore.game import NoSuchCard
+from eventcore._log.registry import find_game
+from eventcore.game import Game, NoSuchCard
 from eventcore.game._defaults import piles_of
 from eventcore.game._game import side_of
 from eventcore.game._hands import hand_of, showing
@@ -68,6 +70,7 @@ def fold(context: MatchContext, position: Position, entry: Entry) -> Position:
     Events that do not fit the position raise whatever the game's reducers do. A `shows` that does not fit
     halts the game, as it did when it was judged.
     """
+    context = context.of_entry(entry.n)
     if entry.ruling:
         position = _ruled(context, position, entry.n, entry.ruling)
     position = replace(position, draws=position.draws + context.variant.count_draws(entry.events))
@@ -89,12 +92,26 @@ def fold(context: MatchContext, position: Position, entry: Entry) -> Position:
 def _ruled(context: MatchContext, position: Position, n: int, ruling: Ruling) -> Position:
     if ruling.kind == "rewind" and ruling.entry is not None:
         return replace(position, take_back=TakeBack(ruling.entry + 1, n - 1, position.take_back))
+    if ruling.revision is not None:
+        return replace(position, state=upgraded(context.game, position.state, ruling.revision))
     if ruling.kind in ("award", "abandon"):
         winners = {each for seat in ruling.awarded for each in side_of(context.game, position.state, seat)}
         return replace(position, ending=tuple(sorted(winners)))
     if ruling.seat is not None and ruling.facts and position.halted is None:
         return replace(position, state=with_facts(context.game, position.state, ruling.seat, ruling.facts))
     return position
+
+
+def upgraded(game: Game[Any], state: Any, revision: int) -> Any:
+    """A state of that game, taken through each later revision up to this one. Raises SetupError."""
+    for number in range(game.revision + 1, revision + 1):
+        if (upgrade := find_game(game.id, number).upgrade) is None:
+            raise SetupError(f"Revision {number} of {game.id} has no `upgrade`.")
+        cards, state = piles_of(state), upgrade(state)
+        # Deduction follows each card from the deal on, by the events that move it.
+        if piles_of(state) != cards:
+            raise SetupError(f"The `upgrade` of revision {number} of {game.id} must leave `cards` alone.")
+    return state
 
 
 def shown(state: Any, claim: Shows) -> Any:

@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from eventcore._base import limits
 from eventcore._base.errors import UsageError
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import Entry, Ruling, encode_lines, outlives_a_rewind, seal
-from eventcore._log.fold import Position
+from eventcore._log.entries import Entry, OlderEntry, Ruling, encode_lines, outlives_a_rewind, seal
+from eventcore._log.fold import Position, upgraded
 from eventcore._log.plans import apply_events
 
 PAGE = 64
@@ -65,7 +65,7 @@ class Log(Struct, frozen=True, gc=False, eq=False):
     @staticmethod
     def begin(context: MatchContext) -> Log:
         """The log before its set-up entry."""
-        context, position = context.before_reseeding or context, Position(context.initial)
+        context, position = context.first, Position(context.initial)
         return Log(context, -1, position, None, (), (_Mark(-1, position, context),), ())
 
     def __repr__(self) -> str:
@@ -86,11 +86,10 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         log = self.add_plain((entry,), position)
         if not (entry.move is None or entry.claims or entry.as_noted or position.halted is not None):
             return log
-        context, first_gap = log.context, log.first_gap
+        context, first_gap = log.context.after(entry), log.first_gap
         if entry.seed is not None:
             # The entries up to here are hashed with the key of the old seed.
             log._open_page()
-            context = context.reseeded(entry.seed)
         if first_gap is None and entry.assumed and not context.is_omitted_pass(entry):
             first_gap = entry.n
         marks = (*log._marks, _Mark(log.version, position, context, entry))
@@ -164,7 +163,7 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         entries, marks = entries[: place + 1], tuple(mark for mark in marks if mark.n <= n)
         marked, position = marks[-1].n, marks[-1].position
         events = [event for entry in entries[marked + 1 - index * PAGE :] for event in entry.events]
-        state, draws = apply_events(self.context.variant.plans, position.state, events)
+        state, draws = apply_events(marks[-1].context.plans, position.state, events)
         position = replace(position, state=state, draws=position.draws + draws)
         book, pages = divmod(index, _BOOK)
         books = (*self._books[:book], self._books[book][:pages]) if pages else self._books[:book]
@@ -172,9 +171,14 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         return Log(marks[-1].context, n, position, first_gap, entries, marks, books)
 
     def start_of(self, ruling: Ruling | None) -> Position:
-        """The position to which the next entry is applied: the last, unless it is this rewind."""
+        """The position to which the next entry is applied: the last, unless it is this rewind.
+
+        A rewind keeps the revision, so it raises SetupError if its position cannot be upgraded.
+        """
         if ruling and ruling.kind == "rewind" and ruling.entry is not None:
-            return replace(self.at(ruling.entry).position, draws=self.position.draws)
+            then = self.at(ruling.entry)
+            state = upgraded(then.context.game, then.position.state, self.context.game.revision)
+            return replace(then.position, state=state, draws=self.position.draws)
         return self.position
 
     def dumps(self, start: int = 0) -> bytes:
@@ -187,10 +191,7 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         index = self.version // (PAGE * _BOOK) - 1
         if index < 1 or isinstance(self._books[index][-1].entries, bytes):
             return self
-        book = tuple(
-            page if isinstance(page.entries, bytes) else _Page(_pack(page.entries), page.marks)
-            for page in self._books[index]
-        )
+        book = tuple(map(_packed, self._books[index]))
         return replace(self, _books=(*self._books[:index], book, *self._books[index + 1 :]))
 
     def _page(self, index: int) -> tuple[tuple[Entry, ...], Marks]:
@@ -198,7 +199,8 @@ class Log(Struct, frozen=True, gc=False, eq=False):
             return self._open_page(), self._marks
         page = self._books[index // _BOOK][index % _BOOK]
         if isinstance(page.entries, bytes):
-            return tuple(self.context.variant.decoder.decode_lines(zlib.decompress(page.entries))), page.marks
+            decoder = page.marks[0].context.variant.decoder
+            return tuple(decoder.decode_lines(zlib.decompress(page.entries))), page.marks
         return page.entries, page.marks
 
     def _open_page(self) -> tuple[Entry, ...]:
@@ -221,5 +223,9 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         return replace(self, _entries=(), _marks=(mark,), _books=books)
 
 
-def _pack(entries: tuple[Entry, ...]) -> bytes:
-    return zlib.compress(encode_lines(entries), 1)
+def _packed(page: _Page) -> _Page:
+    """The page compressed, if one revision's decoder gives its entries back as they are."""
+    entries, marks = page.entries, page.marks
+    if isinstance(entries, bytes) or marks[0].context.game is not marks[-1].context.game:
+        return page
+    return page if OlderEntry in map(type, entries) else _Page(zlib.compress(encode_lines(entries), 1), marks)

@@ -18,7 +18,7 @@ from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry, as_logged, line_hash, with_absent_fields
 from eventcore._log.findings import Finding, unreadable
 from eventcore._log.header import FORMAT, Header
-from eventcore._log.registry import find_game
+from eventcore._log.registry import find_game, may_be_upgraded
 from eventcore._log.source import LONG_LINE, TOO_LONG, BadSource
 from eventcore.game._rules import COMMITMENT, HASH
 
@@ -26,6 +26,9 @@ NO_SET_UP = "The log ends after its header, with no set-up."
 _NOT_UTF8 = "The line is not UTF-8 text. Name its encoding, as in --encoding cp1252."
 _AN_ARRAY = "This is one JSON array, and a log has one object a line. `jq -c '.[]'` makes it so."
 _UNDECODABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
+
+# An upgrade as we spell it, up to the end of its line.
+UPGRADE = re.compile(rb'"ruling":\{"type":"upgrade".*\n?')
 
 _hash_of = attrgetter("hash")
 _encode_lines = msgspec.json.Encoder().encode_lines
@@ -75,25 +78,30 @@ class LogReader:
         return _strict_header(self.header_line, text)
 
     def entries(self, context: MatchContext) -> Iterator[Entries | Broken]:
-        count = 0
+        """The lines after an upgrade are read as its revision has them."""
+        count, may_upgrade = 0, may_be_upgraded(context.game)
         try:
             while True:
                 block = self._block or next(self._blocks, b"")
                 if not block:
                     break
                 self._block = b""
+                if may_upgrade and (upgrade := UPGRADE.search(block)):
+                    block, self._block = block[: upgrade.end()], block[upgrade.end() :]
                 entries = None if self._pending else _in_our_spelling(context, block)
                 if entries:
                     count += len(entries)
                     surplus, self.entry_size = count - limits.ENTRIES, len(block) // len(entries)
                     yield Entries(self._line, entries[:-surplus] if surplus > 0 else entries)
                     self._line += len(entries)
+                    context = _after(context, entries[-1])
                 else:
                     for line, text in self._objects(block):
                         if (count := count + 1) > limits.ENTRIES:
                             break
                         self.entry_size = len(text)
-                        yield _strict_entry(context, line, text)
+                        yield (item := _strict_entry(context, line, text))
+                        context = context if isinstance(item, Broken) else _after(context, item.entries[0])
                 if count > limits.ENTRIES:
                     raise BadSource(TOO_LONG)
             if self._pending:
@@ -135,6 +143,14 @@ class LogReader:
         text = b"\n".join(self._pending)
         self._pending, self._pending_size, self._depth = [], 0, 0
         return text
+
+
+def _after(context: MatchContext, entry: Entry) -> MatchContext:
+    """An upgrade that cannot be is refused by whoever takes the entry."""
+    try:
+        return context.after(entry)
+    except SetupError:
+        return context
 
 
 def _header_in_our_spelling(line: bytes) -> Header | None:

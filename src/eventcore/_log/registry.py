@@ -60,6 +60,14 @@ def find_game(id: str, revision: int | None = None) -> Game[Any]:
     )
 
 
+def may_be_upgraded(game: Game[Any]) -> bool:
+    """False if it is known that no later revision takes over its games. Nothing is imported for this."""
+    newest = _found.get(game.id)
+    if newest is game or newest is None:
+        return newest is None
+    return any(each.upgrade and each.revision == game.revision + 1 for each in (newest, *newest.earlier))
+
+
 def format_suffixes() -> list[str]:
     """Those of the installed and registered games' own formats, sorted. No game is imported for this."""
     return sorted(

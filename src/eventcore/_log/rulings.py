@@ -8,8 +8,10 @@ from eventcore._base.text import name_fault, quote
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Ruling
 from eventcore._log.facts import check_facts, why_unplayable, with_facts
+from eventcore._log.fold import upgraded
 from eventcore._log.history import Log
 from eventcore.game import Fact
+from eventcore.game._defaults import piles_of
 
 ABOUT_AN_ENTRY = ("note", "stand", "rewind")
 
@@ -28,12 +30,16 @@ def check_ruling(log: Log, ruling: Ruling) -> None:
         )
     _check_winners(log.context, ruling)
     _check_facts(log.context, ruling)
+    if (ruling.revision is not None) != (kind == "upgrade"):
+        raise RulingError(f"The ruling '{kind}' {'needs a' if kind == 'upgrade' else 'takes no'} revision.")
     if fault := name_fault(ruling.by):
         raise RulingError(f"The judge: {fault}.")
     if len(ruling.reason) > limits.TEXT_LENGTH:
         raise RulingError(f"The reason is past the limit of {limits.TEXT_LENGTH:,} characters.")
     if ruling.seat is not None and ruling.facts and log.position.halted is None:
         _check_correction(log, ruling.seat, ruling.facts)
+    if ruling.revision is not None:
+        _check_upgrade(log, ruling.revision)
     if n is None:
         return
     if not 0 <= n <= log.version:
@@ -43,6 +49,26 @@ def check_ruling(log: Log, ruling: Ruling) -> None:
         raise RulingError(f"Nothing follows entry {n}, so there is nothing to take back.{hint}")
     if kind != "note" and log.position.is_taken_back(n):
         raise RulingError(f"Entry {n} was taken back, and is no longer in force.")
+    if kind == "rewind" and log.context.of_entry(n + 1) is not log.context:
+        try:
+            log.start_of(ruling)
+        except SetupError as error:
+            raise RulingError(f"The position after entry {n} cannot be upgraded. {error}") from None
+
+
+def _check_upgrade(log: Log, revision: int) -> None:
+    old, position = log.context.variant, log.position
+    if revision <= old.game.revision:
+        raise RulingError(f"The game is at revision {old.game.revision}, and an upgrade needs a later one.")
+    if position.ending is not None or not old.game.to_move(position.state):
+        raise RulingError("The game is over, and keeps the rules that it was played under.")
+    try:
+        new = log.context.variant_of(revision)
+        if (new.extras, piles_of(new.initial)) != (old.extras, piles_of(old.initial)):
+            raise SetupError("It has other seats, piles or cards.")
+        upgraded(old.game, position.state, revision)
+    except SetupError as error:
+        raise RulingError(f"The game cannot be upgraded to revision {revision}. {error}") from None
 
 
 def _check_correction(log: Log, seat: int, facts: Mapping[str, Fact]) -> None:

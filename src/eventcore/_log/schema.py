@@ -22,7 +22,8 @@ def log_schema(game: str | Game[Any]) -> Schema:
     """The JSON Schema (2020-12) that every line of the game's logs and views fits. Raises SetupError.
 
     Under `$defs` it has "header", "entry", "move" and "event", and "move.TAG" and "event.TAG" for each
-    kind. It gives the form of a line; only `validate` says whether a log holds.
+    kind. It gives the form of a line; only `validate` says whether a log holds. The lines after an
+    upgrade fit the schema of the revision that it names.
     """
     game = find_game(game) if isinstance(game, str) else game
     definitions = {"header": _header(game), "entry": _entry(game)}

@@ -65,14 +65,14 @@ class Variant:
         """The kinds of move and event with a field that is secret, or was until then."""
         self.notation = game.notation or default_notation(game)
         self.entry_type = entry_type(game)
-        self.decoder = msgspec.json.Decoder(self.entry_type)
+        self.decoder: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(self.entry_type)
 
         cards = piles_of(self.initial)
         self.names: dict[str, tuple[str, ...]] = {} if cards is None else {"card": cards.kinds}
         if game.names:
             self.names |= {kind: tuple(names) for kind, names in game.names(self.initial).items()}
         self.cards = frozenset(self.names.get("card", ()))
-        self._kinds = {*game.moves, *game.events}
+        self.kinds = {*game.moves, *game.events}
         self._checked: Memo[tuple[type, bytes], _Checked] = Memo(self._check, _REMEMBERED)
         self.plans = Memo(partial(plan_of, game.evolve, self.initial), _REMEMBERED)
         self.is_blank = Memo(is_blank, _REMEMBERED).__getitem__
@@ -120,7 +120,7 @@ class Variant:
         Constructors check nothing, and `Pop(True)` equals `Pop(1)`. So it is looked up by its JSON, which
         tells the two apart, and callers go on with the value that this returns.
         """
-        if type(message) not in self._kinds:
+        if type(message) not in self.kinds:
             raise UnreadableMove(f"{literal(message)} is no move of {self.game.title}")
         try:
             checked = self._checked[type(message), _encode(message)]
@@ -152,7 +152,7 @@ class Variant:
 
     def _logged(self, blanks: bool, message: M) -> M:
         """`well_formed` for a move or event whose types are known to be right."""
-        if type(message) not in self._kinds:
+        if type(message) not in self.kinds:
             raise UnreadableMove(f"{literal(message)} is no move of {self.game.title}")
         try:
             _json.check(msgspec.to_builtins(message))

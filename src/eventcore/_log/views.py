@@ -40,7 +40,7 @@ class Views:
 
 def view_context(context: MatchContext, viewer: Viewer) -> MatchContext:
     header = replace(context.header, seed=None, viewer=viewer)
-    return MatchContext(header if header.holds_receipts else header.sealed(), context.game)
+    return MatchContext(header if header.holds_receipts else header.sealed(), context.first.game)
 
 
 def blank(context: MatchContext, entry: Entry, viewer: Viewer) -> Entry:

@@ -62,7 +62,7 @@ def anonymous_copy(match: Match[S]) -> Match[S]:
 def _rehashed(log: Log, header: Header, entries: Iterable[Entry]) -> Log:
     entropy = () if header.seed is None else header.entropy
     header = replace(header, commitment=header.right_commitment(), entropy=entropy, keys=UNSET)
-    context = MatchContext(header.sealed(), log.context.game)
+    context = MatchContext(header.sealed(), log.context.first.game)
     copies = [
         replace(
             entry,

@@ -260,7 +260,8 @@ class Match(MatchQueries[S]):
 
         The target is an entry's number for "note", "stand" and "rewind", and a name for "award" and "set",
         which gives that player the `facts`. An award may have a list of names. With a list of numbers,
-        "stand" appends a ruling for each. A judge with a key gives a `signature` of `ruling_to_sign`.
+        "stand" appends a ruling for each. For "upgrade" it is the revision under which the game is to go on.
+        A judge with a key gives a `signature` of `ruling_to_sign`.
 
         "settle" lets the faults at those entries stand, or by default all for which the game has a penalty,
         and applies it. The judge may give another `penalty` for one fault.

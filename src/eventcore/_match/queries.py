@@ -39,6 +39,7 @@ class MatchQueries(Generic[S]):
 
     @property
     def game(self) -> Game[S]:
+        """The rules that apply now: the header's revision, or that of the last upgrade."""
         return self._context.game
 
     @property
@@ -246,7 +247,7 @@ class MatchQueries(Generic[S]):
 
     def format_move(self, move: Move) -> str:
         """The move in notation. An open one is written for people, such as `raise <200 to 900>`."""
-        context = self._context
+        context = self._context.of_kind(type(move))
         try:
             return write_move(context, context.variant.well_formed(move, blanks=True))
         except OpenMove:
@@ -270,7 +271,7 @@ class MatchQueries(Generic[S]):
         return (self._log.in_force if in_force else self._log.entries)(max(after + 1, 0))
 
     def is_in_force(self, n: int) -> bool:
-        """Whether no rewind has taken the entry back. A note or a `stand` outlives the moves around it."""
+        """Whether no rewind has taken the entry back. A note, `stand` or upgrade outlives a rewind."""
         return self._log.is_in_force(self._entry_number(n))
 
     @property
@@ -281,7 +282,7 @@ class MatchQueries(Generic[S]):
     def narrate(self, n: int | None = None, *, names: Mapping[str, str] | None = None) -> str:
         """An entry in words; by default the last. `names` has the names to show for pseudonyms in the log."""
         entry = self.entry(self.version if n is None else n)
-        return narrate(renamed_context(self._context, names), renamed_entry(entry, names))
+        return narrate(renamed_context(self._context.of_entry(entry.n), names), renamed_entry(entry, names))
 
     def _entry_number(self, n: int) -> int:
         if type(n) is not int:
@@ -298,9 +299,9 @@ def _ends_in_a_fault(log: Log) -> bool:
         if entry.ruling and entry.ruling.kind == "stand":
             stood.add(entry.ruling.entry)
         elif entry.seat is not None and entry.move is not None and entry.n not in stood:
-            before = log.at(entry.n - 1).position
-            if seats_to_move(log.context, before):
-                return first_refusal(log.context, before, entry.seat, entry.move) is not None
+            before = log.at(entry.n - 1)
+            if seats_to_move(before.context, before.position):
+                return first_refusal(before.context, before.position, entry.seat, entry.move) is not None
         elif not entry.ruling:
             break
     return False

@@ -21,7 +21,7 @@ from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore._log.rulings import winners_member
 
-# What a ruling is about: an entry's number or a name, or several.
+# What a ruling is about: an entry's number or a name, or several; or a revision.
 Target = int | str | Sequence[int] | Sequence[str] | None
 
 
@@ -55,6 +55,12 @@ def _subjects(
     names = [each for each in targets if isinstance(each, str)]
     if names and kind in ("note", "stand", "rewind"):
         raise UsageError(f"The ruling '{kind}' needs an entry's number as an int, not {literal(names[0])}.")
+    if kind == "upgrade" and facts is None:
+        if type(target) is not int:
+            raise UsageError(
+                f"The ruling 'upgrade' needs a revision's number as an int, not {literal(target)}."
+            )
+        return [{"revision": target}]
     seats = [context.seat_of(name, extras=True) for name in names]
     if kind == "set":
         if len(targets) != 1 or not seats or not isinstance(facts, Mapping):

@@ -19,6 +19,8 @@ def settlement(log: Log, target: Target, penalty: int | None, by: str, reason: s
     for n, fault in faults.items():
         entry, settle = log.entry(n), context.game.settlements[fault.rule]
         assert entry.seat is not None
+        if context.of_entry(n) is not context:
+            raise RulingError(f"Entry {n} was played under an earlier revision. Use 'stand', and then 'set'.")
         try:
             facts, why = settle(log.at(n - 1).position.state, entry.seat, entry.move, state, penalty)
             state = with_facts(context.game, state, entry.seat, facts) if facts else state

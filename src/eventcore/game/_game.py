@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from itertools import dropwhile
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from msgspec import Struct, field
+from msgspec import Struct, ValidationError, convert, field, to_builtins
 
 from eventcore._base.errors import GameError
 from eventcore._base.text import Words
@@ -134,6 +135,9 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     revision: int = 1
     earlier: tuple[Game[Any], ...] = ()
     """Every earlier revision, so that old logs are judged by their own rules."""
+    upgrade: Callable[[Any], S] | None = None
+    """Given a state of the revision just before, the same position in this one. It leaves `cards` alone, and
+    raises SetupError for a position that must be played on first. Without it, no game can be upgraded."""
     options: tuple[Option, ...] = ()
     components: Components | None = None
     scoring: Scoring[S] | None = None
@@ -248,6 +252,35 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     def rule(self, id: str) -> Rule | None:
         """The game's or the engine's rule with that id."""
         return next((rule for rule in (*self.rules, *ENGINE_RULES) if rule == id), None)
+
+    def upgrade_event(self, event: Event) -> Event:
+        """An event of any revision up to this one, as this one has it. Raises GameError if it does not fit.
+
+        In each later revision it becomes the event that lists it in `formerly`, or else the one with its tag.
+        If there is neither, it stays as it is.
+        """
+        if (kind := type(event)) in self.evolve.table:
+            return event
+        revisions = sorted((*self.earlier, self), key=lambda game: game.revision)
+        for game in dropwhile(lambda game: kind not in game.evolve.table, revisions):
+            event = _as_one_of(game.events, event)
+        return event
+
+
+def _as_one_of(kinds: Sequence[type[Event]], event: Event) -> Event:
+    old = type(event)
+    if old in kinds:
+        return event
+    if renamed := next((kind for kind in kinds if old in getattr(kind, "formerly", ())), None):
+        return renamed.formerly[old](event)
+    if (new := next((kind for kind in kinds if tag_of(kind) == tag_of(old)), None)) is None:
+        return event
+    try:
+        return convert(to_builtins(event), new)
+    except ValidationError as error:
+        raise GameError(
+            f"{new.__name__} must list the earlier {old.__name__} in `formerly`: {error}."
+        ) from None
 
 
 def side_of(game: Game[S], state: S, seat: int) -> tuple[int, ...]:

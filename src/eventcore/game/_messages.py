@@ -1,6 +1,6 @@
 """Moves and events, and the marks that tell the engine what their fields hold."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin, get_type_hints
 
@@ -49,6 +49,8 @@ class Event(Struct, frozen=True, gc=False, forbid_unknown_fields=True, tag_field
     """What happened. A subclass gives its `tag`, and sets `rule` to the rule that brings it about."""
 
     rule: ClassVar[Rule]
+    formerly: ClassVar[Mapping[type["Event"], Callable[[Any], "Event"]]]
+    """Optional: the earlier revisions' events that this one replaces, each with a function to convert it."""
 
 
 class Chance(Event, frozen=True):

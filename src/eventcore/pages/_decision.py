@@ -68,7 +68,8 @@ def _the_game(match: Match, path: str) -> Iterator[Line]:
     yield line(f"{', '.join(players)}.", label="Players")
     source = "standard input" if path == "-" else matches.file_name(path)
     moves = matches.counted(matches.moves_in_force(match), "move")
-    about = f"{source}, with {moves} in force. Rules: revision {match.game.revision}."
+    revisions = ", then ".join(dict.fromkeys(str(each.game.revision) for each in (match.at(0), match)))
+    about = f"{source}, with {moves} in force. Rules: revision {revisions}."
     yield line(" ".join((about, *matches.occasion(match), *matches.setup(match))), label="Record")
 
 

@@ -65,9 +65,11 @@ def _fill_slots(slots: dict[str, Slot], report: Report) -> None:
 
 def _chart(every: Sequence[Moment], beyond: Sequence[Finding]) -> str:
     match = every[-1].match
-    if (progress := match.game.progress) is None:
-        return ""
-    rows = [[progress(each.scene.state, seat) for seat in range(len(match.names))] for each in every]
+    rows = []
+    for each in every:
+        if (progress := each.match.game.progress) is None:
+            return ""
+        rows.append([progress(each.scene.state, seat) for seat in range(len(match.names))])
     marked = {each.entry.n: "ruling" for each in every if each.entry.ruling}
     marked |= {each.entry.n: _tick(each.findings) for each in every if each.findings}
     if beyond:

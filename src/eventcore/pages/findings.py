@@ -57,6 +57,9 @@ def callout(finding: Finding, match: Match | None, path: str | None = None, *, c
 
 
 def _rules_of(finding: Finding, match: Match | None) -> list[Rule]:
+    if match and finding.entry is not None and finding.entry <= match.version:
+        # The game may have been upgraded since.
+        match = match.at(finding.entry)
     rules = match.game.rules + ENGINE_RULES if match else ENGINE_RULES
     cited = () if finding.verdict == "unreadable" else (finding.rule, finding.because)
     return [rule for id in cited for rule in rules if rule == id]

@@ -8,21 +8,22 @@ one index.
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from contextlib import suppress
+from functools import cache, lru_cache, partial
 from itertools import islice, product
 from operator import attrgetter
 
 import msgspec
 from msgspec import Struct
 
-from eventcore._base.errors import UsageError
-from eventcore._base.memo import Memo
+from eventcore._base.errors import SetupError, UsageError
 from eventcore._base.text import literal, quote, visible
 from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding, InvalidLog, unreadable
-from eventcore._log.reader import LogReader, read_context
+from eventcore._log.reader import UPGRADE, LogReader, read_context
+from eventcore._log.registry import may_be_upgraded
 from eventcore._match import Match
-from eventcore.stores._backend import Backend, ChangeRow, Unsupported
+from eventcore.stores._backend import HEADER, Backend, Unsupported
 
 # The only tag of a game that could not be read when its database was upgraded.
 NOT_INDEXED = "unread"
@@ -75,6 +76,7 @@ class Search(Struct, frozen=True):
 
 
 _decode_summary = msgspec.json.Decoder(Summary).decode
+_decode_plain = msgspec.json.Decoder(Entry).decode
 
 
 def index_entry(id: str, match: Match) -> tuple[bytes, tuple[str, ...]]:
@@ -141,12 +143,13 @@ class StoreChange(Struct, frozen=True):
     entry: Entry | None
 
 
-def decode_changes(rows: Sequence[ChangeRow]) -> list[StoreChange]:
+def read_changes(backend: Backend, after: int, limit: int) -> list[StoreChange]:
     """The changes up to the first that is damaged. Raises InvalidLog if that is the very first."""
-    decoders, changes = Memo(_decoder, len(rows)), list[StoreChange]()
+    rows, changes = backend.changes(after, limit), list[StoreChange]()
+    decoder = cache(partial(_decoder, backend))
     for cursor, id, header, line in rows:
         try:
-            changes.append(StoreChange(cursor, id, None if line is None else decoders[header].decode(line)))
+            changes.append(StoreChange(cursor, id, None if line is None else decoder(id, header)(line)))
         except (ValueError, msgspec.DecodeError, RecursionError):
             if changes:
                 break
@@ -158,7 +161,33 @@ def decode_changes(rows: Sequence[ChangeRow]) -> list[StoreChange]:
     return changes
 
 
-def _decoder(header: bytes | None) -> msgspec.json.Decoder[Entry]:
-    """For a game that is not installed here, moves and events are left as plain values."""
-    context = read_context(LogReader(iter([(header or b"") + b"\n"])), verify=False)
-    return msgspec.json.Decoder(Entry) if isinstance(context, Finding) else context.variant.decoder
+def _decoder(backend: Backend, id: str, header: bytes | None) -> Callable[[bytes], Entry]:
+    """Where a game or its revision is not installed here, moves and events are left as plain values."""
+    first = read_context(LogReader(iter([(header or b"") + b"\n"])), verify=False)
+    if isinstance(first, Finding):
+        return _decode_plain
+
+    @cache
+    def upgrades() -> list[Entry] | None:
+        """Only these tell which revision a line is of. None if the game was deleted or replaced meanwhile."""
+        lines = backend.read(id, HEADER)
+        if [*lines[:1]] != [header]:
+            return None
+        return [_decode_plain(line) for line in lines[1:] if UPGRADE.search(line)]
+
+    def decode(line: bytes) -> Entry:
+        if not may_be_upgraded(first.game):
+            # If this fails, a process with newer rules may have upgraded the game.
+            with suppress(msgspec.ValidationError):
+                return first.variant.decoder.decode(line)
+        plain, context = _decode_plain(line), first
+        if (known := upgrades()) is None:
+            return plain
+        try:
+            for upgrade in (each for each in known if each.n < plain.n):
+                context = context.after(upgrade)
+        except SetupError:
+            return plain
+        return context.variant.decoder.decode(line)
+
+    return decode

@@ -35,7 +35,7 @@ from eventcore.stores._logs import (
     version_of,
     whole_match,
 )
-from eventcore.stores._queries import Search, StoreChange, Summary, decode_changes, find
+from eventcore.stores._queries import Search, StoreChange, Summary, find, read_changes
 from eventcore.stores._watching import Waiter, Watcher
 
 CACHE_SIZE = 1_000
@@ -356,7 +356,7 @@ class Store:
         return Waiter(
             self._watcher,
             ALL_GAMES,
-            lambda: decode_changes(self._backend.changes(cursor, limit)) or None,
+            lambda: read_changes(self._backend, cursor, limit) or None,
             wait,
         )
 

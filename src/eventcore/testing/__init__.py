@@ -4,13 +4,23 @@ from typing import TYPE_CHECKING, Any
 
 from eventcore._log.registry import registered
 from eventcore.testing._conformance import Checked, CheckFailed, check_game
+from eventcore.testing._old_games import check_old_games
 from eventcore.testing._scenarios import Scenario, given, position
 
 if TYPE_CHECKING:
     from eventcore.testing.stores import StoreContract as StoreContract
 
 # `StoreContract` needs pytest, so it is imported only when it is asked for by name, and not by `import *`.
-__all__ = ["CheckFailed", "Checked", "Scenario", "check_game", "given", "position", "registered"]
+__all__ = [
+    "CheckFailed",
+    "Checked",
+    "Scenario",
+    "check_game",
+    "check_old_games",
+    "given",
+    "position",
+    "registered",
+]
 
 if not TYPE_CHECKING:
 

@@ -49,6 +49,7 @@ _NEWEST = Game(
     id="bridge",
     title="Contract Bridge",
     revision=2,
+    upgrade=lambda table: table,
     players=range(4, 5),
     rules=rulebook.RULES,
     options=rulebook.OPTIONS,

@@ -22,7 +22,7 @@ Kind = RulingKind | Literal["settle"]
 
 _ABOUT_AN_ENTRY: tuple[Kind, ...] = ("note", "stand", "settle", "rewind")
 _HOW_TO_SET = "'set' takes a name, and then each fact and its value, as in 'set Red points 6'."
-_KINDS: tuple[Kind, ...] = (*_ABOUT_AN_ENTRY, "set", "award", "abandon")
+_KINDS: tuple[Kind, ...] = (*_ABOUT_AN_ENTRY, "set", "award", "abandon", "upgrade")
 _FORMS = (*LOG_FORMS, ".txt", ".csv")
 _OUTPUT_HELP = f"Leave FILE as it is, and write the ruled game to this file: {listing(_FORMS, 'or')}."
 
@@ -38,7 +38,8 @@ def command(
         str,
         typer.Argument(
             metavar="KIND",
-            help="note N, stand N..., settle, rewind N, set NAME FACT VALUE, award NAME... or abandon.",
+            help="note N, stand N..., settle, rewind N, set NAME FACT VALUE, award NAME..., abandon "
+            "or upgrade N.",
         ),
     ],
     by: Annotated[str, typer.Option("--by", metavar="NAME", help="The judge.")],
@@ -67,7 +68,7 @@ def command(
     'note' is a remark on entry N. 'stand' lets the fault at each N stand. 'settle' also applies the game's
     penalty, to the fault at each N or to all that have one. 'rewind' goes on from the position after N. 'set'
     corrects a player's facts, as in 'set Red points 6'. 'award' ends the game with those winners, and
-    'abandon' with none.
+    'abandon' with none. 'upgrade' goes on under revision N of the rules.
     """
     kind = kind.lower()
     if kind not in _KINDS:
@@ -104,10 +105,11 @@ def _target(
     """What the ruling is about, and the facts that it sets."""
     if kind == "settle" and not given:
         return None, None
-    if kind in _ABOUT_AN_ENTRY:
+    if kind in (*_ABOUT_AN_ENTRY, "upgrade"):
         numbers = [int(text) for text in given if text.isascii() and text.isdigit() and len(text) < 16]
         if not given or len(numbers) < len(given) or (len(numbers) > 1 and kind not in ("stand", "settle")):
-            raise UsageError(f"'{kind}' takes the number of an entry, as in '{kind} 14'.")
+            what, example = ("a revision", 2) if kind == "upgrade" else ("an entry", 14)
+            raise UsageError(f"'{kind}' takes the number of {what}, as in '{kind} {example}'.")
         return numbers if len(numbers) > 1 else numbers[0], None
     if kind == "abandon":
         if given:

@@ -78,7 +78,7 @@ def _withheld(breaks: Sequence[Finding]) -> list[Finding]:
 
 
 def _tried_move(log: Log, n: int, typed: Move | str, player: str | None) -> tuple[int, Move]:
-    context, before = log.context, log.at(n - 1)
+    context, before = log.context.of_entry(n), log.at(n - 1)
     state, viewer, to_move = (
         before.position.state,
         context.header.viewer,

@@ -55,7 +55,7 @@ class Explainer:
 
     def entry(self, n: int) -> Explanation:
         log = self._log
-        context, entry, before = log.context, log.entry(n), log.at(n - 1)
+        context, entry, before = log.context.of_entry(n), log.entry(n), log.at(n - 1)
         own, stopped = tuple(self._findings[n]), self.stopped_at(before)
         explanation = Explanation(
             at=n,
@@ -202,6 +202,9 @@ def _with_rules(explanation: Explanation, context: MatchContext) -> Explanation:
 def _aftermath(log: Log, entry: Entry, findings: Sequence[Finding]) -> Iterator[str]:
     """What the game says has followed from the faults of a move that was played, and is still in force."""
     if entry.seat is None or entry.move is None or not log.is_in_force(entry.n):
+        return
+    if log.context.of_entry(entry.n) is not log.context:
+        # The game's function would get states of two revisions.
         return
     before, last = log.at(entry.n - 1).position.state, log.position.state
     for rule, tell in log.context.game.aftermath.items():

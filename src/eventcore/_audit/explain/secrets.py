@@ -64,10 +64,10 @@ class Secrets:
     def _unknown_peeks(self) -> list[int]:
         """The entries that lack a card which somebody looked at where it lies, or put on top of a deck."""
         context = self._log.context
-        cards, reducers = piles_of(context.initial), context.variant.reducers
+        cards = piles_of(context.initial)
 
         def is_a_peek(event: Event) -> bool:
-            parts = parts_of(reducers[type(event)])
+            parts = parts_of(context.of_kind(type(event)).variant.reducers[type(event)])
             moved = parts.transfer and parts.transfer(event)
             return bool(
                 parts.shown or (moved and moved[2].place and cards and moved[2].whole in flat_of(cards))

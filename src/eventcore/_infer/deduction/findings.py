@@ -80,7 +80,7 @@ def _naming_suspects(log: Log, charge: Charge, at_the_proof: Finding) -> Finding
 
 
 def _at_its_line(log: Log, conflict: Conflict, budget: Budget) -> Finding:
-    context, seen = log.context, conflict.seen
+    context, seen = log.context.of_entry(conflict.seen.entry), conflict.seen
     rule, fault, player = seen.rule, what_cannot_be(context, conflict), None
     if seen.mover:
         seat, move = seen.mover

@@ -14,7 +14,7 @@ from eventcore._infer.deduction.ledger import Holds, Rewind, Sighting, Step, Tur
 from eventcore._infer.deduction.traced import Traced
 from eventcore._log.entries import Check, Claim, Entry, Shows
 from eventcore._log.facts import with_facts
-from eventcore._log.fold import shown
+from eventcore._log.fold import shown, upgraded
 from eventcore._log.history import Log
 from eventcore._log.plans import apply_events
 from eventcore.game import Chance, Move
@@ -57,7 +57,7 @@ class Tracer:
             yield from self._stretch(state, first, log.at(n - 1))
             yield Rewind(back_to)
             # The ruling itself begins the next stretch, as claims may follow it.
-            first, state = n, log.at(back_to).position.state
+            first, state = n, log.at(n - 1).start_of(log.entry(n).ruling).state
         yield from self._stretch(state, first, log)
         # A record's last move may have stopped the audit half way, and is then not in the log.
         if follows_cards(log.position.state) and (origin := self._origins.get(n := log.version + 1)):
@@ -72,7 +72,11 @@ class Tracer:
         for entry in log.entries(first):
             if (entry.as_noted and entry.as_noted.misdrawn) or (halted is not None and entry.n > halted):
                 return
-            if (ruling := entry.ruling) and ruling.seat is not None and ruling.facts:
+            self._context, ruling = log.context.of_entry(entry.n), entry.ruling
+            if ruling and ruling.revision is not None:
+                self._state = upgraded(self._context.game, self._state, ruling.revision)
+                self._context = log.context.of_entry(entry.n + 1)
+            if ruling and ruling.seat is not None and ruling.facts:
                 self._state = with_facts(self._context.game, self._state, ruling.seat, ruling.facts)
             if entry.n == halted:
                 yield from self._refusal(entry)
