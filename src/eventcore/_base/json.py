@@ -1,7 +1,7 @@
 """The JSON of a log: no floats, no huge integers, ASCII keys that do not repeat, and one canonical form."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NoReturn
 
 import msgspec
@@ -55,20 +55,26 @@ def check(value: object, depth: int = 1) -> None:
     elif isinstance(value, int):
         if abs(value) > limits.INTEGER:
             raise BadJson("an integer is past the limit of 2^53")
-    elif isinstance(value, list | tuple | dict):
-        if depth > limits.NESTING:
-            raise BadJson(_TOO_DEEP)
-        if isinstance(value, dict):
-            for key in value:
-                if not (isinstance(key, str) and key.isascii()):
-                    raise BadJson(f"the key {quote(key)} is not ASCII text")
-        for item in value.values() if isinstance(value, dict) else value:
-            if not (type(item) is str and item.isascii()):
-                check(item, depth + 1)
+    elif isinstance(value, dict):
+        for key in value:
+            if not (isinstance(key, str) and key.isascii()):
+                raise BadJson(f"the key {quote(key)} is not ASCII text")
+        check_items(value.values(), depth)
+    elif isinstance(value, list | tuple):
+        check_items(value, depth)
     elif isinstance(value, float):
         _float(str(value))
     elif value is not None:
         raise BadJson(f"a {type(value).__name__} is not a JSON value")
+
+
+def check_items(items: Iterable[object], depth: int = 1) -> None:
+    """`check` for the items of an array, or the values of an object, that lies at this depth."""
+    if depth > limits.NESTING:
+        raise BadJson(_TOO_DEEP)
+    for item in items:
+        if not (item.isascii() if type(item) is str else type(item) is int and abs(item) <= limits.INTEGER):
+            check(item, depth + 1)
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

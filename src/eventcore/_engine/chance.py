@@ -18,7 +18,7 @@ from eventcore._base.text import quote
 from eventcore._engine.drafts import Draft, Placed
 from eventcore._log.context import MatchContext
 from eventcore._log.fold import Position
-from eventcore.game import Chance, Draw, Event, Move, NoSuchCard, Piles, Roll, Rule, Steps
+from eventcore.game import Chance, Draw, Event, Game, Move, NoSuchCard, Piles, Roll, Rule, Steps
 from eventcore.game._messages import fields_of, is_secret, outcome_of
 from eventcore.game._places import drawn_from
 from eventcore.game._rules import DRAW
@@ -112,13 +112,12 @@ def drive(
     It gives the state, the events, the number of draws so far, and any miss. Without `answer`, chance comes
     from the seed, of which so many `draws` have been taken.
     """
-    game, plans = context.game, context.plans
-    if move is not None and seat is not None:
-        steps = game.decide(state, seat, move)
-    elif seat is None:
-        steps = game.deal(state) if game.deal else _nothing()
-    else:
-        steps = game.leave(state, seat) if game.leave else _nothing()
+    decide, plans = context.game.decide, context.plans
+    steps = (
+        _without_a_move(context.game, state, seat)
+        if move is None or seat is None
+        else decide(state, seat, move)
+    )
     events: list[Event] = []
     # The loop sends each state that it appends, and so ends quietly when the generator does. Catching
     # StopIteration would cost twice as much.
@@ -127,26 +126,32 @@ def drive(
     stream: Any = context.stream
     try:
         for event in map(steps.send, states):
-            if answer and len(states) > limits.STEPS_OF_A_MOVE:
+            kind = type(event)
+            if answer is None:
+                if kind is Draw:
+                    plan = plans[event.event, event.seat, state.cards._pick(event.pile, stream, draws)]
+                    event = plan.event
+                elif kind is Roll:
+                    plan = plans[event.event, event.seat, stream.index(draws, event.sides) + 1]
+                    event = plan.event
+                else:
+                    plan = plans[event]
+            elif len(states) > limits.STEPS_OF_A_MOVE:
                 limit = f"{limits.STEPS_OF_A_MOVE:,}"
                 raise UnreadableMove(f"The move does not end within the limit of {limit} events.")
-            if (kind := type(event)) is not Draw and kind is not Roll:
-                plan = plans[event := complete(state, event) if complete else event]
+            elif kind is not Draw and kind is not Roll:
+                event = complete(state, event) if complete else event
+                plan = plans[event]
+            elif (key := answer(state, event)) is not None:
+                plan = plans[key]
+                event = plan.event
             else:
-                if answer:
-                    key = answer(state, event)
-                elif kind is Draw:
-                    key = event.event, event.seat, state.cards._pick(event.pile, stream, draws)
-                else:
-                    key = event.event, event.seat, stream.index(draws, event.sides) + 1
-                if key is None:
-                    states.append(state)
-                    continue
-                event = (plan := plans[key]).event
+                states.append(state)
+                continue
             if plan.transfer is not None:
                 state = replace(state, cards=state.cards._move_prepared(plan.transfer))
-            if plan.reducer is not None:
-                state = plan.reducer(state, event)
+            if (reducer := plan.reducer) is not None:
+                state = reducer(state, event)
             draws += plan.draws
             events.append(event)
             states.append(state)
@@ -158,6 +163,12 @@ def drive(
             raise
         return state, tuple(events), draws, Miss(no_such_card(context, error), DRAW)
     return state, tuple(events), draws, None
+
+
+def _without_a_move(game: Game[Any], state: Any, seat: int | None) -> Steps[Any]:
+    if seat is None:
+        return game.deal(state) if game.deal else _nothing()
+    return game.leave(state, seat) if game.leave else _nothing()
 
 
 def _nothing() -> Steps[Any]:

@@ -5,16 +5,15 @@ for drafts and faults. They never refuse a move: whatever they do not take goes 
 """
 
 from collections.abc import Sequence
-from functools import partial
-from itertools import takewhile
 from typing import Any, NoReturn
 
 from msgspec.structs import replace
 
 from eventcore._base.errors import UnreadableMove
-from eventcore._engine.chance import Miss, drive
+from eventcore._engine.chance import Complete, Miss, drive
 from eventcore._engine.drafts import Draft
 from eventcore._engine.legality import move_refusal
+from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry
 from eventcore._log.fold import Position
 from eventcore._log.history import Log
@@ -26,7 +25,7 @@ from eventcore.game._messages import fields_of, items_of
 def after_legal_move(log: Log, seat: int, move: Move) -> Log:
     """The seeded log after a move that `legal_moves` has just given to the seat whose turn it is."""
     context, before = log.context, log.position
-    context.variant.check_loggable(move)
+    context.variant.logged_moves[False][move]  # Raises UnreadableMove if no log could hold it.
     state, events, draws, _ = drive(context, before.state, seat, move, before.draws)
     position = Position(state, draws, None, None, before.take_back, before.left)
     return log.add_plain((Entry(n=log.version + 1, seat=seat, move=move, events=events),), position)
@@ -41,13 +40,15 @@ def after_plain_moves(log: Log, members: Sequence[Any]) -> Log:
     context, position, seeded = log.context, log.position, log.context.stream is not None
     if position.halted is not None or position.ending is not None or log.version < 0:
         return log
-    answer, complete = (
-        (None, None) if seeded else (_unanswered, partial(_if_whole, context.variant.secretive))
+    is_bare, answer, complete = (
+        (is_plain, None, None) if seeded else (_is_bare, _unanswered, _if_whole(context))
     )
     to_move, well_formed = context.game.to_move, context.variant.logged_moves[False]
     state, draws, entries = position.state, position.draws, list[Entry]()
     try:
-        for member in takewhile(is_plain if seeded else _is_bare, members):
+        for member in members:
+            if not is_bare(member):
+                break
             seat, move = member.seat, well_formed[member.move]
             if seat not in to_move(state) or move_refusal(context, state, seat, move):
                 break
@@ -71,10 +72,16 @@ def _unanswered(state: Any, call: object) -> NoReturn:
     raise Miss("Nothing was noted.")
 
 
-def _if_whole(secretive: frozenset[type], state: Any, event: Event) -> Event:
-    """The event, unless it lacks a secret."""
-    if type(event) in secretive:
-        fields = (field for field in fields_of(type(event)) if field.disclosed or field.seen_by is not None)
-        if any(None in items_of(getattr(event, field.name)) for field in fields):
-            _unanswered(state, event)
-    return event
+def _if_whole(context: MatchContext) -> Complete:
+    """A function that gives an event back, unless it lacks a secret."""
+    secretive = context.variant.secretive
+
+    def complete(state: Any, event: Event) -> Event:
+        for field in fields_of(type(event)) if type(event) in secretive else ():
+            if (field.disclosed or field.seen_by is not None) and None in items_of(
+                getattr(event, field.name)
+            ):
+                _unanswered(state, event)
+        return event
+
+    return complete

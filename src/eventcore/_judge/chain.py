@@ -1,7 +1,6 @@
 """Checks a log's entry numbers, hashes and signatures."""
 
 from collections.abc import Iterator, Sequence
-from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -13,8 +12,6 @@ from eventcore._log.signatures import signature_fault
 from eventcore.game._rules import HASH, NUMBER, SIGNATURE
 
 _CHANGED = "The hash does not match: this line was changed, or does not follow the one before."
-
-_number_of, _hash_of, _seed_of, _signature_of = map(attrgetter, ("n", "hash", "seed", "signature"))
 
 
 class Chain:
@@ -38,7 +35,9 @@ class Chain:
             return []
         previous = self._previous
         found = list(self._broken_links(line, entries))
-        if self._unbroken and (self._context.keys or {*map(_signature_of, entries)} != {None}):
+        if self._unbroken and (
+            self._context.keys or [each for each in entries if each.signature is not None]
+        ):
             linked = entries[: found[0].line - line] if found else entries
             found[:0] = self._first_unsigned(line, previous, linked)
         self._unbroken = self._unbroken and not found
@@ -53,11 +52,11 @@ class Chain:
 
     def _broken_links(self, line: int, entries: Sequence[Entry]) -> Iterator[Finding]:
         key, previous, n = self._key, self._previous, self._n
-        one_key = {*map(_seed_of, entries)} == {None}
+        one_key = not [each for each in entries if each.seed is not None]
         all_hold = not self._checkable or (
-            one_key and chained_hashes(entries, key, previous) == [*map(_hash_of, entries)]
+            one_key and chained_hashes(entries, key, previous) == [each.hash for each in entries]
         )
-        if all_hold and [*map(_number_of, entries)] == [*range(n, n + len(entries))]:
+        if all_hold and [each.n for each in entries] == [*range(n, n + len(entries))]:
             self._previous, self._n, self._lost = entries[-1].hash, n + len(entries), False
             return
         for entry in entries:

@@ -75,7 +75,7 @@ def unreadable(line: int, message: str, entry: int | None = None) -> Finding:
 def worst(findings: Iterable[Finding]) -> BadVerdict | None:
     """The highest verdict among the findings that no ruling has excused."""
     found = {finding.verdict for finding in findings if not finding.excused}
-    return next((verdict for verdict in _WORST_FIRST if verdict in found), None)
+    return min(found, key=_WORST_FIRST.index) if found else None
 
 
 def invalid_log(where: str | None, findings: Iterable[Finding]) -> InvalidLog:

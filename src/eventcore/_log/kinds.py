@@ -28,7 +28,9 @@ def is_plain(entry: Entry) -> bool:
         entry.move is not None
         and entry.seat is not None
         and not (entry.claims or entry.ruling or entry.written or entry.as_noted or entry.leaves)
-        and entry.by is entry.typed is entry.seed is None
+        and entry.by is None
+        and entry.typed is None
+        and entry.seed is None
     )
 
 

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec import Struct, to_builtins
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from eventcore._base import json as _json
 from eventcore._base.errors import GameError
-from eventcore.game import Chance, Event, Move, Reducers
-from eventcore.game._open import check_filled_in
+from eventcore.game import Chance, Event, Reducers
 from eventcore.game._piles import PreparedTransfer
 from eventcore.game._reducers import Parts, Reducer, parts_of
 
@@ -28,20 +27,16 @@ class Plan(Struct, frozen=True, gc=False):
     """1 for an outcome of chance, and else 0."""
 
 
-def check_loggable(message: Move | Event) -> None:
-    """Raises GameError if a game's own move or event would make the log unreadable, as a huge number does."""
-    if isinstance(message, Move):
-        check_filled_in(message)
-    try:
-        _json.check(to_builtins(message))
-    except _json.BadJson as error:
-        raise GameError(f"The game's {type(message).__name__} cannot go into a log: {error}.") from None
-
-
 def plan_of(evolve: Reducers[Any], initial: Any, key: Event | tuple[Any, ...]) -> Plan:
-    """The plan of an event. An outcome of chance may be given as `(type, seat, value)`, a cheaper key."""
-    event: Event = key if isinstance(key, Event) else key[0](*key[1:])
-    check_loggable(event)
+    """The plan of an event. An outcome of chance may be given as `(type, seat, value)`, a cheaper key.
+
+    Raises GameError if the event would make the log unreadable, as a huge number does.
+    """
+    event: Event = key[0](*key[1:]) if isinstance(key, tuple) else key
+    try:
+        _json.check_items(to_builtins(astuple(event)))
+    except _json.BadJson as error:
+        raise GameError(f"The game's {type(event).__name__} cannot go into a log: {error}.") from None
     parts = parts_of(evolve.table[type(event)])
     if parts.shown:
         parts = Parts(rest=evolve.table[type(event)])
@@ -63,6 +58,6 @@ def apply_events(plans: Mapping[Any, Plan], state: Any, events: Iterable[Event])
             saved.append(plan.transfer)
         elif plan.needs_cards and saved:
             state, saved = replace(state, cards=state.cards._move_each(saved)), []
-        if plan.reducer is not None:
-            state = plan.reducer(state, plan.event)
+        if (reducer := plan.reducer) is not None:
+            state = reducer(state, plan.event)
     return replace(state, cards=state.cards._move_each(saved)) if saved else state, draws

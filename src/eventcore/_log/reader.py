@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -30,7 +29,6 @@ _UNDECODABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 # An upgrade as we spell it, up to the end of its line.
 UPGRADE = re.compile(rb'"ruling":\{"type":"upgrade".*\n?')
 
-_hash_of = attrgetter("hash")
 _encode_lines = msgspec.json.Encoder().encode_lines
 _decode_header = msgspec.json.Decoder(Header).decode
 
@@ -199,7 +197,7 @@ def _in_our_spelling(context: MatchContext, block: bytes) -> list[Entry] | None:
         entries: list[Entry] = context.variant.decoder.decode_lines(block)
     except _UNDECODABLE:
         return None
-    return entries if _encode_lines(entries) == block and all(map(_hash_of, entries)) else None
+    return entries if _encode_lines(entries) == block and "" not in [each.hash for each in entries] else None
 
 
 def _parse(line: int, text: bytes) -> dict[str, Any] | Broken:

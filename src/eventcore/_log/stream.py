@@ -9,8 +9,6 @@ from eventcore._base.errors import GameError
 from eventcore._base.json import canonical
 
 _RANGE = 1 << 32
-_FEW = 1 << 10
-_SURELY_FAIR = _RANGE - _FEW
 _WORDS = struct.Struct(">8I").unpack
 _RUN_OF_WORDS = struct.Struct(">32I").unpack
 
@@ -39,8 +37,8 @@ class Stream:
             words = _RUN_OF_WORDS(self._blocks(range(4 * run, 4 * run + 4), 0))
             self._last = run, words
         value = words[number & 31]
-        # Among few choices, only a value at the very top of the range can need another attempt.
-        if value < _SURELY_FAIR and 0 < choices <= _FEW:
+        # Only a value at the very top of the range can need another attempt.
+        if 0 < choices <= _RANGE - value:
             return value % choices
         if not 0 < choices <= _RANGE:
             raise GameError("The rules draw from an empty pile, or roll a die without 1 to 2^32 sides.")

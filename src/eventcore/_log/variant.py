@@ -15,7 +15,7 @@ from eventcore._base.memo import Memo
 from eventcore._base.text import literal, unknown, visible, words
 from eventcore._log.components import own_components, typed_components
 from eventcore._log.entries import Entry
-from eventcore._log.plans import Plan, check_loggable, plan_of
+from eventcore._log.plans import Plan, plan_of
 from eventcore.game import Chance, Event, Fact, Game, Move, Setup
 from eventcore.game._defaults import default_notation, default_standings, fields_by_seat, piles_of
 from eventcore.game._messages import fields_of, is_blank
@@ -76,7 +76,6 @@ class Variant:
         self._checked: Memo[tuple[type, bytes], _Checked] = Memo(self._check, _REMEMBERED)
         self.plans = Memo(partial(plan_of, game.evolve, self.initial), _REMEMBERED)
         self.is_blank = Memo(is_blank, _REMEMBERED).__getitem__
-        self.check_loggable = lru_cache(_REMEMBERED)(check_loggable)
         # A log's lines are decoded by type, so there a move or an event can be looked up by its value.
         # Each has two tables: for a game without a seed, where secrets may be blank, and for one with.
         self.logged_moves = {each: Memo(partial(self._logged, each), _REMEMBERED) for each in (False, True)}
@@ -154,14 +153,16 @@ class Variant:
         """`well_formed` for a move or event whose types are known to be right."""
         if type(message) not in self.kinds:
             raise UnreadableMove(f"{literal(message)} is no move of {self.game.title}")
+        if isinstance(message, Move):
+            check_filled_in(message)
         try:
-            _json.check(msgspec.to_builtins(message))
+            _json.check_items(msgspec.to_builtins(msgspec.structs.astuple(message)))
         except _json.BadJson as error:
             raise _no_move(error) from None
         for field in fields_of(type(message)):
             if field.kind:
                 self.check_name(field.kind, getattr(message, field.name))
-        if not blanks and is_blank(message):
+        if not blanks and type(message) in self.secretive and is_blank(message):
             raise UnreadableMove(_BLANK)
         return message
 
@@ -221,10 +222,10 @@ def pinned_options(game: Game[Any], chosen: Mapping[str, str]) -> dict[str, str]
 
 def variant_for(game: Game[Any], players: int, options: Mapping[str, str], components: Any) -> Variant:
     """The shared variant for a set-up. Raises SetupError."""
-    return _variant(game, players, msgspec.json.encode((options, components)))
+    # Through the canonical form, so that no game can come to depend on the order of keys.
+    return _variant(game, players, _json.canonical((options, components)))
 
 
 @lru_cache(maxsize=32)
 def _variant(game: Game[Any], players: int, pinned: bytes) -> Variant:
-    # Through the canonical form, so that no game can come to depend on the order of keys.
-    return Variant(game, players, *msgspec.json.decode(_json.canonical(msgspec.json.decode(pinned))))
+    return Variant(game, players, *msgspec.json.decode(pinned))

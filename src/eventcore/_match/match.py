@@ -160,10 +160,11 @@ class Match(MatchQueries[S]):
         each name's values. `request_id` and `time` are kept in the entry as they are.
         """
         context, log = self._context, self._log
-        is_bare = outcomes is request_id is time is by is signature is None
-        for legal in self._offered if is_bare and context.stream and not context.keys else ():
+        for legal in self._offered:
             if (
                 legal is move
+                and (outcomes is None and request_id is None and time is None)
+                and (by is None and signature is None and context.stream and not context.keys)
                 and context.names[seat := self._to_move[0]] == player
                 and log.position.halted is None
             ):

@@ -238,6 +238,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
             for kind, tag in zip(kinds, tags, strict=True):
                 if tag == kind.__name__ or tags.count(tag) > 1:
                     raise GameError(f"{self.id}: {kind.__name__} needs a tag of its own, for logs to use.")
+                if not "".join(kind.__struct_encode_fields__).isascii():
+                    raise GameError(f"{self.id}: a log needs ASCII names for the fields of {kind.__name__}.")
         for event in self.events:
             if issubclass(event, Chance) and len(fields_of(event)) != 2:
                 raise GameError(f"{self.id}: {event.__name__} must add exactly one field to Chance.")

@@ -77,6 +77,14 @@ def test_a_tuple_that_is_as_long_as_the_table_by_chance_is_no_fact():
     assert match.standings()["Red"] == {"score": 0}
 
 
+def test_a_field_whose_name_no_log_can_hold_is_refused():
+    class Bet(Move, frozen=True, tag="bet"):
+        größe: int
+
+    with pytest.raises(GameError, match="ASCII names for the fields of Bet"):
+        Game(**asdict(find_game("peng")) | {"moves": (Bet,)})
+
+
 def test_a_game_without_events_is_refused():
     with pytest.raises(GameError, match="needs a move, and an event"):
         Game(**asdict(find_game("peng")) | {"evolve": Reducers()})
