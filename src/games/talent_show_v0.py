@@ -7,8 +7,7 @@ from eventcore.pettingzoo import GameEnv, wrap
 
 from .talent_show.components import COIN_CAP, GOAL
 from .talent_show.events import Phase
-from .talent_show.rules import total
-from .talent_show.state import Table
+from .talent_show.state import Table, total
 
 __all__ = ["env", "raw_env"]
 

@@ -59,6 +59,8 @@ class Draft(Struct, gc=False):
     outcomes: Sequence[Placed] = ()
     claims: Sequence[tuple[Claim, int]] = ()
     """Each with its line."""
+    halts: bool = False
+    """Whether the log that it came from halts here. It still does, though a later release lets more stand."""
 
     # These go into the entry as they are.
     as_noted: AsNoted | None = None

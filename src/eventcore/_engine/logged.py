@@ -38,6 +38,7 @@ def draft_of(context: MatchContext, entry: Entry, line: int) -> Draft:
         ruling=entry.ruling,
         outcomes=[Placed(each, line) for each in noted.outcomes] if noted else (),
         claims=[(claim, line) for claim in entry.claims],
+        halts=written is not None,
         as_noted=entry.as_noted,
     )
 

@@ -14,7 +14,7 @@ from eventcore._base.text import quote, words
 from eventcore._engine.chance import ChanceSource, Miss, Run, Unnoted
 from eventcore._engine.claims import why_false
 from eventcore._engine.drafts import Draft
-from eventcore._engine.legality import can_stand, leaving_refusal, move_refusal, turn_refusal
+from eventcore._engine.legality import can_stand, leaving_refusal, move_refusal, seats_to_move, turn_refusal
 from eventcore._engine.logged import first_false_event
 from eventcore._engine.notation import check_notation, read_move, write_move
 from eventcore._engine.noted import ANY_SEAT
@@ -127,13 +127,38 @@ def _judged(context: MatchContext, position: Position, draft: Draft, faults: lis
         refusal = turn_refusal(context, position, seat, move)
     if refusal:
         faults.append(Fault(draft.line, refusal, seat, can_stand(context.game, refusal)))
-    if draft.leaves or (faults and not faults[-1].can_stand):
+    if draft.leaves:
         return None
+    if faults and not faults[-1].can_stand:
+        return _if_it_can_stand(context, position, draft, faults)
     is_read = draft.logged is not None and move is draft.logged.move
     known: Move = move if is_read else read_move(context, state, seat, move)
     if refusal := move_refusal(context, state, seat, known):
         faults.append(Fault(draft.line, refusal, seat, refusal.rule.can_stand))
+        if not refusal.rule.can_stand:
+            _if_it_can_stand(context, position, draft, faults)
     return known
+
+
+def _if_it_can_stand(
+    context: MatchContext, position: Position, draft: Draft, faults: list[Fault]
+) -> Move | None:
+    """The move, if the game has a state in which it would be due. Its last fault then can stand."""
+    seat, as_if_due = draft.seat or 0, context.game.as_if_due
+    if as_if_due is None or draft.halts or seat in position.left or not seats_to_move(context, position):
+        return None
+    try:
+        move = read_move(context, position.state, seat, draft.move)
+    except UnreadableMove:
+        return None
+    if (state := as_if_due(position.state, seat, move)) is None:
+        return None
+    refusal = move_refusal(context, state, seat, move)
+    if refusal and not refusal.rule.can_stand:
+        return None
+    faults[-1] = replace(faults[-1], can_stand=True)
+    faults += [Fault(draft.line, refusal, seat, can_stand=True)] if refusal else []
+    return move
 
 
 def check_words(context: MatchContext, draft: Draft, state: object = None) -> None:

@@ -90,7 +90,8 @@ def retyped(log: Log, line_of: Callable[[int], int], entries: Iterable[Entry] | 
         if not context.is_omitted_pass(entry):
             move = _as_noted(log, entry)
             draft = Draft(line, entry.seat, move, leaves=entry.leaves, ruling=entry.ruling)
-            drafts.append(replace(draft, time=entry.time, by=entry.by))
+            halts = bool(entry.written and entry.n and not log.entry(entry.n - 1).written)
+            drafts.append(replace(draft, halts=halts, time=entry.time, by=entry.by))
         mover = next(draft for draft in reversed(drafts) if not draft.ruling)
         mover.outcomes = [*mover.outcomes, *(Placed(outcome, line) for outcome in noted(entry))]
         drafts[-1].claims = [*drafts[-1].claims, *((claim, line) for claim in entry.claims)]

@@ -218,6 +218,10 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     leave: Callable[[S, int], Steps[S]] | None = None
     """The consequences of a player's leaving, at any time. Without it, a player may leave only if that ends
     the game, because one other is left."""
+    as_if_due: Callable[[S, int, Any], S | None] | None = None
+    """For a move that is not due, as when a tie was given to the wrong player: the state that the players
+    thought they had, or None. If `check` allows the move there, its fault can stand. `decide` is given the
+    real state, and must first yield the events that lead to that one."""
     pass_move: Move | None = None
     """The move that a record with `passes: omitted` leaves out."""
     may_lapse: Callable[[S, int], bool] | None = None

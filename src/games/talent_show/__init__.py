@@ -58,6 +58,7 @@ GAME = Game(
     more_facts=mishaps.more_facts,
     position_piles=mishaps.position_piles,
     leave=rules.leave,
+    as_if_due=rules.as_the_table_had_it,
     pass_move=Pass(),
     may_lapse=rules.may_have_no_card,
     printed_names=mishaps.printed_names,

@@ -10,9 +10,8 @@ from .. import _art as art
 from .._art import INK, PAPER, WIDTH, aside, at, group, part, text
 from .components import GOAL, CardKind, Icon
 from .events import Recruit, WonRound
-from .rules import cost, total
-from .state import BOX, DECKS, DISCARDS, HANDS, MARKET, Show, Table
-from .workings import tied_with_the_winner
+from .rules import cost, tied_with_the_winner
+from .state import BOX, DECKS, DISCARDS, HANDS, MARKET, Show, Table, total
 
 _GOLD = "#f6cf4f"
 _COLUMNS, _PITCH, _ROW = 17, 24, 54

@@ -34,8 +34,10 @@ __all__ = [
     "Reshuffled",
     "Revealed",
     "RoundEnded",
+    "RoundReopened",
     "Score",
     "Scored",
+    "SpentEarly",
     "Stalled",
     "Step",
     "Stepped",
@@ -222,6 +224,20 @@ class NobodyPerformed(Event, frozen=True, tag="nobody_performed"):
 
 class Stalled(Event, frozen=True, tag="stalled"):
     rule = rulebook.NO_CARDS
+
+
+class RoundReopened(Event, frozen=True, tag="round_reopened"):
+    """Only after a fault: a tie was given to another, so what followed from this seat's win is undone."""
+
+    rule = rulebook.ROUND
+    seat: Seat
+
+
+class SpentEarly(Event, frozen=True, tag="spent_early"):
+    """Only after a fault: this player spends now, and is skipped when their turn comes."""
+
+    rule = rulebook.PHASE
+    seat: Seat
 
 
 class Won(Event, frozen=True, tag="won"):

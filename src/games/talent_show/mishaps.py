@@ -10,8 +10,8 @@ from eventcore.game import Fact, Move, Pile, Refusal, Seat, SetupError, put, unk
 from . import rulebook
 from .components import COIN_CAP, GOAL, HAND_SIZE
 from .events import Pass, Remove
-from .rules import ASKED_FOR, total
-from .state import DECKS, DISCARDS, HANDS, Table
+from .rules import ASKED_FOR
+from .state import DECKS, DISCARDS, HANDS, Table, total
 
 
 def more_facts(table: Table, seat: Seat) -> dict[str, Fact]:

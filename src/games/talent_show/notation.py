@@ -35,6 +35,8 @@ PHRASES: dict[type[Event], str] = {
     e.Drew: "draws {card:card}",
     e.NobodyPerformed: "nobody has a card to perform",
     e.Stalled: "the game ends with no winner",
+    e.RoundReopened: "is denied the tie",
+    e.SpentEarly: "goes out of order",
     e.Won: "wins the game",
 }
 

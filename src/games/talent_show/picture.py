@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from .components import GOAL, Components
-from .rules import cost, total
-from .state import BOX, MARKET, STAGES, Table
+from .rules import cost
+from .state import BOX, MARKET, STAGES, Table, total
 
 
 def picture(table: Table, names: tuple[str, ...]) -> str:

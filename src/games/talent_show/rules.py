@@ -7,13 +7,17 @@ A function that yields tells what happens, one event at a time, and is handed th
 `rulebook.py` words each rule, and marks what is our ruling. `state.py` applies the events.
 """
 
-from eventcore.game import Chance, Draw, Refusal, Seat, Steps
+from contextlib import suppress
+from functools import partial, reduce
+from math import inf
+
+from eventcore.game import Chance, Draw, Event, Refusal, Seat, Steps
 
 from . import events as e
 from . import rulebook
 from .components import COIN_CAP, GOAL, HAND_SIZE, STEP_COST
 from .events import AnyMove, Pass, Perform, Recruit, Remove, Score, Step
-from .state import DECKS, DISCARDS, HANDS, MARKET, Table
+from .state import DECKS, DISCARDS, HANDS, MARKET, Table, evolve, putting_away, total
 
 # "Game Setup"
 
@@ -38,7 +42,7 @@ def next_to_perform(table: Table, after: Seat | None) -> Steps[Table]:
             yield e.Asked(seat, "perform")
             return
     if any(table.acts):
-        yield from win_the_round(table)
+        yield from win_the_round(table, highest(table))
     else:
         # Our ruling: if nobody has a card, the meeple stays and the round goes straight to the spending.
         table = yield e.NobodyPerformed()
@@ -70,17 +74,22 @@ def perform(table: Table, seat: Seat, move: AnyMove) -> Steps[Table]:
 # "Gameplay" 2: the highest total wins the round, and its player scores or removes a card
 
 
-def total(table: Table, seat: Seat) -> int:
-    """The value of the card that a seat has performed in this round, and of any that it revealed."""
-    return sum([table.show.kinds[card].value for card in table.acts[seat]])
-
-
-def win_the_round(table: Table) -> Steps[Table]:
+def highest(table: Table) -> Seat:
     # Of equal totals `max` takes the first that it meets, so the player who performed later wins a tie.
     latest_first = reversed(table.show.around[table.meeple])
-    winner = max(latest_first, key=lambda seat: total(table, seat))
+    return max(latest_first, key=partial(total, table))
+
+
+def tied_with_the_winner(table: Table) -> list[Seat]:
+    """Once a round is won: the other seats with the same total."""
+    others, best = table.show.around[table.meeple][1:], total(table, table.meeple)
+    return [seat for seat in others if table.acts[seat] and total(table, seat) == best]
+
+
+def win_the_round(table: Table, winner: Seat) -> Steps[Table]:
     table = yield e.WonRound(winner, total(table, winner))  # The winner takes the meeple.
-    table = yield from discard_performed_cards(table, winner)
+    for card_goes in putting_away(table, winner):
+        table = yield card_goes
     if winner == table.show.olaf:
         yield from score(table, winner)
     else:
@@ -117,7 +126,8 @@ def others_gain_coins(table: Table) -> Steps[Table]:
     for seat in table.show.around[table.meeple][1:]:
         if seat in table.left:
             continue
-        table = yield from discard_performed_cards(table, seat)
+        for card_goes in putting_away(table, seat):
+            table = yield card_goes
         if table.acts[seat] and seat != table.show.olaf:
             table = yield from gain_coins(table, e.Earned(seat, total(table, seat)))
     yield from next_to_spend(table, after=None)
@@ -136,16 +146,21 @@ def lose_extra_coins(table: Table, seat: Seat) -> Steps[Table]:
     return table
 
 
-def next_to_spend(table: Table, after: Seat | None) -> Steps[Table]:
+def spenders(table: Table) -> list[Seat]:
     """Clockwise from the winner's left. Our ruling: if nobody won, the meeple's holder spends too, last."""
     holder, *others = table.show.around[table.meeple]
-    somebody_won = any(table.acts)
-    order = others if somebody_won else [*others, holder]
-    for seat in order if after is None else order[order.index(after) + 1 :]:
+    return others if any(table.acts) else [*others, holder]
+
+
+def next_to_spend(table: Table, after: Seat | None) -> Steps[Table]:
+    order = spenders(table)
+    if after is not None:
+        order = still_to_spend(table, order, after) if table.early else order[order.index(after) + 1 :]
+    for seat in order:
         if seat != table.show.olaf and seat not in table.left:
             yield e.Asked(seat, "spend")
             return
-    if somebody_won or table.bought:
+    if any(table.acts) or table.bought:
         yield from next_round(table)
     else:
         # Our ruling: nobody performed and all passed, so the game ends with no winner.
@@ -312,18 +327,7 @@ def remove_as_a_bonus(table: Table, seat: Seat, move: AnyMove) -> Steps[Table]:
     yield from collect_bonuses(table, seat, after=table.icon)
 
 
-# "Card Abilities"
-
-
-def discard_performed_cards(table: Table, seat: Seat) -> Steps[Table]:
-    """A card with the trash can icon leaves the game instead. For a revealed one, an option decides."""
-    for place, card in enumerate(table.acts[seat]):
-        has_trash_can, was_revealed = table.show.kinds[card].ability == "trash", place > 0
-        if has_trash_can and (not was_revealed or table.show.revealed_trash == "removed"):
-            table = yield e.Trashed(seat, card)
-        else:
-            table = yield e.Discarded(seat, card)
-    return table
+# "Card Abilities". The trash can icon is in `putting_away`, in `state.py`.
 
 
 def reveal(table: Table, seat: Seat) -> Steps[Table]:
@@ -356,6 +360,66 @@ def may_have_no_card(table: Table, seat: Seat) -> bool:
     if table.cards.followed:
         return False
     return table.phase == "bonus" or (table.phase == "perform" and not table.cards.surely_owns(seat))
+
+
+# Two faults of the turn that can stand: a purchase out of order, and a tie that goes to the wrong seat
+
+
+def out_of_order(table: Table, seat: Seat, move: AnyMove) -> Steps[Table]:
+    """The table is put as the players had it, and the move is then played like any other."""
+    for event in before_the_move(table, seat, move):
+        table = yield event
+    if seat == table.turn and isinstance(move, ASKED_FOR[table.phase][0]):
+        yield from decide(table, seat, move)
+
+
+def as_the_table_had_it(table: Table, seat: Seat, move: AnyMove) -> Table | None:
+    """The position in which the players took this move to be due, if one of those faults explains it."""
+    events = before_the_move(table, seat, move)
+    table = reduce(evolve, events, table)
+    return table if events and table.turn == seat else None
+
+
+def before_the_move(table: Table, seat: Seat, move: AnyMove) -> list[Event]:
+    """The events that would give this seat the turn, or none if neither fault explains the move."""
+    is_spending = isinstance(move, Recruit | Step | Pass)
+    if is_spending and table.phase == "spend" and table.turn is not None:
+        return [e.SpentEarly(seat)] if seat in still_to_spend(table, spenders(table), table.turn) else []
+    # Spending where a reward is due shows that the tie went to Olaf, whose reward is not a move.
+    winner = table.show.olaf if is_spending else seat
+    if winner is None or isinstance(move, Perform):
+        return []
+    if not (can_reopen(table) and winner in tied_with_the_winner(table)):
+        return []
+    events: list[Event] = [e.RoundReopened(table.meeple)]
+    table = evolve(table, events[0])
+    steps = win_the_round(table, winner)
+    with suppress(StopIteration):
+        event = next(steps)
+        while isinstance(event, Event):  # Nothing is drawn before the next move.
+            events.append(event)
+            event = steps.send(table := evolve(table, event))
+    return events
+
+
+def still_to_spend(table: Table, order: list[Seat], after: Seat) -> list[Seat]:
+    """After a player who spent early, the turn goes back to the one who had it."""
+    overtaken = dict(table.early)
+    start = order.index(overtaken[after]) if after in overtaken else order.index(after) + 1
+    return [seat for seat in order[start:] if seat not in overtaken]
+
+
+def can_reopen(table: Table) -> bool:
+    """Whether no player has moved since the round was won, and what the win brought can be taken back."""
+    olaf = table.show.olaf
+    if table.meeple != olaf:
+        return table.phase == "reward"
+    players = table.show.around[olaf][1:]
+    is_untouched = table.phase == "spend" and table.turn == players[0] and not table.early
+    # It is not known how many coins a full purse held before, and a judge may have set a lower number.
+    most = COIN_CAP - 1 if table.show.coin_cap == "on_gain" else inf
+    has_the_gains = all(total(table, seat) <= table.coins[seat] <= most for seat in players)
+    return is_untouched and has_the_gains and total(table, olaf) <= table.points[olaf]
 
 
 # What the engine asks: who is to move, which moves are legal, and what a move brings about
@@ -409,14 +473,18 @@ def check(table: Table, seat: Seat, move: AnyMove) -> Refusal | None:
 def decide(table: Table, seat: Seat, move: AnyMove) -> Steps[Table]:
     if table.phase == "perform":
         return perform(table, seat, move)
-    if table.phase == "bonus":
+    if table.phase == "spend" and seat == table.turn:
+        if isinstance(move, Recruit):
+            return recruit(table, seat, move.card)
+        if isinstance(move, Step):
+            return step_up(table, seat)
+        if isinstance(move, Pass):
+            return do_nothing(table, seat)
+    elif table.phase == "reward" and seat == table.turn:
+        if isinstance(move, Score):
+            return score(table, seat)
+        if isinstance(move, Remove):
+            return remove(table, seat, move.card)
+    elif table.phase == "bonus":
         return remove_as_a_bonus(table, seat, move)
-    if isinstance(move, Score):
-        return score(table, seat)
-    if isinstance(move, Remove):
-        return remove(table, seat, move.card)
-    if isinstance(move, Recruit):
-        return recruit(table, seat, move.card)
-    if isinstance(move, Step):
-        return step_up(table, seat)
-    return do_nothing(table, seat)
+    return out_of_order(table, seat, move)

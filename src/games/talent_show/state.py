@@ -1,7 +1,7 @@
 """The table, and how each event changes it."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -59,6 +59,23 @@ class Table(Struct, frozen=True, gc=False):
     used_icons: tuple[int, ...] = ()
     """The spaces of the icons that are used up."""
     left: tuple[int, ...] = ()
+    early: tuple[tuple[int, int], ...] = ()
+    """Each player who has spent out of order in this round, and whose turn it was then."""
+
+
+def total(table: Table, seat: int) -> int:
+    """The value of the card that a seat has performed in this round, and of any that it revealed."""
+    return sum([table.show.kinds[card].value for card in table.acts[seat]])
+
+
+def putting_away(table: Table, seat: int) -> Iterator[e.Trashed | e.Discarded]:
+    """A performed card with the trash can icon leaves the game. For a revealed one, an option decides."""
+    for place, card in enumerate(table.acts[seat]):
+        has_trash_can, was_revealed = table.show.kinds[card].ability == "trash", place > 0
+        if has_trash_can and (not was_revealed or table.show.revealed_trash == "removed"):
+            yield e.Trashed(seat, card)
+        else:
+            yield e.Discarded(seat, card)
 
 
 def initial(setup: Setup) -> Table:
@@ -228,7 +245,27 @@ def _changed_nothing(table: Table, event: e.Passed | e.RemovalDeclined | e.Nobod
 
 @evolve.on(e.RoundEnded)
 def _round_ended(table: Table, event: e.RoundEnded) -> Table:
-    return replace(table, acts=((),) * len(table.acts), bought=False)
+    return replace(table, acts=((),) * len(table.acts), bought=False, early=())
+
+
+@evolve.on(e.RoundReopened)
+def _round_reopened(table: Table, event: e.RoundReopened) -> Table:
+    """A player who won has only put their cards away. Olaf has also scored, and the others have earned."""
+    by_olaf = event.seat == table.show.olaf
+    for seat in table.show.clockwise if by_olaf else (event.seat,):
+        for gone in putting_away(table, seat):
+            pile = BOX if isinstance(gone, e.Trashed) else DISCARDS[seat]
+            table = replace(table, cards=table.cards.move(gone.card, pile, STAGES[seat]))
+        if seat != event.seat:
+            table = replace(table, coins=_gain(table, seat, -total(table, seat)))
+        elif by_olaf:
+            table = replace(table, points=put(table.points, seat, table.points[seat] - total(table, seat)))
+    return table
+
+
+@evolve.on(e.SpentEarly)
+def _spent_early(table: Table, event: e.SpentEarly) -> Table:
+    return replace(table, turn=event.seat, early=(*table.early, (event.seat, table.turn or 0)))
 
 
 @evolve.on(e.Stalled)

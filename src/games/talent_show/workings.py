@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from eventcore.game import Event, Scene, Seat, listing
 
 from .components import GOAL, STEP_COST
-from .events import AnyMove, Perform, Recruit, Remove, RoundEnded, Score, Step, WonRound
-from .rules import cost, total
-from .state import MARKET, Table
+from .events import AnyMove, Perform, Recruit, Remove, RoundEnded, RoundReopened, Score, Step, WonRound
+from .rules import cost, tied_with_the_winner
+from .state import MARKET, Table, total
 
 
 def progress(table: Table, seat: Seat) -> float:
@@ -18,15 +18,10 @@ def heading(table: Table, happened: Mapping[type[Event], int]) -> str:
     return f"Round {happened.get(RoundEnded, 0) + 1}"
 
 
-def tied_with_the_winner(table: Table) -> list[Seat]:
-    """Once a round is won: the other seats with the same total."""
-    others, best = table.show.around[table.meeple][1:], total(table, table.meeple)
-    return [seat for seat in others if table.acts[seat] and total(table, seat) == best]
-
-
 def commentary(scene: Scene[Table]) -> Iterator[str]:
     table, names = scene.state, scene.names
-    if any(isinstance(each, WonRound) for each in scene.events) and (tied := tied_with_the_winner(table)):
+    happened = {type(each) for each in scene.events}
+    if WonRound in happened and RoundReopened not in happened and (tied := tied_with_the_winner(table)):
         all_tied = listing(names[seat] for seat in sorted((*tied, table.meeple)))
         yield (
             f"{all_tied} tie at {total(table, table.meeple)}, and {names[table.meeple]} wins "

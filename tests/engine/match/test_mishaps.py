@@ -140,11 +140,12 @@ def test_several_faults_stand_at_once_or_none_does():
             match.with_ruling("stand", entries, by="Judge")
 
 
-def test_a_dispute_about_a_tie_gets_the_tie_rule_and_no_workings():
+def test_a_dispute_about_a_tie_gets_the_tie_rule_and_the_totals():
     explanation = explain(
         b"game: talent-show\nplayers: Red, Blue, Green\nRed 5\nBlue 5\nGreen 2\nRed score", 4
     )
-    assert (explanation.rules, explanation.workings) == (("core/turn-order", "talent-show/round"), ())
+    assert explanation.rules == ("core/turn-order", "talent-show/round")
+    assert explanation.workings[0] == "This round: Red 5; Blue 5; Green 2."
     assert "ties with Red" in explanation.findings[0].message
 
 

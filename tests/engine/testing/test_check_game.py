@@ -22,7 +22,8 @@ def test_a_sound_game_passes(game):
     checked = check_game(game, games=6)
     assert checked.games == checked.finished == 6
     assert checked.moves > 50
-    assert len(checked.unused) <= len(game.events) // 5
+    only_after_a_fault = {"round_reopened", "spent_early"}
+    assert len({*checked.unused} - only_after_a_fault) <= len(game.events) // 5
 
 
 def with_reducer(game, event, reducer):

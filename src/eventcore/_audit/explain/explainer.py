@@ -144,7 +144,8 @@ class Explainer:
         broken = [each.rule for each in explanation.findings if each.rule not in _BESIDE_THE_MOVE]
         # The sums of a move that could not be played would read as support for it.
         playable = all(each.can_stand for each in explanation.findings if each.rule in broken)
-        counting = game.workings(state, seat, move, context.names) if game.workings and playable else ()
+        as_played = (broken and playable and game.as_if_due and game.as_if_due(state, seat, move)) or state
+        counting = game.workings(as_played, seat, move, context.names) if game.workings and playable else ()
         if counting and next(before.those_in_force(self._gaps), None) is not None:
             counting = ("With the gaps filled as assumed:", *counting)
         is_legal = explanation.verdict == "legal"

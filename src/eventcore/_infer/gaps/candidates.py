@@ -13,7 +13,7 @@ from eventcore._base.errors import UnreadableMove
 from eventcore._engine.chance import Miss, Run
 from eventcore._engine.claims import claimed_pile, why_false
 from eventcore._engine.drafts import Draft, Placed
-from eventcore._engine.legality import seats_to_move
+from eventcore._engine.legality import seats_to_move, turn_refusal
 from eventcore._engine.narration import outcome_lines
 from eventcore._engine.notation import fitting, is_partial, may_fit, meanings, write_move
 from eventcore._engine.noted import from_notes
@@ -109,6 +109,11 @@ class Candidates:
             for move in moves:
                 yield from self._with_move(log, draft, move, is_gap=is_gap)
 
+    def standing(self, log: Log, draft: Draft) -> list[Candidate]:
+        """The ways in which a draft that is out of turn can be taken as played, with no pass before it."""
+        every = self.without_passes_before(log, draft) if self._is_out_of_turn(log, draft) else ()
+        return sorted((each for each in every if each.is_playable), key=lambda each: each.faults)
+
     def attempts(self, log: Log, draft: Draft, *, guess: bool) -> Iterator[Attempt]:
         """Each way in which a draft without a gap can go. With `guess`, a missing reveal may be anything."""
         waiting: deque[list[Placed]] = deque([[]])
@@ -195,20 +200,32 @@ class Candidates:
         return found
 
     def _with_passes_before(self, log: Log, draft: Draft) -> Iterator[Candidate]:
-        passes: tuple[Draft, ...] = ()
+        start, passes, was_due = log, tuple[Draft, ...](), False
         while True:
             assumed = self.omitted_pass(log, draft.line)
-            for each in self.without_passes_before(log, draft):
+            # Where passes explain a move, nobody is accused of making it early.
+            waits = assumed and self._game.as_if_due and self._is_out_of_turn(log, draft)
+            for each in () if waits else self.without_passes_before(log, draft):
+                was_due |= each.is_due
                 # A move that is not even of the kind asked for is taken to come after this pass.
                 progress = _TOO_EARLY if assumed and not each.is_due else each.progress
                 yield replace(each, drafts=passes + each.drafts, progress=progress)
             if draft.seat is None or assumed is None or len(passes) >= PASSES:
-                return
+                break
             passes += (assumed,)
             if (after := self.after_pass(log, assumed)) is None:
                 yield Candidate((*passes, draft), progress=_OUTCOMES_DO_NOT_FIT)
-                return
+                break
             log = after
+        if passes and self._game.as_if_due and not was_due:
+            yield from self.standing(start, draft)
+
+    def _is_out_of_turn(self, log: Log, draft: Draft) -> bool:
+        if draft.seat is None or draft.leaves or draft.seat in seats_to_move(self._context, log.position):
+            return False
+        return not self._game.any_time or bool(
+            turn_refusal(self._context, log.position, draft.seat, draft.move)
+        )
 
     def _with_move(self, log: Log, draft: Draft, typed: Move | None, *, is_gap: bool) -> Iterator[Candidate]:
         context = self._context

@@ -40,18 +40,62 @@ class Rounds:
     def candidates(self, log: Log, place: int) -> list[Candidate]:
         """The candidates for the draft that comes at this place. Those before it must have been asked for."""
         if not self._places:
-            return self._candidates.of(log, self._drafts[place])
+            found = self._candidates.of(log, self._drafts[place])
+            return self._overtaking(log, place, found[0]) or found
         del self._taken[place:]
         places = self._places.get(place, range(place, place + 1))
         done = {id(each.draft) for each in self._taken[places.start :]}
         waiting = [self._drafts[each] for each in places if id(self._drafts[each]) not in done]
         written = self._next_of(log, waiting, place) if waiting[1:] else waiting[0]
+        candidates, extras_from = self._at(log, written, place, places)
+        if not candidates[0].is_due and (other := self._taken_to_be_due(log, waiting, written)):
+            written, (candidates, extras_from) = other, self._at(log, other, place, places)
+        self._taken.append(_Taken(written, seats_to_move(self._context, log.position), extras_from))
+        return [replace(each, written=written) for each in candidates]
+
+    def _at(self, log: Log, written: Draft, place: int, places: range) -> tuple[list[Candidate], int]:
         draft = replace(written, results=())
         if place == places[-1]:
             draft = replace(self._closing(draft), results=self._drafts[place].results)
-        candidates, extras_from = self._with_extras(log, draft, place, places)
-        self._taken.append(_Taken(written, seats_to_move(self._context, log.position), extras_from))
-        return [replace(each, written=written) for each in candidates]
+        return self._with_extras(log, draft, place, places)
+
+    def _taken_to_be_due(self, log: Log, waiting: Sequence[Draft], stuck: Draft) -> Draft | None:
+        """Another cell's move out of turn, such as a wrong winner's reward, after which `stuck` is due."""
+        firsts = {each.seat: each for each in reversed(waiting)}
+        for draft in firsts.values() if self._context.game.as_if_due else ():
+            if any(
+                self._lets_follow(log, each, [stuck]) for each in self._candidates.standing(log, draft)[:1]
+            ):
+                return draft
+        return None
+
+    def _overtaking(self, log: Log, place: int, best: Candidate) -> list[Candidate]:
+        """The draft out of turn, if a player whose pass it assumes makes that very turn's move after it.
+
+        Without this, "Green buys, Blue buys" would be Blue's pass and then a purchase in the next round.
+        """
+        draft, context = self._drafts[place], self._context
+        if not (context.game.as_if_due and best.drafts[0].seat != draft.seat):
+            return []
+        passers = {each.seat for each in best.drafts} - {draft.seat}
+        following = self._drafts[place + 1 : place + context.variant.players]
+        count = next((n for n, each in enumerate(following, 1) if each.seat in passers and not each.halts), 0)
+        if not count or self._lets_follow(log, best, following[:count]):
+            return []
+        early = self._candidates.standing(log, draft)
+        return early if early and self._lets_follow(log, early[0], following[:count]) else []
+
+    def _lets_follow(self, log: Log, first: Candidate, following: Sequence[Draft]) -> bool:
+        """Whether the candidate and then those drafts can be played, the last in its player's next turn."""
+        if not first.is_playable:
+            return False
+        for draft in first.drafts:
+            log = next(self._candidates.attempts(log, draft, guess=False)).log
+        every = self._candidates.of(log, following[0])
+        if not following[1:]:
+            return any(_needs_no_pass_of_its_own(each) for each in every if each.is_playable)
+        every += self._candidates.standing(log, following[0])
+        return any(self._lets_follow(log, each, following[1:]) for each in every)
 
     def _next_of(self, log: Log, waiting: Sequence[Draft], place: int) -> Draft:
         """Which of a row's waiting drafts comes next.
@@ -136,6 +180,11 @@ class Rounds:
             if place in self._places and self._places[place].start == place
         )
         return [each for place in begin if (round := self._drafts[place].round) for each in round.extras]
+
+
+def _needs_no_pass_of_its_own(candidate: Candidate) -> bool:
+    seats = [each.seat for each in candidate.drafts]
+    return len(seats) == len({*seats})
 
 
 def _shows_the_fault(more: Candidate, fewer: Candidate) -> bool:
