@@ -126,7 +126,7 @@ def _agree(a: Any, b: Any) -> bool:
     kind: Any = type(a)
     for field in fields_of(kind):
         ours, theirs = getattr(a, field.name), getattr(b, field.name, None)
-        if ours == theirs or (field.seen_by is not None and None in (ours, theirs)):
+        if ours == theirs or field.is_audience or (field.seen_by is not None and None in (ours, theirs)):
             continue
         # Of a pile that was shown, one of the two may have noted only a part.
         shown, cards = field.disclosed or field.seen_by is not None, (items_of(ours), items_of(theirs))

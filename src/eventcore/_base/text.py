@@ -1,6 +1,7 @@
 """People's text: how it is compared, checked and shown."""
 
 from collections.abc import Iterable, Iterator
+from enum import Enum
 from functools import lru_cache
 from itertools import groupby
 from unicodedata import category, normalize
@@ -96,6 +97,8 @@ def listing(items: Iterable[object], last: str = "and", most: int = 24) -> str:
 
 def spell(fact: object) -> str:
     """A fact of the standings, as a typed record writes it."""
+    if isinstance(fact, Enum):
+        return spell(fact.value if isinstance(fact.value, str) else str(fact.name).lower())
     if isinstance(fact, bool):
         return "yes" if fact else "no"
     if isinstance(fact, list | tuple):

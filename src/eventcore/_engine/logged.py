@@ -145,7 +145,7 @@ def _agrees(context: MatchContext, state: Any, decided: Event, logged: Event) ->
     for field in fields_of(type(decided)):
         ours, theirs = getattr(decided, field.name), getattr(logged, field.name)
         secret = field.seen_by is not None
-        if ours == theirs or (theirs is None and secret):
+        if ours == theirs or (theirs is None and secret) or (field.is_audience and context.is_view):
             continue
         if not ((secret or field.disclosed) and may_complete(context, state, decided, field, theirs)):
             return False

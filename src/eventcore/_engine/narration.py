@@ -93,8 +93,9 @@ def _as_noted(context: MatchContext, entry: Entry) -> Iterator[str]:
 
 def outcome_lines(names: Sequence[str], outcomes: Iterable[Outcome]) -> list[str]:
     """The outcomes as a record writes them, such as "Red draws 3 5"."""
+    named = {f"@{seat + 1}": name for seat, name in enumerate(names)}
     return [
-        f"{names[seat]} {verb} {' '.join(map(spelt_outcome, group))}"
+        f"{names[seat]} {verb} {' '.join(named.get(word, word) for word in map(spelt_outcome, group))}"
         for (seat, verb), group in groupby(outcomes, key=lambda each: (each.seat, each.verb))
     ]
 
@@ -130,7 +131,7 @@ def _plain_template(kind: type[Event]) -> str:
     """The tag, the first value, and each further one after the name of its field: "gave 5 to Green"."""
     parts = [tag_of(kind).replace("_", " ").replace("-", " ")]
     for field in fields_of(kind):
-        if field.name != "seat":
+        if field.name != "seat" and not field.is_audience:
             parts += [field.name.replace("_", " ")] if len(parts) > 1 else []
             parts.append(f"{{{field.name}:{'name' if field.kind == 'seat' else field.kind or ''}}}")
     return " ".join(parts)

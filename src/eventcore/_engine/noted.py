@@ -5,6 +5,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import filterfalse, takewhile
+from types import NoneType
 from typing import Any
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from eventcore._base.errors import UnreadableMove
 from eventcore._base.text import is_number, quote
 from eventcore._engine.chance import Misdraw, Miss, Run, Unnoted, drive, why_impossible
 from eventcore._engine.drafts import Draft, Placed
-from eventcore._engine.showing import completed, peeker, shows_cards
+from eventcore._engine.showing import completed, peekers, revealer, shows_cards
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD
 from eventcore._log.fold import Position
@@ -199,17 +200,27 @@ class _Notes:
         seat = self._draft.seat
         for field in fields_of(type(event)) if type(event) in self._context.variant.secretive else ():
             if field.disclosed:
-                event = self._show(state, event, field, getattr(event, "seat", seat or 0), "reveals")
-            # Where outcomes have no verb, they are for a peek only if the game says that it is one.
-            elif field.seen_by is not None and (not self._either_verb or shows_cards(self._context, event)):
-                who = peeker(event, field, seat, self._move)
-                event = event if who is None else self._show(state, event, field, who, "sees")
+                event = self._show(state, event, field, revealer(event, seat), "reveals")
+            elif field.seen_by is not None and (not self._either_verb or self._is_a_peek(event, field)):
+                noted = (who for who in peekers(event, field, seat, self._move) if self._queue(who, "sees"))
+                if (who := next(noted, None)) is not None:
+                    event = self._show(state, event, field, who, "sees")
         self._events += 1
         return event
+
+    def _is_a_peek(self, event: Event, field: Field) -> bool:
+        """Outcomes without a verb go only to a declared peek, at a card that the move does not name."""
+        known = getattr(event, field.name)
+        is_named = known is not None and known == getattr(self._move, field.name, None)
+        return shows_cards(self._context, event) and not is_named
 
     def _show(self, state: Any, event: Event, field: Field, who: int, verb: str) -> Event:
         """The event with what was written of its secret. Only a reveal that is not known must be written."""
         queue, known = self._queue(who, verb), getattr(event, field.name)
+        may_be_nothing = field.many or (field.disclosed and NoneType in field.types)
+        if may_be_nothing and known in (None, ()) and queue and queue[0].outcome.value == NO_CARD:
+            self._shown_at[self._events] = queue.popleft().line
+            return replace(event, **{field.name: () if field.many else None})
         ends = (NO_CARD, None) if field.disclosed else (NO_CARD,)
         written = [*takewhile(lambda value: value not in ends, (each.outcome.value for each in queue))]
         value, taken = completed(self._context, state, event, field, written)

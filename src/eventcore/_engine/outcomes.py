@@ -3,8 +3,8 @@
 from itertools import takewhile
 from typing import Any
 
-from eventcore._base.text import is_number, spell
-from eventcore._engine.showing import peeker
+from eventcore._base.text import spell
+from eventcore._engine.showing import as_word, peekers, revealer
 from eventcore._log.entries import NO_CARD, Entry, Outcome
 from eventcore.game import Chance
 from eventcore.game._messages import fields_of, is_secret, items_of, outcome_of
@@ -23,15 +23,15 @@ def outcomes_of(entry: Entry) -> list[Outcome]:
             )
         kind: Any = type(event)
         for field in fields_of(kind):
-            values = items_of(getattr(event, field.name))
-            if (who := peeker(event, field, entry.seat, entry.move)) is not None:
-                outcomes += [Outcome(who, True, _as_written(each), peek=True) for each in values]
+            held = getattr(event, field.name)
+            values = [as_word(field, each) for each in items_of(held)] or [NO_CARD]
+            if seats := peekers(event, field, entry.seat, entry.move):
+                outcomes += [Outcome(seats[0], True, each, peek=True) for each in values]
             elif field.disclosed:
-                who = getattr(event, "seat", entry.seat or 0)
-                known = takewhile(lambda each: type(each) in (int, str), values)
-                outcomes += [Outcome(who, False, str(each)) for each in known]
+                known = [NO_CARD] if held is None else takewhile(lambda each: each is not None, values)
+                outcomes += [Outcome(revealer(event, entry.seat), False, each) for each in known]
     # A peek that the writer did not share is worth a line only to keep the place of one that they did.
-    shared = {each.seat for each in outcomes if each.peek and each.value}
+    shared = {each.seat for each in outcomes if each.peek and each.value is not None}
     return [each for each in outcomes if not each.peek or each.seat in shared]
 
 
@@ -45,10 +45,6 @@ def without_unseen_draws(entry: Entry) -> list[Outcome]:
         return outcomes
     seen = {(each.seat, each.verb) for each in outcomes if each.value is not None}
     return [each for each in outcomes if (each.seat, each.verb) in seen]
-
-
-def _as_written(value: object) -> str | None:
-    return value if isinstance(value, str) else str(value) if is_number(str(value)) else None
 
 
 def spelt_outcome(outcome: Outcome) -> str:

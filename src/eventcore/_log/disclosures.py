@@ -1,4 +1,4 @@
-"""Narrows the unseen cards of a log by what its moves disclose.
+"""Narrows the unseen cards of a log by what its moves disclose, and by where they were last seen.
 
 That takes a second fold, which is made only when somebody asks for the state, and never for judging.
 """
@@ -17,7 +17,7 @@ from eventcore._log.fold import Position, fold
 from eventcore._log.history import Log
 from eventcore.game import HoldsOnly
 from eventcore.game._defaults import piles_of
-from eventcore.game._narrowed import narrowed
+from eventcore.game._narrowed import narrowed, remembering, simplified
 from eventcore.game._places import flat_of, parts_of_pile, with_flat
 
 # The fold begins at a multiple of this, at least so far back. So its cost does not grow with the game.
@@ -37,7 +37,7 @@ _LAST_NARROWED = WeakKeyDictionary[MatchContext, _Folded]()
 def narrowed_state(log: Log) -> Any:
     """The log's state, with its cards narrowed. A move that was out of turn or let stand tells nothing."""
     context, state = log.context, log.position.state
-    cards = piles_of(state) if context.game.discloses and log.position.halted is None else None
+    cards = piles_of(state) if context.variant.narrows and log.position.halted is None else None
     if cards is None or not any(pool.row for pool in flat_of(cards)._pools):
         return state
     start = max(log.version // _LOOK_BACK - 1, 0) * _LOOK_BACK
@@ -46,8 +46,10 @@ def narrowed_state(log: Log) -> Any:
         folded = _narrowing(context, last.state, list(log.entries(last.version + 1)))
     else:
         first = next(n for n in range(start, log.version + 1) if not log.position.is_taken_back(n))
-        folded = _narrowing(context, log.at(first).position.state, list(log.in_force(first + 1)))
+        begun = with_flat(log.at(first).position.state, remembering)
+        folded = _narrowing(context, begun, list(log.in_force(first + 1)))
     _LAST_NARROWED[context] = _Folded(start, log.version, log.head, folded)
+    folded = with_flat(folded, simplified)
     return state if folded.cards == cards else replace(state, cards=folded.cards)
 
 

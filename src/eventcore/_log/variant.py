@@ -18,7 +18,7 @@ from eventcore._log.entries import Entry
 from eventcore._log.plans import Plan, plan_of
 from eventcore.game import Chance, Event, Fact, Game, Move, Setup
 from eventcore.game._defaults import default_notation, default_standings, fields_by_seat, piles_of
-from eventcore.game._messages import fields_of, is_blank
+from eventcore.game._messages import fields_of, is_blank, names_in
 from eventcore.game._open import check_filled_in
 
 M = TypeVar("M", Move, Event)
@@ -63,6 +63,12 @@ class Variant:
         self.chances = frozenset(event for event in game.events if issubclass(event, Chance))
         self.secretive = frozenset(kind for kind in (*game.moves, *game.events) if _has_a_secret(kind))
         """The kinds of move and event with a field that is secret, or was until then."""
+        self.narrows = game.discloses is not None or any(
+            field.kind == "card" and field.seen_by is not None
+            for kind in {*game.events} - self.chances
+            for field in fields_of(kind)
+        )
+        """Whether a player may know more of unseen cards than counting tells."""
         self.notation = game.notation or default_notation(game)
         self.entry_type = entry_type(game)
         self.decoder: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(self.entry_type)
@@ -159,9 +165,8 @@ class Variant:
             _json.check_items(msgspec.to_builtins(msgspec.structs.astuple(message)))
         except _json.BadJson as error:
             raise _no_move(error) from None
-        for field in fields_of(type(message)):
-            if field.kind:
-                self.check_name(field.kind, getattr(message, field.name))
+        for kind, name in names_in(message):
+            self.check_name(kind, name)
         if not blanks and type(message) in self.secretive and is_blank(message):
             raise UnreadableMove(_BLANK)
         return message

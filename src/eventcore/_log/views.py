@@ -109,17 +109,22 @@ def check_viewer(context: MatchContext, entry: Entry) -> None:
 
 
 def blank_message(message: Any, viewer: Viewer, mover: int | None = None) -> Any:
+    """The move or event without the secrets that the viewer did not see, nor who else is in an audience."""
+    seen = message
     if viewer != mover:
         kind: Any = type(message)
         for field in _secrets(kind):
-            if not is_seen_by(viewer, message, field):
-                message = replace(message, **{field.name: None})
-    return message
+            if field.is_audience:
+                own = tuple(seat for seat in getattr(message, field.name) if seat == viewer)
+                seen = replace(seen, **{field.name: own})
+            elif not is_seen_by(viewer, message, field):
+                seen = replace(seen, **{field.name: None})
+    return seen
 
 
 @cache
 def _secrets(kind: type[Struct]) -> tuple[Field, ...]:
-    return tuple(field for field in fields_of(kind) if field.seen_by is not None)
+    return tuple(field for field in fields_of(kind) if field.seen_by is not None or field.is_audience)
 
 
 def _hears(context: MatchContext, viewer: Viewer, claim: Claim) -> bool:
@@ -139,8 +144,12 @@ def _hides_text(context: MatchContext, viewer: Viewer, mover: int | None) -> boo
 
 def _blank_written(context: MatchContext, written: Text, viewer: Viewer, mover: int | None) -> Text:
     hidden = _hides_text(context, viewer, mover)
+    # That a seat saw anything would show that it is in an audience.
+    hides_peeks = any(field.is_audience for kind in context.game.events for field in _secrets(kind))
     outcomes = (
-        replace(o, value=None) if o.value and not _saw(context, viewer, o) else o for o in written.outcomes
+        replace(o, value=None) if o.value and not _saw(context, viewer, o) else o
+        for o in written.outcomes
+        if not (hides_peeks and o.peek and o.seat != viewer)
     )
     return replace(written, move=None if hidden else written.move, outcomes=tuple(outcomes))
 

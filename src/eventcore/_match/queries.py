@@ -125,7 +125,7 @@ class MatchQueries(Generic[S]):
     @property
     def state(self) -> S:
         """Where cards are unseen, their `candidates` are narrowed by what the moves have disclosed."""
-        narrows = self._context.stream is None and self._context.game.discloses
+        narrows = self._context.stream is None and self._context.variant.narrows
         state: S = narrowed_state(self._log) if narrows else self._log.position.state
         return state
 

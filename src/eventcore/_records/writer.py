@@ -9,13 +9,16 @@ from itertools import islice
 
 from eventcore._base.json import canonical
 from eventcore._base.text import COLONS, DIRECTION_MARKS, SEPARATORS, SINGLE_QUOTES, spell, words
+from eventcore._engine.drafts import Draft, Placed
 from eventcore._engine.narration import outcome_lines
 from eventcore._engine.notation import write_move
+from eventcore._engine.noted import from_notes
 from eventcore._engine.outcomes import outcomes_of, without_unseen_draws
 from eventcore._log.components import STAND_IN, own_components
-from eventcore._log.entries import Claim, Entry, Ruling, Shows
+from eventcore._log.entries import Claim, Entry, Outcome, Ruling, Shows
 from eventcore._log.header import COMPONENTS
 from eventcore._log.history import Log
+from eventcore._log.views import hides_move
 from eventcore._records.header.other_fields import OtherFields
 from eventcore._records.notation.parser import KEYWORDS
 from eventcore._records.notes import Caveat
@@ -88,6 +91,7 @@ def _no_formula(cell: str) -> str:
 
 class _Writer:
     def __init__(self, log: Log, remarks: Remarks) -> None:
+        self._log = log
         self._context = context = log.context
         self._outcomes_of = without_unseen_draws if log.rests_on_assumptions else outcomes_of
         self._remarks = {} if context.is_view else remarks
@@ -140,7 +144,19 @@ class _Writer:
         return f"plays {move}" if reads_back else f"'{move}"
 
     def outcomes(self, entry: Entry) -> list[str]:
-        return outcome_lines(self._labels, self._outcomes_of(entry))
+        outcomes = self._outcomes_of(entry)
+        others = [each for each in outcomes if not each.peek]
+        return outcome_lines(
+            self._labels, others if others != outcomes and self._suffice(others, entry) else outcomes
+        )
+
+    def _suffice(self, outcomes: Sequence[Outcome], entry: Entry) -> bool:
+        """Whether a secret move's events follow without its `sees` lines, as when they only repeat a bid."""
+        if not hides_move(entry, "public") or entry.as_noted:
+            return False
+        draft = Draft(seat=entry.seat, outcomes=[Placed(each, 0) for each in outcomes])
+        run = from_notes(self._context, self._log.at(entry.n - 1).position, draft, entry.move)
+        return run.events == entry.events
 
     def claims(self, entry: Entry) -> list[tuple[str, str]]:
         return [self._claim(claim) for claim in entry.claims]

@@ -22,6 +22,7 @@ from eventcore.game._game import (
 )
 from eventcore.game._messages import (
     Answer,
+    Audience,
     Card,
     Chance,
     Disclosed,
@@ -48,6 +49,7 @@ __all__ = [
     "MAX_LISTED_MOVES",
     "MAX_SPACES",
     "Answer",
+    "Audience",
     "Between",
     "Card",
     "Chance",

@@ -11,7 +11,7 @@ from msgspec import Struct, ValidationError, convert, field, to_builtins
 from eventcore._base.errors import GameError
 from eventcore._base.text import Words
 from eventcore.game._formats import Format
-from eventcore.game._messages import Chance, Event, Move, fields_of, tag_of
+from eventcore.game._messages import Chance, Event, Move, faults_of_form, fields_of, tag_of
 from eventcore.game._pile import HoldsOnly, Pile
 from eventcore.game._reducers import Reducers
 from eventcore.game._rules import ENGINE_RULES, Option, Refusal, Rule
@@ -242,8 +242,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
             for kind, tag in zip(kinds, tags, strict=True):
                 if tag == kind.__name__ or tags.count(tag) > 1:
                     raise GameError(f"{self.id}: {kind.__name__} needs a tag of its own, for logs to use.")
-                if not "".join(kind.__struct_encode_fields__).isascii():
-                    raise GameError(f"{self.id}: a log needs ASCII names for the fields of {kind.__name__}.")
+                for fault in faults_of_form(kind):
+                    raise GameError(f"{self.id}: {fault}")
         for event in self.events:
             if issubclass(event, Chance) and len(fields_of(event)) != 2:
                 raise GameError(f"{self.id}: {event.__name__} must add exactly one field to Chance.")

@@ -1,8 +1,11 @@
 """Moves and events, and the marks that tell the engine what their fields hold."""
 
 from collections.abc import Callable, Iterator, Mapping
+from enum import Enum
 from functools import cache
-from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin, get_type_hints
+from itertools import repeat
+from types import NoneType, UnionType
+from typing import Annotated, Any, ClassVar, Literal, Union, get_args, get_origin, get_type_hints
 
 from msgspec import Struct
 
@@ -36,9 +39,15 @@ class Disclosed:
     """
 
 
+class _SecretGroup:
+    """Marks an `Audience`."""
+
+
 Seat = Annotated[int, Named("seat")]
 Card = Annotated[str, Named("card")]
 SecretCard = Annotated[Card | None, Secret("seat")]
+Audience = Annotated[tuple[Seat, ...], _SecretGroup()]
+"""A secret group of seats, for an event's `Secret` to name. A view keeps only its viewer's own seat of it."""
 
 
 class Move(Struct, frozen=True, gc=False, forbid_unknown_fields=True, tag_field="type"):
@@ -70,17 +79,19 @@ class Field(Struct, frozen=True):
     """A field of a move or an event, as its annotation describes it."""
 
     name: str
+    hint: Any
     kind: str | None
-    """The kind of name that it holds, if it is `Named`."""
+    """The kind of name that it holds, if it is `Named` and holds nothing else."""
     seen_by: tuple[str, ...] | None
     """For a `Secret`, the fields that name the seats which see it. It is None for a public field."""
     hidden_from: str | None
     """For `Secret(but=...)`, the field that names the seat which does not see it."""
     disclosed: bool
+    is_audience: bool
     types: tuple[Any, ...]
     """Every class in the annotation: `int` and `NoneType` for `int | None`."""
     choices: tuple[Any, ...]
-    """The values that it lists as `Literal`."""
+    """The values that it lists as `Literal`, or the members of its enum."""
     many: bool
     """Whether it is a tuple."""
 
@@ -88,7 +99,7 @@ class Field(Struct, frozen=True):
 @cache
 def fields_of(cls: type[Struct]) -> tuple[Field, ...]:
     hints = get_type_hints(cls, include_extras=True)
-    return tuple(_field(name, tuple(_nested(hints[name]))) for name in cls.__struct_fields__)
+    return tuple(_field(name, hints[name]) for name in cls.__struct_fields__)
 
 
 def tag_of(cls: type[Struct]) -> str:
@@ -127,6 +138,97 @@ def is_blank(message: Move | Event) -> bool:
     return any(f.seen_by is not None and getattr(message, f.name) is None for f in fields_of(type(message)))
 
 
+def names_in(message: Struct) -> Iterator[tuple[str, Any]]:
+    """Each seat, card or other name in a move or an event, however deep, with its kind."""
+    for field in fields_of(type(message)):
+        yield from _names(getattr(message, field.name), field.hint, None)
+
+
+def _names(value: Any, hint: Any, kind: str | None) -> Iterator[tuple[str, Any]]:
+    for form, named in _alternatives(hint, kind):
+        if get_origin(form) is tuple and isinstance(value, tuple):
+            items = get_args(form)
+            for item, each in zip(value, repeat(items[0]) if ... in items else items, strict=False):
+                yield from _names(item, each, named)
+        elif isinstance(value, Struct) and form is type(value):
+            yield from names_in(value)
+        elif named and value is not None and (form is type(value) or value in get_args(form)):
+            yield named, value
+
+
+def faults_of_form(cls: type[Struct], within: tuple[type, ...] = ()) -> Iterator[str]:
+    """A sentence for each field that a log could not hold, or whose mark could not be honoured."""
+    fields = {field.name: field for field in fields_of(cls)}
+    for field in fields.values():
+        where = f"{cls.__name__}.{field.name}"
+        if fault := _fault_of_marks(field, fields, is_nested=bool(within), is_event=issubclass(cls, Event)):
+            yield f"{where} {fault}."
+        for form, _ in _leaves(field.hint):
+            if _is_struct(form) and not form.__struct_config__.frozen:
+                yield f"{where} holds a {form.__name__}, which must be declared with `frozen=True`."
+            elif _is_struct(form):
+                yield from () if form in within else faults_of_form(form, (*within, form))
+            elif not _is_scalar(form):
+                yield (
+                    f"{where} holds {getattr(form, '__name__', form)}. A field may hold a str, an int, "
+                    "a bool, None, a Literal, an enum of strings or integers, a frozen Struct, or a tuple of those."
+                )
+
+
+def _fault_of_marks(field: Field, fields: dict[str, Field], *, is_nested: bool, is_event: bool) -> str | None:
+    is_secret_field = field.seen_by is not None
+    if is_nested and (is_secret_field or field.disclosed or field.is_audience):
+        return "is inside another struct, where nothing can be hidden. Mark the field that holds the struct"
+    if field.is_audience and (is_secret_field or not is_event):
+        return "is an Audience, which belongs in an event and takes no other mark"
+    if field.disclosed and any(map(_is_struct, field.types)):
+        return "discloses a struct, which no record can write. Disclose each part in a field of its own"
+    if is_secret_field and NoneType not in (form for form, _ in _alternatives(field.hint)):
+        return "is secret, so it must allow None, which a view has in its place"
+    for name in filter(None, (*(field.seen_by or ()), field.hidden_from)):
+        if (seats := fields.get(name)) is None or int not in seats.types:
+            return f"is a secret that names {name!r}, which is no field of seats"
+        is_seen_by_its_seats = seats.seen_by is None or name in seats.seen_by
+        if field.hidden_from and (seats.seen_by is not None or seats.is_audience):
+            return f"is hidden from the seats in {name!r}, so that field must be public"
+        if not is_seen_by_its_seats:
+            return f"is shown to the seats in {name!r}, which is secret itself. Make that field an Audience"
+    return None
+
+
+def _is_struct(form: Any) -> bool:
+    return isinstance(form, type) and issubclass(form, Struct)
+
+
+def _is_scalar(form: Any) -> bool:
+    if isinstance(form, type) and issubclass(form, Enum):
+        return {type(member.value) for member in form} in ({str}, {int})
+    return form in (str, int, bool, NoneType, tuple) or get_origin(form) is Literal
+
+
+def _alternatives(hint: Any, kind: str | None = None) -> Iterator[tuple[Any, str | None]]:
+    """Each type that an annotation allows, without its marks, and the kind of name that it is marked as."""
+    if get_origin(hint) is Annotated:
+        inner, *marks = get_args(hint)
+        yield from _alternatives(inner, next((mark.kind for mark in marks if isinstance(mark, Named)), kind))
+    elif get_origin(hint) in (Union, UnionType):
+        for each in get_args(hint):
+            yield from _alternatives(each, kind)
+    elif hasattr(hint, "__supertype__"):
+        yield from _alternatives(hint.__supertype__, kind)
+    else:
+        yield NoneType if hint is None else hint, kind
+
+
+def _leaves(hint: Any, kind: str | None = None) -> Iterator[tuple[Any, str | None]]:
+    """Like `_alternatives`, with the types of a tuple's items in place of the tuple."""
+    for form, named in _alternatives(hint, kind):
+        if get_origin(form) is tuple:
+            yield from (leaf for item in get_args(form) if item is not ... for leaf in _leaves(item, named))
+        else:
+            yield form, named
+
+
 def _nested(hint: Any) -> Iterator[Any]:
     """An annotation, and all the types and marks within it."""
     yield hint
@@ -134,14 +236,25 @@ def _nested(hint: Any) -> Iterator[Any]:
         yield from _nested(argument)
 
 
-def _field(name: str, parts: tuple[Any, ...]) -> Field:
+def _choices(form: Any) -> tuple[Any, ...]:
+    if get_origin(form) is Literal:
+        return get_args(form)
+    return tuple(form) if isinstance(form, type) and issubclass(form, Enum) else ()
+
+
+def _field(name: str, hint: Any) -> Field:
+    parts, leaves = tuple(_nested(hint)), tuple(_leaves(hint))
+    kinds = {kind for form, kind in leaves if form is not NoneType}
+    secret = next((part for part in parts if isinstance(part, Secret)), None)
     return Field(
         name,
-        kind=next((part.kind for part in parts if isinstance(part, Named)), None),
-        seen_by=next((part.seen_by for part in parts if isinstance(part, Secret)), None),
-        hidden_from=next((part.but for part in parts if isinstance(part, Secret)), None),
+        hint,
+        kind=kinds.pop() if len(kinds) == 1 else None,
+        seen_by=secret.seen_by if secret else None,
+        hidden_from=secret.but if secret else None,
         disclosed=any(part is Disclosed or isinstance(part, Disclosed) for part in parts),
-        types=tuple(part for part in parts if isinstance(part, type)),
-        choices=tuple(value for part in parts if get_origin(part) is Literal for value in get_args(part)),
+        is_audience=any(isinstance(part, _SecretGroup) for part in parts),
+        types=tuple(form for form, _ in leaves if isinstance(form, type)),
+        choices=tuple(value for form, _ in leaves for value in _choices(form)),
         many=any(get_origin(part) is tuple for part in parts),
     )

@@ -4,6 +4,9 @@ Say that Red has two unseen cards, and fails to follow hearts. Each of the two t
 all cards but hearts. A card that Red draws later has no limit, so Red may hold a heart again, but only one.
 A limit belongs to a card and not to a pile, and goes along when the card moves.
 
+They also remember where cards went out of sight. If Red passes nine cards to Blue, who picks one unseen, the
+other eight are among those nine, where plain piles would count them in with every other unseen card.
+
 Only players and bots are given these. A disclosure may be false, so the judge never narrows.
 """
 
@@ -13,9 +16,11 @@ from collections import Counter
 from collections.abc import Iterable
 from random import Random
 
+from msgspec.structs import replace
+
 from eventcore._base.matching import matching
 from eventcore.game._pile import Pile
-from eventcore.game._piles import Piles, Stepwise
+from eventcore.game._piles import Piles, Stepwise, _Pool
 
 # The cards that one unseen card can be.
 Limit = frozenset[str]
@@ -51,26 +56,56 @@ class Narrowed(Stepwise, frozen=True):
         if card is not None:
             shown = self.show(source, (card,))
             return _limited(Piles.move(_plain(shown), card, source, target), shown, {})
-        after = Piles.move(_plain(self), None, source, target)
-        if source is target:
-            return _limited(after, self, {})
+        seen = frozenset(filter(None, self[source]))
+        before = self._ready_to_join(source, target, hides=bool(seen))
+        after = Piles.move(_plain(before), None, source, target)
         # Any card of the source may have left. So that card, and each that stays, can be any of them.
-        anything = frozenset(filter(None, self[source])).union(*_limit_of_each(self, source))
-        left = [anything] * after.size(source)
-        return _limited(after, self, {source: left, target: [*_limit_of_each(self, target), anything]})
+        anything = seen.union(*_limit_of_each(before, source))
+        changes = {
+            target: [*_limit_of_each(before, target), anything],
+            source: [anything] * after.size(source),
+        }
+        return _limited(after, before, {} if source is target else changes)
 
     def move_all(self, source: Pile, target: Pile) -> Piles:
-        after, joined = (
-            Piles.move_all(self, source, target),
-            _limit_of_each(self, source) + _limit_of_each(self, target),
-        )
-        return _limited(after, self, {} if source is target else {source: [], target: joined})
+        before = self._ready_to_join(source, target, hides=False) if None in self[source] else self
+        joined = _limit_of_each(before, source) + _limit_of_each(before, target)
+        after = Piles.move_all(before, source, target)
+        return _limited(after, before, {} if source is target else {source: [], target: joined})
 
     def show(self, pile: Pile, cards: Iterable[str | None]) -> Piles:
         after, limits = Piles.show(self, pile, cards), _limit_of_each(self, pile)
         for card in (Counter(after[pile]) - Counter(self[pile])).elements():
             limits = _without(limits, str(card))
         return _limited(after, self, {pile: limits})
+
+    def _ready_to_join(self, source: Pile, target: Pile, *, hides: bool) -> Piles:
+        """The same piles, made so that little is forgotten when an unseen card joins the pools of those two.
+
+        A pile that has no unseen card leaves its pool. If cards of different origins mix all the same, as
+        when the move `hides` seen ones, each unseen card is first limited to the cards of its own pool.
+        """
+        pools = [
+            _Pool(frozenset(pile for pile in pool.piles if self._row(pile) > self._layout.seen), pool.row)
+            for pool in self._pools
+            if pool.row
+        ]
+        ready: Piles = replace(self, _pools=tuple(pools))
+        mixed = [pool for pool in pools if source in pool.piles or target in pool.piles]
+        for pool in mixed if len(mixed) + hides > 1 else ():
+            for pile in pool.piles:
+                ready = narrowed(ready, pile, self._layout.distinct[pool.row])
+        return ready
+
+
+def remembering(flat: Piles) -> Piles:
+    """The same piles, as ones that keep what is learnt from here on."""
+    return _limited(flat, flat, {})
+
+
+def simplified(flat: Piles) -> Piles:
+    """Plain piles, which are quicker, if no card has a limit."""
+    return flat if isinstance(flat, Narrowed) and flat._limits else _plain(flat)
 
 
 def narrowed(flat: Piles, pile: Pile, cards: Iterable[str]) -> Piles:
@@ -130,9 +165,9 @@ def _plain(flat: Piles) -> Piles:
 
 
 def _limited(counted: Piles, before: Piles, changes: dict[Pile, list[Limit]]) -> Piles:
-    """Those counts with the limits from before, as changed. Without any limit, they are plain piles again."""
+    """Those counts with the limits from before, as changed."""
     by_pile = dict(before._limits) if isinstance(before, Narrowed) else {}
     for pile, limits in changes.items():
         by_pile[pile] = tuple(limit for limit in limits if len(limit) < len(counted.kinds))
     kept = frozenset(item for item in by_pile.items() if item[1])
-    return Narrowed(counted._layout, counted._counts, counted._pools, kept) if kept else _plain(counted)
+    return Narrowed(counted._layout, counted._counts, counted._pools, kept)

@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import Enum
 from string import Formatter
 from typing import Any
 
+from msgspec import Struct
+
 from eventcore._base.errors import UnreadableMove
-from eventcore._base.text import Words, listing, quote, unknown, words
+from eventcore._base.text import Words, listing, quote, spell, unknown, words
+from eventcore.game._messages import fields_of
 
 Vocabulary = Mapping[str, Mapping[Words, str]]
 
@@ -100,6 +104,14 @@ class Terms:
             return listing((self._spell(item, style) for item in value), last)
         if value is None:
             return "a card" if style == "card" else "?"
+        if isinstance(value, Struct):
+            parts = (
+                f"{field.name} {self._spell(getattr(value, field.name), 'name' * (field.kind == 'seat'))}"
+                for field in fields_of(type(value))
+            )
+            return f"({', '.join(parts)})"
+        if isinstance(value, Enum):
+            return spell(value)
         if style.startswith("name"):
             return self.names[int(value)]
         if style.endswith("(s)"):

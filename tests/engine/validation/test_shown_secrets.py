@@ -167,20 +167,18 @@ def test_a_peek_may_be_at_a_number(written, number):
         assert last_events("Red go", f"Red sees {written}") == (SawNumber(RED, number),)
 
 
-@pytest.mark.parametrize(
-    ("move", "seat", "is_a_peek"),
-    [
-        ("call ace", BLUE, False),
-        ("pick ace", RED, False),
-        ("pick ace", BLUE, True),
-        ("slip ace Blue", BLUE, False),
-        ("slip ace Red", BLUE, True),
-    ],
-)
-def test_a_card_is_a_peek_only_for_a_player_who_does_not_see_it_in_the_move(move, seat, is_a_peek):
-    with every_move_gives(SawCard(seat, "ace")):
-        findings = found(record(f"Red {move}", f"{['Red', 'Blue'][seat]} sees ace"))
-        assert findings == ([] if is_a_peek else [(4, UNREADABLE)])
+@pytest.mark.parametrize("move", ["call ace", "call king", "pick ace", "pick king", "slip ace Blue"])
+@pytest.mark.parametrize("seat", [RED, BLUE])
+def test_a_peek_is_kept_although_the_move_has_a_field_of_the_same_name(move, seat):
+    with every_move_gives(SawCard(seat, None)):
+        assert last_events(f"Red {move}", f"{['Red', 'Blue'][seat]} sees ace") == (SawCard(seat, "ace"),)
+
+
+def test_a_secret_that_only_repeats_the_move_needs_no_line():
+    with every_move_gives(decide=lambda table, seat, move: (each for each in [SawCard(seat, move.card)])):
+        assert last_events("Red pick ace") == last_events("Red pick ace", "Red sees ace")
+        assert "sees" not in to_record(Match.loads(record("Red pick ace")))
+        assert found(record("Red pick ace", "Red sees king")) == [(4, DRAW)]
 
 
 def test_a_peek_that_was_not_shared_is_not_written():

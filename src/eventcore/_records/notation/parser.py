@@ -8,6 +8,7 @@ from eventcore._base.errors import UnreadableMove
 from eventcore._base.memo import Memo
 from eventcore._base.text import Words, is_number, quote, slip_of, unknown, words
 from eventcore._engine.notation import check_notation
+from eventcore._engine.showing import outcome_words
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD, Check, Outcome, Shows
 from eventcore._log.facts import leading_fact, read_value
@@ -51,6 +52,7 @@ class NotationParser:
         told += [field for event in events for field in fields_of(event) if field.disclosed]
         self._outcome_verbs = {"draws", "reveals", *(["sees"] if peeks else [])}
         self._takes_numbers = any(int in field.types for field in told)
+        self._outcome_words = outcome_words(context)
         self._moves = Memo(self._is_notation, _REMEMBERED)
 
     def parse(self, text: str) -> list[Statement]:
@@ -230,7 +232,7 @@ class NotationParser:
         return True
 
     def _values(self, typed: Words, *, unseen: bool) -> list[str | None]:
-        """Cards, or numbers such as those of dice."""
+        """Cards, numbers such as those of dice, and the game's other `outcome_words`."""
         values: list[str | None] = []
         rest = list(reversed(typed))
         while rest:
@@ -238,10 +240,14 @@ class NotationParser:
             card = self._terms.find("card", (word,))
             if card is None and rest and (card := self._terms.find("card", (word, rest[-1]))):
                 rest.pop()
+            phrases = [key for key in self._outcome_words if key == (word, *rest[: -len(key) : -1])]
             if word == "?" and not unseen:
                 raise UnreadableMove("What is shown or revealed is seen by all, and cannot be '?'.")
             if word == "?":
                 values.append(None)
+            elif card is None and (phrase := max(phrases, key=len, default=None)):
+                values.append(self._outcome_words[phrase])
+                del rest[len(rest) - len(phrase) + 1 :]
             elif card is None and self._takes_numbers and is_number(word):
                 values.append(word)
             else:
