@@ -17,5 +17,6 @@ def _from_the_manual(name, path):
 
 pig = _from_the_manual("pig", "pig.py")
 hanabi = _from_the_manual("hanabi", "hanabi/__init__.py")
+avalon = _from_the_manual("avalon", "avalon/__init__.py")
 
-__all__ = ["hanabi", "pig", "sealed_bids"]
+__all__ = ["avalon", "hanabi", "pig", "sealed_bids"]

@@ -123,8 +123,7 @@ def _agree(a: Any, b: Any) -> bool:
     """Whether two moves or events are the same, but for secrets that one of them leaves blank."""
     if a is None or b is None or _asked(a) != _asked(b):
         return a is b
-    kind: Any = type(a)
-    for field in fields_of(kind):
+    for field in fields_of(type(a)):
         ours, theirs = getattr(a, field.name), getattr(b, field.name, None)
         if ours == theirs or field.is_audience or (field.seen_by is not None and None in (ours, theirs)):
             continue

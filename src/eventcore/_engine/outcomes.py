@@ -1,7 +1,6 @@
 """The outcomes that a record writes down for an entry."""
 
 from itertools import takewhile
-from typing import Any
 
 from eventcore._base.text import spell
 from eventcore._engine.showing import as_word, peekers, revealer
@@ -21,8 +20,7 @@ def outcomes_of(entry: Entry) -> list[Outcome]:
             outcomes.append(
                 Outcome(event.seat, is_secret(type(event)), None if value is None else str(value))
             )
-        kind: Any = type(event)
-        for field in fields_of(kind):
+        for field in fields_of(type(event)):
             held = getattr(event, field.name)
             values = [as_word(field, each) for each in items_of(held)] or [NO_CARD]
             if seats := peekers(event, field, entry.seat, entry.move):

@@ -75,7 +75,7 @@ def completed(
     for word in written:
         if word and int in field.types and is_number(word):
             values.append(int(word))
-        elif word is None or word in meanings or str in field.types or field.disclosed:
+        elif word is None or word in meanings or str in field.types or (field.disclosed and not values):
             values.append(meanings.get(word, word) if word else None)
         else:
             break
@@ -122,7 +122,8 @@ def _has_any_length(state: Any, field: Field, known: Any) -> bool:
 
 def _is_unordered(context: MatchContext, state: Any, event: Event, field: Field) -> bool:
     shown = parts_of(context.variant.reducers[type(event)]).shown
-    return field.kind == "card" and not (shown and has_order(state.cards, shown(event)[1]))
+    seen = shown(event) if shown else None
+    return field.kind == "card" and not (seen and has_order(state.cards, seen[1]))
 
 
 def _in_order(known: Sequence[Any], values: Sequence[Any]) -> tuple[tuple[Any, ...], int]:

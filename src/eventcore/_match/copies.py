@@ -16,7 +16,7 @@ from eventcore._log.history import Log
 from eventcore._log.views import Text
 from eventcore._match.match import Match, log_of
 from eventcore._match.names import renamed_context, renamed_entry
-from eventcore.game._game import S
+from eventcore.game._reducers import S
 
 _COLOURS = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "White", "Black")
 

@@ -35,7 +35,7 @@ from eventcore._match.rulings import Target, rulings_of, with_rulings
 from eventcore._match.settling import settlement
 from eventcore._match.showing import notebook_html, plain_position
 from eventcore.game import Answer, Game
-from eventcore.game._game import S
+from eventcore.game._reducers import S
 
 _uninitialised = object.__new__
 

@@ -21,8 +21,9 @@ from eventcore._log.history import Log
 from eventcore._log.start import as_mapping
 from eventcore._match.names import people_of, renamed_context, renamed_entry
 from eventcore.game import Fact, Game, Move, Refusal
-from eventcore.game._game import S, side_of
+from eventcore.game._game import side_of
 from eventcore.game._open import OpenMove
+from eventcore.game._reducers import S
 
 
 class MatchQueries(Generic[S]):

@@ -7,15 +7,19 @@ from random import Random
 from eventcore._base.errors import UsageError
 from eventcore._match import Match
 from eventcore.game import Move
+from eventcore.game._open import pick_move
 
 # Given the mover's view and that seat's own generator, a bot gives a move or its notation.
 Bot = Callable[[Match, Random], Move | str]
 
 
 def random_bot(view: Match, rng: Random) -> Move:
-    """Plays each legal move with the same chance. Raises UsageError if it is not the viewer's turn."""
+    """Plays each legal move with the same chance, and fills an open one in at random.
+
+    Raises UsageError if it is not the viewer's turn.
+    """
     if moves := view.legal_moves(view.viewer):
-        return rng.choice(moves)
+        return pick_move(rng.choice(moves), rng)
     why = "the game is over" if view.over else f"the turn is with {view.turn}"
     raise UsageError(f"The bot has no move to make: {why}.")
 

@@ -1,7 +1,9 @@
 """The search bot: it tries each legal move in many worlds that fit its view."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from math import ceil, log2
 from random import Random
 from typing import Any
@@ -15,12 +17,15 @@ from eventcore.bots._playing import Bot
 from eventcore.bots._worlds import at_random, worlds_of
 from eventcore.game import Game, Move
 from eventcore.game._game import side_of
+from eventcore.game._open import each_move, pick_move
 
 # How many moves a playout lasts at most, where progress can stand for the outcome and where it cannot.
 _HORIZON = 10
 _LONGEST = 400
 # Where all are partners, random moves only wreck what was gained. A playout is then so many tries of a move.
 _TRIES = 10
+# How many of the moves that an open one stands for are tried.
+_FILLINGS = 10
 
 
 def search_bot(*, playouts: int = 50) -> Bot:
@@ -44,6 +49,7 @@ class _Search:
         rule_of_thumb = view.game.rule_of_thumb
         if rule_of_thumb and (move := rule_of_thumb(view.view(mover).state, view.players.index(mover))):
             return move
+        legal = [move for offered in legal for move in _some_of(offered, rng)]
         # In random order, so that no move is favoured in a tie or by a budget too small for them all.
         moves = rng.sample(legal, min(len(legal), self.playouts))
         if len(moves) == 1:
@@ -59,12 +65,20 @@ class _Search:
             for _ in range(max(1, budget // ceil(log2(len(moves))) // len(moves))):
                 # Every move meets the same world and the same luck, so what differs is down to the move.
                 world, luck = another_world(), rng.getrandbits(64)
-                for move in moves:
+                for move in moves if world is not None else ():
                     end = _playout(log_of(view).context, world, seat, move, horizon, Random(luck))
                     totals[move] += _worth(game, end, seat, seats)
                 budget -= len(moves)
             moves = sorted(moves, key=totals.__getitem__, reverse=True)[: ceil(len(moves) / 2)]
         return moves[0]
+
+
+def _some_of(offered: Move, rng: Random) -> Iterable[Move]:
+    """All the moves that it stands for if they are few, and else the first and some at random."""
+    moves = list(islice(each_move([offered]), _FILLINGS + 1))
+    if len(moves) <= _FILLINGS:
+        return moves
+    return dict.fromkeys([moves[0], *(pick_move(offered, rng) for _ in range(_FILLINGS - 1))])
 
 
 def _playout(context: MatchContext, state: Any, seat: int, move: Move, horizon: int, rng: Random) -> Any:
@@ -75,8 +89,10 @@ def _playout(context: MatchContext, state: Any, seat: int, move: Move, horizon: 
         if not (left and (to_move := game.to_move(state))):
             break
         seat = to_move[0]
-        legal = game.legal_moves(state, seat)
-        move = legal[int(rng.random() * len(legal))]
+        # A world that only nearly fits the view can be a dead end.
+        if not (legal := game.legal_moves(state, seat)):
+            break
+        move = pick_move(legal[int(rng.random() * len(legal))], rng)
     return state
 
 

@@ -1,51 +1,49 @@
-"""Guesses at what a view hides: whole states, any of which could be the true one."""
+"""Guesses at what a view hides: whole states, any of which could be the true one.
 
+If a game's only secrets are cards that stay in its piles, a guess deals the unseen ones at random. Otherwise
+a secret may have left a trace elsewhere: a sealed bid or a drafted card in a field of the state, or what one
+player was told of the others' roles. The game is then played again from its start, with a guess for each
+blank, and the guess is dropped if the rules would have shown the viewer something other than they saw.
+"""
+
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
-from functools import cache
 from random import Random
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from eventcore._engine.chance import Miss, drive
-from eventcore._log.context import MatchContext
+from eventcore._infer.deduction.guessing import card_guesses
 from eventcore._log.entries import Entry
 from eventcore._log.fold import Position, fold
-from eventcore._log.plans import apply_events
+from eventcore._log.history import Log
 from eventcore._match import Match, log_of
-from eventcore.game import Draw, Event, Move, Roll
+from eventcore.game import Draw, Event, Game, Move, Roll
 from eventcore.game._defaults import piles_of
-from eventcore.game._messages import fields_of
+from eventcore.game._messages import fields_of, is_blank, items_of
 from eventcore.game._narrowed import dealt
+from eventcore.game._open import pick_move
 from eventcore.game._places import drawn_from, with_flat
+from eventcore.game._reducers import parts_of
 
 M = TypeVar("M", bound=Move | Event)
 
+# How many entries are played in search of one world, before the best guess so far has to do.
+_EFFORT = 1_000
+# How often the secret moves since the last disclosure are guessed again, before the cards are blamed.
+_RETRIES = 6
+
+# The events in which the rules, under a guess, differ from the view: each with its place in the entry.
+Clashes = frozenset[tuple[int, Event]]
+
 
 def worlds_of(view: Match, rng: Random) -> Callable[[], Any]:
-    """A function that gives another such state on each call.
-
-    Unseen cards are dealt at random among the piles that can hold them, by counting and by what moves have
-    disclosed. Any other secret, such as a sealed bid or a hidden die, is guessed by playing its entry again
-    with a random legal value.
-    """
-    context = log_of(view).context
-    counted, narrowed = log_of(view).position.state, view.state
-    state, entries = (
-        _since_open_secrets(view, rng) if any(map(_secrets, context.game.events)) else (counted, [])
-    )
-
-    def world() -> Any:
-        guessed = state
-        for entry in entries:
-            guessed = _replay(context, guessed, entry, rng)
-        if (cards := piles_of(guessed)) is None:
-            return guessed
-        if cards == counted.cards:
-            guessed = replace(guessed, cards=narrowed.cards)
-        return with_flat(guessed, lambda flat: dealt(flat, rng))
-
-    return world
+    """A function that gives another such state on each call, or None if it has found none."""
+    if not _keeps_its_secrets_in_piles(view.game):
+        return _Replays(log_of(view), rng).world
+    state = view.state
+    return lambda: state if piles_of(state) is None else with_flat(state, lambda flat: dealt(flat, rng))
 
 
 def at_random(rng: Random, state: Any, call: Draw | Roll) -> tuple[Any, ...]:
@@ -57,67 +55,141 @@ def at_random(rng: Random, state: Any, call: Draw | Roll) -> tuple[Any, ...]:
     return call.event, call.seat, cards.card_at(pile, int(rng.random() * cards.size(pile)))
 
 
-def _since_open_secrets(view: Match, rng: Random) -> tuple[Any, Sequence[Entry]]:
-    """The last state that no guess has a bearing on, and the entries in force since."""
-    context = log_of(view).context
-    seen = guessed = settled = context.initial
-    since: list[Entry] = []
-    for entry in view.entries(in_force=True):
-        if entry.ruling and not entry.ruling.facts:
-            continue
-        guessed = _replay(context, guessed, entry, rng)
-        seen = fold(context, Position(seen), entry).state
-        since.append(entry)
-        if guessed == seen:
-            settled, since = seen, []
-    return (settled, since) if since else (log_of(view).position.state, since)
+def _keeps_its_secrets_in_piles(game: Game[Any]) -> bool:
+    for kind, reducer in game.evolve.table.items():
+        parts = parts_of(reducer)
+        for field in fields_of(kind):
+            is_in_a_pile = field.kind == "card" and (parts.transfer or parts.shown)
+            is_secret = field.seen_by is not None
+            if field.is_audience or (is_secret and parts.rest):
+                return False
+            if (is_secret or field.disclosed) and not is_in_a_pile:
+                return False
+    return True
 
 
-def _replay(context: MatchContext, state: Any, entry: Entry, rng: Random) -> Any:
-    """The state after an entry. What the viewer saw of it stands, and the rest is guessed."""
-    if not any(map(_blanks, entry.events)):
-        return fold(context, Position(state), entry).state
-    move, recorded = entry.move, iter(entry.events)
-    if entry.seat is not None and move is not None and _blanks(move):
-        legal = context.game.legal_moves(state, entry.seat)
-        fitting = (_filled(move, each) for each in legal if _fits(move, each))
-        move = rng.choice([*fitting] or [move])
+class _Replays:
+    """Plays a view's entries again, with guesses for their blanks."""
 
-    def next_if(kind: type[Event]) -> Event:
-        if type(event := next(recorded, None)) is not kind or event is None:
-            raise Miss("A guess has sent the rules another way than the log went.")
-        return event
+    def __init__(self, log: Log, rng: Random) -> None:
+        self._context, self._rng = log.context, rng
+        self._entries = list(log.in_force())
+        self._guess_cards = card_guesses(log, rng)
+        self._best: tuple[int, dict[int, Entry]] = -1, {}
+        """Of the guesses at the cards that failed, the one that lasted for most entries, and how many."""
 
-    def answer(state: Any, call: Draw | Roll) -> Event:
-        event = next_if(call.event)
-        if isinstance(call, Draw):
+    def world(self) -> Any:
+        effort = _EFFORT
+        while effort > 0:
+            cards = self._guess_cards()
+            state, lasted = (None, -1) if cards is None else self._play(cards, strictly=True)
+            if state is not None:
+                return state
+            if cards is not None and lasted >= self._best[0]:
+                self._best = lasted, cards
+            effort -= max(lasted, 0) + 1
+        return self._play(self._best[1], strictly=False)[0]
+
+    def _play(self, with_cards: dict[int, Entry], *, strictly: bool) -> tuple[Any, int]:
+        """The last state, or None if the guess fails, and the number of entries for which it lasted.
+
+        A clash that comes out the same however the secret moves are guessed is down to the cards. Any other,
+        such as an opened bid that was guessed wrong, is mended by taking the event as the viewer saw it.
+        """
+        state = settled = self._context.initial
+        since: list[Entry] = []
+        for count, seen in enumerate(self._entries):
+            since.append(entry := with_cards.get(seen.n, seen))
+            state, clashes = self._after(state, [entry])
+            may_vary = (state is None or clashes) and any(map(_needs_a_guess, since))
+            for _ in range(_RETRIES if may_vary else 0):
+                other, again = self._after(settled, since)
+                if other is not None:
+                    state, clashes = other, again if state is None else clashes & again
+                if state is not None and not clashes:
+                    break
+            if state is None or (clashes and strictly):
+                return None, count
+            if any(field.disclosed for event in entry.events for field in fields_of(type(event))):
+                settled, since = state, []
+        return state, len(self._entries)
+
+    def _after(self, state: Any, entries: Sequence[Entry]) -> tuple[Any, Clashes]:
+        """The state after the entries, or None if the rules go another way, and the clashes of the last."""
+        clashes: Clashes = frozenset()
+        for entry in entries:
+            if self._context.variant.secretive.isdisjoint(map(type, entry.events)):
+                state, clashes = fold(self._context, Position(state), entry).state, frozenset()
+            else:
+                state, clashes = self._replay(state, entry)
+            if state is None:
+                break
+        return state, clashes
+
+    def _replay(self, state: Any, entry: Entry) -> tuple[Any, Clashes]:
+        context, move = self._context, entry.move
+        if entry.seat is not None and move is not None and is_blank(move):
+            move = self._guess_move(state, entry.seat, move, entry.events)
+            if move is None:
+                return None, frozenset()
+        recorded, clashes = deque[Event](entry.events), set[tuple[int, Event]]()
+
+        def next_if(kind: type[Event]) -> Event:
+            if not recorded or type(recorded[0]) is not kind:
+                raise Miss("A guess has sent the rules another way than the log went.")
+            return recorded.popleft()
+
+        def answer(state: Any, call: Draw | Roll) -> Event | tuple[Any, ...]:
+            seen = next_if(call.event)
+            return at_random(self._rng, state, call) if is_blank(seen) else seen
+
+        def complete(_: Any, own: Event) -> Event:
+            event = _merged(next_if(type(own)), own, context.header.viewer)
+            if event != own:
+                clashes.add((len(recorded), own))
             return event
-        return _filled(event, context.variant.plans[at_random(rng, state, call)].event)
 
-    def complete(_: Any, own: Event) -> Event:
-        return _filled(next_if(type(own)), own)
+        state, _, _, miss = drive(context, state, entry.seat, move, 0, answer, complete)
+        return None if miss or recorded else state, frozenset(clashes)
 
-    state, events, _, _ = drive(context, state, entry.seat, move, 0, answer, complete)
-    return apply_events(context.variant.plans, state, entry.events[len(events) :])[0]
-
-
-@cache
-def _secrets(kind: type[Move | Event]) -> tuple[str, ...]:
-    """The secret fields, but for cards, of which the piles keep count."""
-    return tuple(
-        field.name for field in fields_of(kind) if field.seen_by is not None and field.kind != "card"
-    )
-
-
-def _blanks(message: Move | Event) -> list[str]:
-    return [name for name in _secrets(type(message)) if getattr(message, name) is None]
-
-
-def _fits(seen: Move, move: Move) -> bool:
-    return type(seen) is type(move) and all(
-        getattr(seen, name) in (None, getattr(move, name)) for name in seen.__struct_fields__
-    )
+    def _guess_move(self, state: Any, seat: int, seen: Move, events: Sequence[Event]) -> Move | None:
+        """A legal move that looks the same, if possible with the card that was guessed for its event."""
+        legal = [each for each in self._context.game.legal_moves(state, seat) if type(each) is type(seen)]
+        moves = [_merged(seen, pick_move(each, self._rng), None) for each in legal]
+        told = {
+            name: value
+            for name in seen.__struct_fields__
+            for event in events
+            if getattr(seen, name) is None and (value := getattr(event, name, None)) is not None
+            if _holds_a_card(event, name)
+        }
+        for tried in ({replace(move, **told): None for move in moves}, dict.fromkeys(moves)):
+            for move in self._rng.sample(list(tried), len(tried)):
+                if self._context.game.check(state, seat, move) is None:
+                    return move
+        return None
 
 
-def _filled(seen: M, guess: M) -> M:
-    return replace(seen, **{name: getattr(guess, name) for name in _blanks(seen)})
+def _merged(seen: M, guess: M, viewer: object) -> M:
+    """The guess, with whatever the viewer saw otherwise."""
+    changes = {}
+    for field in fields_of(type(seen)):
+        ours, theirs = getattr(seen, field.name), getattr(guess, field.name)
+        if field.is_audience:
+            agrees = (viewer in ours) == (viewer in theirs)
+        elif field.seen_by is not None or field.disclosed:
+            is_reordered = field.kind == "card" and Counter(items_of(ours)) == Counter(items_of(theirs))
+            agrees = is_reordered or None in items_of(ours) or ours == theirs
+        else:
+            agrees = ours == theirs
+        if not agrees:
+            changes[field.name] = ours
+    return replace(guess, **changes) if changes else guess
+
+
+def _needs_a_guess(entry: Entry) -> bool:
+    return any(map(is_blank, filter(None, (entry.move, *entry.events))))
+
+
+def _holds_a_card(event: Event, name: str) -> bool:
+    return any(field.name == name and field.kind == "card" for field in fields_of(type(event)))

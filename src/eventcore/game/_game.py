@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from itertools import dropwhile
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct, ValidationError, convert, field, to_builtins
 
@@ -13,18 +13,11 @@ from eventcore._base.text import Words
 from eventcore.game._formats import Format
 from eventcore.game._messages import Chance, Event, Move, faults_of_form, fields_of, tag_of
 from eventcore.game._pile import HoldsOnly, Pile
-from eventcore.game._reducers import Reducers
+from eventcore.game._reducers import Reducers, S
 from eventcore.game._rules import ENGINE_RULES, Option, Refusal, Rule
 from eventcore.game._scenes import Scene
 from eventcore.game._terms import Terms
 
-if TYPE_CHECKING:
-    # A default lets a bare `Game` pass a strict check. The standard TypeVar has one from Python 3.13.
-    import typing_extensions
-
-    S = typing_extensions.TypeVar("S", default=Any)
-else:
-    S = TypeVar("S")
 T = TypeVar("T")
 
 Fact = bool | int | str | list[str | None] | None

@@ -5,7 +5,19 @@ from enum import Enum
 from functools import cache
 from itertools import repeat
 from types import NoneType, UnionType
-from typing import Annotated, Any, ClassVar, Literal, Union, get_args, get_origin, get_type_hints
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    ClassVar,
+    Literal,
+    TypeAlias,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from msgspec import Struct
 
@@ -48,6 +60,14 @@ Card = Annotated[str, Named("card")]
 SecretCard = Annotated[Card | None, Secret("seat")]
 Audience = Annotated[tuple[Seat, ...], _SecretGroup()]
 """A secret group of seats, for an event's `Secret` to name. A view keeps only its viewer's own seat of it."""
+
+T = TypeVar("T")
+if TYPE_CHECKING:
+    # `decide` may pass None for it, and yet a reducer always gets a T. `T | Any` lets both pass a type check.
+    Revealed: TypeAlias = T | Any
+else:
+    Revealed = Annotated[T, Disclosed()]
+"""`Revealed[int]` is a `Disclosed` field that holds an int."""
 
 
 class Move(Struct, frozen=True, gc=False, forbid_unknown_fields=True, tag_field="type"):
@@ -96,10 +116,12 @@ class Field(Struct, frozen=True):
     """Whether it is a tuple."""
 
 
-@cache
-def fields_of(cls: type[Struct]) -> tuple[Field, ...]:
+def _fields_of(cls: type[Struct]) -> tuple[Field, ...]:
     hints = get_type_hints(cls, include_extras=True)
     return tuple(_field(name, hints[name]) for name in cls.__struct_fields__)
+
+
+fields_of: Callable[[type[Struct]], tuple[Field, ...]] = cache(_fields_of)
 
 
 def tag_of(cls: type[Struct]) -> str:
@@ -171,7 +193,7 @@ def faults_of_form(cls: type[Struct], within: tuple[type, ...] = ()) -> Iterator
             elif not _is_scalar(form):
                 yield (
                     f"{where} holds {getattr(form, '__name__', form)}. A field may hold a str, an int, "
-                    "a bool, None, a Literal, an enum of strings or integers, a frozen Struct, or a tuple of those."
+                    "a bool, None, a Literal, an enum of str or int, a frozen Struct, or a tuple of those."
                 )
 
 

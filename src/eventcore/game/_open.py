@@ -98,6 +98,11 @@ def reorderings(move: M, offered: M) -> Iterator[M]:
     return _reorderings(move, offered)
 
 
+def near_edges(offered: M, rng: Random) -> Iterator[M]:
+    """Moves at the edges of an open one and just past them, where a mistake in the rules is most likely."""
+    return _near_edges(offered, rng)
+
+
 def _parts(value: object) -> tuple[Any, ...]:
     if isinstance(value, Struct):
         return astuple(value)
@@ -158,6 +163,20 @@ def _reorderings(value: Any, offered: Any) -> Iterator[Any]:
             yield _with_parts(value, parts)
     else:
         yield value
+
+
+def _near_edges(offered: Any, rng: Random) -> Iterator[Any]:
+    picked = _pick(offered, rng)
+    if isinstance(offered, Between):
+        yield from (offered.low - 1, offered.low, offered.high, offered.high + 1)
+    elif isinstance(offered, Choose):
+        yield from (picked, picked[::-1], picked[1:], (*picked[:1], *picked[:-1]))
+        yield from ((*picked, item) for item in offered.items[:1])
+    else:
+        parts = _parts(picked)
+        for index, part in enumerate(_parts(offered)):
+            for edge in _near_edges(part, rng):
+                yield _with_parts(offered, (*parts[:index], edge, *parts[index + 1 :]))
 
 
 def _product(factors: Sequence[Callable[[], Iterator[Any]]]) -> Iterator[tuple[Any, ...]]:

@@ -1,7 +1,7 @@
 """`evolve`: what each type of event does to the state."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,8 +10,13 @@ from eventcore.game._messages import Event
 from eventcore.game._pile import Pile
 from eventcore.game._piles import Transfer
 
-S = TypeVar("S")
-E = TypeVar("E", bound=Event)
+if TYPE_CHECKING:
+    # A default lets a bare `Game` or `Reducers()` pass a strict check. `typing` has one from Python 3.13.
+    import typing_extensions
+
+    S = typing_extensions.TypeVar("S", default=Any)
+else:
+    S = TypeVar("S")
 
 Reducer = Callable[[Any, Any], Any]
 
@@ -22,7 +27,7 @@ Shown = tuple[str | Sequence[str | None] | None, Pile]
 class Parts(Struct, frozen=True):
     """What an event does: it may show cards, move a card, and change the rest of the state, in that order."""
 
-    shown: Callable[[Any], Shown] | None = None
+    shown: Callable[[Any], Shown | None] | None = None
     transfer: Callable[[Any], Transfer | None] | None = None
     rest: Reducer | None = None
 
@@ -33,10 +38,10 @@ class Reducers(Generic[S]):
     def __init__(self, table: Mapping[type[Event], Callable[[S, Any], S]] | None = None) -> None:
         self.table = dict(table or {})
 
-    def on(self, *events: type[Event]) -> Callable[[Callable[[S, E], S]], Callable[[S, E], S]]:
+    def on(self, *events: type[Event]) -> Callable[[Callable[[S, Any], S]], Callable[[S, Any], S]]:
         """Decorates the reducer of these events: `(state, event) -> state`."""
 
-        def register(reducer: Callable[[S, E], S]) -> Callable[[S, E], S]:
+        def register(reducer: Callable[[S, Any], S]) -> Callable[[S, Any], S]:
             self._give(events, rest=reducer)
             return reducer
 
@@ -44,7 +49,7 @@ class Reducers(Generic[S]):
 
     def transfers(
         self, *events: type[Event]
-    ) -> Callable[[Callable[[E], Transfer | None]], Callable[[E], Transfer | None]]:
+    ) -> Callable[[Callable[[Any], Transfer | None]], Callable[[Any], Transfer | None]]:
         """Decorates a function that says which card these events move: `(event) -> (card, source, target)`.
 
         The engine moves the card. Such an event may have a reducer too, for the rest of its effect, and
@@ -52,19 +57,22 @@ class Reducers(Generic[S]):
         moves. That is worth declaring: replay is quicker if it knows that a reducer leaves the cards alone.
         """
 
-        def register(transfer: Callable[[E], Transfer | None]) -> Callable[[E], Transfer | None]:
+        def register(transfer: Callable[[Any], Transfer | None]) -> Callable[[Any], Transfer | None]:
             self._give(events, transfer=transfer)
             return transfer
 
         return register
 
-    def shows(self, *events: type[Event]) -> Callable[[Callable[[E], Shown]], Callable[[E], Shown]]:
+    def shows(
+        self, *events: type[Event]
+    ) -> Callable[[Callable[[Any], Shown | None]], Callable[[Any], Shown | None]]:
         """Decorates a function that says which cards these events show: `(event) -> (card or cards, pile)`.
 
         The cards stay where they are, and are no longer unseen to those who see the event's field.
+        The function gives None if the pile is itself a secret that was not seen.
         """
 
-        def register(shown: Callable[[E], Shown]) -> Callable[[E], Shown]:
+        def register(shown: Callable[[Any], Shown | None]) -> Callable[[Any], Shown | None]:
             self._give(events, shown=shown)
             return shown
 
@@ -85,8 +93,8 @@ def _joined(parts: Parts) -> Any:
         return rest
 
     def whole(state: Any, event: Event) -> Any:
-        if shown is not None:
-            cards, pile = shown(event)
+        if shown is not None and (seen := shown(event)):
+            cards, pile = seen
             cards = (cards,) if isinstance(cards, str) else cards or ()
             state = replace(state, cards=state.cards.show(pile, cards))
         if transfer is not None and (moved := transfer(event)):

@@ -100,6 +100,8 @@ class Terms:
         if isinstance(value, Sequence) and not isinstance(value, str):
             if style == "card" and len(value) > 1 and set(value) == {None}:
                 return f"{len(value)} cards"
+            if style.startswith("name") and not value:
+                return "nobody"
             last = "or" if "or" in _LETTERS.findall(style) else "and"
             return listing((self._spell(item, style) for item in value), last)
         if value is None:

@@ -11,6 +11,7 @@ from eventcore._base.errors import UnreadableMove
 from eventcore._match import Match, log_of
 from eventcore.game import Move
 from eventcore.game._messages import Field, fields_of
+from eventcore.game._open import pick_move
 
 _MOST_OF_A_KIND = 400
 _NUMBERS = (*range(-1, 13), 100)
@@ -19,7 +20,7 @@ _NUMBERS = (*range(-1, 13), 100)
 def candidates(match: Match, rng: Random) -> list[Move]:
     """The game's `all_moves`, and moves made up from the types of their fields."""
     game, variant = match.game, log_of(match).context.variant
-    moves = list(game.all_moves(variant.initial)) if game.all_moves else []
+    moves = [pick_move(move, rng) for move in game.all_moves(variant.initial)] if game.all_moves else []
     names: dict[str, Any] = {**variant.names, "seat": range(variant.seats)}
     for kind in game.moves:
         values = [list(_values(field, names)) for field in fields_of(kind)]

@@ -2,28 +2,40 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from itertools import count, cycle
+from itertools import count, cycle, islice
 from random import Random
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore._base.errors import GameError, UsageError
+from eventcore._base.errors import GameError, SetupError, UsageError
+from eventcore._log.context import new_context
 from eventcore._log.registry import find_game, registered
 from eventcore._match import Match
-from eventcore.game import Game, Move
+from eventcore.bots import search_bot
+from eventcore.game import Game
+from eventcore.game._open import pick_move
 from eventcore.testing._candidates import candidates
+from eventcore.testing._differences import difference
 from eventcore.testing._faults import Fault, blaming
 from eventcore.testing._formats import check_formats
 from eventcore.testing._mishaps import check_mishaps, check_turn
 from eventcore.testing._round_trips import check_round_trips
-from eventcore.testing._rules import MoveChecks, check_definition, check_state, watched
+from eventcore.testing._rules import (
+    MoveChecks,
+    check_definition,
+    check_state,
+    require_unchanged,
+    snapshot,
+    watched,
+)
 from eventcore.testing._scenes import check_scenes
-from eventcore.testing._secrets import check_discretion, check_view
+from eventcore.testing._secrets import check_discretion, check_secret_moves, check_view
 from eventcore.testing._verbs import check_verbs
 
 _COLOURS = ("Red", "Blue", "Green", "Yellow")
+_OPTIONS_TRIED = 50
 
 
 class CheckFailed(GameError, AssertionError):
@@ -66,7 +78,9 @@ def check_game(
         raise CheckFailed(f"{game.id} fails the check of {fault.check}: {fault}", fault.check) from None
     played: list[Match] = []
     shortest: tuple[Fault, _Trial] | None = None
-    for number, players, options in zip(range(games), cycle(game.players), _options(game, Random(seed))):
+    choices = _options(game, Random(seed))
+    for number, players in zip(range(games), cycle(game.players)):
+        options = _first_playable(game, players, components, choices)
         trial = _Trial(
             game, players, {"seed": f"{seed}-{number}", "options": options, "components": components}
         )
@@ -100,13 +114,33 @@ def _options(game: Game[Any], rng: Random) -> Iterator[dict[str, str]]:
         }
 
 
+def _first_playable(
+    game: Game[Any], players: int, components: Any, choices: Iterator[dict[str, str]]
+) -> dict[str, str]:
+    """The next options that the game does not refuse, as it may refuse more roles than there are players."""
+    for options in islice(choices, _OPTIONS_TRIED):
+        try:
+            new_context(game, _names(players), seed=None, options=options, components=components)
+        except SetupError:
+            continue
+        except Exception:
+            # The trial meets any other error again, and reports it.
+            return options
+        return options
+    return {}
+
+
+def _names(players: int) -> list[str]:
+    return [*_COLOURS[:players], *(f"Player{n + 1}" for n in range(len(_COLOURS), players))]
+
+
 class _Trial:
     """One random game. `match` is as far as it got."""
 
     def __init__(self, game: Game[Any], players: int, setup: dict[str, Any]) -> None:
         # A copy has an initial state of its own, which no earlier trial can have spoilt.
         self._game = replace(game)
-        self._players = [*_COLOURS[:players], *(f"Player{n + 1}" for n in range(len(_COLOURS), players))]
+        self._players = _names(players)
         self._setup = setup
         self._rng = Random(setup["seed"])
         self.match: Match | None = None
@@ -133,6 +167,7 @@ class _Trial:
                 self.match = match.at(self._rng.randrange(match.version))
                 check_formats(self.match)
                 check_mishaps(match.at(0), self.match, self._rng)
+                _check_bot(self.match, self._rng)
         return match
 
     def failure(self, fault: Fault) -> CheckFailed:
@@ -152,43 +187,51 @@ class _Trial:
         moves = MoveChecks(start, candidates(start, rng), rng)
         viewers = (None, rng.choice(self._players))
         while True:
-            before = repr(match.state)
+            before = snapshot(match.state)
             check_state(match, start)
             _check_twins(match, twin)
             with blaming("wording", "telling and drawing the game"):
                 match.narrate(), match.picture()
             for viewer in viewers:
-                check_view(match, viewer)
+                check_view(match, viewer, rng)
             refused = {name: moves.check(match, match.players.index(name)) for name in match.to_move}
             if match.over or match.version == max_moves:
-                _require_unchanged(match, before, "a function that reads the state")
+                require_unchanged(match.state, before, "a function that reads the state")
                 return match
             check_turn(match)
             name = rng.choice(match.to_move)
-            move: Move = rng.choice(match.legal_moves(name))
+            move = pick_move(rng.choice(match.legal_moves(name)), rng)
+            for viewer in viewers:
+                check_secret_moves(match, match.players.index(name), viewer, rng)
             check_discretion(match, match.players.index(name), move, refused[name], rng)
-            _require_unchanged(match, before, "a function that reads the state")
+            require_unchanged(match.state, before, "a function that reads the state")
             with blaming("crashes", f"{name}'s move {move}"):
                 twin, after = twin.play(name, move), match.play(name, move)
-            _require_unchanged(match, before, f"deciding {move}")
+            require_unchanged(match.state, before, f"deciding {move}")
             match = self.match = after
 
 
 def _check_twins(match: Match, twin: Match) -> None:
     """The two have had the same seed and the same moves."""
-    pairs = {
-        "events": (match.entry(match.version).events, twin.entry(twin.version).events),
-        "states": (match.state, twin.state),
-        "legal moves": tuple([each.legal_moves(name) for name in each.to_move] for each in (match, twin)),
-    }
-    for what, (first, second) in pairs.items():
-        if first != second:
-            raise Fault("determinism", f"the same seed and moves give two {what}: {first} and {second}.")
+    first, second = (
+        {
+            "events": each.entry(each.version).events,
+            "state": each.state,
+            "legal_moves": {name: each.legal_moves(name) for name in each.to_move},
+        }
+        for each in (match, twin)
+    )
+    if found := difference(first, second):
+        told = f"{found.place} is {found.first} in one, and {found.second} in the other"
+        raise Fault("determinism", f"two games with the same seed and moves differ: {told}.")
 
 
-def _require_unchanged(match: Match, before: str, culprit: str) -> None:
-    if repr(match.state) != before:
-        raise Fault("purity", f"{culprit} changes the state that it was given.")
+def _check_bot(match: Match, rng: Random) -> None:
+    if (name := match.turn) is not None:
+        with blaming("bots", "the search bot, in a guess at what its view hides,"):
+            move = search_bot(playouts=2)(match.view(name), rng)
+        if refusal := match.check(name, move):
+            raise Fault("bots", f"the search bot chooses {move} from {name}'s view, and is told: {refusal}")
 
 
 def _round_trip_fault(match: Match) -> bool:

@@ -5,6 +5,7 @@ from eventcore._judge.verdict import examine
 from eventcore._match import Match, to_format
 from eventcore._sources.games import game_in
 from eventcore.testing._faults import Fault, blaming
+from eventcore.testing._round_trips import require_same_entries
 
 
 def check_formats(match: Match) -> None:
@@ -17,8 +18,4 @@ def check_formats(match: Match) -> None:
             raise Fault(
                 "formats", f"what is written as {format.name} has a fault at {judgement.findings[0]}."
             )
-        ours, theirs = (
-            [(entry.seat, entry.move) for entry in each.entries()] for each in (match, judgement.audit.log)
-        )
-        if ours != theirs:
-            raise Fault("formats", f"what is written as {format.name} reads back as other moves.")
+        require_same_entries("formats", match.entries(), judgement.audit.log.entries(), "seat", "move")

@@ -7,8 +7,10 @@ from eventcore._audit.validate import validate
 from eventcore._base.errors import RulingError
 from eventcore._base.text import spell
 from eventcore._match import Match, log_of, to_record
+from eventcore.bots import random_bot
 from eventcore.game._game import side_of
 from eventcore.game._unfollowed import losing_track
+from eventcore.testing._differences import difference
 from eventcore.testing._faults import Fault, blaming
 from eventcore.testing._round_trips import check_round_trips
 from eventcore.testing._rules import check_state
@@ -25,8 +27,9 @@ def check_turn(match: Match) -> None:
             log_of(match).context.terms.fill(why.message, why.facts)
             if game.rule(why.rule) is None:
                 raise Fault("rules", f"`why_turn` names {why.rule}, which the game does not list.")
-            if why != game.why_turn(match.view(None).state):
-                raise Fault("secrets", f"`why_turn` tells a secret: {why}.")
+            if found := difference(why, game.why_turn(match.view(None).state)):
+                told = f"{found.place} is {found.first}, and {found.second} for a spectator"
+                raise Fault("secrets", f"`why_turn` tells a secret: {told}.")
     if game.may_lapse:
         for seat in game.to_move(state):
             lost = losing_track(state, remember=False)
@@ -59,8 +62,10 @@ def _check_setting(match: Match) -> None:
                     continue
             # What is set for a partnership shows in the standings of partners, and may be at opponents' cost.
             others = after.standings() if match.game.partnerships else standings
-            if after.standings() != {**others, name: {**own, fact: value}} or after.to_move != match.to_move:
-                raise Fault("positions", f"setting {name}'s {fact} to {value!r} does more or less than that.")
+            due = {"standings": {**others, name: {**own, fact: value}}, "to_move": match.to_move}
+            if found := difference(due, {"standings": after.standings(), "to_move": after.to_move}):
+                wrong = f"{found.place} should be {found.first}, and is {found.second}"
+                raise Fault("positions", f"setting {name}'s {fact} to {value!r} does more or less: {wrong}.")
 
 
 def _check_leaving(start: Match, match: Match, rng: Random) -> None:
@@ -82,7 +87,7 @@ def _check_leaving(start: Match, match: Match, rng: Random) -> None:
             if match.turn is None:
                 break
             with blaming("leaving", f"playing on after {name} has left"):
-                match = match.play(match.turn, rng.choice(match.legal_moves()))
+                match = match.play(match.turn, random_bot(match, rng))
                 match.narrate(), match.picture(), match.drawing()
     check_round_trips(match)
 

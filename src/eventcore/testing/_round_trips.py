@@ -1,10 +1,13 @@
 """Checks that a match comes back the same from each form in which it is kept."""
 
 import pickle
+from collections.abc import Iterable
+from itertools import zip_longest
 
+from eventcore._log.entries import Entry
 from eventcore._match import Match, to_record
+from eventcore.testing._differences import difference
 from eventcore.testing._faults import Fault, blaming
-from eventcore.testing._secrets import agrees
 
 
 def check_round_trips(match: Match) -> None:
@@ -20,8 +23,10 @@ def check_round_trips(match: Match) -> None:
             view = match.view(viewer)
             loaded = Match.loads(view.dumps())
             _require_same("views", view, loaded)
-            if (view.picture(), view.drawing()) != (loaded.picture(), loaded.drawing()):
-                raise Fault("secrets", "the picture of a view shows what the view's own log does not hold.")
+            ours, theirs = (f"{each.picture()}\n{each.drawing()}".splitlines() for each in (view, loaded))
+            if found := difference(ours, theirs):
+                told = f"it has {found.first}, and {found.second} once the view is saved and loaded"
+                raise Fault("secrets", f"the picture of a view shows what its log does not hold: {told}.")
     for player in match.players:
         with blaming("records", f"reading {player}'s typed record"):
             _require_nothing_lost(match.view(player))
@@ -30,14 +35,22 @@ def check_round_trips(match: Match) -> None:
 def _require_nothing_lost(view: Match) -> None:
     """Where the rules tell a secret, a record may come back with more than the view has. Never with less."""
     for ours, theirs in zip(view.entries(), Match.loads(to_record(view)).entries(), strict=True):
-        if not agrees(theirs.events, ours.events):
-            lost = f"entry {ours.n} has {ours.events}, and comes back as {theirs.events}"
+        if found := difference(theirs.events, ours.events, "events", unseen=True):
+            lost = f"{found.place} of entry {ours.n} is {found.second}, and comes back as {found.first}"
             raise Fault("records", f"{view.viewer}'s typed record loses what they saw: {lost}.")
 
 
 def _require_same(check: str, match: Match, copy: Match) -> None:
-    for ours, theirs in zip(match.entries(), copy.entries(), strict=True):
-        if (ours.move, ours.events) != (theirs.move, theirs.events):
-            raise Fault(check, f"entry {ours.n} comes back as {theirs.move} with {theirs.events}.")
-    if match.state != copy.state:
-        raise Fault(check, f"the state comes back as {copy.state}, and was {match.state}.")
+    require_same_entries(check, match.entries(), copy.entries(), "move", "events")
+    if found := difference(match.state, copy.state, "state"):
+        raise Fault(check, f"{found.place} is {found.first}, and comes back as {found.second}.")
+
+
+def require_same_entries(check: str, ours: Iterable[Entry], theirs: Iterable[Entry], *members: str) -> None:
+    for entry, copy in zip_longest(ours, theirs):
+        if entry is None or copy is None:
+            raise Fault(check, f"entry {(entry or copy).n} is {'added' if copy else 'lost'} on reading back.")
+        for name in members:
+            if found := difference(getattr(entry, name), getattr(copy, name), name):
+                changed = f"is {found.first}, and comes back as {found.second}"
+                raise Fault(check, f"{found.place} of entry {entry.n} {changed}.")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import filterfalse
 from random import Random
 from typing import Any
 
@@ -11,6 +12,7 @@ from eventcore._engine.chance import drive
 from eventcore._match import Match, log_of
 from eventcore.game import Event, Game, Move, Reducers, Refusal
 from eventcore.game._defaults import piles_of
+from eventcore.game._open import is_offered, is_open, near_edges
 from eventcore.game._reducers import parts_of
 from eventcore.testing._faults import Fault, blaming
 
@@ -37,10 +39,11 @@ def watched(game: Game[Any]) -> Game[Any]:
         parts = parts_of(reducer)
 
         def reduce(state: Any, event: Event) -> Any:
-            before = repr((state, event))
+            before, told = snapshot(state), repr(event)
             after = reducer(state, event)
-            if repr((state, event)) != before:
-                raise Fault("purity", f"the reducer of {type(event).__name__} changes its input.")
+            require_unchanged(state, before, f"the reducer of {type(event).__name__}")
+            if repr(event) != told:
+                raise Fault("purity", f"a reducer changes the event {told} into {event}.")
             if parts.transfer and parts.rest and not _ignores_cards(parts.rest, state, event, after):
                 name = type(event).__name__
                 raise Fault("transfers", f"{name} has a transfer, so its reducer must not touch `cards`.")
@@ -49,6 +52,17 @@ def watched(game: Game[Any]) -> Game[Any]:
         return reduce
 
     return replace(game, evolve=Reducers({kind: watch(each) for kind, each in game.evolve.table.items()}))
+
+
+def snapshot(state: Any) -> dict[str, str]:
+    return {name: repr(getattr(state, name)) for name in state.__struct_fields__}
+
+
+def require_unchanged(state: Any, before: dict[str, str], culprit: str) -> None:
+    for name, now in snapshot(state).items():
+        if now != before[name]:
+            change = f"`{name}` was {before[name]}, and is {now}"
+            raise Fault("purity", f"{culprit} changes the state that it was given: {change}.")
 
 
 def _ignores_cards(reducer: Callable[[Any, Event], Any], state: Any, event: Event, after: Any) -> bool:
@@ -109,20 +123,26 @@ class MoveChecks:
         self._rng = rng
         self._candidates = dict.fromkeys(candidates)
         self._all = set(game.all_moves(log_of(start).context.variant.initial)) if game.all_moves else None
+        self._all_open = [*filter(is_open, self._all or ())]
         self._told: set[tuple[str, str]] = set()
 
     def check(self, match: Match, seat: int) -> list[Move]:
         """Gives the moves that were refused."""
         game, state, name = match.game, match.state, match.players[seat]
-        legal = match.legal_moves(name)
-        if not legal:
+        offered = match.legal_moves(name)
+        if not offered:
             raise Fault("legal moves", f"the game is not over, and {name} has no legal move.")
-        listed = set(legal)
-        if len(listed) < len(legal):
-            raise Fault("legal moves", "`legal_moves` lists a move twice.")
-        self._candidates.update(dict.fromkeys(legal))
-        refused: dict[Move, Refusal] = {}
-        for move in self._candidates:
+        for move, count in Counter(offered).items():
+            if count > 1:
+                raise Fault("legal moves", f"`legal_moves` lists {move} twice.")
+        listed = dict.fromkeys(filterfalse(is_open, offered))
+        self._candidates.update(listed)
+        tried = self._candidates
+        if opens := [*filter(is_open, offered)]:
+            tried = tried | dict.fromkeys(edge for each in opens for edge in near_edges(each, self._rng))
+            listed |= {move: None for move in tried if is_offered(move, opens)}
+        legal, refused = list(listed), dict[Move, Refusal]()
+        for move in tried:
             refusal = game.check(state, seat, move)
             if refusal is None and move not in listed and not isinstance(move, game.any_time):
                 raise Fault("legal moves", f"`check` accepts {move} from {name}; `legal_moves` omits it.")
@@ -131,7 +151,7 @@ class MoveChecks:
         for move in legal:
             if move in refused:
                 raise Fault("legal moves", f"`legal_moves` lists {move} for {name}; `check` refuses it.")
-            if self._all is not None and move not in self._all:
+            if self._all is not None and move not in self._all and not is_offered(move, self._all_open):
                 raise Fault("all moves", f"{move} is legal, and `all_moves` omits it.")
             _check_disclosures(match, seat, move)
         for move in self._rng.sample(legal, min(len(legal), _NOTATIONS_A_TURN)):

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 from eventcore._audit.moments import moments
 from eventcore._audit.report import Report
 from eventcore._match import Match
+from eventcore.testing._differences import difference
 from eventcore.testing._faults import Fault, blaming
 
 # Drawing is slow, so only every so many entries are drawn, and the last.
@@ -18,9 +19,9 @@ def check_scenes(match: Match) -> None:
     full, public = (Report(None, "valid", (), (), (), each, each) for each in (match, match.view(None)))
     with blaming("wording", "drawing and commenting on a replay"):
         for whole, seen in zip(moments(full), moments(public), strict=True):
-            if (told := (whole.heading, whole.commentary)) != (seen.heading, seen.commentary):
-                raise Fault(
-                    "secrets", f"the heading or commentary of entry {whole.entry.n} tells a secret: {told}."
-                )
+            for part in ("heading", "commentary"):
+                if found := difference(getattr(whole, part), getattr(seen, part)):
+                    told = f"it has {found.first}, and a spectator's has {found.second}"
+                    raise Fault("secrets", f"the {part} of entry {whole.entry.n} tells a secret: {told}.")
             if game.drawing and (match.version - whole.entry.n) % _DRAWN_EVERY == 0:
                 ElementTree.fromstring(whole.drawing()), ElementTree.fromstring(seen.drawing())

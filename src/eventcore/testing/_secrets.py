@@ -1,68 +1,79 @@
 """Checks that a view agrees with the full game, and that what is told to all gives nothing away."""
 
-from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from random import Random
 from typing import Any
 
-from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
+from eventcore._engine.chance import rehearse
+from eventcore._log.header import Viewer
 from eventcore._log.views import blank_message
-from eventcore._match import Match
-from eventcore.game import Move, Piles
+from eventcore._match import Match, log_of
+from eventcore.game import Event, Move
 from eventcore.game._defaults import piles_of
 from eventcore.game._narrowed import dealt
-from eventcore.game._places import flat_of, with_flat
+from eventcore.game._open import is_offered, pick_move
+from eventcore.game._places import with_flat
+from eventcore.testing._differences import difference
 from eventcore.testing._faults import Fault, blaming
 
 _REFUSALS_A_TURN = 24
+_MOVES_A_TURN = 8
 
 
-def check_view(match: Match, viewer: str | None) -> None:
+def check_view(match: Match, viewer: str | None, rng: Random) -> None:
     whose = f"{viewer or 'a spectator'}'s view"
     with blaming("views", f"folding {whose}"):
         view = match.view(viewer)
-        pairs = {
-            "whose turn it is": (match.to_move, view.to_move),
-            "who has won": (match.winners, view.winners),
-            "the scores": (match.scores, view.scores),
-            "the standings": (match.standings(), view.standings()),
-        }
-        for name in match.state.__struct_fields__:
-            pairs[f"the state's `{name}`"] = (getattr(match.state, name), getattr(view.state, name))
-        for what, (full, seen) in pairs.items():
-            if not agrees(full, seen):
-                raise Fault("views", f"{whose} is wrong about {what}: {seen}, where the game has {full}.")
+        if found := difference(_public(match), _public(view), unseen=True):
+            wrong = f"{found.place} is {found.second}, where the game has {found.first}"
+            raise Fault("views", f"{whose} is wrong: {wrong}.")
         for name in match.to_move:
-            legal, possible = set(match.legal_moves(name)), set(view.legal_moves(name))
-            if not legal <= possible:
-                raise Fault("views", f"{whose} rules out a move that is legal for {name}.")
+            possible = view.legal_moves(name)
+            listed = set(possible)
+            for move in (pick_move(each, rng) for each in match.legal_moves(name) if each not in listed):
+                if not is_offered(move, possible):
+                    raise Fault("views", f"{whose} rules out {move}, which is legal for {name}.")
     with blaming("wording", f"telling and drawing {whose}"):
         view.narrate(), view.picture()
 
 
-def agrees(full: Any, seen: Any) -> bool:
-    """Whether the two are the same, but for what is None in the second."""
-    if seen is None or full == seen:
-        return True
-    if isinstance(full, Piles) and isinstance(seen, Piles):
-        full, seen = flat_of(full), flat_of(seen)
-        return all(
-            agrees(full[pile], seen[pile]) and set(full.candidates(pile)) <= set(seen.candidates(pile))
-            for pile in full
-        )
-    if type(full) is not type(seen):
-        return False
-    if isinstance(full, Struct):
-        return all(map(agrees, astuple(full), astuple(seen)))
-    if isinstance(full, dict):
-        return full.keys() == seen.keys() and all(agrees(full[key], seen[key]) for key in full)
-    if not isinstance(full, tuple | list) or len(full) != len(seen):
-        return False
-    # Unseen cards sort last, so the known ones need not keep their places.
-    known = Counter(repr(item) for item in seen if item is not None)
-    return all(map(agrees, full, seen)) or (None in seen and known <= Counter(map(repr, full)))
+def _public(match: Match) -> dict[str, Any]:
+    """What a view must not be wrong about, each under the expression that gives it."""
+    results = {"to_move": match.to_move, "winners": match.winners, "scores": match.scores}
+    return {**results, "standings()": match.standings(), "state": match.state}
+
+
+def check_secret_moves(match: Match, seat: int, viewer: str | None, rng: Random) -> None:
+    """A viewer who can tell two moves apart must not learn by that what the events hide.
+
+    Some legal moves are played as the viewer sees them, on the viewer's state. If two give events that differ
+    only in what is then blanked, the viewer can work the secret out from the move.
+    """
+    view, context = match.view(viewer), log_of(match).context
+    who: Viewer = "public" if viewer is None else match.players.index(viewer)
+    if who == seat or context.variant.secretive.isdisjoint({*match.game.events} - context.variant.chances):
+        return
+    legal = match.legal_moves(match.players[seat])
+    alike: dict[object, tuple[Move, tuple[Event, ...]]] = {}
+    for offered in rng.sample(legal, min(len(legal), _MOVES_A_TURN)):
+        for move in dict.fromkeys(pick_move(offered, rng) for _ in range(2)):
+            seen, events = blank_message(move, who), tuple[Event, ...]()
+            # The other checks tell better what is wrong with a move that crashes, once it is played.
+            with suppress(Exception):
+                events = rehearse(context, log_of(view).position.state, seat, seen).events
+            blanked = tuple(blank_message(event, who) for event in events)
+            other, others = alike.setdefault(blanked, (seen, events))
+            for ours, theirs in zip(events, others, strict=True):
+                found = difference(ours, theirs, type(ours).__name__, unseen=True)
+                if found and difference(theirs, ours, unseen=True):
+                    raise Fault(
+                        "secrets",
+                        f"the move shows what its event keeps secret: {viewer or 'a spectator'} can tell "
+                        f"{seen} from {other}, and so knows {found.place}. Mark the move's field as Secret.",
+                    )
 
 
 def check_discretion(match: Match, seat: int, move: Move, refused: Sequence[Move], rng: Random) -> None:
@@ -72,18 +83,19 @@ def check_discretion(match: Match, seat: int, move: Move, refused: Sequence[Move
     wordings: dict[object, object] = {}
     with blaming("views", "`check`, in a spectator's view,"):
         for tried in rng.sample(refused, min(len(refused), _REFUSALS_A_TURN)):
-            seen = blank_message(tried, "public")
+            blanked = blank_message(tried, "public")
             for refusal in filter(None, (game.check(state, seat, tried) for state in states)):
                 wording = (refusal.message, refusal.facts)
-                if (other := wordings.setdefault((refusal.rule, seen), wording)) != wording:
-                    raise Fault(
-                        "secrets", f"a refusal by {refusal.rule} tells a secret: {other} or {wording}."
-                    )
+                if (other := wordings.setdefault((refusal.rule, blanked), wording)) != wording:
+                    told = f"it is {other} or {wording} in cases that a spectator cannot tell apart"
+                    raise Fault("secrets", f"a refusal by {refusal.rule} tells a secret: {told}.")
     if game.workings:
         with blaming("wording", f"the workings of {move}"):
             full = list(game.workings(match.state, seat, move, match.names))
-            if full != list(game.workings(public, seat, blank_message(move, "public"), match.names)):
-                raise Fault("secrets", f"the workings of {move} tell a secret: {full}.")
+            seen = list(game.workings(public, seat, blank_message(move, "public"), match.names))
+            if found := difference(full, seen):
+                told = f"they have {found.first}, and a spectator's have {found.second}"
+                raise Fault("secrets", f"the workings of {move} tell a secret: {told}.")
 
 
 def _dealt_again(state: Any, public: Any, rng: Random) -> Any:

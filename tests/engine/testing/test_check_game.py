@@ -99,7 +99,7 @@ HASHES = Notation(
 )
 
 BROKEN = {
-    "chance of its own": ("determinism", "two events", replace(PIG, decide=own_dice)),
+    "chance of its own": ("determinism", "`events[0].pips` is", replace(PIG, decide=own_dice)),
     "a reducer that mutates": ("purity", "reducer of Rolled", with_reducer(PIG, pig.Rolled, roll_in_place)),
     "a check that mutates": ("purity", "changes the state", replace(PIG, check=check_in_place)),
     "a legal move left out": (
@@ -159,7 +159,7 @@ BROKEN = {
     "a lost card": ("cards", "cards were lost", with_reducer(BIDS, bids.Gave, lose_the_gift)),
     "public state made of a secret": (
         "views",
-        "wrong about the standings",
+        "`standings()['Red']['coins']` is 5, where the game has",
         with_reducer(BIDS, bids.Sealed, pay_for_a_sealed_bid),
     ),
     "a reducer that needs a secret": (

@@ -6,11 +6,13 @@ exact as long as no step leaves a real choice of which card it means. Otherwise 
 
 Say that a hand has two unseen cards, one of them known to be no spade, and plays a heart. The heart is taken
 to be that one, since the other can be all that it could, and more. Had they been "no spade" and "no club",
-neither choice would cover the other, and the question is `Undecided`.
+neither choice would cover the other, and the question is `Undecided`. A bot wants any filling-in, and has
+such a choice made at random.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from random import Random
 
 from eventcore._base.matching import matching
 from eventcore._infer.deduction.ledger import Holds, Merges, Passes, Turn, parts_of
@@ -35,9 +37,14 @@ class _Card:
         self.pool = pool
 
 
-def follow_cards(start: Piles, turns: Sequence[Turn], kind_of: Mapping[str, str]) -> list[str] | None:
-    """The kind of each card that passes unseen, or None if no filling-in exists. Raises Undecided."""
-    follower = _Follower(start, kind_of)
+def follow_cards(
+    start: Piles, turns: Sequence[Turn], kind_of: Mapping[str, str], rng: Random | None = None
+) -> list[str] | None:
+    """The kind of each card that passes unseen, or None if no filling-in exists. Raises Undecided.
+
+    With `rng` it gives a random filling-in and never raises, and None means only that this try has failed.
+    """
+    follower = _Follower(start, kind_of, rng)
     try:
         for turn in turns:
             for step in turn.steps:
@@ -56,10 +63,10 @@ def follow_cards(start: Piles, turns: Sequence[Turn], kind_of: Mapping[str, str]
 class _Follower:
     """The cards of each pile. Each step may raise Undecided or _Impossible."""
 
-    def __init__(self, start: Piles, kind_of: Mapping[str, str]) -> None:
+    def __init__(self, start: Piles, kind_of: Mapping[str, str], rng: Random | None) -> None:
         self.passed: list[_Card] = []
         """The card of each step that names none."""
-        self._kind_of = kind_of
+        self._kind_of, self._rng = kind_of, rng
         self._pools: list[tuple[Counter[str], list[_Card]]] = []
         """For each set of cards that went out of sight together, the copies not seen since, and the cards."""
         self._piles = {
@@ -80,7 +87,7 @@ class _Follower:
                 source[:] = self._shuffled([min(each.kinds) for each in source])
             card = source[-1]
             if any(each.pool is not card.pool or each.kinds != card.kinds for each in source):
-                raise Undecided
+                card = self._choose(source)
             self.passed.append(card)
         source.remove(card)
         self._piles[step.target].append(card)
@@ -98,24 +105,41 @@ class _Follower:
             if step.count > len(cards) or not all(card.kinds for card in cards):
                 raise _Impossible
         elif sum(card.kinds <= kinds for card in cards) < step.count:
-            if step.parts or len(kinds) != 1:
-                raise Undecided
             for _ in range(step.count):
-                cards.remove(self._find(cards, min(kinds)))
+                if step.parts or len(kinds) != 1:
+                    card = self._choose([each for each in cards if each.kinds & kinds])
+                    card.kinds &= kinds
+                else:
+                    card = self._find(cards, min(kinds))
+                cards.remove(card)
 
     def settle(self) -> None:
         """Gives each card that is still unseen one kind."""
         for pool, cards in self._pools:
-            left = list(pool.elements())
+            left = self._in_any_order(pool.elements())
             limited = [card for card in cards if card.pool is not None and not card.kinds.issuperset(left)]
             taken = matching([card.kinds for card in limited], left)
             if len(taken) < len(limited):
                 raise _Impossible
             for index, slot in taken.items():
                 limited[slot].kinds, limited[slot].pool = frozenset((left[index],)), None
-            rest = (kind for index, kind in enumerate(left) if index not in taken)
+            rest = self._in_any_order(kind for index, kind in enumerate(left) if index not in taken)
             for card, kind in zip((card for card in cards if card.pool is not None), rest, strict=True):
                 card.kinds = frozenset((kind,))
+
+    def _choose(self, cards: Sequence[_Card]) -> _Card:
+        """The card that a step means, where that makes a difference."""
+        if self._rng is None:
+            raise Undecided
+        if not cards:
+            raise _Impossible
+        return self._rng.choice(cards)
+
+    def _in_any_order(self, kinds: Iterable[str]) -> list[str]:
+        listed = list(kinds)
+        if self._rng:
+            self._rng.shuffle(listed)
+        return listed
 
     def _shuffled(self, kinds: Iterable[str]) -> list[_Card]:
         """A new pool of these cards, in which each may be any of them."""
@@ -131,9 +155,11 @@ class _Follower:
         if not fitting:
             raise _Impossible
         found = min(fitting, key=lambda card: (card.pool is not None, len(card.kinds)))
+        if found.pool is not None and any(
+            card.pool is not found.pool or not found.kinds <= card.kinds for card in fitting
+        ):
+            found = self._choose(fitting)
         if found.pool is not None:
-            if any(card.pool is not found.pool or not found.kinds <= card.kinds for card in fitting):
-                raise Undecided
             found.pool[kind] -= 1
             found.kinds, found.pool = frozenset((kind,)), None
         return found
