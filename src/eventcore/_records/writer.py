@@ -155,8 +155,8 @@ class _Writer:
         if not hides_move(entry, "public") or entry.as_noted:
             return False
         draft = Draft(seat=entry.seat, outcomes=[Placed(each, 0) for each in outcomes])
-        run = from_notes(self._context, self._log.at(entry.n - 1).position, draft, entry.move)
-        return run.events == entry.events
+        before = self._log.at(entry.n - 1)
+        return from_notes(before.context, before.position, draft, entry.move).events == entry.events
 
     def claims(self, entry: Entry) -> list[tuple[str, str]]:
         return [self._claim(claim) for claim in entry.claims]

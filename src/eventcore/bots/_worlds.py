@@ -118,7 +118,7 @@ class _Replays:
         """The state after the entries, or None if the rules go another way, and the clashes of the last."""
         clashes: Clashes = frozenset()
         for entry in entries:
-            if self._context.variant.secretive.isdisjoint(map(type, entry.events)):
+            if self._context.of_entry(entry.n).variant.secretive.isdisjoint(map(type, entry.events)):
                 state, clashes = fold(self._context, Position(state), entry).state, frozenset()
             else:
                 state, clashes = self._replay(state, entry)
@@ -127,9 +127,9 @@ class _Replays:
         return state, clashes
 
     def _replay(self, state: Any, entry: Entry) -> tuple[Any, Clashes]:
-        context, move = self._context, entry.move
+        context, move = self._context.of_entry(entry.n), entry.move
         if entry.seat is not None and move is not None and is_blank(move):
-            move = self._guess_move(state, entry.seat, move, entry.events)
+            move = self._guess_move(context.game, state, entry.seat, move, entry.events)
             if move is None:
                 return None, frozenset()
         recorded, clashes = deque[Event](entry.events), set[tuple[int, Event]]()
@@ -152,9 +152,11 @@ class _Replays:
         state, _, _, miss = drive(context, state, entry.seat, move, 0, answer, complete)
         return None if miss or recorded else state, frozenset(clashes)
 
-    def _guess_move(self, state: Any, seat: int, seen: Move, events: Sequence[Event]) -> Move | None:
+    def _guess_move(
+        self, game: Game[Any], state: Any, seat: int, seen: Move, events: Sequence[Event]
+    ) -> Move | None:
         """A legal move that looks the same, if possible with the card that was guessed for its event."""
-        legal = [each for each in self._context.game.legal_moves(state, seat) if type(each) is type(seen)]
+        legal = [each for each in game.legal_moves(state, seat) if type(each) is type(seen)]
         moves = [_merged(seen, pick_move(each, self._rng), None) for each in legal]
         told = {
             name: value
@@ -165,7 +167,7 @@ class _Replays:
         }
         for tried in ({replace(move, **told): None for move in moves}, dict.fromkeys(moves)):
             for move in self._rng.sample(list(tried), len(tried)):
-                if self._context.game.check(state, seat, move) is None:
+                if game.check(state, seat, move) is None:
                     return move
         return None
 

@@ -82,7 +82,7 @@ def test_a_named_encoding_is_used(judged):
 def test_check_game_holds_a_format_to_its_round_trip():
     check_game(replace(pig.GAME, formats=(ROLLS,)), games=1, max_moves=20)
     lossy = replace(ROLLS, write=lambda match, remarks: write(match.at(match.version // 2), remarks))
-    with pytest.raises(CheckFailed, match="reads back as other moves"):
+    with pytest.raises(CheckFailed, match=r"entry \d+ is lost on reading back"):
         check_game(replace(pig.GAME, formats=(lossy,)), games=1, max_moves=20)
 
 
