@@ -102,6 +102,8 @@ class Field(Struct, frozen=True):
     hint: Any
     kind: str | None
     """The kind of name that it holds, if it is `Named` and holds nothing else."""
+    is_mixed: bool
+    """Whether it may hold names among other things, as a struct or a `tuple[Card, int]` does."""
     seen_by: tuple[str, ...] | None
     """For a `Secret`, the fields that name the seats which see it. It is None for a public field."""
     hidden_from: str | None
@@ -161,9 +163,12 @@ def is_blank(message: Move | Event) -> bool:
 
 
 def names_in(message: Struct) -> Iterator[tuple[str, Any]]:
-    """Each seat, card or other name in a move or an event, however deep, with its kind."""
+    """Each seat, card or other name in a move or an event, or a tuple of them, with its kind."""
     for field in fields_of(type(message)):
-        yield from _names(getattr(message, field.name), field.hint, None)
+        if field.kind:
+            yield field.kind, getattr(message, field.name)
+        elif field.is_mixed:
+            yield from _names(getattr(message, field.name), field.hint, None)
 
 
 def _names(value: Any, hint: Any, kind: str | None) -> Iterator[tuple[str, Any]]:
@@ -181,6 +186,8 @@ def _names(value: Any, hint: Any, kind: str | None) -> Iterator[tuple[str, Any]]
 def faults_of_form(cls: type[Struct], within: tuple[type, ...] = ()) -> Iterator[str]:
     """A sentence for each field that a log could not hold, or whose mark could not be honoured."""
     fields = {field.name: field for field in fields_of(cls)}
+    if not "".join(cls.__struct_encode_fields__).isascii():
+        yield f"a log needs ASCII names for the fields of {cls.__name__}."
     for field in fields.values():
         where = f"{cls.__name__}.{field.name}"
         if fault := _fault_of_marks(field, fields, is_nested=bool(within), is_event=issubclass(cls, Event)):
@@ -271,7 +278,8 @@ def _field(name: str, hint: Any) -> Field:
     return Field(
         name,
         hint,
-        kind=kinds.pop() if len(kinds) == 1 else None,
+        kind=next(iter(kinds)) if len(kinds) == 1 else None,
+        is_mixed=len(kinds) > 1 or any(_is_struct(form) for form, _ in leaves),
         seen_by=secret.seen_by if secret else None,
         hidden_from=secret.but if secret else None,
         disclosed=any(part is Disclosed or isinstance(part, Disclosed) for part in parts),
