@@ -42,5 +42,5 @@ $(VENV)/.installed: pyproject.toml
 	@touch $@
 
 $(VENV)/.developing: $(VENV)/.installed tests/requirements.txt
-	$(BIN)/python -m pip install --quiet --requirement tests/requirements.txt --editable '.[postgres,dask,pettingzoo]'
+	$(BIN)/python -m pip install --quiet --requirement tests/requirements.txt --editable '.[postgres,dask,parquet,pettingzoo]'
 	@touch $@

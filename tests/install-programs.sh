@@ -10,6 +10,7 @@ has initdb || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || missing="$m
 has chromium-headless-shell || has chromium || has chromium-browser || missing="$missing chromium"
 has node || missing="$missing nodejs"
 has npm || missing="$missing npm"
+has soffice || missing="$missing libreoffice-calc"
 has git || missing="$missing git"
 
 # The browser tests run faster in Chromium's headless shell, which not every release of Debian has.

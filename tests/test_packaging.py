@@ -195,6 +195,13 @@ def test_the_dask_extra_validates_on_a_cluster(site, tmp_path):
     assert ": valid" in python_with(site, tmp_path, "-c", ON_A_CLUSTER, log, extras=["dask"])
 
 
+def test_the_parquet_extra_writes_a_table_and_is_asked_for_before_any_work(site, tmp_path):
+    command = ("-m", "eventcore_tools", "table", ROOT / "replays/peng-photo-finish.jsonl", "-o", "t.parquet")
+    with pytest.raises(AssertionError, match=r"eventcore-games\[parquet\]"):
+        python_with(site, tmp_path, *command)
+    assert "Wrote t.parquet: 1 row." in python_with(site, tmp_path, *command, extras=["parquet"])
+
+
 def test_without_its_extra_a_feature_says_what_to_install(from_wheel, tmp_path):
     with pytest.raises(AssertionError, match=r"MissingExtra: .*\[pettingzoo\]"):
         python_with(from_wheel, tmp_path, "-c", AN_EPISODE)

@@ -34,6 +34,15 @@ def seconds(*arguments, program=COMMAND):
     return perf_counter() - start
 
 
+def alone(*arguments):
+    """The seconds that a command takes in one process."""
+    return seconds(*arguments, "--jobs", 1)
+
+
+def cpu_seconds_of_children():
+    return sum(os.times()[2:4])
+
+
 def peak_megabytes(*arguments):
     """The highest resident memory of the command or of any of its workers, as Linux counts it."""
     if sys.platform != "linux":
@@ -86,17 +95,17 @@ def long_log(path, entries):
 def test_ten_times_the_games(benchmark, tmp_path):
     games = 1_000 if benchmark.enabled else 1
     few, many = tmp_path / "few", tmp_path / "many"
-    simulate = seconds(*simulation(many, 10 * games)) / seconds(*simulation(few, games))
-    ratio = best_ratio(benchmark, lambda: seconds("validate", many), lambda: seconds("validate", few), 3)
-    stats = seconds("stats", many) / seconds("stats", few)
+    simulate = alone(*simulation(many, 10 * games)) / alone(*simulation(few, games))
+    ratio = best_ratio(benchmark, lambda: alone("validate", many), lambda: alone("validate", few), 3)
+    stats = alone("stats", many) / alone("stats", few)
     tell(benchmark, simulate=simulate, validate=ratio, stats=stats)
     assert not benchmark.enabled or max(simulate, ratio, stats) <= 12
 
 
 def test_what_a_game_costs_to_simulate_validate_and_keep(benchmark, tmp_path):
     games = 10_000 if benchmark.enabled else 1
-    simulate = seconds(*simulation(tmp_path, games))
-    validate = benchmark.pedantic(seconds, ("validate", tmp_path))
+    simulate = alone(*simulation(tmp_path, games))
+    validate = benchmark.pedantic(alone, ("validate", tmp_path))
     logs = [path.read_bytes() for path in tmp_path.glob("*.jsonl")]
     assert len(logs) == games
     tell(benchmark, simulate_ms=1e3 * simulate / games, validate_ms=1e3 * validate / games)
@@ -141,13 +150,35 @@ def test_one_gzipped_file_against_a_folder(benchmark, tmp_path):
     file, folder = tmp_path / "games.jsonl.gz", tmp_path / "games"
     simulate = peak_megabytes(*simulation(file, games), "--jobs", 2)
     seconds(*simulation(folder, games), "--gzip", "--jobs", 2)
-    one = benchmark.pedantic(seconds, ("validate", file))
-    against_a_folder = seconds("validate", folder) / one
+    one = benchmark.pedantic(alone, ("validate", file))
+    against_a_folder = alone("validate", folder) / one
     speed_up = one / seconds("validate", file, "--jobs", 2)
     validate = peak_megabytes("validate", file, "--jobs", 2)
     tell(benchmark, speed=against_a_folder, speed_up=speed_up, simulate_mb=simulate, validate_mb=validate)
     assert max(simulate, validate) < 200
     assert not benchmark.enabled or (against_a_folder >= 1 and speed_up >= 1.7)
+
+
+@pytest.mark.parametrize("form", ["parquet", "csv"])
+def test_a_table_of_moves_against_validating(benchmark, tmp_path, form):
+    """The commands use every core, as they do by default. GAMES in the environment gives a shorter run."""
+    games = int(os.environ.get("GAMES", 100_000)) if benchmark.enabled else 10
+    few, many = tmp_path / "few.jsonl.gz", tmp_path / "many.jsonl.gz"
+    seconds(*simulation(few, games // 10))
+    many.write_bytes(few.read_bytes() * 10)
+    table = ("table", "--of", "moves", "-o", tmp_path / f"moves.{form}", "--force")
+
+    def timed(*arguments):
+        before = cpu_seconds_of_children()
+        return seconds(*arguments), cpu_seconds_of_children() - before
+
+    (short, short_cpu), (validate, validate_cpu) = timed(*table, few), timed("validate", many)
+    long, long_cpu = benchmark.pedantic(timed, (*table, many))
+    peak = peak_megabytes(*table, many)
+    tell(benchmark, against_validate=long / validate, against_validate_cpu=long_cpu / validate_cpu)
+    tell(benchmark, ten_times=long / short, ten_times_cpu=long_cpu / short_cpu, table_mb=peak)
+    assert peak < 300
+    assert not benchmark.enabled or (long / validate <= 2 and long / short <= 12)
 
 
 def test_start_up_against_a_typer_program_that_does_nothing(benchmark, tmp_path):

@@ -13,7 +13,7 @@ from eventcore_tools.console import exits, terminal
 
 COMMANDS = (
     *("replay", "validate", "diff", "explain", "ruling", "decision", "export"),
-    *("simulate", "play", "stats", "rules", "schema", "repair", "copy"),
+    *("simulate", "play", "stats", "table", "rules", "schema", "repair", "copy"),
 )
 
 

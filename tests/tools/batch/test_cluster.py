@@ -66,6 +66,15 @@ def test_a_cluster_that_loses_a_worker_midway_gives_the_results_of_one_process(a
     assert len(before - set(cluster.run(os.getpid).values())) == 1
 
 
+@pytest.mark.parametrize("of", ["games", "moves", "events"])
+def test_a_cluster_gives_the_rows_of_one_process(archive, cluster, tmp_path, of):
+    here, there = tmp_path / "here.csv", tmp_path / "there.csv"
+    run("table", archive, "--of", of, "-o", here, "--jobs", 1)
+    run("table", archive, "--of", of, "-o", there, "--scheduler", cluster.scheduler.address)
+    assert there.read_bytes() == here.read_bytes()
+    assert here.read_text(encoding="utf-8").count("\n") > 43
+
+
 def test_a_cluster_needs_none_of_our_files(cluster, tmp_path):
     """The paths are relative to a folder in which no worker stands."""
     plan = ("simulate", "talent-show", "--games", 6, "--seed", "s", "--gzip")

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import time
 from contextlib import closing
 from itertools import count, islice
 
@@ -28,6 +29,14 @@ def has_ended(process):
         return True
 
 
+def worker(seconds):
+    """The process that takes this item, once it has worked for so long."""
+    until = time.process_time() + seconds
+    while time.process_time() < until:
+        pass
+    return os.getpid()
+
+
 @pytest.mark.parametrize("jobs", [0, 3])
 def test_verdicts_do_not_depend_on_the_workers(archive, alone, jobs):
     done = run("validate", archive, "--json", "--jobs", jobs)
@@ -37,6 +46,31 @@ def test_verdicts_do_not_depend_on_the_workers(archive, alone, jobs):
 @pytest.mark.parametrize("command", ["validate", "stats"])
 def test_text_does_not_depend_on_the_workers(archive, command):
     assert run(command, archive, "--jobs", 2).stdout == run(command, archive, new_python=True).stdout != ""
+
+
+def test_a_short_run_starts_no_process_and_a_long_one_uses_every_core():
+    def workers_of(items):
+        return [pid for _, pid in batch.run(worker, items, doing="", jobs=None, scheduler=None)]
+
+    assert set(workers_of([0] * 20)) == {os.getpid()}
+    cores = len(psutil.Process().cpu_affinity())
+    first, *others = workers_of([1.1, *[0] * 50 * cores])
+    assert first == os.getpid()
+    assert (os.getpid() in others) == (cores == 1)
+
+
+def test_rows_do_not_depend_on_the_workers_and_a_game_that_crashes_has_one(archive, mood, tmp_path):
+    mood.write_text("raises")
+    for jobs in (1, 3):
+        assert (
+            run("table", archive, "--of", "moves", "-o", tmp_path / f"{jobs}.jsonl", "-j", jobs).returncode
+            == 70
+        )
+    one, three = ((tmp_path / f"{jobs}.jsonl").read_text() for jobs in (1, 3))
+    assert one == three
+    assert [row["verdict"] for row in map(json.loads, one.splitlines()) if MOODY_FILE in row["path"]] == [
+        None
+    ]
 
 
 def test_standard_input_is_read_beside_workers(archive):

@@ -1,14 +1,15 @@
 import csv
 import json
+import re
 import shutil
 from collections import Counter
-from statistics import mean, median
+from statistics import mean, median, variance
 
 import pytest
 
 from eventcore import Match, read_components
 from eventcore_tools.batch.statistics import share
-from eventcore_tools.commands.stats import _cell
+from eventcore_tools.table_files import csv_cell
 from tests.support import COLOURS, ROOT, as_bytes, lines_of, play_on, random_game, run
 
 CASES = ROOT / "tests/cases"
@@ -111,6 +112,64 @@ def test_games_are_grouped_by_game_players_options_and_components(tmp_path):
     ]
 
 
+def test_different_bots_are_counted_apart(tmp_path):
+    for name, bots in (("a", "random"), ("b", "search:1,random")):
+        run(
+            "simulate",
+            "peng",
+            "--players",
+            2,
+            "--games",
+            2,
+            "--bots",
+            bots,
+            "--seed",
+            name,
+            "-o",
+            tmp_path / name,
+        )
+    groups = stats(tmp_path)["groups"]
+    assert [(each["bots"], each["games"]) for each in groups] == [
+        (["random", "random"], 2),
+        (["search:1", "random"], 2),
+    ]
+    told = run("stats", tmp_path).stdout
+    assert "2 players, all random: 2 games" in told
+    assert "2 players, search:1 against random: 2 games" in told
+    players = stats(tmp_path, "--by", "player")["players"]
+    assert {each["name"]: each["games"] for each in players} == {
+        "Red (random)": 2,
+        "Red (search:1)": 2,
+        "Blue": 4,
+    }
+
+
+def test_groups_that_differ_in_one_option_get_their_difference_with_its_interval(tmp_path):
+    def awarded(options, wins, games):
+        """Red wins so many of the games, which last 0, 1 or 2 moves, and twice that under an option."""
+        return [
+            random_game(
+                players=2, seed=str(n), moves=n % 3 * (1 + len(options)), options=options
+            ).with_ruling("award", "Red" if n < wins else "Blue", by="Judge")
+            for n in range(games)
+        ]
+
+    usual, moving = awarded({}, 3, 10), awarded({"refill": "moves"}, 9, 10)
+    two_apart = awarded({"idle_pop": "last_resort", "leftover": "any"}, 1, 2)
+    groups = stats(saved(tmp_path, [*usual, *moving, *two_apart]))["groups"]
+    [(options, [other])] = [(each["options"], each["differences"]) for each in groups if each["differences"]]
+    assert (options["refill"], other["option"], other["against"]) == ("moves", "refill", "stays")
+    red, _, moves = ([each[key] for key in ("value", "low", "high")] for each in other["figures"])
+    # The Wilson intervals are 0.5958 to 0.9821 for 9 of 10, and 0.1078 to 0.6032 for 3 of 10.
+    assert red == pytest.approx([0.6, 0.1705, 0.8090], abs=0.0001)
+    a, b = ([match.version - 1 for match in each] for each in (moving, usual))
+    gap, margin = mean(a) - mean(b), 1.96 * (variance(a) / 10 + variance(b) / 10) ** 0.5
+    assert moves == pytest.approx([gap, gap - margin, gap + margin], abs=0.02)
+    assert re.search(r"wins of seat 1 +\+60.0% +\+17.1% to \+80.9%", run("stats", tmp_path).stdout)
+    rows = csv.DictReader(run("stats", tmp_path, "--csv").stdout.splitlines())
+    assert [row["value"] for row in rows if row["against"] == "refill=stays"] == ["0.6", "-0.6", "0.9"]
+
+
 def test_a_seat_that_the_game_plays_can_win_and_so_can_nobody(tmp_path):
     start = Match.new("talent-show", COLOURS[:2], seed="s")
     endings = [start.with_ruling("award", "Olaf", by="Judge"), start.with_ruling("abandon", by="Judge")]
@@ -147,7 +206,7 @@ def test_csv_has_the_figures_of_json(archive):
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(1,2)", ' =A("x")'])
 def test_csv_text_is_never_a_formula(text):
-    assert next(csv.reader([_cell(text)])) == [f"'{text}"]
+    assert next(csv.reader([csv_cell(text)])) == [f"'{text}"]
 
 
 def test_json_and_csv_exclude_each_other(archive):

@@ -5,8 +5,10 @@ import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from contextlib import closing, redirect_stdout
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
+from math import inf
 from operator import attrgetter, methodcaller
+from time import process_time
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
@@ -24,7 +26,9 @@ R = TypeVar("R")
 
 Jobs = Annotated[
     int | None,
-    typer.Option("--jobs", "-j", metavar="N", min=0, help="Work in N processes; 0 is one for every core."),
+    typer.Option(
+        "--jobs", "-j", metavar="N", min=0, help="Work in N processes. By default a long run uses every core."
+    ),
 ]
 Scheduler = Annotated[
     str | None,
@@ -33,6 +37,8 @@ Scheduler = Annotated[
 
 # More processes than this would only use up memory.
 _JOBS_A_CORE = 4
+# Without --jobs, a run begins in this process, and starts others once it has taken this long.
+_SECONDS_ALONE = 1.0
 # So many items, or bytes of them, are looked at ahead, to give the progress bar an end.
 _COUNTED = 200_000
 _COUNTED_BYTES = 32 << 20
@@ -60,22 +66,15 @@ def run(
     rest = iter(items)
     first, total = _look_ahead(rest, size)
     total = len(items) if isinstance(items, Sized) else total
-    items = chain(first, rest)
-    if scheduler is None and (jobs in (None, 1) or len(first) < 2):
-        yield from with_progress(_here(work, items), total, doing)
-        return
-
-    from eventcore_tools.batch.spreading import spread
-
-    with closing(_pool(jobs, scheduler)) as pool:
-        yield from with_progress(spread(pool, work, items, pack), total, doing)
+    with closing(_results(work, chain(first, rest), jobs, scheduler, pack)) as results:
+        yield from with_progress(results, total, doing)
 
 
 def run_archive(
     work: Callable[[Found], R], archive: Archive, doing: str, jobs: int | None, scheduler: str | None
 ) -> Generator[tuple[str, R | Failure], None, None]:
     """`run` over the games of an archive: the label of each, with its result."""
-    is_local = scheduler is None and jobs not in (None, 1)
+    is_local = scheduler is None
     results = run(
         partial(_on_each_game, work),
         archive.with_small_files_unopened() if is_local else archive,
@@ -104,17 +103,42 @@ def _on_each_game(
 
 
 def _look_ahead(items: Iterator[T], size: Callable[[T], int]) -> tuple[list[T], int | None]:
-    """The first items, at least two if there are so many; and their number, if they are all."""
-    most, first, held = _COUNTED if sys.stderr.isatty() else 2, [], 0
+    """The first items, if there is a terminal for a progress bar; and their number, if they are all."""
+    first, held = list[T](), 0
     for item in items:
         first.append(item)
         held += size(item)
-        if len(first) >= (2 if held > _COUNTED_BYTES else most):
+        if len(first) >= _COUNTED or held > _COUNTED_BYTES or not sys.stderr.isatty():
             return first, None
     return first, len(first)
 
 
-def _here(work: Callable[[T], R], items: Iterator[T]) -> Iterator[tuple[T, R | Failure]]:
+def _results(
+    work: Callable[[T], R],
+    items: Iterator[T],
+    jobs: int | None,
+    scheduler: str | None,
+    pack: Callable[[T], T | None],
+) -> Generator[tuple[T, R | Failure], None, None]:
+    if scheduler is None:
+        alone = inf if (jobs or _cores()) == 1 else _SECONDS_ALONE if jobs is None else 0
+        until = process_time() + alone
+        while process_time() < until:
+            if not (some := [*islice(items, 1)]):
+                return
+            yield from _here(work, some)
+        if len(some := [*islice(items, 2)]) < 2:
+            yield from _here(work, some)
+            return
+        items = chain(some, items)
+
+    from eventcore_tools.batch.spreading import spread
+
+    with closing(_pool(jobs, scheduler)) as pool:
+        yield from spread(pool, work, items, pack)
+
+
+def _here(work: Callable[[T], R], items: Iterable[T]) -> Iterator[tuple[T, R | Failure]]:
     for item in items:
         # What a game or a bot prints must not get into the output of --json.
         with redirect_stdout(sys.stderr):

@@ -1,10 +1,15 @@
 """Finds the games of a run that are there twice, or as a log and as its view."""
 
+import pickle
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
+from typing import TypeVar
 
 from msgspec import Struct
 
 from eventcore import Match
+
+T = TypeVar("T")
 
 
 class Fingerprint(Struct, frozen=True):
@@ -29,15 +34,26 @@ class Fingerprint(Struct, frozen=True):
         return Fingerprint(origin, bytes.fromhex(trail), match.is_view)
 
 
-class Repeats:
-    """Remembers each game that it is shown."""
+def each_once(games: Iterable[tuple[Fingerprint | None, T]], repeated: Callable[[T], object]) -> Iterator[T]:
+    """The fullest copy of each game. The others go to `repeated`. One with no fingerprint is no copy."""
+    trails: dict[bytes, tuple[bytes, ...]] = {}
+    for mark, game in _views_last(games):
+        if mark is not None:
+            known = trails.get(mark.origin, ())
+            if mark.trail in known or (mark.is_view and any(each.startswith(mark.trail) for each in known)):
+                repeated(game)
+                continue
+            trails[mark.origin] = (*known, mark.trail)
+        yield game
 
-    def __init__(self) -> None:
-        self._trails: dict[bytes, tuple[bytes, ...]] = {}
 
-    def has_seen(self, game: Fingerprint) -> bool:
-        known = self._trails.get(game.origin, ())
-        if game.trail in known or (game.is_view and any(trail.startswith(game.trail) for trail in known)):
-            return True
-        self._trails[game.origin] = (*known, game.trail)
-        return False
+def _views_last(games: Iterable[tuple[Fingerprint | None, T]]) -> Iterator[tuple[Fingerprint | None, T]]:
+    """The views wait, pickled to save memory. The longest come first, so one kept midway is a copy."""
+    views = []
+    for mark, game in games:
+        if mark is not None and mark.is_view:
+            views.append((mark, pickle.dumps(game)))
+        else:
+            yield mark, game
+    views.sort(key=lambda view: -len(view[0].trail))
+    yield from ((mark, pickle.loads(game)) for mark, game in views)

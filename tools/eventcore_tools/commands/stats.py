@@ -8,29 +8,34 @@ from typing import Annotated, Any
 import typer
 
 from eventcore import UsageError, find_game
-from eventcore.pages.blocks import Table
+from eventcore.files import GameText
+from eventcore.game import listing
+from eventcore.pages.blocks import Line, Table
 from eventcore.pages.findings import VERDICTS, count_verdicts
 from eventcore.pages.matches import chosen_options, counted
+from eventcore.tables import table_of
 from eventcore_tools import batch
-from eventcore_tools.batch.census import Census
 from eventcore_tools.batch.failures import Failure, Failures
-from eventcore_tools.batch.game_stats import stats_of
-from eventcore_tools.batch.statistics import CONFIDENCE
+from eventcore_tools.batch.repeats import Fingerprint, each_once
+from eventcore_tools.batch.statistics import CONFIDENCE, SOUND, Figures, Row, Statistics
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import complain, say, say_json, show
-from eventcore_tools.inputs.archive import Archive, Paths
+from eventcore_tools.inputs.archive import Archive, Found, Paths
 from eventcore_tools.inputs.arguments import Box, Encoding, Json, box_of
+from eventcore_tools.table_files import csv_cell
 
 EXAMPLE = "eventcore stats replays/"
 
-Group = dict[str, Any]
-
 _APART = ("unfinished", "undecided", "faulty")
 _BAR = 25
+_INTERVAL = f"{CONFIDENCE:.0%} interval"
+_NAMED = 5
 _RULES_SHOWN = 10
 _PLAYER_COLUMNS = ("name", "games", "wins", "faults")
 _KIND_COLUMNS = ("game", "revision", "players", "options", "components")
-_COLUMNS = (*_KIND_COLUMNS, "measure", "name", "value", "of", "rate", "low", "high")
+_FIGURE_COLUMNS = ("measure", "name", "value", "of", "rate", "low", "high")
+_COLUMNS = (*_KIND_COLUMNS, *_FIGURE_COLUMNS, "bots", "against")
+_MEASURES = {"wins": "wins of {}", "mean_score": "score of {}", "mean_moves": "moves"}
 
 
 def command(
@@ -51,102 +56,123 @@ def command(
         raise UsageError("Give either --json or --csv, not both.")
     if by not in ("seat", "player"):
         raise UsageError(f"--by takes 'seat' or 'player', not '{by}'.")
-    archive, failures, census = Archive(paths, encoding), Failures(), Census()
-    work = partial(stats_of, components=box_of(components))
+    archive, failures, statistics = Archive(paths, encoding), Failures(), Statistics()
+    faulty, repeated, guessed = list[str](), list[str](), list[str]()
+
+    def rows() -> Iterator[tuple[Fingerprint | None, Row]]:
+        for label, result in results:
+            if isinstance(result, Failure):
+                failures.tell(label, result)
+                continue
+            fingerprint, row, is_encoding_guessed = result
+            guessed.extend([label] * is_encoding_guessed)
+            yield fingerprint, row
+
+    work = partial(_read, components=box_of(components))
     with closing(batch.run_archive(work, archive, "Counting", jobs, scheduler)) as results:
-        for label, game in results:
-            failures.tell(label, game) if isinstance(game, Failure) else census.add(label, game)
-    census.finish()
-    groups, verdicts = [census.totals[kind].summary() for kind in sorted(census.totals)], census.verdicts
-    players = census.players.summary() if by == "player" else None
+        for row in each_once(rows(), lambda row: repeated.append(row["path"])):
+            statistics.add(row)
+            if row["verdict"] not in SOUND:
+                faulty.append(f"{row['path']} ({row['verdict']})")
+    groups, verdicts = statistics.groups(), statistics.verdicts
+    players = statistics.players() if by == "player" else None
     if json:
-        counts = {verdict: verdicts[verdict] for verdict in VERDICTS}
         totals = {
             "games": verdicts.total() + failures.count,
-            "verdicts": counts,
+            "verdicts": {verdict: verdicts[verdict] for verdict in VERDICTS},
             "not_judged": failures.count,
+            "repeated": len(repeated) or None,
+            "groups": groups,
+            "players": players,
         }
-        repeated = {"repeated": census.repeated.count} if census.repeated.count else {}
-        say_json(
-            {**totals, **repeated, "groups": groups, **({} if players is None else {"players": players})}
-        )
+        say_json({name: value for name, value in totals.items() if value is not None})
     elif csv:
-        _say_csv(groups) if players is None else _say_players_csv(players)
+        columns = _COLUMNS if players is None else _PLAYER_COLUMNS
+        say(",".join(columns))
+        for row in _csv_rows(groups) if players is None else players:
+            say(",".join(csv_cell(row.get(column)) for column in columns))
     else:
+        bots_differ = len({bot for group in groups for bot in group["bots"]}) > 1
         for group in groups if players is None else ():
-            _say_group(group)
+            _say_group(group, with_bots=bots_differ)
         if players:
-            _say_players(players)
+            cells = [[row["name"], *(f"{row[key]:,}" for key in _PLAYER_COLUMNS[1:])] for row in players]
+            show([Table(["player", *_PLAYER_COLUMNS[1:]], cells), Line()])
         say((count_verdicts(verdicts, failures.count), "bold"))
-    for note in _notes(census, archive):
+    about_games = {
+        "Left out of results and lengths: {}. `eventcore validate` says why.": faulty,
+        "A game counts once. Left out as a second copy or a view of one: {}.": repeated,
+        "The encoding was guessed for {}. If names look wrong, give --encoding.": guessed,
+    }
+    notes = [note.format(listing(games, most=_NAMED)) for note, games in about_games.items() if games]
+    for note in filter(None, (*notes, archive.skipped())):
         complain(note) if json or csv else say(note)
     raise typer.Exit(max([failures.code, *map(exits.of_verdict, verdicts)]))
 
 
-def _notes(census: Census, archive: Archive) -> Iterator[str]:
-    if census.faulty.count:
-        yield f"Left out of results and lengths: {census.faulty}. `eventcore validate` says why."
-    if census.repeated.count:
-        yield f"A game counts once. Left out as a second copy or a view of one: {census.repeated}."
-    if census.guessed.count:
-        yield f"The encoding was guessed for {census.guessed}. If names look wrong, give --encoding."
-    if skipped := archive.skipped():
-        yield skipped
+def _read(found: Found, components: Any) -> tuple[Fingerprint | None, Row, bool]:
+    """A damaged game has no fingerprint, as nobody can say what it is a copy of."""
+    report, game = found.validate(components=components), found.source
+    [row] = table_of(report, path=found.label, with_secrets=True)
+    is_damaged = any(each.is_damage for each in report.findings)
+    fingerprint = None if is_damaged or report.whole is None else Fingerprint.of(report.whole)
+    text = game.content if isinstance(game, GameText) and not (game.encoding or game.is_log) else b""
+    return fingerprint, row, report.whole is not None and text.decode(errors="ignore").encode() != text
 
 
-def _say_players(players: list[Group]) -> None:
-    rows = [[row["name"], *(f"{row[key]:,}" for key in _PLAYER_COLUMNS[1:])] for row in players]
-    show([Table(["player", *_PLAYER_COLUMNS[1:]], rows)])
-    say()
-
-
-def _say_players_csv(players: list[Group]) -> None:
-    say(",".join(_PLAYER_COLUMNS))
-    for row in players:
-        say(",".join(_cell(row[key]) for key in _PLAYER_COLUMNS))
-
-
-def _say_group(group: Group) -> None:
+def _say_group(group: Figures, *, with_bots: bool) -> None:
     game = find_game(group["game"])
     traits = [counted(group["players"], "player")]
     traits += chosen_options(find_game(game.id, group["revision"]), group["options"].items())
     traits += [f"revision {group['revision']}"] if game.earlier else []
     traits += [f"components {group['components']}"] if group["components"] else []
+    if with_bots and any(bots := group["bots"]):
+        traits.append(
+            f"all {bots[0]}" if len(set(bots)) == 1 else " against ".join(bot or "?" for bot in bots)
+        )
     say((game.title, "bold"), f", {', '.join(traits)}: {counted(group['games'], 'game')}")
 
     sides = group.get("sides", ())
     wins = [(side["name"], side["wins"]) for side in sides] or [(win["name"], win) for win in group["wins"]]
     results = [(name, share) for name, share in wins if share["of"]]
     results += [("no winner", group["no_winner"])] if group["no_winner"]["count"] else []
-    rows = [["result", "games", "  rate", f"{CONFIDENCE:.0%} interval", ""]]
-    rows += [[name, *_share_cells(share), _bar(share["rate"])] for name, share in results]
+    rows = [[name, *_share_cells(share), _bar(share["rate"])] for name, share in results]
     # These are shares of other wholes, so a bar beside the others would mislead.
     rows += [[key, *_share_cells(group[key]), ""] for key in _APART if group[key]["count"]]
-    show([Table(rows[0], rows[1:])], indent=2)
+    show([Table(["result", "games", "  rate", _INTERVAL, ""], rows)], indent=2)
 
-    if scores := [[side["name"], *_score_cells(side["score"])] for side in sides if side["score"]]:
-        show([Table(["score", "mean", f"{CONFIDENCE:.0%} interval", "range"], scores)], indent=2)
+    scores = [[side["name"], *_score_cells(side["score"])] for side in sides if side["score"]]
+    show([Table(["score", "mean", _INTERVAL, "range"], scores)], indent=2)
     if moves := group["moves"]:
         figures = f"median {moves['median']:,g}, mean {moves['mean']:,.1f}, 90% within {moves['p90']:,}"
         chart = _sparkline(moves["histogram"]["counts"])
         say(f"  Moves: {moves['min']:,} [{chart}] {moves['max']:,}; {figures}")
-    if broken := group["rules_broken"]:
-        rows = [["rule broken", "times", "games", ""]]
-        for rule in broken[:_RULES_SHOWN]:
-            bar = _bar(rule["times"] / broken[0]["times"])
-            rows.append([rule["rule"], f"{rule['times']:,}", f"{rule['games']:,}", bar])
-        show([Table(rows[0], rows[1:])], indent=2)
-        if len(broken) > _RULES_SHOWN:
-            say((f"  {len(broken) - _RULES_SHOWN} more are in --json and --csv.", "dim"))
+    broken = group["rules_broken"]
+    rows = [
+        [rule["rule"], f"{rule['times']:,}", f"{rule['games']:,}", _bar(rule["times"] / broken[0]["times"])]
+        for rule in broken[:_RULES_SHOWN]
+    ]
+    show([Table(["rule broken", "times", "games", ""], rows)], indent=2)
+    if len(broken) > _RULES_SHOWN:
+        say((f"  {len(broken) - _RULES_SHOWN} more are in --json and --csv.", "dim"))
+    for other in group["differences"]:
+        titles = [f"against {other['option']}={other['against']}", "difference", _INTERVAL]
+        show([Table(titles, [*map(_difference_cells, other["figures"])])], indent=2)
     say()
 
 
-def _share_cells(share: dict[str, Any]) -> tuple[str, str, str]:
+def _difference_cells(figure: Figures) -> tuple[str, str, str]:
+    form = "+.1%" if figure["measure"] == "wins" else "+,.1f"
+    value, low, high = (format(figure[key], form) for key in ("value", "low", "high"))
+    return _MEASURES[figure["measure"]].format(figure["name"]), value, f"{low} to {high}"
+
+
+def _share_cells(share: Figures) -> tuple[str, str, str]:
     interval = f"{share['low']:5.1%} to {share['high']:5.1%}"
     return f"{share['count']:,}/{share['of']:,}", f"{share['rate']:6.1%}", interval
 
 
-def _score_cells(score: dict[str, Any]) -> tuple[str, str, str]:
+def _score_cells(score: Figures) -> tuple[str, str, str]:
     interval = "" if score["low"] is None else f"{score['low']:,.1f} to {score['high']:,.1f}"
     return f"{score['mean']:,.1f}", interval, f"{score['min']:,} to {score['max']:,}"
 
@@ -165,17 +191,20 @@ def _sparkline(counts: list[int]) -> str:
     return "".join(levels[ceil(count * (len(levels) - 1) / max(counts))] for count in counts)
 
 
-def _say_csv(groups: list[Group]) -> None:
-    say(",".join(_COLUMNS))
+def _csv_rows(groups: list[Figures]) -> Iterator[Row]:
     for group in groups:
-        options = " ".join(f"{name}={value}" for name, value in group["options"].items())
-        kind = [options if column == "options" else group[column] for column in _KIND_COLUMNS]
+        kind = {column: group[column] for column in _KIND_COLUMNS}
+        kind["options"] = " ".join(f"{name}={value}" for name, value in group["options"].items())
+        kind["bots"] = " ".join(bot or "?" for bot in group["bots"]) if any(group["bots"]) else None
         for figure in _figures(group):
-            cells = [*kind, *figure]
-            say(",".join(map(_cell, cells + [None] * (len(_COLUMNS) - len(cells)))))
+            yield kind | dict(zip(_FIGURE_COLUMNS, figure, strict=False))
+        for other in group["differences"]:
+            against = f"{other['option']}={other['against']}"
+            for each in other["figures"]:
+                yield kind | each | {"measure": f"{each['measure']}_difference", "against": against}
 
 
-def _figures(group: Group) -> Iterator[tuple[Any, ...]]:
+def _figures(group: Figures) -> Iterator[tuple[Any, ...]]:
     """The columns from `measure` on."""
     shares = [("wins", win["name"], win) for win in group["wins"]]
     shares += [(key, None, group[key]) for key in ("no_winner", *_APART)]
@@ -191,11 +220,3 @@ def _figures(group: Group) -> Iterator[tuple[Any, ...]]:
     for rule in group["rules_broken"]:
         yield "times_broken", rule["rule"], rule["times"]
         yield "games_broken", rule["rule"], rule["games"], group["games"]
-
-
-def _cell(value: object) -> str:
-    if not isinstance(text := "" if value is None else value, str):
-        return str(text)
-    # A spreadsheet would take such a text for a formula.
-    text = f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
-    return '"' + text.replace('"', '""') + '"' if set(text) & set(',;"') else text
