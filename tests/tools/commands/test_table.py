@@ -53,17 +53,22 @@ def test_all_boards_in_3nt_doubled(tmp_path):
         return to_format(support.play_on(match), ".pbn")
 
     auctions = ["3NT", "3NT double", "4S double", "pass 3NT double", "3NT double redouble", "3NT double 4C"]
-    (night := tmp_path / "night.pbn").write_bytes(b"\n".join(board(*each.split()) for each in auctions))
-    run(night, "--of", "events", "-o", events := tmp_path / "events.parquet")
-    found = duckdb.sql(f"SELECT path FROM '{events}' WHERE contract = '3NTX'").fetchall()
+    no_auction = b'[Board "7"]\n[Declarer "W"]\n[Contract "3NTX"]\n[Result "8"]\n'
+    boards = [*(board(*each.split()) for each in auctions), no_auction]
+    (night := tmp_path / "night.pbn").write_bytes(b"\n".join(boards))
+    run(night, "-o", games := tmp_path / "games.parquet")
+    found = duckdb.sql(
+        f"SELECT path FROM '{games}' "
+        "WHERE '3NTX' IN (last_contract_1, last_contract_2, last_contract_3, last_contract_4)"
+    ).fetchall()
     looped = [each.path for each in validate_all(night) if str(each.whole.state.contract) == "3NTX"]
-    assert [path for (path,) in found] == looped == [f"{night}#2", f"{night}#4"]
+    assert [path for (path,) in found] == looped == [f"{night}#{n}" for n in (2, 4, 7)]
 
 
 def test_games_in_which_somebody_was_popped_twice_running(season, tmp_path):
     run(season, "--of", "events", "-o", events := tmp_path / "events.parquet")
     found = duckdb.sql(
-        f"SELECT DISTINCT path FROM '{events}' WHERE type = 'popped' "
+        f"SELECT DISTINCT path FROM '{events}' WHERE type = 'popped' AND in_force "
         "QUALIFY target = lag(target) OVER (PARTITION BY path ORDER BY event)"
     ).fetchall()
     looped = set()
