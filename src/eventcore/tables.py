@@ -28,7 +28,7 @@ from eventcore._log.source import GameText, Input
 from eventcore._log.variant import Variant
 from eventcore._match import Match, log_of
 from eventcore._sources.games import game_files
-from eventcore.game import Event, Fact, Move
+from eventcore.game import Event, Fact, Game, Move
 from eventcore.game._messages import Field, fields_of, items_of, tag_of
 from eventcore.game._rules import CLAIM
 
@@ -104,24 +104,24 @@ def table_of(
 ) -> Table:
     """The rows of one judged game. While it may go on, they hold no hidden card, unless `with_secrets`.
 
-    A game that cannot be read has one row with its verdict, and so has None, for one that was not judged.
+    A game that cannot be read has one row, with its verdict. For one that was not judged at all, pass None.
     """
     if report is not None and report.whole is not None and report.whole.may_go_on and not with_secrets:
         report = report.without_secrets()
     common = _columns_of(of)
     table = Table(dict.fromkeys(common, (None,)), {name: {kind} for name, kind in common.items()})
-    game = verdict = None
-    if report is not None:
-        path, verdict = path or report.path, report.verdict
-        if report.whole is not None:
-            game = report.whole.game.id
-            {"games": _fill_game, "moves": _fill_moves, "events": _fill_events}[of](
-                table, report, report.whole
-            )
+    match = None if report is None else report.whole
+    if report is not None and match is not None:
+        fill = {"games": _fill_game, "moves": _fill_moves, "events": _fill_events}[of]
+        fill(table, report, match)
+    path, verdict = (path, None) if report is None else (path or report.path, report.verdict)
+    in_every_row = {
+        "path": path and visible(path),
+        "game": match.game.id if match else None,
+        "verdict": verdict,
+    }
     length = len(table.columns.get("number", [None]))
-    table.columns.update(
-        path=[path and visible(path)] * length, game=[game] * length, verdict=[verdict] * length
-    )
+    table.columns.update({name: [cell] * length for name, cell in in_every_row.items()})
     return table
 
 
@@ -211,13 +211,14 @@ def _digest_of_components(variant: Variant) -> str | None:
 
 def _fill_moves(table: Table, report: Report, match: Match) -> None:
     log = log_of(match)
-    context, moves, standings = log.context, [], []
-    for entry, state in _with_states(log):
+    moves, standings = [], []
+    for entry, variant, state in _with_states(log):
         if entry.seat is not None and _is_a_move(entry):
             moves.append(entry)
-            standings.append({} if state is None else context.variant.standings(state, entry.seat))
-    _fill_messages(table, log, moves, [entry.move for entry in moves], context.game.moves)
-    players = [context.names[entry.seat or 0] for entry in moves]
+            standings.append({} if state is None else variant.standings(state, entry.seat))
+    kinds = tuple(kind for game in _revisions(log) for kind in game.moves)
+    _fill_messages(table, log, moves, [entry.move for entry in moves], kinds)
+    players = [log.context.names[entry.seat or 0] for entry in moves]
     broken = _rules_broken(report)
     table.columns.update(
         player=players,
@@ -237,7 +238,8 @@ def _fill_events(table: Table, report: Report, match: Match) -> None:
     log = log_of(match)
     entries = [entry for entry in log.entries() for _ in entry.events]
     events = [event for entry in log.entries() for event in entry.events]
-    _fill_messages(table, log, entries, events, match.game.events)
+    kinds = tuple(kind for game in _revisions(log) for kind in game.events)
+    _fill_messages(table, log, entries, events, kinds)
     seats = [getattr(event, "seat", None) for event in events]
     players = [None if seat is None else log.context.names[seat] for seat in seats]
     people: Mapping[Any, str] = match.people
@@ -270,17 +272,26 @@ def _is_a_move(entry: Entry) -> bool:
     return entry.seat is not None and not entry.leaves
 
 
-def _with_states(log: Log) -> Iterator[tuple[Entry, Any]]:
-    """Each entry with the state after it, or with None once a fault has frozen the game."""
-    plans, state = log.context.variant.plans, log.context.initial
+def _revisions(log: Log) -> Iterable[Game[Any]]:
+    """Each revision of the rules that the game was played under."""
+    earlier = (log.context.of_entry(entry.n).game for entry in log.unusual())
+    return dict.fromkeys((*earlier, log.context.game))
+
+
+def _with_states(log: Log) -> Iterator[tuple[Entry, Variant, Any]]:
+    """Each entry with the rules and the state after it, which is None once a fault has frozen the game."""
+    variant, state = log.context.first.variant, log.context.initial
     unusual = {entry.n for entry in log.unusual()}
     for entry in log.entries():
         if entry.n in unusual:
-            position = log.at(entry.n).position
-            state = position.state if position.halted is None else None
+            then = log.at(entry.n)
+            variant, state = (
+                then.context.variant,
+                then.position.state if then.position.halted is None else None,
+            )
         elif state is not None:
-            state = apply_events(plans, state, entry.events)[0]
-        yield entry, state
+            state = apply_events(variant.plans, state, entry.events)[0]
+        yield entry, variant, state
 
 
 def _rules_broken(report: Report) -> dict[tuple[int | None, str | None], str]:

@@ -5,8 +5,12 @@ import json
 import pytest
 
 from eventcore import Match, UsageError, open_store, to_record, validate
+from eventcore.bots import play_out, random_bot
 from eventcore.tables import rows
-from tests.support import REPLAYS, play_on, random_game
+from eventcore.testing import registered
+from tests.games.revised import second_revision
+from tests.games.small import avalon, hanabi, pig, sealed_bids
+from tests.support import COLOURS, REPLAYS, play_on, random_game
 
 MATCH = random_game()
 HEADER = "game: peng\nplayers: Red, Blue\ncomponents: stand-in\n"
@@ -106,6 +110,32 @@ def test_a_game_that_may_go_on_gives_only_what_a_spectator_sees(game, of):
         public = cells(each.view(None), with_secrets=True)
         assert cells(each) == cells(each.view("Red")) == public != cells(each, with_secrets=True)
     assert cells(finished := play_on(match)) == cells(finished, with_secrets=True)
+
+
+@pytest.mark.parametrize("module", [avalon, hanabi, pig, sealed_bids])
+@pytest.mark.parametrize("of", ["games", "moves", "events"])
+def test_any_game_has_flat_rows_and_keeps_its_secrets(module, of):
+    with registered(game := module.GAME):
+        start = Match.new(game, [*COLOURS, "White"][: game.players[0]], seed="test")
+        bots = [random_bot] * len(start.players)
+        match, later = (play_out(start, bots, seed="test", max_moves=moves) for moves in (5, 200))
+        found = [row | {"verdict": None} for row in rows(match, of)]
+        assert found == [row | {"verdict": None} for row in rows(match.view(None), of, with_secrets=True)]
+        cells = [cell for row in rows(later, of, with_secrets=True) for cell in row.values()]
+    assert {str, int} <= set(map(type, cells)) <= {str, int, bool, type(None)}
+
+
+def test_a_game_that_was_upgraded_has_each_move_as_its_own_revision_has_it():
+    with registered(second_revision(sealed_bids, coins="purse", amount="price", bid="offer")):
+        before = random_game(sealed_bids.GAME, moves=1)
+        match = play_on(before.with_ruling("upgrade", 2, by="Host"), moves=1)
+        first, second = rows(match, "moves", with_secrets=True)
+    columns = ("amount", "after_coins", "price", "after_purse")
+    assert (first["type"], [first[name] is None for name in columns]) == ("bid", [False, False, True, True])
+    assert (second["type"], [second[name] is None for name in columns]) == (
+        "offer",
+        [True, True, False, False],
+    )
 
 
 def test_a_hand_in_a_records_position_stays_hidden():
