@@ -99,12 +99,11 @@ def as_a_spectator_hears(
         if alike := twins[_kind(finding)]:
             twin = alike.pop()
             if not (finding.is_damage and evidence):
-                finding = replace(
-                    finding, message=twin.message, allowed=twin.allowed, proved_at=twin.proved_at
-                )
+                finding = replace(finding, message=twin.message, workings=twin.workings)
+                finding = replace(finding, allowed=twin.allowed, proved_at=twin.proved_at)
         else:
             message = finding.message if evidence else _without_the_cards(view, finding)
-            hidden.append(finding := replace(finding, message=message, allowed=()))
+            hidden.append(finding := replace(finding, message=message, allowed=(), workings=()))
         findings.append(finding)
     return tuple(findings), hidden
 

@@ -139,6 +139,10 @@ def report_on(judgement: Judgement, path: str | None, what_if: WhatIf | None = N
     if audit is None or audit.log.version < 0:
         source, told = Source(judgement.form, (), {}, 0, unnoted), tuple(judgement.notes)
         return Report(path, fault or "unreadable", findings, (), told, None, None, what_if, _source=source)
+    if any(each.rule == CLAIM for each in findings):
+        from eventcore._audit.checks import with_checks_explained
+
+        findings = tuple(with_checks_explained(judgement, edits=what_if is None))
     whole = Match(audit.log, None, judgement.result_open)
     good = _up_to_first_fault(audit.log, findings)
     mishaps = Mishaps.of(audit.log)

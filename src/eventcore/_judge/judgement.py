@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore._base import limits
-from eventcore._engine.audit import Audit
+from eventcore._engine.audit import Audit, Item
 from eventcore._infer.deduction import Deduction, deduce
 from eventcore._judge.drafts import Drafts, retyped
 from eventcore._log.findings import Finding
@@ -26,6 +26,8 @@ class Judgement(Struct, frozen=True, kw_only=True):
     remarks: Mapping[int, tuple[str, ...]] = {}
     cut: Finding | None = None
     """Where the log stops short of the record, if the search of its gaps ran out of steps."""
+    filled: Sequence[Item] = ()
+    """What was judged in place of a record's items, if it has gaps."""
     with_doubts: Callable[[Sequence[Finding]], list[Finding]] | None = None
     """Rewords the findings that rest on how the gaps were filled."""
     result_open: bool = False

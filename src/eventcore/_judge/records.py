@@ -61,6 +61,7 @@ def examine_record(drafts: Drafts, budget: Budget | None = None) -> Judgement:
         findings=sorted(filter(None, (*judgement.findings, cut)), key=lambda each: each.line),
         notes=[*judgement.notes, *notes_on(context, readable, filling), *[RESULT_OPEN] * filling.result_open],
         cut=cut,
+        filled=[*filled, *rest],
         with_doubts=filling.doubts and filling.doubts.applied_to,
         result_open=filling.result_open,
     )

@@ -26,7 +26,9 @@ class Finding(Struct, frozen=True):
     the finding is at the line of proof, and `suspects` has the lines of those that may be.
 
     An "undecided" finding blames nobody. `depends_on` names what the record leaves open that would settle
-    it: "components", an option's name, "first player", "gaps", "unseen cards" or "layout".
+    it: "components", an option's name, "first player", "gaps", "unseen cards", "layout" or "record".
+
+    For a false check in a report, `workings` tells move by move how the game's own value came about.
     """
 
     line: int
@@ -42,6 +44,7 @@ class Finding(Struct, frozen=True):
     proved_at: int | None = None
     suspects: tuple[int, ...] = ()
     depends_on: tuple[str, ...] = ()
+    workings: tuple[str, ...] = ()
 
     @property
     def is_damage(self) -> bool:

@@ -51,6 +51,7 @@ def callout(finding: Finding, match: Match | None, path: str | None = None, *, c
         details += map(citation, rules)
     elif rules:
         lead = replace(lead, spans=(*lead.spans, (f" ({', '.join(rules)})", "dim")))
+    details += map(line, finding.workings)
     if finding.allowed:
         details.append(line(_alternatives(finding, match)))
     return Callout(tone, lead, details)

@@ -84,7 +84,8 @@ class Explainer:
                 explanation = replace(explanation, verdict="consistent")
         elif not n and not own:
             explanation = replace(explanation, holdings=tuple(self.secrets.holdings(log.at(0))))
-        return _with_rules(explanation, context)
+        counted = (line for each in own for line in each.workings)
+        return _with_rules(replace(explanation, workings=(*explanation.workings, *counted)), context)
 
     def trial(self, before: Log, seat: int, move: Move, faults: tuple[Finding, ...]) -> Explanation:
         """Explains a move that was not made, as if it followed `before`."""
