@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from eventcore._audit.explain import Consequence, Explanation, Holding, Reading, explain
     from eventcore._audit.moments import Moment
     from eventcore._audit.rulings import append_ruling
+    from eventcore._audit.two_records import JointDecision, joint_decision
     from eventcore.stores import Store, open_store
 
 __version__ = "1.1.0"
@@ -69,6 +70,7 @@ __all__ = [
     "IllegalMove",
     "Input",
     "InvalidLog",
+    "JointDecision",
     "Match",
     "MissingExtra",
     "Moment",
@@ -102,6 +104,7 @@ __all__ = [
     "explain",
     "find_game",
     "game_ids",
+    "joint_decision",
     "log_schema",
     "open_store",
     "position_schema",
@@ -122,6 +125,7 @@ _LAZY = {
         ("Consequence", "Explanation", "Holding", "Reading", "explain"), "eventcore._audit.explain"
     ),
     **dict.fromkeys(("Decision", "decision"), "eventcore._audit.decisions"),
+    **dict.fromkeys(("JointDecision", "joint_decision"), "eventcore._audit.two_records"),
     **dict.fromkeys(("Store", "open_store"), "eventcore.stores"),
     "Moment": "eventcore._audit.moments",
     "append_ruling": "eventcore._audit.rulings",

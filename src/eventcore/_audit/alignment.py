@@ -40,7 +40,7 @@ class Side(Struct, frozen=True):
 def disagreements(a: Side, b: Side) -> Iterator[Disagreement]:
     """Once the games have parted, the same move may have other consequences. That is not listed again."""
     parted = False
-    for ours, theirs in _pairs(a, b):
+    for ours, theirs in pairs(a, b):
         cause = _cause(a, ours, b, theirs) if ours and theirs else "missing"
         if cause and not (parted and cause == "consequences"):
             parted = True
@@ -55,7 +55,9 @@ def _cause(a: Side, ours: Entry, b: Side, theirs: Entry) -> Cause | None:
     return cause
 
 
-def _pairs(a: Side, b: Side) -> Iterator[Pair]:
+def pairs(a: Side, b: Side) -> Iterator[Pair]:
+    """Each entry of either game, with the other's for the same turn, or with None."""
+
     @lru_cache(maxsize=4 * _AHEAD * _AHEAD)
     def same(i: int, j: int) -> bool:
         if i >= len(a.entries) or j >= len(b.entries):

@@ -12,7 +12,7 @@ from eventcore._audit.explain import Explanation, Holding
 from eventcore._audit.explain.explainer import Explainer
 from eventcore._audit.explain.secrets import Secrets
 from eventcore._audit.moments import Moment, moments
-from eventcore._audit.report import for_spectators, report_on, report_on_view
+from eventcore._audit.report import Report, for_spectators, report_on, report_on_view
 from eventcore._base.errors import UsageError
 from eventcore._base.text import quote
 from eventcore._judge.files import read_game
@@ -59,6 +59,18 @@ class Decision(Struct, frozen=True, kw_only=True):
     proved_by: Mapping[int, int]
 
 
+class Shown(Struct, frozen=True):
+    """The report that was `judged`, and the `report` and `match` that a decision shows of it.
+
+    `hidden` has those of the latter's findings that the view does not prove.
+    """
+
+    judged: Report
+    report: Report
+    match: Match
+    hidden: Sequence[Finding]
+
+
 def decision(
     source: Match | Input,
     at: int | None = None,
@@ -74,24 +86,42 @@ def decision(
     once the game is finished, or `with_secrets`. With `viewer` or `public`, everything is worked out from
     that view alone. Raises UsageError, FileError, or InvalidLog if not even the set-up can be read.
     """
-    if (viewer is not None) + public + with_secrets > 1:
-        raise UsageError("Ask for only one of a player's view, the public one and the secrets.")
+    judged = judged_whole(source, components)
+    evidence = shows_evidence(judged, viewer, public, with_secrets)
+    return decided(as_shown(judged, viewer, public, evidence=evidence), at, evidence=evidence)
+
+
+def judged_whole(source: Match | Input, components: Box | None) -> Report:
     content = source.dumps() if isinstance(source, Match) else source
     judged = report_on(judge(read_game(content, components=components)), None)
     if judged.whole is None:
         raise invalid_log(None if isinstance(source, Match) else label_of(source), judged.findings)
-    evidence = with_secrets or not judged.whole.may_go_on
+    return judged
+
+
+def shows_evidence(judged: Report, viewer: str | None, public: bool, with_secrets: bool) -> bool:
+    """Whether the hidden cards that prove a fault may be shown."""
+    if (viewer is not None) + public + with_secrets > 1:
+        raise UsageError("Ask for only one of a player's view, the public one and the secrets.")
+    return with_secrets or not (judged.whole and judged.whole.may_go_on)
+
+
+def as_shown(judged: Report, viewer: str | None, public: bool, *, evidence: bool) -> Shown:
     if viewer is not None or public:
         shown, hidden = (judged := report_on_view(judged, viewer)), list[Finding]()
     else:
         shown, hidden = for_spectators(judged, evidence=evidence)
-    whole, match = judged.whole, shown.whole
-    assert whole is not None
+    match = shown.whole
     assert match is not None
     if not match.is_view:
         match = Match(log_of(match.view(None)), None, match.result_open)
-        shown = replace(shown, whole=match)
+    return Shown(judged, replace(shown, whole=match), match, hidden)
 
+
+def decided(seen: Shown, at: int | None, *, evidence: bool) -> Decision:
+    judged, shown, match, hidden = seen.judged, seen.report, seen.match, seen.hidden
+    whole = judged.whole
+    assert whole is not None
     faults = [
         each for each in shown.findings if not each.is_damage and each.entry in range(match.version + 1)
     ]

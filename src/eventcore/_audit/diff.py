@@ -5,10 +5,12 @@ from itertools import zip_longest
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from eventcore._audit.alignment import Disagreement, Side, disagreements
 from eventcore._audit.comparing import Cause, cards_agree, cause_of
 from eventcore._base.text import Words, caseless, words
+from eventcore._engine.audit import Origin
 from eventcore._judge.files import read_game
 from eventcore._judge.verdict import examine
 from eventcore._log.components import Box
@@ -65,26 +67,31 @@ def diff(
     (ours, first_breaks), (theirs, second_breaks) = (_read(each, encoding, components) for each in (a, b))
     if viewer is not None or public:
         ours, theirs = (_side(each.match.view(viewer), each.typed) for each in (ours, theirs))
-    first, second = ours.match, theirs.match
-    header = tuple(_header_changes(first, second))
-    comparable = first.game.id == second.game.id and len(first.players) == len(second.players)
-    shared, parted_at, cause = _parting(ours, theirs) if comparable else (0, (0, 0), "header")
-    if parted_at is None and (first_breaks or second_breaks):
+    difference = compared(ours, theirs)
+    if difference.parted_at is None and (first_breaks or second_breaks):
         # What follows the break might differ, so they cannot be called the same.
         raise invalid_log(_where(a if first_breaks else b), first_breaks or second_breaks)
-    changes = at_end = tuple[Change, ...]()
-    if parted_at and comparable:
-        changes = standings_changes(_after(first, parted_at[0]), _after(second, parted_at[1]))
-        at_end = standings_changes(first, second)
     notes = tuple(
         f"The {which} log is tampered with at line {breaks[0].line}, and is compared only up to there."
         for which, breaks in (("first", first_breaks), ("second", second_breaks))
         if breaks
     )
+    return replace(difference, notes=notes)
+
+
+def compared(ours: Side, theirs: Side) -> Difference:
+    first, second = ours.match, theirs.match
+    header = tuple(_header_changes(first, second))
+    comparable = first.game.id == second.game.id and len(first.players) == len(second.players)
+    shared, parted_at, cause = _parting(ours, theirs) if comparable else (0, (0, 0), "header")
+    changes = at_end = tuple[Change, ...]()
+    if parted_at and comparable:
+        changes = standings_changes(_after(first, parted_at[0]), _after(second, parted_at[1]))
+        at_end = standings_changes(first, second)
     cause = cause or ("header" if header else None)
     every = tuple(disagreements(ours, theirs)) if parted_at and comparable else ()
     return Difference(
-        not cause, cause, header, parted_at, shared, changes, at_end, (first, second), notes, every
+        not cause, cause, header, parted_at, shared, changes, at_end, (first, second), (), every
     )
 
 
@@ -105,8 +112,11 @@ def _read(source: Match | Input, encoding: str | None, components: Box | None) -
         or {each.verdict for each in breaks} == {"unreadable"}
     ):
         raise invalid_log(_where(source), breaks or judgement.findings)
-    typed = {n: words(origin.text) for n, origin in audit.origins.items() if origin.text}
-    return _side(Match(audit.log), typed), breaks
+    return side_of(Match(audit.log), audit.origins), breaks
+
+
+def side_of(match: Match, origins: Mapping[int, Origin]) -> Side:
+    return _side(match, {n: words(origin.text) for n, origin in origins.items() if origin.text})
 
 
 def _header_changes(a: Match, b: Match) -> Iterator[Change]:

@@ -17,9 +17,9 @@ import eventcore
 from eventcore import Game, Input, Match, Report
 
 if TYPE_CHECKING:
-    from eventcore import Decision
+    from eventcore import Decision, JointDecision
 
-__all__ = ["decision", "diff", "replay", "rules"]
+__all__ = ["decision", "diff", "joint_decision", "replay", "rules"]
 
 # Each call imports what it needs, so that a command which only prints text starts quickly.
 
@@ -103,3 +103,17 @@ def rules(game: Game[Any]) -> str:
         line(f"{each.text} One of: {', '.join(each.values)}.", label=each.name) for each in game.options
     )
     return html.document(blocks)
+
+
+def joint_decision(
+    decided: JointDecision,
+    *,
+    labels: tuple[str, str] = ("the first record", "the second record"),
+    markdown: bool = False,
+) -> str:
+    """What `eventcore.joint_decision` gave, as a page to print or as Markdown. `labels` name the files."""
+    from eventcore.pages import _markdown, html
+    from eventcore.pages._decision import joint_blocks
+
+    blocks = joint_blocks(labels, decided)
+    return _markdown.document(blocks) if markdown else html.document(blocks)

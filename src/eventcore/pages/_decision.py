@@ -6,10 +6,10 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from eventcore import Decision, Explanation, Finding, Match
+from eventcore import Decision, Explanation, Finding, JointDecision, Match
 from eventcore.game import listing
 from eventcore.output import Moment, spell, visible
-from eventcore.pages import explanations, findings, matches
+from eventcore.pages import differences, explanations, findings, matches
 from eventcore.pages.blocks import Block, Exhibit, Heading, Items, Line, Signatures, Table, line
 from eventcore.pages.matches import in_a_sentence
 
@@ -24,6 +24,8 @@ _RULED = {
     "let stand": "the judge has let that stand",
     "taken back": "the judge has taken that back",
 }
+# So many differences of two records are listed, and so many of them beside the board.
+_LISTED, _BESIDE = 100, 6
 _CHECKS = {
     "hashes": "that the file shows no sign of being changed",
     "draws": "that the draws are those which the app fixed before play",
@@ -38,11 +40,10 @@ def decision_blocks(path: str, decision: Decision) -> list[Block]:
     found = [*(finding for each in decision.explanations for finding in each.findings), *later]
     none = [line("There are none here." if decision.left_out else "There are none.")]
     ruled: list[Block] = [Heading(2, "Rulings"), *([_ruling(r, decision) for r in decision.rulings] or none)]
-    rulings = (each.entry.ruling for each in decision.rulings)
-    judges = dict.fromkeys(f"Judge: {ruling.by}" for ruling in rulings if ruling) or ["Judge"]
     return [
         Heading(1, f"Decision on a game of {match.game.title}"),
-        *_the_game(match, path),
+        *_the_game(match),
+        _the_record(match, path, "Record"),
         Heading(2, f"Verdict: {decision.verdict}"),
         line(" ".join((*_what_was_found(decision, found), _what_is_shown(decision)))),
         *_what_was_checked(decision),
@@ -56,21 +57,30 @@ def decision_blocks(path: str, decision: Decision) -> list[Block]:
         Heading(2, "Result"),
         line(findings.result(match, decision.verdict, decision.stopped_at, found)),
         _last_hash(decision),
-        Signatures((*judges, *(f"Player: {name}" for name in matches.labelled(match, match.players)))),
+        _signatures(match, decision.rulings),
     ]
 
 
-def _the_game(match: Match, path: str) -> Iterator[Line]:
+def _signatures(match: Match, rulings: Iterable[Moment]) -> Signatures:
+    judges = dict.fromkeys(f"Judge: {each.entry.ruling.by}" for each in rulings if each.entry.ruling)
+    players = (f"Player: {name}" for name in matches.labelled(match, match.players))
+    return Signatures((*(judges or ["Judge"]), *players))
+
+
+def _the_game(match: Match) -> Iterator[Line]:
     if titles := matches.titles(match):
         yield line(" / ".join(titles))
     labels = matches.labels(match)
     players = (labels[name] + " (has left)" * (name in match.left) for name in match.players)
     yield line(f"{', '.join(players)}.", label="Players")
+
+
+def _the_record(match: Match, path: str, label: str) -> Line:
     source = "standard input" if path == "-" else matches.file_name(path)
     moves = matches.counted(matches.moves_in_force(match), "move")
     revisions = ", then ".join(dict.fromkeys(str(each.game.revision) for each in (match.at(0), match)))
     about = f"{source}, with {moves} in force. Rules: revision {revisions}."
-    yield line(" ".join((about, *matches.occasion(match), *matches.setup(match))), label="Record")
+    return line(" ".join((about, *matches.occasion(match), *matches.setup(match))), label=label)
 
 
 def _what_was_found(decision: Decision, found: Sequence[Finding]) -> Iterator[str]:
@@ -247,3 +257,119 @@ def _last_hash(decision: Decision) -> Line:
     is_the_views = not match.commitment and decision.last_hash == match.entry(match.version).hash
     label = f"Last {'sound ' * is_damaged}hash{' of this view' * is_the_views}, at entry {match.version}"
     return line(decision.last_hash, label=label)
+
+
+# A decision from two records
+
+
+def joint_blocks(paths: tuple[str, str], joint: JointDecision) -> list[Block]:
+    versions, match = joint.versions, joint.versions[0].match
+    sides = [f"Record {side}" for side in differences.SIDES]
+    rulings = [
+        replace(told, label=f"{side}, {told.label[0].lower()}{told.label[1:]}")
+        for side, version in zip(sides, versions, strict=True)
+        for told in (_ruling(each, version) for each in version.rulings)
+    ]
+    rules = (rule for version in versions for each in version.explanations for rule in each.rules)
+    cited = {each.rule for pair in joint.findings for each in pair if each}
+    rows = [_side_by_side(pair, versions) for pair in joint.findings]
+    ends = [
+        ["It says", *(findings.status(each.match, each.stopped_at, ()) for each in versions)],
+        ["Last hash", *(each.last_hash for each in versions)],
+    ]
+    return [
+        Heading(1, f"Decision on a game of {match.game.title}"),
+        *_the_game(match),
+        *map(_the_record, (each.match for each in versions), paths, sides),
+        Heading(2, f"Verdict: {joint.verdict}"),
+        line(" ".join((*_what_both_show(joint), _what_is_shown(versions[0])))),
+        line("which record tells what happened at the table.", label="Cannot be checked"),
+        Items("", [*_joint_notes(versions, sides)]),
+        Heading(2, "Where the records differ"),
+        *_both_versions(joint, sides),
+        Heading(2, "Findings"),
+        Table(["", *sides], rows) if rows else line("There are none in either record."),
+        Items("Rules", [rule.cite() for rule in dict.fromkeys(rules) if rule in cited]),
+        *([Heading(2, "Rulings"), *rulings] if rulings else []),
+        Heading(2, "Result"),
+        line(_joint_result(joint)),
+        Table(["", *sides], ends),
+        _signatures(match, (each for version in versions for each in version.rulings)),
+    ]
+
+
+def _what_both_show(joint: JointDecision) -> Iterator[str]:
+    faults = [(x, y) for x, y in joint.findings if x and y and x.verdict == "illegal"]
+    for excused, ruled in {**_RULED, "in one": "the records do not have the same ruling on that"}.items():
+        alike = [x for x, y in faults if (x.excused if x.excused == y.excused else "in one") == excused]
+        if places := dict.fromkeys(findings.at(_place_of(each, joint.versions[0]), each) for each in alike):
+            yield f"Both records show that a rule was broken {listing(places)}, and {ruled}."
+    if not joint.findings:
+        yield "Neither record shows that a rule was broken."
+    elif any(None in pair for pair in joint.findings):
+        yield "Nobody is blamed for what only one record shows."
+    if any(x and y and x.verdict == "undecided" for x, y in joint.findings):
+        yield "Both records leave a question open."
+    if not joint.agreed:
+        yield "The records do not agree on a result."
+
+
+def _joint_notes(versions: Sequence[Decision], sides: Sequence[str]) -> Iterator[str]:
+    ours, theirs = versions
+    yield from (note for note in ours.notes if note in theirs.notes)
+    for side, own, other in zip(sides, versions, (theirs, ours), strict=True):
+        yield from (f"{side}: {note}" for note in own.notes if note not in other.notes)
+
+
+def _both_versions(joint: JointDecision, sides: Sequence[str]) -> Iterator[Block]:
+    difference, first = joint.difference, joint.versions[0]
+    header, *standings = (replace(each, titles=["", *sides]) for each in differences.changes(difference, 60))
+    rows = [_as_recorded((each.a, each.b), joint.versions) for each in difference.differences[:_LISTED]]
+    told = [line(differences.summary(difference)[0]), header, Table(["", *sides], rows[:_BESIDE])]
+    if (parted_at := difference.parted_at and difference.parted_at[0]) and not difference.header:
+        exhibit = _exhibit(f"before {_place(first.moments[parted_at])}", first.match.at(parted_at - 1), told)
+        yield replace(exhibit, standings=Table((), ())) if exhibit.match.drawing() else exhibit
+    else:
+        yield from told
+    yield from (Table(["", *sides], rows[_BESIDE:]), standings[-1])
+    if (more := len(difference.differences) - _LISTED) > 0:
+        yield line(f"{matches.counted(more, 'more difference')} can be listed with `eventcore diff --json`.")
+
+
+def _as_recorded(entries: tuple[int | None, int | None], versions: Sequence[Decision]) -> list[str]:
+    """A row for one turn: where it is in the first record that has it, and what each record says."""
+    cells, first = [], None
+    for n, version in zip(entries, versions, strict=True):
+        if n is None:
+            cells.append("Not in this record.")
+            continue
+        moment, told = version.moments[n], matches.narration(version.match, n)
+        first = first or moment
+        number = f"({matches.entry_name(moment.entry)} here.) " * (n != first.entry.n)
+        cells.append(number + (told if moment.entry.ruling else _in_print(told, version.match)))
+    assert first is not None
+    return [_capitalised(_place(first)), *cells]
+
+
+def _side_by_side(pair: tuple[Finding | None, Finding | None], versions: Sequence[Decision]) -> list[str]:
+    """A row for one fault: where it is, and what each record makes of it."""
+    cells, place = [], ""
+    for finding, version in zip(pair, versions, strict=True):
+        if finding is None:
+            cells.append("This record does not bear that out.")
+            continue
+        place = place or f"{_capitalised(_place_of(finding, version))}: {finding.verdict}"
+        told = [f"Line {finding.line}{f', {finding.excused}' * bool(finding.excused)}: {finding.message}"]
+        for each in (each for each in version.explanations if each.at == finding.entry):
+            told += finding.workings if finding.rule == "core/claim" else each.workings
+            told += (f"{held.player}'s {held.fact}: {spell(held.value)}." for held in each.holdings)
+        cells.append(_in_print(" ".join(told), version.match))
+    return [place, *cells]
+
+
+def _joint_result(joint: JointDecision) -> str:
+    first = joint.versions[0]
+    if not joint.agreed or joint.verdict == "undecided":
+        return "There is no result until the judge rules on what the records leave open."
+    found = [each for each, _ in joint.findings if each]
+    return f"Both records agree. {findings.result(first.match, joint.verdict, first.stopped_at, found)}"

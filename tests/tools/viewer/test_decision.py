@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 from playwright.sync_api import expect
 
-from eventcore import Match, decision, pages, validate
+from eventcore import Match, decision, joint_decision, pages, validate
 from tests.disputes import DISPUTES, OPEN_HANDS, record
 from tests.keys import signed_game, signer
 from tests.support import ROOT, random_game, run
@@ -189,3 +189,14 @@ def test_axe_finds_no_violation_and_a_phone_needs_no_scrolling_sideways(visit):
     expect(page.get_by_role("heading", level=3)).to_have_count(2)
     assert violations(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE
+
+
+def test_a_decision_from_two_records_fits_one_sheet_and_keeps_markup_as_text(visit):
+    name = "<b>Red</b>"
+    ours = (DISPUTES / "miscount.txt").read_text(encoding="utf-8").replace("Red", name)
+    joint = joint_decision(ours.encode(), ours.replace("Blue 2 to 20", "Blue 2 to 21").encode())
+    page = visit(pages.joint_decision(joint, labels=("<i>a", "b")))
+    assert f"Line 11: {name} cannot end on s3" in page.inner_text("body")
+    assert page.locator("td b, i").count() == 0
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
