@@ -58,7 +58,7 @@ def joint_decision(
     unreadable or tampered with.
     """
     reports = [_sound(each, components) for each in (a, b)]
-    evidence = all([shows_evidence(each, viewer, public, with_secrets) for each in reports])
+    evidence = all(shows_evidence(each, viewer, public, with_secrets) for each in reports)
     shown = [as_shown(each, viewer, public, evidence=evidence) for each in reports]
     ours, theirs = (_side(each, report) for each, report in zip(shown, reports, strict=True))
     _check_same_game(ours.match, theirs.match)

@@ -290,7 +290,8 @@ def joint_blocks(paths: tuple[str, str], joint: JointDecision) -> list[Block]:
         Heading(2, "Findings"),
         Table(["", *sides], rows) if rows else line("There are none in either record."),
         Items("Rules", [rule.cite() for rule in dict.fromkeys(rules) if rule in cited]),
-        *([Heading(2, "Rulings"), *rulings] if rulings else []),
+        *[Heading(2, "Rulings")] * bool(rulings),
+        *rulings,
         Heading(2, "Result"),
         line(_joint_result(joint)),
         Table(["", *sides], ends),
@@ -325,7 +326,8 @@ def _both_versions(joint: JointDecision, sides: Sequence[str]) -> Iterator[Block
     difference, first = joint.difference, joint.versions[0]
     header, *standings = (replace(each, titles=["", *sides]) for each in differences.changes(difference, 60))
     rows = [_as_recorded((each.a, each.b), joint.versions) for each in difference.differences[:_LISTED]]
-    told = [line(differences.summary(difference)[0]), header, Table(["", *sides], rows[:_BESIDE])]
+    summary = line(differences.summary(difference)[0])
+    told: list[Block] = [summary, header, Table(["", *sides], rows[:_BESIDE])]
     if (parted_at := difference.parted_at and difference.parted_at[0]) and not difference.header:
         exhibit = _exhibit(f"before {_place(first.moments[parted_at])}", first.match.at(parted_at - 1), told)
         yield replace(exhibit, standings=Table((), ())) if exhibit.match.drawing() else exhibit
