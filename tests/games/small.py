@@ -7,7 +7,7 @@ from tests.games import sealed_bids
 from tests.support import ROOT
 
 
-def _from_the_manual(name, path):
+def from_the_manual(name, path):
     if name not in sys.modules:
         spec = importlib.util.spec_from_file_location(name, ROOT / "docs" / name / path)
         sys.modules[name] = importlib.util.module_from_spec(spec)
@@ -15,8 +15,8 @@ def _from_the_manual(name, path):
     return sys.modules[name]
 
 
-pig = _from_the_manual("pig", "pig.py")
-hanabi = _from_the_manual("hanabi", "hanabi/__init__.py")
-avalon = _from_the_manual("avalon", "avalon/__init__.py")
+pig = from_the_manual("pig", "pig.py")
+hanabi = from_the_manual("hanabi", "hanabi/__init__.py")
+avalon = from_the_manual("avalon", "avalon/__init__.py")
 
 __all__ = ["avalon", "hanabi", "pig", "sealed_bids"]

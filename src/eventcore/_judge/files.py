@@ -104,7 +104,9 @@ def _of_an_own_format(text: GameText, suffix: str) -> Drafts:
 
 def _of_a_transcript(game: Game[Any], transcript: Transcript, first_line: int) -> Drafts:
     """Raises SetupError."""
-    setup: dict[str, Any] = {name: getattr(transcript, name) for name in ("options", "meta", "position")}
+    setup: dict[str, Any] = {
+        name: getattr(transcript, name) for name in ("options", "components", "meta", "position")
+    }
     context = new_context(game, transcript.players, seed=None, **setup)
 
     def items() -> Iterator[Batch | Finding]:

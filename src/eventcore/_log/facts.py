@@ -1,6 +1,7 @@
 """A seat's facts: reading them from words, and setting them, for a position or a judge's `set`."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from eventcore._base import json as _json
@@ -9,6 +10,8 @@ from eventcore._base.text import Words, is_number, quote, spell, unknown, words
 from eventcore._log.variant import Variant
 from eventcore.game import Fact, Game, Terms
 from eventcore.game._defaults import YES_OR_NO, default_set_facts, piles_of
+
+_words_of = lru_cache(maxsize=256)(words)
 
 
 def settable(variant: Variant, seat: int) -> dict[str, Fact]:
@@ -19,8 +22,10 @@ def settable(variant: Variant, seat: int) -> dict[str, Fact]:
 
 def leading_fact(facts: Iterable[str], typed: Words) -> tuple[str, Words] | None:
     """The fact that the words begin with, and the words after it."""
-    fact = next((fact for fact in facts if words(fact) == typed[: len(words(fact))]), None)
-    return None if fact is None else (fact, typed[len(words(fact)) :])
+    for fact in facts:
+        if (spelt := _words_of(fact)) == typed[: len(spelt)]:
+            return fact, typed[len(spelt) :]
+    return None
 
 
 def read_value(terms: Terms, fact: str, sample: Fact, typed: Words) -> bool | int | str:

@@ -150,7 +150,7 @@ class Variant:
     def _check(self, key: tuple[Any, bytes]) -> _Checked:
         kind, plain = key[0], msgspec.json.decode(key[1])
         for name, field in zip(kind.__struct_encode_fields__, fields_of(kind), strict=True):
-            if name in plain:
+            if name in plain and type(plain[name]) not in field.types:
                 plain[name] = _as_declared(plain[name], field.types)
         message = self._logged(True, msgspec.convert(plain, kind))
         return _Checked(message, is_blank(message))

@@ -48,10 +48,11 @@ class Step(Struct, frozen=True, gc=False):
 
 
 class Transcript(Struct, frozen=True, kw_only=True):
-    """One game as it was read. The first four members are as for `Match.new`."""
+    """One game as it was read. The first five members are as for `Match.new`."""
 
     players: Sequence[str]
     options: Mapping[str, str] | None = None
+    components: Mapping[str, Any] | None = None
     meta: Mapping[str, Any] | None = None
     position: Sequence[str] | None = None
     steps: Sequence[Step]

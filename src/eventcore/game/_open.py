@@ -116,7 +116,10 @@ def _with_parts(value: Any, parts: Iterable[Any]) -> Any:
 
 
 def _is_open(value: object) -> bool:
-    return isinstance(value, _Open) or any(map(_is_open, _parts(value)))
+    for part in _parts(value):
+        if type(part) not in (int, str) and _is_open(part):
+            return True
+    return isinstance(value, _Open)
 
 
 def _fits(value: Any, offered: Any) -> bool:

@@ -100,7 +100,9 @@ def _check_notes(match: Match) -> None:
         passes = {f"{e.n}." for e in match.entries() if e.move == game.pass_move}
         kept = [line for line in lines[body:] if line.partition(" ")[0] not in passes]
         changes["without its passes"] = [*lines[:body], "passes: omitted", *kept]
-    opening = match.at(0).standings()[match.players[0]]
+    # A position comes before the deal, which may change a fact, as a blind does a stack.
+    context = log_of(match).context
+    opening = context.variant.standings(context.initial, 0)
     facts = [
         f"position @1 {fact} {spell(value)}"
         for fact, value in opening.items()
