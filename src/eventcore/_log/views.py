@@ -45,6 +45,8 @@ def view_context(context: MatchContext, viewer: Viewer) -> MatchContext:
 
 def blank(context: MatchContext, entry: Entry, viewer: Viewer) -> Entry:
     """The entry as the viewer saw it, with the hash that it had."""
+    if entry.written or entry.as_noted or entry.typed:
+        context = context.of_entry(entry.n)
     return replace(
         entry,
         move=None if entry.move is None else blank_message(entry.move, viewer, mover=entry.seat),

@@ -82,11 +82,10 @@ class Candidates:
     """Each method spends a step of the budget on each move that it tries, and may raise OutOfSteps."""
 
     def __init__(self, context: MatchContext, budget: Budget, *, passes_omitted: bool) -> None:
-        self._context = context
-        self._game = context.game
+        game = context.game
         self.budget = budget
         self._passes_omitted = passes_omitted
-        self._printed = self._game.printed_names(context.variant.initial) if self._game.printed_names else {}
+        self._printed = game.printed_names(context.variant.initial) if game.printed_names else {}
 
     def of(self, log: Log, draft: Draft) -> list[Candidate]:
         """Those that can be played, with the fewest faults and assumptions first; or else the furthest."""
@@ -140,8 +139,8 @@ class Candidates:
 
     def omitted_pass(self, log: Log, line: int) -> Draft | None:
         """The pass that may have been left out here."""
-        game, state, move = self._game, log.position.state, self._game.pass_move
-        for seat in seats_to_move(self._context, log.position) if move is not None else ():
+        game, state, move = log.context.game, log.position.state, log.context.game.pass_move
+        for seat in seats_to_move(log.context, log.position) if move is not None else ():
             unnoted = self._passes_omitted or (game.may_lapse and game.may_lapse(state, seat))
             if unnoted and move is not None and is_offered(move, game.legal_moves(state, seat)):
                 return Draft(line, seat, move, as_noted=AsNoted(None, (), assumed=True))
@@ -165,7 +164,7 @@ class Candidates:
 
     def _meanings(self, log: Log, seat: int, draft: Draft) -> tuple[Sequence[Move], bool]:
         """The moves that the draft may mean, and whether it is a gap."""
-        context, state, text = self._context, log.position.state, draft.move
+        context, state, text = log.context, log.position.state, draft.move
         if not isinstance(text, str):
             return [text] if text is not None else [], False
         try:
@@ -173,19 +172,19 @@ class Candidates:
         except UnreadableMove:
             if not is_partial(text):
                 return [], False
-            legal = self._game.legal_moves(state, seat) if seats_to_move(context, log.position) else ()
+            legal = context.game.legal_moves(state, seat) if seats_to_move(context, log.position) else ()
             self.budget.spend(len(legal) // 10)
-            if moves := self._fitting(text, legal):
+            if moves := self._fitting(context, text, legal):
                 return moves, True
-            every = self._game.all_moves(context.variant.initial) if self._game.all_moves else ()
+            every = context.game.all_moves(context.variant.initial) if context.game.all_moves else ()
             self.budget.spend(len(every) // 10)
             return list(islice(fitting(context, text, every), limits.LISTED_MOVES)), True
         return moves, len(moves) > 1
 
-    def _fitting(self, text: str, legal: Sequence[Move]) -> list[Move]:
+    def _fitting(self, context: MatchContext, text: str, legal: Sequence[Move]) -> list[Move]:
         """All the legal moves that a partial one fits. An open move is gone through to its end or not judged:
         any value that was left out might be the one that was played."""
-        context, tried = self._context, count(1)
+        tried = count(1)
         found = list(fitting(context, text, filterfalse(is_open, legal)))
         for offered in filter(is_open, legal):
             for move in each_move([offered]) if may_fit(context, text, offered) else ():
@@ -204,7 +203,7 @@ class Candidates:
         while True:
             assumed = self.omitted_pass(log, draft.line)
             # Where passes explain a move, nobody is accused of making it early.
-            waits = assumed and self._game.as_if_due and self._is_out_of_turn(log, draft)
+            waits = assumed and log.context.game.as_if_due and self._is_out_of_turn(log, draft)
             for each in () if waits else self.without_passes_before(log, draft):
                 was_due |= each.is_due
                 # A move that is not even of the kind asked for is taken to come after this pass.
@@ -217,18 +216,18 @@ class Candidates:
                 yield Candidate((*passes, draft), progress=_OUTCOMES_DO_NOT_FIT)
                 break
             log = after
-        if passes and self._game.as_if_due and not was_due:
+        if passes and log.context.game.as_if_due and not was_due:
             yield from self.standing(start, draft)
 
     def _is_out_of_turn(self, log: Log, draft: Draft) -> bool:
-        if draft.seat is None or draft.leaves or draft.seat in seats_to_move(self._context, log.position):
+        if draft.seat is None or draft.leaves or draft.seat in seats_to_move(log.context, log.position):
             return False
-        return not self._game.any_time or bool(
-            turn_refusal(self._context, log.position, draft.seat, draft.move)
+        return not log.context.game.any_time or bool(
+            turn_refusal(log.context, log.position, draft.seat, draft.move)
         )
 
     def _with_move(self, log: Log, draft: Draft, typed: Move | None, *, is_gap: bool) -> Iterator[Candidate]:
-        context = self._context
+        context = log.context
         for spelling in spellings(self._printed, draft, typed):
             move, outcomes, remarks = spelling.move, spelling.outcomes, spelling.remarks
             self.budget.spend(1)
@@ -242,20 +241,22 @@ class Candidates:
                 candidate = Candidate((read,), faults, move=text if is_gap else None, remarks=remarks)
                 if attempt.run:
                     yield from self._with_passes_after(
-                        self._with_guesses(candidate, attempt.guesses), attempt
+                        self._with_guesses(context, candidate, attempt.guesses), attempt
                     )
                 elif move is not None:
-                    cause, rules = attempt.faults[-1].cause, self._game.rules
+                    cause, rules = attempt.faults[-1].cause, context.game.rules
                     is_the_games = isinstance(cause, Refusal) and cause.rule in rules
                     yield replace(candidate, progress=2 * rules.index(cause.rule) if is_the_games else -1)  # type: ignore[union-attr]
 
-    def _with_guesses(self, candidate: Candidate, guesses: Sequence[Placed]) -> Candidate:
+    def _with_guesses(
+        self, context: MatchContext, candidate: Candidate, guesses: Sequence[Placed]
+    ) -> Candidate:
         if not guesses:
             return candidate
         (draft,) = candidate.drafts
-        noted = AsNoted(_text_of(self._context, draft), _bare(draft.outcomes), assumed=True)
+        noted = AsNoted(_text_of(context, draft), _bare(draft.outcomes), assumed=True)
         outcomes = [*draft.outcomes, *(replace(each, line=draft.line) for each in guesses)]
-        told = "; ".join(outcome_lines(self._context.names, _bare(guesses)))
+        told = "; ".join(outcome_lines(context.names, _bare(guesses)))
         remark = f"Line {draft.line}: a reveal was not noted, and this is assumed: {told}."
         drafts = (replace(draft, outcomes=outcomes, as_noted=draft.as_noted or noted),)
         return replace(candidate, drafts=drafts, remarks=(*candidate.remarks, remark))
@@ -263,16 +264,16 @@ class Candidates:
     def _with_passes_after(self, candidate: Candidate, attempt: Attempt) -> Iterator[Candidate]:
         """The candidate, given the attempt at its last draft. Then the same with one omitted pass after it,
         with two, and so on, for as long as its outcomes or claims may need those."""
-        draft, run = candidate.drafts[-1], attempt.run
+        draft, run, context = candidate.drafts[-1], attempt.run, attempt.log.context
         assert run is not None
         if run.miss:
-            progress = 2 * len(self._game.rules) if run.miss.rule else _OUTCOMES_DO_NOT_FIT
+            progress = 2 * len(context.game.rules) if run.miss.rule else _OUTCOMES_DO_NOT_FIT
             yield replace(candidate, progress=progress, miss=run.miss)
             return
         yield replace(candidate, progress=_OUTCOMES_DO_NOT_FIT) if run.unused else candidate
         claims = [claim for claim, _ in draft.claims]
         may_need_a_pass = run.unused or any(
-            why_false(self._context, run.state, each) or claimed_pile(run.state, each) for each in claims
+            why_false(context, run.state, each) or claimed_pile(run.state, each) for each in claims
         )
         assumed = self.omitted_pass(attempt.log, draft.line) if may_need_a_pass else None
         if assumed is None or len(candidate.drafts) > PASSES:

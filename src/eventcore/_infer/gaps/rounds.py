@@ -50,7 +50,7 @@ class Rounds:
         candidates, extras_from = self._at(log, written, place, places)
         if not candidates[0].is_due and (other := self._taken_to_be_due(log, waiting, written)):
             written, (candidates, extras_from) = other, self._at(log, other, place, places)
-        self._taken.append(_Taken(written, seats_to_move(self._context, log.position), extras_from))
+        self._taken.append(_Taken(written, seats_to_move(log.context, log.position), extras_from))
         return [replace(each, written=written) for each in candidates]
 
     def _at(self, log: Log, written: Draft, place: int, places: range) -> tuple[list[Candidate], int]:
@@ -62,7 +62,7 @@ class Rounds:
     def _taken_to_be_due(self, log: Log, waiting: Sequence[Draft], stuck: Draft) -> Draft | None:
         """Another cell's move out of turn, such as a wrong winner's reward, after which `stuck` is due."""
         firsts = {each.seat: each for each in reversed(waiting)}
-        for draft in firsts.values() if self._context.game.as_if_due else ():
+        for draft in firsts.values() if log.context.game.as_if_due else ():
             if any(
                 self._lets_follow(log, each, [stuck]) for each in self._candidates.standing(log, draft)[:1]
             ):
@@ -74,7 +74,7 @@ class Rounds:
 
         Without this, "Green buys, Blue buys" would be Blue's pass and then a purchase in the next round.
         """
-        draft, context = self._drafts[place], self._context
+        draft, context = self._drafts[place], log.context
         if not (context.game.as_if_due and best.drafts[0].seat != draft.seat):
             return []
         passers = {each.seat for each in best.drafts} - {draft.seat}
@@ -105,7 +105,7 @@ class Rounds:
         """
         opens = place == self._places[place].start
         draft = self._first_in_turn(log, waiting, opens=opens)
-        above = self._places.get(place - 1) if opens and self._context.game.pass_move is None else None
+        above = self._places.get(place - 1) if opens and log.context.game.pass_move is None else None
         if above is None or draft is waiting[0]:
             return draft
         had_a_turn = {
@@ -124,7 +124,7 @@ class Rounds:
         for _ in range(PASSES):
             assumed, to_move = (
                 self._candidates.omitted_pass(log, 0),
-                seats_to_move(self._context, log.position),
+                seats_to_move(log.context, log.position),
             )
             for draft in filter(None, map(firsts.get, to_move)):
                 if assumed is None or self._is_due(log, draft, opens=opens):

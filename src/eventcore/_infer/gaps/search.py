@@ -146,7 +146,7 @@ class Search:
                 if setback is None or not had_a_choice:
                     continue
             elif (setback := self._deduced_setback(audit, path) if had_a_choice else None) is None:
-                self._is_over = not seats_to_move(self._context, audit.log.position)
+                self._is_over = not seats_to_move(audit.context, audit.log.position)
                 if self._is_over or not self._must_end:
                     yield list(path)
             if (another := self._backtrack(path, choices, setback)) is None:
