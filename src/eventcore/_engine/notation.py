@@ -10,8 +10,8 @@ from eventcore._base.errors import AmbiguousMove, UnreadableMove
 from eventcore._base.text import Words, listing, literal, quote, words
 from eventcore._log.context import MatchContext
 from eventcore.game import Move, each_move, is_open
-from eventcore.game._defaults import write_default
 from eventcore.game._messages import tag_of
+from eventcore.game._notation import write_default
 
 # A move as a value, in notation, or as a log has it.
 GivenMove = Move | str | Mapping[str, Any]

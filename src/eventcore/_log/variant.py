@@ -17,8 +17,9 @@ from eventcore._log.components import own_components, typed_components
 from eventcore._log.entries import Entry
 from eventcore._log.plans import Plan, plan_of
 from eventcore.game import Chance, Event, Fact, Game, Move, Setup
-from eventcore.game._defaults import default_notation, default_standings, fields_by_seat, piles_of
+from eventcore.game._defaults import default_standings, fields_by_seat, piles_of
 from eventcore.game._messages import fields_of, is_blank, names_in
+from eventcore.game._notation import default_notation
 from eventcore.game._open import check_filled_in
 
 M = TypeVar("M", Move, Event)

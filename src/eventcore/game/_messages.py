@@ -172,7 +172,7 @@ def names_in(message: Struct) -> Iterator[tuple[str, Any]]:
 
 
 def _names(value: Any, hint: Any, kind: str | None) -> Iterator[tuple[str, Any]]:
-    for form, named in _alternatives(hint, kind):
+    for form, named in alternatives(hint, kind):
         if get_origin(form) is tuple and isinstance(value, tuple):
             items = get_args(form)
             for item, each in zip(value, repeat(items[0]) if ... in items else items, strict=False):
@@ -212,7 +212,7 @@ def _fault_of_marks(field: Field, fields: dict[str, Field], *, is_nested: bool, 
         return "is an Audience, which belongs in an event and takes no other mark"
     if field.disclosed and any(map(_is_struct, field.types)):
         return "discloses a struct, which no record can write. Disclose each part in a field of its own"
-    if is_secret_field and NoneType not in (form for form, _ in _alternatives(field.hint)):
+    if is_secret_field and NoneType not in (form for form, _ in alternatives(field.hint)):
         return "is secret, so it must allow None, which a view has in its place"
     for name in filter(None, (*(field.seen_by or ()), field.hidden_from)):
         if (seats := fields.get(name)) is None or int not in seats.types:
@@ -235,23 +235,23 @@ def _is_scalar(form: Any) -> bool:
     return form in (str, int, bool, NoneType, tuple) or get_origin(form) is Literal
 
 
-def _alternatives(hint: Any, kind: str | None = None) -> Iterator[tuple[Any, str | None]]:
+def alternatives(hint: Any, kind: str | None = None) -> Iterator[tuple[Any, str | None]]:
     """Each type that an annotation allows, without its marks, and the kind of name that it is marked as."""
     if get_origin(hint) is Annotated:
         inner, *marks = get_args(hint)
-        yield from _alternatives(inner, next((mark.kind for mark in marks if isinstance(mark, Named)), kind))
+        yield from alternatives(inner, next((mark.kind for mark in marks if isinstance(mark, Named)), kind))
     elif get_origin(hint) in (Union, UnionType):
         for each in get_args(hint):
-            yield from _alternatives(each, kind)
+            yield from alternatives(each, kind)
     elif hasattr(hint, "__supertype__"):
-        yield from _alternatives(hint.__supertype__, kind)
+        yield from alternatives(hint.__supertype__, kind)
     else:
         yield NoneType if hint is None else hint, kind
 
 
 def _leaves(hint: Any, kind: str | None = None) -> Iterator[tuple[Any, str | None]]:
-    """Like `_alternatives`, with the types of a tuple's items in place of the tuple."""
-    for form, named in _alternatives(hint, kind):
+    """Like `alternatives`, with the types of a tuple's items in place of the tuple."""
+    for form, named in alternatives(hint, kind):
         if get_origin(form) is tuple:
             yield from (leaf for item in get_args(form) if item is not ... for leaf in _leaves(item, named))
         else:
