@@ -26,8 +26,18 @@ def fields_by_seat(openings: Sequence[tuple[Any, int]]) -> tuple[str, ...]:
     """
     names = openings[0][0].__struct_fields__
     return tuple(
-        name for name in names if all(_has_length(getattr(state, name), seats) for state, seats in openings)
+        name
+        for name in names
+        if all(_opens_by_seat(getattr(state, name), seats) for state, seats in openings)
     )
+
+
+def _opens_by_seat(value: Any, seats: int) -> bool:
+    """Seats begin alike, or with different numbers. The roles in play, or an order of seats, are neither."""
+    if not _has_length(value, seats):
+        return False
+    are_numbers = all(type(item) is int for item in value)
+    return value.count(value[0]) == seats or (are_numbers and sorted(value) != [*range(seats)])
 
 
 def _has_length(value: object, length: int) -> bool:

@@ -62,19 +62,27 @@ def test_the_standings_are_a_seats_piles_and_its_item_of_each_tuple():
 def test_a_tuple_that_is_as_long_as_the_table_by_chance_is_no_fact():
     class Table(Struct, frozen=True):
         score: tuple[int, ...]
-        dice: tuple[int, ...] = (1, 2, 3)
+        coins: tuple[int, ...]
+        order: tuple[int, ...]
+        roles: tuple[str, ...]
+        dice: tuple[int, ...] = (6, 6, 6)
         team: tuple[int, ...] = ()
         turn: int = 0
 
+    def initial(setup):
+        seats = range(setup.players)
+        roles = tuple("guard" if seat else "spy" for seat in seats)
+        return Table((0,) * len(seats), tuple(3 + seat for seat in seats), tuple(reversed(seats)), roles)
+
     game = replace(
         pig.GAME,
-        initial=lambda setup: Table((0,) * setup.players),
+        initial=initial,
         decide=lambda table, seat, move: (event for event in [pig.Banked(seat, 0)]),
         legal_moves=lambda table, seat: [pig.Throw()],
         evolve=Reducers({pig.Banked: lambda table, event: replace(table, team=(2, 0, 1))}),
     )
     match = Match.new(game, ["Red", "Blue", "Green"]).play("Red", "roll")
-    assert match.standings()["Red"] == {"score": 0}
+    assert match.standings()["Red"] == {"score": 0, "coins": 3}
 
 
 def test_a_field_whose_name_no_log_can_hold_is_refused():
