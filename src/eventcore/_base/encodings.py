@@ -2,8 +2,9 @@
 
 import codecs
 import json
-from functools import cache
 from typing import NamedTuple
+
+from eventcore._base.memo import Memo
 
 
 class Decoded(NamedTuple):
@@ -28,8 +29,8 @@ def decode_lines(data: bytes, otherwise: str = "windows-1252") -> list[str]:
 
     Unlike for `str.splitlines`, only CR and LF end a line.
     """
-    decoded = cache(lambda line: decode(line, otherwise).text)
-    return [line.decode() if line.isascii() else decoded(line) for line in data.splitlines()]
+    decoded: Memo[bytes, str] = Memo(lambda line: decode(line, otherwise).text, len(data))
+    return [line.decode() if line.isascii() else decoded[line] for line in data.splitlines()]
 
 
 def wide_encoding(start: bytes) -> str | None:

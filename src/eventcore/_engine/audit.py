@@ -108,6 +108,8 @@ class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     @cached_property
     def lines(self) -> Sequence[int]:
         """The line of each entry, and of the draft at which it stopped."""
+        if self._trail and self._trail.earlier is None:
+            return self._trail.lines
         lines = array("L")
         for part in self._parts():
             lines.extend(part.lines)

@@ -225,7 +225,7 @@ def why_impossible(context: MatchContext, state: Any, call: Draw | Roll, value: 
     """Why chance cannot have given this value, if it cannot. None is unseen, and always possible."""
     if value is None:
         return None
-    if isinstance(call, Roll):
+    if type(call) is Roll:
         fits = isinstance(value, int) and 1 <= value <= call.sides
         return None if fits else f"The die shows 1 to {call.sides}, and never {quote(value)}."
     cards = state.cards

@@ -164,20 +164,22 @@ class _Notes:
         return self._queues[who, "draws" if self._either_verb else verb] or self._queues[ANY_SEAT, "draws"]
 
     def _answer(self, state: Any, call: Draw | Roll) -> tuple[Any, ...] | None:
-        context, secret = self._context, is_secret(call.event)
+        secret = is_secret(call.event)
         queue = self._queue(call.seat, "draws" if secret else "reveals")
-        placed = queue.popleft() if queue else None
-        value, line = (placed.outcome.value, placed.line) if placed else (None, None)
-        if value == NO_CARD and placed and isinstance(call, Draw):
+        value = line = None
+        if queue:
+            placed = queue.popleft()
+            value, line = placed.outcome.value, placed.line
+        if value == NO_CARD and type(call) is Draw:
             self._skipped.append(placed)
             if state.cards.followed:
-                left = f"A card is left in {call.pile.describe(context.names)}."
+                left = f"A card is left in {call.pile.describe(self._context.names)}."
                 raise Miss(left, None if secret else DRAW, line)
             return None
         if value is None and not secret:
             raise self._missing_reveal(call, line)
         known = int(value) if type(call) is Roll and value and is_number(value) else value
-        if cause := why_impossible(context, state, call, known):
+        if cause := why_impossible(self._context, state, call, known):
             raise Miss(cause, DRAW, line)
         self._lines.append(line)
         self._events += 1

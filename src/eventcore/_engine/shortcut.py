@@ -46,7 +46,7 @@ def after_plain_moves(log: Log, members: Sequence[Any]) -> Log:
     to_move, well_formed = context.game.to_move, context.variant.logged_moves[False]
     state, draws, entries = position.state, position.draws, list[Entry]()
     try:
-        for member in members:
+        for n, member in enumerate(members, log.version + 1):
             if not is_bare(member):
                 break
             seat, move = member.seat, well_formed[member.move]
@@ -56,9 +56,7 @@ def after_plain_moves(log: Log, members: Sequence[Any]) -> Log:
             if events != member.events if seeded else miss:
                 break
             state, draws = after, drawn
-            if not seeded:
-                member = Entry(n=log.version + len(entries) + 1, seat=seat, move=move, events=events)
-            entries.append(member)
+            entries.append(member if seeded else Entry(n=n, seat=seat, move=move, events=events))
     except UnreadableMove:
         pass
     return log.add_plain(tuple(entries), replace(position, state=state, draws=draws)) if entries else log
@@ -77,11 +75,13 @@ def _if_whole(context: MatchContext) -> Complete:
     secretive = context.variant.secretive
 
     def complete(state: Any, event: Event) -> Event:
-        for field in fields_of(type(event)) if type(event) in secretive else ():
-            if (field.disclosed or field.seen_by is not None) and None in items_of(
-                getattr(event, field.name)
-            ):
-                _unanswered(state, event)
+        if type(event) in secretive and _lacks_a_secret(event):
+            _unanswered(state, event)
         return event
 
     return complete
+
+
+def _lacks_a_secret(event: Event) -> bool:
+    fields = (field for field in fields_of(type(event)) if field.disclosed or field.seen_by is not None)
+    return any(None in items_of(getattr(event, field.name)) for field in fields)

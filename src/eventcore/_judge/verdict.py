@@ -1,6 +1,7 @@
 """`judge`: from a game's drafts to its findings. Every call that gives a verdict on a game ends here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -39,10 +40,8 @@ def examine(drafts: Drafts) -> Judgement:
             continue
         first, audit = audit.log.version + 1, audit.after_batch(item)
         if isinstance(item.members[0], Draft):
-            played = enumerate(item.members[: audit.log.version + 1 - first], first)
-            remarks |= {
-                n: tuple(each.remarks) for n, each in played if isinstance(each, Draft) and each.remarks
-            }
+            played = cast("Sequence[Draft]", item.members[: audit.log.version + 1 - first])
+            remarks |= {n: tuple(each.remarks) for n, each in enumerate(played, first) if each.remarks}
         if (packed := audit.log.packed()) is not audit.log:
             audit = replace(audit, log=packed)
     if drafts.false_results and audit.is_running:

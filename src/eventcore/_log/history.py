@@ -49,8 +49,8 @@ class Log(Struct, frozen=True, gc=False, eq=False):
     The last page is open. Full pages are shared with every longer log, in books of 128, so that turning a
     page copies one book and not the list of all pages.
 
-    A new entry gets its hash only when somebody looks at the page or turns it, as hashing many at once is
-    much quicker, and a search never needs most of them.
+    A new entry gets its hash only when somebody looks at its page or a later one, as hashing many at once is
+    much quicker, and a search or a verdict on a record needs none of them.
     """
 
     context: MatchContext
@@ -74,7 +74,7 @@ class Log(Struct, frozen=True, gc=False, eq=False):
     @property
     def head(self) -> str:
         """The hash of the last line."""
-        return self._open_page()[-1].hash if self._entries else str(self.context.header.hash)
+        return self.entry(self.version).hash if self._entries else str(self.context.header.hash)
 
     @property
     def room(self) -> int:
@@ -89,7 +89,7 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         context, first_gap = log.context.after(entry), log.first_gap
         if entry.seed is not None:
             # The entries up to here are hashed with the key of the old seed.
-            log._open_page()
+            log._hash_up_to(log.version // PAGE)
         if first_gap is None and entry.assumed and not context.is_omitted_pass(entry):
             first_gap = entry.n
         marks = (*log._marks, _Mark(log.version, position, context, entry))
@@ -97,13 +97,9 @@ class Log(Struct, frozen=True, gc=False, eq=False):
 
     def add_plain(self, entries: tuple[Entry, ...], position: Position) -> Log:
         """Like `add`, for as many moves as there is `room` for, if they are no more than their events."""
-        log = self
-        if len(self._entries) == PAGE:
-            log = self._turn_page()
-            if not entries[0].hash:
-                seal(entries, self.context.key, self.head)
-        elif entries[0].hash:
-            self._open_page()
+        if entries[0].hash and self._entries and not self._entries[-1].hash:
+            self._hash_up_to(self.version // PAGE)
+        log = self._turn_page() if len(self._entries) == PAGE else self
         return Log(
             log.context,
             entries[-1].n,
@@ -191,33 +187,42 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         index = self.version // (PAGE * _BOOK) - 1
         if index < 1 or isinstance(self._books[index][-1].entries, bytes):
             return self
+        self._hash_up_to((index + 1) * _BOOK - 1)
         book = tuple(map(_packed, self._books[index]))
         return replace(self, _books=(*self._books[:index], book, *self._books[index + 1 :]))
 
     def _page(self, index: int) -> tuple[tuple[Entry, ...], Marks]:
+        """Its entries, each with its hash, and its marks."""
+        entries, marks = self._as_kept(index)
+        if not entries[-1].hash:
+            self._hash_up_to(index)
+        return entries, marks
+
+    def _as_kept(self, index: int) -> tuple[tuple[Entry, ...], Marks]:
         if index == self.version // PAGE:
-            return self._open_page(), self._marks
+            return self._entries, self._marks
         page = self._books[index // _BOOK][index % _BOOK]
         if isinstance(page.entries, bytes):
             decoder = page.marks[0].context.variant.decoder
             return tuple(decoder.decode_lines(zlib.decompress(page.entries))), page.marks
         return page.entries, page.marks
 
-    def _open_page(self) -> tuple[Entry, ...]:
-        """Its entries, each with its hash. Those that lack one are always the last."""
-        entries = self._entries
-        if entries and not entries[-1].hash:
+    def _hash_up_to(self, index: int) -> None:
+        """Gives hashes to that page and to those before it. The entries that lack one are always the last."""
+        pages = [self._as_kept(index)[0]]
+        while len(pages) <= index and not pages[-1][0].hash:
+            pages.append(self._as_kept(index - len(pages))[0])
+        previous = str(self.context.header.hash)
+        for entries in reversed(pages):
             first = bisect_left(entries, True, key=lambda entry: not entry.hash)
-            previous = entries[first - 1].hash if first else str(self.context.header.hash)
-            # Another thread may have sealed them all since the test above.
             if unsealed := entries[first:]:
-                seal(unsealed, self.context.key, previous)
-        return entries
+                seal(unsealed, self.context.key, entries[first - 1].hash if first else previous)
+            previous = entries[-1].hash
 
     def _turn_page(self) -> Log:
         if self.version + 1 >= limits.ENTRIES:
             raise UsageError(f"The log is at the limit of {limits.ENTRIES:,} entries.")
-        page, books = _Page(self._open_page(), self._marks), self._books
+        page, books = _Page(self._entries, self._marks), self._books
         books = (*books[:-1], (*books[-1], page)) if books and len(books[-1]) < _BOOK else (*books, (page,))
         mark = _Mark(self.version, self.position, self.context)
         return replace(self, _entries=(), _marks=(mark,), _books=books)

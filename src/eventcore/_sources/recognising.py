@@ -40,7 +40,7 @@ def has_a_games_name(name: str) -> bool:
 
 def _own_suffix(name: str) -> str | None:
     """The suffix of a game's own format, if the name has one. No game is imported for this."""
-    found = None if re.match(_ALWAYS, name) else re.search(_SUFFIX, name.lower())
+    found = None if not name or re.match(_ALWAYS, name) else re.search(_SUFFIX, name.lower())
     return found[1] if found and found[1] in format_suffixes() else None
 
 
@@ -56,8 +56,10 @@ def opens_as_a_game(name: str, start: bytes) -> bool:
     if re.match(_LOG, narrow):
         return True
     # A page or a README may quote a record without being one.
-    title = re.split(_MARKUP, narrow, maxsplit=1)[0]
-    return not name.lower().startswith("readme") and all(re.search(line, title) for line in _HEADER_LINES)
+    lines = (re.search(line, narrow) for line in _HEADER_LINES)
+    return not name.lower().startswith("readme") and all(
+        line and not re.search(_MARKUP, narrow[: line.start()]) for line in lines
+    )
 
 
 def format_named(name: str) -> Format | None:

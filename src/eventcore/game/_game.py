@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from itertools import dropwhile
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, final
 
 from msgspec import Struct, ValidationError, convert, field, to_builtins
 
@@ -23,6 +23,7 @@ T = TypeVar("T")
 Fact = bool | int | str | list[str | None] | None
 
 
+@final
 class Draw(Struct, frozen=True, gc=False):
     """Asks chance for a card of a pile. The answer is `event(seat, card)`, whose reducer moves the card."""
 
@@ -31,6 +32,7 @@ class Draw(Struct, frozen=True, gc=False):
     pile: Pile
 
 
+@final
 class Roll(Struct, frozen=True, gc=False):
     """Asks chance for a number from 1 to `sides`. The answer is `event(seat, number)`."""
 

@@ -41,6 +41,7 @@ from .rulebook import AUCTION, CLAIM, DOUBLE, DUMMY, HAND, INSUFFICIENT_BID, LEA
 from .state import DECK, HANDS, Table
 
 EVERY_BID = [Bid(bid) for bid in BIDS]
+_IN_SUIT = {suit: frozenset(card for card in PACK if card[0] == suit) for suit in SUITS}
 _OTHER_SUITS = {suit: tuple(card for card in PACK if card[0] != suit) for suit in SUITS}
 
 
@@ -69,7 +70,7 @@ def suit_led(table: Table) -> str | None:
 
 
 def is_seen_to_hold(table: Table, hand: Seat, suit: str) -> bool:
-    return suit in [card[0] for card in table.cards[HANDS[hand]] if card]
+    return not _IN_SUIT[suit].isdisjoint(table.cards[HANDS[hand]])
 
 
 def may_double(contract: Contract | None, seat: Seat) -> bool:
@@ -220,10 +221,11 @@ def decide(table: Table, seat: Seat, move: AnyMove) -> Steps[Table]:
         return
     if isinstance(move, CardPlay):
         table = yield (events.Played if type(move) is Play else events.PlayedDummy)(seat, move.card)
-        if len(table.trick) == len(SEATS):
-            table = yield events.WonTrick(trick_winner(table, contract))
-        elif len(table.trick) == 1 and not table.tricks:
+        if not table.tricks and len(table.trick) == 1:
             yield events.Spread(contract.dummy, table.cards[HANDS[contract.dummy]])
+        if len(table.trick) < len(SEATS):
+            return
+        table = yield events.WonTrick(trick_winner(table, contract))
     elif isinstance(move, Swap):
         yield events.Swapped(seat)
         yield events.Spread(seat, table.cards[HANDS[seat]])

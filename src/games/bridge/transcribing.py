@@ -50,6 +50,7 @@ _MOVES: dict[str, Call] = {PASS: Pass(), DOUBLED: Double(), REDOUBLED: Redouble(
 _MOVES |= {bid: Bid(bid) for bid in BIDS}
 _CALL_OF = {move: call for call, move in _MOVES.items()}
 _OWN, _DUMMYS = ({card: kind(card) for card in PACK} for kind in (Play, PlayDummy))
+_NUMBER, _RESULT = re.compile("[0-9]{1,9}"), re.compile("=|[-+]?[0-9]{1,2}")
 
 
 # Reading
@@ -63,7 +64,7 @@ def looks_like_moves(text: str) -> bool:
 
 def board_number(text: str) -> int | None:
     digits = text.strip()
-    return (int(digits) or None) if re.fullmatch("[0-9]{1,9}", digits) else None
+    return (int(digits) or None) if _NUMBER.fullmatch(digits) else None
 
 
 def conditions_of(board: int) -> tuple[Seat, str]:
@@ -106,7 +107,7 @@ def deal_step(
 
 def tricks_made(bid: str, result: str) -> int | None:
     """Declarer's tricks, from a total such as "10", or from "=", "+1" or "-2". None if it is neither."""
-    if not re.fullmatch("=|[-+]?[0-9]{1,2}", result):
+    if not _RESULT.fullmatch(result):
         return None
     tricks = int(result) if result.isdecimal() else 6 + int(bid[0]) + int(result.replace("=", "0"))
     return tricks if 0 <= tricks <= TRICKS else None

@@ -134,7 +134,7 @@ def test_any_usual_encoding_and_line_end_is_read(encoding, end):
         ({"Vulnerable": None, "Board": "2", "Score": "1"}, "valid", True, "'ns' is taken, from its number"),
         ({"Score": "A+"}, "valid", True, "no duplicate score"),
         ({"Score": "120", "Scoring": "Rubber"}, "valid", True, "no duplicate score"),
-        ({"Deal": None}, "consistent", True, "not seen"),
+        ({"Deal": None}, "consistent", True, "Not everything was seen"),
         ({"Deal": DEAL[:-1]}, "consistent", True, "gives West too few cards"),
         ({"Event": 'a"]\n[Event "b'}, "valid", True, "repeats the tag 'Event'"),
     ],

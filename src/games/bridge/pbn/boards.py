@@ -127,18 +127,19 @@ def _paragraphs(source: Iterator[str]) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(lines, 1):
         if _END_OF_FILE in line:
             line = line.rstrip(_END_OF_FILE)
-        is_empty = not line or line.isspace()
-        if is_empty and (lines.never_close_the_comment() if in_comment else has_content):
+        if not board:
+            if not line.strip() or line[0] == "%":
+                continue
+            first = number
+        elif not line.strip() and (lines.never_close_the_comment() if in_comment else has_content):
             yield first, "\n".join(board)
             board, in_comment, has_content = [], False, False
-        elif board or not (is_empty or line[0] == "%"):
-            first = first if board else number
-            board.append(line)
-            if in_comment or "{" in line:
-                in_comment, outside = _after(line, in_comment)
-            else:
-                outside = line
-            has_content = has_content or outside.lstrip()[:1] not in ("", ";", "%")
+            continue
+        board.append(line)
+        if in_comment or "{" in line:
+            in_comment, line = _after(line, in_comment)
+        if not has_content:
+            has_content = line.lstrip()[:1] not in ("", ";", "%")
     if has_content or in_comment:
         yield first, "\n".join(board)
 

@@ -75,26 +75,41 @@ def _items(tag: Tag, known: Mapping[str, str], what: str, section: Auction | Car
     items: list[Item] = []
     mark, ended = "", False
     for row in tag.rows:
-        for word in (row.text,) if row.is_comment else _words(row, tag, section.notes):
-            remark = word if row.is_comment else None if word in known else _annotation(word, tag)
-            if remark is not None:
-                if items:
-                    items[-1].remarks.append(remark)
-            elif word in (INSUFFICIENT, REVOKE, LEAD):
-                mark = word
-            elif word not in known or len(items) >= LONGEST_SECTION or (ended and known[word] not in _SIGNS):
-                why = f"is no {what}" if word not in known else f"stands after the end of the {tag.name}"
-                section.fault = UnreadableLine(row.line, f"{quote(word)} {why}.")
-                return items
-            elif not (ended := ended or word == END):
+        if row.is_comment:
+            _add_remark(items, row.text)
+            continue
+        for word in _words(row, tag, section.notes):
+            if word == END:
+                ended = True
+            elif word in known:
+                if ended and known[word] in _SIGNS:
+                    continue
+                if ended or len(items) >= LONGEST_SECTION:
+                    why = f"stands after the end of the {tag.name}"
+                    section.fault = UnreadableLine(row.line, f"{quote(word)} {why}.")
+                    return items
                 items.append(Item(row.line, known[word], mark))
                 mark = ""
+            elif word in (INSUFFICIENT, REVOKE, LEAD):
+                mark = word
+            elif (remark := _annotation(word, tag)) is not None:
+                _add_remark(items, remark)
+            else:
+                section.fault = UnreadableLine(row.line, f"{quote(word)} is no {what}.")
+                return items
     return items
+
+
+def _add_remark(items: Sequence[Item], remark: str) -> None:
+    if items:
+        items[-1].remarks.append(remark)
 
 
 def _words(row: Row, tag: Tag, notes: list[str]) -> list[str]:
     """Those of a row, with a note on each slip of form."""
     text = row.text.upper()
+    if text.replace(" ", "").isalnum():
+        return text.split()
     if not text.isascii() and text != (text := text.translate(IN_LETTERS)):
         notes.append(f"The suit symbols at line {row.line} are read as letters.")
     if END in text and tag.name == "Auction":
@@ -159,7 +174,8 @@ def read_play(
     for number, row in enumerate(rows):
         if as_played:
             row = rows[number] = tuple(row[seat] for seat in _IN_TURN_FROM[first - leader])
-        due, leader = leader, next((seat for seat in SEATS if row[seat].mark == LEAD), leader)
+        due, marks = leader, [item.mark for item in row]
+        leader = marks.index(LEAD) if LEAD in marks else due
         trick: list[Act] = []
         for hand in _IN_TURN_FROM[leader]:
             item = row[hand]

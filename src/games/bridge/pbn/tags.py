@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct, field
 
-from eventcore.game import Excerpt, UnreadableLine, quote
+from eventcore.game import Excerpt, Memo, UnreadableLine, quote
 
 from ..transcribing import LONGEST_BOARD, looks_like_moves
 
@@ -30,6 +30,8 @@ _TOKEN = re.compile(
     r"|(?P<bad>.++)|\n)(?P<space>\s*+))",
     re.MULTILINE,
 )
+# A board's tokens are wanted twice, to find where it ends and then to read it, so the last few are kept.
+_TOKENS = Memo(_TOKEN.findall, 20_000, lambda text, _: len(text))
 _START = re.compile(rf"\A\s*+% *PBN\b|^\[(?:{'|'.join(OF_THE_GAME)}) \"", re.MULTILINE)
 
 
@@ -73,7 +75,7 @@ def tags_in(text: str) -> list[tuple[str, str]]:
     """The name and value of each tag that can be made out."""
     return [
         _name_and_value(name, value, loose_name, loose)
-        for _, name, value, loose_name, loose, _, _, _, _ in _TOKEN.findall(text)
+        for _, name, value, loose_name, loose, _, _, _, _ in _TOKENS[text]
         if name or loose_name
     ]
 
@@ -88,7 +90,7 @@ def board_of(excerpt: Excerpt) -> Board:
     if len(excerpt.text) > LONGEST_BOARD:
         raise UnreadableLine(excerpt.line, f"The board is past the limit of {LONGEST_BOARD:,} characters.")
     board, line, last, after_a_gap = Board(excerpt.line), excerpt.line, None, False
-    for token, name, value, loose_name, loose, comment, data, bad, space in _TOKEN.findall(excerpt.text):
+    for token, name, value, loose_name, loose, comment, data, bad, space in _TOKENS[excerpt.text]:
         if name or loose_name:
             if loose_name:
                 board.notes.append(

@@ -74,7 +74,7 @@ def hands_of(tag: Tag) -> dict[Seat, list[str]]:
 
 def contract_of(tag: Tag) -> str:
     """The contract as we write it, or PASS."""
-    text = re.sub("N(?!T)", "NT", _plain(tag).replace(" ", ""))
+    text = _plain(tag).replace(" ", "").replace("NT", "N").replace("N", "NT")
     if text in ("PASS", "P", "AP", "ALLPASS", "PASSED", "PASSEDOUT"):
         return PASS
     if text in (*SUITS, "NT"):
