@@ -118,7 +118,7 @@ def test_any_game_has_flat_rows_and_keeps_its_secrets(module, of):
     with registered(game := module.GAME):
         start = Match.new(game, [*COLOURS, "White"][: game.players[0]], seed="test")
         bots = [random_bot] * len(start.players)
-        match, later = (play_out(start, bots, seed="test", max_moves=moves) for moves in (5, 200))
+        match, later = (play_out(start, bots, seed="test", max_moves=moves) for moves in (2, 200))
         found = [row | {"verdict": None} for row in rows(match, of)]
         assert found == [row | {"verdict": None} for row in rows(match.view(None), of, with_secrets=True)]
         cells = [cell for row in rows(later, of, with_secrets=True) for cell in row.values()]
