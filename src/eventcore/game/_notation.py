@@ -20,6 +20,7 @@ from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
 from msgspec import Struct
+from msgspec.structs import fields
 
 from eventcore._base import limits
 from eventcore._base.errors import UnreadableMove
@@ -116,6 +117,11 @@ class _Slot:
 @cache
 def _slots_of(kind: type[Struct]) -> tuple[_Slot, ...]:
     return tuple(_Slot(each.name, each.hint, is_secret=each.seen_by is not None) for each in fields_of(kind))
+
+
+@cache
+def _required(kind: type[Struct]) -> set[str]:
+    return {field.name for field in fields(kind) if field.required}
 
 
 def _label_of(kind: type[Struct]) -> str:
@@ -216,8 +222,12 @@ class _Reader:
         return self._typed[self._at] if self._at < len(self._typed) else None
 
     def struct(self, kind: Any, *, last: bool) -> Any:
-        slots = _slots_of(kind)
-        return kind(**dict(zip(kind.__struct_fields__, self._parts(slots, last=last), strict=True)))
+        """Where the words end, a field has its default. So a move from before it was added still reads."""
+        slots, values = _slots_of(kind), {}
+        for slot in slots:
+            if self.next_word or slot.name in _required(kind):
+                values[slot.name] = self._value(slot, last=last and slot is slots[-1])
+        return kind(**values)
 
     def _parts(self, slots: Sequence[_Slot], *, last: bool) -> tuple[Any, ...]:
         return tuple([self._value(slot, last=last and slot is slots[-1]) for slot in slots])
