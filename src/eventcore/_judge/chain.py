@@ -8,6 +8,7 @@ from eventcore._log.entries import Entry, as_logged, chained_hashes, key_of_seed
 from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore._log.reader import Broken, hash_holds
+from eventcore._log.registry import may_be_upgraded
 from eventcore._log.signatures import signature_fault
 from eventcore.game._rules import HASH, NUMBER, SIGNATURE
 
@@ -53,8 +54,9 @@ class Chain:
     def _broken_links(self, line: int, entries: Sequence[Entry]) -> Iterator[Finding]:
         key, previous, n = self._key, self._previous, self._n
         one_key = not [each for each in entries if each.seed is not None]
+        older = self._context.may_be_older or may_be_upgraded(self._context.game)
         all_hold = not self._checkable or (
-            one_key and chained_hashes(entries, key, previous) == [each.hash for each in entries]
+            one_key and chained_hashes(entries, key, previous, older) == [each.hash for each in entries]
         )
         if all_hold and [each.n for each in entries] == [*range(n, n + len(entries))]:
             self._previous, self._n, self._lost = entries[-1].hash, n + len(entries), False

@@ -57,6 +57,8 @@ class MatchContext:
         self.game = game
         self.variant: Variant = variant_for(game, len(header.players), header.options, header.components)
         self.plans = self.variant.plans
+        self.may_be_older = self.variant.has_defaults
+        """Whether the log so far can hold an `OlderEntry`."""
         self.names = header.players + self.variant.extras
         _check_names(self.names, len(header.players))
         if len(header.entropy) not in (0, len(header.players)) or (header.entropy and not header.commitment):
@@ -105,6 +107,7 @@ class MatchContext:
         if revision is not None:
             context.variant, context._upgrade = self.variant_of(revision), (entry.n, self)
             context.game, context.plans = context.variant.game, context.variant.plans
+            context.may_be_older |= context.variant.has_defaults
             vars(context).pop("terms", None)
         return context
 

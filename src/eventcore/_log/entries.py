@@ -1,6 +1,6 @@
 """The lines of a log after its header."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
 from hashlib import sha256
@@ -204,12 +204,9 @@ def as_logged(entry: Entry) -> Any:
     return members
 
 
-def encode_lines(entries: Sequence[Entry]) -> bytes:
-    return _encoder.encode_lines(_all_as_logged(entries))
-
-
-def _all_as_logged(entries: Sequence[Entry]) -> Sequence[Any]:
-    return [*map(as_logged, entries)] if OlderEntry in map(type, entries) else entries
+def encode_lines(entries: Sequence[Entry], may_be_older: bool = True) -> bytes:
+    """Here and in hashing, it saves time to know that none is an `OlderEntry`."""
+    return _encoder.encode_lines([*map(as_logged, entries)] if may_be_older else entries)
 
 
 def key_of_seed(seed: str | None) -> str:
@@ -222,13 +219,13 @@ def line_hash(key: str, previous: str, content: object) -> str:
     return sha256((key + previous).encode() + canonical(content)).hexdigest()
 
 
-def chained_hashes(entries: Sequence[Entry], key: str, previous: str) -> list[str]:
+def chained_hashes(entries: Sequence[Entry], key: str, previous: str, may_be_older: bool) -> list[str]:
     """The hash that each entry should have, if they follow that one. It is quicker than `line_hash`."""
-    keyed, hashes = sha256(key.encode()), []
-    lines = b"" if entries[0].hash else _canonical_lines(_all_as_logged(entries))
+    encode = _canonical_lines_as_logged if may_be_older else _canonical_lines
+    keyed, hashes, lines = sha256(key.encode()), [], b"" if entries[0].hash else encode(entries)
     # The first entry gets its hash first. So while it has none, no other thread has changed any of them.
     if entries[0].hash:
-        lines = _canonical_lines(_all_as_logged([replace(entry, hash="") for entry in entries]))
+        lines = encode([replace(entry, hash="") for entry in entries])
     for content in lines.split(b"\n")[:-1]:
         digest = keyed.copy()
         digest.update(previous.encode() + content)
@@ -236,7 +233,11 @@ def chained_hashes(entries: Sequence[Entry], key: str, previous: str) -> list[st
     return hashes
 
 
-def seal(entries: Sequence[Entry], key: str, previous: str) -> None:
+def _canonical_lines_as_logged(entries: Iterable[Entry]) -> bytes:
+    return _canonical_lines([*map(as_logged, entries)])
+
+
+def seal(entries: Sequence[Entry], key: str, previous: str, may_be_older: bool = True) -> None:
     """Gives new entries their hashes. Threads that do so at once agree, so they need no lock."""
-    for entry, value in zip(entries, chained_hashes(entries, key, previous), strict=True):
+    for entry, value in zip(entries, chained_hashes(entries, key, previous, may_be_older), strict=True):
         force_setattr(entry, "hash", value)

@@ -179,8 +179,8 @@ class Log(Struct, frozen=True, gc=False, eq=False):
 
     def dumps(self, start: int = 0) -> bytes:
         """The lines of the entries from `start` on."""
-        pages = range(start // PAGE, self.version // PAGE + 1)
-        return b"".join(encode_lines(self._page(i)[0][max(0, start - i * PAGE) :]) for i in pages)
+        pages, older = range(start // PAGE, self.version // PAGE + 1), self.context.may_be_older
+        return b"".join(encode_lines(self._page(i)[0][max(0, start - i * PAGE) :], older) for i in pages)
 
     def packed(self) -> Log:
         """The same log with its newest full book compressed, to about a tenth. The first book never is."""
@@ -216,7 +216,8 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         for entries in reversed(pages):
             first = bisect_left(entries, True, key=lambda entry: not entry.hash)
             if unsealed := entries[first:]:
-                seal(unsealed, self.context.key, entries[first - 1].hash if first else previous)
+                previous = entries[first - 1].hash if first else previous
+                seal(unsealed, self.context.key, previous, self.context.may_be_older)
             previous = entries[-1].hash
 
     def _turn_page(self) -> Log:
@@ -233,4 +234,8 @@ def _packed(page: _Page) -> _Page:
     entries, marks = page.entries, page.marks
     if isinstance(entries, bytes) or marks[0].context.game is not marks[-1].context.game:
         return page
-    return page if OlderEntry in map(type, entries) else _Page(zlib.compress(encode_lines(entries), 1), marks)
+    return (
+        page
+        if OlderEntry in map(type, entries)
+        else _Page(zlib.compress(encode_lines(entries, False), 1), marks)
+    )

@@ -70,6 +70,11 @@ class Variant:
             for field in fields_of(kind)
         )
         """Whether a player may know more of unseen cards than counting tells."""
+        self.has_defaults = any(
+            kind.__struct_defaults__ or any(field.is_mixed for field in fields_of(kind))
+            for kind in (*game.moves, *game.events)
+        )
+        """Whether a move or an event has a field with a default, or holds a struct that may."""
         self.notation = game.notation or default_notation(game)
         self.entry_type = entry_type(game)
         self.decoder: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(self.entry_type)

@@ -83,6 +83,12 @@ def test_hashes_signatures_and_receipts_hold():
     assert Match.loads(to_record(report.match)).state == OLD.state
 
 
+def test_a_move_that_was_typed_before_still_reads():
+    with registered(pig.GAME):
+        record = to_record(OLD)
+    assert Match.loads(record).state == OLD.state
+
+
 def test_an_old_game_goes_on_with_the_field_written_out():
     match = signed_on(Match.loads(OLD.dumps()))
     assert match.dumps().startswith(OLD.dumps())
@@ -134,6 +140,17 @@ def test_a_struct_inside_a_move_may_gain_one_too():
         data = Match.new(game, ["Red", "Blue"]).play("Red", Throw(Style())).dumps()
         old = rehashed(map(json.loads, data.replace(b'"loud":false', b"").splitlines()))
         assert Match.loads(old).dumps() == old != data
+
+
+def test_a_later_revision_may_gain_one_after_games_were_upgraded():
+    def second(game):
+        return replace(game, revision=2, earlier=(pig.GAME,), upgrade=lambda table: table)
+
+    with registered(second(pig.GAME)):
+        data = play_on(random_game(pig.GAME, moves=9).with_ruling("upgrade", 2, by="Host"), 20).dumps()
+    with registered(second(GROWN)):
+        assert Match.loads(data).dumps() == data
+        assert validate(Match.loads(data).view(None)).ok
 
 
 def test_a_long_old_log_is_not_changed_by_packing(monkeypatch):
