@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import inf
 
 from eventcore._infer.budget import Budget
-from eventcore._infer.deduction.ledger import Holds, Merges, Passes, Turn, parts_of
+from eventcore._infer.deduction.ledger import Holds, Merges, Passes, Turn, Walker, parts_of
 from eventcore._infer.deduction.solver import Program
 from eventcore.game import Pile, Piles
 
@@ -44,7 +44,7 @@ class _Tally:
         """Whether cards were taken since the sum was last required to be at least 0."""
 
 
-class _Equations:
+class _Equations(Walker):
     def __init__(
         self, start: Piles, turns: Iterable[Turn], budget: Budget, kind_of: Mapping[str, str]
     ) -> None:
@@ -57,13 +57,7 @@ class _Equations:
         self._sizes = {pile: start.size(pile) for pile in start}
         self._lay_out(start)
         for turn in turns:
-            for step in turn.steps:
-                if isinstance(step, Passes):
-                    self._pass(step)
-                elif isinstance(step, Merges):
-                    self._merge(step)
-                else:
-                    self._hold(step)
+            self.take(turn)
             budget.spend(len(turn.steps))
         for tallies in self._tallies.values():
             for tally in tallies.values():
@@ -89,7 +83,7 @@ class _Equations:
             for kind, count in copies.items():
                 self.program.require(shares[kind], (), count, count)
 
-    def _pass(self, step: Passes) -> None:
+    def move(self, step: Passes) -> None:
         source, target = self._tallies[step.source], self._tallies[step.target]
         choice: dict[str, int | None]
         if step.card is not None:
@@ -119,7 +113,7 @@ class _Equations:
                 self.program.require(tally.plus, tally.minus, -tally.known, -tally.known)
             source.clear()
 
-    def _merge(self, step: Merges) -> None:
+    def merge(self, step: Merges) -> None:
         moved, self._tallies[step.source] = self._tallies[step.source], defaultdict(_Tally)
         size, self._sizes[step.source] = self._sizes[step.source], 0
         self._sizes[step.target] += size
@@ -132,7 +126,7 @@ class _Equations:
             target.most += tally.most
             target.plus += tally.plus
 
-    def _hold(self, step: Holds) -> None:
+    def hold(self, step: Holds) -> None:
         kinds = dict.fromkeys(map(self._kind_of.__getitem__, step.kinds))
         tallies = [self._tallies[pile][kind] for pile in parts_of(step) for kind in kinds]
         plus = [unknown for tally in tallies for unknown in tally.plus]

@@ -15,7 +15,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
 from eventcore._base.matching import matching
-from eventcore._infer.deduction.ledger import Holds, Merges, Passes, Turn, parts_of
+from eventcore._infer.deduction.ledger import Holds, Merges, Passes, Turn, Walker, parts_of
 from eventcore.game import Piles
 
 
@@ -47,20 +47,14 @@ def follow_cards(
     follower = _Follower(start, kind_of, rng)
     try:
         for turn in turns:
-            for step in turn.steps:
-                if isinstance(step, Passes):
-                    follower.move(step)
-                elif isinstance(step, Merges):
-                    follower.merge(step)
-                else:
-                    follower.hold(step)
+            follower.take(turn)
         follower.settle()
     except _Impossible:
         return None
     return [min(card.kinds) for card in follower.passed]
 
 
-class _Follower:
+class _Follower(Walker):
     """The cards of each pile. Each step may raise Undecided or _Impossible."""
 
     def __init__(self, start: Piles, kind_of: Mapping[str, str], rng: Random | None) -> None:

@@ -5,6 +5,7 @@ discard pile, and an unseen card from the deck to Red's hand. All piles here are
 a pile of its own.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
@@ -98,6 +99,28 @@ class Turn(Struct, frozen=True):
             if not (isinstance(step, Holds) and step.seen in dropped)
         )
         return replace(self, steps=tuple(steps))
+
+
+class Walker(ABC):
+    """Keeps its own account of the piles, with a method for each kind of step."""
+
+    def take(self, turn: Turn) -> None:
+        for step in turn.steps:
+            if isinstance(step, Passes):
+                self.move(step)
+            elif isinstance(step, Merges):
+                self.merge(step)
+            else:
+                self.hold(step)
+
+    @abstractmethod
+    def move(self, step: Passes) -> None: ...
+
+    @abstractmethod
+    def merge(self, step: Merges) -> None: ...
+
+    @abstractmethod
+    def hold(self, step: Holds) -> None: ...
 
 
 class Rewind(Struct, frozen=True):
