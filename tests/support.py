@@ -1,5 +1,6 @@
 """What many tests need: seeded games, the real command, and logs edited as a forger would."""
 
+import gc
 import hashlib
 import json
 import os
@@ -7,6 +8,7 @@ import random
 import subprocess
 import sys
 import threading
+import types
 from pathlib import Path
 
 from eventcore import Match
@@ -53,6 +55,18 @@ def run(*arguments, input=None, env=None, cwd=None, new_python=False, preload=()
         encoding="utf-8",
         timeout=300,
     )
+
+
+def reachable(root):
+    """Every value that attributes and items lead to, short of code. It also opens untracked Structs."""
+    seen, waiting = {}, [root]
+    while waiting:
+        value = waiting.pop()
+        if id(value) not in seen and not isinstance(value, type | types.ModuleType | types.FunctionType):
+            seen[id(value)] = value
+            waiting += gc.get_referents(value)
+            waiting += [getattr(value, name) for name in getattr(value, "__struct_fields__", ())]
+    return list(seen.values())
 
 
 def lines_of(match):

@@ -9,9 +9,7 @@ from typing import get_args
 import pytest
 from jsonschema import Draft202012Validator
 
-from eventcore import Match, log_schema, validate
-from eventcore._log.entries import AsNoted, Check, Entry, Outcome, Ruling, RulingKind, Shows, Written
-from eventcore._log.header import Header, Key, Stated
+from eventcore import Match, RulingKind, log_schema, validate
 from eventcore.testing import registered
 from tests.games import pry
 from tests.support import REPLAYS, ROOT, lines_of, rehashed
@@ -104,10 +102,19 @@ def members(value):
         yield from members(each)
 
 
+def properties(schema):
+    """The names of the members that a JSON Schema describes, at any depth."""
+    if isinstance(schema, dict):
+        yield from schema.get("properties", ())
+    for each in schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ():
+        yield from properties(each)
+
+
 def test_the_golden_logs_use_every_member_of_the_format():
     """So a change that adds a member has to add a golden log."""
     paths = [PEEK, *(REPLAYS / "golden" / name for name in LOGS)]
     used = {*members([json.loads(line) for path in paths for line in path.read_bytes().splitlines()])}
-    parts = [Header, Key, Stated, Entry, Ruling, Written, AsNoted, Outcome, Shows, Check]
-    needed = {name for part in parts for name in part.__struct_encode_fields__}
+    lines = log_schema(pry.GAME)["$defs"]
+    needed = {*properties([lines["header"], lines["entry"]])}
+    assert {"commitment", "key", "fact", "reason", "misdrawn", "peek", "cards"} < needed
     assert not (needed | {f"type {kind}" for kind in get_args(RulingKind)}) - used

@@ -2,15 +2,16 @@
 
 import json
 import random
+from functools import reduce
 from itertools import count
+from operator import or_
 from statistics import median
 from time import process_time
 
 import msgspec
 import pytest
 
-from eventcore import Match, validate
-from eventcore._log.variant import entry_type
+from eventcore import Entry, Match, validate
 from tests.benchmarks.peers import tables
 from tests.support import COLOURS, GAMES, random_game
 
@@ -42,7 +43,8 @@ def time_play(play, games):
 def our_round(game, games, seeds, rng):
     """Seconds a move for each task on fresh games, and those games."""
     play, logs, moves = time_play(lambda: self_play(game, f"fresh {next(seeds)}", rng), games)
-    decoder = msgspec.json.Decoder(entry_type(Match.loads(logs[0]).game))
+    rules = Match.loads(logs[0]).game
+    decoder = msgspec.json.Decoder(Entry[reduce(or_, rules.moves), reduce(or_, rules.events)])
     bodies = [log.partition(b"\n")[2] for log in logs]
     times = {
         "self-play": play,

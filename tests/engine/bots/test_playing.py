@@ -1,7 +1,5 @@
-import gc
 import pickle
 import sys
-import types
 from random import Random
 
 import pytest
@@ -10,25 +8,13 @@ from eventcore import IllegalMove, Match, UnreadableMove, UsageError, validate
 from eventcore._match import log_of
 from eventcore.bots import find_bot, play_out, random_bot, search_bot
 from tests.games import sealed_bids
-from tests.support import COLOURS, GAMES, random_game
+from tests.support import COLOURS, GAMES, random_game, reachable
 
 SEED = "a seed that no bot may learn"
 
 
 def new(game="peng"):
     return Match.new(game, COLOURS[:3], seed=SEED)
-
-
-def reachable(root):
-    """Every value that attributes and items lead to, short of code. It also opens untracked Structs."""
-    seen, waiting = {}, [root]
-    while waiting:
-        value = waiting.pop()
-        if id(value) not in seen and not isinstance(value, type | types.ModuleType | types.FunctionType):
-            seen[id(value)] = value
-            waiting += gc.get_referents(value)
-            waiting += [getattr(value, name) for name in getattr(value, "__struct_fields__", ())]
-    return list(seen.values())
 
 
 @pytest.mark.parametrize("game", GAMES)

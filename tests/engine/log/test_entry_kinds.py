@@ -4,12 +4,11 @@ import pytest
 from msgspec.structs import replace
 
 from eventcore import IllegalMove, InvalidLog, Match, validate
-from eventcore._match.match import log_of
 from eventcore.game import Scoring
 from eventcore.testing import registered
 from tests.disputes import whole
 from tests.games.small import pig
-from tests.support import lines_of, random_game, rehashed
+from tests.support import lines_of, rehashed
 
 PENG = "game: peng\nplayers: Red, Blue, Green\n"
 DEAL = "Red draws 3 4 pop\nBlue draws 1 2 5\nGreen draws 6 6 refill4\n"
@@ -80,9 +79,14 @@ def test_every_way_to_replay_reaches_the_state_that_the_validator_does(lines, fo
 
 
 def test_a_rewind_does_not_give_the_same_chance_again():
-    match = random_game(moves=3)
-    back = match.with_ruling("rewind", 0, by="Judge")
-    assert log_of(back).position.draws == log_of(match).position.draws > log_of(match.at(0)).position.draws
+    def rolls(match, count):
+        for _ in range(count):
+            match = match.play(match.turn, "roll")
+        return match, [entry.events[0].pips for entry in match.entries(after=match.version - count)]
+
+    match, first = rolls(Match.new(pig.GAME, ["Red", "Blue"], seed="dice"), 8)
+    _, again = rolls(match.with_ruling("rewind", 0, by="Judge"), 8)
+    assert again == rolls(match, 8)[1] != first
 
 
 def test_a_judge_may_correct_a_finished_game_that_is_played_for_a_score():

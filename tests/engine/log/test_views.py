@@ -1,3 +1,4 @@
+import hashlib
 import json
 import pickle
 import random
@@ -10,12 +11,11 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from eventcore import EventcoreError, InvalidLog, Match, UsageError, explain, find_game, to_record, validate
-from eventcore._match import log_of
 from eventcore.game import Reducers
 from eventcore.testing import registered
 from tests.disputes import ALL_GAMES, OPEN_HANDS, played, steps, whole
 from tests.games.small import sealed_bids
-from tests.support import COLOURS, lines_of, random_game, rehashed
+from tests.support import COLOURS, lines_of, random_game, reachable, rehashed
 
 SEED = "a-seed-that-nobody-may-see"
 
@@ -122,8 +122,9 @@ def test_other_seeds_that_show_a_viewer_the_same_give_the_same_view_hashes_apart
 def test_no_view_repr_or_error_holds_the_seed(game):
     match = played(game, SEED, moves=5)
     report, explanation = validate(match.dumps()), explain(match)
-    shown = [repr(each) for each in (match, match.state, match.entry(1), report, explanation, log_of(match))]
-    shown += [match._repr_html_(), to_record(match), repr(log_of(match).context.header)]
+    # A traceback that lists local variables may show any of the engine's own objects.
+    inside = [each for each in reachable(match) if type(each).__module__.startswith("eventcore.")]
+    shown = [*map(repr, (*inside, report, explanation)), match._repr_html_(), to_record(match)]
     for viewer in (*match.players, None):
         view = match.view(viewer)
         assert not view.seeded
@@ -145,7 +146,8 @@ def test_no_view_repr_or_error_holds_the_seed(game):
         with pytest.raises(EventcoreError) as caught:
             attempt()
         shown += [repr(caught.value), *traceback.format_exception(caught.value)]
-    assert [text for text in shown if SEED in text or log_of(match).context.key in text] == []
+    key = hashlib.sha256(f"eventcore/1 key {SEED}".encode()).hexdigest()
+    assert [text for text in shown if SEED in text or key in text] == []
 
 
 @pytest.mark.parametrize("game", ALL_GAMES)

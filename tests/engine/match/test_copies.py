@@ -2,8 +2,7 @@
 
 import pytest
 
-from eventcore import Match, SetupError, UsageError, diff, validate
-from eventcore._match import anonymous_copy, renamed_copy
+from eventcore import Match, SetupError, UsageError, anonymous_copy, diff, renamed_copy, validate
 from eventcore.games.peng import Pop
 from tests.disputes import whole
 from tests.support import GAMES, play_on

@@ -16,7 +16,6 @@ from eventcore import (
     renamed_copy,
     validate,
 )
-from eventcore._base import limits
 from tests.keys import public, signed_game, signer
 from tests.support import GAMES, REPLAYS, random_game
 
@@ -111,9 +110,7 @@ def test_a_player_who_moves_for_themselves_is_not_named_twice(match):
     assert match.play("Red", match.legal_moves()[0], by="RED", signature=red).entry(1).by is None
 
 
-@pytest.mark.parametrize(
-    "time", [7, "x" * (limits.TEXT_LENGTH + 1), "\ud800"], ids=["number", "long", "no text"]
-)
+@pytest.mark.parametrize("time", [7, "x" * 10_001, "\ud800"], ids=["number", "long", "no text"])
 def test_a_time_that_cannot_go_into_a_log_is_refused(match, time):
     with pytest.raises(UsageError, match="The time"):
         match.play("Red", match.legal_moves()[0], time=time, signature=red)

@@ -1,14 +1,14 @@
 """Logs with one thing wrong, and hashes that hold: each gets its finding, at its line."""
 
 import io
+from hashlib import sha256
 
+import msgspec
 import pytest
-from msgspec.structs import replace
 
 from eventcore import InvalidLog, Match, UsageError, validate
 from eventcore._base import limits
 from eventcore._judge import files
-from eventcore._match import log_of
 from tests.disputes import OPEN_HANDS, played, record, whole
 from tests.support import as_bytes, lines_of, random_game, rehashed
 
@@ -282,8 +282,9 @@ def test_a_changed_header_is_tampered():
 
 def test_a_commitment_to_another_seed_is_tampered():
     header, *entries = lines_of(SEEDED)
-    forged = replace(log_of(SEEDED).context.header, commitment="0" * 64)
-    header |= {"commitment": forged.commitment, "hash": forged.right_hash()}
+    forged = {name: value for name, value in header.items() if name != "hash"} | {"commitment": "0" * 64}
+    key = sha256(f"eventcore/1 key {header['seed']}".encode()).hexdigest()
+    header = forged | {"hash": sha256(key.encode() + msgspec.json.encode(forged, order="sorted")).hexdigest()}
     assert found(as_bytes([header, *entries])) == [(1, None, "log/commitment")]
 
 

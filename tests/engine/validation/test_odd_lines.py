@@ -4,7 +4,6 @@ import pytest
 from msgspec.structs import replace
 
 from eventcore import IllegalMove, Match, validate
-from eventcore._base import limits
 from eventcore.game import Roll
 from eventcore.testing import registered
 from tests.engine.validation.short import OLAF, PENG, PENG_3, PIG, SHOW, faults, judged
@@ -80,9 +79,15 @@ def test_words_that_are_no_move_do_not_count_as_one_that_needs_no_turn():
         Match.new(replace(pig.GAME, any_time=(pig.Hold,)), ["Red", "Blue"]).play("Blue", "jump")
 
 
-def test_a_move_with_too_many_events_is_unreadable(monkeypatch):
-    monkeypatch.setattr(limits, "STEPS_OF_A_MOVE", 1)
-    assert faults(PIG + "Red roll | Red reveals 1") == [(3, "file/unreadable", None)]
+def test_a_move_whose_events_never_end_is_unreadable():
+    def decide(table, seat, move):
+        while True:
+            yield pig.Banked(seat, 0)
+
+    with registered(replace(pig.GAME, id="endless-pig", decide=decide)):
+        (finding,) = validate(b"game: endless-pig\nplayers: Red, Blue\nRed roll").findings
+    assert (finding.line, finding.verdict) == (3, "unreadable")
+    assert "limit of 100,000 events" in finding.message
 
 
 @pytest.mark.parametrize("verify", [True, False])

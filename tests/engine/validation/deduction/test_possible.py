@@ -2,17 +2,18 @@
 
 import pytest
 
-from eventcore._infer.deduction import possible_cards
-from eventcore._match import log_of
-from eventcore.game import Pile
+from eventcore import explain
 from eventcore.testing import registered
 from tests.engine.validation.deduction.short_records import PENG, PRY, judged
 from tests.games import pry
 
 
 def reds_hand(header, lines):
+    """As it is explained for a next move."""
     with registered(pry.GAME):
-        return possible_cards(log_of(judged(header, lines).whole), Pile("hand", 0))
+        match = judged(header, lines).whole
+        holdings = explain(match, move=match.at(0).legal_moves()[0]).holdings
+    return next(each for each in holdings if (each.player, each.fact) == ("Red", "hand"))
 
 
 @pytest.mark.parametrize(
@@ -21,7 +22,8 @@ def reds_hand(header, lines):
     ids=["a misdraw", "a fault that counting finds", "a deduced fault"],
 )
 def test_nothing_is_said_of_a_hand_after(lines):
-    assert reds_hand(PENG, lines) is None
+    assert explain(judged(PENG, "Red 1; Blue 1").whole).holdings
+    assert explain(judged(PENG, f"{lines}; Blue 1").whole).holdings == ()
 
 
 def test_a_move_that_is_to_blame_says_nothing_of_the_hand():
@@ -29,4 +31,4 @@ def test_a_move_that_is_to_blame_says_nothing_of_the_hand():
 
 
 def test_a_hand_with_places_is_told_by_place_though_counting_is_exact():
-    assert reds_hand(PRY, "Red draws ten ?").by_place == (("ten",), ("ace", "jack", "king", "queen"))
+    assert reds_hand(PRY, "Red draws ten ?").may_by_place == (("ten",), ("ace", "jack", "king", "queen"))
