@@ -41,17 +41,17 @@ def stamped(log: Log, draft: Draft, signature: Signature | None) -> Draft:
 
 def to_sign(log: Log, draft: Draft) -> bytes:
     """What its author signs to make the draft the next entry of this log. Raises UnreadableMove."""
-    return signed_bytes(log.head, _unplayed(log, draft))
+    return signed_bytes(log.head, _entry_to_sign(log, draft))
 
 
-def _unplayed(log: Log, draft: Draft) -> Entry:
+def _entry_to_sign(log: Log, draft: Draft) -> Entry:
     if draft.seat is None or draft.leaves:
         return draft.as_entry(log.version + 1)
     return draft.as_entry(log.version + 1, read_move(log.context, log.position.state, draft.seat, draft.move))
 
 
 def _signature(log: Log, draft: Draft, given: Signature | None) -> str | None:
-    entry = _unplayed(log, draft)
+    entry = _entry_to_sign(log, draft)
     author = author_of(log.context, entry)
     if (key := key_of(log.context, author)) is None:
         if given is None:

@@ -9,8 +9,8 @@
 5. `findings` puts each into words, with the `reasons` that `narrowing` leaves, and `verdict` adds them to
    what the audit found.
 
-`possible` asks the same machinery what a hand can hold. None of these is imported for a game in which every
-card was seen.
+`possible` asks the same machinery what a hand can hold, and `guessing` for one way that the cards may lie.
+None of these is imported for a game in which every card was seen.
 """
 
 from eventcore._engine.audit import Audit
