@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from hashlib import sha256
+from itertools import chain
 from types import NoneType
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -164,7 +165,7 @@ def _fill_game(table: Table, report: Report, match: Match) -> None:
         "components": _digest_of_components(log_of(match).context.variant),
         "position": _as_json(match.position),
         "assumed": ", ".join(match.assumed) or None,
-        "moves": sum(map(_is_a_move, match.entries(in_force=True))),
+        "moves": sum(each.seat is not None and not each.leaves for each in match.entries(in_force=True)),
         "finished": finished,
         "winners": ", ".join(match.winners) or None,
         "rules_broken": ", ".join(each.rule for each in faults) or None,
@@ -211,27 +212,40 @@ def _digest_of_components(variant: Variant) -> str | None:
 
 def _fill_moves(table: Table, report: Report, match: Match) -> None:
     log = log_of(match)
-    moves, standings = [], []
-    for entry, variant, state in _with_states(log):
-        if entry.seat is not None and _is_a_move(entry):
-            moves.append(entry)
-            standings.append({} if state is None else variant.standings(state, entry.seat))
+    moves, players, standings = _moves_with_standings(log)
     kinds = tuple(kind for game in _revisions(log) for kind in game.moves)
     _fill_messages(table, log, moves, [entry.move for entry in moves], kinds)
-    players = [log.context.names[entry.seat or 0] for entry in moves]
-    broken = _rules_broken(report)
+    broken, texts = _rules_broken(report), zip(moves, table.columns["text"], strict=True)
     table.columns.update(
         player=players,
         person=[*map(match.people.get, players)],
-        text=[
-            entry.written.move if entry.written else text
-            for entry, text in zip(moves, table.columns["text"], strict=True)
-        ],
+        text=[entry.written.move if entry.written else text for entry, text in texts],
         time=[entry.time for entry in moves],
         rule_broken=[broken.get((entry.n, player)) for entry, player in zip(moves, players, strict=True)],
     )
-    for fact in _facts_of(standings):
+    for fact in dict.fromkeys(chain.from_iterable(standings)):
         table._add(f"after_{fact}", [each.get(fact) for each in standings])
+
+
+def _moves_with_standings(log: Log) -> tuple[list[Entry], list[str], list[Mapping[str, Fact]]]:
+    """Each move, its player, and their standings after it. Once a fault freezes the game there are none."""
+    moves, players, standings = [], [], []
+    names, variant, state = log.context.names, log.context.first.variant, log.context.initial
+    unusual = {entry.n for entry in log.unusual()}
+    for entry in log.entries():
+        if entry.n in unusual:
+            then = log.at(entry.n)
+            variant, state = (
+                then.context.variant,
+                then.position.state if then.position.halted is None else None,
+            )
+        elif state is not None:
+            state = apply_events(variant.plans, state, entry.events)[0]
+        if (seat := entry.seat) is not None and not entry.leaves:
+            moves.append(entry)
+            players.append(names[seat])
+            standings.append({} if state is None else variant.standings(state, seat))
+    return moves, players, standings
 
 
 def _fill_events(table: Table, report: Report, match: Match) -> None:
@@ -268,30 +282,10 @@ def _fill_messages(
         table._add(name, column, *declared)
 
 
-def _is_a_move(entry: Entry) -> bool:
-    return entry.seat is not None and not entry.leaves
-
-
 def _revisions(log: Log) -> Iterable[Game[Any]]:
     """Each revision of the rules that the game was played under."""
     earlier = (log.context.of_entry(entry.n).game for entry in log.unusual())
     return dict.fromkeys((*earlier, log.context.game))
-
-
-def _with_states(log: Log) -> Iterator[tuple[Entry, Variant, Any]]:
-    """Each entry with the rules and the state after it, which is None once a fault has frozen the game."""
-    variant, state = log.context.first.variant, log.context.initial
-    unusual = {entry.n for entry in log.unusual()}
-    for entry in log.entries():
-        if entry.n in unusual:
-            then = log.at(entry.n)
-            variant, state = (
-                then.context.variant,
-                then.position.state if then.position.halted is None else None,
-            )
-        elif state is not None:
-            state = apply_events(variant.plans, state, entry.events)[0]
-        yield entry, variant, state
 
 
 def _rules_broken(report: Report) -> dict[tuple[int | None, str | None], str]:
@@ -301,10 +295,6 @@ def _rules_broken(report: Report) -> dict[tuple[int | None, str | None], str]:
         if each.verdict == "illegal" and each.rule != CLAIM:
             broken[each.entry, each.player].append(each.rule)
     return {blamed: ", ".join(rules) for blamed, rules in broken.items()}
-
-
-def _facts_of(standings: Iterable[Mapping[str, Fact]]) -> Iterable[str]:
-    return dict.fromkeys(fact for facts in dict.fromkeys(map(tuple, standings)) for fact in facts)
 
 
 # Cells
@@ -352,16 +342,13 @@ def _cell(names: Sequence[str], field: Field, value: Any) -> Cell:
 
 def _flat(value: Any) -> Cell:
     """A list such as a hand is its items with commas between them, and `?` for each unseen one."""
-    if type(value) in _CELL_TYPES:
-        cell: Cell = value
-        return cell
-    if isinstance(value, list | tuple):
+    if type(value) is list or type(value) is tuple:
         try:
             return ", ".join(value)
         except TypeError:
             if {*map(type, value)} <= _CELL_TYPES:
                 return ", ".join(["?" if item is None else str(item) for item in value])
-    return _as_json(value)
+    return value if type(value) in _CELL_TYPES else _as_json(value)
 
 
 def _as_json(value: object) -> str | None:

@@ -161,7 +161,7 @@ def test_one_gzipped_file_against_a_folder(benchmark, tmp_path):
 
 @pytest.mark.parametrize("form", ["parquet", "csv"])
 def test_a_table_of_moves_against_validating(benchmark, tmp_path, form):
-    """The commands use every core, as they do by default. GAMES in the environment gives a shorter run."""
+    """GAMES in the environment gives a shorter run."""
     games = int(os.environ.get("GAMES", 100_000)) if benchmark.enabled else 10
     few, many = tmp_path / "few.jsonl.gz", tmp_path / "many.jsonl.gz"
     seconds(*simulation(few, games // 10))
@@ -170,11 +170,11 @@ def test_a_table_of_moves_against_validating(benchmark, tmp_path, form):
 
     def timed(*arguments):
         before = cpu_seconds_of_children()
-        return seconds(*arguments), cpu_seconds_of_children() - before
+        return seconds(*arguments, "--jobs", 2), cpu_seconds_of_children() - before
 
     (short, short_cpu), (validate, validate_cpu) = timed(*table, few), timed("validate", many)
     long, long_cpu = benchmark.pedantic(timed, (*table, many))
-    peak = peak_megabytes(*table, many)
+    peak = peak_megabytes(*table, many, "--jobs", 2)
     tell(benchmark, against_validate=long / validate, against_validate_cpu=long_cpu / validate_cpu)
     tell(benchmark, ten_times=long / short, ten_times_cpu=long_cpu / short_cpu, table_mb=peak)
     assert peak < 300

@@ -6,13 +6,14 @@ import os
 import pickle
 import re
 import tempfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 import msgspec
 from msgspec import Struct
 
 from eventcore import FileError, MissingExtra, UsageError
+from eventcore.game import Memo
 from eventcore.output import write_atomically
 from eventcore.tables import Cell, Table
 
@@ -20,12 +21,12 @@ from eventcore.tables import Cell, Table
 Batch = list[list[Cell]]
 Form = Callable[[dict[str, type], Iterable[Batch]], Iterator[bytes]]
 
-_CELLS_A_BATCH = 500_000
+_CELLS_A_BATCH = 200_000
 _FORMULA = re.compile(r"\s*[-+=@].", re.DOTALL)
 
 
 class Packed(Struct, frozen=True):
-    """A game's table, small enough to come from a worker and to wait on disk."""
+    """A game's table with its cells pickled, so that they go from a worker to the disk without being read."""
 
     length: int
     types: dict[str, set[type]]
@@ -33,7 +34,7 @@ class Packed(Struct, frozen=True):
 
     @staticmethod
     def of(table: Table) -> "Packed":
-        return Packed(len(table), table.types, zlib.compress(pickle.dumps(table.columns), 1))
+        return Packed(len(table), table.types, pickle.dumps(table.columns))
 
 
 def form_of(path: str) -> Form:
@@ -62,10 +63,10 @@ def write_tables(path: str, form: Form, tables: Iterable[Packed]) -> int:
             for table in tables:
                 for name, types in table.types.items():
                     seen.setdefault(name, set()).update(types)
-                pickle.dump(table.columns, waiting)
+                waiting.write(table.columns)
                 games, length = games + 1, length + table.length
             waiting.seek(0)
-            stored = (pickle.loads(zlib.decompress(pickle.load(waiting))) for _ in range(games))
+            stored = (pickle.load(waiting) for _ in range(games))
             columns = {name: next(iter(each)) if len(each) == 1 else str for name, each in seen.items()}
             write_atomically(path, form(columns, _batches(seen, stored)))
     except FileError:
@@ -103,26 +104,27 @@ def csv_cell(value: object, *, quoted: bool = False) -> str:
 def _as_csv(types: dict[str, type], batches: Iterable[Batch]) -> Iterator[bytes]:
     # Without this mark, Excel does not read the file as UTF-8.
     yield codecs.BOM_UTF8 + f"{','.join(map(csv_cell, types))}\n".encode()
-    for row in _as_text(types, batches, lambda name, cell: csv_cell(cell, quoted=True).encode()):
-        yield row + b"\n"
+    for batch in batches:
+        yield (
+            b"\n".join(_as_text(types, batch, lambda name, cell: csv_cell(cell, quoted=True).encode()))
+            + b"\n"
+        )
 
 
 def _as_json_lines(types: dict[str, type], batches: Iterable[Batch]) -> Iterator[bytes]:
     encode = msgspec.json.encode
-    for row in _as_text(types, batches, lambda name, cell: encode(name) + b":" + encode(cell)):
-        yield b"{%b}\n" % row
-
-
-def _as_text(
-    names: Iterable[str], batches: Iterable[Batch], write: Callable[[str, Cell], bytes]
-) -> Iterator[bytes]:
-    """Each row, with commas between its cells. A column has few different cells; each is written once."""
     for batch in batches:
-        columns = [
-            map({cell: write(name, cell) for cell in set(column)}.__getitem__, column)
-            for name, column in zip(names, batch, strict=True)
-        ]
-        yield from map(b",".join, zip(*columns, strict=True))
+        rows = _as_text(types, batch, lambda name, cell: encode(name) + b":" + encode(cell))
+        yield b"{%b}\n" % b"}\n{".join(rows)
+
+
+def _as_text(names: Iterable[str], batch: Batch, write: Callable[[str, Cell], bytes]) -> Iterator[bytes]:
+    """Each row, with commas between its cells. A column has few different cells; each is written once."""
+    columns = [
+        map(Memo(partial(write, name), len(column)).__getitem__, column)
+        for name, column in zip(names, batch, strict=True)
+    ]
+    return map(b",".join, zip(*columns, strict=True))
 
 
 def _as_parquet(types: dict[str, type], batches: Iterable[Batch]) -> Iterator[bytes]:
