@@ -5,7 +5,6 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import filterfalse, takewhile
-from types import NoneType
 from typing import Any
 
 from msgspec.structs import replace
@@ -219,10 +218,9 @@ class _Notes:
     def _show(self, state: Any, event: Event, field: Field, who: int, verb: str) -> Event:
         """The event with what was written of its secret. Only a reveal that is not known must be written."""
         queue, known = self._queue(who, verb), getattr(event, field.name)
-        may_be_nothing = field.many or (field.disclosed and NoneType in field.types)
-        if may_be_nothing and known in (None, ()) and queue and queue[0].outcome.value == NO_CARD:
+        if field.many and known in (None, ()) and queue and queue[0].outcome.value == NO_CARD:
             self._shown_at[self._events] = queue.popleft().line
-            return replace(event, **{field.name: () if field.many else None})
+            return replace(event, **{field.name: ()})
         ends = (NO_CARD, None) if field.disclosed else (NO_CARD,)
         written = [*takewhile(lambda value: value not in ends, (each.outcome.value for each in queue))]
         value, taken = completed(self._context, state, event, field, written)

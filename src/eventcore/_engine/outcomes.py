@@ -21,12 +21,11 @@ def outcomes_of(entry: Entry) -> list[Outcome]:
                 Outcome(event.seat, is_secret(type(event)), None if value is None else str(value))
             )
         for field in fields_of(type(event)):
-            held = getattr(event, field.name)
-            values = [as_word(field, each) for each in items_of(held)] or [NO_CARD]
+            values = [as_word(field, each) for each in items_of(getattr(event, field.name))] or [NO_CARD]
             if seats := peekers(event, field, entry.seat, entry.move):
                 outcomes += [Outcome(seats[0], True, each, peek=True) for each in values]
             elif field.disclosed:
-                known = [NO_CARD] if held is None else takewhile(lambda each: each is not None, values)
+                known = takewhile(lambda each: each is not None, values)
                 outcomes += [Outcome(revealer(event, entry.seat), False, each) for each in known]
     # A peek that the writer did not share is worth a line only to keep the place of one that they did.
     shared = {each.seat for each in outcomes if each.peek and each.value is not None}

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from eventcore._engine.chance import Miss, drive
-from eventcore._infer.deduction.guessing import card_guesses
+from eventcore._infer.deduction.guessing import CardGuesses
 from eventcore._log.entries import Entry
 from eventcore._log.fold import Position, fold
 from eventcore._log.history import Log
@@ -74,20 +74,20 @@ class _Replays:
     def __init__(self, log: Log, rng: Random) -> None:
         self._context, self._rng = log.context, rng
         self._entries = list(log.in_force())
-        self._guess_cards = card_guesses(log, rng)
+        self._guess_cards = dict if piles_of(log.context.initial) is None else CardGuesses(log, rng).another
         self._best: tuple[int, dict[int, Entry]] = -1, {}
         """Of the guesses at the cards that failed, the one that lasted for most entries, and how many."""
 
     def world(self) -> Any:
         effort = _EFFORT
-        while effort > 0:
-            cards = self._guess_cards()
-            state, lasted = (None, -1) if cards is None else self._play(cards, strictly=True)
+        while effort > 0 and (cards := self._guess_cards()) is not None:
+            state, lasted = self._play(cards, strictly=True)
             if state is not None:
                 return state
-            if cards is not None and lasted >= self._best[0]:
+            if lasted >= self._best[0]:
                 self._best = lasted, cards
-            effort -= max(lasted, 0) + 1
+            # Filling in an entry takes far less time than playing it.
+            effort -= 1 + lasted + len(cards) // 8
         return self._play(self._best[1], strictly=False)[0]
 
     def _play(self, with_cards: dict[int, Entry], *, strictly: bool) -> tuple[Any, int]:
@@ -95,6 +95,7 @@ class _Replays:
 
         A clash that comes out the same however the secret moves are guessed is down to the cards. Any other,
         such as an opened bid that was guessed wrong, is mended by taking the event as the viewer saw it.
+        Unless `strictly`, so is any clash with what was disclosed, but never one with a secret that was told.
         """
         state = settled = self._context.initial
         since: list[Entry] = []
@@ -108,9 +109,9 @@ class _Replays:
                     state, clashes = other, again if state is None else clashes & again
                 if state is not None and not clashes:
                     break
-            if state is None or (clashes and strictly):
+            if state is None or any(strictly or not _discloses(event) for _, event in clashes):
                 return None, count
-            if any(field.disclosed for event in entry.events for field in fields_of(type(event))):
+            if any(map(_discloses, entry.events)):
                 settled, since = state, []
         return state, len(self._entries)
 
@@ -191,6 +192,10 @@ def _merged(seen: M, guess: M, viewer: object) -> M:
 
 def _needs_a_guess(entry: Entry) -> bool:
     return any(map(is_blank, filter(None, (entry.move, *entry.events))))
+
+
+def _discloses(event: Event) -> bool:
+    return any(field.disclosed for field in fields_of(type(event)))
 
 
 def _holds_a_card(event: Event, name: str) -> bool:

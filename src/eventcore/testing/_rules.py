@@ -12,6 +12,7 @@ from eventcore._engine.chance import drive
 from eventcore._match import Match, log_of
 from eventcore.game import Event, Game, Move, Reducers, Refusal
 from eventcore.game._defaults import piles_of
+from eventcore.game._messages import fields_of
 from eventcore.game._open import is_offered, is_open, near_edges
 from eventcore.game._reducers import parts_of
 from eventcore.testing._faults import Fault, blaming
@@ -78,6 +79,10 @@ def check_state(match: Match, start: Match) -> None:
     for event in match.entry(match.version).events:
         with blaming("logs", f"holding {event} to the types and names of its fields"):
             log_of(match).context.variant.well_formed(event, blanks=False)
+        for field in fields_of(type(event)):
+            if field.disclosed and getattr(event, field.name) is None:
+                advice = "None stands for a value that is not known. Disclose an empty tuple for nothing"
+                raise Fault("secrets", f"{type(event).__name__}.{field.name} discloses None, but {advice}.")
     for broken in game.invariants(state) if game.invariants else ():
         raise Fault("invariants", f"{broken}.")
     cards, stock = _cards(state), _cards(log_of(match).context.initial)
