@@ -149,7 +149,7 @@ def check_clue(table, seat, clue):
 
 
 def legal_moves(table, seat):
-    moves = [kind(place) for kind in (Play, Discard) for place in places_of(table, seat)]
+    moves: list[Move] = [kind(place) for kind in (Play, Discard) for place in places_of(table, seat)]
     moves = [move for move in moves if check(table, seat, move) is None]
     for to in (other for other in range(table.players) if other != seat and table.tokens):
         hand = [table.cards.candidates(HANDS[to].at(place)) for place in places_of(table, to)]

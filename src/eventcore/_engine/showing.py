@@ -59,7 +59,9 @@ def outcome_words(context: MatchContext) -> dict[Words, str]:
         if field.kind != "card" and (field.disclosed or field.seen_by is not None):
             found |= {words(word): word for word in _meanings(context, field)} | {("none",): NO_CARD}
             if field.kind == "seat":
-                found |= {words(context.terms.label(n)): f"@{n + 1}" for n in range(len(context.names))}
+                found = {
+                    words(context.terms.label(n)): f"@{n + 1}" for n in range(len(context.names))
+                } | found
     return found
 
 

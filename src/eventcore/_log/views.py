@@ -17,7 +17,7 @@ from eventcore._log.replay import Malformed, replay
 from eventcore.game import Pile
 from eventcore.game._defaults import piles_of
 from eventcore.game._hands import hand_of
-from eventcore.game._messages import Field, fields_of, is_seen_by
+from eventcore.game._messages import Field, fields_of, has_audience, is_seen_by
 
 Text = TypeVar("Text", Written, AsNoted)
 
@@ -147,7 +147,7 @@ def _hides_text(context: MatchContext, viewer: Viewer, mover: int | None) -> boo
 def _blank_written(context: MatchContext, written: Text, viewer: Viewer, mover: int | None) -> Text:
     hidden = _hides_text(context, viewer, mover)
     # That a seat saw anything would show that it is in an audience.
-    hides_peeks = any(field.is_audience for kind in context.game.events for field in _secrets(kind))
+    hides_peeks = any(map(has_audience, context.game.events))
     outcomes = (
         replace(o, value=None) if o.value and not _saw(context, viewer, o) else o
         for o in written.outcomes

@@ -8,12 +8,13 @@ from functools import cached_property
 from itertools import islice
 
 from eventcore._base.json import canonical
-from eventcore._base.text import COLONS, DIRECTION_MARKS, SEPARATORS, SINGLE_QUOTES, spell, words
+from eventcore._base.text import COLONS, DIRECTION_MARKS, SEPARATORS, SINGLE_QUOTES, Words, spell, words
 from eventcore._engine.drafts import Draft, Placed
 from eventcore._engine.narration import outcome_lines
 from eventcore._engine.notation import write_move
 from eventcore._engine.noted import from_notes
 from eventcore._engine.outcomes import outcomes_of, without_unseen_draws
+from eventcore._engine.showing import outcome_words
 from eventcore._log.components import STAND_IN, own_components
 from eventcore._log.entries import Claim, Entry, Outcome, Ruling, Shows
 from eventcore._log.header import COMPONENTS
@@ -212,6 +213,13 @@ class _Writer:
         decision = " ".join((ruling.kind, *entry, *(self._labels[seat] for seat in seats), *facts))
         return f"{decision} by {escape(ruling.by, also=COLONS)}: {escape(ruling.reason)}".rstrip()
 
+    def _is_mistaken_as_an_outcome(self, seat: int, name: Words) -> bool:
+        """Whether a seat may follow `sees` or `reveals`, and this name would be misread there."""
+        told, number = outcome_words(self._context), f"@{seat + 1}"
+        return (number,) in told and bool(
+            told.get(name) != number or self._context.terms.find("card", name[:1])
+        )
+
     def _label(self, seat: int) -> str:
         """The seat's name, or its number where a line that began with the name could be misread."""
         name = self._context.terms.label(seat)
@@ -223,6 +231,7 @@ class _Writer:
             or not {*KEYWORDS, *KEYS, "by", "and", "sees"}.isdisjoint(
                 [*own, *re.findall(r"\w+", name.lower())]
             )
+            or self._is_mistaken_as_an_outcome(seat, own)
             or name != name.strip()
             or any(c in name for c in SEPARATORS + DIRECTION_MARKS + '"{|>')
         )

@@ -157,7 +157,7 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     verbs: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Everyday wordings that a record may have for a move, under the notation that they stand for:
     `{"recruit {card}": ["buy|bought {card}"]}`. "Plays", and a move's tag as a verb, need no listing."""
-    phrases: Mapping[type[Event], str] = field(default_factory=dict)
+    phrases: Mapping[Any, str] = field(default_factory=dict)
     """Each event's template, without the subject if it has a `seat`. Narration skips (bracketed) ones."""
     symbols: Mapping[str, str] = field(default_factory=dict)
     """How a printed decision writes words of the notation, such as a card with its suit's sign."""

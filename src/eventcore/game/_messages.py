@@ -141,6 +141,10 @@ def is_secret(chance: type[Chance]) -> bool:
     return fields_of(chance)[1].seen_by is not None
 
 
+def has_audience(event: type[Event]) -> bool:
+    return any(field.is_audience for field in fields_of(event))
+
+
 def is_seen_by(viewer: object, message: Struct, field: Field) -> bool:
     """Whether a secret field's own mark lets that viewer see it. A spectator is anything but a seat."""
     for name in field.seen_by or ():

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import force_setattr, replace
 
 from eventcore import Match, UsageError
-from eventcore.game import Event, HoldsOnly, Notation, Piles, Reducers, Rule
+from eventcore.game import Between, Event, HoldsOnly, Move, Notation, Piles, Reducers, Rule
 from eventcore.games import peng, talent_show
 from eventcore.testing import CheckFailed, check_game, registered
 from tests.games.small import pig
@@ -98,7 +98,38 @@ HASHES = Notation(
     lambda table, seat, typed, terms: [pig.Throw() if typed == ("roll",) else pig.Hold()],
 )
 
+
+class OpenBid(Move, frozen=True, tag="bid"):
+    amount: int
+
+
+def bidding_in_the_open():
+    def hidden(move):
+        return bids.Bid(move.amount) if isinstance(move, OpenBid) else move
+
+    return replace(
+        BIDS,
+        moves=(OpenBid, bids.Give),
+        all_moves=None,
+        legal_moves=lambda *a: [
+            OpenBid(m.amount) if type(m) is bids.Bid else m for m in bids.legal_moves(*a)
+        ],
+        check=lambda table, seat, move: bids.check(table, seat, hidden(move)),
+    )
+
+
+def offering(low=0, more=0):
+    def legal_moves(table, seat):
+        is_bid = table.giver is None
+        return [bids.Bid(Between(low, table.coins[seat] + more))] if is_bid else bids.legal_moves(table, seat)
+
+    return replace(BIDS, legal_moves=legal_moves, all_moves=None)
+
+
 BROKEN = {
+    "a move that shows the bid": ("secrets", "and so knows `Sealed.amount`", bidding_in_the_open()),
+    "an open move that goes too far": ("legal moves", "lists Bid(amount=6) for", offering(more=1)),
+    "an open move that stops short": ("legal moves", "`check` accepts Bid(amount=0)", offering(low=1)),
     "chance of its own": ("determinism", "`events[0].pips` is", replace(PIG, decide=own_dice)),
     "a reducer that mutates": ("purity", "reducer of Rolled", with_reducer(PIG, pig.Rolled, roll_in_place)),
     "a check that mutates": ("purity", "changes the state", replace(PIG, check=check_in_place)),
@@ -257,6 +288,13 @@ def test_a_game_may_be_given_by_id_and_with_components_of_ones_own():
     checked = check_game("peng", games=3, components=short)
     assert checked.moves == 3
     assert "popped" in checked.unused
+
+
+def test_an_open_move_is_checked_and_played_by_bots_without_being_listed():
+    rich = replace(
+        offering(), initial=lambda setup: replace(bids.initial(setup), coins=(10**12,) * setup.players)
+    )
+    assert check_game(rich, games=3).finished == 3
 
 
 def test_checking_no_games_is_no_pass():

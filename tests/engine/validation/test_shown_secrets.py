@@ -25,7 +25,7 @@ from eventcore.game import (
     Secret,
     SecretCard,
 )
-from eventcore.testing import registered
+from eventcore.testing import CheckFailed, check_game, registered
 from tests.support import lines_of, rehashed
 
 UNREADABLE, DRAW, EVENTS = "file/unreadable", "core/draw", "core/events"
@@ -315,3 +315,9 @@ def test_a_peek_stays_a_secret_when_its_move_is_taken_apart_to_be_played_again()
             True,
             False,
         ]
+
+
+def test_check_game_refuses_none_as_a_disclosed_value():
+    with every_move_gives(ToldCard(RED, None), moves=(Go,)), pytest.raises(CheckFailed) as caught:
+        check_game("glimpses", games=1, max_moves=1)
+    assert "ToldCard.card discloses None" in str(caught.value)

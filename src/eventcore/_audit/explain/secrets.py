@@ -17,7 +17,7 @@ from eventcore._log.history import Log
 from eventcore._log.views import Views
 from eventcore.game import Event, Fact, Move, Pile
 from eventcore.game._defaults import piles_of
-from eventcore.game._messages import fields_of, is_blank, is_seen_by
+from eventcore.game._messages import fields_of, has_audience, is_blank, is_seen_by
 from eventcore.game._places import flat_of
 from eventcore.game._reducers import parts_of
 from eventcore.game._unfollowed import follows_cards
@@ -28,7 +28,8 @@ def consequence(context: MatchContext, event: Event) -> Consequence:
     seen = (
         name for seat, name in enumerate(context.names) if all(is_seen_by(seat, event, f) for f in secrets)
     )
-    seen_by = tuple(seen) if secrets else None
+    group = ("a secret group",) if context.is_view and has_audience(type(event)) else ()
+    seen_by = (*seen, *group) if secrets else None
     return Consequence(visible(describe(context, event)), event.rule, seen_by)
 
 
@@ -44,7 +45,8 @@ class Secrets:
         standings, players = context.variant.standings, context.header.players
         viewers: tuple[Viewer, ...] = ("public", *range(len(players)))
         public, *seen = (self._views.of(log, viewer).position.state for viewer in viewers)
-        exclusive = next(log.those_in_force(self._unknown_peeks), None) is None
+        is_told = any(map(has_audience, context.game.events))
+        exclusive = not is_told and next(log.those_in_force(self._unknown_peeks), None) is None
         for seat, name in enumerate(context.names) if follows_cards(state) else ():
             for fact, value in standings(state, seat).items():
                 if _has_unseen(value):
