@@ -8,9 +8,12 @@ blank, and the guess is dropped if the rules would have shown the viewer somethi
 
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
+from functools import cache
 from random import Random
+from types import NoneType
 from typing import Any, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore._engine.chance import Miss, drive
@@ -19,7 +22,7 @@ from eventcore._log.entries import Entry
 from eventcore._log.fold import Position, fold
 from eventcore._log.history import Log
 from eventcore._match import Match, log_of
-from eventcore.game import Draw, Event, Game, Move, Roll
+from eventcore.game import Chance, Draw, Event, Game, Move, Piles, Roll
 from eventcore.game._defaults import piles_of
 from eventcore.game._messages import fields_of, is_blank, items_of
 from eventcore.game._narrowed import dealt
@@ -40,9 +43,9 @@ Clashes = frozenset[tuple[int, Event]]
 
 def worlds_of(view: Match, rng: Random) -> Callable[[], Any]:
     """A function that gives another such state on each call, or None if it has found none."""
-    if not _keeps_its_secrets_in_piles(view.game):
-        return _Replays(log_of(view), rng).world
     state = view.state
+    if not _keeps_its_secrets_in_piles(view.game) or _has_room_for_an_unseen_card(type(state)):
+        return _Replays(log_of(view), rng).world
     return lambda: state if piles_of(state) is None else with_flat(state, lambda flat: dealt(flat, rng))
 
 
@@ -66,6 +69,21 @@ def _keeps_its_secrets_in_piles(game: Game[Any]) -> bool:
             if (is_secret or field.disclosed) and not is_in_a_pile:
                 return False
     return True
+
+
+@cache
+def _has_room_for_an_unseen_card(form: Any, within: tuple[type, ...] = ()) -> bool:
+    """Whether a state has a `str | None` outside its piles, to which a reducer may copy a card from them."""
+    if form in within or not issubclass(form, Struct) or issubclass(form, Piles):
+        return False
+    try:
+        kinds = [{*field.types} for field in fields_of(form)]
+    except NameError:
+        # An annotation that only a type checker can read may be anything.
+        return True
+    return any({str, NoneType} <= each for each in kinds) or any(
+        _has_room_for_an_unseen_card(kind, (*within, form)) for each in kinds for kind in each
+    )
 
 
 class _Replays:
@@ -191,7 +209,8 @@ def _merged(seen: M, guess: M, viewer: object) -> M:
 
 
 def _needs_a_guess(entry: Entry) -> bool:
-    return any(map(is_blank, filter(None, (entry.move, *entry.events))))
+    """Whether it has a secret move or an unseen outcome of chance. All else follows from the rules."""
+    return any(is_blank(each) for each in (entry.move, *entry.events) if isinstance(each, Move | Chance))
 
 
 def _discloses(event: Event) -> bool:

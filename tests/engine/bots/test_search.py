@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from eventcore import Match, UsageError
 from eventcore.bots import play_out, random_bot, search_bot
 from eventcore.bots._worlds import worlds_of
-from eventcore.game import Chance, Reducers, Roll, Secret
+from eventcore.game import Chance, Draw, Event, Piles, Reducers, Roll, Secret
 from tests.games.small import pig, sealed_bids
 from tests.support import COLOURS, GAMES, play_on, random_game
 
@@ -104,6 +104,27 @@ def test_a_die_under_another_players_cup_is_guessed():
     match = Match.new(game, COLOURS[:2], seed="cups")
     world = worlds_of(match.view("Red"), Random(0))
     assert {world().dice for _ in range(80)} == {(match.state.dice[0], pips) for pips in range(1, 7)}
+
+
+def test_a_card_that_a_reducer_copies_from_a_pile_is_guessed_in_both_places():
+    class Table(Struct, frozen=True):
+        cards: Piles
+        copy: tuple[str | None, ...] = ()
+
+    class Copied(Event, frozen=True, tag="copied"): ...
+
+    hand, evolve = sealed_bids.HANDS[1], Reducers()
+    evolve.transfers(sealed_bids.Dealt)(sealed_bids.dealt)
+    evolve.on(Copied)(lambda table, event: replace(table, copy=table.cards[hand]))
+    game = replace(
+        sealed_bids.GAME,
+        initial=lambda setup: Table(sealed_bids.initial(setup).cards),
+        deal=lambda table: (step for step in (Draw(sealed_bids.Dealt, 1, sealed_bids.DECK), Copied())),
+        evolve=evolve,
+        to_move=lambda table: (0,),
+    )
+    world = worlds_of(Match.new(game, COLOURS[:2]).view("Red"), Random(0))()
+    assert world.copy == world.cards[hand] != (None,)
 
 
 def test_where_several_may_move_the_bot_moves_for_its_viewer():
