@@ -21,7 +21,6 @@ GAME = Game(
     decide=rules.decide,
     evolve=rules.evolve,
     winners=rules.winners,
-    standings=lambda table, seat: {"role": list(table.cards[rules.ROLE[seat]])},
     formats=(logs.FORMAT,),
     phrases={
         e.Dealt: "is dealt {role:card}",

@@ -44,7 +44,8 @@ Clashes = frozenset[tuple[int, Event]]
 def worlds_of(view: Match, rng: Random) -> Callable[[], Any]:
     """A function that gives another such state on each call, or None if it has found none."""
     state = view.state
-    if not _keeps_its_secrets_in_piles(view.game) or _has_room_for_an_unseen_card(type(state)):
+    form: Any = type(state)
+    if not _keeps_its_secrets_in_piles(view.game) or _has_room_for_an_unseen_card(form):
         return _Replays(log_of(view), rng).world
     return lambda: state if piles_of(state) is None else with_flat(state, lambda flat: dealt(flat, rng))
 
