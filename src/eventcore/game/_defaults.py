@@ -1,13 +1,15 @@
 """The standings of a game that brings none of its own."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, get_args, get_origin
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore._base.errors import SetupError
 from eventcore._base.text import quote
 from eventcore.game._game import Fact, put
+from eventcore.game._messages import alternatives, fields_of
 from eventcore.game._piles import Piles
 
 YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
@@ -29,6 +31,21 @@ def fields_by_seat(openings: Sequence[tuple[Any, int]]) -> tuple[str, ...]:
         name
         for name in names
         if all(_opens_by_seat(getattr(state, name), seats) for state, seats in openings)
+        and not _may_hold_more_than_a_fact(type(openings[0][0]), name)
+    )
+
+
+def _may_hold_more_than_a_fact(form: Any, name: str) -> bool:
+    """Whether a seat's item may become a tuple or a struct, as a fleet that is None until it is placed."""
+    try:
+        [hint] = (field.hint for field in fields_of(form) if field.name == name)
+    except NameError:
+        return False
+    items = [
+        kind for whole, _ in alternatives(hint) for item in get_args(whole) for kind, _ in alternatives(item)
+    ]
+    return any(
+        get_origin(kind) is tuple or (isinstance(kind, type) and issubclass(kind, Struct)) for kind in items
     )
 
 

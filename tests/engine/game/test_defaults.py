@@ -85,6 +85,15 @@ def test_a_tuple_that_is_as_long_as_the_table_by_chance_is_no_fact():
     assert match.standings()["Red"] == {"score": 0, "coins": 3}
 
 
+def test_an_item_that_becomes_a_tuple_is_no_fact_even_while_it_is_none():
+    class Table(Struct, frozen=True):
+        score: tuple[int, ...] = (0, 0)
+        fleet: tuple[tuple[int, ...] | None, ...] = (None, None)
+
+    game = replace(pig.GAME, players=range(2, 3), initial=lambda setup: Table(), to_move=lambda table: (0,))
+    assert Match.new(game, ["Red", "Blue"]).standings()["Red"] == {"score": 0}
+
+
 def test_a_field_whose_name_no_log_can_hold_is_refused():
     class Bet(Move, frozen=True, tag="bet"):
         größe: int
