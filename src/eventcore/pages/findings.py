@@ -53,7 +53,7 @@ def callout(finding: Finding, match: Match | None, path: str | None = None, *, c
         lead = replace(lead, spans=(*lead.spans, (f" ({', '.join(rules)})", "dim")))
     details += map(line, finding.workings)
     if finding.allowed:
-        details.append(line(_alternatives(finding, match)))
+        details.append(line(_alternatives(finding, match, in_a_terminal=path is not None)))
     return Callout(tone, lead, details)
 
 
@@ -71,11 +71,17 @@ def statement(finding: Finding) -> Line:
     return line(finding.message, label=f"{'Open question, at line' if asks else 'Line'} {finding.line}")
 
 
+def without_advice(finding: Finding) -> Finding:
+    """For a page that takes the answer to a question itself: without how to write it into the record."""
+    asked = finding.message.rpartition(" To settle it, ")[0]
+    return replace(finding, message=asked) if finding.depends_on and asked else finding
+
+
 def citation(rule: Rule) -> Line:
     return line((rule.id, "bold"), rule.cite().removeprefix(rule))
 
 
-def _alternatives(finding: Finding, match: Match | None) -> str:
+def _alternatives(finding: Finding, match: Match | None, *, in_a_terminal: bool) -> str:
     """With an unseen hand they are the moves of any cards that it may have held."""
     facts = {}
     if match and finding.entry and finding.player and finding.entry <= match.version + 1:
@@ -85,7 +91,8 @@ def _alternatives(finding: Finding, match: Match | None) -> str:
     shown = list(finding.allowed)
     if len(shown) > _NEAREST + 1:
         others = "" if len(shown) >= MAX_LISTED_MOVES else f"{len(shown) - _NEAREST} "
-        shown = [*_nearest(shown, _as_played(finding, match)), f"or {others}other moves (see `explain`)"]
+        rest = f"or {others}other moves" + " (see `explain`)" * in_a_terminal
+        shown = [*_nearest(shown, _as_played(finding, match)), rest]
     return f"{finding.player} could have played{caveat}: {', '.join(shown)}."
 
 

@@ -34,6 +34,9 @@ def legal(match: Match, player: str) -> list[Plain]:
         else:
             words = label(state, seat, move, match.names) if label else _symbol(match, text)
         offers.append({"move": plain, "text": text, "label": words, "seat": seat, "blanks": blanks})
+    if match.game.symbols:
+        places = {card: place for place, (card, _) in enumerate(cards(match))}
+        offers.sort(key=lambda each: places.get(str(each["move"].get("card")), -1))
     return offers
 
 
@@ -52,7 +55,7 @@ def kinds(match: Match) -> list[Plain]:
 
 def cards(match: Match) -> list[tuple[Any, str]]:
     """Every kind of card, with its label."""
-    return labelled(match, log_of(match).context.variant.names.get("card", ()))
+    return labelled(match, _names(match, "card"))
 
 
 def labelled(match: Match, values: Iterable[Any], kind: str | None = None) -> list[tuple[Any, str]]:
@@ -94,15 +97,19 @@ def _any_value(match: Match, field: Field) -> Plain | None:
     if field.kind == "seat":
         items = labelled(match, range(len(match.players)), "seat")
     elif field.kind or field.choices:
-        items = labelled(
-            match, field.choices or log_of(match).context.variant.names.get(field.kind or "", ())
-        )
+        items = labelled(match, field.choices or _names(match, field.kind or ""))
     elif bool in field.types:
         items = [(True, "yes"), (False, "no")]
     else:
         return blank if int in field.types and not field.many else None
     is_optional = type(None) in field.types and field.seen_by is None and not field.many
     return blank | {"items": items + [(None, "none")] * is_optional}
+
+
+def _names(match: Match, kind: str) -> list[str]:
+    """The engine keeps cards in alphabetical order. A game's `symbols` has them as its players sort them."""
+    places = {word: place for place, word in enumerate(match.game.symbols)} if kind == "card" else {}
+    return sorted(log_of(match).context.variant.names.get(kind, ()), key=lambda name: places.get(name, -1))
 
 
 def _symbol(match: Match, word: str) -> str:

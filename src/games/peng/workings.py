@@ -100,5 +100,7 @@ def label(table: Table, seat: Seat, move: Walk | Pop, names: tuple[str, ...]) ->
     hedgehog = table.hedgehogs[seat]
     walked = Advanced if hedgehog.has_balloon else walk_without_a_balloon(table.race, hedgehog, move)
     card = f"Refill {value(move.card)}" if is_refill(move.card) else move.card
+    if move.to == hedgehog.space and is_refill(move.card):
+        return f"{card}: New balloon"
     way = {Advanced: "Walk to", WalkedBack: "Walk back to"}.get(walked, "New balloon, end on")
     return f"{card}: {way} {move.to}"

@@ -43,7 +43,7 @@ def test_the_replay_of_a_game_that_may_go_on_shows_no_hand_unless_asked():
     ("record", "label"),
     [
         (PENG + "Red 5\nBlue pop Red\n", "3: Walk back to 2"),
-        (PENG + "Red 5\nBlue pop Red\n", "Refill 2: New balloon, end on 5"),
+        (PENG + "Red 5\nBlue pop Red\n", "Refill 2: New balloon"),
         (PENG + "Red 5\n", "Pop Red"),
         (SHOW, "Score 5 points"),
         (SHOW + "Blue score\nGreen pass\n", "Buy a point for 5 coins"),

@@ -15,6 +15,12 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+/** The label, with the signs of the red suits in red. */
+export function inColour(label) {
+  const parts = label.split(/([\u2665\u2666])/);
+  return element("span", {}, ...parts.map((part, at) => (at % 2 ? element("span", { className: "red" }, part) : part)));
+}
+
 let groups = 0;
 
 /** The input for one blank of a move, as `{field, value()}`. A choice of one starts at `chosen`, if given. */
@@ -28,7 +34,7 @@ export function inputFor({ name, items, count, many, low, high, chosen }) {
   const group = { type: isOne ? "radio" : "checkbox", name: `blank-${++groups}`, required: isOne };
   const inputs = items.map(([value]) => element("input", { ...group, checked: value === chosen }));
   const values = () => items.filter((_, index) => inputs[index].checked).map(([value]) => value);
-  const chips = items.map(([, label], index) => element("label", { className: "chip" }, inputs[index], label));
+  const chips = items.map(([, label], index) => element("label", { className: "chip" }, inputs[index], inColour(label)));
   const title = element("legend", {}, count === undefined ? name : `${name}: choose ${count}`);
   const field = element("fieldset", { className: "blank" }, title, ...chips);
   if (count !== undefined) {
@@ -93,6 +99,7 @@ export class Board {
       part.querySelector(":scope > .ring").remove();
     }
     this.#legal = legal;
+    this.buttons.style.setProperty("--letters", Math.max(0, ...legal.map(({ label }) => label.length)));
     this.#parts = [...this.frame.querySelectorAll("[data-move]")].filter((part) =>
       legal.some((move) => fits(part, move)),
     );
@@ -150,7 +157,7 @@ export class Board {
       onblur: hide,
       onpointerleave: hide,
     };
-    return element("button", { className: "move", ...handlers }, move.label);
+    return element("button", { className: "move", ...handlers }, inColour(move.label));
   }
 
   /** Lights the parts and the buttons of those moves. */
