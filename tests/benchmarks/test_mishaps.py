@@ -75,14 +75,17 @@ def test_a_decision_on_ten_times_the_moves_and_faults(benchmark):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_faulty_record_against_a_clean_one(benchmark, game):
-    ratios = []
+    ratios, with_a_check = [], []
 
     def one_game():
         match = some_game(game, len(ratios))
         head, body = [*header(match), "components: stand-in"], list(lines(match, after=-1))
-        fact = "space" if game == "peng" else "points"
-        faulty = text(head, [*body[:5], f"check Red {fact} 29", *body[5:]])
-        ratios.append(seconds(lambda: not validate(faulty)) / seconds(validate, text(head, body)))
+        fact, false = ("space", "start") if game == "peng" else ("points", 51)
+        clean = seconds(validate, text(head, body))
+        # Each fault comes last, so that the whole game is judged.
+        for fault, found in ("Red 1", ratios), (f"check Red {fact} {false}", with_a_check):
+            found.append(seconds(lambda faulty: not validate(faulty), text(head, body, [fault])) / clean)
 
     benchmark.pedantic(one_game, rounds=30)
-    benchmark.extra_info["a false check / none, median (at most 2)"] = round(median(ratios), 2)
+    benchmark.extra_info["a faulty move / none, median (at most 2)"] = round(median(ratios), 2)
+    benchmark.extra_info["a false check / none, median"] = round(median(with_a_check), 1)

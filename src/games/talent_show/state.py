@@ -71,8 +71,8 @@ def total(table: Table, seat: int) -> int:
 def putting_away(table: Table, seat: int) -> Iterator[e.Trashed | e.Discarded]:
     """A performed card with the trash can icon leaves the game. For a revealed one, an option decides."""
     for place, card in enumerate(table.acts[seat]):
-        has_trash_can, was_revealed = table.show.kinds[card].ability == "trash", place > 0
-        if has_trash_can and (not was_revealed or table.show.revealed_trash == "removed"):
+        has_trash_can = table.show.kinds[card].ability == "trash"
+        if has_trash_can and (place == 0 or table.show.revealed_trash == "removed"):
             yield e.Trashed(seat, card)
         else:
             yield e.Discarded(seat, card)

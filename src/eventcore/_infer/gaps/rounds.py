@@ -10,8 +10,10 @@ from itertools import groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
+from eventcore._base.errors import UnreadableMove
 from eventcore._engine.drafts import Draft, Placed
-from eventcore._engine.legality import seats_to_move
+from eventcore._engine.legality import move_refusal, seats_to_move
+from eventcore._engine.notation import read_move
 from eventcore._infer.gaps.candidates import PASSES, Candidate, Candidates
 from eventcore._log.context import MatchContext
 from eventcore._log.history import Log
@@ -79,11 +81,25 @@ class Rounds:
             return []
         passers = {each.seat for each in best.drafts} - {draft.seat}
         following = self._drafts[place + 1 : place + context.variant.players]
-        count = next((n for n, each in enumerate(following, 1) if each.seat in passers and not each.halts), 0)
+        late = (n for n, each in enumerate(following, 1) if each.seat in passers and self._suits(log, each))
+        count = next(late, 0)
         if not count or self._lets_follow(log, best, following[:count]):
             return []
         early = self._candidates.standing(log, draft)
         return early if early and self._lets_follow(log, early[0], following[:count]) else []
+
+    def _suits(self, log: Log, draft: Draft) -> bool:
+        """Whether the draft's move could be played here if its player had the turn. A gap's never could."""
+        if draft.seat is None or draft.leaves or draft.halts:
+            return False
+        context, state = self._context, log.position.state
+        try:
+            refusal = move_refusal(
+                context, state, draft.seat, read_move(context, state, draft.seat, draft.move)
+            )
+        except UnreadableMove:
+            return False
+        return refusal is None or refusal.rule.can_stand
 
     def _lets_follow(self, log: Log, first: Candidate, following: Sequence[Draft]) -> bool:
         """Whether the candidate and then those drafts can be played, the last in its player's next turn."""
