@@ -244,7 +244,8 @@ def single_edits(
     if not found:
         return ""
     others = "" if is_complete else " Other edits may do so too."
-    return f"If the notes are wrong, one edit clears every finding: {'; or '.join(found[:_NAMED])}.{others}"
+    named = "; or ".join(dict.fromkeys(found[:_NAMED]))
+    return f"If the notes are wrong, one edit clears every finding: {named}.{others}"
 
 
 def _is_as_written(draft: Draft) -> bool:
@@ -288,7 +289,7 @@ def _cards(audit: Audit) -> Sequence[str]:
 
 
 def _swaps(drafts: Sequence[Draft], index: int, before: Audit) -> Iterator[_Edit]:
-    """This draft's move with one of the next four rounds, and a claim with the move above or below it."""
+    """This draft's move with each of the next few, and a claim with the move above or below it."""
     draft, reach = drafts[index], 4 * before.context.variant.players
     near = range(max(index - 2, 0), min(index + reach + 2, len(drafts)))
     lines = [drafts[each].line for each in near if _is_as_written(drafts[each])]
