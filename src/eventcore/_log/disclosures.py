@@ -46,7 +46,8 @@ def narrowed_state(log: Log) -> Any:
         folded = _narrowing(context, last.state, list(log.entries(last.version + 1)))
     else:
         first = next(n for n in range(start, log.version + 1) if not log.position.is_taken_back(n))
-        begun = with_flat(log.at(first).position.state, remembering)
+        begun = log.at(first).position.state
+        begun = with_flat(begun, remembering) if context.variant.passes_secret_cards else begun
         folded = _narrowing(context, begun, list(log.in_force(first + 1)))
     _LAST_NARROWED[context] = _Folded(start, log.version, log.head, folded)
     folded = with_flat(folded, simplified)

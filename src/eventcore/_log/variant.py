@@ -64,11 +64,13 @@ class Variant:
         self.chances = frozenset(event for event in game.events if issubclass(event, Chance))
         self.secretive = frozenset(kind for kind in (*game.moves, *game.events) if _has_a_secret(kind))
         """The kinds of move and event with a field that is secret, or was until then."""
-        self.narrows = game.discloses is not None or any(
+        self.passes_secret_cards = any(
             field.kind == "card" and field.seen_by is not None
             for kind in {*game.events} - self.chances
             for field in fields_of(kind)
         )
+        """Whether cards are moved or shown in secret other than by chance, as in a draft."""
+        self.narrows = self.passes_secret_cards or game.discloses is not None
         """Whether a player may know more of unseen cards than counting tells."""
         self.has_defaults = any(
             kind.__struct_defaults__ or any(field.is_mixed for field in fields_of(kind))

@@ -4,8 +4,8 @@ Say that Red has two unseen cards, and fails to follow hearts. Each of the two t
 all cards but hearts. A card that Red draws later has no limit, so Red may hold a heart again, but only one.
 A limit belongs to a card and not to a pile, and goes along when the card moves.
 
-They also remember where cards went out of sight. If Red passes nine cards to Blue, who picks one unseen, the
-other eight are among those nine, where plain piles would count them in with every other unseen card.
+They can also remember where cards went out of sight. If Red passes nine cards to Blue, who picks one unseen,
+the other eight are among those nine, where plain piles would count them in with every other unseen card.
 
 Only players and bots are given these. A disclosure may be false, so the judge never narrows.
 """
@@ -30,6 +30,8 @@ class Narrowed(Stepwise, frozen=True):
     """`_limits` has, for a pile, a limit for each of its unseen cards about which something is known."""
 
     _limits: frozenset[tuple[Pile, tuple[Limit, ...]]]
+    _remembers: bool
+    """Whether they also keep track of where cards went out of sight, which takes time."""
 
     def may_hold(self, pile: Pile, card: str) -> bool:
         return card in self.candidates(pile)
@@ -85,6 +87,8 @@ class Narrowed(Stepwise, frozen=True):
         A pile that has no unseen card leaves its pool. If cards of different origins mix all the same, as
         when the move `hides` seen ones, each unseen card is first limited to the cards of its own pool.
         """
+        if not self._remembers:
+            return self
         pools = [
             _Pool(frozenset(pile for pile in pool.piles if self._row(pile) > self._layout.seen), pool.row)
             for pool in self._pools
@@ -99,8 +103,8 @@ class Narrowed(Stepwise, frozen=True):
 
 
 def remembering(flat: Piles) -> Piles:
-    """The same piles, as ones that keep what is learnt from here on."""
-    return _limited(flat, flat, {})
+    """The same piles, as ones that keep track of where cards go out of sight from here on."""
+    return Narrowed(flat._layout, flat._counts, flat._pools, frozenset(), True)
 
 
 def simplified(flat: Piles) -> Piles:
@@ -165,9 +169,12 @@ def _plain(flat: Piles) -> Piles:
 
 
 def _limited(counted: Piles, before: Piles, changes: dict[Pile, list[Limit]]) -> Piles:
-    """Those counts with the limits from before, as changed."""
+    """Those counts with the limits from before, as changed. With nothing to keep, they are plain piles."""
     by_pile = dict(before._limits) if isinstance(before, Narrowed) else {}
     for pile, limits in changes.items():
         by_pile[pile] = tuple(limit for limit in limits if len(limit) < len(counted.kinds))
     kept = frozenset(item for item in by_pile.items() if item[1])
-    return Narrowed(counted._layout, counted._counts, counted._pools, kept)
+    remembers = isinstance(before, Narrowed) and before._remembers
+    if not (kept or remembers):
+        return _plain(counted)
+    return Narrowed(counted._layout, counted._counts, counted._pools, kept, remembers)
