@@ -25,7 +25,8 @@ from eventcore.game._messages import fields_of, items_of
 def after_legal_move(log: Log, seat: int, move: Move) -> Log:
     """The seeded log after a move that `legal_moves` has just given to the seat whose turn it is."""
     context, before = log.context, log.position
-    context.variant.logged_moves[False][move]  # Raises UnreadableMove if no log could hold it.
+    if type(move) not in context.variant.only_names:
+        context.variant.logged_moves[False][move]  # Raises UnreadableMove if no log could hold it.
     state, events, draws, _ = drive(context, before.state, seat, move, before.draws)
     position = Position(state, draws, None, None, before.take_back, before.left)
     return log.add_plain((Entry(n=log.version + 1, seat=seat, move=move, events=events),), position)

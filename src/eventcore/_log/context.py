@@ -79,16 +79,13 @@ class MatchContext:
         self.seats = {name: seat for seat, name in enumerate(header.players)}
         self.keys = {} if header.keys is UNSET else keys_by_name(header)
         self.stream = None if header.seed is None else Stream(header.seed, header.entropy)
+        self.key = header.key
         self.initial = self.variant.initial
         """The state before the deal, in the revision that the header names."""
         if header.position is not UNSET:
             self.initial = starting_state(self.variant, self.terms, header.position)
             if header.commitment and not follows_cards(self.initial):
                 raise SetupError("A game with a seed knows where its cards are, and this position does not.")
-
-    @cached_property
-    def key(self) -> str:
-        return self.header.key
 
     @property
     def first(self) -> "MatchContext":

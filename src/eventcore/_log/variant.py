@@ -77,6 +77,8 @@ class Variant:
             for kind in (*game.moves, *game.events)
         )
         """Whether a move or an event has a field with a default, or holds a struct that may."""
+        self.only_names = frozenset(filter(_has_only_names, game.moves))
+        """The kinds of move that hold nothing but names, so never a huge number or an open field."""
         self.notation = game.notation or default_notation(game)
         self.entry_type = entry_type(game)
         self.decoder: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(self.entry_type)
@@ -195,6 +197,10 @@ class Variant:
 
 def _has_a_secret(kind: Any) -> bool:
     return any(field.seen_by is not None or field.disclosed for field in fields_of(kind))
+
+
+def _has_only_names(kind: Any) -> bool:
+    return not any(each.kind in (None, "seat") or each.many or each.is_mixed for each in fields_of(kind))
 
 
 def _no_move(error: Exception) -> UnreadableMove:

@@ -178,7 +178,8 @@ class Match(MatchQueries[S]):
             log = play(log, self._completed(draft, outcomes, signature))
         # This is `Match(log, self._views)`, which would take twice as long.
         after: Match[S] = _uninitialised(Match)
-        after._log, after._context, after._views, after._offered = log, context, self._views, ()
+        after._log, after._context = log, context
+        after._views, after._offered = self._views, ()
         to_move = context.game.to_move
         after._to_move = to_move(log.position.state)
         return after
