@@ -184,7 +184,7 @@ def _is_seen(fact: object) -> bool:
 
 def state_of_play(match: Match) -> str:
     if not match.over:
-        return f"{' and '.join(labelled(match, match.to_move))} to move."
+        return f"{listing(labelled(match, match.to_move))} to move."
     if match.result_open:
         return "The result is open."
     if match.scores:

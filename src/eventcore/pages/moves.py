@@ -32,7 +32,7 @@ def legal(match: Match, player: str) -> list[Plain]:
             for field in fields_of(type(move)):
                 blanks += _open_parts(match, field, plain.get(field.name), [field.name])
         else:
-            words = label(state, seat, move, match.names) if label else _symbol(match, text)
+            words = label(state, seat, move, match.names) if label else _by_default(match, move, text)
         offers.append({"move": plain, "text": text, "label": words, "seat": seat, "blanks": blanks})
     if match.game.symbols:
         places = {card: place for place, (card, _) in enumerate(cards(match))}
@@ -104,6 +104,11 @@ def _any_value(match: Match, field: Field) -> Plain | None:
         return blank if int in field.types and not field.many else None
     is_optional = type(None) in field.types and field.seen_by is None and not field.many
     return blank | {"items": items + [(None, "none")] * is_optional}
+
+
+def _by_default(match: Match, move: Move, text: str) -> str:
+    """Its notation, with a capital if that begins with a verb."""
+    return text[0].upper() + text[1:] if text.startswith(tag_of(type(move))) else _symbol(match, text)
 
 
 def _names(match: Match, kind: str) -> list[str]:

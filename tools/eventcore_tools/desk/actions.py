@@ -115,7 +115,8 @@ def games(folder: Folder, subfolder: str = "") -> list[Plain]:
             game = find_game(id)
             boxes = list(screens.boxes(folder, subfolder, game)) if game.components else None
             about = {"id": id, "title": game.title, "players": list(game.players), "seats": game.seat_names}
-            found.append(about | {"options": game.options, "boxes": boxes})
+            is_made_up = bool(game.components and game.components.stand_in)
+            found.append(about | {"options": game.options, "boxes": boxes, "hasStandIn": is_made_up})
     return found
 
 

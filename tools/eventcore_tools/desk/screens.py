@@ -18,7 +18,7 @@ Plain = dict[str, Any]
 FIRST_PLAYER, BOX, STAND_IN = "first player", "components", "stand-in"
 
 _MEANINGS = {
-    "valid": "Valid: every card is known, and no fault is open.",
+    "valid": "Valid: nothing was left unseen, and no fault is open.",
     "consistent": "Consistent: not every card or move was seen, and no fault is open in those that were.",
     "undecided": "Undecided: a finding rests on a question. Nobody is blamed until it is answered.",
     "illegal": "Illegal: a rule was broken, and that is still open.",
@@ -55,7 +55,8 @@ def game(folder: Folder, file: GameFile, report: Report, at: int | None, known: 
     if record and record.piece is not None:
         screen["verdict"] = html.span("tag", f"{matches.counted(record.pieces, 'piece')} to settle")
     if match is None:
-        return screen | {"faults": html.render(findings.callout(each, None) for each in report.findings)}
+        faults = html.render(findings.callout(each, None) for each in report.findings)
+        return screen | {"faults": faults, "line": report.findings[0].line}
 
     report = replace(report, findings=tuple(map(findings.without_advice, report.findings)))
     beyond = [each for each in report.findings if findings.is_past_the_end(each, match)]
@@ -79,6 +80,7 @@ def game(folder: Folder, file: GameFile, report: Report, at: int | None, known: 
         "result": entries.result(new[-1], report),
         "meaning": _MEANINGS[report.verdict],
         "rows": {"first": first, "rows": rows, "key": _key(report, match, match.version)},
+        "line": here[0].line if here else None,
         "hasCounting": at <= match.version and any(not each.is_damage for each in here),
         "questions": list(_questions(folder, file, match, here)),
         "rulings": _rulings(match, at, here) if is_judged and not match.is_view else None,

@@ -145,12 +145,17 @@ export function askForRuling(table, at, { about, stand, settle, backTo }, rule) 
   });
 }
 
-export function askForText(text, save) {
+/** The `line` of a finding is selected, if there is one. */
+export function askForText(text, line, save) {
   const area = textInput("One move a line, such as “Red 3 to 7”. Text after # is a remark.", {
     value: text,
     rows: 18,
     className: "code",
     spellcheck: false,
   });
-  showForm("The record's text", [area.field], "Save", () => save(area.value()));
+  const box = showForm("The record's text", [area.field], "Save", () => save(area.value())).querySelector("textarea");
+  const lines = text.split("\n");
+  const [start, end] = [line - 1, line].map((count) => lines.slice(0, line ? count : Infinity).join("\n").length);
+  box.setSelectionRange(start + (line > 1), end);
+  box.scrollTop = (box.scrollHeight * (line ?? lines.length)) / lines.length - box.clientHeight / 2;
 }

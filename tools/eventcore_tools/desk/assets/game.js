@@ -112,7 +112,7 @@ class Game {
   }
 
   editText() {
-    askForText(this.screen.text, (text) => this.change("rewrite", { text, at: this.wanted }));
+    askForText(this.screen.text, this.screen.line, (text) => this.change("rewrite", { text, at: this.wanted }));
   }
 
   async copy() {

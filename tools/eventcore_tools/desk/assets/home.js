@@ -67,7 +67,7 @@ function setupOf(game, folder) {
   const count = inputFor({ name: "Players", items: game.players.map((n) => [n, `${n}`]), chosen: game.players[0] });
   const names = Array.from({ length: most }, (_, seat) => {
     const value = game.seats[seat] ?? COLOURS[seat] ?? `Player ${seat + 1}`;
-    const title = game.seats[seat] ?? (seat ? `Player ${seat + 1}, clockwise` : "Player 1, who begins");
+    const title = game.seats[seat] ?? `Player ${seat + 1}`;
     return textInput(title, { value, required: true, maxLength: 64, onfocus: (event) => event.target.select() });
   });
   const seated = element("div", { className: "pairs" });
@@ -89,6 +89,7 @@ function setupOf(game, folder) {
     fields: [
       game.players.length > 1 && count.field,
       seated,
+      !game.seats.length && element("p", { className: "aside" }, "List the players clockwise, from the one who begins."),
       box?.field,
       ...settings,
       readings.length && element("details", {}, summary, element("div", { className: "form" }, ...readings)),
@@ -101,12 +102,16 @@ function setupOf(game, folder) {
   };
 }
 
-function boxOf({ id, boxes }, folder) {
+function boxOf({ id, boxes, hasStandIn }, folder) {
   const kept = boxes.find((name) => name === `${id}.toml`);
-  const items = [...(kept ? [] : [["", "Not sure"]]), ...boxes.map((name) => [name, name]), ["stand-in", "Stand-in"]];
-  const box = inputFor({ name: "Box", items, chosen: kept ?? "" });
-  const link = element("a", { href: address({ screen: "box", game: id, folder }) }, "describe your own box");
-  const hint = "The stand-in is a box that we made up. For a verdict on yours, ";
-  box.field.append(element("p", { className: "aside hint" }, hint, link, ", now or when a move is in doubt."));
+  const items = [
+    !kept && ["", hasStandIn ? "Not sure" : "The usual one"],
+    ...boxes.map((name) => [name, name]),
+    hasStandIn && ["stand-in", "Stand-in"],
+  ];
+  const box = inputFor({ name: "Box", items: items.filter(Boolean), chosen: kept ?? "" });
+  const link = element("a", { href: address({ screen: "box", game: id, folder }) }, "Describe your own box");
+  const hint = hasStandIn && ", now or once a move is in doubt. The stand-in is one that we made up";
+  box.field.append(element("p", { className: "aside hint" }, link, hint, "."));
   return box;
 }
