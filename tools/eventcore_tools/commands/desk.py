@@ -7,10 +7,13 @@ EXAMPLE = "eventcore desk club-night"
 
 def command(
     path: Annotated[
-        str, typer.Argument(metavar="[FILE or FOLDER]", help="The folder to work in, or a game in it.")
+        str, typer.Argument(metavar="FILE or FOLDER", help="The folder to work in, or a game in it.")
     ] = ".",
     port: Annotated[
-        int, typer.Option("--port", metavar="N", min=0, max=65535, help="By default, any that is free.")
+        int,
+        typer.Option(
+            "--port", metavar="N", min=0, max=65535, show_default=False, help="By default, any that is free."
+        ),
     ] = 0,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
