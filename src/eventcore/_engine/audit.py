@@ -19,7 +19,7 @@ from eventcore._base.errors import UnreadableMove, UsageError
 from eventcore._base.text import listing, quote
 from eventcore._engine.chance import Run, from_seed
 from eventcore._engine.claims import claimed_pile
-from eventcore._engine.drafts import Batch, Draft, Result
+from eventcore._engine.drafts import Batch, Draft, Result, draft_of_step
 from eventcore._engine.legality import seats_to_move, with_allowed
 from eventcore._engine.logged import draft_of, from_log
 from eventcore._engine.notation import write_move
@@ -144,7 +144,10 @@ class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
             room = 0 if audit.unseen else min(before.room, limits.ENTRIES - before.version - 1)
             log = after_plain_moves(before, members[done : done + room]) if room else before
             if log is before:
-                draft = member if isinstance(member, Draft) else draft_of(audit.context, member, lines[done])
+                if isinstance(member, Entry):
+                    draft = draft_of(audit.context, member, lines[done])
+                else:
+                    draft = draft_of_step(member)
                 audit = audit._with_draft(draft, None)
                 origins |= (audit._trail and audit._trail.origins) or {}
             else:

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from eventcore._log.entries import AsNoted, Claim, Entry, Outcome, Ruling
-from eventcore.game import Event, Move
+from eventcore.game import Event, Move, Step
 
 
 class Placed(Struct, frozen=True, gc=False):
@@ -101,11 +101,21 @@ class Draft(Struct, gc=False):
 
 
 class Batch(Struct, frozen=True):
-    """Many entries of a log, or many drafts from a game's own format, each with its line."""
+    """Many entries of a log, or many steps from a game's own format, each with its line."""
 
     lines: Sequence[int]
-    members: Sequence[Entry] | Sequence[Draft]
+    members: Sequence[Entry] | Sequence[Step]
 
     @property
     def line(self) -> int:
         return self.lines[0]
+
+
+def draft_of_step(step: Step) -> Draft:
+    outcomes = [
+        Placed(Outcome(seat, secret, value), step.line)
+        for secret, given in ((True, step.draws), (False, step.reveals))
+        for seat, values in (given or {}).items()
+        for value in values
+    ]
+    return Draft(step.line, step.seat, step.move, outcomes=outcomes, remarks=step.remarks)

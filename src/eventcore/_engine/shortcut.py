@@ -11,14 +11,13 @@ from msgspec.structs import replace
 
 from eventcore._base.errors import UnreadableMove
 from eventcore._engine.chance import Complete, Miss, drive
-from eventcore._engine.drafts import Draft
 from eventcore._engine.legality import move_refusal
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry
 from eventcore._log.fold import Position
 from eventcore._log.history import Log
 from eventcore._log.kinds import is_plain
-from eventcore.game import Event, Move
+from eventcore.game import Event, Move, Step
 from eventcore.game._messages import fields_of, items_of
 
 
@@ -35,8 +34,8 @@ def after_legal_move(log: Log, seat: int, move: Move) -> Log:
 def after_plain_moves(log: Log, members: Sequence[Any]) -> Log:
     """The log after the leading members of a batch that are legal moves and no more. They must fit its page.
 
-    With a seed, they are entries that have the events which it gives. Without one, they are drafts of moves
-    that call for no chance.
+    With a seed, they are entries that have the events which it gives. Without one, they are the steps of a
+    game's own format, for moves that call for no chance.
     """
     context, position, seeded = log.context, log.position, log.context.stream is not None
     if position.halted is not None or position.ending is not None or log.version < 0:
@@ -64,7 +63,7 @@ def after_plain_moves(log: Log, members: Sequence[Any]) -> Log:
 
 
 def _is_bare(member: object) -> bool:
-    return type(member) is Draft and member.move is not None and not member.outcomes
+    return type(member) is Step and member.move is not None and not (member.draws or member.reveals)
 
 
 def _unanswered(state: Any, call: object) -> NoReturn:

@@ -8,12 +8,11 @@ from msgspec.structs import replace
 
 from eventcore._base.errors import SetupError
 from eventcore._base.text import visible
-from eventcore._engine.drafts import Batch, Draft, Placed
+from eventcore._engine.drafts import Batch
 from eventcore._judge.chain import Chain
 from eventcore._judge.drafts import Drafts
 from eventcore._log.components import Box, read_box
 from eventcore._log.context import new_context
-from eventcore._log.entries import Outcome
 from eventcore._log.findings import Finding, unreadable
 from eventcore._log.history import Log
 from eventcore._log.reader import NO_SET_UP, Broken, LogReader, read_context
@@ -114,13 +113,7 @@ def _of_a_transcript(game: Game[Any], transcript: Transcript, first_line: int) -
         if not steps or steps[0].seat is not None:
             steps = [Step(first_line), *steps]
         end = [*[step.seat for step in steps], None].index(None, 1)
-        drafts = [
-            _draft(step)
-            if step.remarks or step.draws or step.reveals
-            else Draft(step.line, step.seat, step.move)
-            for step in steps[:end]
-        ]
-        yield Batch([draft.line for draft in drafts], drafts)
+        yield Batch([step.line for step in steps[:end]], steps[:end])
         if end < len(steps):
             yield unreadable(
                 steps[end].line, "A step without a seat is the set-up, which can only come first."
@@ -144,13 +137,3 @@ def _of_a_transcript(game: Game[Any], transcript: Transcript, first_line: int) -
         false_results=false_results,
         other_layouts=other_layouts,
     )
-
-
-def _draft(step: Step) -> Draft:
-    outcomes = [
-        Placed(Outcome(seat, secret, value), step.line)
-        for secret, given in ((True, step.draws), (False, step.reveals))
-        for seat, values in (given or {}).items()
-        for value in values
-    ]
-    return Draft(step.line, step.seat, step.move, outcomes=outcomes, remarks=step.remarks)

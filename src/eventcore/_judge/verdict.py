@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from eventcore._base import limits
 from eventcore._engine.audit import Audit
-from eventcore._engine.drafts import Batch, Draft
+from eventcore._engine.drafts import Batch
 from eventcore._engine.legality import seats_to_move
 from eventcore._judge.drafts import Drafts
 from eventcore._judge.judgement import TOO_MANY, Judgement
 from eventcore._log.findings import Finding, unreadable, worst
 from eventcore._log.history import Log
+from eventcore.game import Step
 from eventcore.game._rules import EVENTS
 
 
@@ -39,8 +40,8 @@ def examine(drafts: Drafts) -> Judgement:
             audit = audit.after([item])
             continue
         first, audit = audit.log.version + 1, audit.after_batch(item)
-        if isinstance(item.members[0], Draft):
-            played = cast("Sequence[Draft]", item.members[: audit.log.version + 1 - first])
+        if isinstance(item.members[0], Step):
+            played = cast("Sequence[Step]", item.members[: audit.log.version + 1 - first])
             remarks |= {n: tuple(each.remarks) for n, each in enumerate(played, first) if each.remarks}
         if (packed := audit.log.packed()) is not audit.log:
             audit = replace(audit, log=packed)

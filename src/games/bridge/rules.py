@@ -98,7 +98,7 @@ def legal_moves(table: Table, seat: Seat) -> Sequence[AnyMove]:
 
 
 def check(table: Table, seat: Seat, move: AnyMove) -> Refusal | None:
-    contract = table.in_play
+    contract = None if table.to_pass else table.contract
     if contract and not table.claim and isinstance(move, CardPlay):
         return check_card(table, contract, seat, move)
     if isinstance(move, Call):
@@ -211,7 +211,8 @@ def deal(table: Table) -> Steps[Table]:
 
 
 def decide(table: Table, seat: Seat, move: AnyMove) -> Steps[Table]:
-    if (contract := table.in_play) is None:
+    contract = table.contract
+    if table.to_pass or contract is None:
         table = yield _call_made(seat, move)
         if not table.to_pass:
             contract = table.contract

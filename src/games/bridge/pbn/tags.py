@@ -31,7 +31,7 @@ _TOKEN = re.compile(
     re.MULTILINE,
 )
 # A board's tokens are wanted twice, to find where it ends and then to read it, so the last few are kept.
-_TOKENS = Memo(_TOKEN.findall, 20_000, lambda text, _: len(text))
+_TOKENS = Memo(_TOKEN.findall, 4_000, lambda text, _: len(text))
 _START = re.compile(rf"\A\s*+% *PBN\b|^\[(?:{'|'.join(OF_THE_GAME)}) \"", re.MULTILINE)
 
 
