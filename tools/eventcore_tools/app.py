@@ -12,7 +12,7 @@ from eventcore.output import visible
 from eventcore_tools.console import exits, terminal
 
 COMMANDS = (
-    *("desk", "replay", "validate", "diff", "explain", "ruling", "decision", "export"),
+    *("desk", "replay", "validate", "transcribe", "diff", "explain", "ruling", "decision", "export"),
     *("simulate", "play", "stats", "table", "rules", "schema", "repair", "copy"),
 )
 

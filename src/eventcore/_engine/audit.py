@@ -307,7 +307,8 @@ def why_not_stand(n: int, faults: Sequence[Finding]) -> str | None:
 
 
 def _origin(draft: Draft, run: Run | None) -> Origin:
-    claim_lines = [line for _, line in draft.claims] if draft.claims else ()
+    claims = (*draft.claims, *run.false_checks) if run and run.false_checks else draft.claims
+    claim_lines = [line for _, line in claims] if claims else ()
     if run is None:
         return Origin(claim_lines=claim_lines)
     text = draft.move if isinstance(draft.move, str) else None

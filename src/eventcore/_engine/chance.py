@@ -17,6 +17,7 @@ from eventcore._base.errors import UnreadableMove
 from eventcore._base.text import quote
 from eventcore._engine.drafts import Draft, Placed
 from eventcore._log.context import MatchContext
+from eventcore._log.entries import Check
 from eventcore._log.fold import Position
 from eventcore.game import Chance, Draw, Event, Game, Move, NoSuchCard, Piles, Roll, Rule, Steps
 from eventcore.game._messages import fields_of, is_secret, outcome_of
@@ -86,6 +87,8 @@ class Run(Struct, gc=False):
     """The line of each chance event, or None where nothing was written."""
     shown_at: Mapping[int, int] | None = None
     """For the index of an event that shows a secret, the line that tells it."""
+    false_checks: Sequence[tuple[Check, int]] = ()
+    """What the notes say of the move that is false, with its line."""
     unused: Sequence[Placed] = ()
     """The outcomes that the rules did not call for."""
     skipped: Sequence[Placed] = ()

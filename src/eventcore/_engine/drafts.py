@@ -16,33 +16,41 @@ class Placed(Struct, frozen=True, gc=False):
     line: int
 
 
-class Result(Struct, frozen=True):
-    """A claim that these seats have won. `beyond` has what more was said, such as a score."""
+class Said(Struct, frozen=True):
+    """A claim on a move, such as `forward 3`: one of these facts has that value for the seat.
 
-    winners: tuple[int, ...]
-    is_draw: bool = False
-    beyond: str = ""
+    True says only that the fact is so, and False that it is not. Without `facts`, any of them will do.
+    """
+
+    facts: tuple[str, ...]
+    value: bool | str
+    seat: int = 0
     line: int = 0
 
 
-class Amount(Struct, frozen=True):
-    """By how much a move is said to change a fact of its player. `said` has the words, as `scores 6`."""
+class Result(Struct, frozen=True):
+    """A claim that these seats have won."""
 
-    fact: str
-    number: int
-    said: str
+    winners: tuple[int, ...]
+    is_draw: bool = False
+    said: tuple[Said, ...] = ()
+    """What more was claimed with it, such as a score."""
+    if_play_goes_on: tuple[Said, ...] = ()
+    """What its words claim if another move follows them: `Red wins` is then said of a round."""
+    line: int = 0
 
 
 class Round(Struct, eq=False):
     """Moves that are still to be put into the rules' order: a sheet's round, or `Red and Blue pass`.
 
     `extras` has the cards of the seats that the game plays itself, which go to the move that calls for them.
-    The other `outcomes`, and the `claims`, go to the move that comes last.
+    The rest goes to the move that comes last.
     """
 
     extras: list[Placed] = field(default_factory=list)
     outcomes: list[Placed] = field(default_factory=list)
     claims: list[tuple[Claim, int]] = field(default_factory=list)
+    said: Sequence[Said] = ()
 
 
 class Draft(Struct, gc=False):
@@ -76,7 +84,8 @@ class Draft(Struct, gc=False):
     advice: Callable[[], str] | None = None
     """If the words are no move in the opening position: gives a sentence on what to write instead."""
     remarks: Sequence[str] = ()
-    amounts: Sequence[Amount] = ()
+    said: Sequence[Said] = ()
+    """The entry keeps only those that are false, as checks. The others follow from its events."""
     round: Round | None = None
     results: Sequence[Result] = ()
     """The last draft has all that the record claims about who won."""

@@ -19,6 +19,7 @@ from eventcore._engine.logged import first_false_event
 from eventcore._engine.notation import check_notation, read_move, write_move
 from eventcore._engine.noted import ANY_SEAT
 from eventcore._engine.outcomes import spelt_outcome
+from eventcore._engine.said import Turn, Unclear, false_checks, why_not_so
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import AsNoted, Check, Entry, Ruling, Written
 from eventcore._log.fold import Position, fold, shown
@@ -59,7 +60,9 @@ class Fault(Struct, frozen=True):
     @property
     def is_of_the_move(self) -> bool:
         """Whether the move or the leaving itself is refused, and not what came with it."""
-        return self.seat is not None and isinstance(self.cause, Refusal) and self.cause.rule != DRAW
+        return (
+            self.seat is not None and isinstance(self.cause, Refusal) and self.cause.rule not in (DRAW, CLAIM)
+        )
 
 
 def step(log: Log, draft: Draft, chance: ChanceSource) -> tuple[Log, Sequence[Fault], Run | None]:
@@ -91,8 +94,16 @@ def step(log: Log, draft: Draft, chance: ChanceSource) -> tuple[Log, Sequence[Fa
             faults += _faults_of_chance(context, draft, run)
             if run.miss:
                 return _unplayed(log, draft, faults), faults, run
+        turn = (
+            Turn(position.state, draft.seat, move, run.state, run.events)
+            if draft.said or draft.claims
+            else None
+        )
+        if turn and draft.said:
+            run.false_checks = false_checks(context, turn, draft.said)
+            draft = replace(draft, claims=(*draft.claims, *run.false_checks))
     except (UnreadableMove, RulingError) as error:
-        return log, [*faults, Fault(draft.line, error)], None
+        return log, [*faults, Fault(error.line if isinstance(error, Unclear) else draft.line, error)], None
 
     position = Position(run.state, run.draws, position.ending, None, position.take_back, position.left)
     if entry is None:
@@ -101,8 +112,11 @@ def step(log: Log, draft: Draft, chance: ChanceSource) -> tuple[Log, Sequence[Fa
             entry = _with_what_was_noted(log, draft, run, entry)
     if draft.leaves and draft.seat is not None:
         position = position.without(draft.seat, context.variant.players)
-    if draft.claims:
+    if turn:
         position = _after_claims(context, position, draft, entry.n, faults)
+        for claim, line in draft.claims:
+            if found := isinstance(claim, Check) and why_not_so(context, turn, claim):
+                faults.append(Fault(line, _refusal(CLAIM, found[0]), found[1], can_stand=True))
     return log.add(entry, position), faults, run
 
 

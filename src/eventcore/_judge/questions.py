@@ -31,7 +31,7 @@ from eventcore._judge.judgement import Judgement
 from eventcore._judge.records import examine_record
 from eventcore._log.components import STAND_IN
 from eventcore._log.context import MatchContext
-from eventcore._log.entries import NO_CARD, Check
+from eventcore._log.entries import NO_CARD, Check, Claim
 from eventcore._log.findings import Finding
 from eventcore._log.header import COMPONENTS
 from eventcore.game import Move, Option
@@ -187,13 +187,18 @@ def _holds_in_any_box(audit: Audit, finding: Finding) -> bool:
 
 def _false_claims(audit: Audit, n: int, line: int, state: Any) -> list[tuple[int, str]]:
     """The seat and the fact of each claim on that line which counting refutes."""
-    claims, origin = audit.log.entry(n).claims, audit.origins.get(n)
+    claims, origin, context = audit.log.entry(n).claims, audit.origins.get(n), audit.context.of_entry(n)
     lines = origin.claim_lines if origin else [line] * len(claims)
     return [
         (claim.seat, claim.fact if isinstance(claim, Check) else "hand")
         for claim, own_line in zip(claims, lines, strict=False)
-        if own_line == line and why_false(audit.context.of_entry(n), state, claim)
+        if own_line == line and (why_false(context, state, claim) or _is_of_a_move(context, state, claim))
     ]
+
+
+def _is_of_a_move(context: MatchContext, state: Any, claim: Claim) -> bool:
+    """An entry keeps such a check only if it is false."""
+    return isinstance(claim, Check) and claim.fact not in context.variant.standings(state, claim.seat)
 
 
 def _what_was_done(audit: Audit, finding: Finding, state: Any) -> tuple[int | None, Move | None]:

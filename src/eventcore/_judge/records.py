@@ -6,7 +6,6 @@ from itertools import tee
 from msgspec.structs import replace
 
 from eventcore._base import limits
-from eventcore._base.text import quote
 from eventcore._engine.audit import Audit, Item
 from eventcore._engine.drafts import Draft
 from eventcore._engine.legality import seats_to_move
@@ -100,8 +99,6 @@ def _audited(
             break
         if item.remarks and not audit.stopped:
             remarks[audit.log.version] = tuple(item.remarks)
-        if item.amounts and audit.is_running:
-            notes += _notes_on_amounts(item, before.log, audit.log)
         if item.results:
             audit = audit.with_results(item.results)
             notes += _notes_on_results(item, audit)
@@ -135,25 +132,6 @@ def _too_many_gaps(line: int, n: int) -> Finding:
         "Write more of them in place of '?'."
     )
     return Finding(line, "undecided", UNKNOWNS.id, message, n, depends_on=("gaps",))
-
-
-def _notes_on_amounts(draft: Draft, before: Log, after: Log) -> Iterator[str]:
-    """A note for each number, as in `Red scores 6`, that differs from what the move does.
-
-    It is no fault, as the number may be a new total, or leave out a bonus that came with the move.
-    """
-    context, seat = after.context, draft.seat or 0
-    for amount in draft.amounts:
-        old, new = (
-            context.variant.standings(log.position.state, seat)[amount.fact] for log in (before, after)
-        )
-        if not (isinstance(old, int) and isinstance(new, int) and abs(new - old) == amount.number):
-            name = context.names[seat]
-            yield (
-                f"Line {draft.line}: {quote(amount.said)} does not fit, as the move takes {name}'s "
-                f"{amount.fact} from {old} to {new}. To have the table's count judged, write it below the "
-                f"move: {quote(f'check {name} {amount.fact} NUMBER')}."
-            )
 
 
 def _notes_on_results(draft: Draft, audit: Audit) -> list[str]:

@@ -82,7 +82,7 @@ def _check_claim(context: MatchContext, claim: Claim) -> None:
     variant.check_name("seat", claim.seat)
     if isinstance(claim, Check):
         facts = variant.standings(variant.initial, claim.seat)
-        if claim.fact not in facts:
+        if claim.fact not in facts and claim.fact not in variant.facts:
             raise UnreadableMove(unknown("fact", claim.fact, facts))
         if isinstance(claim.value, tuple):
             variant.check_name("card", claim.value)

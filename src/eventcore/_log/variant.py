@@ -18,9 +18,10 @@ from eventcore._log.entries import Entry
 from eventcore._log.plans import Plan, plan_of
 from eventcore.game import Chance, Event, Fact, Game, Move, Setup
 from eventcore.game._defaults import default_standings, fields_by_seat, piles_of
-from eventcore.game._messages import fields_of, is_blank, names_in
+from eventcore.game._messages import fields_of, is_blank, names_in, tag_of
 from eventcore.game._notation import default_notation
 from eventcore.game._open import check_filled_in
+from eventcore.game._word_list import CARD, WINS, change_of
 
 M = TypeVar("M", Move, Event)
 
@@ -102,6 +103,16 @@ class Variant:
     @cached_property
     def vocabulary(self) -> dict[str, dict[tuple[str, ...], str]]:
         return {kind: {words(name): name for name in names} for kind, names in self.names.items()}
+
+    @cached_property
+    def facts(self) -> tuple[str, ...]:
+        """The name of each fact that a record may claim of a move."""
+        game, standings = self.game, self.standings(self.initial, 0)
+        names = [*(game.word_list.words if game.word_list else ()), CARD, WINS]
+        names += (name for name, value in standings.items() if not isinstance(value, list))
+        names += (change_of(name) for name, value in standings.items() if type(value) is int)
+        names += (field.name for kind in game.moves for field in fields_of(kind) if field.kind != "seat")
+        return tuple(dict.fromkeys(filter(None, (*names, *map(tag_of, (*game.moves, *game.events))))))
 
     @cached_property
     def stand_in(self) -> bool:

@@ -1,25 +1,26 @@
 """Gathers the statements of a record into drafts: each move with the cards and claims that follow it."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 
 from msgspec.structs import replace
 
 from eventcore._base import limits
-from eventcore._base.text import name_fault
-from eventcore._engine.drafts import Draft, Placed, Result, Round
+from eventcore._base.text import name_fault, quote, slip_of, words
+from eventcore._engine.drafts import Draft, Placed, Result, Round, Said
 from eventcore._log.entries import Check, Ruling, Shows, outlives_a_rewind
 from eventcore._log.findings import Finding, unreadable
-from eventcore._records.body import Row
-from eventcore._records.everyday.advice import advice_on
-from eventcore._records.header.record_header import RecordHeader
-from eventcore._records.notes import Caveat, Notes
-from eventcore._records.parsed import Parsed, Played, Slip, Together, makes_sense
+from eventcore._records.lines import LineParser
+from eventcore._records.parsed import Caveat, Notes, Parsed, Played, Slip, Together, Told, is_understood
+from eventcore._records.rows import Row
+from eventcore.game._messages import tag_of
 
 # A line of a record goes into one entry, and its longest spelling there must fit a line of a log.
 _OUTCOMES_AND_CLAIMS = 4_000
 _TOO_MUCH = f"A move has more than the limit of {_OUTCOMES_AND_CLAIMS:,} cards and claims after it."
+_TOLD_TWICE = "This may be the rest of the move before. Write the two as one, or give this one its own card."
 _ONLY_MOVES = {
     Caveat.MOVE_ABOVE: "The only moves stand above the header. Put the header first, and the moves below it.",
     Caveat.MOVE_IN_REMARK: "The only moves stand in remarks. A # begins a remark, so write '1.' for '#1'.",
@@ -32,16 +33,18 @@ class Drafter:
         Red 3                      opens a draft
         ruling note 1 by Judge     opens one of its own
         Red draws 5                an outcome goes to the last move
-        check Red space 3          a claim goes to the last draft, here the ruling
+        check Red space 3          a check goes to the last draft, here the ruling
         Blue 4                     closes both
 
     Each move of a sheet's round, or of `Red and Blue pass`, gets a draft, and all of them are open together.
     """
 
-    def __init__(self, header: RecordHeader, notes: Notes) -> None:
-        assert header.context is not None
-        self._context, self._notes = header.context, notes
-        self._open = [Draft(header.last_line)]
+    def __init__(
+        self, parser: LineParser, line: int, above: Iterable[tuple[int, Parsed]], notes: Notes
+    ) -> None:
+        """`line` is the header's last, and `above` has what it says beyond the set-up."""
+        self._parser, self._notes = parser, notes
+        self._open = [Draft(line)]
         """The last move, round or set-up, and the rulings since."""
         self._move = self._open[0]
         """The draft that takes outcomes. It has no seat for the set-up, or between the cells of a round."""
@@ -51,46 +54,49 @@ class Drafter:
         self._remarks: list[str] = []
         self._results: list[Result] = []
         self._moved = False
-        for line, parsed in header.parsed:
-            self._add(line, parsed)
+        for number, parsed in above:
+            self._add(number, parsed)
         # A result in the header holds whatever follows. One among the moves holds only if it is the last.
         self._stated, self._results = self._results, []
 
-    def items(self, rows: Iterator[Row], cut: Finding | None) -> Iterator[Draft | Finding]:
+    def items(self, rows: Iterable[Row], cut: Finding | None = None) -> Iterator[Draft | Finding]:
         """The drafts and findings. `cut` says why the text ends early, if it does."""
         for row in rows:
             yield from self._take_line(row) if row.cells is None else self._take_round(row)
             if self._size > _OUTCOMES_AND_CLAIMS:
                 cut = unreadable(row.line, _TOO_MUCH)
                 self._move.outcomes = self._move.outcomes[:_OUTCOMES_AND_CLAIMS]
+                self._move.said = self._move.said[:_OUTCOMES_AND_CLAIMS]
                 self._open[-1].claims = self._open[-1].claims[:_OUTCOMES_AND_CLAIMS]
                 break
         self._move.cut_short = cut is not None
-        self._open[-1].results = (*self._stated, *self._results)
+        self._open[-1].results = results = (*self._stated, *self._results)
+        for result in results:
+            self._tell(result.line, result.said)
         yield from self._close()
         yield from [cut] if cut else self._moves_elsewhere()
 
     def _take_line(self, row: Row) -> Iterator[Draft | Finding]:
         for parsed in map(_fit_for_a_log, row.parsed):
-            if type(parsed.what) is Played:
-                yield from self._close()
-            if type(parsed.what) is Slip:
-                yield from self._slip(row.line, parsed.what)
-            elif type(parsed.what) is Together:
+            what = parsed.what
+            if type(what) is Played and what.seat == self._move.seat and _may_be_the_same_move(what):
+                what = Slip(_TOLD_TWICE)
+            if type(what) is Slip:
+                yield from self._slip(row.line, what)
+            elif type(what) is Together:
                 yield from self._take_round(Row(row.line, cells=[(parsed,)]))
             else:
+                yield from self._goes_on() if type(what) is Played else ()
                 self._add(row.line, parsed)
 
     def _take_round(self, row: Row) -> Iterator[Draft | Finding]:
         """A round with a slip in it has no order, so none of its moves is judged."""
         cells = [tuple(chain(*map(_apart, map(_fit_for_a_log, cell)))) for cell in row.cells or ()]
-        if faulty := [parsed for cell in cells for parsed in cell if not makes_sense((parsed,))]:
-            yield from self._take_line(Row(row.line, tuple(faulty)))
+        faulty = tuple(parsed for cell in cells for parsed in cell if not is_understood(parsed.what))
+        if faulty or not any(type(parsed.what) is Played for cell in cells for parsed in cell):
+            yield from self._take_line(Row(row.line, faulty or tuple(chain(*cells))))
             return
-        if not any(type(parsed.what) is Played for cell in cells for parsed in cell):
-            yield from self._take_line(Row(row.line, tuple(chain(*cells))))
-            return
-        yield from self._close()
+        yield from self._goes_on()
         self._round = Round()
         for cell in cells:
             self._move = Draft(row.line, round=self._round)
@@ -102,43 +108,44 @@ class Drafter:
         what = parsed.what
         for caveat in parsed.caveats:
             self._notes.add(caveat, line)
-        for caveat, words in parsed.quoted:
-            self._notes.add(caveat, line, words)
         if isinstance(what, Played):
-            leaves = what.text is None
             self._move = Draft(
-                line,
-                what.seat,
-                what.text,
-                leaves=leaves,
-                advice=partial(advice_on, self._context, what.seat, what.text)
-                if parsed.unrecognised and what.text
-                else None,
-                round=self._round,
-                by=parsed.by,
-                amounts=parsed.amounts,
+                line, what.seat, what.text, leaves=what.text is None, round=self._round, by=parsed.by
             )
+            if not what.recognised:
+                self._move.advice = partial(_advice, self._parser, what)
             self._begin(self._move, parsed.time)
             self._moved = True
+            if what.said:
+                self._tell(line, what.said)
         elif isinstance(what, tuple):
             self._size += len(what)
             for outcome in what:
                 self._add_outcome(Placed(outcome, line))
         elif isinstance(what, Ruling):
+            if not outlives_a_rewind(what):
+                self._drop_results()
             self._begin(Draft(line, ruling=what), parsed.time)
         elif isinstance(what, Result):
             self._results.append(replace(what, line=line))
+        elif isinstance(what, Told):
+            self._tell(line, what.said)
         elif isinstance(what, Shows | Check):
             self._size += _size(what)
-            ends_a_round = self._move.seat is None and not (self._open and self._open[-1].ruling)
-            if self._round and ends_a_round:
+            if self._round and self._move.seat is None and not (self._open and self._open[-1].ruling):
                 self._round.claims.append((what, line))
             else:
                 self._open[-1].claims = (*self._open[-1].claims, (what, line))
         self._remarks += parsed.remarks
 
+    def _tell(self, line: int, said: Iterable[Said]) -> None:
+        """Claims on the last move. Between the cells of a round, that is whichever comes last."""
+        owner = self._round if self._round and self._move.seat is None else self._move
+        owner.said = (*owner.said, *(replace(each, line=line) for each in said))
+        self._size = max(self._size, len(owner.said))
+
     def _add_outcome(self, placed: Placed) -> None:
-        if self._round and placed.outcome.seat >= self._context.variant.players:
+        if self._round and placed.outcome.seat >= self._parser.context.variant.players:
             self._round.extras.append(placed)
         elif self._round and self._move.seat is None:
             self._round.outcomes.append(placed)
@@ -148,17 +155,25 @@ class Drafter:
             self._move.outcomes = [placed]
 
     def _begin(self, draft: Draft, time: str | None) -> None:
-        """Opens a draft. If play goes on with it, a result that was claimed above it is dropped."""
         if self._remarks:
             self._hand_over_remarks()
-        goes_on = self._results and not outlives_a_rewind(draft.ruling)
-        if goes_on and not (self._round and self._results[0].line == draft.line):
-            for result in self._results:
-                self._notes.add(Caveat.EARLY_RESULT, result.line)
-            self._results = []
         draft.time = time
         self._open.append(draft)
         self._size = len(self._move.outcomes)
+
+    def _goes_on(self) -> list[Draft]:
+        """Closes the open drafts, as another move follows. So `Red wins` above it was said of a round."""
+        if self._results:
+            for result in self._results:
+                self._tell(result.line, result.if_play_goes_on)
+            self._results = [each for each in self._results if not each.if_play_goes_on]
+            self._drop_results()
+        return self._close()
+
+    def _drop_results(self) -> None:
+        for result in self._results:
+            self._notes.add(Caveat.EARLY_RESULT, result.line)
+        self._results = []
 
     def _hand_over_remarks(self) -> None:
         if self._open:
@@ -184,7 +199,34 @@ class Drafter:
         """Without any move, a record whose moves were not read as such would pass for a sound one."""
         for caveat, message in () if self._moved else _ONLY_MOVES.items():
             if lines := self._notes.lines.pop(caveat, None):
-                yield unreadable(lines[0], message)
+                yield unreadable(min(lines), message)
+
+
+def _may_be_the_same_move(played: Played) -> bool:
+    """After `Red plays a 3`, `Red moves to 7` need not be another move with an unknown card."""
+    return bool(played.said) and (played.text or "").startswith("? ")
+
+
+def _advice(parser: LineParser, played: Played) -> str:
+    """What to type in place of words that are no move. The game itself has said what is wrong with them.
+
+    `3-7` is not read as `3 to 7`, as in many games it means from 3 to 7. And talk is not skipped, as it might
+    be a move with a slip, without which the next player would seem to be out of turn.
+    """
+    text, context, is_move = (
+        played.text or "",
+        parser.context,
+        partial(parser.statements.is_move, played.seat),
+    )
+    if (whole := re.sub(r"(?<=\w)-(?=\w)", " to ", text)) != text and is_move(words(whole)):
+        end = f"? to {whole.rpartition(' to ')[2]}"
+        other = f", or {quote(end)} if you noted only from where to where" * is_move(words(end))
+        return f" Write {quote(whole)} if that was the move{other}."
+    first = text.partition(" ")[0]
+    known = {word for kind in context.variant.vocabulary.values() for name in kind for word in name}
+    known |= {*map(tag_of, context.game.moves)}
+    is_talk = not (any(map(str.isdigit, first)) or first in known or slip_of(first, known))
+    return " If this is only talk, begin the line with #." * is_talk
 
 
 def _fit_for_a_log(parsed: Parsed) -> Parsed:

@@ -1,17 +1,25 @@
-"""What parsing a line gives: its statements with their times and remarks, or why it cannot be read."""
+"""What a line of a record can say, and the notes on whatever was passed over in reading it."""
+
+from enum import Enum
 
 from msgspec import Struct
 
-from eventcore._engine.drafts import Amount, Result
+from eventcore._base.text import listing
+from eventcore._engine.drafts import Result, Said
 from eventcore._log.entries import Check, Outcome, Ruling, Shows
-from eventcore._records.notes import Caveat
 
 
 class Played(Struct, frozen=True):
-    """A move, still as text: what it means depends on the position. Without text, the player leaves."""
+    """A move, still as text: what it means depends on the position. Without text, the player leaves.
+
+    It is not `recognised` if its words are no move in the opening position. Mostly that is a slip, but only
+    `step` can say so, which tries them in the position that the game has reached.
+    """
 
     seat: int
     text: str | None
+    said: tuple[Said, ...] = ()
+    recognised: bool = True
 
 
 class Together(Struct, frozen=True):
@@ -20,7 +28,10 @@ class Together(Struct, frozen=True):
     moves: tuple[Played, ...]
 
 
-Statement = Played | Together | tuple[Outcome, ...] | Shows | Check | Ruling | Result
+class Told(Struct, frozen=True):
+    """Claims on the last move that are no part of its statement, such as `Red wins the round`."""
+
+    said: tuple[Said, ...]
 
 
 class Slip(Struct, frozen=True):
@@ -29,36 +40,73 @@ class Slip(Struct, frozen=True):
     message: str
 
 
+Statement = Played | Together | Told | tuple[Outcome, ...] | Shows | Check | Ruling | Result | Slip
+
+
+class Caveat(Enum):
+    """Each value is how its note begins, as in `Read as empty rows: lines 5 and 6`."""
+
+    COLUMN_TITLES = "Read as titles of columns"
+    EMPTY_ROW = "Read as empty rows"
+    TITLE = "Read as a title, and nothing more"
+    SIGNATURE = "Read as a signature, with all that is below it"
+    MOVE_ABOVE = "What looks like a move stands above the header, and was not judged"
+    RESULT_ABOVE = "A title names a winner, who is checked only if written as 'winner: NAME'"
+    NAMES_A_PLAYER = "A line of the header names a player. A winner is checked only as 'winner: NAME'"
+    RUN_TOGETHER = "A word like 'R3' was read as a player and a move, and not as a heading"
+    MOVE_IN_REMARK = "What looks like a move stands in a remark and was not judged"
+    UNSURE = "A move with a question mark on it is judged as it is written"
+    CARD_OR_COUNT = "A number was read as the card that was drawn. If it tells how many, add the word 'cards'"
+    NO_RESULT = "This names no winner, and was not checked"
+    EARLY_RESULT = "A result with more play or an award below it was not checked"
+    NO_OPTION = "This gives no value that the option has, and was read as a title"
+    MANY_REMARKS = "Past the limit of 20,000 lines that are remarks, none was kept from here on"
+
+
 class Parsed(Struct, frozen=True):
-    """One statement of a line, or a slip. `what` is None where there are only remarks or caveats.
+    """One statement of a line, with its annotations. `what` is None where there are only those."""
 
-    A move is `unrecognised` if its words are no move in the opening position. Mostly that is a slip too, but
-    only `step` can say so, which tries them in the position that the game has reached.
-    """
-
-    what: Statement | Slip | None = None
+    what: Statement | None = None
     time: str | None = None
+    by: str | None = None
     remarks: tuple[str, ...] = ()
     caveats: tuple[Caveat, ...] = ()
-    unrecognised: bool = False
-    by: str | None = None
-    quoted: tuple[tuple[Caveat, str], ...] = ()
-    """Further caveats, each with the words that it is about."""
-    amounts: tuple[Amount, ...] = ()
 
 
 ParsedLine = tuple[Parsed, ...]
 
 
+def refused(message: object) -> ParsedLine:
+    return (Parsed(Slip(str(message))),)
+
+
+def is_understood(what: Statement | None) -> bool:
+    return not isinstance(what, Slip) and not (isinstance(what, Played) and not what.recognised)
+
+
 def makes_sense(line: ParsedLine) -> bool:
     """Whether all of it was understood. A line that says nothing makes sense too."""
-    return not any(each.unrecognised or isinstance(each.what, Slip) for each in line)
+    return all(is_understood(each.what) for each in line)
 
 
-def has_a_move(line: ParsedLine) -> bool:
-    return any(isinstance(each.what, Played | Together) and not each.unrecognised for each in line)
+def count_moves(line: ParsedLine) -> int:
+    return sum(isinstance(each.what, Played | Together) and is_understood(each.what) for each in line)
 
 
 def has_a_statement(line: ParsedLine) -> bool:
-    """Whether a move or any other statement of it was understood."""
-    return any(each.what and makes_sense((each,)) for each in line)
+    return any(each.what and is_understood(each.what) for each in line)
+
+
+class Notes:
+    """The lines of each caveat, and the `others`, which are worded already."""
+
+    def __init__(self) -> None:
+        self.others: list[str] = []
+        self.lines: dict[Caveat, dict[int, None]] = {}
+
+    def add(self, caveat: Caveat, line: int) -> None:
+        self.lines.setdefault(caveat, {})[line] = None
+
+    def all(self) -> list[str]:
+        told = ((caveat, sorted(self.lines[caveat])) for caveat in Caveat if caveat in self.lines)
+        return self.others + [f"{each.value}: line{'s' * (len(at) > 1)} {listing(at)}." for each, at in told]

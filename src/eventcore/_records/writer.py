@@ -20,14 +20,11 @@ from eventcore._log.entries import Claim, Entry, Outcome, Ruling, Shows
 from eventcore._log.header import COMPONENTS
 from eventcore._log.history import Log
 from eventcore._log.views import hides_move
-from eventcore._records.header.other_fields import OtherFields
-from eventcore._records.notation.parser import KEYWORDS
-from eventcore._records.notes import Caveat
-from eventcore._records.parsed import Played
-from eventcore._records.sheets.columns import STAMPS, TITLES
-from eventcore._records.text.cells import content, escape, one_cell, spelt
-from eventcore._records.text.keys import KEYS, TITLE_LINES, is_title
-from eventcore._records.text.times import TIME
+from eventcore._records.header import OtherFields, caveats_on_a_title, is_title
+from eventcore._records.parsed import Caveat, Played
+from eventcore._records.sheets import STAMPS, TITLES
+from eventcore._records.statements import KEYWORDS
+from eventcore._records.text import KEYS, TIME, TITLE_LINES, content, escape, one_cell, spelt
 
 Remarks = Mapping[int, Sequence[str]]
 
@@ -140,8 +137,10 @@ class _Writer:
         """The move in words that a spreadsheet keeps as they are: `plays 1+`, as it would save `1+` as 1."""
         if entry.seat is None or not _LIKE_A_NUMBER.fullmatch(move):
             return move
-        parsed = self._other_fields.parser.parse_cell(entry.seat, f"plays {move}")
-        reads_back = [each.what for each in parsed] == [Played(entry.seat, " ".join(words(move)))]
+        parsed = self._other_fields.parser.parse_cell(f"plays {move}", entry.seat)
+        reads_back = [isinstance(each.what, Played) and each.what.text for each in parsed] == [
+            " ".join(words(move))
+        ]
         return f"plays {move}" if reads_back else f"'{move}"
 
     def outcomes(self, entry: Entry) -> list[str]:
@@ -184,7 +183,7 @@ class _Writer:
 
     def _is_only_a_title(self, text: str) -> bool:
         reader = self._other_fields
-        is_play = reader.parser.caveat_on_a_title(content(text)) is Caveat.MOVE_ABOVE
+        is_play = Caveat.MOVE_ABOVE in caveats_on_a_title(reader.parser, content(text))
         is_more = reader.take(0, text, "above") or is_play
         return is_title(content(text)) and not is_more
 

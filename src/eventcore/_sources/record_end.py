@@ -17,8 +17,7 @@ from heapq import merge
 from itertools import islice
 
 from eventcore._base.text import COLONS, SEPARATORS, Words, words
-from eventcore._records.text.keys import REQUIRED_KEYS
-from eventcore._records.text.pasted import unquoted
+from eventcore._records.text import REQUIRED_KEYS, unquoted
 from eventcore._sources.log_end import CANDIDATES, log_headers, places
 
 _FIELD = re.compile(rf"[^\w#]*+(\w++)[^\w#{COLONS}{SEPARATORS}]*+([{COLONS}{SEPARATORS}])(.*)")

@@ -25,6 +25,12 @@ _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _OTHER_TAG = 8
 _OF_A_CELL = re.compile(rb"<(?:/|(?:\w+:)?(?:c|v|t|is|si|row)[ />]|table:|text:)")
 _MERGED_RANGE = re.compile(rb"""<(?:\w+:)?mergeCell\s++ref=["']([A-Z]++\d++:[A-Z]++\d++)""")
+# openpyxl gives a formula without a saved value as an empty cell, which would hide a move.
+_UNSAVED = re.compile(
+    rb"""<(\w+:|)c((?: (?!t=)[\w:]++=(?:"[^"<]*+"|'[^'<]*+'))*+)(?: t=["']n["'])?>"""
+    rb"""<\1f\b[^<>]*+>(?:[^<]*+</\1f>)?(?:<\1v ?/>|<\1v></\1v>)?</\1c>"""
+)
+_AS_AN_ERROR = rb'<\1c\2 t="e"><\1v>#N/A</\1v></\1c>'
 _HEADER_ROW = re.compile(r"(?im)^\W*+(?:game|players)\s*+[:,;\uff1a]")
 
 
@@ -146,7 +152,7 @@ def _xlsx(parts: dict[str, bytes]) -> Iterator[tuple[str, Rows]]:
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         for name, data in parts.items():
             # openpyxl half undoes the escape for `_`, unless it is spelt in lower case.
-            archive.writestr(name, data.replace(b"_x005F_", b"_x005f_"))
+            archive.writestr(name, _UNSAVED.sub(_AS_AN_ERROR, data.replace(b"_x005F_", b"_x005f_")))
     listed = len(re.findall(rb"<(?:\w+:)?sheet\s", parts["xl/workbook.xml"]))
     if listed > min(limits.SHEETS, len(parts)):
         raise BadSource(
@@ -199,6 +205,8 @@ def _ods_cells(row: ElementTree.Element) -> list[str]:
 def _ods_value(cell: ElementTree.Element) -> str:
     if cell.tag == f"{_TABLE}covered-table-cell":
         return ""  # It is hidden under a merged cell.
+    if cell.get(f"{_TABLE}formula") and not (len(cell) or cell.get(f"{_OFFICE}value-type")):
+        return "#N/A"  # No value was saved.
     if truth := cell.get(f"{_OFFICE}boolean-value"):
         return _as_typed(truth == "true")
     if cell.get(f"{_OFFICE}value-type") == "float":

@@ -42,6 +42,7 @@ from eventcore.game._reducers import Reducers
 from eventcore.game._rules import ENGINE_RULES, Option, Refusal, Rule
 from eventcore.game._scenes import Scene
 from eventcore.game._terms import Terms
+from eventcore.game._word_list import WordList
 
 __all__ = [
     "ENGINE_RULES",
@@ -92,6 +93,7 @@ __all__ = [
     "Transfer",
     "UnreadableLine",
     "UnreadableMove",
+    "WordList",
     "Words",
     "each_move",
     "fits",

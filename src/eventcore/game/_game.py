@@ -17,6 +17,7 @@ from eventcore.game._reducers import Reducers, S
 from eventcore.game._rules import ENGINE_RULES, Option, Refusal, Rule
 from eventcore.game._scenes import Scene
 from eventcore.game._terms import Terms
+from eventcore.game._word_list import WordList
 
 T = TypeVar("T")
 
@@ -157,6 +158,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     verbs: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Everyday wordings that a record may have for a move, under the notation that they stand for:
     `{"recruit {card}": ["buy|bought {card}"]}`. "Plays", and a move's tag as a verb, need no listing."""
+    word_list: WordList | None = None
+    """The words for a direction, a price and the like, which a record claims and free notes are read by."""
     phrases: Mapping[Any, str] = field(default_factory=dict)
     """Each event's template, without the subject if it has a `seat`. Narration skips (bracketed) ones."""
     symbols: Mapping[str, str] = field(default_factory=dict)

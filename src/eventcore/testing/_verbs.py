@@ -6,9 +6,9 @@ from itertools import islice, product
 from eventcore._base import limits
 from eventcore._base.text import quote, words
 from eventcore._match.match import Match, log_of
-from eventcore._records.everyday.verbs import Wording, listed_wordings
-from eventcore._records.line_parser import LineParser
+from eventcore._records.lines import LineParser
 from eventcore._records.parsed import Played
+from eventcore._records.wordings import Wording, listed_wordings
 from eventcore.testing._faults import Fault, blaming
 
 _FILLINGS = 20_000
@@ -23,7 +23,7 @@ def check_verbs(match: Match) -> None:
         examples = list(islice(_examples(wording, values, parser), _EXAMPLES))
         if not examples:
             raise Fault("verbs", f"no move is written like {quote(wording.notation)}.")
-        if not any(_read(parser, said) == [Played(0, meant)] for said, meant in examples):
+        if not any(_read(parser, said) == [meant] for said, meant in examples):
             said, meant = examples[0]
             raise Fault(
                 "verbs", f"{quote(said)} is not read as {quote(meant)}. Another wording takes it first."
@@ -45,9 +45,9 @@ def _values(match: Match) -> list[str]:
 def _examples(wording: Wording, values: list[str], parser: LineParser) -> Iterator[tuple[str, str]]:
     for filling in islice(product(values, repeat=len(wording.slots)), _FILLINGS):
         said, meant = wording.example(dict(zip(wording.slots, filling, strict=True)))
-        if parser.notation.is_move(0, meant):
+        if parser.statements.is_move(0, words(meant)):
             yield said, meant
 
 
 def _read(parser: LineParser, said: str) -> list[object]:
-    return [each.what for each in parser.parse(f"@1 {said}")]
+    return [isinstance(each.what, Played) and each.what.text for each in parser.parse(f"@1 {said}")]

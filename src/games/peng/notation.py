@@ -24,58 +24,6 @@ PHRASES: dict[type[Event], str] = {
     events.Won: "wins",
 }
 
-_LAYS = "[play|use|lay|laid|put|with] [down]"
-_PLAYS = f"{_LAYS} [route] [card] {{card}} [card]"
-_MOVES = (
-    "move|go|goes|went|walk|advance|run|ran|jump|hop|step|race|land|end|stop|return|get|got|arrive|reach|stay"
-)
-# Without a card, these tell where a hedgehog is, and no move.
-_IS = "is|am|im|i'm|remain|stand|stood"
-_WHERE = (
-    "[back|backward|forward|ahead|up|on] [from {start}] [at fork] to|on|onto|at [space|square|field] {space} "
-    "[line] [now]"
-)
-_AND = "[and|&] [then] [has|had|must]"
-_AT = "at|on|against|to|for"
-
-VERBS = {
-    "pop": [
-        f"[play|use|lay|laid|discard|waste] pop [card] [{_AT}|with] nobody|no-one|none|nothing",
-        f"[play|use] pop [card] [{_AT}|with] no one|target",
-        "[play|use] pop [card] without target",
-        "[play|use|discard|waste] pop [card] [to|with|without] [no] effect",
-        "play|use|lay|laid|discard|waste pop [card]",
-    ],
-    "pop ?": ["pop|burst balloon|somebody|someone [balloon]"],
-    "pop {player}": [
-        f"[play|use|lay|laid] pop [card] [and] [pop|burst|target] [{_AT}] {{player}} [balloon]",
-        "burst {player} [balloon]",
-        "pop {player} [from {start}] to|on|at {space}",
-        "pop|burst balloon of {player}",
-    ],
-    "{card} to {space}": [
-        f"{_PLAYS} [and] {_MOVES} back to start|station [and] get|got|take|took|fetch new balloon "
-        f"and {_MOVES} {_WHERE}",
-        f"{_PLAYS} {_AND} [to] [{_MOVES}|{_IS}] [now] {_WHERE}",
-        f"{_PLAYS} {_AND} take|took|via shortcut|short-cut|short [cut] {_WHERE}",
-        f"{_PLAYS} [and] reach {{space}}",
-        f"{_MOVES} [back|forward] {{card}} [space|step] {_WHERE}",
-        f"[{_MOVES}] {_WHERE} with|using {{card}} [card]",
-        f"{_PLAYS} [and] has|get|got|take|took new balloon {_WHERE}",
-        f"{_PLAYS} [and] fetch new balloon from station and end {_WHERE}",
-    ],
-    "refill {number} to {space}": [
-        f"{_LAYS} refill [card] [with] [refill] {{number}} [and] [{_MOVES}|{_IS}] [now] {_WHERE}",
-        f"{_LAYS} {{number}} refill [card] [and] [{_MOVES}|{_IS}] [now] {_WHERE}",
-    ],
-    "refill to {space}": [f"{_LAYS} refill [balloon|card] [and] [{_MOVES}] {_WHERE}"],
-    "refill {number}": [f"{_LAYS} refill [balloon|card] [with] [refill] [{{number}}]"],
-    "{card} to finish": [f"{_PLAYS} and [cross] finish [line]"],
-    "{card}": [_PLAYS, "move|go|goes|went|walk|advance [back|forward] {card} [space|step]"],
-    "?": ["play|use card"],
-    "? to {space}": [f"[{_MOVES}] {_WHERE}"],
-}
-
 
 def names(table: Table) -> dict[str, Iterable[str]]:
     numbered = [card for card in table.cards.kinds if card != POP_CARD]

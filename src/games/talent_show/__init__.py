@@ -4,7 +4,7 @@ import os
 
 from eventcore.game import Components, Game, Scene
 
-from . import components, mishaps, notation, picture, rulebook, rules, state, workings
+from . import components, mishaps, notation, picture, rulebook, rules, state, words, workings
 from .events import Pass, Perform, Recruit, Remove, Score, Step
 
 __all__ = ["GAME", "Pass", "Perform", "Recruit", "Remove", "Score", "Step"]
@@ -43,7 +43,8 @@ GAME = Game(
     invariants=mishaps.invariants,
     extras=notation.extras,
     notation=notation.NOTATION,
-    verbs=notation.VERBS,
+    verbs=words.VERBS,
+    word_list=words.WORD_LIST,
     phrases=notation.PHRASES,
     label=workings.label,
     standings=notation.standings,

@@ -80,9 +80,17 @@ def why_turn(table: Table) -> Refusal:
 
 def holds_in_any_box(table: Table, rule: str, seat: Seat | None, what: Move | str | None) -> bool:
     """The values and abilities of the cards are printed. Their copies and costs, and the icons, are not."""
-    if not table.cards.followed or rule in (rulebook.MARKET, rulebook.COST, rulebook.STEP) or what == "coins":
+    if (
+        not table.cards.followed
+        or rule in (rulebook.MARKET, rulebook.COST, rulebook.STEP)
+        or what in ("coins", "paid")
+    ):
         return False
-    if not table.show.icons or not any(table.points) or what == "points":
+    if (
+        not table.show.icons
+        or not any(table.points)
+        or what in ("points", "scored", "earned", "wins the round")
+    ):
         return True
     # Where a removal icon lies decides whether its question is asked, and so when a round ends.
     may_be_a_bonus = table.phase == "bonus" or not isinstance(what, Move) or isinstance(what, Remove | Pass)

@@ -40,48 +40,6 @@ PHRASES: dict[type[Event], str] = {
     e.Won: "wins the game",
 }
 
-_BUYS = "buy|bought|purchase|recruit|hire"
-_EARNING = "[get|got|gain|earn {earned} coin [and] [then]]"
-_PAYING = "[for|paying {coins} [coin]]"
-
-VERBS = {
-    "score": [
-        "take|took|get|got|choose|chose|collect|score points",
-        "take|took|choose|chose|score score|total|it",
-        "score [{points}] [point]",
-        "take|took {points} points",
-    ],
-    "step": [
-        f"{_EARNING} {_BUYS} [1|one] point|step {_PAYING}",
-        "take|took step",
-        "step|move [up|forward|ahead] [1|one point|step|space]",
-        "move [up|forward|ahead] step|space",
-        "pay|paid [{coins} coin] for|to point|step",
-        "pay|paid [{coins} [coin]] to|and step|move up|forward|ahead [1|one] [point|step|space]",
-    ],
-    "pass": [
-        f"{_BUYS}|spend|spent|remove nothing|none",
-        "get|got|gain|earn {earned} coin [and] do|does|did|buy|bought|spend|spent nothing",
-        "get|got|gain|earn {earned} coin [and] pass|save",
-        "save|keep|kept coin|money",
-        "save [up]",
-        "decline [removal]",
-        "doesn't|didn't buy|spend|remove [anything]",
-        "does|did not buy|spend|remove [anything]",
-    ],
-    "recruit {card}": [
-        f"{_BUYS} card|performer [{{card}}]",
-        f"{_EARNING} {_BUYS} [{{card}}] [card|performer] [from market] {_PAYING}",
-    ],
-    "remove {card}": [
-        "remove|trash|scrap|delete card [{card}]",
-        "remove|trash|scrap|delete [{card}] [card] [from game|deck|discard [pile]]",
-        "throw|threw out|away {card} [card]",
-        "get|got rid of {card} [card]",
-    ],
-    "{card}": ["play|perform|lay|laid|put [down|with] [card] {card} [card] [down]"],
-}
-
 _BARE: dict[str, AnyMove] = {"score": Score(), "step": Step(), "pass": Pass()}
 _WITH_CARD: dict[str, type[Remove | Recruit]] = {"remove": Remove, "recruit": Recruit}
 

@@ -144,10 +144,10 @@ def test_the_columns_may_be_moved(match):
 
 def test_an_added_column_is_left_unread_and_the_report_says_so(match):
     rows = rows_of(to_csv(match))
-    rows[5:] = [["Remarks", *rows[5]], *(["# 1, pop", *row] for row in rows[6:])]
+    rows[5:] = [["Mood", *rows[5]], *(["# 1, pop", *row] for row in rows[6:])]
     report = validate(saved(rows).encode())
     assert essence(report.match) == essence(match)
-    assert "What stands under 'Remarks' was not read." in report.notes
+    assert "What stands under 'Mood' was not read." in report.notes
 
 
 def test_a_spreadsheet_that_took_each_row_for_one_cell_loses_nothing(match):

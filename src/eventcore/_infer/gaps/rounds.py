@@ -164,7 +164,7 @@ class Rounds:
         if draft.round is None:
             return draft
         outcomes, claims = [*draft.outcomes, *draft.round.outcomes], [*draft.claims, *draft.round.claims]
-        return replace(draft, outcomes=outcomes, claims=claims)
+        return replace(draft, outcomes=outcomes, claims=claims, said=(*draft.said, *draft.round.said))
 
     def _with_extras(self, log: Log, draft: Draft, place: int, places: range) -> tuple[list[Candidate], int]:
         """The candidates with the extras that this draft calls for, and the next `extras_from`.

@@ -1,0 +1,449 @@
+"""Reads one statement: `Red 3 to 7`, `R plays a 3`, `Blue drew a 5`, `check Red space 7`, `Red wins`."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import combinations
+
+from msgspec.structs import replace
+
+from eventcore._base.errors import UnreadableMove
+from eventcore._base.memo import Memo
+from eventcore._base.text import Words, is_number, listing, quote, slip_of, unknown, words
+from eventcore._engine.drafts import Result, Said
+from eventcore._engine.notation import check_notation, is_partial, meanings, write_move
+from eventcore._engine.showing import outcome_words
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import NO_CARD, Check, Outcome, Shows
+from eventcore._log.facts import leading_fact, read_value
+from eventcore._records.parsed import Played, Slip, Statement, Together, Told, is_understood
+from eventcore._records.word_list import ARTICLES, NUMBERS, TALK, phrases_of, without_articles
+from eventcore._records.wordings import Fit, wordings_of
+from eventcore.game import Terms
+from eventcore.game._defaults import YES_OR_NO
+from eventcore.game._messages import fields_of
+from eventcore.game._word_list import CARD, change_of
+
+AFTER_A_NAME = ("draws", "reveals", "shows")
+IN_PLACE_OF_A_NAME = ("check", "ruling", "position")
+KEYWORDS = (*AFTER_A_NAME, *IN_PLACE_OF_A_NAME)
+CONNECTIVES = ("and", "then", "&", "but", "so", "next", "now", "finally")
+
+_FILLERS = {*CONNECTIVES, "i", "i'll", "will", "just", "has", "also"}
+# The everyday ways to say each of the notation's verbs for cards, which are the same in every game.
+_VERBS_FOR_CARDS = {
+    "draws": r"draws?|drew|drawn|(?:is|was|gets|got) dealt|pick(?:s|ed)? up",
+    "reveals": r"reveal(?:s|ed)?|flip(?:s|ped)?(?: up| over)?|turn(?:s|ed)? (?:up|over)",
+    "sees": r"sees?|saw|seen|(?:peek|look)(?:s|ed)? at",
+    "shows": r"show(?:s|ed|n)?",
+}
+TELLS_OF_CARDS = re.compile(
+    "|".join(rf"(?P<{verb}>{each})(?: |$)" for verb, each in _VERBS_FOR_CARDS.items())
+)
+LEAVES = re.compile(
+    r"(?:resign(?:s|ed)?|leaves?|left|quits?|(?:concede|retire|forfeit|surrender)(?:s|d|ed)?|withdr(?:aws?|ew|awn)"
+    r"|(?:gives?|gave|given) up|(?:goes|went|gone) home|drop(?:s|ped)? out)(?: (?:the )?(?:game|table))?"
+)
+_PASSES = re.compile(
+    r"(?:(?:do|does|did|done) )?nothing|(?:pass(?:es|ed)?|skip(?:s|ped)?)(?: turn)?"
+    r"|(?:sits?|sat) out|wait(?:s|ed)"
+)
+_WINS = re.compile(
+    r"(?:(?:has|have) )?(?:wins?|won|(?:is|are|was|were) (?:the )?winners?|winners?|victory)"
+    r"(?: (?:the )?(?:game|race|match|show|win|it|overall|again|together))?"
+    r"(?: (?:with|on|by|at|in|after|against|over) (?P<more>.+))?"
+)
+_WON_BY = re.compile(
+    r"(?:(?:the )?game (?:is |was )?)?won by |(?:the )?winners? (?:is|are|was|were) |(?:win|victory) for "
+)
+_NOBODY = re.compile(r"(?:nobody|no one|no-one|none)(?: wins| won)?|no winners?")
+_A_DRAW = re.compile(r"(?:a )?(?:draw|tie)|drawn|tied")
+_SO_MANY_CARDS = re.compile(r"(\d\d?) (?:(?:new|more|extra) )?cards|(1) (?:(?:new|more|extra) )?card")
+_NO_CARD = {("card",): ("?",), ("nothing",): ("none",), ("no", "card"): ("none",)}
+_LONGEST_MOVE = 1_000
+# A longer statement is not tried against the game's verbs.
+_LONGEST_WORDING = 40
+# Of how many words in one move it is asked whether they are short for a name.
+_SHORT_NAMES = 4
+_REMEMBERED = 2_000
+
+
+class ShortNames(Terms):
+    """Terms in which `R`, `Re` or `@Red` is the one player whose name begins so, and `LR` is Light Red.
+
+    A name in full always comes first. The `reserved` words, such as "to", are never short for Tom.
+    """
+
+    def __init__(self, context: MatchContext, reserved: Collection[str]) -> None:
+        super().__init__(context.names, context.variant.vocabulary)
+        self._reserved = reserved
+        self._spelt = [" ".join(words(name)) for name in self.names]
+        self._initials = ["".join(re.findall(r"\b\w", name)) for name in self._spelt]
+        self._longest = max(name.count(" ") for name in self._spelt) + 1
+
+    def fitting(self, typed: Words) -> list[int]:
+        """The seats that these words may be short for."""
+        short = " ".join(typed).removeprefix("@").removesuffix(".")
+        if not short[:1].isalpha() or (len(short) > 1 and short in self._reserved):
+            return []
+        if short in self._spelt:
+            return [self._spelt.index(short)]
+        # "Player 1" is not short for "Player 12".
+        start = re.compile(re.escape(short) + r"(?!\d)" * short[-1].isdigit())
+        seats = [seat for seat, name in enumerate(self._spelt) if start.match(name)]
+        return seats or [seat for seat, each in enumerate(self._initials) if each == short.replace(".", "")]
+
+    def seat(self, typed: Words) -> int:
+        if any(not rest for _, rest in super().splits(typed)) or not (seats := self.fitting(typed)):
+            return super().seat(typed)
+        if len(seats) > 1:
+            names = listing((self.names[seat] for seat in seats), "or")
+            raise UnreadableMove(
+                f"{quote(' '.join(typed).title())} could be {names}. Write more of the name."
+            )
+        return seats[0]
+
+    def splits(self, typed: Words) -> Iterator[tuple[int, Words]]:
+        in_full = list(super().splits(typed))
+        yield from in_full
+        for length in range(0 if in_full else min(self._longest, len(typed)), 0, -1):
+            if len(seats := self.fitting(typed[:length])) == 1:
+                yield seats[0], typed[length:]
+
+    def whole(self, typed: Words) -> int | None:
+        """The seat, if the words are a name and nothing more."""
+        return next((seat for seat, rest in self.splits(typed) if not rest), None)
+
+    def leading(self, typed: Words) -> tuple[tuple[int, ...], Words]:
+        """The seats that the words begin with, as in `Red and Blue win`, and the words after them."""
+        seats: list[int] = []
+        while True:
+            found = next(self.splits(typed[1:] if seats and typed[:1] in (("and",), ("&",)) else typed), None)
+            if found is None or found[0] in seats:
+                return tuple(seats), typed
+            seats.append(found[0])
+            typed = found[1]
+
+
+class Statements:
+    """Reads for one game and its players. What only everyday words need is set up when the first comes."""
+
+    def __init__(self, context: MatchContext) -> None:
+        self._context, self._terms, self._variant = context, context.terms, context.variant
+        events, chances = context.game.events, context.variant.chances
+        peeks = [
+            f for each in events if each not in chances for f in fields_of(each) if f.seen_by is not None
+        ]
+        told = [fields_of(chance)[1] for chance in chances] + peeks
+        told += [field for event in events for field in fields_of(event) if field.disclosed]
+        self._verbs_for_cards = {*AFTER_A_NAME, *(["sees"] if peeks else [])}
+        self._takes_numbers = any(int in field.types for field in told)
+        self._outcome_words = outcome_words(context)
+        self._moves = Memo(self._is_notation, _REMEMBERED)
+        self._read = Memo(self._in_any_words, _REMEMBERED)
+
+    @cached_property
+    def names(self) -> ShortNames:
+        listed = (word for each in wordings_of(self._context.game) for word in each.own_words)
+        return ShortNames(self._context, {*KEYWORDS, *ARTICLES, *_FILLERS, *listed})
+
+    def in_notation(self, *spellings: Words) -> Statement | None:
+        """The statement that one of the spellings is, with names in full. None if none begins with a name."""
+        readings = [
+            partial(self._notation, *each) for typed in spellings for each in self._terms.splits(typed)
+        ]
+        readings += [
+            partial(self._check, self._terms, each[1:]) for each in spellings if each[:1] == ("check",)
+        ]
+        return _only(readings)
+
+    def read(self, typed: Words) -> Statement | None:
+        """The same in everyday words."""
+        return self._read[typed]
+
+    def continued(self, seat: int, typed: Words, last: Played | None) -> Statement | None:
+        """What words without a name say after the seat's `last` move: another kind of move, or more of that.
+
+        So `Red 5 and scores` has two moves, and `Red 3 and moves 3 spaces` has one.
+        """
+        what = _only([partial(self._everyday, seat, typed)])
+        if last and isinstance(what, Played) and what.text and what.recognised:
+            kinds = {self._kind_of(seat, each.text or "") for each in (last, what)}
+            if is_partial(what.text) or len(kinds) == 1:
+                return self.told(seat, typed)
+        return what
+
+    def told(self, seat: int, typed: Words) -> Told | None:
+        """The claims about a seat, if the words hold nothing else."""
+        said = phrases_of(self._variant).exactly(typed) if 0 < len(typed) <= _LONGEST_WORDING else ()
+        return Told(tuple(replace(each, seat=seat) for each in said)) if said else None
+
+    def is_move(self, seat: int, typed: Words) -> bool:
+        """Whether the words are a move, legal or not, in the opening position."""
+        return bool(typed) and self._moves[seat, " ".join(typed)]
+
+    def _is_notation(self, played: tuple[int, str]) -> bool:
+        try:
+            check_notation(self._context, *played)
+        except UnreadableMove:
+            return False
+        return True
+
+    def _kind_of(self, seat: int, text: str) -> type | None:
+        with suppress(UnreadableMove):
+            return type(meanings(self._context, self._variant.initial, seat, text)[0])
+        return None
+
+    # The record's own notation. These raise UnreadableMove.
+
+    def _notation(self, seat: int, rest: Words) -> Statement:
+        name, text = self._context.names[seat], " ".join(rest)
+        if not rest:
+            raise UnreadableMove(f"Nothing follows the name {name}.")
+        if self._tells_of_cards(seat, rest):
+            return self._cards(seat, rest[0], rest[1:])
+        if seat >= self._variant.players:
+            # A seat that the game plays itself only turns cards up, so it needs no verb: `Olaf 1+ 6`.
+            if LEAVES.fullmatch(text):
+                raise UnreadableMove(f"{name} is played by the game itself, and never leaves.")
+            if rest[0].isalpha() and not slip_of(rest[0], self._terms.all("card")):
+                advice = "The game works out the rest, so leave this out, or put # before it."
+                raise UnreadableMove(
+                    f"{name} makes no moves. Write only the cards that {name} reveals. {advice}"
+                )
+            return self._cards(seat, "reveals", rest)
+        if len(text) > _LONGEST_MOVE:
+            raise UnreadableMove(f"The move is past the limit of {_LONGEST_MOVE:,} characters.")
+        if self.is_move(seat, rest):
+            return Played(seat, text)
+        if text in ("resigns", "leaves"):
+            return Played(seat, None)
+        if rest[1:] and rest[0].isalpha() and (close := slip_of(rest[0], AFTER_A_NAME)):
+            raise UnreadableMove(f"There is no move {quote(rest[0])}. Did you mean '{close}'?")
+        return Played(seat, text, recognised=False)
+
+    def _tells_of_cards(self, seat: int, rest: Words) -> bool:
+        """A game's own move "sees" comes first."""
+        is_a_move = rest[0] == "sees" and "?" not in rest and self.is_move(seat, rest)
+        return rest[0] in self._verbs_for_cards and not is_a_move
+
+    def _cards(self, seat: int, verb: str, typed: Words) -> Shows | tuple[Outcome, ...]:
+        secret, terms = verb in ("draws", "sees"), self._terms
+        if not typed:
+            raise UnreadableMove(f"Nothing follows '{verb}'.{' Write ? for a card not seen.' * secret}")
+        if verb == "shows":
+            if not terms.knows("card"):
+                raise UnreadableMove(f"{self._context.game.title} has no cards to show.")
+            return Shows(seat, tuple(map(str, self._values(typed, unseen=False))))
+        # `none` at the end is a card that never came, unless the game has a card of that name.
+        none = typed[-1] == "none" and terms.knows("card") and not terms.find("card", ("none",))
+        cards = self._values(typed[: len(typed) - none], unseen=secret) + [NO_CARD] * none
+        return tuple(Outcome(seat, secret, value, peek=verb == "sees") for value in cards)
+
+    def _values(self, typed: Words, *, unseen: bool) -> list[str | None]:
+        """Cards, numbers such as those of dice, and the game's other `outcome_words`."""
+        values: list[str | None] = []
+        rest, terms = list(reversed(typed)), self._terms
+        while rest:
+            word = rest.pop()
+            card = terms.find("card", (word,))
+            if card is None and rest and (card := terms.find("card", (word, rest[-1]))):
+                rest.pop()
+            phrases = [key for key in self._outcome_words if key == (word, *rest[: -len(key) : -1])]
+            if word == "?" and not unseen:
+                raise UnreadableMove("What is shown or revealed is seen by all, and cannot be '?'.")
+            if word == "?":
+                values.append(None)
+            elif card is None and (phrase := max(phrases, key=len, default=None)):
+                values.append(self._outcome_words[phrase])
+                del rest[len(rest) - len(phrase) + 1 :]
+            elif card is None and self._takes_numbers and is_number(word):
+                values.append(word)
+            else:
+                values.append(card or terms.name("card" if terms.knows("card") else "number", (word,)))
+        return values
+
+    def _check(self, names: Terms, typed: Words) -> Statement:
+        """What the words after `check` claim: `NAME FACT VALUE`."""
+        fault = None
+        for seat, rest in names.splits(typed):
+            facts = self._variant.standings(self._variant.initial, seat)
+            if found := leading_fact(facts, rest):
+                fact, value = found
+                if isinstance(facts[fact], list):
+                    return Check(
+                        seat, fact, () if value == ("none",) else (*self._values(value, unseen=True),)
+                    )
+                return Check(seat, fact, read_value(self._terms, fact, facts[fact], value))
+            if of_a_move := next((each for each in self._variant.facts if words(each) == rest[:-1]), None):
+                return Told((Said((of_a_move,), YES_OR_NO.get(rest[-1], rest[-1]), seat),))
+            fault = fault or unknown("fact", " ".join(rest[:1]), facts)
+        raise UnreadableMove(fault or unknown("player", " ".join(typed[:1]), self._context.names))
+
+    # Everyday words
+
+    def _in_any_words(self, typed: Words) -> Statement | None:
+        if typed[0].endswith("'s") and typed[1:2] in (("turn",), ("move",), ("go",)):
+            typed = (typed[0].removesuffix("'s"), *typed[2:])
+        readings = [partial(self._everyday, *each) for each in self.names.splits(typed)]
+        if typed[0] == "check":
+            plain = tuple(word.removesuffix("'s") for word in typed[1:] if word != "is")
+            readings.append(partial(self._check, self.names, plain))
+        elif not readings and self.names.fitting(typed[:1]):
+            return _only([lambda: Played(self.names.seat(typed[:1]), None)])
+        what = _only(readings)
+        if what and is_understood(what) and not isinstance(what, Told):
+            return what
+        return self.result(typed) or self._together(typed) or what
+
+    def _everyday(self, seat: int, rest: Words) -> Statement:
+        """What the words after a name say. The game's moves come first, as one may be called `draw`."""
+        while rest[1:] and rest[0] in _FILLERS and not self.is_move(seat, rest):
+            rest = rest[1:]
+        text, is_player = " ".join(rest), seat < self._variant.players
+        move = self._move(seat, rest) if is_player and rest and not self._tells_of_cards(seat, rest) else None
+        if move and move.recognised:
+            return move
+        if found := TELLS_OF_CARDS.match(text):
+            return self._notation(seat, (str(found.lastgroup), *self._card_names(text[found.end() :])))
+        if LEAVES.fullmatch(text):
+            return self._notation(seat, ("leaves",))
+        if told := self.told(seat, rest):
+            return told
+        if not is_player:
+            rest = self._card_names(re.sub(r"^(?:play|perform)\w* ", "", text))
+        what = self._notation(seat, rest)
+        return move if move and isinstance(what, Played) else what
+
+    def _card_names(self, text: str) -> Words:
+        """`a 3 and a 5` is `3 5`, `a card` is `?`, `two cards` is `? ?`, and `nothing` is `none`."""
+        if count := _SO_MANY_CARDS.fullmatch(" ".join(NUMBERS.get(word, word) for word in text.split())):
+            return ("?",) * int(count[1] or count[2]) or ("none",)
+        named = tuple(word for word in self._plain(tuple(text.split())) if word not in ("and", "&"))
+        return _NO_CARD.get(named, named)
+
+    def _move(self, seat: int, rest: Words) -> Played:
+        """The first way to put the words into notation that gives a move.
+
+        If none does, the shortest of them is refused. So `plays a 7` gets "There is no card '7'", and not
+        "There is no card 'plays'".
+        """
+        nearest, value_of = rest, phrases_of(self._variant).value_of
+        for fit in self._fits(rest) if len(rest) <= _LONGEST_WORDING else ():
+            if not all(map(value_of, fit.left_over.values())):
+                continue
+            if typed := self._with_names_in_full(seat, fit.typed):
+                if fit.kind in (None, self._kind_of(seat, text := " ".join(typed))):
+                    return Played(seat, text, () if fit.typed == rest else self._beyond(seat, rest, fit))
+            elif fit.typed and not fit.kind and len(fit.typed) < len(nearest) + (nearest == rest):
+                nearest = fit.typed
+        return Played(seat, " ".join(nearest), recognised=False)
+
+    def _fits(self, rest: Words) -> Iterator[Fit]:
+        """Each way to put the words into notation, the likeliest first. They need not be moves."""
+        plain = self._plain(rest)
+        # Some games take any words around a `?` for a gap, so there the words as they stand come last.
+        yield from [Fit(plain)] * ("?" not in rest)
+        for typed in dict.fromkeys((plain, rest, tuple(NUMBERS.get(word, word) for word in plain))):
+            yield from filter(None, (wording.fit(typed) for wording in wordings_of(self._context.game)))
+        if self._context.game.pass_move is not None and _PASSES.fullmatch(" ".join(plain)):
+            yield Fit(words(write_move(self._context, self._context.game.pass_move)))
+        yield Fit(rest)
+
+    def _beyond(self, seat: int, rest: Words, fit: Fit) -> tuple[Said, ...]:
+        """What a wording claims beyond its move: by the slots that are left over, and by the word list."""
+        variant, phrases, said = self._variant, phrases_of(self._variant), []
+        for slot, word in fit.left_over.items():
+            facts = (each for each in (change_of(slot), slot) if each in variant.facts)
+            said.append(Said(tuple(facts)[:1], phrases.value_of(word) or word, seat))
+        in_slots = {each.value for each in said}
+        for found in phrases.find(without_articles(rest)) if variant.game.word_list else ():
+            if found.said.facts not in ((), (TALK,), (CARD,)) and found.said.value not in in_slots:
+                said.append(replace(found.said, seat=seat))
+        return tuple(said)
+
+    def _with_names_in_full(self, seat: int, typed: Words) -> Words | None:
+        """The words as a move, or None. `pop r` becomes `pop red`.
+
+        As few words as possible are taken to be short for a name, as `r` might also be a card or a space.
+        """
+        names = self.names
+        short = {at: seats for at, word in enumerate(typed) if (seats := names.fitting((word,)))}
+        for size in range(min(len(short), _SHORT_NAMES) + 1):
+            for places in combinations([*short][:_SHORT_NAMES], size):
+                spelt = (names.label(short[at][0]) if at in places else word for at, word in enumerate(typed))
+                if self.is_move(seat, in_full := words(" ".join(spelt))):
+                    for at in places:
+                        names.seat((typed[at],))  # It raises if the word is short for several.
+                    return in_full
+        return None
+
+    def _plain(self, typed: Words) -> Words:
+        """Without `'s` and articles. An article that ends the words, or begins a name or a card, is none."""
+        return tuple(
+            word.removesuffix("'s")
+            for at, word in enumerate(typed)
+            if word not in ARTICLES
+            or at == len(typed) - 1
+            or any((word,) in kind for kind in self._variant.vocabulary.values())
+            or any(len(typed) - at - len(rest) > 1 for _, rest in self._terms.splits(typed[at:]))
+        )
+
+    def _together(self, typed: Words) -> Together | Slip | None:
+        """`Red and Blue pass`. Without the "and", `Red, Blue pass` might have lost a move of Red's."""
+        seats, rest = self.names.leading(typed)
+        if len(seats) < 2 or {"and", "&"}.isdisjoint(typed[: len(typed) - len(rest)]):
+            return None
+        rest = rest[1:] if rest[:1] in (("both",), ("all",), ("each",)) else rest
+        meant = (_only([partial(self._everyday, seat, rest)]) for seat in seats)
+        moves = tuple(each for each in meant if isinstance(each, Played) and each.text and each.recognised)
+        if len(moves) == len(seats):
+            return Together(moves)
+        names = listing(self._context.names[seat] for seat in seats)
+        return Slip(f"This is no move that {names} each make. Give each of them a line.")
+
+    def result(self, typed: Words) -> Result | Told | Slip | None:
+        """The result, if the words tell one, as `Red wins`, `Red wins with 50 points` or `won by Red`."""
+        text = " ".join(typed)
+        if found := _WON_BY.match(text):
+            seats, rest = self.names.leading(tuple(text[found.end() :].split()))
+            return Result(seats) if seats and not rest else None
+        seats, rest = self.names.leading(typed)
+        if not (seats and (found := _WINS.fullmatch(" ".join(rest)))):
+            return Result(()) if len(typed) > 1 and _NOBODY.fullmatch(text) else None
+        of_a_round = self.told(seats[0], rest)
+        if (more := self.told(seats[0], words(found["more"])) if found["more"] else Told(())) is None:
+            return of_a_round or _cannot_be_checked(words(found["more"]))
+        return Result(seats, said=more.said, if_play_goes_on=of_a_round.said if of_a_round else ())
+
+    def stated_result(self, typed: Words) -> Statement | None:
+        """What follows `result:`. None if it names no winner."""
+        text, (seats, rest) = " ".join(typed), self.names.leading(typed)
+        if _NOBODY.fullmatch(text) or _A_DRAW.fullmatch(text):
+            return Result((), is_draw=not _NOBODY.fullmatch(text))
+        if seats and (not rest or _A_DRAW.fullmatch(" ".join(rest))):
+            return self.result((*typed, "wins")) or Result(seats)
+        if result := self.result(typed) or self.result((*typed[: len(typed) - len(rest)], "wins", *rest)):
+            return result
+        if seats:
+            return _cannot_be_checked(rest)
+        is_a_name = typed and (slip_of(typed[0], self.names.names) or typed[1:] in (("wins",), ("won",)))
+        return Slip(unknown("player", typed[0], self.names.names)) if is_a_name else None
+
+
+def _cannot_be_checked(typed: Words) -> Slip:
+    return Slip(f"{quote(' '.join(typed))} cannot be checked. Name only the winner, or put # before it.")
+
+
+def _only(readings: Sequence[Callable[[], Statement]]) -> Statement | None:
+    """Names may begin alike, or with a number or a keyword. Only one of the readings may make sense."""
+    found: list[Statement] = []
+    for reading in readings:
+        try:
+            found.append(reading())
+        except UnreadableMove as error:
+            found.append(Slip(str(error)))
+    if len(understood := {*filter(is_understood, found)}) > 1:
+        return Slip("The players' names let this line be read in two ways. Write @1, @2 and so on.")
+    return next(iter(understood or found), None)

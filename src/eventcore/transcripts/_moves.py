@@ -1,0 +1,257 @@
+"""Tries moves on a piece of the notes, and writes the statement for those that it may be about."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice, takewhile
+from os.path import commonprefix
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from eventcore._base import limits
+from eventcore._base.errors import UnreadableMove
+from eventcore._base.text import caseless, words
+from eventcore._engine.drafts import Draft, Placed, Said
+from eventcore._engine.legality import seats_to_move
+from eventcore._engine.notation import fitting, meanings, write_move
+from eventcore._engine.noted import from_notes
+from eventcore._engine.said import Facts, Turn, facts_of, true_fact
+from eventcore._engine.step import step
+from eventcore._infer.budget import Budget
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Outcome
+from eventcore._log.history import Log
+from eventcore._records.parsed import Played
+from eventcore._records.word_list import DRAWS, REVEALS
+from eventcore.game import Move, is_open
+from eventcore.game._messages import fields_of, items_of, tag_of
+from eventcore.game._word_list import CARD
+from eventcore.transcripts._pieces import Piece
+
+
+class Attempt(Struct, frozen=True):
+    """A move that was played, legal or not. Each of its `reveals` is a card and the piece that gave it."""
+
+    log: Log
+    turn: Turn
+    faults: int
+    reveals: Sequence[tuple[Outcome, Piece]]
+
+
+class Reading(Struct, frozen=True):
+    """A move for the first claims of a piece. `true` has the fact by which each of them is true, or None."""
+
+    attempt: Attempt
+    move: Move
+    text: str
+    facts: Facts
+    of_the_move: set[str]
+    """Those of the facts that only a move can make true."""
+    said: Sequence[Said]
+    true: Sequence[str | None]
+
+    @property
+    def faults(self) -> int:
+        return self.true.count(None) + self.attempt.faults
+
+    @property
+    def detours(self) -> int:
+        """How many claims are true only in their less likely sense, as `3` is of the card refill3."""
+        pairs = zip(self.said, self.true, strict=True)
+        cards = [each.value for each in self.said if each.facts == (CARD,) and CARD in self.facts]
+        return sum(true not in (None, *each.facts[:1]) for each, true in pairs if each.facts) + (
+            cards[:1] not in ([], [*self.facts.get(CARD, ())[:1]])
+        )
+
+
+class Moves:
+    """Each move that is played spends a step of the budget, which may raise OutOfSteps."""
+
+    def __init__(self, context: MatchContext, budget: Budget) -> None:
+        self._context, self._game, self._budget = context, context.game, budget
+        self.standings = [*context.variant.standings(context.variant.initial, 0)]
+
+    def to_move(self, log: Log) -> Sequence[int]:
+        return () if log.position.halted is not None else seats_to_move(self._context, log.position)
+
+    def legal(self, log: Log, piece: Piece) -> Sequence[Move]:
+        """The legal moves, or those that the piece spells out. That is how an open move gets its numbers."""
+        seat, state = piece.seat or 0, log.position.state
+        text = piece.exact.text if isinstance(piece.exact, Played) else None
+        values = [each.value for each in piece.said if isinstance(each.value, str)]
+        tags = [
+            tag
+            for tag in map(tag_of, self._game.moves)
+            if values and any(tag in each.facts for each in piece.said)
+        ]
+        names = map(self._context.terms.label, piece.names)
+        with suppress(UnreadableMove):
+            if text or tags:
+                return meanings(self._context, state, seat, text or " ".join((tags[0], *names, *values)))
+        legal = (
+            [move for move in self._game.legal_moves(state, seat) if not is_open(move)]
+            if self.to_move(log)
+            else []
+        )
+        return list(fitting(self._context, text, legal)) if text else legal
+
+    def every(self, log: Log, piece: Piece) -> Iterable[Move]:
+        """The illegal ones too, as far as the game lists them."""
+        every = self._game.all_moves if piece.exact is None else None
+        listed = islice(every(self._context.variant.initial), limits.LISTED_MOVES) if every else ()
+        return dict.fromkeys((*self.legal(log, piece), *listed))
+
+    def attempt(self, log: Log, piece: Piece, move: Move, coming: Iterable[Piece]) -> Attempt:
+        """A card that the move turns up is taken from the piece, or from the next that begins with one."""
+        seat, before, reveals = piece.seat or 0, log.position.state, list[tuple[Outcome, Piece]]()
+        cards = self._turned_up(piece, move, coming)
+        while True:
+            self._budget.spend(1)
+            draft = Draft(0, seat, move, outcomes=[Placed(each, 0) for each, _ in reveals])
+            after, faults, run = step(log, draft, from_notes)
+            miss = run and run.miss
+            whose = miss.asked.seat if miss and miss.asked else seat
+            card = miss and not miss.rule and next((each for each in cards if each[0].seat == whose), None)
+            if not card:
+                break
+            reveals.append(cards.pop(cards.index(card)))
+        turn = (
+            Turn(before, seat, move, run.state, run.events)
+            if run and not miss
+            else Turn(before, seat, move, before)
+        )
+        return Attempt(after, turn, len(faults), reveals)
+
+    def _turned_up(self, piece: Piece, move: Move, coming: Iterable[Piece]) -> list[tuple[Outcome, Piece]]:
+        spelt, players = words(write_move(self._context, move)), self._context.variant.players
+        own = [
+            (each, piece)
+            for each in piece.said
+            if REVEALS in each.facts or (CARD not in each.facts and each.value not in spelt)
+        ]
+        # A seat that the game plays itself only turns cards up, so any card of its is one.
+        others = [
+            (each, other)
+            for other in coming
+            for each in other.said[:2]
+            if other is not piece
+            and (
+                REVEALS in each.facts
+                or (
+                    (other.seat or 0) >= players
+                    and each.facts[:1] in ((CARD,), (DRAWS,), ())
+                    and not other.is_a_count
+                )
+            )
+        ]
+        find = self._context.terms.find
+        return [
+            (Outcome(source.seat or 0, False, find("card", (each.value,)) or each.value), source)
+            for each, source in (*own, *others)
+            if isinstance(each.value, str)
+        ]
+
+    def readings(
+        self, log: Log, piece: Piece, moves: Iterable[Move], coming: Sequence[Piece]
+    ) -> Iterator[Reading]:
+        """Those of the moves that the piece may be about, be it true of them or not."""
+        card = next((str(each.value) for each in piece.said[:1] if each.facts == (CARD,)), "")
+        for move in moves:
+            text, fields = write_move(self._context, move), fields_of(type(move))
+            named = {
+                each
+                for field in fields
+                if field.kind == "seat"
+                for each in items_of(getattr(move, field.name))
+            }
+            may_fit = (card in text.lower() or not fields) and named >= {*piece.names}
+            if may_fit and (
+                reading := self._reading(self.attempt(log, piece, move, coming), piece, move, text)
+            ):
+                yield reading
+
+    def _reading(self, attempt: Attempt, piece: Piece, move: Move, text: str) -> Reading | None:
+        seat, tag, fields = piece.seat or 0, tag_of(type(move)), [each.name for each in fields_of(type(move))]
+        revealed = (caseless(str(each.value)) for each, _ in attempt.reveals if each.seat == seat)
+        facts = {REVEALS: tuple(revealed), **facts_of(self._context, attempt.turn, seat)}
+        facts[tag] = (*words(text), *facts[tag])
+        of_the_move = (
+            facts.keys() - facts_of(self._context, replace(attempt.turn, seat=None, events=()), seat).keys()
+        )
+        said = _about(piece.said, facts, of_the_move, None if fields else tag)
+        # Something must tell of a move. A number alone does not, if the move has a verb: `recruit 6`.
+        telling = of_the_move - {CARD} if tag in words(text) else of_the_move
+        if piece.exact is None and not any(each.value and telling & {*each.facts} for each in said):
+            return None
+        values = [each for each in said if isinstance(each.value, str)]
+        true = []
+        for each in said:
+            meant = () if each.facts == (CARD,) and CARD not in facts else each.facts
+            if (
+                not meant
+                and fields[1:]
+                and values[-1] is each
+                and not any({*other.facts} & {*self.standings} for other in said)
+            ):
+                # The last number that no word explains, as in `route 3 (7)`, tells where the move has led.
+                meant = (*fields[1:], *self.standings, REVEALS)
+            true.append(DRAWS if meant == (DRAWS,) else true_fact(facts, Said(meant, each.value)))
+            if true[-1] is None and (not each.value or each.facts in ((), (CARD,))):
+                return None
+        return Reading(attempt, move, text, facts, of_the_move, said, true)
+
+    def statement(self, reading: Reading, alike: Sequence[str]) -> str:
+        """As much of the move as the notes state, and then in brackets whatever else they claim."""
+        fields, spelt, length = [each.name for each in fields_of(type(reading.move))], words(reading.text), 1
+        implied, claims = {CARD, DRAWS, REVEALS, tag_of(type(reading.move)), *fields}, {}
+        for said, true in zip(reading.said, reading.true, strict=True):
+            fact = true or next((name for name in said.facts if name in reading.facts), "")
+            value = reading.facts[fact][0] if true and fact in (*fields, *self.standings) else said.value
+            if true and fact in (*implied, *self.standings) and value in spelt:
+                length = max(
+                    length, len(spelt) if fact not in (CARD, *fields[:1]) else spelt.index(value) + 1
+                )
+            elif said.value and not (true and (fact in implied or (value is True and fact in reading.text))):
+                claims[fact, value] = fact if value is True else f"{fact} {value}"
+        facts = [fact for fact, _ in claims]
+        told = [text for (fact, value), text in claims.items() if value is not True or facts.count(fact) == 1]
+        return self._notation(reading.attempt.turn, alike, length) + f" ({', '.join(told)})" * bool(told)
+
+    def _notation(self, turn: Turn, alike: Sequence[str], at_least: int) -> str:
+        """The shortest text that means all those moves, or else one with `?` for where they differ."""
+        spelt = [text.split() for text in alike]
+        columns = [*zip(*spelt, strict=False)]
+        for length in range(min(at_least, len(columns)), len(columns) + 1):
+            text = " ".join(map(commonprefix, columns[:length]))
+            with suppress(UnreadableMove):
+                if {*alike} <= {
+                    write_move(self._context, each)
+                    for each in meanings(self._context, turn.before, turn.seat or 0, text)
+                }:
+                    return text
+        if len({*map(len, spelt)}) > 1:
+            return " ".join(
+                [*(each[0] for each in takewhile(lambda column: len({*column}) == 1, columns)), "?"]
+            )
+        return " ".join(column[0] if len({*column}) == 1 else "?" for column in columns)
+
+
+def likeliest(readings: Iterable[Reading]) -> list[Reading]:
+    """Those that explain the most with the fewest faults. A miscount is likelier than any of many moves."""
+    groups: dict[tuple[int, int, int, bool], list[Reading]] = {}
+    for each in readings:
+        groups.setdefault((-len(each.said), each.faults, each.detours, not each.attempt.faults), []).append(
+            each
+        )
+    return groups[min(groups, key=lambda key: (*key[:3], len(groups[key]), key[3]))] if groups else []
+
+
+def _about(said: Sequence[Said], facts: Facts, of_the_move: set[str], once: str | None) -> Sequence[Said]:
+    """The first claims, up to one that is about a later move. `rolls 4, 3` tells of the fact `once` twice."""
+    told = 0
+    for at, each in enumerate(said):
+        told += isinstance(each.value, str) and once in each.facts
+        is_general = not each.value or each.facts[:1] in ((), (CARD,), (DRAWS,))
+        if told > 1 or not (is_general or each.facts[0] in facts or of_the_move & {*each.facts}):
+            return said[:at]
+    return said

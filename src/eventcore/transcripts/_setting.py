@@ -1,0 +1,160 @@
+"""Finds what a record's header would say: the game, the players in their order, and any options."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from string import ascii_uppercase
+from typing import Any
+
+from eventcore._base.errors import SetupError, UsageError
+from eventcore._base.text import Words, caseless, listing
+from eventcore._log.components import own_components
+from eventcore._log.context import MatchContext, new_context
+from eventcore._log.registry import find_game, game_ids
+from eventcore._log.source import GameText
+from eventcore._records.header_values import box_for, game_named
+from eventcore._records.word_list import ARTICLES, phrases_of, without_articles
+from eventcore.game import Game
+from eventcore.game._word_list import WINS
+from eventcore.transcripts._pieces import cut
+from eventcore.transcripts._words import EVERYBODY, THE_OTHERS, without_labels
+
+_COLOURS = {"red", "blue", "green", "yellow", "white", "black", "orange", "purple", "pink", "brown", "grey"}
+# These are neither a name nor the telling word of a title.
+_COMMON_WORDS = {
+    *(*ARTICLES, *EVERYBODY, *THE_OTHERS, "show", "game", "round", "turn", "in", "of", "it", "that", "this"),
+    *(
+        "then",
+        "and",
+        "but",
+        "so",
+        "who",
+        "which",
+        "they",
+        "he",
+        "she",
+        "we",
+        "i",
+        "no",
+        "not",
+        "now",
+        "again",
+    ),
+    *("when", "after", "next", "just", "only", "is", "was", "has", "had", "tie", "cards", "note", "notes"),
+}
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_LISTED = re.compile(r"(?i)^\W*(?:players|seating|order)\b(?:[^:]*:|,)\W*([^(.]+)")
+_BETWEEN_NAMES = re.compile(r"(?i)[,;/&>+\"\t]|\s(?:and|vs?|then)\s")
+# The game, the players and the options are looked for in so many lines.
+_LINES = 200
+
+
+def setting_of(
+    notes: GameText, lines: list[str], game_id: str | None, players: Sequence[str] | None
+) -> dict[str, Any]:
+    """The arguments for `new_context`. Raises UsageError or SetupError."""
+    lines = [line[:1000] for line in lines if line.strip()][:_LINES]
+    typed = [without_articles(tuple(_WORD.findall(caseless(line).replace("'s", "")))) for line in lines]
+    game = game_named(game_id) if game_id else _game_in(typed)
+    box = box_for(game, notes, [])
+    setting: dict[str, Any] = {
+        "game": game,
+        "seed": None,
+        "components": own_components(game) if isinstance(box, str) else box,
+    }
+    fewest = _with_fewest_players(**setting)
+    if not players:
+        names = _names_in(fewest, lines)
+        if len(names) not in game.players:
+            seen = f"The notes seem to name {listing(names)}." if names else "The notes name nobody."
+            raise UsageError(f"{seen} Give the players in their order, as in --players Red,Blue.")
+        players = _in_order_of_play(new_context(players=names, **setting), lines)
+    return setting | {"players": players, "options": _options_in(fewest, typed)}
+
+
+def _with_fewest_players(game: Game[Any], **setting: Any) -> MatchContext:
+    return new_context(game, [f"@{n}" for n in range(game.players[0])], **setting)
+
+
+def _game_in(typed: list[Words]) -> Game[Any]:
+    """The game whose title the notes have the most words of or, failing that, whose word list."""
+    present, scores = {word for line in typed for word in line}, Counter[str]()
+    for id in game_ids():
+        with suppress(SetupError):
+            scores[id] = len(
+                present & {*_WORD.findall(caseless(f"{id} {find_game(id).title}"))} - _COMMON_WORDS
+            )
+    for id in () if scores.total() else scores:
+        variant = _with_fewest_players(find_game(id), seed=None).variant
+        claims = (each for line in typed for each in phrases_of(variant).find(line))
+        scores[id] = sum(3 * len(each.places) for each in claims if {*each.said.facts} - {WINS})
+        scores[id] += sum(word in variant.cards for line in typed for word in line)
+    best = scores.most_common(2)
+    if not best or not best[0][1] or best[0][1] in (count for _, count in best[1:]):
+        raise UsageError(
+            f"The notes do not show which game this is. Name it with --game: {listing(scores, 'or')}."
+        )
+    return find_game(best[0][0])
+
+
+def _names_in(fewest: MatchContext, lines: list[str]) -> list[str]:
+    """Those that a line lists; or else the colours; or else the words that most often begin a move."""
+    extras = {caseless(name) for name in fewest.variant.extras}
+    for found in filter(None, map(_LISTED.match, lines)):
+        names = [name for each in _BETWEEN_NAMES.split(found[1]) if (name := each.strip())]
+        if len(names) in fewest.game.players and all(
+            len(name.split()) < 3 and name[:1].isalpha() for name in names
+        ):
+            return [name for name in names if caseless(name) not in extras]
+    colours = Counter(word.title() for word in _WORD.findall(caseless(" ".join(lines))) if word in _COLOURS)
+    movers = Counter(name for line in lines for name in _movers(fewest, line) if caseless(name) not in extras)
+    often = [name for name, times in movers.items() if 3 * times > max(movers.values())]
+    capitals = Counter(re.findall(r"\b[A-Z](?=\d|\b)", " ".join(lines)))
+    initials = {name[0].upper() for name in _COLOURS} - {name[0].upper() for name in (*colours, *extras)}
+    by_colour = colours + Counter(
+        {each: times for each, times in capitals.items() if each in initials and times + movers[each] > 1}
+    )
+    others = sum(movers[name] for name in often if name not in by_colour and len(name) > 1)
+    return [*by_colour] if by_colour.total() > others and len(by_colour) > 1 else often
+
+
+def _movers(fewest: MatchContext, line: str) -> Iterator[str]:
+    """Each word that opens a clause in which a number or a word of the word list follows."""
+    phrases = phrases_of(fewest.variant)
+    for clause in re.split(r"[.;/!]|, | and |  (?=\w)|(?<=\d) (?=[A-Z])", without_labels(line)):
+        typed = _WORD.findall(re.sub(r"(?i)^[\W\d]*(?:then |next )?", "", clause)) or [""]
+        first, word = typed[0], caseless(typed[0])
+        follows = any(caseless(each) in phrases.own_words or each.isdigit() for each in typed[1:5])
+        is_common = word in (*_COMMON_WORDS, *phrases.own_words) or phrases.value_of(word)
+        if (
+            follows
+            and (line.islower() or not first.islower())
+            and (not is_common or first in ascii_uppercase)
+        ):
+            yield first.title() if first.islower() or first.isupper() else first
+
+
+def _in_order_of_play(context: MatchContext, lines: list[str]) -> list[str]:
+    seats = [piece.seat for block in cut(context, lines) for piece in block if piece.said]
+    order = dict.fromkeys((*seats, *range(context.variant.players)))
+    return [context.names[seat] for seat in order if seat is not None and seat < context.variant.players]
+
+
+def _options_in(fewest: MatchContext, typed: list[Words]) -> dict[str, str]:
+    """Those of which the notes give just one value: beside its name, or in a phrase for `NAME=VALUE`."""
+    phrases, text = phrases_of(fewest.variant), " ".join(word for line in typed for word in ("", *line, ""))
+    said = {
+        fact for line in typed for each in phrases.find(line) for fact in each.said.facts if each.said.value
+    }
+    options: dict[str, str] = {}
+    for option in fewest.game.options:
+        name = " ".join(_WORD.findall(option.name))
+        beside = {
+            value for value in option.values if f" {name} {value} " in text or f" {value} {name} " in text
+        }
+        given = beside | {value for value in option.values if f"{option.name}={value}" in said}
+        options |= (
+            {option.name: given.pop()} if len(given) == 1 and option.name not in phrases.own_words else {}
+        )
+    return options

@@ -1,0 +1,321 @@
+"""Walks through the game, and explains each piece of the notes by a move or as a true remark.
+
+Several walks are kept side by side, as a later piece may show which of two moves an earlier one was. Only
+when none of them can explain a piece is it written as it was played, or else left as `??`.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from eventcore._base.text import visible
+from eventcore._engine.drafts import Draft
+from eventcore._engine.noted import from_notes
+from eventcore._engine.said import Turn, facts_of, true_fact
+from eventcore._engine.step import step
+from eventcore._infer.budget import Budget, OutOfSteps
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Ruling
+from eventcore._log.history import Log
+from eventcore._records.parsed import Played
+from eventcore._records.text import UNPLACED, escape
+from eventcore._records.word_list import DRAWS
+from eventcore._records.writer import seat_labels
+from eventcore.game._messages import tag_of
+from eventcore.transcripts._moves import Attempt, Moves, Reading, likeliest
+from eventcore.transcripts._pieces import Block, Piece
+
+STEPS = 50_000
+"""The budget of a transcript, past which the rest is left as `??`. A step is one move that is tried."""
+_WALKS = 12
+_PASSES = 16
+# A card that the game turns up is looked for in so many of the coming blocks.
+_AHEAD = 12
+
+
+class Walk(Struct, frozen=True):
+    """One way to read the notes so far."""
+
+    log: Log
+    turn: Turn | None
+    """The last move, of which a remark is said. It is None once a pass has been assumed after it."""
+    lines: tuple[str, ...] = ()
+    todo: tuple[Piece, ...] = ()
+    """The pieces of this block that are still to be placed, after what is left of earlier ones."""
+    taken: tuple[Piece, ...] = ()
+    """Coming pieces whose cards have been turned up already."""
+    omits_passes: bool = False
+    doubts: int = 0
+    """How often it took for a remark what is likelier a move, as `Red 1 point` is."""
+    is_lost: bool = False
+    """Whether a piece was left as `??`, so that the position is not known."""
+
+    @property
+    def heads(self) -> list[Piece]:
+        """The first piece of each seat that is still to be placed."""
+        return [
+            piece
+            for at, piece in enumerate(self.todo)
+            if all(piece.seat != each.seat for each in self.todo[:at])
+        ]
+
+    def without(self, piece: Piece, claims: int | None = None) -> "Walk":
+        """The walk once the piece is placed, or so many of its claims. It may be of a coming block."""
+        said = piece.said[claims:] if claims is not None else ()
+        rest = (replace(piece, said=said, names=(), is_begun=True),) * bool(said)
+        if piece not in self.todo:
+            return replace(self, todo=(*self.todo, *rest), taken=(*self.taken[-_AHEAD:], piece))
+        at = self.todo.index(piece)
+        return replace(self, todo=(*self.todo[:at], *rest, *self.todo[at + 1 :]))
+
+    def telling(self, piece: Piece, *statements: str) -> "Walk":
+        """The walk with those lines, and the piece's words as a remark. An exact line is kept as it is."""
+        first = "  ".join(filter(None, (*statements[:1], piece.words and f"# {visible(piece.words)}")))
+        lines = [first, *statements[1:]] if piece.exact is None else [piece.words] * (not piece.is_begun)
+        return self.with_lines(lines)
+
+    def leaving(self, piece: Piece) -> "Walk":
+        """The walk with a piece as it stands, which is `??` if it claims anything."""
+        is_unplaced = piece.said and piece.exact is None
+        return (
+            self.with_lines([f"{UNPLACED} {escape(piece.words, also='{')}"])
+            if is_unplaced
+            else self.telling(piece)
+        )
+
+    def with_lines(self, lines: Iterable[str]) -> "Walk":
+        """Words about several players at once are quoted once."""
+        new = (line for line in lines if line and not (line[0] in "#?" and self.lines[-1:] == (line,)))
+        return replace(self, lines=(*self.lines, *new))
+
+
+class Search:
+    def __init__(self, context: MatchContext) -> None:
+        self._context, self._budget = context, Budget(STEPS)
+        self._moves, self._labels = Moves(context, self._budget), seat_labels(Log.begin(context))
+        self._ahead: Sequence[Piece] = ()
+
+    def transcript(self, blocks: Sequence[Block]) -> Walk:
+        """The likeliest walk through all of the notes."""
+        log = step(Log.begin(self._context), Draft(), from_notes)[0]
+        walks = [Walk(log, Turn(log.position.state, None, None, log.position.state))]
+        for done, block in enumerate([*blocks, ()]):
+            self._ahead = [*chain(*blocks[done + 1 : done + _AHEAD])]
+            try:
+                walks = self._placed(
+                    [self._with(walk, block) for walk in walks], is_the_end=done == len(blocks)
+                )
+            except OutOfSteps:
+                rest = (
+                    piece for piece in chain(walks[0].todo, *blocks[done:]) if piece not in walks[0].taken
+                )
+                return walks[0].with_lines(
+                    [line for piece in rest for line in replace(walks[0], lines=()).leaving(piece).lines]
+                )
+        return walks[0]
+
+    def _with(self, walk: Walk, block: Block) -> Walk:
+        """The walk with that block to do. Talk is done at once, and so is an exact line that is no move."""
+        for piece in (each for each in block if each not in walk.taken):
+            if piece.said or (isinstance(piece.exact, Played) and piece.exact.text):
+                walk = replace(walk, todo=(*walk.todo, piece))
+                continue
+            walk = walk.telling(piece)
+            if isinstance(piece.exact, Played | Ruling):
+                ruling = piece.exact if isinstance(piece.exact, Ruling) else None
+                walk = replace(
+                    walk,
+                    log=step(walk.log, Draft(0, piece.seat, leaves=not ruling, ruling=ruling), from_notes)[0],
+                )
+        return walk
+
+    def _placed(self, walks: list[Walk], *, is_the_end: bool) -> list[Walk]:
+        """The walks on from these in which each piece is begun or, at the end of the notes, finished."""
+        while True:
+            waiting, done, seen, furthest = deque(walks), list[Walk](), set[object](), walks[0]
+            while waiting:
+                if (key := self._key(walk := waiting.popleft())) in seen:
+                    continue
+                seen.add(key)
+                if all(piece.is_begun and not is_the_end for piece in walk.todo):
+                    done.append(walk)
+                else:
+                    furthest = min(
+                        furthest, walk, key=lambda each: sum(len(piece.said) + 1 for piece in each.todo)
+                    )
+                    waiting += self._next(walk)
+            if done:
+                return sorted(done, key=lambda walk: walk.doubts)[:_WALKS]
+            walks = self._past_a_fault(furthest)
+
+    def _key(self, walk: Walk) -> object:
+        """Walks that differ only in which cards are spent are taken for one."""
+        self._budget.spend(1)
+        variant, todo = (
+            self._context.variant,
+            tuple((each.words, each.seat, len(each.said)) for each in walk.todo),
+        )
+        standings = repr([variant.standings(walk.log.position.state, seat) for seat in range(variant.seats)])
+        return standings, walk.log.version, walk.turn is None, todo
+
+    def _next(self, walk: Walk) -> Iterator[Walk]:
+        """Each walk that is one legal move, one true remark or one assumed pass further."""
+        passed = list(self._after_a_pass(walk))
+        for piece in walk.heads:
+            readings = (
+                self._readings(walk, piece, legal=True) if piece.seat in self._moves.to_move(walk.log) else []
+            )
+            yield from self._after(walk, piece, likeliest(each for each in readings if not each.faults))
+            # Where a move is due, `6 points` is that move, even if the player happens to have 6.
+            remarks = self._after_a_remark(walk, piece, may_be_false=False)
+            yield from (each for each in remarks if passed or not readings or each.doubts == walk.doubts)
+            # The rest of a piece belongs to the same round, so its move is not passed over.
+            passed = [] if piece.is_begun and readings else passed
+        yield from passed
+
+    def _readings(self, walk: Walk, piece: Piece, *, legal: bool) -> list[Reading]:
+        if piece.is_a_count or piece.seat is None or piece.seat >= self._context.variant.players:
+            return []
+        moves = self._moves.legal(walk.log, piece) if legal else self._moves.every(walk.log, piece)
+        return list(self._moves.readings(walk.log, piece, moves, self._coming(walk)))
+
+    def _coming(self, walk: Walk) -> list[Piece]:
+        return [each for each in (*walk.todo, *self._ahead) if each not in walk.taken]
+
+    def _after(self, walk: Walk, piece: Piece, readings: Sequence[Reading]) -> Iterator[Walk]:
+        """The walk for each of the moves. Their line leaves open which it was."""
+        name, alike = self._labels[piece.seat or 0], [each.text for each in readings]
+        for reading in readings[:_WALKS]:
+            draws = [f"{name} draws {each.value}" for each in reading.said if each.facts == (DRAWS,)]
+            told = walk.telling(piece, f"{name} {self._moves.statement(reading, alike)}", *draws)
+            yield self._played(told.without(piece, len(reading.said)), piece, reading.attempt)
+
+    def _played(self, walk: Walk, piece: Piece, attempt: Attempt) -> Walk:
+        rest: dict[Piece, int] = {}
+        for outcome, source in attempt.reveals:
+            line = f"{self._labels[outcome.seat]} reveals {outcome.value}"
+            walk = (
+                walk.with_lines([line] * (source.exact is None))
+                if source is piece or source in rest
+                else walk.telling(source, line)
+            )
+            rest[source] = rest.get(source, 0) + 1
+        for source, claims in rest.items():
+            walk = walk if source is piece else walk.without(source, claims)
+        is_lost = walk.is_lost or attempt.log is walk.log
+        return replace(walk, log=attempt.log, turn=attempt.turn, is_lost=is_lost)
+
+    def _after_a_pass(self, walk: Walk) -> Iterator[Walk]:
+        game = self._context.game
+        for seat in self._moves.to_move(walk.log)[:1] if game.pass_move is not None else ():
+            if game.pass_move is not None and game.pass_move in game.legal_moves(
+                walk.log.position.state, seat
+            ):
+                attempt = self._moves.attempt(
+                    walk.log, piece := Piece("", seat), game.pass_move, self._coming(walk)
+                )
+                if not attempt.faults:
+                    yield replace(self._played(walk, piece, attempt), turn=None, omits_passes=True)
+
+    def _after_a_remark(self, walk: Walk, piece: Piece, *, may_be_false: bool) -> Iterator[Walk]:
+        """If the piece only tells how the game stands, the walk with a check for each of its claims."""
+        if piece.seat is None or piece.exact is not None:
+            return
+        name, lines, passes = self._labels[piece.seat], list[str](), self._context.game.pass_move
+        facts = facts_of(self._context, replace(walk.turn, seat=None), piece.seat) if walk.turn else {}
+        for said in piece.said:
+            true = true_fact(facts, said)
+            fact = true or next(
+                (each for each in said.facts if each in facts and may_be_false and said.value), None
+            )
+            if said.facts == (DRAWS,) and piece.seat < self._context.variant.players:
+                lines.append(f"{name} draws {said.value}")
+            elif (passes and said.facts == (tag_of(type(passes)),)) or (true is not None and not said.value):
+                continue  # Passes are assumed, and what did not happen needs no line.
+            elif not fact:
+                return
+            elif fact in self._moves.standings:
+                value = "yes" if said.value is True else facts[fact][0] if true else said.value
+                lines.append(f"check {name} {fact} {value}")
+            else:
+                lines.append(f"{name} {fact}" if said.value is True else f"check {name} {fact} {said.value}")
+        is_likely = piece.is_a_count or all(
+            each.facts[0] in facts for each in piece.said if each.value and each.facts
+        )
+        yield replace(
+            walk.without(piece).telling(piece, *dict.fromkeys(lines)), doubts=walk.doubts + (not is_likely)
+        )
+
+    def _past_a_fault(self, walk: Walk) -> list[Walk]:
+        """The walks in which the piece that is in the way is written as it was played, or left as `??`."""
+        passed = [walk]
+        while len(passed) < _PASSES and (after := next(self._after_a_pass(passed[-1]), None)):
+            passed.append(after)
+        due = (
+            piece
+            for each in passed
+            for piece in walk.heads
+            if piece.seat in self._moves.to_move(each.log) and self._readings(each, piece, legal=False)
+        )
+        piece = next(due, None) or min(walk.heads, key=lambda each: each.is_begun)
+        turns = [each for each in passed if piece.seat in self._moves.to_move(each.log)]
+        if missed := self._with_a_missed_move(passed[-1], piece):
+            return missed
+        if piece.exact is not None or (
+            piece.is_sure and not walk.is_lost and walk.log.position.halted is None
+        ):
+            tried = ((each, likeliest(self._readings(each, piece, legal=False))) for each in turns or [walk])
+            at, readings = min(tried, key=lambda each: each[1][0].faults if each[1] else len(piece.said) + 2)
+            remarks = list(self._after_a_remark(walk, piece, may_be_false=True))
+            if (
+                readings
+                and readings[0].move != self._context.game.pass_move
+                and _is_plain_fault(piece, readings[0])
+                and not (remarks and readings[0].faults > len(piece.said))
+            ):
+                return list(self._after(at, piece, readings))
+            if remarks:
+                return remarks
+        # It may have been any move of that player's, or none.
+        lost = replace(walk.without(piece).leaving(piece), is_lost=True)
+        return [
+            *(after for each in turns[:2] for after in self._after_any_move(replace(lost, log=each.log))),
+            lost,
+        ]
+
+    def _with_a_missed_move(self, walk: Walk, piece: Piece) -> list[Walk]:
+        """If one more move would explain the piece, the notes may have it in unknown words. So we ask."""
+        found = []
+        for after in self._after_any_move(walk) if piece.exact is None else ():
+            waiting = [replace(after, todo=(piece,))]
+            for _ in range(_PASSES):
+                waiting = [each for one in waiting if piece in one.todo for each in self._next(one)]
+                if any(piece not in each.todo and each.log is not after.log for each in waiting):
+                    name = self._labels[self._moves.to_move(walk.log)[0]]
+                    found.append(
+                        replace(after.with_lines([f"{UNPLACED} Did {name} move here?"]), is_lost=True)
+                    )
+        return found
+
+    def _after_any_move(self, walk: Walk) -> Iterator[Walk]:
+        for seat in self._moves.to_move(walk.log)[:1]:
+            piece = Piece("", seat)
+            for move in self._moves.legal(walk.log, piece)[:_WALKS]:
+                yield self._played(
+                    walk, piece, self._moves.attempt(walk.log, piece, move, self._coming(walk))
+                )
+
+
+def _is_plain_fault(piece: Piece, reading: Reading) -> bool:
+    """Whether the words clearly tell of this move, with just one thing wrong. If not, we misread them."""
+    false = {
+        each.facts
+        for each, true in zip(reading.said, reading.true, strict=True)
+        if not true and reading.of_the_move & {*each.facts}
+    }
+    is_told = any(isinstance(each.value, str) or reading.text.startswith(each.facts) for each in reading.said)
+    wrongs = len(false) + bool(reading.attempt.faults)
+    return piece.exact is not None or (wrongs <= 1 and (is_told or not reading.attempt.faults))
