@@ -4,21 +4,22 @@ Nearly every move is one. These functions ask the same rules and the same driver
 for drafts and faults. They never refuse a move: whatever they do not take goes to `step`.
 """
 
+from collections import deque
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from msgspec.structs import replace
 
 from eventcore._base.errors import UnreadableMove
-from eventcore._engine.chance import Complete, Miss, drive
+from eventcore._engine.chance import Complete, Miss, drive, why_impossible
 from eventcore._engine.legality import move_refusal
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry
 from eventcore._log.fold import Position
 from eventcore._log.history import Log
 from eventcore._log.kinds import is_plain
-from eventcore.game import Event, Move, Step
-from eventcore.game._messages import fields_of, items_of
+from eventcore.game import Draw, Event, Move, Roll, Step
+from eventcore.game._messages import fields_of, is_secret, items_of
 
 
 def after_legal_move(log: Log, seat: int, move: Move) -> Log:
@@ -35,10 +36,12 @@ def after_plain_moves(log: Log, members: Sequence[Any]) -> Log:
     """The log after the leading members of a batch that are legal moves and no more. They must fit its page.
 
     With a seed, they are entries that have the events which it gives. Without one, they are the steps of a
-    game's own format, for moves that call for no chance.
+    game's own format, for a deal that is given whole or for moves that call for no chance.
     """
     context, position, seeded = log.context, log.position, log.context.stream is not None
-    if position.halted is not None or position.ending is not None or log.version < 0:
+    if log.version < 0:
+        return _after_whole_deal(log, members[0]) if type(members[0]) is Step else log
+    if position.halted is not None or position.ending is not None:
         return log
     is_bare, answer, complete = (
         (is_plain, None, None) if seeded else (_is_bare, _unanswered, _if_whole(context))
@@ -60,6 +63,27 @@ def after_plain_moves(log: Log, members: Sequence[Any]) -> Log:
     except UnreadableMove:
         pass
     return log.add_plain(tuple(entries), replace(position, state=state, draws=draws)) if entries else log
+
+
+def _after_whole_deal(log: Log, step: Step) -> Log:
+    """The log after its set-up, if the step has just the cards that are dealt."""
+    context, hands = log.context, {seat: deque(cards) for seat, cards in (step.draws or {}).items()}
+
+    def answer(state: Any, call: Draw | Roll) -> tuple[Any, ...]:
+        card = hand.popleft() if (hand := hands.get(call.seat)) else None
+        if not (card and is_secret(call.event)) or why_impossible(context, state, call, card):
+            _unanswered(state, call)
+        return call.event, call.seat, card
+
+    try:
+        state, events, draws, miss = drive(
+            context, context.initial, None, None, 0, answer, _if_whole(context)
+        )
+    except UnreadableMove:
+        return log
+    if miss or step.reveals or any(hands.values()):
+        return log
+    return log.add(Entry(n=0, events=events), Position(state, draws))
 
 
 def _is_bare(member: object) -> bool:
