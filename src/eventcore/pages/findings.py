@@ -74,7 +74,8 @@ def statement(finding: Finding) -> Line:
 def without_advice(finding: Finding) -> Finding:
     """For a page that takes the answer to a question itself: without how to write it into the record."""
     asked = finding.message.rpartition(" To settle it, ")[0]
-    return replace(finding, message=asked) if finding.depends_on and asked else finding
+    has_answers = finding.depends_on and "layout" not in finding.depends_on
+    return replace(finding, message=asked) if has_answers and asked else finding
 
 
 def citation(rule: Rule) -> Line:

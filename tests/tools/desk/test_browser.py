@@ -170,6 +170,40 @@ def test_an_insufficient_bid_is_entered_ruled_on_and_printed(judge, folder):
     assert record_in(folder).read_text().endswith("\nEast pass\nWest DT\n")
 
 
+NOTES = f"""Peng, table 2. Red, Blue and Green.
+Red opened with a 6, then Blue went 4 and Green popped Red.
+Red played a 2 and went back to 4. Blue did the thing with the 13 {MARKUP[0]}
+Green 3 to 3. Red plays a 3 and ends on 2.
+"""
+
+
+@needs_axe
+def test_pasted_notes_are_settled_into_a_record_that_validate_judges_alike(judge, folder):
+    judge.follow("Read notes")
+    notes = judge.page.get_by_label("Paste the notes")
+    notes.fill("It was a fine evening.")
+    expect(judge.page.get_by_role("status")).to_contain_text("Fill that in below the notes.")
+    notes.fill(NOTES)
+    judge.page.reload()
+    judge.checks(f"??Blue did the thing with the 13 {MARKUP[0]}")
+    judge.button("Save as a record").click()
+    judge.checks("What do these words mean?")
+    judge.enter("5: Walk to 9")
+    judge.sees("undecided")
+    judge.enter("The one drawn here")
+    judge.sees("illegal")
+    [finding] = validate(record_in(folder)).findings
+    assert (finding.verdict, finding.player, finding.entry) == ("illegal", "Red", 7)
+    expect(judge.page.locator(".now")).to_contain_text(finding.message)
+    assert "\nBlue 5 to 9  # Blue did the thing with the 13" in record_in(folder).read_text()
+
+    judge.enter("Change Red 3 to 2")
+    judge.sees("1 piece to settle")
+    judge.enter("3: Walk back to 1")
+    judge.sees("consistent")
+    assert validate(record_in(folder)).verdict == "consistent"
+
+
 def test_an_open_move_of_an_installed_game_takes_its_number_or_its_choice(judge, desk, folder):
     judge.begin(Game=next(each["title"] for each in desk.ask("games") if each["id"] == "holdem"))
     judge.button("Raise\u2026").click()

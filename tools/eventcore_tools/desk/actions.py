@@ -13,6 +13,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta
+from msgspec.structs import replace
 
 from eventcore import (
     Game,
@@ -29,11 +30,12 @@ from eventcore import (
     read_components,
     validate,
 )
-from eventcore.files import GameText, split_games
+from eventcore.files import GameText, one_game, split_games
 from eventcore.game import Components
 from eventcore.output import write_atomically
 from eventcore.pages import entries, html, moves
 from eventcore.pages.blocks import Items
+from eventcore.transcripts import transcribe
 from eventcore_tools.desk import screens
 from eventcore_tools.desk.folder import Folder, GameFile, Place, check_unchanged, version_of
 from eventcore_tools.desk.records import Record
@@ -160,7 +162,11 @@ def add(
     If they call for a card that was turned up, nothing is saved yet, and the answer only `asks` for it.
     """
     file, record = _to_edit(folder, place)
-    edited = file.edited(record.with_lines(lines, keeps_the_piece=keeps_the_piece))
+    longer = record.with_lines(lines, keeps_the_piece=keeps_the_piece)
+    if longer.pieces and not keeps_the_piece:
+        # With this piece settled, those after it may have a place too.
+        longer = longer.with_text(transcribe(file.with_text(longer.text)).text)
+    edited = file.edited(longer)
     report = validate(edited.judged)
     if lines and report.unnoted:
         return {"asks": screens.unnoted(report)}
@@ -226,6 +232,26 @@ def _to_edit(folder: Folder, place: Place) -> tuple[GameFile, Record]:
 def _saved(folder: Folder, file: GameFile, record: Record, at: int | None) -> Plain:
     file.save(edited := file.edited(record))
     return screens.game(folder, edited, validate(edited.judged), at)
+
+
+# Reading notes
+
+
+def notes_in(folder: Folder, place: Place) -> bytes:
+    file = folder.open(place)
+    return file.game.content if file.game.number or file.game.member else file.data
+
+
+def read_notes(folder: Folder, notes: bytes, game: str | None, players: list[str], subfolder: str) -> Plain:
+    """The transcript, as it would be with the subfolder's box. Nothing is saved."""
+    source = replace(one_game(notes), file=str(folder.path(subfolder) / "notes.txt"))
+    transcript = transcribe(source, game=game, players=players or None)
+    return {"text": transcript.text, "isComplete": transcript.complete}
+
+
+def keep_notes(folder: Folder, notes: bytes, game: str | None, players: list[str], subfolder: str) -> Place:
+    text = read_notes(folder, notes, game, players, subfolder)["text"]
+    return folder.create(subfolder, f"notes-{date.today().isoformat()}", ".txt", text.encode())
 
 
 # Ruling
@@ -318,6 +344,7 @@ def _box_file(folder: Folder, subfolder: str, id: str) -> tuple[Path, Components
 ACTIONS: tuple[Callable[..., object], ...] = (
     *(browse, show, counting),
     *(games, begin, notation, add, undo, rewrite, answer),
+    *(notes_in, read_notes, keep_notes),
     *(copy, rule),
     *(box, draw_box, keep_box),
 )

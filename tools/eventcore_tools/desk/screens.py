@@ -51,6 +51,8 @@ def game(folder: Folder, file: GameFile, report: Report, at: int | None, known: 
         "piece": record and record.piece,
         "verdict": entries.verdict_tag(report.verdict),
         "unnoted": unnoted(report),
+        "mayBeNotes": not (file.game.is_log or file.game.format)
+        and any(each.is_damage for each in report.findings),
     }
     if record and record.piece is not None:
         screen["verdict"] = html.span("tag", f"{matches.counted(record.pieces, 'piece')} to settle")

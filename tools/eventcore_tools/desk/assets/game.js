@@ -2,7 +2,7 @@
 import { askForMove, askForReveal, askForRuling, askForText, askWhatWasSeen } from "./forms.js";
 import { address, ask, attempt, button, element, nameOf, parentOf, query, setHeading, showScreen, tell } from "./page.js";
 import { Board, inputFor } from "./pages/board.js";
-import { pieceRows } from "./pieces.js";
+import { asWritten, pieceRows } from "./pieces.js";
 
 const placeOf = ({ file, number }) => ({ file, number: number ? Number(number) : null });
 
@@ -168,9 +168,16 @@ class Game {
     const slots = showScreen("unreadable", { title: nameOf(place.file), back: this.back });
     this.slots = this.saved = null;
     slots.faults.innerHTML = faults;
-    if (text === null) return;
-    if (unnoted) slots.remedies.append(this.#revealButton());
-    slots.remedies.append(button("Edit the text", () => this.editText()));
+    slots.remedies.append(
+      unnoted && text !== null ? this.#revealButton() : this.#notesLink(),
+      text === null ? "" : button("Edit the text", () => this.editText()),
+    );
+  }
+
+  #notesLink() {
+    const { place, mayBeNotes } = this.screen;
+    const href = address({ screen: "notes", folder: parentOf(place.file), source: place.file, number: place.number });
+    return mayBeNotes ? element("a", { className: "button", href }, "Read it as free notes") : "";
   }
 
   #revealButton() {
@@ -239,12 +246,12 @@ class Game {
 
     slots.turn.hidden = text === null;
     slots.turn.classList.toggle("settling", Boolean(turn) && piece !== null);
-    slots.piece.textContent = turn ? (piece ?? "") : "";
+    slots.piece.textContent = turn ? asWritten(piece ?? "") : "";
     slots.prompt.textContent = movers.length ? turn.prompt : "";
     slots.asking.textContent = !turn
       ? "You are looking at an earlier move."
       : piece !== null
-        ? "What does this piece of the notes mean?"
+        ? "What do these words mean?"
         : movers.length
           ? `What did ${movers.length > 1 ? "they" : movers[0][1]} do?`
           : turn.prompt;
@@ -259,7 +266,7 @@ class Game {
       turn?.mayAdd && button("I saw…", () => askWhatWasSeen(table, this.mover, turn.piles, write)),
       turn?.mayUndo && button("Undo", () => this.undo()),
       this.keepsThePiece &&
-        element("label", { className: "check" }, this.keepsThePiece, "Keep the piece: there is more in it, or a move before it"),
+        element("label", { className: "check" }, this.keepsThePiece, "Ask again, as another move follows"),
     ];
     slots.others.replaceChildren(...others.filter(Boolean));
     if (hadFocus) slots.turn.focus({ preventScroll: true });
@@ -283,9 +290,10 @@ class Game {
     const copy = group("This file cannot take an answer.", button("Answer in a copy", () => this.copy(), "move"));
     const isDue = rulings?.isDue && piece === null;
     slots.remedies.replaceChildren(
-      ...(text === null && asked.length ? [copy] : asked),
+      ...(text !== null ? asked : questions.some(({ answers }) => answers.length) ? [copy] : []),
       isDue ? button("Rule on this", () => this.rule(), asked.length ? "" : "primary") : "",
       !rulings && text !== null && screen.step.faults ? button("Correct the text", () => this.editText(), "primary") : "",
+      screen.step.faults && piece === null ? this.#notesLink() : "",
     );
     // A finding comes before the next move.
     slots.turn[screen.step.faults || !screen.turn ? "before" : "after"](slots.now);

@@ -2,9 +2,10 @@
 import { showBox } from "./box.js";
 import { showDecision, showGame } from "./game.js";
 import { showList, showNewGame } from "./home.js";
+import { showNotes } from "./notes.js";
 import { tell } from "./page.js";
 
-const SCREENS = { new: showNewGame, box: showBox, decision: showDecision };
+const SCREENS = { new: showNewGame, notes: showNotes, box: showBox, decision: showDecision };
 let leaving = new AbortController();
 
 async function route() {
