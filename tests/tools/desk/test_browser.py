@@ -233,11 +233,17 @@ def test_the_page_says_saved_only_of_what_a_changed_file_and_a_killed_desk_have_
         path.write_text(path.read_text() + "Blue 4 to 4\n")
         judge.button("2: Walk to 2").click()
         expect(judge.page.get_by_role("alert")).to_contain_text("changed by another tab or program")
+        judge.button("Edit the text").click()
+        path.write_text(path.read_text() + "# checked\n")
+        for _ in range(2):
+            judge.button("Save").click()
+            expect(judge.page.get_by_role("dialog")).to_contain_text("your change was not saved")
+        judge.button("Cancel").click()
         judge.enter("Pop Red")
     judge.button("I missed it").click()
     expect(judge.page.get_by_role("alert")).to_contain_text("The desk has stopped")
     expect(judge.page.locator("#saved b")).to_have_text("Not saved")
-    assert path.read_text() == PENG + "Red 3 to 3\nBlue 4 to 4\nGreen pop Red\n"
+    assert path.read_text() == PENG + "Red 3 to 3\nBlue 4 to 4\n# checked\nGreen pop Red\n"
 
 
 @needs_axe

@@ -26,7 +26,13 @@ let groups = 0;
 /** The input for one blank of a move, as `{field, value()}`. A choice of one starts at `chosen`, if given. */
 export function inputFor({ name, items, count, many, low, high, chosen }) {
   if (!items) {
-    const input = element("input", { type: "number", required: true, min: low ?? "", max: high ?? "", value: low ?? "" });
+    const input = element("input", {
+      type: "number",
+      required: true,
+      min: low ?? "",
+      max: high ?? "",
+      value: low ?? "",
+    });
     const title = element("span", {}, low === undefined ? name : `${name}, from ${low} to ${high}`);
     return { field: element("label", { className: "blank" }, title, input), value: () => input.valueAsNumber };
   }
@@ -34,7 +40,9 @@ export function inputFor({ name, items, count, many, low, high, chosen }) {
   const group = { type: isOne ? "radio" : "checkbox", name: `blank-${++groups}`, required: isOne };
   const inputs = items.map(([value]) => element("input", { ...group, checked: value === chosen }));
   const values = () => items.filter((_, index) => inputs[index].checked).map(([value]) => value);
-  const chips = items.map(([, label], index) => element("label", { className: "chip" }, inputs[index], inColour(label)));
+  const chips = items.map(([, label], index) =>
+    element("label", { className: "chip" }, inputs[index], inColour(label)),
+  );
   const title = element("legend", {}, count === undefined ? name : `${name}: choose ${count}`);
   const field = element("fieldset", { className: "blank" }, title, ...chips);
   if (count !== undefined) {

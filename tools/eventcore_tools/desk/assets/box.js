@@ -32,7 +32,10 @@ export async function showBox({ folder = "", game, back }, signal) {
       slots.verdict.replaceChildren(
         departures.length
           ? callout("warn", "This departs from the rulebook:", ...departures)
-          : callout(standIn ? "warn" : "good", standIn ?? "This can be played with. Compare the drawing with your box."),
+          : callout(
+              standIn ? "warn" : "good",
+              standIn ?? "This can be played with. Compare the drawing with your box.",
+            ),
       );
     },
     (problem) => {
@@ -40,19 +43,17 @@ export async function showBox({ folder = "", game, back }, signal) {
       slots.verdict.replaceChildren(callout("bad", problem));
     },
   );
-  const draft = `box ${folder} ${game}`;
+  // A draft is of one version of the file, and must not replace a later one.
+  const draft = (version = kept.version) => `box ${folder} ${game} ${version}`;
   slots.text.value = keepDraft(slots.text, draft) ?? kept.text;
   slots.text.oninput = () => (draw(), sayIfKept());
   slots.text.oninput();
   slots.form.onsubmit = attempt(async () => {
-    try {
-      kept = await ask("keep_box", { game, text: slots.text.value, version: kept.version, subfolder: folder });
-    } catch (error) {
-      if (!error.isChanged) throw error;
-      kept = await ask("box", { game, subfolder: folder });
-      throw new Error(`${error.message} Your text is still here. Keep it again only if it is to replace that.`);
-    }
-    sessionStorage.removeItem(draft);
+    const { version } = kept;
+    kept = await ask("keep_box", { game, text: slots.text.value, version, subfolder: folder }).catch((error) => {
+      throw error.isChanged ? new Error(`${error.message} Copy your text, and reload to see that file.`) : error;
+    });
+    sessionStorage.removeItem(draft(version));
     sayIfKept();
     if (back) location.replace(back);
   });

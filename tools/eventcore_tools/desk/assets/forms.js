@@ -139,10 +139,15 @@ export function askForRuling(table, at, { about, stand, settle, backTo }, rule) 
   const what = branches("Your ruling", kinds);
   const by = textInput("Your name", { value: localStorage.getItem("judge") ?? "Judge", required: true, maxLength: 64 });
   const reason = textInput("Your reason, which everybody can read");
-  showForm(about ? `Rule on ${about}` : "Rule on the game", [what.field, by.field, reason.field], "Record the ruling", () => {
-    localStorage.setItem("judge", by.value());
-    return rule({ ...what.value().ruling(), by: by.value(), reason: reason.value() });
-  });
+  showForm(
+    about ? `Rule on ${about}` : "Rule on the game",
+    [what.field, by.field, reason.field],
+    "Record the ruling",
+    () => {
+      localStorage.setItem("judge", by.value());
+      return rule({ ...what.value().ruling(), by: by.value(), reason: reason.value() });
+    },
+  );
 }
 
 /** The `line` of a finding is selected, if there is one. */

@@ -1,6 +1,18 @@
 // One game: its position, its findings, and all that can be entered or ruled. The server says what each step shows.
 import { askForMove, askForReveal, askForRuling, askForText, askWhatWasSeen } from "./forms.js";
-import { address, ask, attempt, button, element, nameOf, parentOf, query, setHeading, showScreen, tell } from "./page.js";
+import {
+  address,
+  ask,
+  attempt,
+  button,
+  element,
+  nameOf,
+  parentOf,
+  query,
+  setHeading,
+  showScreen,
+  tell,
+} from "./page.js";
 import { Board, inputFor } from "./pages/board.js";
 import { asWritten, pieceRows } from "./pieces.js";
 
@@ -41,7 +53,11 @@ class Game {
     Object.assign(this, { signal, showsLines: showsLines || screen.piece !== null });
     this.show(screen);
     addEventListener("keydown", (event) => this.#onKey(event), { signal });
-    addEventListener("focus", attempt(() => this.go(() => this.wanted)), { signal });
+    addEventListener(
+      "focus",
+      attempt(() => this.go(() => this.wanted)),
+      { signal },
+    );
   }
 
   /** The step to stay at. Whoever is at the end goes along with the game. */
@@ -64,7 +80,12 @@ class Game {
       if (isChanged) tell(`${nameOf(place.file)} was changed by another tab or program. This is how it is now.`);
       // A form that is open was meant for the game as it was, and must be refused once.
       if (isChanged && document.querySelector("dialog")) return;
-      if (isChanged || screen.at !== this.screen.at || screen.rows?.key !== rows?.key || screen.verdict !== this.screen.verdict)
+      if (
+        isChanged ||
+        screen.at !== this.screen.at ||
+        screen.rows?.key !== rows?.key ||
+        screen.verdict !== this.screen.verdict
+      )
         this.show(screen);
     });
   }
@@ -111,8 +132,10 @@ class Game {
     this.slots?.turn.focus();
   }
 
+  /** The text is saved only over the version that it was taken from. */
   editText() {
-    askForText(this.screen.text, this.screen.line, (text) => this.change("rewrite", { text, at: this.wanted }));
+    const { place, text, line } = this.screen;
+    askForText(text, line, (edited) => this.change("rewrite", { place, text: edited, at: this.wanted }));
   }
 
   async copy() {
@@ -124,13 +147,20 @@ class Game {
     askForRuling(this.table, at, rulings, async (ruling) => {
       const { file } = (await this.change("rule", ruling)).place;
       if (file !== place.file)
-        tell(`${nameOf(place.file)} has no place for a ruling. The ruled game is ${nameOf(file)}.`, { isProblem: false });
+        tell(`${nameOf(place.file)} has no place for a ruling. The ruled game is ${nameOf(file)}.`, {
+          isProblem: false,
+        });
     });
   }
 
   setSaved(words) {
     const { file, number } = this.screen.place;
-    this.saved?.replaceChildren(element("b", {}, words), words && " · ", nameOf(file), number ? `, game ${number}` : "");
+    this.saved?.replaceChildren(
+      element("b", {}, words),
+      words && " · ",
+      nameOf(file),
+      number ? `, game ${number}` : "",
+    );
   }
 
   show(screen) {
@@ -155,7 +185,10 @@ class Game {
     this.verdict.innerHTML = screen.verdict;
     this.ruleButton.className = screen.rulings?.isDue ? "primary" : "";
     this.ruleButton.hidden = !screen.rulings || screen.piece !== null;
-    Object.assign(this.decision, { hidden: screen.piece !== null, href: address({ screen: "decision", file, number }) });
+    Object.assign(this.decision, {
+      hidden: screen.piece !== null,
+      href: address({ screen: "decision", file, number }),
+    });
     this.setSaved("");
     this.#showTurn();
     this.#showRemedies();
@@ -188,7 +221,11 @@ class Game {
   #setUp() {
     this.ruleButton = button("Ruling", () => this.rule());
     this.decision = element("a", { className: "button" }, "Decision");
-    const slots = (this.slots = showScreen("game", { title: "", back: this.back, tools: [this.ruleButton, this.decision] }));
+    const slots = (this.slots = showScreen("game", {
+      title: "",
+      back: this.back,
+      tools: [this.ruleButton, this.decision],
+    }));
     setHeading(this.table.title);
     this.verdict = element("span", { id: "verdict", role: "status" });
     this.saved = element("span", { id: "saved" });
@@ -205,7 +242,8 @@ class Game {
     });
     slots.now.closest(".game").onclick = (event) => {
       const step = event.target.closest("a[data-step]")?.dataset.step;
-      if (step) attempt(() => this.go(() => Number(step)).then(() => slots.now.scrollIntoView({ block: "nearest" })))(event);
+      if (step)
+        attempt(() => this.go(() => Number(step)).then(() => slots.now.scrollIntoView({ block: "nearest" })))(event);
     };
     slots.slider.onchange = attempt(() => {
       const at = slots.slider.valueAsNumber;
@@ -218,7 +256,8 @@ class Game {
   }
 
   #onKey(event) {
-    const isElsewhere = event.target.closest?.("input, textarea, dialog") || event.altKey || event.ctrlKey || event.metaKey;
+    const isElsewhere =
+      event.target.closest?.("input, textarea, dialog") || event.altKey || event.ctrlKey || event.metaKey;
     if (this.slots && !isElsewhere && event.key in this.steps) attempt(() => this.go(this.steps[event.key]))(event);
   }
 
@@ -280,19 +319,26 @@ class Game {
     const group = (title, ...buttons) =>
       element("fieldset", { className: "blank" }, element("legend", {}, title), ...buttons);
     const asked = questions.map(({ key, asked, answers }) => {
-      const buttons = answers.map(([value, label]) => button(label, () => this.change("answer", { key, value, at }), "move"));
+      const buttons = answers.map(([value, label]) =>
+        button(label, () => this.change("answer", { key, value, at }), "move"),
+      );
       if (key === "components") {
         const box = { screen: "box", game: this.table.game, folder: parentOf(place.file), back: location.hash };
         buttons.push(element("a", { className: "button move", href: address(box) }, "Our own: describe it"));
       }
       return group(asked, ...(buttons.length ? buttons : [button("Edit the text", () => this.editText())]));
     });
-    const copy = group("This file cannot take an answer.", button("Answer in a copy", () => this.copy(), "move"));
+    const copy = group(
+      "This file cannot take an answer.",
+      button("Answer in a copy", () => this.copy(), "move"),
+    );
     const isDue = rulings?.isDue && piece === null;
     slots.remedies.replaceChildren(
       ...(text !== null ? asked : questions.some(({ answers }) => answers.length) ? [copy] : []),
       isDue ? button("Rule on this", () => this.rule(), asked.length ? "" : "primary") : "",
-      !rulings && text !== null && screen.step.faults ? button("Correct the text", () => this.editText(), "primary") : "",
+      !rulings && text !== null && screen.step.faults
+        ? button("Correct the text", () => this.editText(), "primary")
+        : "",
       screen.step.faults && piece === null ? this.#notesLink() : "",
     );
     // A finding comes before the next move.

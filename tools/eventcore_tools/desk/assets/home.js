@@ -89,7 +89,8 @@ function setupOf(game, folder) {
     fields: [
       game.players.length > 1 && count.field,
       seated,
-      !game.seats.length && element("p", { className: "aside" }, "List the players clockwise, from the one who begins."),
+      !game.seats.length &&
+        element("p", { className: "aside" }, "List the players clockwise, from the one who begins."),
       box?.field,
       ...settings,
       readings.length && element("details", {}, summary, element("div", { className: "form" }, ...readings)),

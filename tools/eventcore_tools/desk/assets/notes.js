@@ -1,5 +1,16 @@
 // Free notes on one side, and their transcript on the other. Once it is saved, the game's screen settles the rest.
-import { address, ask, asTheyType, attempt, button, element, keepDraft, nameOf, showScreen, textInput } from "./page.js";
+import {
+  address,
+  ask,
+  asTheyType,
+  attempt,
+  button,
+  element,
+  keepDraft,
+  nameOf,
+  showScreen,
+  textInput,
+} from "./page.js";
 import { inputFor } from "./pages/board.js";
 import { pieceRows } from "./pieces.js";
 
@@ -27,7 +38,11 @@ export async function showNotes({ folder = "", source, number }, signal) {
   const request = () => ({
     notes: toBase64(attached ?? new TextEncoder().encode(slots.text.value)),
     game: game.value(),
-    players: players.value().split(",").map((name) => name.trim()).filter(Boolean),
+    players: players
+      .value()
+      .split(",")
+      .map((name) => name.trim())
+      .filter(Boolean),
     subfolder: folder,
   });
   const say = (tone, words) => slots.verdict.replaceChildren(element("p", { className: `callout ${tone}` }, words));
@@ -58,7 +73,7 @@ export async function showNotes({ folder = "", source, number }, signal) {
   };
   const takeFile = async (file) => file && take(file.name, new Uint8Array(await file.arrayBuffer()));
 
-  const draft = `notes ${folder}`;
+  const draft = () => `notes ${folder}`;
   slots.text.value = keepDraft(slots.text, draft) ?? "";
   slots.form.oninput = read;
   slots.choose.onclick = () => slots.file.click();
@@ -67,11 +82,15 @@ export async function showNotes({ folder = "", source, number }, signal) {
   addEventListener("dragover", (event) => isOfFiles(event) && event.preventDefault(), { signal });
   addEventListener("drop", (e) => isOfFiles(e) && attempt(() => takeFile(e.dataTransfer.files[0]))(e), { signal });
   slots.form.onsubmit = (event) => event.preventDefault();
-  const keep = button("Save as a record", async () => {
-    const { file } = await ask("keep_notes", request());
-    sessionStorage.removeItem(draft);
-    location.replace(address({ file, lines: "yes" }));
-  }, "primary");
+  const keep = button(
+    "Save as a record",
+    async () => {
+      const { file } = await ask("keep_notes", request());
+      sessionStorage.removeItem(draft());
+      location.replace(address({ file, lines: "yes" }));
+    },
+    "primary",
+  );
   slots.keep.append(keep);
   take(source && nameOf(source), given && fromBase64(given));
 }

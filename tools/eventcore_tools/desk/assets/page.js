@@ -121,8 +121,8 @@ export function asTheyType(request, show, showProblem) {
   };
 }
 
-/** Keeps what is typed into a text area across a reload, until it is saved. Gives what was kept, or null. */
+/** Keeps what is typed into a text area across a reload, under `key()`. Gives what was kept, or null. */
 export function keepDraft(area, key) {
-  area.addEventListener("input", () => sessionStorage.setItem(key, area.value));
-  return sessionStorage.getItem(key);
+  area.addEventListener("input", () => sessionStorage.setItem(key(), area.value));
+  return sessionStorage.getItem(key());
 }

@@ -18,7 +18,9 @@ export function pieceRows(text, save) {
     if (!line.trim()) return [];
     const reopen = () => save(lines.with(index, `?? ${remark.trim() || statement.trim()}`).join("\n"));
     const mayChange = save && !isOpen && index > header && !HEADER_LINE.test(line);
-    const change = mayChange && Object.assign(button("Change", reopen, "quiet"), { ariaLabel: `Change ${statement.trim() || remark.trim()}` });
+    const change =
+      mayChange &&
+      Object.assign(button("Change", reopen, "quiet"), { ariaLabel: `Change ${statement.trim() || remark.trim()}` });
     const row = element(
       "li",
       { className: isOpen ? "unsettled" : "", ariaCurrent: index === firstOpen ? "step" : null },
