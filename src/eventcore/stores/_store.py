@@ -15,7 +15,7 @@ from eventcore._base.text import literal, quote
 from eventcore._engine.notation import GivenMove
 from eventcore._engine.playing import Outcomes
 from eventcore._engine.stamps import Signature, SignatureError, checked_text
-from eventcore._log.entries import RulingKind
+from eventcore._log.entries import Entry, OlderEntry, RulingKind
 from eventcore._log.findings import InvalidLog
 from eventcore._log.registry import check_known
 from eventcore._match import Match, log_of
@@ -379,8 +379,13 @@ def _ends_with(match: Match, act: Callable[[Match], Match], count: int) -> bool:
         again = act(match.at(start))
     except EventcoreError:
         return False
-    content = attrgetter("move", "leaves", "by", "ruling", "events")
-    return all(content(again.entry(entry.n)) == content(entry) for entry in match.entries(after=start))
+    return all(_is_repeated(entry, again.entry(entry.n)) for entry in match.entries(after=start))
+
+
+def _is_repeated(entry: Entry, again: Entry) -> bool:
+    """The events tell whether the outcomes were the same, unless the game has since added a field to them."""
+    content = attrgetter("move", "leaves", "by", "ruling")
+    return content(again) == content(entry) and (again.events == entry.events or type(entry) is OlderEntry)
 
 
 def _is_late_answer(match: Match, player: str | None, version: int | None) -> bool:

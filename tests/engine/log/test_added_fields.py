@@ -7,7 +7,7 @@ from jsonschema import Draft202012Validator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore import Match, anonymous_copy, log_schema, to_record, validate
+from eventcore import Match, anonymous_copy, log_schema, open_store, to_record, validate
 from eventcore._log import history
 from eventcore.game import Event, Move, Reducers, Roll, Seat
 from eventcore.testing import registered
@@ -94,6 +94,18 @@ def test_an_old_game_goes_on_with_the_field_written_out():
     assert match.dumps().startswith(OLD.dumps())
     assert b'"boast":false' in match.dumps(after=OLD.version)
     assert Match.loads(match.dumps()).dumps() == match.dumps()
+
+
+def test_a_request_is_known_again_after_its_event_has_gained_a_field():
+    with registered(pig.GAME):
+        old = (
+            Match.new("pig", ["Red", "Blue"], seed="pig")
+            .play("Red", "roll")
+            .play("Red", "hold", request_id="a")
+        )
+    store = open_store("memory://")
+    store.restore("t", old.dumps())
+    assert store.play("t", "Red", "hold", request_id="a").dumps() == old.dumps()
 
 
 def test_writing_the_default_into_an_old_line_is_tampering():
