@@ -139,7 +139,9 @@ class MatchContext:
 
     def is_omitted_pass(self, entry: Entry) -> bool:
         noted = entry.as_noted
-        return bool(noted and noted.assumed and not noted.move and entry.move == self.game.pass_move)
+        return bool(
+            noted and noted.assumed and not noted.move and entry.move == self.of_entry(entry.n).game.pass_move
+        )
 
     def under(self, options: Mapping[str, str]) -> "MatchContext":
         """The same set-up under other options, without a seed. Raises SetupError."""

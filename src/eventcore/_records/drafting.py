@@ -126,6 +126,7 @@ class Drafter:
             if not outlives_a_rewind(what):
                 self._drop_results()
             self._begin(Draft(line, ruling=what), parsed.time)
+            self._parser = self._parser.after([parsed])
         elif isinstance(what, Result):
             self._results.append(replace(what, line=line))
         elif isinstance(what, Told):

@@ -6,15 +6,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore._base.errors import UnreadableMove
+from eventcore._base.errors import SetupError, UnreadableMove
 from eventcore._base.memo import Memo
 from eventcore._base.text import COLONS, SEPARATORS, Words, is_number, quote, slip_of, unknown, words
 from eventcore._log.context import MatchContext
+from eventcore._log.entries import Entry, Ruling
 from eventcore._log.variant import Variant
 from eventcore._records.parsed import (
     Caveat,
@@ -117,6 +119,15 @@ class LineParser:
 
     def parse(self, line: str) -> ParsedLine:
         return self._lines[line]
+
+    def after(self, line: Iterable[Parsed]) -> "LineParser":
+        """The parser for the lines below this one. After an upgrade, they have the new revision's words."""
+        for parsed in line:
+            if isinstance(parsed.what, Ruling) and parsed.what.revision is not None:
+                # An upgrade that cannot be is refused when it is judged.
+                with suppress(SetupError):
+                    return line_parser_for(self.context.after(Entry(n=0, ruling=parsed.what, events=())))
+        return self
 
     def parse_cell(self, cell: str, owner: int | None = None) -> ParsedLine:
         text, comment = self.split_comment(cell)

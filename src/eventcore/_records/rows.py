@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from msgspec import Struct
 
@@ -71,6 +71,9 @@ class Rows:
                 continue
             elif all(map(makes_sense, (row := found).cells or [row.parsed])):
                 self._moved = self._moved or bool(row.cells or count_moves(row.parsed))
+                self._parser = self._parser.after(chain(*row.cells or [row.parsed]))
+                if self._sheet:
+                    self._sheet.parser = self._parser
             else:
                 junk += max(len(line), _LEAST_JUNK)
                 if held and held.line == number - 1 and not row.cells and self._is_wrapped(held):

@@ -37,9 +37,10 @@ def _target(context: MatchContext, terms: Terms, kind: str, about: Words) -> dic
         return winners_member(_seats(terms, about))
     if kind == "set":
         return _correction(context, terms, about)
+    member, what = ("revision", "a revision") if kind == "upgrade" else ("entry", "an entry")
     if len(about) > 1 or not is_number(about[0]):
-        raise UnreadableMove(f"{quote(' '.join(about))} is not the number of an entry.")
-    return {"entry": int(about[0])}
+        raise UnreadableMove(f"{quote(' '.join(about))} is not the number of {what}.")
+    return {member: int(about[0])}
 
 
 def _seats(terms: Terms, typed: Words) -> list[int]:

@@ -67,7 +67,7 @@ class Sheet:
     """The columns under a row of titles. If those name every player, `seats` has each one's column."""
 
     def __init__(self, parser: LineParser, cut: _Cutter, titles: list[str], seats: dict[int, int]) -> None:
-        self._parser, self._cut, self.seats = parser, cut, seats
+        self.parser, self._cut, self.seats = parser, cut, seats
         self._titles = [cell_text(title) for title in titles]
         self._spelt = [" ".join(words(title)) for title in self._titles]
         self.is_an_export = {each.lower() for each in TITLES} <= {*self._spelt}
@@ -118,7 +118,7 @@ class Sheet:
 
     def _claim(self, seat: int, title: str, value: str) -> Parsed | None:
         """What a cell claims by its title, as `4` under `From` or `Red` under `Winner`."""
-        told = self._parser.statements.told(seat, words(f"{title} {value}"))
+        told = self.parser.statements.told(seat, words(f"{title} {value}"))
         return Parsed(told) if told else None
 
     def _cells(self, row: list[str]) -> Iterator[tuple[int, str, str]]:
@@ -138,8 +138,8 @@ class Sheet:
         """What a row says, in a sheet with a row for each move."""
         row = None if self._is_a_comment(line) or cut_at_spaces(self._cut) else self._cut(line)
         if row is None or len(row) == 1:
-            return self._parser.parse(line)
-        names, moves = self._parser.statements.names, self._roles.count("move")
+            return self.parser.parse(line)
+        names, moves = self.parser.statements.names, self._roles.count("move")
         parts: dict[str, list[str]] = {role: [] for role in (*_ORDER, "time", "by", "unread")}
         for column, role, cell in self._cells(row):
             text = cell_text(cell)
@@ -157,11 +157,11 @@ class Sheet:
                 cell = f"{self._spelt[column]} {text}"
             parts.get(role, parts["move"]).append(cell)
         notes, parts["notes"] = [cell_text(cell) for cell in parts["notes"]], []
-        parsed = self._parser.parse(_joined(parts))
+        parsed = self.parser.parse(_joined(parts))
         # Like a bracket, a note is part of the move if it can be.
-        longer = self._parser.parse(_joined(parts | {"notes": notes})) if notes else ()
+        longer = self.parser.parse(_joined(parts | {"notes": notes})) if notes else ()
         fits = notes and "#" not in "".join(notes) and adds_no_move(parsed, longer)
-        parsed = longer if fits else (*parsed, *map(self._parser.remark, notes))
+        parsed = longer if fits else (*parsed, *map(self.parser.remark, notes))
         stamps = {role: cell_text(cell) for role in ("time", "by") for cell in parts[role]}
         return tuple(replace(each, **stamps) for each in parsed)
 
@@ -170,13 +170,13 @@ class Sheet:
         if self._is_a_comment(line) or "".join(words(content(line))[:1]) in _NO_ROUND:
             return None
         if (row := self._cut(line)) is None or (len(row) == 1 and 0 not in self.seats):
-            is_a_line = row is not None or makes_sense(self._parser.parse(line))
+            is_a_line = row is not None or makes_sense(self.parser.parse(line))
             return None if is_a_line else [refused(_NOT_ALIGNED)]
         labels = {role: " ".join(words(cell_text(cell))) for _, role, cell in self._cells(row)}
         label = labels.get("counter") or labels.get("other") or ""
         if label.partition(" ")[0] in _NO_ROUND or (not LABEL.fullmatch(label) and self._has_a_name(label)):
             return None
-        variant = self._parser.context.variant
+        variant = self.parser.context.variant
         facts = variant.standings(variant.initial, 0)
         total = label if label in facts else next(iter(facts), None) if _SUMS.fullmatch(label) else None
         said = [self._cell(column, role, cell, total) for column, role, cell in self._cells(row)]
@@ -184,11 +184,11 @@ class Sheet:
         return [tuple(replace(each, time=each.time or time) for each in cell) for cell in said if cell]
 
     def _has_a_name(self, label: str) -> bool:
-        return any(rest for _, rest in self._parser.statements.names.splits(words(label)))
+        return any(rest for _, rest in self.parser.statements.names.splits(words(label)))
 
     def _cell(self, column: int, role: str, cell: str, total: str | None) -> ParsedLine:
         """`total` is the fact of the standings that the row sums up, if it does."""
-        parser, text = self._parser, cell_text(cell)
+        parser, text = self.parser, cell_text(cell)
         if ERROR.fullmatch(text):
             return refused(_NO_VALUE) if role in ("seat", "fact", "move") else ()
         if role == "seat":

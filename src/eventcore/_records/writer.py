@@ -90,7 +90,7 @@ def _no_formula(cell: str) -> str:
 class _Writer:
     def __init__(self, log: Log, remarks: Remarks) -> None:
         self._log = log
-        self._context = context = log.context
+        self._context = context = log.context.first
         self._outcomes_of = without_unseen_draws if log.rests_on_assumptions else outcomes_of
         self._remarks = {} if context.is_view else remarks
         self._labels = [self._label(seat) for seat in range(len(context.names))]
@@ -120,14 +120,15 @@ class _Writer:
         """Who did what; nothing for the set-up, or for a pass that was left out."""
         if entry.ruling:
             return "ruling", self._ruling(entry.ruling)
-        if entry.seat is None or self._context.is_omitted_pass(entry):
+        context = self._log.context.of_entry(entry.n)
+        if entry.seat is None or context.is_omitted_pass(entry):
             return ()
         if entry.leaves:
             return self._labels[entry.seat], "leaves"
         if entry.as_noted and entry.assumed:
             return self._labels[entry.seat], one_cell(entry.as_noted.move or "?")
         text = entry.typed or (
-            write_move(self._context, entry.move)
+            write_move(context, entry.move)
             if entry.move is not None
             else entry.written and entry.written.move
         )
@@ -208,8 +209,8 @@ class _Writer:
     def _ruling(self, ruling: Ruling) -> str:
         seats = ruling.awarded if ruling.seat is None else (ruling.seat,)
         facts = [f"{fact} {one_cell(spell(value))}" for fact, value in (ruling.facts or {}).items()]
-        entry = [] if ruling.entry is None else [str(ruling.entry)]
-        decision = " ".join((ruling.kind, *entry, *(self._labels[seat] for seat in seats), *facts))
+        number = [str(each) for each in (ruling.entry, ruling.revision) if each is not None]
+        decision = " ".join((ruling.kind, *number, *(self._labels[seat] for seat in seats), *facts))
         return f"{decision} by {escape(ruling.by, also=COLONS)}: {escape(ruling.reason)}".rstrip()
 
     def _is_mistaken_as_an_outcome(self, seat: int, name: Words) -> bool:

@@ -11,6 +11,7 @@ from itertools import chain
 from msgspec import Struct
 from msgspec.structs import replace
 
+from eventcore._base.errors import UsageError
 from eventcore._base.text import visible
 from eventcore._engine.drafts import Draft
 from eventcore._engine.noted import from_notes
@@ -126,6 +127,8 @@ class Search:
             walk = walk.telling(piece)
             if isinstance(piece.exact, Played | Ruling):
                 ruling = piece.exact if isinstance(piece.exact, Ruling) else None
+                if ruling and ruling.revision is not None:
+                    raise UsageError("Notes are transcribed under one revision, and these have an upgrade.")
                 walk = replace(
                     walk,
                     log=step(walk.log, Draft(0, piece.seat, leaves=not ruling, ruling=ruling), from_notes)[0],

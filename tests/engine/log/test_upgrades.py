@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from random import Random
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -13,6 +14,7 @@ from eventcore import (
     Match,
     RulingError,
     SetupError,
+    UsageError,
     anonymous_copy,
     decision,
     diff,
@@ -20,11 +22,15 @@ from eventcore import (
     find_game,
     log_schema,
     pages,
+    to_csv,
+    to_record,
     validate,
 )
 from eventcore._log import history
+from eventcore.bots import find_bot
 from eventcore.game import Pile, Piles
 from eventcore.testing import registered
+from eventcore.transcripts import transcribe
 from tests.games import sealed_bids, tricks
 from tests.games.revised import second_revision
 from tests.games.small import pig
@@ -111,6 +117,40 @@ def test_pages_and_comparisons_show_it(match):
 def test_each_line_fits_the_schema_of_its_revision(match):
     for n, line in enumerate(lines_of(match), -1):
         assert Draft202012Validator(log_schema(match.at(max(n, 0)).game)).is_valid(line)
+
+
+def test_a_record_has_a_line_for_it(match):
+    for write in (to_record, to_csv):
+        again = Match.loads(write(match))
+        assert (again.at(4).game, again.game, again.state) == (match.at(4).game, match.game, match.state)
+        assert validate(write(match.view("Blue")).encode()).ok
+    assert "revision: 1\n" in to_record(match)
+    assert "ruling upgrade 2 by Host" in to_record(match)
+
+
+def test_a_gap_is_filled_by_the_rules_of_its_place(revised_pig):
+    turn = "{0} roll, {0} reveals 4\n{0} ?\n"
+    upgrade = "ruling upgrade 2 by Host\n"
+    record = f"game: pig\nrevision: 1\nplayers: Red, Blue\n{turn.format('Red')}{upgrade}{turn.format('Blue')}"
+    match = Match.loads(record + "Red roll, Red reveals 2\nRed stop")
+    assert [match.format_move(match.entry(n).move) for n in (2, 5, 7)] == ["hold", "stop", "stop"]
+
+
+@pytest.mark.parametrize("line", ["upgrade 9", "upgrade 1", "upgrade", "upgrade Red"])
+def test_a_bad_upgrade_in_a_record_is_unreadable_at_its_line(revised_pig, line):
+    report = validate(f"game: pig\nrevision: 1\nplayers: Red, Blue\nruling {line} by Host\n".encode())
+    assert (report.verdict, report.findings[0].line) == ("unreadable", 4)
+    assert "revision" in report.findings[0].message
+
+
+def test_notes_with_an_upgrade_are_not_transcribed(revised_pig):
+    with pytest.raises(UsageError, match="under one revision"):
+        transcribe(to_record(upgraded(old_pig())).encode() + b"?? Red then rolled a 3")
+
+
+def test_a_bot_plays_on(match):
+    view = match.at(6).view(match.at(6).turn)
+    assert match.at(6).check(view.viewer, find_bot("search")(view, Random(0))) is None
 
 
 def test_a_take_back_does_not_undo_the_upgrade(match):
