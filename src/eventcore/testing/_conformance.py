@@ -21,6 +21,7 @@ from eventcore.testing._differences import difference
 from eventcore.testing._faults import Fault, blaming
 from eventcore.testing._formats import check_formats
 from eventcore.testing._mishaps import check_mishaps, check_turn
+from eventcore.testing._revisions import check_answer, check_upgrade
 from eventcore.testing._round_trips import check_round_trips
 from eventcore.testing._rules import (
     MoveChecks,
@@ -168,6 +169,8 @@ class _Trial:
                 check_formats(self.match)
                 check_mishaps(match.at(0), self.match, self._rng)
                 _check_bot(self.match, self._rng)
+            for reached in check_upgrade(self._game, self._players, self._setup["seed"], max_moves):
+                self.match = reached
         return match
 
     def failure(self, fault: Fault) -> CheckFailed:
@@ -208,7 +211,9 @@ class _Trial:
             with blaming("crashes", f"{name}'s move {move}"):
                 twin, after = twin.play(name, move), match.play(name, move)
             require_unchanged(match.state, before, f"deciding {move}")
-            match = self.match = after
+            self.match = after
+            check_answer(match, after)
+            match = after
 
 
 def _check_twins(match: Match, twin: Match) -> None:
