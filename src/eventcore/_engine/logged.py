@@ -104,7 +104,8 @@ def _as_then_logged(
     for index, event in enumerate(events):
         if type(entry) is OlderEntry:
             event = _without_later_fields(context, state, event, entry, index)
-            state = apply_events(context.plans, state, [event])[0]
+            with suppress(*MISFITS):
+                state = apply_events(context.plans, state, [event])[0]
         yield event
 
 
