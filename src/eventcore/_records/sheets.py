@@ -31,7 +31,7 @@ TITLES = ("No.", "Player", "Move", "Chance")
 STAMPS = ("Time", "By")
 """The titles that `to_csv` writes. It has the last two only if some entry needs them."""
 
-COUNTER = re.compile(r"(?:round|rnd|rd|turn|go|hand|trick|no|nr|number of|n\u00b0|#)(?:\.| #| no\.?)?")
+COUNTER = re.compile(r"(?:round|rnd|rd|turn|go|step|hand|trick|no|nr|number of|n\u00b0|#)(?:\.| #| no\.?)?")
 """The title of a column that only counts, in lower case."""
 LABEL = re.compile(r"(?i)(?:(?:r|rd|rnd|round|t|turn|hand|trick)\.? ?)?\d++(?:\.0)?\W?")
 """What stands in such a column."""
@@ -154,7 +154,8 @@ class Sheet:
                 role = "player" if names.whole(words(text)) is not None else role
             is_a_value = len(words(text)) == 1 and names.whole(words(text)) is None
             if role == "fact" and is_a_value and _first_word(parts) not in IN_PLACE_OF_A_NAME:
-                cell = f"{self._spelt[column]} {text}"
+                is_said = words(" ".join(parts["move"]))[-1:] == words(self._spelt[column])
+                cell = cell if is_said else f"{self._spelt[column]} {text}"
             parts.get(role, parts["move"]).append(cell)
         notes, parts["notes"] = [cell_text(cell) for cell in parts["notes"]], []
         parsed = self.parser.parse(_joined(parts))
