@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 __all__ = ["Cell", "Table", "rows", "table_of"]
 
 Cell = bool | int | str | None
+"""One value of a row."""
 Of = Literal["games", "moves", "events"]
 Kinds = tuple[type[Move], ...] | tuple[type[Event], ...]
 

@@ -4,6 +4,9 @@ It works on a copy of the project. The tests are collected once and traced once.
 which one function has other code. It meets the quick tests that reach the changed line, and if it survives
 them, the slow ones. A budget that leaves tests out can add survivors, but never hides one. Code outside
 functions (constants, declarations) is not changed.
+
+mutmut skips decorated functions, and so the games' reducers. Cosmic Ray starts pytest anew for each change,
+which is far slower. Tests that start another program are left out, as that would not hold the mutant.
 """
 
 import argparse

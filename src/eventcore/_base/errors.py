@@ -34,6 +34,7 @@ class MissingExtra(EventcoreError, ImportError):
 
     @classmethod
     def named(cls, extra: str, feature: str) -> MissingExtra:
+        """The error for that extra, with the command that installs it."""
         return cls(
             f"{feature} needs the '{extra}' extra. Run: pip install 'eventcore-games[{extra}]' "
             f"(or, in a checkout, pip install '.[{extra}]')"

@@ -2,6 +2,9 @@
 
 Our own threads and processes take turns under a lock. Other programs take no lock, so a change is refused
 if the file is no longer as it was read.
+
+filelock will not do: its lock files stay behind and need the right to write, so a read-only folder could not
+be read, and its lock on an open file cannot be shared among readers.
 """
 
 import errno

@@ -27,6 +27,7 @@ _LONG_RUN = 12
 _TINY_WORD, _SHORT_WORD = 4, 7
 
 Words = tuple[str, ...]
+"""Typed text, as `words` splits it."""
 
 
 def caseless(text: str) -> str:

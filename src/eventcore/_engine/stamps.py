@@ -15,8 +15,8 @@ from eventcore._log.entries import Entry
 from eventcore._log.history import Log
 from eventcore._log.signatures import author_of, key_of, signed_bytes
 
-# A signature in hex, or a function that makes one for the bytes that it is given.
 Signature = str | Callable[[bytes], str]
+"""A signature in hex, or a function that makes one for the bytes that it is given."""
 
 # How many entries back a signature that does not hold is tried, to tell a stale one from a false one.
 _LOOK_BACK = 32

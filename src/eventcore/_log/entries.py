@@ -29,6 +29,7 @@ Index = Annotated[int, Meta(ge=0, le=limits.INTEGER)]
 Integer = Annotated[int, Meta(ge=-limits.INTEGER, le=limits.INTEGER)]
 Hash = Annotated[str, Meta(min_length=64, max_length=64)]
 RulingKind = Literal["note", "stand", "rewind", "award", "abandon", "set", "upgrade"]
+"""The kinds of ruling that a log can hold."""
 
 _encoder = msgspec.json.Encoder()
 _canonical_lines = msgspec.json.Encoder(order="sorted").encode_lines

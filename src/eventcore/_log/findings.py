@@ -11,6 +11,7 @@ from eventcore.game._rules import UNREADABLE
 
 BadVerdict = Literal["tampered", "illegal", "unreadable", "undecided"]
 Verdict = Literal["tampered", "illegal", "unreadable", "undecided", "consistent", "valid"]
+"""What `validate` concludes about a whole game."""
 
 _WORST_FIRST: tuple[BadVerdict, ...] = ("tampered", "illegal", "unreadable", "undecided")
 

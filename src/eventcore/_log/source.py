@@ -65,6 +65,7 @@ class GameText(Struct, frozen=True, kw_only=True):
 
 
 Input = Path | bytes | bytearray | memoryview | IO[bytes] | GameText
+"""What a game can be read from."""
 
 
 def begins_as_a_log(start: bytes | bytearray) -> bool:

@@ -45,6 +45,7 @@ class MatchQueries(Generic[S]):
 
     @property
     def players(self) -> tuple[str, ...]:
+        """The players' names, by seat."""
         return self._context.header.players
 
     @property
@@ -59,10 +60,12 @@ class MatchQueries(Generic[S]):
 
     @property
     def options(self) -> dict[str, str]:
+        """The value of every option, by name."""
         return dict(self._context.variant.options)
 
     @property
     def components(self) -> dict[str, Any]:
+        """The board and cards, as a components file has them."""
         return plain_copy(self._context.header.components)
 
     @property
@@ -78,6 +81,7 @@ class MatchQueries(Generic[S]):
 
     @property
     def meta(self) -> dict[str, Any]:
+        """The host's own JSON from the header, which every player can read."""
         return plain_copy(self._context.header.meta)
 
     @property
@@ -108,6 +112,7 @@ class MatchQueries(Generic[S]):
 
     @property
     def is_view(self) -> bool:
+        """Whether this match holds only what one player, or a spectator, may know."""
         return self._context.is_view
 
     @property
@@ -138,6 +143,7 @@ class MatchQueries(Generic[S]):
 
     @property
     def over(self) -> bool:
+        """Whether the game has ended, by its rules or by a ruling."""
         return not self._to_move
 
     @property
@@ -175,10 +181,12 @@ class MatchQueries(Generic[S]):
 
     @property
     def to_move(self) -> tuple[str, ...]:
+        """The players who may move now. There are several if they choose at the same time."""
         return tuple([self.names[seat] for seat in self._to_move])
 
     @property
     def winners(self) -> tuple[str, ...]:
+        """Who has won. It is empty until the game is over, and if nobody has won."""
         seats = self._log.position.ending
         if seats is None:
             seats = self.game.winners(self._counted) if self.over and not self.result_open else ()
@@ -265,6 +273,7 @@ class MatchQueries(Generic[S]):
     # The entries
 
     def entry(self, n: int) -> Entry:
+        """The entry with that number. Raises UsageError."""
         return self._log.entry(self._entry_number(n))
 
     def entries(self, *, after: int = -1, in_force: bool = False) -> Iterator[Entry]:

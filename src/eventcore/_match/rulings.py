@@ -21,8 +21,8 @@ from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore._log.rulings import winners_member
 
-# What a ruling is about: an entry's number or a name, or several; or a revision.
 Target = int | str | Sequence[int] | Sequence[str] | None
+"""What a ruling is about: an entry's number or a name, or several; or a revision."""
 
 
 def rulings_of(

@@ -6,6 +6,9 @@ A game lists them in `Game.verbs`, each under the notation that it stands for:
 
 `|` parts alternatives, `[…]` may be left out, and `{…}` is one word or more. A word also fits its regular
 forms, here "buys", "hired" and "hiring". A slot that the notation lacks is a claim on the move.
+
+Articles and `'s` are ignored, an arrow is read as "to", and a `?` in the notation makes the move a gap.
+Wordings are tried in order, and only on a move that is not in notation already.
 """
 
 import re

@@ -1,4 +1,9 @@
-"""The members of a zip or tar archive. They are read as streams, and their names are never used as paths."""
+"""The members of a zip or tar archive. They are read as streams, and their names are never used as paths.
+
+`zipfile` has no xz, no zstd before Python 3.14 and no bound on the memory that bzip2 takes, so such members
+are decompressed here. `tarfile` takes a damaged header for the archive's end, reads a name of any length and
+cannot follow a hard link in a stream, so those are dealt with here too.
+"""
 
 import copy
 import io

@@ -1,4 +1,9 @@
-"""Decompresses gzip, bzip2, xz and zstd as a stream of chunks, within the limit on growth."""
+"""Decompresses gzip, bzip2, xz and zstd as a stream of chunks, within the limit on growth.
+
+xopen and the `open` of `bz2` and `lzma` take a damaged second stream for the file's end, which would drop
+games in silence, and they call padded xz cut off. xopen also loses the last data before a cut in gzip, which
+`repair` must keep. That is why the loop over streams is our own.
+"""
 
 import sys
 from collections import deque

@@ -1,4 +1,8 @@
-"""The sheets of an .xlsx or .ods workbook, each as CSV with a row a line."""
+"""The sheets of an .xlsx or .ods workbook, each as CSV with a row a line.
+
+The .ods reader is our own. python-calamine lays out repeated cells before they can be counted, so a few
+kilobytes can abort the process for lack of memory, and it cannot tell which cells are merged.
+"""
 
 import csv
 import datetime

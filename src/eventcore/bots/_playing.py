@@ -9,8 +9,8 @@ from eventcore._match import Match
 from eventcore.game import Move
 from eventcore.game._open import pick_move
 
-# Given the mover's view and that seat's own generator, a bot gives a move or its notation.
 Bot = Callable[[Match, Random], Move | str]
+"""Given the mover's view and that seat's own generator, a bot gives a move or its notation."""
 
 
 def random_bot(view: Match, rng: Random) -> Move:

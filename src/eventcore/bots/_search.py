@@ -29,7 +29,14 @@ _FILLINGS = 10
 
 
 def search_bot(*, playouts: int = 50) -> Bot:
-    """A bot for any game, which spends at most that many playouts on a move."""
+    """A bot for any game, which spends at most that many playouts on a move.
+
+    It guesses what it cannot see, tries each move against that guess with the same luck, and plays on at
+    random. A playout is scored after 10 moves by the side's lead in `Game.progress`. Without `progress`, or
+    in a game with `scoring`, it runs to the end or for 400 moves, which takes far longer. In a cooperative
+    game with `progress`, that is measured right after the bot's own move, on ten guesses for each playout. Of
+    an open move it tries up to ten values. Where the game's `rule_of_thumb` gives a move, it plays that.
+    """
     if type(playouts) is not int or playouts < 1:
         raise UsageError(f"A search takes 1 playout or more, not {quote(playouts)}.")
     return _Search(playouts)

@@ -1,4 +1,8 @@
-"""What a game author builds on."""
+"""What a game author builds on.
+
+`MAX_CARDS`, `MAX_CARD_VALUE` and `MAX_SPACES` are the limits that a game's components must keep to.
+`MAX_LISTED_MOVES` is the most moves that a refusal or a finding lists.
+"""
 
 from eventcore._base.errors import SetupError, UnreadableMove
 from eventcore._base.limits import CARD_VALUE as MAX_CARD_VALUE

@@ -69,16 +69,21 @@ class Transcript(Struct, frozen=True, kw_only=True):
 
 
 class Format(Struct, frozen=True, kw_only=True):
-    """How a game is read from the files whose names end in `suffix`, such as ".pbn", and written to them."""
+    """How a game is read from the files whose names end in `suffix`, such as ".pbn", and written to them.
+
+    eventcore unpacks and decodes the file, and limits a game to 32 MiB. It imports the game when it meets a
+    suffix that the entry points of `eventcore.formats` list.
+    """
 
     name: str
     suffix: str
     read: Callable[[Excerpt], Transcript]
-    """It raises UnreadableLine if not even the set-up can be told."""
+    """It raises UnreadableLine if not even the set-up can be told. It may run in another process."""
     write: Callable[[Any, Mapping[int, Sequence[str]]], bytes] | None = None
     """Given a `Match` and the remarks on its entries. It raises UsageError for what cannot be held."""
     split: Callable[[Iterator[str]], Iterator[Excerpt]] | None = None
-    """Cuts a file's lines, which come without their ends, into games. By default a file is one game."""
+    """Cuts a file's lines, which come without their ends, into games. By default a file is one game.
+    It runs once over the whole file, so it must be quick, and must never raise."""
     recognises: Callable[[str], bool] | None = None
     """Whether a text that begins so is in this format. It is asked only where there is no name to go by."""
     encoding: str = "utf-8"

@@ -22,6 +22,7 @@ from eventcore.game._word_list import WordList
 T = TypeVar("T")
 
 Fact = bool | int | str | list[str | None] | None
+"""The value of one fact of the standings. A list holds cards, with None for an unseen one."""
 
 
 @final
@@ -42,8 +43,8 @@ class Roll(Struct, frozen=True, gc=False):
     sides: int
 
 
-# What `decide` and `deal` are: each `state = yield event` gets back the state with that event applied.
 Steps = Generator[Event | Draw | Roll, S, Any]
+"""What `decide` and `deal` are: each `state = yield event` gets back the state with that event applied."""
 
 
 class Setup(Struct, frozen=True):
@@ -101,7 +102,11 @@ class Scoring(Struct, Generic[S], frozen=True):
 
 
 class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
-    """One revision of one game. The state `S` is a frozen Struct, and rules know players only by seat."""
+    """One revision of one game. The state `S` is a frozen Struct, and rules know players only by seat.
+
+    Every function is pure, and also runs on views, where a secret that was not seen is None. A view's state
+    must equal the full game's in all else.
+    """
 
     id: str
     title: str
@@ -116,13 +121,15 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     to_move: Callable[[S], tuple[int, ...]]
     """The seats that may move; none when the game is over."""
     legal_moves: Callable[[S, int], Sequence[Move]]
-    """One of them may stand for many, with `Between` or `Choose` in a field."""
+    """Exactly the moves that `check` accepts, in the same order each time, so do not take them from a set.
+    One of them may stand for many, with `Between` or `Choose` in a field, or in a struct or tuple there."""
     check: Callable[[S, int, Any], Refusal | None]
     """Judges a move by the game's own rules. The engine has tested for game over and turn already."""
     decide: Callable[[S, int, Any], Steps[S]]
     """The consequences of a legal move, or of one whose fault can stand."""
     evolve: Reducers[S]
     winners: Callable[[S], tuple[int, ...]]
+    """The seats that won a finished game. There may be none."""
 
     # More of the rules, for a game that needs them
 
@@ -140,6 +147,7 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     partnerships: Callable[[S], tuple[tuple[int, ...], ...]] | None = None
     """The groups of seats that win, lose and score together. A cooperative game has one."""
     out_of_turn_can_stand: bool = False
+    """Whether `validate` goes on after a move out of turn."""
     any_time: tuple[type[Move], ...] = ()
     """The kinds of move that need no turn, such as a claim. `legal_moves` omits them, so no bot makes one."""
     extras: Callable[[S], tuple[str, ...]] | None = None
@@ -169,11 +177,15 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     seat_names: tuple[str, ...] = ()
     """What the seats are called, if the game names them, such as by the compass."""
     standings: Callable[[S, int], Mapping[str, Fact]] | None = None
-    """By default a seat's piles, and its item of each tuple that `initial` fills with one item a seat."""
+    """By default a seat's piles, and its item of each tuple that `initial` fills with one item a seat, for
+    any number of players. Those items must all be equal, or be numbers other than an order of the seats."""
     picture: Callable[[S, tuple[str, ...]], str] | None = None
     """The board as text, given the names of the seats. The standings are shown beside it."""
     drawing: Callable[[Scene[S]], str] | None = None
-    """The scene as one SVG element. It must escape the names of the seats."""
+    """The scene as one SVG element. It must escape the names of the seats, and any text of the components.
+    A page uses none of its scripts, style sheets or links, so style it with attributes. `currentColor` shows
+    in dark mode too, and a width of about 420 suits a phone. A page stores a repeated part only once, so
+    put each part that changes in a `<g>` of its own."""
     commentary: Callable[[Scene[S]], Iterable[str]] | None = None
     """Sentences that any spectator may see on what a move's events leave unsaid, such as a tie."""
     heading: Callable[[S, Mapping[type[Event], int]], str] | None = None
@@ -195,7 +207,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     formats: tuple[Format, ...] = ()
     """The game's own file formats."""
     all_moves: Callable[[S], Sequence[Move]] | None = None
-    """Every move that could ever be legal with this set-up, in a fixed order: a learning agent's actions."""
+    """Every move that could ever be legal with this set-up, in a fixed order: a learning agent's actions.
+    None of them is open. An agent may choose those that fit an open move of `legal_moves`."""
 
     # For games that went wrong. Without a part, the engine does what needs no knowledge of the rules.
 
@@ -224,7 +237,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     """The move that a record with `passes: omitted` leaves out."""
     may_lapse: Callable[[S, int], bool] | None = None
     """Whether the seat's turn may never have come at the table. Say that a player with no card is skipped:
-    once cards are not followed, nobody knows whose hand is empty. `pass_move` must then be legal."""
+    once cards are not followed, nobody knows whose hand is empty. `pass_move` must then be legal. It must be
+    false while cards are followed."""
     printed_names: Callable[[S], Mapping[str, str]] | None = None
     """For cards that people call by another card's name. With `{"1": "1+"}`, a record that plays a "1" and
     goes on to reveal a card, as only a "1+" does, is read as playing the "1+"."""
@@ -251,6 +265,7 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
 
     @property
     def events(self) -> tuple[type[Event], ...]:
+        """The classes of the game's events, which are those that `evolve` knows."""
         return tuple(self.evolve.table)
 
     def rule(self, id: str) -> Rule | None:

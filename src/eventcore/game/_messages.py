@@ -48,6 +48,9 @@ class Disclosed:
 
     In a view, `decide` yields None for it, and the engine takes the value from the log. A tuple, such as
     the cards of a pile, has None for each item that is not known.
+
+    A view takes such a value on trust. None always means unknown, so reveal an empty tuple for "nobody". A
+    record may leave out the cards of a tuple, but must give a single card unless that is already known.
     """
 
 
@@ -56,10 +59,16 @@ class _SecretGroup:
 
 
 Seat = Annotated[int, Named("seat")]
+"""A field that holds a seat. A log that names a seat which does not exist is refused."""
 Card = Annotated[str, Named("card")]
+"""A field that holds a card's name. A log that names a card which does not exist is refused."""
 SecretCard = Annotated[Card | None, Secret("seat")]
+"""A card that only the seat in the event's `seat` field sees."""
 Audience = Annotated[tuple[Seat, ...], _SecretGroup()]
-"""A secret group of seats, for an event's `Secret` to name. A view keeps only its viewer's own seat of it."""
+"""A secret group of seats, for an event's `Secret` to name. A view keeps only its viewer's own seat of it.
+
+So a reducer must not read it. Yield the event even if the group is empty, or its absence would tell.
+"""
 
 T = TypeVar("T")
 if TYPE_CHECKING:

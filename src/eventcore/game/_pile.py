@@ -46,6 +46,7 @@ class Pile:
         return Pile(self.name, self.seat, place)
 
     def describe(self, names: tuple[str, ...]) -> str:
+        """The pile in words for a message, given the names of the seats."""
         whole = f"the {self.name}" if self.seat is None else f"{names[self.seat]}'s {self.name}"
         return f"place {self.place} of {whole}" if self.place else whole
 
@@ -54,6 +55,10 @@ class HoldsOnly(Struct, frozen=True):
     """What a move discloses: it is legal, by `rule`, only if the pile holds no cards but these.
 
     `label` says that in a few words, such as "no spades", for findings to use in place of the cards.
+
+    `check` must still refuse the move if it can see such a card, and is given a state without this knowledge,
+    as the player may have cheated. `Match.state`, pictures and the search bot have it, from at least the last
+    256 entries, until a judge lets the move stand or a later card contradicts it.
     """
 
     pile: Pile

@@ -28,8 +28,8 @@ class _AsGiven:
 _AS_GIVEN = _AsGiven()
 
 
-# A card, or None for an unseen one; the pile that it leaves; and the pile that it goes to.
 Transfer = tuple[str | None, Pile, Pile]
+"""A card, or None for an unseen one; the pile that it leaves; and the pile that it goes to."""
 
 
 class PreparedTransfer(Struct, frozen=True, gc=False):
@@ -97,6 +97,7 @@ class Piles(Struct, frozen=True, gc=False):
         return f"Piles({piles})"
 
     def size(self, pile: Pile) -> int:
+        """How many cards the pile has, seen or unseen."""
         layout = self._layout
         return self._counts >> layout.start[pile] + layout.size_offset & layout.field
 

@@ -43,6 +43,13 @@ class OrderedPiles(Stepwise, frozen=True):
     """`Piles` of which some have an order. `pile.at(n)` is the place of one card, counted from 1.
 
     A card that leaves a place closes the gap, and one that comes to a place pushes the later ones on.
+
+    To let a player look at the top card, `Draw` from the deck with an event whose transfer is `(card, DECK,
+    DECK.at(1))`. The next draw gives that card. To let them look at several, draw the cards into a pile with
+    places, and then put them back.
+
+    In a record, `check Red hand king ?` lists the cards in their order. `Red shows ace` means any place of
+    the pile called "hand" or, if there is none, any of Red's piles.
     """
 
     _layout: _Layout
@@ -78,6 +85,7 @@ class OrderedPiles(Stepwise, frozen=True):
 
     @property
     def followed(self) -> bool:
+        """Like `Piles.followed`."""
         return self._flat.followed
 
     def surely_owns(self, seat: int) -> bool:

@@ -41,10 +41,12 @@ class Rule(str):
 
     @property
     def id(self) -> str:
+        """The id as a plain string."""
         return str(self)
 
     @property
     def source(self) -> Literal["printed", "ruling", "engine"]:
+        """Where the rule comes from, as `cite` gives it."""
         if self.startswith(("core/", "log/", "file/")):
             return "engine"
         return "printed" if self.section else "ruling"
@@ -147,3 +149,4 @@ ENGINE_RULES = (
     *(GAME_OVER, TURN_ORDER, LEAVING, DRAW, CLAIM, RESULT, UNKNOWNS, EVENTS),
     *(HASH, NUMBER, COMMITMENT, SEEDED_DRAW, SIGNATURE, RECEIPT, UNREADABLE),
 )
+"""The rules that hold in every game, such as the order of turns and a log's hashes."""

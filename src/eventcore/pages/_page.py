@@ -2,6 +2,8 @@
 
 A slot is an element of the page that `assets/viewer.js` fills, such as the board. Its HTML changes little
 from one step or viewpoint to the next, so it is cut into pieces, and each distinct piece is stored once.
+
+gzip alone will not do, as it looks back only 32 kB. Jinja2 and htpy would not make the markup shorter.
 """
 
 import gzip

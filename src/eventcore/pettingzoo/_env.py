@@ -29,6 +29,11 @@ class GameEnv(AECEnv):  # type: ignore[misc]
     others -1; all get 0 if nobody wins, or if the episode is truncated at `max_moves`. In a game that is
     played for a score, the reward is that score as a share of its limit. `match` is the episode so far, with
     all its secrets: `match.save(path)` writes an ordinary log.
+
+    In the names of features, `+0` is the observing agent and `+1` the next player. `PILE size` is a pile's
+    share of all cards. `PILE has CARD` is the share of that card's copies that were seen there, and `PILE may
+    have CARD` the share to expect among its unseen cards. By default a number `x` of the state or the
+    standings is scaled to `x / (|x| + 10)`.
     """
 
     match: Match

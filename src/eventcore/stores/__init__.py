@@ -48,6 +48,10 @@ def open_store(
     A store that does not exist is set up, unless `create` is false, and an older database is upgraded.
     With `read_only`, neither is done and every write is refused. `timeout` is how many seconds a call
     waits for a lock or a server, and `cache_size` is how many games are kept in memory.
+
+    A PostgreSQL address takes libpq's settings, so `?options=-csearch_path%3Dgames` chooses a schema. Its
+    client has no code for why a running server refused a connection, so that is a plain StoreError here, even
+    if the server is only full. A store that has connected before raises StoreUnavailable instead.
     """
     if not 0 < timeout <= 86_400:
         raise UsageError("The timeout is a number of seconds, above 0 and at most 86,400.")

@@ -89,9 +89,11 @@ class AsyncStore:
     async def changes(
         self, *, after: int | None = None, limit: int = 1000, wait: float | None = 0
     ) -> builtins.list[StoreChange]:
+        """Like `Store.changes`."""
         return await self._store._changes(after, limit, wait).wait_async(after or 0) or []
 
     async def close(self) -> None:
+        """Like `Store.close`."""
         await in_thread(self._store.close)
 
     async def __aenter__(self) -> Self:

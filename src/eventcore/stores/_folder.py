@@ -1,4 +1,9 @@
-"""A folder of ordinary logs. Each game is the file that its id names, read and written under its lock."""
+"""A folder of ordinary logs. Each game is the file that its id names, read and written under its lock.
+
+The file system must have working locks. If it has no hard links, like exFAT, new games are created one at a
+time under `.create.lock`. A writer that is killed may leave a hidden `.tmp` file with a game in it, which is
+removed when the store is next opened for writing, and at every `delete`.
+"""
 
 import errno
 import os

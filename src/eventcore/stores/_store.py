@@ -48,6 +48,12 @@ class Store:
 
     It is safe to share between threads. Its matches are full logs: send a player only `match.view(player)`.
     Any call may raise StoreError, and one about a game that is not there raises GameNotFound.
+
+    An id is any printable text of 1 to 80 bytes in UTF-8, and case matters. A folder escapes it, so "Table/7"
+    is kept in `%54able%2F7.jsonl`. A log that is copied in under such a name becomes a game of the store.
+
+    Every call compares the cache with the game's last stored line. So it misses an edit to an earlier line
+    that was made behind the store's back, which `validate(store.dumps(id))` finds.
     """
 
     def __init__(self, backend: Backend, *, cache_size: int = CACHE_SIZE) -> None:
@@ -198,7 +204,10 @@ class Store:
         time: str | None = None,
         signature: Signature | None = None,
     ) -> Match:
-        """Like `Match.with_ruling`, with the guards of `resign`. All judges share one set of request ids."""
+        """Like `Match.with_ruling`, with the guards of `resign`. All judges share one set of request ids.
+
+        Several rulings are stored all or none. With a `request_id`, "settle" must name its entries.
+        """
 
         def act(match: Match) -> Match:
             return match.with_ruling(
@@ -235,6 +244,9 @@ class Store:
 
         Give either `viewer`, for the entries of `match.view(viewer)`, or `with_secrets=True`, for those of
         the full log. It ends when it or the store is closed, or when nothing came for `timeout` seconds.
+
+        It goes on after the game is over, as a ruling may still come, and it waits through a lost connection.
+        It raises GameNotFound if the game is deleted, and Conflict if the game is cut short or replaced.
         """
         return Follower(self._subscribe(id, after, viewer, with_secrets, timeout))
 
@@ -259,6 +271,9 @@ class Store:
         """The games that fit every filter, sorted and paged as by `list`. Names are compared exactly.
 
         A game that is in no index is loaded, and raises as in `load` unless you ask to `skip_damaged` ones.
+
+        A folder has no index. If it has over 1,000 games, the pages between the first and the last share one
+        reading of it for a few seconds.
         """
         self._check_open()
         search = Search(player, to_move, over, game)
@@ -280,6 +295,14 @@ class Store:
         It gives at most `limit`. For more, call again with the last `cursor` as `after`. If there is none
         yet, it waits up to `wait` seconds for the first, or without end for None. Raises Unsupported for a
         store that keeps no such list.
+
+        A deleted game's entries leave the list, and a replaced game shows as a deletion followed by all its
+        entries. An entry has the classes of its own revision, or plain dicts if that is not installed. A
+        damaged line raises InvalidLog, which gives its cursor. A cursor has up to 63 bits and belongs to one
+        database, so begin again from None after a move to another or back to a backup.
+
+        PostgreSQL holds a change back until the writes that began before it have ended. On a replica, any
+        long transaction that writes on the primary does so too. `follow` is never held back.
         """
         return self._changes(after, limit, wait).wait(after or 0) or []
 

@@ -1,4 +1,8 @@
-"""Threads for calls that may block."""
+"""Threads for calls that may block.
+
+A ThreadPoolExecutor will not do: its threads do not come back after a fork, and one that is stuck keeps the
+program from exiting.
+"""
 
 import os
 from collections.abc import Callable

@@ -68,6 +68,17 @@ def check_game(
     """Plays seeded games over the player counts and options. Raises CheckFailed for the shortest failure.
 
     The game need not be installed. The same arguments always play the same games.
+
+    It checks that the game's functions are pure and deterministic, and that `legal_moves`, `all_moves` and
+    `check` agree. No card may be lost, every rule that is cited must be listed, `decide` must play a fault
+    that can stand, and the game's own `invariants` must hold. Notation, wordings, logs, records, pickles and
+    formats must read back as they were written. Each view must agree with the full game, and nothing public
+    may give a secret away. Leaving, positions, gaps, scores, answers, revisions, pictures and the search bot
+    are tried too.
+
+    For illegal moves it tries `all_moves`, moves that were legal earlier, moves made up from the types of the
+    fields, and values just past the edges of an open move. It skips options for which `initial` raises
+    SetupError. It runs in one process, so it cannot notice an order that depends on PYTHONHASHSEED.
     """
     __tracebackhide__ = True
     if games < 1 or max_moves < 0:

@@ -28,6 +28,9 @@ def check_old_games(game: str | Game[Any], source: Store | Path) -> int:
 
     The source is a folder, a file, a store or a store's address, and is only read. The error names the first
     entry that the code now refuses, cannot read, or gives other events for. Other games are skipped.
+
+    A log holds events and no state, so this misses a change that shows in no later event. In a database, it
+    also compares who was to move or had won.
     """
     __tracebackhide__ = True
     game = find_game(game) if isinstance(game, str) else game

@@ -43,6 +43,7 @@ class Transcription(Struct, frozen=True):
 
     @property
     def complete(self) -> bool:
+        """Whether every piece of the notes was placed."""
         return not self.unplaced
 
 

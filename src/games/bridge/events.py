@@ -39,17 +39,22 @@ __all__ = [
 BidName = Annotated[str, Named("bid")]
 
 
-class Pass(Move, frozen=True, tag="pass"): ...
+class Pass(Move, frozen=True, tag="pass"):
+    """Pass in the auction."""
 
 
 class Bid(Move, frozen=True, tag="bid"):
+    """Name a level and a strain."""
+
     bid: BidName
 
 
-class Double(Move, frozen=True, tag="double"): ...
+class Double(Move, frozen=True, tag="double"):
+    """Double the opponents' last bid."""
 
 
-class Redouble(Move, frozen=True, tag="redouble"): ...
+class Redouble(Move, frozen=True, tag="redouble"):
+    """Redouble after the opponents' double."""
 
 
 class Play(Move, frozen=True, tag="play"):
@@ -70,10 +75,12 @@ class Claim(Move, frozen=True, tag="claim"):
     tricks: int
 
 
-class Agree(Move, frozen=True, tag="agree"): ...
+class Agree(Move, frozen=True, tag="agree"):
+    """Accept a claim."""
 
 
-class Contest(Move, frozen=True, tag="contest"): ...
+class Contest(Move, frozen=True, tag="contest"):
+    """Dispute a claim."""
 
 
 class Swap(Move, frozen=True, tag="swap"):
@@ -86,27 +93,37 @@ AnyMove = Call | CardPlay | Claim | Agree | Contest | Swap
 
 
 class Dealt(Chance, frozen=True, tag="dealt"):
+    """A card goes from the pack to the seat's hand."""
+
     rule = rulebook.DEAL
     card: SecretCard
 
 
 class Passed(Event, frozen=True, tag="passed"):
+    """The seat's call is a pass."""
+
     rule = rulebook.AUCTION
     seat: Seat
 
 
 class BidMade(Event, frozen=True, tag="bid"):
+    """The seat's call is this bid."""
+
     rule = rulebook.AUCTION
     seat: Seat
     bid: BidName
 
 
 class Doubled(Event, frozen=True, tag="doubled"):
+    """The seat's call is a double."""
+
     rule = rulebook.DOUBLE
     seat: Seat
 
 
 class Redoubled(Event, frozen=True, tag="redoubled"):
+    """The seat's call is a redouble."""
+
     rule = rulebook.DOUBLE
     seat: Seat
 
@@ -119,16 +136,22 @@ class PassesCancelled(Event, frozen=True, tag="passes_cancelled"):
 
 
 class PassedOut(Event, frozen=True, tag="passed_out"):
+    """Nobody has bid, and the board is over."""
+
     rule = rulebook.AUCTION
 
 
 class Declared(Event, frozen=True, tag="declared"):
+    """The auction is over, and `seat` is declarer."""
+
     rule = rulebook.AUCTION
     seat: Seat
     contract: Annotated[str, Named("contract")]
 
 
 class Played(Event, frozen=True, tag="played"):
+    """A card goes from the seat's own hand to the trick."""
+
     rule = rulebook.TRICK
     seat: Seat
     card: Card
@@ -143,33 +166,45 @@ class PlayedDummy(Event, frozen=True, tag="played_dummy"):
 
 
 class Spread(Event, frozen=True, tag="spread"):
+    """Dummy's cards are laid face up."""
+
     rule = rulebook.DUMMY
     seat: Seat
     cards: Annotated[tuple[Card | None, ...], Disclosed()]
 
 
 class Swapped(Event, frozen=True, tag="swapped"):
+    """Declarer becomes dummy after an opening lead out of turn."""
+
     rule = rulebook.SWAP
     seat: Seat
 
 
 class WonTrick(Event, frozen=True, tag="won_trick"):
+    """The trick is complete, and `seat` has won it."""
+
     rule = rulebook.TRICK
     seat: Seat
 
 
 class Claimed(Event, frozen=True, tag="claimed"):
+    """The seat offers to end the board with this total of tricks for its side."""
+
     rule = rulebook.CLAIM
     seat: Seat
     tricks: int
 
 
 class Agreed(Event, frozen=True, tag="agreed"):
+    """The seat accepts the claim."""
+
     rule = rulebook.CLAIM
     seat: Seat
 
 
 class Contested(Event, frozen=True, tag="contested"):
+    """The seat disputes the claim."""
+
     rule = rulebook.CLAIM
     seat: Seat
 

@@ -41,6 +41,8 @@ class Pop(Move, frozen=True, tag="pop"):
 
 
 class Dealt(Chance, frozen=True, tag="dealt"):
+    """A card goes from the deck to the hand, at the set-up."""
+
     rule = rulebook.DEAL
     card: SecretCard
 
@@ -54,10 +56,14 @@ class Walked(Event, frozen=True):
 
 
 class Advanced(Walked, frozen=True, tag="advanced"):
+    """Forward, with a balloon."""
+
     rule = rulebook.DISTANCE
 
 
 class Refilled(Walked, frozen=True, tag="refilled"):
+    """A refill card gives a new balloon."""
+
     rule = rulebook.REFILL
 
 
@@ -74,30 +80,42 @@ class Returned(Walked, frozen=True, tag="returned"):
 
 
 class Popped(Event, frozen=True, tag="popped"):
+    """The target loses the balloon."""
+
     rule = rulebook.POP
     seat: Seat
     target: Seat
 
 
 class PoppedNobody(Event, frozen=True, tag="popped_nobody"):
+    """A pop card is played with no target."""
+
     rule = rulebook.POP_TARGET
     seat: Seat
 
 
 class Reshuffled(Event, frozen=True, tag="reshuffled"):
+    """The discard pile becomes the deck."""
+
     rule = rulebook.RESHUFFLE
 
 
 class Drew(Chance, frozen=True, tag="drew"):
+    """A card goes from the deck to the hand, after a move."""
+
     rule = rulebook.DRAW
     card: SecretCard
 
 
 class Left(Event, frozen=True, tag="left"):
+    """The player has left, and the hedgehog is off the board."""
+
     rule = rulebook.LEAVE
     seat: Seat
 
 
 class Won(Event, frozen=True, tag="won"):
+    """The game is over."""
+
     rule = rulebook.FINISH
     seat: Seat

@@ -42,6 +42,12 @@ def command(
 
     Run it again after a failure, or to catch up: what is there already is left as it is, and games that are
     gone from FROM are named.
+
+    A game that is damaged, is only a view or differs from the one at TO is named and skipped. No game is
+    deleted: if --force replaces a file, the games that it would lose go to FILE.gone.
+
+    From a folder, a game's id is its path without the ending. From a file it is the file's name, with -1, -2
+    and so on if there are several games.
     """
     if target.startswith("memory://"):
         raise UsageError("A store in memory is gone when this command ends. Copy to one that lasts.")

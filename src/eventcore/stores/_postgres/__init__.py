@@ -1,4 +1,7 @@
-"""PostgreSQL, for writers on many machines: its settings, its statements, and which errors are temporary."""
+"""PostgreSQL, for writers on many machines: its settings, its statements, and which errors are temporary.
+
+Followers poll. NOTIFY is not used, because its lock would make all such commits on the server take turns.
+"""
 
 import os
 import socket

@@ -2,6 +2,8 @@
 
 A server whose processes are stopped keeps its sockets open, and then neither its own timeouts nor TCP's end
 a wait. So connecting is left to other threads, and a connection that is overdue has its socket shut.
+
+psycopg-pool would limit only the wait for a connection, and not a query to such a server.
 """
 
 import select
