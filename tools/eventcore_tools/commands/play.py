@@ -55,7 +55,12 @@ def command(
     components: ComponentsFile = None,
     position: Position = None,
 ) -> None:
-    """Play at this terminal, with people and bots in any mix. Every move is saved."""
+    """Play at this terminal, with people and bots in any mix. Every move is saved.
+
+    Type help at your turn for the commands. The screen is wiped between people who share it, but some
+    terminals keep their scrollback. The saved file holds the seed and every hand, so share an unfinished
+    game with `eventcore export --public`. To resume with a bot of your own, pass its --bot again.
+    """
     asked = Request(
         players,
         seed,

@@ -9,6 +9,10 @@
 5. `findings` puts each into words, with the `reasons` that `narrowing` leaves, and `verdict` adds them to
    what the audit found.
 
+The evidence is each card that was played, drawn, revealed, peeked at, shown or checked, and what a move
+discloses about a hand. A faulty move that is taken as played discloses nothing, though its card still counts.
+A move that was taken back is judged, but is no evidence for the play after the rewind.
+
 `possible` asks the same machinery what a hand can hold, and `guessing` for one way that the cards may lie.
 None of these is imported for a game in which every card was seen.
 """

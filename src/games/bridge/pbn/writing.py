@@ -1,4 +1,8 @@
-"""A match as one board in the export format."""
+"""A match as one board in the export format.
+
+What is unknown is `?` in a tag and `-` for a hand. A board without a number gets the first that has its
+dealer and vulnerability. Remarks become notes, and text that fits no tag or note becomes a comment.
+"""
 
 import json
 import re
