@@ -34,7 +34,7 @@ from eventcore.game import Event, Fact, Game, Move, Refusal, Rule, Scene
 from eventcore.game._rules import IllegalMove
 
 if TYPE_CHECKING:
-    from eventcore._audit.alignment import Disagreement
+    from eventcore._audit.comparing import Disagreement
     from eventcore._audit.decisions import Decision, decision
     from eventcore._audit.diff import Change, Difference, diff
     from eventcore._audit.explain import Consequence, Explanation, Holding, Reading, explain

@@ -35,11 +35,10 @@ GROUPS = {
     "signatures": Group(
         sources=[
             "eventcore/_base/ed25519.py",
-            "eventcore/_log/keys.py",
+            "eventcore/_log/header.py",
             "eventcore/_log/signatures.py",
             "eventcore/_engine/stamps.py",
             "eventcore/_judge/chain.py",
-            "eventcore/_audit/authors.py",
         ],
         tests=[
             "engine/*/test_sign*.py",
@@ -54,12 +53,12 @@ GROUPS = {
         sources=[
             "eventcore/_judge/*.py",
             *(f"eventcore/_engine/{name}.py" for name in ("step", "audit", "legality", "claims", "chance")),
-            *(f"eventcore/_engine/{name}.py" for name in ("logged", "noted", "outcomes", "showing")),
+            *(f"eventcore/_engine/{name}.py" for name in ("logged", "noted", "outcomes")),
             *(
                 f"eventcore/_log/{name}.py"
                 for name in ("findings", "kinds", "replay", "rulings", "fold", "plans")
             ),
-            *(f"eventcore/_audit/{name}.py" for name in ("validate", "report")),
+            *(f"eventcore/_audit/{name}.py" for name in ("validate", "report", "notes")),
         ],
         tests=[
             "engine/validation/test_*.py",

@@ -18,7 +18,7 @@ from tests.mutate.survey import Survey
 
 # Imported before forking, so that no mutant pays for them and no test is found slow for being the first.
 LIBRARIES = ["highspy", "cryptography.hazmat.primitives.asymmetric.ed25519"]
-SOURCES = ["games/*/*.py", *(f"eventcore/_{name}/**/*.py" for name in ("records", "validation", "audit"))]
+SOURCES = ["games/*/*.py", *(f"eventcore/_{name}/**/*.py" for name in ("records", "judge", "infer", "audit"))]
 # In seconds of CPU time, when traced: the most that a quick test takes, and the most that any may.
 QUICK, LONGEST = 0.25, 120
 MEMORY = 2 << 30

@@ -11,8 +11,12 @@ from eventcore import Match, Report, UsageError, pages
 from eventcore.files import game_in
 from eventcore.game import Format
 from eventcore.pages.matches import counted, moves_in_force, seen_as, shown_to
-from eventcore_tools.inputs.copies import refuse_if_cut_short, refuse_if_judged_otherwise
-from eventcore_tools.inputs.outputs import LOG_FORMS, as_log_file
+from eventcore_tools.inputs.outputs import (
+    LOG_FORMS,
+    as_log_file,
+    refuse_if_cut_short,
+    refuse_if_judged_otherwise,
+)
 from eventcore_tools.inputs.sources import whole_of
 
 FORMS = (*LOG_FORMS, ".txt", ".csv", ".html")

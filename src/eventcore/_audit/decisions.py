@@ -95,7 +95,7 @@ def judged_whole(source: Match | Input, components: Box | None) -> Report:
     content = source.dumps() if isinstance(source, Match) else source
     judged = report_on(judge(read_game(content, components=components)), None)
     if judged.whole is None:
-        raise invalid_log(None if isinstance(source, Match) else label_of(source), judged.findings)
+        raise invalid_log(label_of(source), judged.findings)
     return judged
 
 
@@ -132,8 +132,8 @@ def decided(seen: Shown, at: int | None, *, evidence: bool) -> Decision:
     view, lines = log_of(match), shown._source.lines
     played = {f.entry: proof for f in faults if f.entry and (proof := _played_proof(f, view, lines))}
     if evidence:
-        plainer = _only_counted(faults, judged.findings, view, played)
-        faults, hidden = [plainer.get(each, each) for each in faults], [*hidden, *plainer.values()]
+        reworded = _only_counted(faults, judged.findings, view, played)
+        faults, hidden = [reworded.get(each, each) for each in faults], [*hidden, *reworded.values()]
     every = list(moments(shown))
     wanted = {each.entry for each in faults} if at is None else {at}
     entries = [n for n in range(match.version + 1) if n in wanted]
@@ -231,12 +231,12 @@ def _only_counted(
     """Each offence that spectators prove only by counting, worded as the hidden cards show it."""
     offences = {rule for rule in view.context.game.rules if rule.offence}
     # Only a fault that was seen at its own move lists what was allowed.
-    plain = {(each.entry, each.rule, each.player): each for each in true if each.allowed}
+    seen_directly = {(each.entry, each.rule, each.player): each for each in true if each.allowed}
     return {
         each: replace(each, message=seen.message, proved_at=seen.proved_at)
         for each in faults
         if each.rule in offences and each.entry not in played
-        if (seen := plain.get((each.entry, each.rule, each.player))) and seen.message != each.message
+        if (seen := seen_directly.get((each.entry, each.rule, each.player))) and seen.message != each.message
     }
 
 

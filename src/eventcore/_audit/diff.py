@@ -7,8 +7,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore._audit.alignment import Disagreement, Side, disagreements
-from eventcore._audit.comparing import Cause, cards_agree, cause_of
+from eventcore._audit.comparing import Cause, Disagreement, Side, cards_agree, cause_of, disagreements
 from eventcore._base.text import Words, caseless, words
 from eventcore._engine.audit import Origin
 from eventcore._judge.files import read_game
@@ -70,7 +69,7 @@ def diff(
     difference = compared(ours, theirs)
     if difference.parted_at is None and (first_breaks or second_breaks):
         # What follows the break might differ, so they cannot be called the same.
-        raise invalid_log(_where(a if first_breaks else b), first_breaks or second_breaks)
+        raise invalid_log(label_of(a if first_breaks else b), first_breaks or second_breaks)
     notes = tuple(
         f"The {which} log is tampered with at line {breaks[0].line}, and is compared only up to there."
         for which, breaks in (("first", first_breaks), ("second", second_breaks))
@@ -95,10 +94,6 @@ def compared(ours: Side, theirs: Side) -> Difference:
     )
 
 
-def _where(source: Match | Input) -> str | None:
-    return None if isinstance(source, Match) else label_of(source)
-
-
 def _read(source: Match | Input, encoding: str | None, components: Box | None) -> tuple[Side, list[Finding]]:
     """All of the game that can be read, and the breaks in its chain."""
     if isinstance(source, Match):
@@ -111,7 +106,7 @@ def _read(source: Match | Input, encoding: str | None, components: Box | None) -
         or judgement.cut
         or {each.verdict for each in breaks} == {"unreadable"}
     ):
-        raise invalid_log(_where(source), breaks or judgement.findings)
+        raise invalid_log(label_of(source), breaks or judgement.findings)
     return side_of(Match(audit.log), audit.origins), breaks
 
 

@@ -49,7 +49,7 @@ def _as_seen(origin: Origin, whole: Entry, seen: Entry) -> Origin:
     return replace(origin, move=seen.move, events=seen.events, claim_lines=lines, text=None)
 
 
-def within_the_truth(seen: Sequence[Finding], true: Sequence[Finding], version: int) -> list[Finding]:
+def checked_against_the_file(seen: Sequence[Finding], true: Sequence[Finding], version: int) -> list[Finding]:
     """A view's findings, with none that the whole file lacks, and those that no view of its log can find.
 
     With less to go on, the simplest explanation may blame somebody whom the hidden cards clear.
@@ -74,7 +74,7 @@ def within_the_truth(seen: Sequence[Finding], true: Sequence[Finding], version: 
     return findings
 
 
-def as_a_spectator_hears(
+def worded_for_spectators(
     view: Log,
     true: Sequence[Finding],
     seen: Sequence[Finding],

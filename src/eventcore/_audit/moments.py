@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore._audit.authors import doubt_about, signer_of
+from eventcore._audit.notes import doubt_about, signer_of
 from eventcore._audit.report import Report
 from eventcore._base.errors import GameError
 from eventcore._engine import scenes

@@ -1,22 +1,25 @@
 """What a judge should know about a game, beside its findings."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 
 from msgspec import Struct
 
-from eventcore._audit.authors import notes_on_authors
 from eventcore._base.text import listing
 from eventcore._engine.audit import Audit
 from eventcore._engine.legality import seats_to_move
+from eventcore._engine.narration import who_wins
 from eventcore._judge.judgement import RESULT_OPEN, Judgement
 from eventcore._log.components import typed_components
 from eventcore._log.context import MatchContext
+from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding, worst
 from eventcore._log.header import COMPONENTS
 from eventcore._log.history import Log
-from eventcore._log.starting_state import piles_left_out
+from eventcore._log.signatures import author_of, is_withheld, key_of
+from eventcore._log.start import piles_left_out
 from eventcore._log.variant import Variant
 from eventcore.game._rules import CLAIM, SEEDED_DRAW
 from eventcore.game._unfollowed import follows_cards
@@ -135,17 +138,12 @@ def _how_it_ended(log: Log) -> Iterator[str]:
     if last is None:
         return
     if last.ruling is None:
-        yield f"All the other players have left, so {_result(context, log.position.ending or ())}."
+        yield f"All the other players have left, so {who_wins(context.names, log.position.ending or ())}."
         return
     awarded = log.position.ending or ()
-    yield f"The ruling at entry {last.n} has ended the game: {_result(context, awarded)}."
+    yield f"The ruling at entry {last.n} has ended the game: {who_wins(context.names, awarded)}."
     if not context.game.to_move(state) and {*(on_the_board := context.game.winners(state))} != {*awarded}:
-        yield f"That overrules the result on the board, where {_result(context, on_the_board)}."
-
-
-def _result(context: MatchContext, winners: Sequence[int]) -> str:
-    names = listing(context.names[seat] for seat in winners) or "nobody"
-    return f"{names} {'win' if len(winners) > 1 else 'wins'}"
+        yield f"That overrules the result on the board, where {who_wins(context.names, on_the_board)}."
 
 
 def _what_is_in_doubt(judgement: Judgement, audit: Audit, mishaps: Mishaps) -> Iterator[str]:
@@ -186,3 +184,42 @@ def _take_backs(log: Log) -> Iterator[str]:
         spans = listing(f"{run[0]}-{run[-1]}" if run[1:] else run[0] for run in runs)
         which = f"Entry {spans} was" if sum(map(len, runs)) == 1 else f"Entries {spans} were"
         yield f"{which if runs else 'No move was'} taken back by the ruling at entry {last + 1}."
+
+
+# What a log shows of who made its entries
+
+
+def signer_of(context: MatchContext, entry: Entry) -> str | None:
+    """Whose signature an entry has, in a log whose signatures hold."""
+    return None if entry.signature is None else author_of(context, entry)
+
+
+def all_signatures_seen(log: Log) -> bool:
+    return bool(log.context.keys) and not any(is_withheld(log.context, entry) for entry in log.entries())
+
+
+def notes_on_authors(log: Log) -> Iterator[str]:
+    """In a game with keys: the keys, and each entry that does not bear its own player's signature."""
+    context = log.context
+    if not context.header.keys:
+        return
+    yield from (f"The key of {each.name} is {each.key}." for each in context.header.keys)
+    entries: defaultdict[str, list[int]] = defaultdict(list)
+    for entry in log.entries(1):
+        if doubt := doubt_about(context, entry):
+            entries[doubt].append(entry.n)
+    for doubt, numbers in entries.items():
+        yield f"Entr{'y' if len(numbers) == 1 else 'ies'} {listing(numbers)}: {doubt}."
+
+
+def doubt_about(context: MatchContext, entry: Entry) -> str | None:
+    """Why the entry is not shown to be its own player's or judge's, as a clause; None if it is."""
+    author = author_of(context, entry)
+    if entry.by is not None and entry.seat is not None:
+        signed = "not signed" if entry.signature is None else f"signed by {author}"
+        return f"made for {context.names[entry.seat]} by {author}, and {signed}"
+    if entry.signature is not None or author is None:
+        return None
+    if key_of(context, author) is not None and is_withheld(context, entry):
+        return f"the move is secret, so this view does not hold {author}'s signature"
+    return f"not signed, as {author} has no key"

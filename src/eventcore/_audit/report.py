@@ -8,9 +8,8 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from eventcore._audit.authors import all_signatures_seen
-from eventcore._audit.discretion import as_a_spectator_hears, judge_view, within_the_truth
-from eventcore._audit.notes import Caveat, Mishaps, notes_on_the_game
+from eventcore._audit.discretion import checked_against_the_file, judge_view, worded_for_spectators
+from eventcore._audit.notes import Caveat, Mishaps, all_signatures_seen, notes_on_the_game
 from eventcore._engine.audit import Audit, Origin
 from eventcore._engine.chance import Unnoted
 from eventcore._judge.drafts import Drafts
@@ -173,7 +172,7 @@ def report_on_view(report: Report, player: str | None, *, refill: bool = True) -
     assert seen.audit is not None
     if "rules" not in report.checked and any(each.is_damage for each in report.findings):
         seen = replace(seen, audit=replace(seen.audit, stopped=True))
-    findings = within_the_truth(seen.findings, report.findings, whole.version)
+    findings = checked_against_the_file(seen.findings, report.findings, whole.version)
     judged = report_on(
         replace(seen, drafts=replace(seen.drafts, form=source.form), findings=findings), report.path
     )
@@ -192,7 +191,7 @@ def for_spectators(report: Report, *, evidence: bool) -> tuple[Report, list[Find
     assert seen.whole is not None
     assert seen._source is not None
     log, lines = log_of(seen.whole), source.lines[: whole.version + 1]
-    findings, hidden = as_a_spectator_hears(
+    findings, hidden = worded_for_spectators(
         log, report.findings, seen.findings, lines, seen._source.lines, evidence=evidence
     )
     # Whether a line has a note can itself depend on a hidden card.
@@ -216,7 +215,7 @@ def for_spectators(report: Report, *, evidence: bool) -> tuple[Report, list[Find
 
 
 def _up_to_first_fault(log: Log, findings: tuple[Finding, ...]) -> Log | None:
-    first = next((f for f in findings if _spoils_what_follows(f)), None)
+    first = next((f for f in findings if _log_goes_on_past(f)), None)
     if first and first.rule == RECEIPT and first.entry is None:
         return None
     if first is None or first.entry is None or first.entry > log.version:
@@ -229,7 +228,7 @@ def _up_to_first_fault(log: Log, findings: tuple[Finding, ...]) -> Log | None:
     return before if before.version >= 0 else None
 
 
-def _spoils_what_follows(finding: Finding) -> bool:
+def _log_goes_on_past(finding: Finding) -> bool:
     """Whether the log goes on past this fault. At the others, the audit has stopped."""
     if finding.is_damage:
         return finding.verdict == "tampered" and finding.rule == RECEIPT

@@ -1,12 +1,16 @@
 """`append_ruling`: adds a ruling to a file, and keeps it only if the file then reads back as it should."""
 
+import csv
+import io
+import json
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from msgspec.structs import replace
 
-from eventcore._audit.splicing import with_last_entries
+from eventcore._base.encodings import decode
 from eventcore._base.errors import FileError, RulingError
 from eventcore._base.files import Path, file_errors
 from eventcore._base.locks import locked
@@ -19,8 +23,10 @@ from eventcore._log.components import Box
 from eventcore._log.entries import RulingKind
 from eventcore._log.findings import invalid_log
 from eventcore._log.source import GameText, Input
-from eventcore._match import Match
+from eventcore._match import Match, to_csv, to_record
 from eventcore._match.rulings import Target
+from eventcore._sources.compression import compression_of, decompressed
+from eventcore._sources.decoding import codec_of, file_encoding, is_ascii_compatible
 from eventcore._sources.games import numbered, one_game, split_games
 from eventcore._sources.opening import file_and_number
 
@@ -65,7 +71,7 @@ def append_ruling(
         )
         with file_errors("add the ruling to", path):
             data = held.read_all()
-        for changed in with_last_entries(data, game, ruled, ruled.version - version, encoding):
+        for changed in _with_last_entries(data, game, ruled, ruled.version - version, encoding):
             again = examine(read_game(_game_in(changed, path, number, encoding), components=components))
             if read := _read_back(again, ruled, version):
                 with file_errors("add the ruling to", path):
@@ -89,3 +95,81 @@ def _read_back(judgement: Judgement, ruled: Match, version: int) -> Match | None
         return read if read == ruled else None
     rulings = [[entry.ruling for entry in each.entries(after=version)] for each in (read, ruled)]
     return read if rulings[0] == rulings[1] else None
+
+
+# Writing new entries into a file, with its own compression, encoding, line ends and separator
+
+
+# What shows a spreadsheet's file: a separator on the line that names the game, or after a move's number.
+_ROW = re.compile(r'(?i)(?:^|[\r\n])(?:[ "\ufeff]*game\b[^,;\t#\r\n]*|"?(?:\d+|No\.)"?)([,;\t])')
+
+
+def _with_last_entries(
+    data: bytes, game: GameText, ruled: Match, count: int, named: str | None
+) -> Iterator[bytes]:
+    """The file with the game's last `count` entries written in, in each way that may do."""
+    compression = compression_of(data)
+    unpacked = b"".join(decompressed([data]))
+    codec = _encoding_of(game, unpacked, named)
+    start, end = _place_of(game, unpacked, codec)
+    for ending in _endings(unpacked[start:end].decode(codec, "replace"), game.is_log, ruled, count):
+        added = _encoded(ending, codec)
+        if end == len(unpacked):
+            # A compressed file may have several streams, so the old bytes can stay.
+            yield data + (compression.compress(added) if compression else added)
+        else:
+            changed = unpacked[:end] + added + unpacked[end:]
+            yield compression.compress(changed) if compression else changed
+
+
+def _encoding_of(game: GameText, unpacked: bytes, named: str | None) -> str:
+    """The encoding in which that game of the file is read. An ASCII record follows the rest of the file."""
+    of_file = file_encoding(unpacked, named and codec_of(named))
+    if of_file and not is_ascii_compatible(of_file):
+        return of_file
+    if game.encoding or game.is_log:
+        return game.encoding or "utf-8"
+    return decode(unpacked if game.content.isascii() else game.content).encoding
+
+
+def _encoded(text: str, codec: str) -> bytes:
+    """A character that the encoding lacks is written as a JSON escape, which logs and records both read."""
+    return "".join(each if each.encode(codec, "ignore") else json.dumps(each)[1:-1] for each in text).encode(
+        codec
+    )
+
+
+def _place_of(game: GameText, unpacked: bytes, codec: str) -> tuple[int, int]:
+    """Where a game begins in its file, and where its last line ends."""
+    if game.number is None:
+        return 0, len(unpacked)
+    is_wide = not is_ascii_compatible(codec)
+    lines = (unpacked.decode(codec, "ignore").encode() if is_wide else unpacked).splitlines(keepends=True)
+    text = b"".join(game.reread()) if game.reread else game.content
+    first = game.first_line - 1
+    above, own = b"".join(lines[:first]), b"".join(lines[first : first + len(text.rstrip().splitlines())])
+    if is_wide:
+        above, own = above.decode().encode(codec), own.decode().encode(codec)
+    return len(above), len(above) + len(own)
+
+
+def _endings(text: str, is_log: bool, ruled: Match, count: int) -> Iterator[str]:
+    """Each way to write the last `count` entries after the text, the most like the rest of it first."""
+    line_end = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
+    start = "" if text.endswith(("\r", "\n")) else line_end
+    for lines in [_log_lines(ruled, count)] if is_log else _record_lines(ruled, count, text):
+        yield f"{start}{line_end.join(lines)}{line_end}"
+
+
+def _log_lines(ruled: Match, count: int) -> list[str]:
+    return [entry.dumps().decode().rstrip("\n") for entry in ruled.entries(after=ruled.version - count)]
+
+
+def _record_lines(ruled: Match, count: int, text: str) -> Iterator[list[str]]:
+    if first_row := _ROW.search(text):
+        rows = io.StringIO()
+        cells = list(csv.reader(io.StringIO(to_csv(ruled))))[-count:]
+        csv.writer(rows, delimiter=first_row[1], lineterminator="\n").writerows(cells)
+        yield rows.getvalue().rstrip("\n").split("\n")
+    lines = to_record(ruled).rstrip("\n").split("\n")[-count:]
+    yield lines if re.search(r"[\r\n]\s*1[.)]", text) else [line.partition(" ")[2] for line in lines]

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore._audit.alignment import Side, pairs
-from eventcore._audit.comparing import cause_of
+from eventcore._audit.comparing import Side, cause_of, pairs
 from eventcore._audit.decisions import Decision, Shown, as_shown, decided, judged_whole, shows_evidence
 from eventcore._audit.diff import Difference, compared, side_of
 from eventcore._audit.report import Report
@@ -18,7 +17,7 @@ from eventcore._log.findings import Finding, Verdict, invalid_log, worst
 from eventcore._log.source import Input, label_of
 from eventcore._match import Match
 
-_ON_ONE_WORD = "Only this record shows it, so nobody is blamed. If it is right: {}"
+_IN_ONE_RECORD_ONLY = "Only this record shows it, so nobody is blamed. If it is right: {}"
 
 Twins = tuple[Finding | None, Finding | None]
 
@@ -57,7 +56,7 @@ def joint_decision(
     UsageError if they are not of one game with the same players, FileError, or InvalidLog if either is
     unreadable or tampered with.
     """
-    reports = [_sound(each, components) for each in (a, b)]
+    reports = [_undamaged(each, components) for each in (a, b)]
     evidence = all(shows_evidence(each, viewer, public, with_secrets) for each in reports)
     shown = [as_shown(each, viewer, public, evidence=evidence) for each in reports]
     ours, theirs = (_side(each, report) for each, report in zip(shown, reports, strict=True))
@@ -83,10 +82,10 @@ def joint_decision(
     )
 
 
-def _sound(source: Match | Input, components: Box | None) -> Report:
+def _undamaged(source: Match | Input, components: Box | None) -> Report:
     report = judged_whole(source, components)
     if breaks := [each for each in report.findings if each.is_damage]:
-        raise invalid_log(None if isinstance(source, Match) else label_of(source), breaks)
+        raise invalid_log(label_of(source), breaks)
     return report
 
 
@@ -133,7 +132,7 @@ def _twins(ours: Sequence[Finding], theirs: Sequence[Finding], entries: Mapping[
 
 
 def _question(finding: Finding) -> Finding:
-    return finding._undecided(_ON_ONE_WORD.format(finding.message), (*finding.depends_on, "record"))
+    return finding._undecided(_IN_ONE_RECORD_ONLY.format(finding.message), (*finding.depends_on, "record"))
 
 
 def _with_findings(shown: Shown, findings: Sequence[Finding | None]) -> Shown:

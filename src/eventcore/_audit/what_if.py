@@ -34,14 +34,14 @@ def what_if(recorded: Judgement, options: Mapping[str, str]) -> tuple[Judgement,
     items = [*typed.typed_items(), *(() if recorded.drafts.as_typed else recorded.breaks)]
     typed = typed.with_items(lambda: items)
     # Both readings go the same way, so that what the file says of the consequences counts for neither.
-    plain = examine(typed.under({})).deduced()
-    assert plain.audit is not None
-    judgement = _under_the_other_reading(typed.under(options), plain.audit).deduced()
+    baseline = examine(typed.under({})).deduced()
+    assert baseline.audit is not None
+    judgement = _under_the_other_reading(typed.under(options), baseline.audit).deduced()
     assert judgement.audit is not None
-    ours, theirs = plain.audit, judgement.audit
-    own_notes = [note for note in recorded.notes if note not in plain.notes]
-    judgement = replace(judgement, findings=_misfits_as_faults(theirs, judgement.findings, plain.findings))
-    answer = _first_that_matters(dict(options), ours, plain.findings, theirs, judgement.findings)
+    ours, theirs = baseline.audit, judgement.audit
+    own_notes = [note for note in recorded.notes if note not in baseline.notes]
+    judgement = replace(judgement, findings=_misfits_as_faults(theirs, judgement.findings, baseline.findings))
+    answer = _first_that_matters(dict(options), ours, baseline.findings, theirs, judgement.findings)
     chosen = ", ".join(f"{name}={value}" for name, value in options.items())
     told = f"What if {chosen}: the moves and draws were judged under that reading, ignoring "
     notes = [

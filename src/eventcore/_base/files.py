@@ -16,7 +16,7 @@ Path = str | os.PathLike[str]
 
 # How a file system says that it has no such call, and not that the call failed.
 NOT_OFFERED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.ENOTTY, errno.EOPNOTSUPP)
-_DRAFT_NAME = re.compile(r"\.[0-9a-f]{16}\.tmp")
+_TEMPORARY_NAME = re.compile(r"\.[0-9a-f]{16}\.tmp")
 
 
 @contextmanager
@@ -45,50 +45,50 @@ def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
                 device.writelines(pieces)
             return
         target = os.path.realpath(path)
-        with drafted(os.path.dirname(target), pieces, like=target if exists else None) as draft:
-            os.replace(draft, target)
+        with temporary_file(os.path.dirname(target), pieces, like=target if exists else None) as temporary:
+            os.replace(temporary, target)
         sync_name(target)
 
 
 @contextmanager
-def drafted(folder: str, pieces: Iterable[bytes], *, like: Path | None) -> Iterator[str]:
+def temporary_file(folder: str, pieces: Iterable[bytes], *, like: Path | None) -> Iterator[str]:
     """A hidden file with that content, on disk, for the caller to give its real name.
 
     It has the owner of the file or folder that it is `like`, and the permissions too if that is a file.
-    It is locked from before its first byte, which tells `remove_abandoned_drafts` that its writer is alive.
+    It is locked from before its first byte, which tells `remove_abandoned_files` that its writer is alive.
     """
-    draft = os.path.join(folder, f".{os.urandom(8).hex()}.tmp")
+    temporary = os.path.join(folder, f".{os.urandom(8).hex()}.tmp")
     try:
-        with open(draft, "xb") as file:
+        with open(temporary, "xb") as file:
             with suppress(OSError):  # A file system without locks must still take a saved game.
                 flock(file)
             try:
                 if like is not None:
-                    _take_after(like, draft, file.fileno())
+                    _copy_permissions(like, temporary, file.fileno())
                 file.writelines(pieces)
                 file.flush()
                 sync(file.fileno())
                 if sys.platform == "win32":
                     file.close()  # Windows cannot rename an open file.
-                yield draft
+                yield temporary
             finally:
                 release_flock(file)
     finally:
         with suppress(OSError):
-            os.unlink(draft)
+            os.unlink(temporary)
 
 
-def remove_abandoned_drafts(folder: str) -> None:
-    """Removes the drafts that killed writers have left in the folder, since each may hold a game's seed."""
-    for name in filter(_DRAFT_NAME.fullmatch, names_in(folder)):
-        draft = os.path.join(folder, name)
+def remove_abandoned_files(folder: str) -> None:
+    """Removes the temporary files that killed writers left in the folder, as each may hold a game's seed."""
+    for name in filter(_TEMPORARY_NAME.fullmatch, names_in(folder)):
+        temporary = os.path.join(folder, name)
         with suppress(OSError):
-            with open(draft, "rb") as file:
+            with open(temporary, "rb") as file:
                 status = os.fstat(file.fileno())
                 # One that has its real name too is not needed, whoever holds the lock under that name.
                 abandoned = status.st_nlink > 1 or (status.st_size > 0 and flock(file, shared=True))
             if abandoned:
-                os.unlink(draft)
+                os.unlink(temporary)
 
 
 def names_in(folder: str) -> list[str]:
@@ -120,7 +120,7 @@ def release_flock(file: IO[bytes]) -> None:
             fcntl.flock(file, fcntl.LOCK_UN)
 
 
-def _take_after(model: Path, path: str, descriptor: int) -> None:
+def _copy_permissions(model: Path, path: str, descriptor: int) -> None:
     status = os.stat(model)
     is_file = stat.S_ISREG(status.st_mode)
     if sys.platform != "win32":

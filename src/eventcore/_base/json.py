@@ -41,7 +41,7 @@ def parse(text: str) -> Any:
     return value
 
 
-def plain_copy(members: Mapping[str, object]) -> dict[str, Any]:
+def json_copy(members: Mapping[str, object]) -> dict[str, Any]:
     """The same, as a JSON reader would give it. It shares no dict or list with the original."""
     copied: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(members))
     return copied

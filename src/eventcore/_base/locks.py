@@ -17,7 +17,16 @@ from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from typing import IO
 
-from eventcore._base.files import Path, drafted, file_errors, flock, names_in, release_flock, sync, sync_name
+from eventcore._base.files import (
+    Path,
+    file_errors,
+    flock,
+    names_in,
+    release_flock,
+    sync,
+    sync_name,
+    temporary_file,
+)
 
 _CHANGED = "another program changed it meanwhile"
 
@@ -60,13 +69,13 @@ class LockedFile:
     def replace(self, pieces: Iterable[bytes]) -> None:
         """After a crash, the file has all of the old content or all of the new. It must be the last step."""
         target = os.path.realpath(self._path)
-        with drafted(os.path.dirname(target), pieces, like=target) as draft:
+        with temporary_file(os.path.dirname(target), pieces, like=target) as temporary:
             self.check_no_other_writer()
             if sys.platform == "win32":
                 self.file.close()
-                os.replace(draft, target)
+                os.replace(temporary, target)
             else:
-                os.replace(draft, target)
+                os.replace(temporary, target)
                 # Something may have been appended to the old file in the instant since the check.
                 self.file.seek(self._status.st_size)
                 if late := self.file.read():

@@ -16,15 +16,16 @@ from msgspec.structs import replace
 
 from eventcore._base import limits
 from eventcore._base.errors import UnreadableMove, UsageError
-from eventcore._base.text import listing, quote
+from eventcore._base.text import quote
 from eventcore._engine.chance import Run, from_seed
 from eventcore._engine.claims import claimed_pile
 from eventcore._engine.drafts import Batch, Draft, Result, draft_of_step
-from eventcore._engine.legality import seats_to_move, with_allowed
+from eventcore._engine.legality import seats_to_move, winners_of, with_allowed
 from eventcore._engine.logged import draft_of, from_log
+from eventcore._engine.narration import who_wins
 from eventcore._engine.notation import write_move
 from eventcore._engine.noted import from_notes
-from eventcore._engine.shortcut import after_plain_moves
+from eventcore._engine.shortcut import after_simple_moves
 from eventcore._engine.step import Fault, Misfit, check_words, step
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Check, Entry
@@ -130,7 +131,7 @@ class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
             if isinstance(item, Finding):
                 audit = audit.stop(item)
             elif audit.stopped:
-                audit = audit._with_slip(item)
+                audit = audit._with_any_typo(item)
             else:
                 audit = audit._with_draft(item, hint)
         return audit
@@ -142,7 +143,7 @@ class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         while done < len(members) and not audit.stopped:
             before, member = audit.log, members[done]
             room = 0 if audit.unseen else min(before.room, limits.ENTRIES - before.version - 1)
-            log = after_plain_moves(before, members[done : done + room]) if room else before
+            log = after_simple_moves(before, members[done : done + room]) if room else before
             if log is before:
                 if isinstance(member, Entry):
                     draft = draft_of(audit.context, member, lines[done])
@@ -167,7 +168,7 @@ class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         context, position = self.context, self.log.position
         if not results or not self.is_running or seats_to_move(context, position):
             return self
-        winners = context.game.winners(position.state) if position.ending is None else position.ending
+        winners = winners_of(context, position)
         sides = len({side_of(context.game, position.state, seat) for seat in winners})
         false = (
             Finding(each.line, "illegal", RESULT.id, _false_result(context.names, each, winners))
@@ -211,11 +212,11 @@ class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         if faults:
             audit = audit._with_faults(draft, faults, hint)
         if not seeded:
-            audit = audit._minding_secrets(draft, faults, run)
+            audit = audit._with_secrets_marked(draft, faults, run)
         origins = {before.version + 1: _origin(draft, run)} if chance is from_notes else None
         return replace(audit, log=log, _trail=_Trail(self._trail, (draft.line,), origins))
 
-    def _with_slip(self, draft: Draft) -> Audit:
+    def _with_any_typo(self, draft: Draft) -> Audit:
         try:
             if draft.logged is None:
                 check_words(self.context, draft)
@@ -266,7 +267,7 @@ class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
             because=refusal.because and refusal.because.id,
         )
 
-    def _minding_secrets(self, draft: Draft, faults: Sequence[Fault], run: Run | None) -> Audit:
+    def _with_secrets_marked(self, draft: Draft, faults: Sequence[Fault], run: Run | None) -> Audit:
         """Notes the first secret that is left blank, and then the first move that tells of unseen cards."""
         context, n = self.context, self.log.version + 1
         if self.unseen_from is None:
@@ -334,15 +335,12 @@ def _of_a_gap(context: MatchContext, draft: Draft, refusal: Refusal) -> str:
 
 
 def _holds(result: Result, winners: Sequence[int], sides: int) -> bool:
-    """So many `sides` have won. It is true of one who shares a win that they have won."""
+    """`sides` is how many sides have won. A claim need not name all who share a win."""
     if result.is_draw:
         return sides != 1
     return {*result.winners} <= {*winners} if result.winners else not winners
 
 
 def _false_result(names: Sequence[str], result: Result, winners: Sequence[int]) -> str:
-    def win(seats: Sequence[int]) -> str:
-        return f"{listing(names[seat] for seat in seats) or 'nobody'} {'win' if len(seats) > 1 else 'wins'}"
-
-    claimed = "a draw" if result.is_draw else f"that {win(result.winners)}"
-    return f"The record claims {claimed}, but {win(winners)}."
+    claimed = "a draw" if result.is_draw else f"that {who_wins(names, result.winners)}"
+    return f"The record claims {claimed}, but {who_wins(names, winners)}."

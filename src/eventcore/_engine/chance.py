@@ -24,11 +24,11 @@ from eventcore.game._messages import fields_of, is_secret, outcome_of
 from eventcore.game._places import drawn_from
 from eventcore.game._rules import DRAW
 
-# Is given the state and a call for chance. It gives the event, or its type, seat and value. Where cards are
-# not followed, None means that no card came.
-Answer = Callable[[Any, Draw | Roll], Event | tuple[Any, ...] | None]
-# Is given the state and an event that needs no chance. It gives the event, with any secret that it knows.
-Complete = Callable[[Any, Event], Event]
+# Given the state and a call for chance, it gives the event, or the event's type, seat and value. Where cards
+# are not followed, None means that no card came.
+AnswerChance = Callable[[Any, Draw | Roll], Event | tuple[Any, ...] | None]
+# Given the state and an event that needs no chance, it gives the event with any known secret filled in.
+CompleteEvent = Callable[[Any, Event], Event]
 
 
 class Unnoted(Struct, frozen=True):
@@ -107,8 +107,8 @@ def drive(
     seat: int | None,
     move: Move | None,
     draws: int = 0,
-    answer: Answer | None = None,
-    complete: Complete | None = None,
+    answer: AnswerChance | None = None,
+    complete: CompleteEvent | None = None,
 ) -> tuple[Any, tuple[Event, ...], int, Miss | None]:
     """Plays a move; without a move, that seat's leaving; without a seat, the set-up. It judges nothing.
 

@@ -10,8 +10,7 @@ from eventcore._log.entries import Check, Shows
 from eventcore._log.fold import shown
 from eventcore.game import NoSuchCard, Pile
 from eventcore.game._defaults import piles_of
-from eventcore.game._hands import hand_of
-from eventcore.game._places import flat_of
+from eventcore.game._places import flat_of, hand_of
 from eventcore.game._unfollowed import follows_cards
 
 

@@ -77,6 +77,13 @@ def seats_to_move(context: MatchContext, position: Position) -> tuple[int, ...]:
     return context.game.to_move(position.state) if position.ending is None else ()
 
 
+def winners_of(context: MatchContext, position: Position) -> tuple[int, ...]:
+    """The seats that have won, by the rules or by a ruling. There are none while the game goes on."""
+    if position.ending is not None:
+        return position.ending
+    return () if context.game.to_move(position.state) else context.game.winners(position.state)
+
+
 def with_allowed(context: MatchContext, position: Position, seat: int, refusal: Refusal) -> Refusal:
     """The refusal with the moves that the seat could have made, if it is about the move itself."""
     if refusal.rule in (TURN_ORDER, GAME_OVER, LEAVING, DRAW, CLAIM, EVENTS):

@@ -13,12 +13,12 @@ from eventcore._engine.drafts import Draft, Placed
 from eventcore._engine.narration import describe
 from eventcore._engine.notation import as_spelt
 from eventcore._engine.noted import from_notes
-from eventcore._engine.showing import may_complete
+from eventcore._engine.outcomes import may_complete
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry, OlderEntry
 from eventcore._log.fold import Position
 from eventcore._log.plans import apply_events
-from eventcore._log.replay import MISFITS
+from eventcore._log.replay import REDUCER_ERRORS
 from eventcore.game import Chance, Draw, Event, Move, Roll
 from eventcore.game._messages import fields_of, outcome_of
 from eventcore.game._rules import DRAW, EVENTS, SEEDED_DRAW
@@ -104,7 +104,7 @@ def _as_then_logged(
     for index, event in enumerate(events):
         if type(entry) is OlderEntry:
             event = _without_later_fields(context, state, event, entry, index)
-            with suppress(*MISFITS):
+            with suppress(*REDUCER_ERRORS):
                 state = apply_events(context.plans, state, [event])[0]
         yield event
 
@@ -122,7 +122,7 @@ def _without_later_fields(
     keys = zip(event.__struct_fields__, event.__struct_encode_fields__, strict=True)
     later = [name for name, key in keys if ("events", index, key) in absent]
     filled = replace(logged, **{name: getattr(event, name) for name in later})
-    with suppress(*MISFITS):
+    with suppress(*REDUCER_ERRORS):
         if context.game.evolve(state, filled) == context.game.evolve(state, logged):
             return replace(event, **{name: getattr(logged, name) for name in later})
     return event

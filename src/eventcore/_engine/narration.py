@@ -100,6 +100,11 @@ def outcome_lines(names: Sequence[str], outcomes: Iterable[Outcome]) -> list[str
     ]
 
 
+def who_wins(names: Sequence[str], seats: Sequence[int]) -> str:
+    """Such as "Red wins", "Red and Blue win" or "nobody wins"."""
+    return f"{listing(names[seat] for seat in seats) or 'nobody'} {'win' if len(seats) > 1 else 'wins'}"
+
+
 def _subject(event: Event) -> int | None:
     return getattr(event, "seat", None)
 
@@ -124,10 +129,10 @@ def _phrases(context: MatchContext, events: tuple[Event, ...]) -> Iterator[tuple
 
 
 def _template(context: MatchContext, kind: type[Event]) -> str:
-    return context.game.phrases.get(kind) or _plain_template(kind)
+    return context.game.phrases.get(kind) or _default_template(kind)
 
 
-def _plain_template(kind: type[Event]) -> str:
+def _default_template(kind: type[Event]) -> str:
     """The tag, the first value, and each further one after the name of its field: "gave 5 to Green"."""
     parts = [tag_of(kind).replace("_", " ").replace("-", " ")]
     for field in fields_of(kind):

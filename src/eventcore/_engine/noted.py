@@ -5,6 +5,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import filterfalse, takewhile
+from operator import attrgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from eventcore._base.errors import UnreadableMove
 from eventcore._base.text import is_number, quote
 from eventcore._engine.chance import Misdraw, Miss, Run, Unnoted, drive, why_impossible
 from eventcore._engine.drafts import Draft, Placed
-from eventcore._engine.showing import completed, peekers, revealer, shows_cards
+from eventcore._engine.outcomes import completed, peekers, revealer, shows_cards
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD
 from eventcore._log.fold import Position
@@ -26,8 +27,8 @@ from eventcore.game._unfollowed import follows_cards, losing_track
 
 # The seat of an outcome that answers whichever call for chance comes next.
 ANY_SEAT = -1
-# Nobody draws more cards too many than this. It is a fault of the file, and accuses nobody.
-_MOST_TOO_MANY = 100
+# More surplus draws than this are taken for a fault of the file, and not for a player's misdraw.
+_MOST_SURPLUS_DRAWS = 100
 
 
 def from_caller(context: MatchContext, position: Position, draft: Draft, move: Move | None) -> Run:
@@ -110,7 +111,7 @@ def _misdraw(context: MatchContext, run: Run) -> Misdraw | None:
         for each in run.unused
         if each.outcome.verb == "draws" and each.outcome.value != NO_CARD and due[each.outcome.seat]
     ]
-    if not surplus or len(surplus) > _MOST_TOO_MANY:
+    if not surplus or len(surplus) > _MOST_SURPLUS_DRAWS:
         return None
     seat = surplus[0].outcome.seat
     drawn = due[seat] + sum(each.outcome.seat == seat for each in surplus)
@@ -150,7 +151,9 @@ class _Notes:
         if not self._outcomes:
             return run
         run.skipped = self._skipped
-        run.unused = sorted((each for queue in self._queues.values() for each in queue), key=_line_of)
+        run.unused = sorted(
+            (each for queue in self._queues.values() for each in queue), key=attrgetter("line")
+        )
         if run.miss and run.miss.rule:
             run.miss.line = run.miss.line or self._shown_at.get(len(run.events))
         elif wrong := next(filter(self._contradicted.__contains__, run.unused), None):
@@ -237,7 +240,3 @@ class _Notes:
         values = self._context.variant.names.get(field.kind or "", ())
         unnoted = Unnoted(who, self._context.names[who], verb, values)
         raise Miss("The rules disclose a secret here.", None, line, advice=advice, unnoted=unnoted)
-
-
-def _line_of(placed: Placed) -> int:
-    return placed.line

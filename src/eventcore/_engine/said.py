@@ -16,8 +16,8 @@ from eventcore._engine.narration import describe
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Check
 from eventcore.game import Chance, Event, Move
+from eventcore.game._game import CARD, WINS, change_of
 from eventcore.game._messages import fields_of, items_of, tag_of
-from eventcore.game._word_list import CARD, WINS, change_of
 
 # For each fact that can be judged, the values that are true of it. One that is not so has none.
 Facts = Mapping[str, tuple[str, ...]]

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from eventcore._base.text import listing, spell, visible
-from eventcore._engine.legality import seats_to_move
+from eventcore._engine.legality import seats_to_move, winners_of
 from eventcore._log.context import MatchContext
 from eventcore._log.fold import Position
 from eventcore._log.history import Log
@@ -15,10 +15,8 @@ from eventcore.game import Game, Scene
 
 def still(context: MatchContext, position: Position) -> Scene[Any]:
     """The position alone. Nobody is to move while a fault has halted play."""
-    to_move, winners = seats_to_move(context, position), position.ending
-    if winners is None:
-        winners = () if to_move else context.game.winners(position.state)
-    return Scene(position.state, context.names, to_move if position.halted is None else (), winners)
+    to_move = seats_to_move(context, position) if position.halted is None else ()
+    return Scene(position.state, context.names, to_move, winners_of(context, position))
 
 
 def in_motion(before: Position, log: Log, *, fault: bool = False) -> Scene[Any]:

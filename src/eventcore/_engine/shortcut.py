@@ -11,13 +11,13 @@ from typing import Any, NoReturn
 from msgspec.structs import replace
 
 from eventcore._base.errors import UnreadableMove
-from eventcore._engine.chance import Complete, Miss, drive, why_impossible
+from eventcore._engine.chance import CompleteEvent, Miss, drive, why_impossible
 from eventcore._engine.legality import move_refusal
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry
 from eventcore._log.fold import Position
 from eventcore._log.history import Log
-from eventcore._log.kinds import is_plain
+from eventcore._log.kinds import is_simple_move
 from eventcore.game import Draw, Event, Move, Roll, Step
 from eventcore.game._messages import fields_of, is_secret, items_of
 
@@ -29,10 +29,10 @@ def after_legal_move(log: Log, seat: int, move: Move) -> Log:
         context.variant.logged_moves[False][move]  # Raises UnreadableMove if no log could hold it.
     state, events, draws, _ = drive(context, before.state, seat, move, before.draws)
     position = Position(state, draws, None, None, before.take_back, before.left)
-    return log.add_plain((Entry(n=log.version + 1, seat=seat, move=move, events=events),), position)
+    return log.add_simple_moves((Entry(n=log.version + 1, seat=seat, move=move, events=events),), position)
 
 
-def after_plain_moves(log: Log, members: Sequence[Any]) -> Log:
+def after_simple_moves(log: Log, members: Sequence[Any]) -> Log:
     """The log after the leading members of a batch that are legal moves and no more. They must fit its page.
 
     With a seed, they are entries that have the events which it gives. Without one, they are the steps of a
@@ -44,7 +44,7 @@ def after_plain_moves(log: Log, members: Sequence[Any]) -> Log:
     if position.halted is not None or position.ending is not None:
         return log
     is_bare, answer, complete = (
-        (is_plain, None, None) if seeded else (_is_bare, _unanswered, _if_whole(context))
+        (is_simple_move, None, None) if seeded else (_is_bare, _unanswered, _if_whole(context))
     )
     to_move, well_formed = context.game.to_move, context.variant.logged_moves[False]
     state, draws, entries = position.state, position.draws, list[Entry]()
@@ -62,7 +62,9 @@ def after_plain_moves(log: Log, members: Sequence[Any]) -> Log:
             entries.append(member if seeded else Entry(n=n, seat=seat, move=move, events=events))
     except UnreadableMove:
         pass
-    return log.add_plain(tuple(entries), replace(position, state=state, draws=draws)) if entries else log
+    return (
+        log.add_simple_moves(tuple(entries), replace(position, state=state, draws=draws)) if entries else log
+    )
 
 
 def _after_whole_deal(log: Log, step: Step) -> Log:
@@ -94,7 +96,7 @@ def _unanswered(state: Any, call: object) -> NoReturn:
     raise Miss("Nothing was noted.")
 
 
-def _if_whole(context: MatchContext) -> Complete:
+def _if_whole(context: MatchContext) -> CompleteEvent:
     """A function that gives an event back, unless it lacks a secret."""
     secretive = context.variant.secretive
 

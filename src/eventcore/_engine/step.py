@@ -1,7 +1,7 @@
 """`step`: judges a draft, and makes it the next entry of a log. Every fault of a single move is found here.
 
 Play, validation and the search for gaps differ only in their drafts, in their source of chance, and in what
-they do with the faults. `shortcut.py` spares plain legal moves some of this work.
+they do with the faults. `shortcut.py` is the fast path for simple legal moves.
 """
 
 from collections.abc import Iterator, Sequence

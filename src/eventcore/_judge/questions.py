@@ -331,26 +331,26 @@ class _Readings:
         waiting, found = deque([first] if first.faults else []), set[frozenset[tuple[str, str]]]()
         while waiting:
             reading = waiting.popleft()
-            idle: dict[str, str] = {}
-            for change in self._changes(reading, idle):
+            ineffective: dict[str, str] = {}
+            for change in self._changes(reading, ineffective):
                 changes = {**reading.changes, **change}
                 if (key := frozenset(changes.items())) in found:
                     continue
                 with suppress(SetupError):
                     if (other := self._if_it_differs(reading, changes)) is None:
-                        idle |= change
+                        ineffective |= change
                         continue
                     found.add(key)
                     yield other
                     if other.faults:
                         waiting.append(other)
 
-    def _changes(self, reading: _Reading, idle: Mapping[str, str]) -> Iterator[Mapping[str, str]]:
+    def _changes(self, reading: _Reading, ineffective: Mapping[str, str]) -> Iterator[Mapping[str, str]]:
         for option in _open_options(self._context):
             if option.name not in reading.changes:
                 yield from ({option.name: value} for value in _other_values(option))
-        if len(idle) > 1:
-            yield dict(idle)
+        if len(ineffective) > 1:
+            yield dict(ineffective)
 
     def _if_it_differs(self, reading: _Reading, changes: Mapping[str, str]) -> _Reading | None:
         """A change can help a reading only if it matters by the line at which that reading has failed."""

@@ -13,7 +13,7 @@ from eventcore._infer.budget import Budget, OutOfSteps
 from eventcore._infer.gaps import search as gap_search
 from eventcore._infer.gaps.candidates import Candidates
 from eventcore._infer.gaps.hints import Hints
-from eventcore._infer.gaps.notes import notes_on
+from eventcore._infer.gaps.search import notes_on
 from eventcore._judge.drafts import Drafts
 from eventcore._judge.judgement import RESULT_OPEN, TOO_MANY, Judgement
 from eventcore._log.findings import Finding, unreadable
@@ -22,7 +22,7 @@ from eventcore.game._rules import UNKNOWNS
 from eventcore.game._unfollowed import follows_cards
 
 _STEPS_TO_TELL_A_GAP = 1_000
-# Only so many findings are given a hint, as working one out means trying moves.
+# Only the first findings are given a hint, as working one out means trying moves.
 _HINTED = 20
 # After a record's first slip nothing more is judged, and other slips are looked for only so far.
 _SLIPS = 1_000

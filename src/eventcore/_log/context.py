@@ -15,11 +15,9 @@ from eventcore._base.errors import SetupError, UsageError
 from eventcore._base.text import caseless, name_fault, quote, unknown
 from eventcore._log.components import own_components, pinned
 from eventcore._log.entries import Entry, key_of_seed
-from eventcore._log.header import COMPONENTS, FORMAT, Header
-from eventcore._log.keys import as_keys, keys_by_name
+from eventcore._log.header import COMPONENTS, FORMAT, Header, as_keys, keys_by_name
 from eventcore._log.registry import find_game
-from eventcore._log.start import Start, read_start
-from eventcore._log.starting_state import starting_state, with_every_pile
+from eventcore._log.start import Start, read_start, starting_state, with_every_pile
 from eventcore._log.stream import Stream
 from eventcore._log.variant import Variant, check_options, pinned_options, variant_for
 from eventcore.game import Game, Terms

@@ -42,7 +42,7 @@ def narrowed_state(log: Log) -> Any:
         return state
     start = max(log.version // _LOOK_BACK - 1, 0) * _LOOK_BACK
     last = _LAST_NARROWED.get(context)
-    if last and last.start == start and _leads_on(last, log):
+    if last and last.start == start and _continues_from(last, log):
         folded = _narrowing(context, last.state, list(log.entries(last.version + 1)))
     else:
         first = next(n for n in range(start, log.version + 1) if not log.position.is_taken_back(n))
@@ -54,7 +54,7 @@ def narrowed_state(log: Log) -> Any:
     return state if folded.cards == cards else replace(state, cards=folded.cards)
 
 
-def _leads_on(last: _Folded, log: Log) -> bool:
+def _continues_from(last: _Folded, log: Log) -> bool:
     """Whether the log goes on from there, with no ruling that could undo a disclosure."""
     return (
         last.version <= log.version

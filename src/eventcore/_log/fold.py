@@ -17,8 +17,7 @@ from eventcore._log.registry import find_game
 from eventcore.game import Game, NoSuchCard
 from eventcore.game._defaults import piles_of
 from eventcore.game._game import side_of
-from eventcore.game._hands import hand_of, showing
-from eventcore.game._places import with_flat
+from eventcore.game._places import hand_of, showing, with_flat
 from eventcore.game._unfollowed import losing_track
 
 

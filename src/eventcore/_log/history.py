@@ -78,12 +78,12 @@ class Log(Struct, frozen=True, gc=False, eq=False):
 
     @property
     def room(self) -> int:
-        """How many entries `add_plain` takes at once."""
+        """How many entries `add_simple_moves` takes at once."""
         return PAGE - len(self._entries) or PAGE
 
     def add(self, entry: Entry, position: Position) -> Log:
         """Appends an entry that leads to `position`. Raises UsageError past the limit on entries."""
-        log = self.add_plain((entry,), position)
+        log = self.add_simple_moves((entry,), position)
         if not (entry.move is None or entry.claims or entry.as_noted or position.halted is not None):
             return log
         context, first_gap = log.context.after(entry), log.first_gap
@@ -95,7 +95,7 @@ class Log(Struct, frozen=True, gc=False, eq=False):
         marks = (*log._marks, _Mark(log.version, position, context, entry))
         return Log(context, log.version, position, first_gap, log._entries, marks, log._books)
 
-    def add_plain(self, entries: tuple[Entry, ...], position: Position) -> Log:
+    def add_simple_moves(self, entries: tuple[Entry, ...], position: Position) -> Log:
         """Like `add`, for as many moves as there is `room` for, if they are no more than their events."""
         if entries[0].hash and self._entries and not self._entries[-1].hash:
             self._hash_up_to(self.version // PAGE)

@@ -22,7 +22,7 @@ _UNSET = {name: None for must, may in _KINDS.values() for name in must | may} | 
 }
 
 
-def is_plain(entry: Entry) -> bool:
+def is_simple_move(entry: Entry) -> bool:
     """Whether it is a player's own move and its events, and no more. Nearly every entry is."""
     return (
         entry.move is not None
@@ -34,14 +34,14 @@ def is_plain(entry: Entry) -> bool:
     )
 
 
-def is_plain_set_up(entry: Entry) -> bool:
+def is_simple_set_up(entry: Entry) -> bool:
     return entry == Entry(n=0, events=entry.events, hash=entry.hash)
 
 
 def check_form(context: MatchContext, entry: Entry) -> None:
     """Raises UnreadableMove unless the entry is of a known kind, and its move and claims name what exists."""
     variant = context.variant
-    if not (is_plain(entry) if entry.n else is_plain_set_up(entry)):
+    if not (is_simple_move(entry) if entry.n else is_simple_set_up(entry)):
         _check_members(context, entry)
     if entry.seat is not None and entry.seat >= variant.players:
         raise UnreadableMove(f"No player has seat {entry.seat}: they run from 0 to {variant.players - 1}.")

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from eventcore._base import json as _json
 from eventcore._base import limits
+from eventcore._base.encodings import count_lines
 from eventcore._base.errors import SetupError
 from eventcore._base.text import quote, visible
 from eventcore._log.context import MatchContext
@@ -120,7 +121,7 @@ class LogReader:
         """The text of each object, which may be pretty-printed over many lines and blocks."""
         pattern = rb"((?:\s*[\r\n])?)([^\r\n]*)(?:\r\n?|\n|$)"
         for blank, line in [(block, b"")] if block.isspace() else re.findall(pattern, block):
-            self._line += blank.count(b"\n") + (b"\r" in blank and blank.count(b"\r") - blank.count(b"\r\n"))
+            self._line += count_lines(blank)
             if not line.strip():
                 continue
             if self._pending and line.startswith(b'{"'):

@@ -1,4 +1,4 @@
-"""Plain replay: appends entries to a log and folds their events, trusting them. Nothing is judged."""
+"""Replay: appends entries to a log and folds their events, trusting them. Nothing is judged."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,13 +9,13 @@ from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding, invalid_log, unreadable
 from eventcore._log.fold import Position, fold
 from eventcore._log.history import Log
-from eventcore._log.kinds import check_events, check_form, is_plain, is_plain_set_up
+from eventcore._log.kinds import check_events, check_form, is_simple_move, is_simple_set_up
 from eventcore._log.plans import apply_events
 from eventcore._log.reader import NO_SET_UP, Broken, LogReader, read_context
 from eventcore._log.rulings import check_ruling
 
 # What reducers raise when they are fed events that no play of their game could give.
-MISFITS = (LookupError, ValueError, TypeError, ArithmeticError)
+REDUCER_ERRORS = (LookupError, ValueError, TypeError, ArithmeticError)
 _MISFIT = "These events cannot happen in that position. `validate` says more."
 
 
@@ -67,7 +67,7 @@ def replay(log: Log, entries: Sequence[Entry]) -> Log:
         page = tuple(entries[done : done + log.room])
         done += len(page)
         if position := _fold_page(log, page):
-            log = log.add_plain(page, position)
+            log = log.add_simple_moves(page, position)
         else:
             for entry in page:
                 log = _replay_entry(log, entry)
@@ -75,22 +75,22 @@ def replay(log: Log, entries: Sequence[Entry]) -> Log:
 
 
 def _fold_page(log: Log, entries: Sequence[Entry]) -> Position | None:
-    """The same as `fold` for each entry, in one pass. None unless they are all plain and well formed."""
+    """The same as `fold` for each entry, in one pass. None unless all are simple moves, and well formed."""
     position, variant, blanks = log.position, log.context.variant, log.context.stream is None
     if position.halted is not None:
         return None
     well_formed, players = variant.logged_moves[blanks].__getitem__, variant.players
-    begins = log.version < 0 and is_plain_set_up(entries[0])
+    begins = log.version < 0 and is_simple_set_up(entries[0])
     events: list[Any] = [*entries[0].events] if begins else []
     entry: Any
     try:
         for n, entry in enumerate(entries[begins:], log.version + begins + 1):
-            if entry.n != n or not (n and is_plain(entry)) or entry.seat >= players:
+            if entry.n != n or not (n and is_simple_move(entry)) or entry.seat >= players:
                 return None
             well_formed(entry.move)
             events += entry.events
         state, draws = apply_events(variant.logged_plans[blanks], position.state, events)
-    except MISFITS:
+    except REDUCER_ERRORS:
         return None
     return replace(position, state=state, draws=position.draws + draws)
 
@@ -113,5 +113,5 @@ def _folded(log: Log, entry: Entry) -> Position | None:
     """The position after the entry, if its events fit."""
     try:
         return fold(log.context, log.start_of(entry.ruling), entry)
-    except MISFITS:
+    except REDUCER_ERRORS:
         return None

@@ -84,13 +84,13 @@ def is_short_log(source: Input) -> TypeGuard[bytes]:
     return type(source) is bytes and len(source) <= CHUNK and source.startswith(b'{"format"')
 
 
-def path_of(source: Input) -> str | None:
+def path_of(source: object) -> str | None:
     if isinstance(source, GameText):
         return source.path
     return os.fspath(source) if isinstance(source, str | os.PathLike) and not is_content(source) else None
 
 
-def label_of(source: Input) -> str | None:
+def label_of(source: object) -> str | None:
     """How a message names the source, if it is a file."""
     path = path_of(source)
     return path and visible(path)

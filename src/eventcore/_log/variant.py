@@ -18,10 +18,10 @@ from eventcore._log.entries import Entry
 from eventcore._log.plans import Plan, plan_of
 from eventcore.game import Chance, Event, Fact, Game, Move, Setup
 from eventcore.game._defaults import default_standings, fields_by_seat, piles_of
+from eventcore.game._game import CARD, WINS, change_of
 from eventcore.game._messages import fields_of, is_blank, names_in, tag_of
 from eventcore.game._notation import default_notation
 from eventcore.game._open import check_filled_in
-from eventcore.game._word_list import CARD, WINS, change_of
 
 M = TypeVar("M", Move, Event)
 
@@ -169,11 +169,11 @@ class Variant:
         return move
 
     def _check(self, key: tuple[Any, bytes]) -> _Checked:
-        kind, plain = key[0], msgspec.json.decode(key[1])
+        kind, members = key[0], msgspec.json.decode(key[1])
         for name, field in zip(kind.__struct_encode_fields__, fields_of(kind), strict=True):
-            if name in plain and type(plain[name]) not in field.types:
-                plain[name] = _as_declared(plain[name], field.types)
-        message = self._logged(True, msgspec.convert(plain, kind))
+            if name in members and type(members[name]) not in field.types:
+                members[name] = _as_declared(members[name], field.types)
+        message = self._logged(True, msgspec.convert(members, kind))
         return _Checked(message, is_blank(message))
 
     def _logged(self, blanks: bool, message: M) -> M:

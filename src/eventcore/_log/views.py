@@ -16,8 +16,8 @@ from eventcore._log.history import PAGE, Log
 from eventcore._log.replay import Malformed, replay
 from eventcore.game import Pile
 from eventcore.game._defaults import piles_of
-from eventcore.game._hands import hand_of
 from eventcore.game._messages import Field, fields_of, has_audience, is_seen_by
+from eventcore.game._places import hand_of
 
 Text = TypeVar("Text", Written, AsNoted)
 
@@ -54,7 +54,7 @@ def blank(context: MatchContext, entry: Entry, viewer: Viewer) -> Entry:
         written=entry.written and _blank_written(context, entry.written, viewer, entry.seat),
         as_noted=entry.as_noted and _blank_written(context, entry.as_noted, viewer, entry.seat),
         events=tuple([blank_message(event, viewer) for event in entry.events]),
-        claims=entry.claims and tuple(each for each in entry.claims if _hears(context, viewer, each)),
+        claims=entry.claims and tuple(each for each in entry.claims if _may_see_claim(context, viewer, each)),
         seed=None,
         request_id=None,
         # With the signature, the viewer could find a secret move by trying each against it.
@@ -129,7 +129,7 @@ def _secrets(kind: type[Struct]) -> tuple[Field, ...]:
     return tuple(field for field in fields_of(kind) if field.seen_by is not None or field.is_audience)
 
 
-def _hears(context: MatchContext, viewer: Viewer, claim: Claim) -> bool:
+def _may_see_claim(context: MatchContext, viewer: Viewer, claim: Claim) -> bool:
     """What a player `shows` is public. A `check` of a hand may come from a judge who looked in private."""
     return not (isinstance(claim, Check) and _is_hidden_hand(context, viewer, claim.fact, claim.seat))
 

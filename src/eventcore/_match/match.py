@@ -31,9 +31,8 @@ from eventcore._log.stream import fresh_seed
 from eventcore._log.views import Views
 from eventcore._match import loading
 from eventcore._match.queries import MatchQueries
-from eventcore._match.rulings import Target, rulings_of, with_rulings
-from eventcore._match.settling import settlement
-from eventcore._match.showing import notebook_html, plain_position
+from eventcore._match.rulings import Target, rulings_of, settlement, with_rulings
+from eventcore._match.showing import notebook_html, position_json
 from eventcore.game import Answer, Game
 from eventcore.game._reducers import S
 
@@ -326,7 +325,7 @@ class Match(MatchQueries[S]):
 
         Its `state` is always a view's: for a full match, the spectator's. `position_schema` describes it all.
         """
-        return plain_position(self, (self if self.is_view else self.view(None))._counted)
+        return position_json(self, (self if self.is_view else self.view(None))._counted)
 
     def __repr__(self) -> str:
         seen = f", as {self.viewer or 'a spectator'} sees it" if self.is_view else ""

@@ -7,10 +7,10 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from eventcore._base.errors import UsageError
-from eventcore._base.json import plain_copy
+from eventcore._base.json import json_copy
 from eventcore._base.text import literal, quote
 from eventcore._engine import scenes
-from eventcore._engine.legality import first_refusal, seats_to_move
+from eventcore._engine.legality import first_refusal, seats_to_move, winners_of
 from eventcore._engine.narration import narrate
 from eventcore._engine.notation import GivenMove, read_move, write_move, write_offered
 from eventcore._judge.verdict import result_is_open
@@ -66,7 +66,7 @@ class MatchQueries(Generic[S]):
     @property
     def components(self) -> dict[str, Any]:
         """The board and cards, as a components file has them."""
-        return plain_copy(self._context.header.components)
+        return json_copy(self._context.header.components)
 
     @property
     def stand_in(self) -> str | None:
@@ -82,7 +82,7 @@ class MatchQueries(Generic[S]):
     @property
     def meta(self) -> dict[str, Any]:
         """The host's own JSON from the header, which every player can read."""
-        return plain_copy(self._context.header.meta)
+        return json_copy(self._context.header.meta)
 
     @property
     def position(self) -> dict[str, Any] | None:
@@ -187,9 +187,9 @@ class MatchQueries(Generic[S]):
     @property
     def winners(self) -> tuple[str, ...]:
         """Who has won. It is empty until the game is over, and if nobody has won."""
-        seats = self._log.position.ending
-        if seats is None:
-            seats = self.game.winners(self._counted) if self.over and not self.result_open else ()
+        position = self._log.position
+        is_open = position.ending is None and self.result_open
+        seats = () if self._to_move or is_open else winners_of(self._context, position)
         return tuple([self.names[seat] for seat in seats])
 
     @property

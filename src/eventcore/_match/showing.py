@@ -6,7 +6,7 @@ from typing import Any, TypedDict, get_type_hints
 
 import msgspec
 
-from eventcore._base.json import plain_copy
+from eventcore._base.json import json_copy
 from eventcore._base.text import spell
 from eventcore._log.components import own_components
 from eventcore._log.registry import find_game
@@ -48,7 +48,7 @@ class _Position(TypedDict):
     state: dict[str, Any]
 
 
-def plain_position(match: MatchQueries[Any], seen: object) -> dict[str, Any]:
+def position_json(match: MatchQueries[Any], seen: object) -> dict[str, Any]:
     """`seen` is the state of a view."""
     # What a view could list for another seat are the moves of every hand that it may hold.
     mover = match.viewer if match.is_view else match.turn
@@ -71,9 +71,9 @@ def plain_position(match: MatchQueries[Any], seen: object) -> dict[str, Any]:
         "to_move": match.to_move,
         "legal_moves": [{"text": match.format_move(move), "move": move} for move in moves],
         "standings": match.standings(),
-        "state": dict(_plain_fields(seen)),
+        "state": dict(_json_fields(seen)),
     }
-    return plain_copy(members)
+    return json_copy(members)
 
 
 def position_schema(game: str | Game[Any]) -> Schema:
@@ -92,7 +92,7 @@ def _public_fields(state: Any) -> Iterator[str]:
     return (name for name in state.__struct_fields__ if not name.startswith("_"))
 
 
-def _plain_fields(state: Any) -> Iterator[tuple[str, Any]]:
+def _json_fields(state: Any) -> Iterator[tuple[str, Any]]:
     """A field that JSON cannot hold, such as a function, is left out."""
     for name in _public_fields(state):
         value = getattr(state, name)

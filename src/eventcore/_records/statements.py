@@ -13,7 +13,7 @@ from eventcore._base.memo import Memo
 from eventcore._base.text import Words, is_number, listing, quote, slip_of, unknown, words
 from eventcore._engine.drafts import Result, Said
 from eventcore._engine.notation import check_notation, is_partial, meanings, write_move
-from eventcore._engine.showing import outcome_words
+from eventcore._engine.outcomes import outcome_words
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD, Check, Outcome, Shows
 from eventcore._log.facts import leading_fact, read_value
@@ -22,8 +22,8 @@ from eventcore._records.word_list import ARTICLES, NUMBERS, TALK, phrases_of, wi
 from eventcore._records.wordings import Fit, wordings_of
 from eventcore.game import Terms
 from eventcore.game._defaults import YES_OR_NO
+from eventcore.game._game import CARD, change_of
 from eventcore.game._messages import fields_of
-from eventcore.game._word_list import CARD, change_of
 
 AFTER_A_NAME = ("draws", "reveals", "shows")
 IN_PLACE_OF_A_NAME = ("check", "ruling", "position")

@@ -20,8 +20,8 @@ from eventcore._base.text import Words, is_number, words
 from eventcore._engine.drafts import Said
 from eventcore._log.variant import Variant
 from eventcore._records.wordings import Pattern
+from eventcore.game._game import CARD, WINS
 from eventcore.game._messages import tag_of
-from eventcore.game._word_list import CARD, WINS
 
 ARTICLES = ("a", "an", "the", "his", "her", "their", "my")
 PAUSE = ","

@@ -13,8 +13,7 @@ from eventcore._engine.drafts import Draft, Placed
 from eventcore._engine.narration import outcome_lines
 from eventcore._engine.notation import write_move
 from eventcore._engine.noted import from_notes
-from eventcore._engine.outcomes import outcomes_of, without_unseen_draws
-from eventcore._engine.showing import outcome_words
+from eventcore._engine.outcomes import outcome_words, outcomes_of, without_unseen_draws
 from eventcore._log.components import STAND_IN, own_components
 from eventcore._log.entries import Claim, Entry, Outcome, Ruling, Shows
 from eventcore._log.header import COMPONENTS

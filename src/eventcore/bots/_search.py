@@ -22,7 +22,7 @@ from eventcore.game._open import each_move, pick_move
 # How many moves a playout lasts at most, where progress can stand for the outcome and where it cannot.
 _HORIZON = 10
 _LONGEST = 400
-# Where all are partners, random moves only wreck what was gained. A playout is then so many tries of a move.
+# Where all are partners, random moves only wreck what was gained. A playout is then this many single moves.
 _TRIES = 10
 # How many of the moves that an open one stands for are tried.
 _FILLINGS = 10

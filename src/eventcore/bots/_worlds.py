@@ -17,7 +17,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore._engine.chance import Miss, drive
+from eventcore._engine.legality import move_refusal
 from eventcore._infer.deduction.guessing import CardGuesses
+from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry
 from eventcore._log.fold import Position, fold
 from eventcore._log.history import Log
@@ -149,7 +151,7 @@ class _Replays:
     def _replay(self, state: Any, entry: Entry) -> tuple[Any, Clashes]:
         context, move = self._context.of_entry(entry.n), entry.move
         if entry.seat is not None and move is not None and is_blank(move):
-            move = self._guess_move(context.game, state, entry.seat, move, entry.events)
+            move = self._guess_move(context, state, entry.seat, move, entry.events)
             if move is None:
                 return None, frozenset()
         recorded, clashes = deque[Event](entry.events), set[tuple[int, Event]]()
@@ -173,10 +175,10 @@ class _Replays:
         return None if miss or recorded else state, frozenset(clashes)
 
     def _guess_move(
-        self, game: Game[Any], state: Any, seat: int, seen: Move, events: Sequence[Event]
+        self, context: MatchContext, state: Any, seat: int, seen: Move, events: Sequence[Event]
     ) -> Move | None:
         """A legal move that looks the same, if possible with the card that was guessed for its event."""
-        legal = [each for each in game.legal_moves(state, seat) if type(each) is type(seen)]
+        legal = [each for each in context.game.legal_moves(state, seat) if type(each) is type(seen)]
         moves = [_merged(seen, pick_move(each, self._rng), None) for each in legal]
         told = {
             name: value
@@ -187,7 +189,7 @@ class _Replays:
         }
         for tried in ({replace(move, **told): None for move in moves}, dict.fromkeys(moves)):
             for move in self._rng.sample(list(tried), len(tried)):
-                if game.check(state, seat, move) is None:
+                if move_refusal(context, state, seat, move) is None:
                     return move
         return None
 

@@ -19,9 +19,11 @@ from eventcore.game._game import (
     Game,
     Notation,
     Roll,
+    Scene,
     Scoring,
     Setup,
     Steps,
+    WordList,
     put,
 )
 from eventcore.game._messages import (
@@ -39,14 +41,11 @@ from eventcore.game._messages import (
     SecretCard,
 )
 from eventcore.game._open import Between, Choose, each_move, fits, is_open, pick_move
-from eventcore.game._pile import HoldsOnly, NoSuchCard, Pile
-from eventcore.game._piles import Piles, Transfer
+from eventcore.game._piles import HoldsOnly, NoSuchCard, Pile, Piles, Transfer
 from eventcore.game._places import OrderedPiles
 from eventcore.game._reducers import Reducers
 from eventcore.game._rules import ENGINE_RULES, Option, Refusal, Rule
-from eventcore.game._scenes import Scene
 from eventcore.game._terms import Terms
-from eventcore.game._word_list import WordList
 
 __all__ = [
     "ENGINE_RULES",

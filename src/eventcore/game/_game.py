@@ -12,12 +12,10 @@ from eventcore._base.errors import GameError
 from eventcore._base.text import Words
 from eventcore.game._formats import Format
 from eventcore.game._messages import Chance, Event, Move, faults_of_form, fields_of, tag_of
-from eventcore.game._pile import HoldsOnly, Pile
+from eventcore.game._piles import HoldsOnly, Pile
 from eventcore.game._reducers import Reducers, S
 from eventcore.game._rules import ENGINE_RULES, Option, Refusal, Rule
-from eventcore.game._scenes import Scene
 from eventcore.game._terms import Terms
-from eventcore.game._word_list import WordList
 
 T = TypeVar("T")
 
@@ -99,6 +97,50 @@ class Scoring(Struct, Generic[S], frozen=True):
 
     score: Callable[[S, int], int]
     limit: int
+
+
+class Scene(Struct, Generic[S], frozen=True):
+    """A position to draw. `to_move` and `winners` allow for rulings, of which the state knows nothing.
+
+    In a replay it also has the state `before` the last entry, and that entry's `seat`, `move` and `events`.
+    A judge's correction has only `before`, and a move that could not be played only that and its `seat`.
+    `fault` says that the mover broke a rule. In a decision, `proof` has the mover's cards that prove it,
+    which the state may have as unseen.
+    """
+
+    state: S
+    names: tuple[str, ...]
+    to_move: tuple[int, ...]
+    winners: tuple[int, ...]
+    before: S | None = None
+    seat: int | None = None
+    move: Move | None = None
+    events: tuple[Event, ...] = ()
+    fault: bool = False
+    proof: tuple[str, ...] = ()
+
+
+CARD = "card"
+"""The fact of a move's first field. In free notes, a player's first number is mostly that."""
+WINS = "wins the game"
+
+
+class WordList(Struct, frozen=True):
+    """`words` has phrases for each fact: `{"back": ["back|backwards [{value}]", "{value} back"]}`.
+
+    A fact is one of the standings, the tag of a move or an event, a field of a move, or one that `facts`
+    gives. That is given the state before a move, a seat, the move if that seat made it, and the state after.
+    For each fact that can be judged it gives a value, a tuple of values that are all true, or just whether it
+    is so. The move may be illegal, and must not give a secret away.
+    """
+
+    words: Mapping[str, Sequence[str]]
+    facts: Callable[[Any, int, Any, Any], Mapping[str, object]] | None = None
+
+
+def change_of(fact: str) -> str:
+    """The fact of how much a move adds to a number of its player's standings, or takes from it."""
+    return f"{fact} change"
 
 
 class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):

@@ -5,7 +5,7 @@ all cards but hearts. A card that Red draws later has no limit, so Red may hold 
 A limit belongs to a card and not to a pile, and goes along when the card moves.
 
 They can also remember where cards went out of sight. If Red passes nine cards to Blue, who picks one unseen,
-the other eight are among those nine, where plain piles would count them in with every other unseen card.
+the other eight are among those nine, where `Piles` would count them in with every other unseen card.
 
 Only players and bots are given these. A disclosure may be false, so the judge never narrows.
 """
@@ -19,8 +19,7 @@ from random import Random
 from msgspec.structs import replace
 
 from eventcore._base.matching import matching
-from eventcore.game._pile import Pile
-from eventcore.game._piles import Piles, Stepwise, _Pool
+from eventcore.game._piles import Pile, Piles, Stepwise, _Pool
 
 # The cards that one unseen card can be.
 Limit = frozenset[str]
@@ -57,10 +56,10 @@ class Narrowed(Stepwise, frozen=True):
     def move(self, card: str | None, source: Pile, target: Pile) -> Piles:
         if card is not None:
             shown = self.show(source, (card,))
-            return _limited(Piles.move(_plain(shown), card, source, target), shown, {})
+            return _limited(Piles.move(_without_limits(shown), card, source, target), shown, {})
         seen = frozenset(filter(None, self[source]))
         before = self._ready_to_join(source, target, hides=bool(seen))
-        after = Piles.move(_plain(before), None, source, target)
+        after = Piles.move(_without_limits(before), None, source, target)
         # Any card of the source may have left. So that card, and each that stays, can be any of them.
         anything = seen.union(*_limit_of_each(before, source))
         changes = {
@@ -108,8 +107,8 @@ def remembering(flat: Piles) -> Piles:
 
 
 def simplified(flat: Piles) -> Piles:
-    """Plain piles, which are quicker, if no card has a limit."""
-    return flat if isinstance(flat, Narrowed) and flat._limits else _plain(flat)
+    """Ordinary `Piles`, which are quicker, if no card has a limit."""
+    return flat if isinstance(flat, Narrowed) and flat._limits else _without_limits(flat)
 
 
 def narrowed(flat: Piles, pile: Pile, cards: Iterable[str]) -> Piles:
@@ -122,7 +121,7 @@ def narrowed(flat: Piles, pile: Pile, cards: Iterable[str]) -> Piles:
 
 def dealt(flat: Piles, rng: Random) -> Piles:
     """The piles with each unseen card dealt at random, and within its limit as far as that can be."""
-    after = _plain(flat)
+    after = _without_limits(flat)
     for piles, unseen in flat.unseen():
         shuffled = rng.sample(unseen, len(unseen))
         limited = [(pile, limit) for pile in piles for limit in _limits_of(flat, pile)]
@@ -164,17 +163,17 @@ def _limit_of_each(flat: Piles, pile: Pile) -> list[Limit]:
     return [*limits, *[frozenset(flat.kinds)] * (flat[pile].count(None) - len(limits))]
 
 
-def _plain(flat: Piles) -> Piles:
+def _without_limits(flat: Piles) -> Piles:
     return Piles(flat._layout, flat._counts, flat._pools)
 
 
 def _limited(counted: Piles, before: Piles, changes: dict[Pile, list[Limit]]) -> Piles:
-    """Those counts with the limits from before, as changed. With nothing to keep, they are plain piles."""
+    """Those counts with the limits from before, as changed. With nothing to keep, they are mere `Piles`."""
     by_pile = dict(before._limits) if isinstance(before, Narrowed) else {}
     for pile, limits in changes.items():
         by_pile[pile] = tuple(limit for limit in limits if len(limit) < len(counted.kinds))
     kept = frozenset(item for item in by_pile.items() if item[1])
     remembers = isinstance(before, Narrowed) and before._remembers
     if not (kept or remembers):
-        return _plain(counted)
+        return _without_limits(counted)
     return Narrowed(counted._layout, counted._counts, counted._pools, kept, remembers)

@@ -93,14 +93,31 @@ def each_move(offered: Iterable[M]) -> Iterator[M]:
         yield from _each(move) if is_open(move) else (move,)
 
 
-def reorderings(move: M, offered: M) -> Iterator[M]:
+def reorderings(value: Any, offered: Any) -> Iterator[Any]:
     """A move that fits `offered`, with its chosen items in each possible order. They all mean the same."""
-    return _reorderings(move, offered)
+    if isinstance(offered, Choose):
+        yield from permutations(value)
+    elif _parts(value):
+        pairs = zip(_parts(value), _parts(offered), strict=True)
+        for parts in _product([partial(reorderings, *pair) for pair in pairs]):
+            yield _with_parts(value, parts)
+    else:
+        yield value
 
 
-def near_edges(offered: M, rng: Random) -> Iterator[M]:
+def near_edges(offered: Any, rng: Random) -> Iterator[Any]:
     """Moves at the edges of an open one and just past them, where a mistake in the rules is most likely."""
-    return _near_edges(offered, rng)
+    picked = _pick(offered, rng)
+    if isinstance(offered, Between):
+        yield from (offered.low - 1, offered.low, offered.high, offered.high + 1)
+    elif isinstance(offered, Choose):
+        yield from (picked, picked[::-1], picked[1:], (*picked[:1], *picked[:-1]))
+        yield from ((*picked, item) for item in offered.items[:1])
+    else:
+        parts = _parts(picked)
+        for index, part in enumerate(_parts(offered)):
+            for edge in near_edges(part, rng):
+                yield _with_parts(offered, (*parts[:index], edge, *parts[index + 1 :]))
 
 
 def _parts(value: object) -> tuple[Any, ...]:
@@ -155,31 +172,6 @@ def _each(offered: Any) -> Iterator[Any]:
             yield _with_parts(offered, parts)
     else:
         yield offered
-
-
-def _reorderings(value: Any, offered: Any) -> Iterator[Any]:
-    if isinstance(offered, Choose):
-        yield from permutations(value)
-    elif _parts(value):
-        pairs = zip(_parts(value), _parts(offered), strict=True)
-        for parts in _product([partial(_reorderings, *pair) for pair in pairs]):
-            yield _with_parts(value, parts)
-    else:
-        yield value
-
-
-def _near_edges(offered: Any, rng: Random) -> Iterator[Any]:
-    picked = _pick(offered, rng)
-    if isinstance(offered, Between):
-        yield from (offered.low - 1, offered.low, offered.high, offered.high + 1)
-    elif isinstance(offered, Choose):
-        yield from (picked, picked[::-1], picked[1:], (*picked[:1], *picked[:-1]))
-        yield from ((*picked, item) for item in offered.items[:1])
-    else:
-        parts = _parts(picked)
-        for index, part in enumerate(_parts(offered)):
-            for edge in _near_edges(part, rng):
-                yield _with_parts(offered, (*parts[:index], edge, *parts[index + 1 :]))
 
 
 def _product(factors: Sequence[Callable[[], Iterator[Any]]]) -> Iterator[tuple[Any, ...]]:

@@ -16,8 +16,7 @@ from msgspec.structs import replace
 
 from eventcore._base.errors import GameError, SetupError
 from eventcore.game._counts import Layout
-from eventcore.game._pile import NoSuchCard, Pile
-from eventcore.game._piles import Piles, PreparedTransfer, Stepwise, Transfer, _Chooser
+from eventcore.game._piles import NoSuchCard, Pile, Piles, PreparedTransfer, Stepwise, Transfer, _Chooser
 
 # Places count from 1. A card that moves within its own pile waits at place 0 while the others make room.
 _ASIDE = 0
@@ -259,3 +258,34 @@ def refilled(cards: Piles, contents: Mapping[Pile, Sequence[str]]) -> Piles:
     most = {pile: len(places) for pile, places in cards._layout.places.items() if places}
     places = {pile: count for pile, count in most.items() if pile not in cards._flat}
     return OrderedPiles.of(contents, kinds=cards.kinds, places=places, top=most)
+
+
+# The cards that a seat shows, whatever the game calls its hand and however it keeps it
+
+
+def hand_of(cards: Piles | None, seat: int) -> tuple[Pile, ...]:
+    """The flat piles from which a seat can show a card: its "hand", or all its own if it has no such pile."""
+    if cards is None:
+        return ()
+    if (hand := Pile("hand", seat)) in cards:
+        return parts_of_pile(cards, hand)
+    return tuple(pile for pile in flat_of(cards) if pile.seat == seat)
+
+
+def showing(flat: Piles, hand: Sequence[Pile], cards: Sequence[str]) -> Piles:
+    """Takes note that those piles hold these cards between them. Raises NoSuchCard if they cannot.
+
+    A card stays unseen if it may lie in any of several.
+    """
+    if len(hand) == 1 or not flat.followed:
+        return flat.show(hand[0], cards)
+    new = list((Counter(cards) - Counter(card for pile in hand for card in flat[pile] if card)).elements())
+    unseen = [pile for pile in hand if None in flat[pile]]
+    if len(unseen) == 1:
+        return flat.show(unseen[0], (*flat[unseen[0]], *new))
+    # It is not known which pile has which, so only count: each needs an unseen copy, and room in the hand.
+    copies = Counter(card for piles, pool in flat.unseen() if {*piles} & {*unseen} for card in pool)
+    room = sum(flat[pile].count(None) for pile in unseen)
+    if impossible := [*(Counter(new) - copies), *new[room:]]:
+        raise NoSuchCard(hand[0].whole, impossible[0])
+    return flat

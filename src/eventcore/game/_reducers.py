@@ -7,8 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore.game._messages import Event
-from eventcore.game._pile import Pile
-from eventcore.game._piles import Transfer
+from eventcore.game._piles import Pile, Transfer
 
 if TYPE_CHECKING:
     # A default lets a bare `Game` or `Reducers()` pass a strict check. `typing` has one from Python 3.13.

@@ -9,8 +9,7 @@ from msgspec.structs import replace
 
 from eventcore._base import limits
 from eventcore.game._defaults import piles_of
-from eventcore.game._pile import Pile
-from eventcore.game._piles import Piles, Stepwise, _Chooser
+from eventcore.game._piles import Pile, Piles, Stepwise, _Chooser
 from eventcore.game._places import with_flat
 
 

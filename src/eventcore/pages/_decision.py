@@ -24,7 +24,7 @@ _RULED = {
     "let stand": "the judge has let that stand",
     "taken back": "the judge has taken that back",
 }
-# So many differences of two records are listed, and so many of them beside the board.
+# How many differences of two records are listed, and how many of those stand beside the board.
 _LISTED, _BESIDE = 100, 6
 _CHECKS = {
     "hashes": "that the file shows no sign of being changed",

@@ -263,7 +263,7 @@ def said_once(report: Report) -> list[str]:
 
 def _summary(match: Match, remarks: Iterable[str]) -> str:
     winners = matches.labelled(match, match.winners)
-    won = f", won by {' and '.join(winners)}" if match.winners else ", no winner" if match.over else ""
+    won = f", won by {listing(winners)}" if match.winners else ", no winner" if match.over else ""
     won = f": {matches.scores_text(match)}" if match.scores else "" if match.result_open else won
     more = "; ".join(filter(None, dict.fromkeys(remarks)))
     more = more and f" {more[0].upper()}{more[1:]}."

@@ -191,7 +191,7 @@ def state_of_play(match: Match) -> str:
         return f"{scores_text(match)}."
     if not match.winners:
         return "The game is over, with no winner."
-    return f"{' and '.join(labelled(match, match.winners))} win{'s' if len(match.winners) == 1 else ''}."
+    return f"{listing(labelled(match, match.winners))} win{'s' if len(match.winners) == 1 else ''}."
 
 
 def scores_text(match: Match) -> str:

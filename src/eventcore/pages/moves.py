@@ -18,15 +18,15 @@ from eventcore._records import writer
 from eventcore.game import MAX_LISTED_MOVES, is_open
 from eventcore.game._messages import Field, fields_of, tag_of
 
-Plain = dict[str, Any]
+JsonObject = dict[str, Any]
 
 
-def legal(match: Match, player: str) -> list[Plain]:
+def legal(match: Match, player: str) -> list[JsonObject]:
     """The player's legal moves, each with its `text` in notation and the `label` for its button."""
     seat, state, label = match.names.index(player), log_of(match).position.state, match.game.label
     offers = []
     for move in match.legal_moves(player)[:MAX_LISTED_MOVES]:
-        plain, text, blanks = msgspec.to_builtins(move), match.format_move(move), list[Plain]()
+        plain, text, blanks = msgspec.to_builtins(move), match.format_move(move), list[JsonObject]()
         if is_open(move):
             words = f"{_in_words(plain['type'])}\N{HORIZONTAL ELLIPSIS}"
             for field in fields_of(type(move)):
@@ -40,7 +40,7 @@ def legal(match: Match, player: str) -> list[Plain]:
     return offers
 
 
-def kinds(match: Match) -> list[Plain]:
+def kinds(match: Match) -> list[JsonObject]:
     """Each kind of move with all its fields blank, for a move that need not be legal.
 
     A kind is left out if one of its fields is neither a number nor one of some known values.
@@ -81,7 +81,7 @@ def new_record(
     return writer.as_record(Log.begin(context), {})
 
 
-def _open_parts(match: Match, field: Field, value: Any, path: list[str | int]) -> Iterator[Plain]:
+def _open_parts(match: Match, field: Field, value: Any, path: list[str | int]) -> Iterator[JsonObject]:
     blank = {"path": path, "name": _in_words(field.name)}
     if isinstance(value, dict) and value.get("open") == "between":
         yield blank | {"low": value["low"], "high": value["high"]}
@@ -92,7 +92,7 @@ def _open_parts(match: Match, field: Field, value: Any, path: list[str | int]) -
             yield from _open_parts(match, field, part, [*path, key])
 
 
-def _any_value(match: Match, field: Field) -> Plain | None:
+def _any_value(match: Match, field: Field) -> JsonObject | None:
     blank = {"path": [field.name], "name": _in_words(field.name), "many": field.many}
     if field.kind == "seat":
         items = labelled(match, range(len(match.players)), "seat")

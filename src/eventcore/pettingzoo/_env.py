@@ -17,7 +17,7 @@ from eventcore._base.text import quote, spell, unknown, visible
 from eventcore._log.registry import find_game
 from eventcore._match import Match, log_of
 from eventcore.game import Game, Move, fits, is_open
-from eventcore.pettingzoo._features import features, plain_features
+from eventcore.pettingzoo._features import default_features, features
 
 _RENDER_MODES = ("ansi", "human")
 
@@ -86,7 +86,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
 
         A subclass may choose its own. By default they come from the standings and the state's numbers.
         """
-        return plain_features(view, seat)
+        return default_features(view, seat)
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]

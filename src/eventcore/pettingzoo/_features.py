@@ -22,7 +22,7 @@ def features(view: Match, seat_features: Callable[[Match, int], Mapping[str, flo
     yield from _cards(view, order)
 
 
-def plain_features(view: Match, seat: int) -> dict[str, float]:
+def default_features(view: Match, seat: int) -> dict[str, float]:
     """The seat's standings and the state's own numbers, for a game that chooses no features itself."""
     variant = log_of(view).context.variant
     facts = {name: getattr(view.state, name) for name in view.state.__struct_fields__}

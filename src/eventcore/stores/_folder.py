@@ -20,7 +20,7 @@ from urllib.parse import unquote
 import msgspec
 
 from eventcore._base.errors import FileError, StoreError
-from eventcore._base.files import NOT_OFFERED, drafted, remove_abandoned_drafts, sync, sync_name
+from eventcore._base.files import NOT_OFFERED, remove_abandoned_files, sync, sync_name, temporary_file
 from eventcore._base.locks import LockedFile, fingerprint, locked
 from eventcore._base.memo import Memo
 from eventcore._base.text import visible
@@ -51,7 +51,7 @@ class FolderBackend(Backend):
         with self._errors("set up"):
             _make_folder(self._folder)
         if not read_only:
-            remove_abandoned_drafts(self._folder)
+            remove_abandoned_files(self._folder)
 
     def __repr__(self) -> str:
         return self._name
@@ -108,27 +108,27 @@ class FolderBackend(Backend):
             yield {id: _fingerprint_at(paths[id]) for id in ids}
 
     def _create(self, path: str, content: bytes) -> bool:
-        with drafted(self._folder, [content], like=self._folder) as draft:
+        with temporary_file(self._folder, [content], like=self._folder) as temporary:
             try:
                 # Unlike a rename, a link never takes the place of another file.
-                os.link(draft, path)
+                os.link(temporary, path)
             except FileExistsError:
                 return False
             except OSError as error:
                 if error.errno not in (errno.EPERM, *NOT_OFFERED):
                     raise
-                if not self._rename_if_free(draft, path):
+                if not self._rename_if_free(temporary, path):
                     return False
         sync_name(path)
         return True
 
-    def _rename_if_free(self, draft: str, path: str) -> bool:
+    def _rename_if_free(self, temporary: str, path: str) -> bool:
         """For a file system without hard links, where those who create games must take turns."""
         with open(lock := os.path.join(self._folder, ".create.lock"), "ab"):
             pass
         with locked(lock, timeout=seconds_left(self.timeout)):
             if free := not os.path.lexists(path):
-                os.rename(draft, path)
+                os.rename(temporary, path)
             return free
 
     def _path(self, id: str) -> str:
@@ -183,7 +183,7 @@ def _append(path: str, held: LockedFile, end: int, ending: bytes, lines: Sequenc
 
 def _delete(path: str, held: LockedFile) -> None:
     """The log goes last, so that a deletion which is cut short can be repeated."""
-    remove_abandoned_drafts(os.path.dirname(path))
+    remove_abandoned_files(os.path.dirname(path))
     for torn in kept_beside(path):
         os.unlink(torn)
     if sys.platform == "win32":

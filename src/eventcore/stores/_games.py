@@ -22,7 +22,7 @@ Chosen = TypeVar("Chosen", bound=Match | None)
 # A seat, or None for the judges, and a request id.
 RequestKey = tuple[int | None, str]
 
-# Once or twice can be honest: a game may be deleted and restored between our write and our next read.
+# A working back end may refuse the same write once or twice, if the game is deleted and restored meanwhile.
 _MOST_REFUSALS = 5
 
 

@@ -76,7 +76,7 @@ class Search(Struct, frozen=True):
 
 
 _decode_summary = msgspec.json.Decoder(Summary).decode
-_decode_plain = msgspec.json.Decoder(Entry).decode
+_decode_untyped = msgspec.json.Decoder(Entry).decode
 
 
 def index_entry(id: str, match: Match) -> tuple[bytes, tuple[str, ...]]:
@@ -165,7 +165,7 @@ def _decoder(backend: Backend, id: str, header: bytes | None) -> Callable[[bytes
     """Where a game or its revision is not installed here, moves and events are left as plain values."""
     first = read_context(LogReader(iter([(header or b"") + b"\n"])), verify=False)
     if isinstance(first, Finding):
-        return _decode_plain
+        return _decode_untyped
 
     @cache
     def upgrades() -> list[Entry] | None:
@@ -173,21 +173,21 @@ def _decoder(backend: Backend, id: str, header: bytes | None) -> Callable[[bytes
         lines = backend.read(id, HEADER)
         if [*lines[:1]] != [header]:
             return None
-        return [_decode_plain(line) for line in lines[1:] if UPGRADE.search(line)]
+        return [_decode_untyped(line) for line in lines[1:] if UPGRADE.search(line)]
 
     def decode(line: bytes) -> Entry:
         if not may_be_upgraded(first.game):
             # If this fails, a process with newer rules may have upgraded the game.
             with suppress(msgspec.ValidationError):
                 return first.variant.decoder.decode(line)
-        plain, context = _decode_plain(line), first
+        untyped, context = _decode_untyped(line), first
         if (known := upgrades()) is None:
-            return plain
+            return untyped
         try:
-            for upgrade in (each for each in known if each.n < plain.n):
+            for upgrade in (each for each in known if each.n < untyped.n):
                 context = context.after(upgrade)
         except SetupError:
-            return plain
+            return untyped
         return context.variant.decoder.decode(line)
 
     return decode

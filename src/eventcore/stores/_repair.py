@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from eventcore._base import limits
 from eventcore._base.encodings import wide_encoding
-from eventcore._base.files import Path, drafted, file_errors, names_in, sync_name
+from eventcore._base.files import Path, file_errors, names_in, sync_name, temporary_file
 from eventcore._base.locks import locked
 from eventcore._base.text import visible
 from eventcore._judge.files import read_game
@@ -75,8 +75,8 @@ def keep_beside(path: Path, cut: bytes) -> str:
     The caller holds the log's lock, so nobody else takes that name meanwhile.
     """
     name = next(name for name in _names_beside(path) if not os.path.lexists(name))
-    with drafted(os.path.dirname(name), [cut], like=path) as draft:
-        os.rename(draft, name)
+    with temporary_file(os.path.dirname(name), [cut], like=path) as temporary:
+        os.rename(temporary, name)
     sync_name(name)
     return name
 

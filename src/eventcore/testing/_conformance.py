@@ -16,23 +16,20 @@ from eventcore._match import Match
 from eventcore.bots import search_bot
 from eventcore.game import Game
 from eventcore.game._open import pick_move
-from eventcore.testing._candidates import candidates
-from eventcore.testing._differences import difference
-from eventcore.testing._faults import Fault, blaming
-from eventcore.testing._formats import check_formats
+from eventcore.testing._faults import Fault, blaming, difference
 from eventcore.testing._mishaps import check_mishaps, check_turn
 from eventcore.testing._revisions import check_answer, check_upgrade
-from eventcore.testing._round_trips import check_round_trips
+from eventcore.testing._round_trips import check_formats, check_round_trips
 from eventcore.testing._rules import (
     MoveChecks,
+    candidates,
     check_definition,
     check_state,
     require_unchanged,
     snapshot,
     watched,
 )
-from eventcore.testing._scenes import check_scenes
-from eventcore.testing._secrets import check_discretion, check_secret_moves, check_view
+from eventcore.testing._secrets import check_discretion, check_scenes, check_secret_moves, check_view
 from eventcore.testing._verbs import check_verbs
 
 _COLOURS = ("Red", "Blue", "Green", "Yellow")

@@ -10,8 +10,7 @@ from eventcore._match import Match, log_of, to_record
 from eventcore.bots import random_bot
 from eventcore.game._game import side_of
 from eventcore.game._unfollowed import losing_track
-from eventcore.testing._differences import difference
-from eventcore.testing._faults import Fault, blaming
+from eventcore.testing._faults import Fault, blaming, difference
 from eventcore.testing._round_trips import check_round_trips
 from eventcore.testing._rules import check_state
 
@@ -93,7 +92,7 @@ def _check_leaving(start: Match, match: Match, rng: Random) -> None:
 
 
 def _check_notes(match: Match) -> None:
-    """An honest record stays legal without its passes, and from a position that leaves its cards unknown."""
+    """A legal record stays legal without its passes, and from a position that leaves its cards unknown."""
     game, lines = match.game, to_record(match).splitlines()
     body, changes = lines.index(""), {}
     if game.pass_move is not None:
@@ -116,4 +115,6 @@ def _check_notes(match: Match) -> None:
             if report.match:
                 report.match.narrate(), report.match.picture(), report.match.drawing()
         if not report.ok:
-            raise Fault("gaps", f"an honest record {how} is {report.verdict}, at {report.findings[0]}.")
+            raise Fault(
+                "gaps", f"the record of a legal game {how} is {report.verdict}, at {report.findings[0]}."
+            )

@@ -4,10 +4,12 @@ import pickle
 from collections.abc import Iterable
 from itertools import zip_longest
 
+from eventcore._judge.files import read_text
+from eventcore._judge.verdict import examine
 from eventcore._log.entries import Entry
-from eventcore._match import Match, to_record
-from eventcore.testing._differences import difference
-from eventcore.testing._faults import Fault, blaming
+from eventcore._match import Match, to_format, to_record
+from eventcore._sources.games import game_in
+from eventcore.testing._faults import Fault, blaming, difference
 
 
 def check_round_trips(match: Match) -> None:
@@ -54,3 +56,16 @@ def require_same_entries(check: str, ours: Iterable[Entry], theirs: Iterable[Ent
             if found := difference(getattr(entry, name), getattr(copy, name), name):
                 changed = f"is {found.first}, and comes back as {found.second}"
                 raise Fault(check, f"{found.place} of entry {entry.n} {changed}.")
+
+
+def check_formats(match: Match) -> None:
+    """A format may leave chance out, but not a move."""
+    for format in (each for each in match.game.formats if each.write):
+        with blaming("formats", f"writing and reading {format.name}"):
+            data = to_format(match, format.suffix)
+            judgement = examine(read_text(game_in(format, data)))
+        if judgement.findings or judgement.audit is None:
+            raise Fault(
+                "formats", f"what is written as {format.name} has a fault at {judgement.findings[0]}."
+            )
+        require_same_entries("formats", match.entries(), judgement.audit.log.entries(), "seat", "move")

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
 from typing import Any
+from xml.etree import ElementTree
 
 from msgspec.structs import replace
 
+from eventcore._audit.moments import moments
+from eventcore._audit.report import Report
 from eventcore._engine.chance import rehearse
 from eventcore._log.header import Viewer
 from eventcore._log.views import blank_message
@@ -16,8 +19,7 @@ from eventcore.game._defaults import piles_of
 from eventcore.game._narrowed import dealt
 from eventcore.game._open import is_offered, pick_move
 from eventcore.game._places import with_flat
-from eventcore.testing._differences import difference
-from eventcore.testing._faults import Fault, blaming
+from eventcore.testing._faults import Fault, blaming, difference
 
 _REFUSALS_A_TURN = 24
 _MOVES_A_TURN = 8
@@ -103,3 +105,25 @@ def _dealt_again(state: Any, public: Any, rng: Random) -> Any:
     if piles_of(public) is None:
         return state
     return replace(state, cards=with_flat(public, lambda flat: dealt(flat, rng)).cards)
+
+
+# Drawing and telling each entry of a replay, with no secret beside it
+
+
+# Drawing is slow, so only one entry in this many is drawn, counting back from the last.
+_DRAWN_EVERY = 16
+
+
+def check_scenes(match: Match) -> None:
+    game = match.game
+    if not (game.drawing or game.commentary or game.heading):
+        return
+    full, public = (Report(None, "valid", (), (), (), each, each) for each in (match, match.view(None)))
+    with blaming("wording", "drawing and commenting on a replay"):
+        for whole, seen in zip(moments(full), moments(public), strict=True):
+            for part in ("heading", "commentary"):
+                if found := difference(getattr(whole, part), getattr(seen, part)):
+                    told = f"it has {found.first}, and a spectator's has {found.second}"
+                    raise Fault("secrets", f"the {part} of entry {whole.entry.n} tells a secret: {told}.")
+            if game.drawing and (match.version - whole.entry.n) % _DRAWN_EVERY == 0:
+                ElementTree.fromstring(whole.drawing()), ElementTree.fromstring(seen.drawing())

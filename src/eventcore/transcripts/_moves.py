@@ -24,8 +24,8 @@ from eventcore._log.history import Log
 from eventcore._records.parsed import Played
 from eventcore._records.word_list import DRAWS, REVEALS
 from eventcore.game import Move, is_open
+from eventcore.game._game import CARD
 from eventcore.game._messages import fields_of, items_of, tag_of
-from eventcore.game._word_list import CARD
 from eventcore.transcripts._pieces import Piece
 
 

@@ -20,8 +20,8 @@ from eventcore._records.parsed import Played, Statement, Together, makes_sense
 from eventcore._records.statements import LEAVES
 from eventcore._records.text import UNPLACED, free_text
 from eventcore._records.word_list import DRAWS, REVEALS, Found
+from eventcore.game._game import CARD
 from eventcore.game._messages import fields_of, tag_of
-from eventcore.game._word_list import CARD
 from eventcore.transcripts._sheets import as_a_sheet
 from eventcore.transcripts._words import Sentence, sentences_of
 

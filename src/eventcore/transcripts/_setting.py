@@ -16,7 +16,7 @@ from eventcore._log.source import GameText
 from eventcore._records.header_values import box_for, game_named
 from eventcore._records.word_list import ARTICLES, phrases_of, without_articles
 from eventcore.game import Game
-from eventcore.game._word_list import WINS
+from eventcore.game._game import WINS
 from eventcore.transcripts._pieces import cut
 from eventcore.transcripts._words import EVERYBODY, THE_OTHERS, without_labels
 

@@ -47,7 +47,7 @@ VERBS = {
     "contest": ("contest|dispute|reject|doubt [claim]", "object [to] [claim|concession]"),
 }
 
-_PLAIN: dict[str, AnyMove] = {
+_ONE_WORD: dict[str, AnyMove] = {
     "pass": Pass(),
     "double": Double(),
     "redouble": Redouble(),
@@ -55,7 +55,7 @@ _PLAIN: dict[str, AnyMove] = {
     "contest": Contest(),
     "swap": Swap(),
 }
-_WRITTEN = {move: word for word, move in _PLAIN.items()}
+_WRITTEN = {move: word for word, move in _ONE_WORD.items()}
 _SHORT = {"p": "pass", "no bid": "pass", "x": "double", "dbl": "double", "xx": "redouble", "rdbl": "redouble"}
 
 _RANKS = "ace king queen jack ten nine eight seven six five four three two"
@@ -113,7 +113,7 @@ def label(table: Table, seat: Seat, move: AnyMove, names: tuple[str, ...]) -> st
 
 def read(table: Table, seat: Seat, typed: Words, terms: Terms) -> Sequence[AnyMove]:
     text = " ".join(typed)
-    if move := _PLAIN.get(_SHORT.get(text, text)):
+    if move := _ONE_WORD.get(_SHORT.get(text, text)):
         return [move]
     if typed[0] == "claim":
         return [_claim(table, seat, " ".join(typed[1:]))]

@@ -16,7 +16,7 @@ from .events import AnyMove, Claim, Contest, PassesCancelled, Swap, WonTrick
 from .rulebook import AUCTION, CLAIM, LEAD
 from .state import Table
 
-_RULINGS = {
+_OLD_RULINGS = {
     AUCTION: "a call out of turn is taken as accepted (Law 29), and the next is from the caller's left.",
     LEAD: "a lead out of turn, or from the wrong one of declarer's hands, is taken as accepted (Law 53).",
     CLAIM: "a claim names the side's total, either opponent answers it, and play goes on if it is contested.",
@@ -37,9 +37,9 @@ def game_from(second: Game[Table]) -> Game[Table]:
 
 
 def _as_worded(rule: Rule) -> Rule:
-    if rule not in _RULINGS:
+    if rule not in _OLD_RULINGS:
         return rule
-    return Rule(rule.id, rule.text, section=rule.section, ruling=_RULINGS[rule], can_stand=rule.can_stand)
+    return Rule(rule.id, rule.text, section=rule.section, ruling=_OLD_RULINGS[rule], can_stand=rule.can_stand)
 
 
 def _check(table: Table, seat: Seat, move: AnyMove) -> Refusal | None:

@@ -195,7 +195,7 @@ def check_swap(table: Table, contract: Contract, seat: Seat) -> Refusal | None:
 
 
 def discloses(table: Table, seat: Seat, move: AnyMove) -> Iterator[HoldsOnly]:
-    """Who does not follow suit says that the hand has none of it."""
+    """A player who does not follow suit shows that the hand has none of it."""
     if isinstance(move, CardPlay) and (led := suit_led(table)) and move.card[0] != led:
         yield HoldsOnly(HANDS[hand_of(seat, move)], _OTHER_SUITS[led], REVOKE, label=f"no {SUITS[led]}s")
 

@@ -139,7 +139,7 @@ def spread(event: events.Spread) -> tuple[tuple[str | None, ...], Pile]:
 
 
 @evolve.transfers(events.PassedOut, events.Scored)
-def only_told(event: Event) -> None:
+def moves_no_card(event: Event) -> None:
     return None
 
 

@@ -373,7 +373,7 @@ def out_of_order(table: Table, seat: Seat, move: AnyMove) -> Steps[Table]:
         yield from decide(table, seat, move)
 
 
-def as_the_table_had_it(table: Table, seat: Seat, move: AnyMove) -> Table | None:
+def as_if_due(table: Table, seat: Seat, move: AnyMove) -> Table | None:
     """The position in which the players took this move to be due, if one of those faults explains it."""
     events = before_the_move(table, seat, move)
     table = reduce(evolve, events, table)

@@ -80,6 +80,11 @@ def test_partners_share_a_score_once_the_game_is_over():
     assert state_of_play(match) == "Red and Green score 4, Blue and Yellow score 2."
 
 
+def test_three_winners_are_told_as_a_list():
+    game = replace(GIFTS, winners=lambda table: (0, 1, 2), scoring=None, partnerships=None)
+    assert state_of_play(played("keep", "keep", "keep", "keep", game=game)) == "Red, Blue and Green win."
+
+
 def test_without_partnerships_each_seat_is_a_side():
     assert Match.new("peng", COLOURS[:2]).sides == (("Red",), ("Blue",))
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from eventcore import InvalidLog, Match, open_store, validate
 from eventcore.game import Roll, Rule
 from eventcore.testing import registered
-from eventcore.testing.stores._endless import GAME, TURN, Rolled
+from eventcore.testing.stores._fixtures import GAME, TURN, Rolled
 from tests.support import ROOT
 
 ONLY_ONES = Rule("store-contract/only-ones", "a player calls 1.")

@@ -7,7 +7,7 @@ import pytest
 from eventcore import InvalidLog, Match, StoreError, open_store, validate
 from eventcore.stores import Unsupported
 from eventcore.testing import registered
-from eventcore.testing.stores._endless import GAME
+from eventcore.testing.stores._fixtures import GAME
 from tests.engine.stores import tasks
 from tests.postgres import cluster
 from tests.stores import DATABASES, DURABLE, all_changes, play_next, released, run_sql

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 from eventcore import Match, decision, explain, pages
-from eventcore._infer.gaps import hints
+from eventcore._audit import checks
 from tests.disputes import record
 from tests.mishaps import header, lines
 from tests.stand_ins import validate
@@ -179,13 +179,13 @@ def test_three_edits_are_named_at_most():
 
 
 def test_past_the_budget_no_edit_is_named(monkeypatch):
-    monkeypatch.setattr(hints, "EDIT_STEPS", 2)
+    monkeypatch.setattr(checks, "EDIT_STEPS", 2)
     (finding,) = validate(HANDS).findings
     assert finding.message.endswith("but the game gives 3.")
 
 
 def test_no_edit_is_tried_unless_a_check_is_false(monkeypatch):
-    monkeypatch.setattr(hints, "EDIT_STEPS", None)
+    monkeypatch.setattr(checks, "EDIT_STEPS", None)
     assert validate(record("Red 3 to 4", "check Red space 4")).verdict == "illegal"
 
 

@@ -38,7 +38,7 @@ def test_logs_and_own_formats_are_judged_alike(game, monkeypatch):
     if game == "bridge":
         sources += [to_format(matches[0], ".pbn"), REPLAYS / "disputes/club-night.pbn"]
     quick = answers(sources)
-    monkeypatch.setattr(audit, "after_plain_moves", lambda log, members: log)
+    monkeypatch.setattr(audit, "after_simple_moves", lambda log, members: log)
     assert answers(sources) == quick
     assert {"valid", "illegal"} <= {verdict for verdict, *_ in quick}
 

@@ -14,7 +14,7 @@ import distributed
 import pytest
 from distributed import Client, LocalCluster
 
-from eventcore_tools.batch.versions import what_differs
+from eventcore_tools.batch.cluster import what_differs
 from tests import support
 from tests.tools.batch.running import started, wait_until
 

@@ -39,7 +39,7 @@ Scheduler = Annotated[
 _JOBS_A_CORE = 4
 # Without --jobs, a run begins in this process, and starts others once it has taken this long.
 _SECONDS_ALONE = 1.0
-# So many items, or bytes of them, are looked at ahead, to give the progress bar an end.
+# How many items, or bytes of them, are read ahead at most, to learn the total for the progress bar.
 _COUNTED = 200_000
 _COUNTED_BYTES = 32 << 20
 

@@ -1,18 +1,20 @@
 """Sums up the rows that `eventcore.tables` gives for games: by kind of game, and by player."""
 
+import pickle
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from hashlib import sha256
 from itertools import accumulate
 from math import ceil, hypot, sqrt
 from statistics import NormalDist
-from typing import Any
+from typing import Any, TypeVar
 from unicodedata import normalize
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eventcore import find_game
+from eventcore import Match, find_game
 from eventcore.game import listing
 from eventcore.pages.findings import VERDICTS
 
@@ -265,3 +267,58 @@ def _spread_of(lengths: Counter[int]) -> Figures:
         "p90": nth(ceil(total * 9 / 10)),
         "histogram": {"start": least, "width": width, "counts": counts},
     }
+
+
+# The games of a run that are there twice, or as a log and as its view
+
+
+T = TypeVar("T")
+
+
+class Fingerprint(Struct, frozen=True):
+    """Copies of a game share `origin` and `hash_starts`. A view that was kept midway has the first of those.
+
+    Each hash of a log covers all before it, so two bytes of each show where two games part.
+    """
+
+    origin: bytes
+    hash_starts: bytes
+    is_view: bool
+
+    @staticmethod
+    def of(match: Match) -> "Fingerprint":
+        if match.commitment is None:
+            # Without a seed, a view has hashes of its own. What a spectator sees is the same in all copies.
+            origin = sha256(match.view(None).dumps()).digest()[:12]
+            hash_starts = "" if match.is_view else match.entry(match.version).hash[:16]
+        else:
+            origin = bytes.fromhex(match.entry(0).hash[:24])
+            hash_starts = "".join([entry.hash[:4] for entry in match.entries()])
+        return Fingerprint(origin, bytes.fromhex(hash_starts), match.is_view)
+
+
+def each_once(games: Iterable[tuple[Fingerprint | None, T]], repeated: Callable[[T], object]) -> Iterator[T]:
+    """The fullest copy of each game. The others go to `repeated`. One with no fingerprint is no copy."""
+    seen: dict[bytes, tuple[bytes, ...]] = {}
+    for fingerprint, game in _views_last(games):
+        if fingerprint is not None:
+            known = seen.get(fingerprint.origin, ())
+            if fingerprint.hash_starts in known or (
+                fingerprint.is_view and any(each.startswith(fingerprint.hash_starts) for each in known)
+            ):
+                repeated(game)
+                continue
+            seen[fingerprint.origin] = (*known, fingerprint.hash_starts)
+        yield game
+
+
+def _views_last(games: Iterable[tuple[Fingerprint | None, T]]) -> Iterator[tuple[Fingerprint | None, T]]:
+    """The views wait, pickled to save memory. The longest come first, so one kept midway is a copy."""
+    views = []
+    for fingerprint, game in games:
+        if fingerprint is not None and fingerprint.is_view:
+            views.append((fingerprint, pickle.dumps(game)))
+        else:
+            yield fingerprint, game
+    views.sort(key=lambda view: -len(view[0].hash_starts))
+    yield from ((fingerprint, pickle.loads(game)) for fingerprint, game in views)

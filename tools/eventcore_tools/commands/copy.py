@@ -104,18 +104,15 @@ class _Tally:
         return {name: getattr(self, name) for name in ("copied", "unchanged", "failed", "gone", "kept_in")}
 
     def summary(self, source: str, target: str) -> Iterator[str]:
-        text = f"Copied {_games(self.copied)} to {target}."
+        text = f"Copied {counted(self.copied, 'game')} to {target}."
         if self.unchanged:
             text += f" {self.unchanged:,} {'was' if self.unchanged == 1 else 'were'} there already."
         yield f"{text} {len(self.failed):,} could not be copied." if self.failed else text
         if self.kept_in:
-            yield f"Not in {source}, but kept in {self.kept_in}: {_games(len(self.gone))} of the old file."
+            gone = counted(len(self.gone), "game")
+            yield f"Not in {source}, but kept in {self.kept_in}: {gone} of the old file."
         elif self.gone:
             yield f"Not in {source}, but kept in {target}: {listing(map(quote, self.gone))}."
-
-
-def _games(number: int) -> str:
-    return counted(number, "game")
 
 
 def _is_store(target: str) -> bool:
@@ -205,8 +202,8 @@ def _losing_no_game_of(path: str, logs: Iterable[bytes], tally: _Tally) -> Itera
         yield log
     if missing and tally.failed:
         raise FileError(
-            f"{path} was not replaced: {_games(len(tally.failed))} could not be copied, and it may hold "
-            "the only good copy. Mend or remove what is named above, or copy to another file."
+            f"{path} was not replaced: {counted(len(tally.failed), 'game')} could not be copied, and it may "
+            "hold the only good copy. Mend or remove what is named above, or copy to another file."
         )
     if missing:
         tally.kept_in = _new_file_beside(path)

@@ -7,10 +7,18 @@ from eventcore.game import listing
 from eventcore.output import write_atomically
 from eventcore.pages.matches import counted, seen_as
 from eventcore_tools.console.terminal import say
-from eventcore_tools.inputs.arguments import As, Box, Encoding, Force, GameFile, Public, WithSecrets
+from eventcore_tools.inputs.arguments import (
+    As,
+    Box,
+    Encoding,
+    Force,
+    GameFile,
+    Public,
+    WithSecrets,
+    check_viewpoint,
+)
 from eventcore_tools.inputs.outputs import refuse_to_overwrite
 from eventcore_tools.inputs.sources import game_of, label_of
-from eventcore_tools.inputs.viewpoints import check_viewpoint
 
 EXAMPLE = "eventcore decision replays/disputes/miscount.txt -o decision.html"
 

@@ -17,10 +17,10 @@ from eventcore_tools.inputs.arguments import (
     Json,
     Public,
     WithSecrets,
+    check_viewpoint,
 )
 from eventcore_tools.inputs.outputs import refuse_to_overwrite
 from eventcore_tools.inputs.sources import game_of, label_of
-from eventcore_tools.inputs.viewpoints import check_viewpoint
 
 EXAMPLE = "eventcore diff replays/disputes/final.jsonl replays/disputes/final-as-blue-saw-it.jsonl"
 

@@ -9,9 +9,8 @@ from eventcore.game import Rule
 from eventcore.pages.explanations import explanation_blocks
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import say_json, show
-from eventcore_tools.inputs.arguments import As, Box, Encoding, GameFile, Json, Public
+from eventcore_tools.inputs.arguments import As, Box, Encoding, GameFile, Json, Public, check_viewpoint
 from eventcore_tools.inputs.sources import game_of, label_of
-from eventcore_tools.inputs.viewpoints import check_viewpoint
 
 EXAMPLE = 'eventcore explain replays/disputes/miscount.txt --at 7 --try "6 to s2"'
 

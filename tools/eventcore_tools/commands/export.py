@@ -24,10 +24,10 @@ from eventcore_tools.inputs.arguments import (
     Public,
     WithSecrets,
     box_of,
+    check_viewpoint,
 )
 from eventcore_tools.inputs.outputs import LOG_FORMS, refuse_to_overwrite
 from eventcore_tools.inputs.sources import label_of, read_game
-from eventcore_tools.inputs.viewpoints import check_viewpoint
 
 EXAMPLE = "eventcore export replays/peng-photo-finish.jsonl -o game.html"
 

@@ -10,8 +10,9 @@ from eventcore.pages.matches import introduction
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import say, show
 from eventcore_tools.inputs.arguments import ComponentsFile, Options, Position, components_of, parse_options
+from eventcore_tools.inputs.outputs import LOG_FORMS
 from eventcore_tools.playing.request import Request
-from eventcore_tools.playing.saving import LOG_ENDINGS, SaveFile, is_vacant, reserve
+from eventcore_tools.playing.saving import SaveFile, is_vacant, reserve
 from eventcore_tools.playing.seats import PERSON, choices_to_resume, resumed
 from eventcore_tools.playing.table import Table
 
@@ -68,7 +69,7 @@ def command(
         components_of(components),
         position,
     )
-    if game not in game_ids() and (os.path.exists(game) or game.lower().endswith(LOG_ENDINGS)):
+    if game not in game_ids() and (os.path.exists(game) or game.lower().endswith(LOG_FORMS)):
         if output is not None:
             raise UsageError("A saved game goes on in its own file, so it takes no -o. Copy it to branch.")
         match = asked.resume(output := game)
@@ -77,7 +78,7 @@ def command(
         match = asked.resume(output, game)
         seats = resumed(match, bots or ())
     else:
-        if output is not None and not output.lower().endswith(LOG_ENDINGS):
+        if output is not None and not output.lower().endswith(LOG_FORMS):
             raise UsageError(f"A game is saved as a log: give a name that ends in .jsonl, not '{output}'.")
         match, seats = asked.begin(game, bots or ())
     seated_bots = [None if seat == PERSON else find_bot(seat) for seat in seats]

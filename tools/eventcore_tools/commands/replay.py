@@ -11,9 +11,8 @@ from eventcore.pages.findings import callout, is_past_the_end, what_holds, where
 from eventcore_tools.console import exits
 from eventcore_tools.console.stepping import Comments, step_through
 from eventcore_tools.console.terminal import say_json, show
-from eventcore_tools.inputs.arguments import As, Box, Encoding, GameFile, Json, Public
+from eventcore_tools.inputs.arguments import As, Box, Encoding, GameFile, Json, Public, seen_by
 from eventcore_tools.inputs.sources import label_of, read_game
-from eventcore_tools.inputs.viewpoints import seen_by
 
 EXAMPLE = "eventcore replay replays/peng-photo-finish.jsonl --at 12 --as Blue"
 

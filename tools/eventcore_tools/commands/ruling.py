@@ -1,10 +1,10 @@
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal
 
 import typer
 from msgspec.structs import replace
 
-from eventcore import Match, RulingKind, Target, UsageError, append_ruling, validate
+from eventcore import FileError, Match, RulingKind, Target, UsageError, append_ruling, validate
 from eventcore.game import listing, unknown, words
 from eventcore.output import write_atomically
 from eventcore.pages.findings import report_blocks, report_json
@@ -12,7 +12,6 @@ from eventcore.pages.matches import numbered_entry, state_of_play
 from eventcore_tools.console.terminal import say, say_json, show
 from eventcore_tools.exporting import Export
 from eventcore_tools.inputs.arguments import Box, Encoding, Force, Json, box_of
-from eventcore_tools.inputs.keys import signer_of
 from eventcore_tools.inputs.outputs import LOG_FORMS, refuse_to_overwrite
 from eventcore_tools.inputs.sources import label_of, source_of, stored_game, whole_of
 
@@ -77,7 +76,7 @@ def command(
         raise UsageError("A ruling is appended to a file, and cannot go to standard input.")
     reading: dict[str, Any] = {"encoding": encoding, "components": box_of(components)}
     about, facts = _target(file, kind, target or [], reading)
-    signature = None if key is None else signer_of(key)
+    signature = None if key is None else _signer_of(key)
     how = {"by": by, "reason": reason, "facts": facts, "penalty": penalty, "signature": signature}
     if output is None:
         (ruled, added), notes = _append(file, kind, about, how, reading), list[str]()
@@ -169,3 +168,31 @@ def _write_anew(
     written = export.of(label, replace(validate(ruled), remarks=report.remarks))
     write_atomically(output, written.data)
     return ruled, ruled.version - before.version, [f"Wrote {output}: {written.summary}.", *written.notes]
+
+
+# The judge's private key
+
+
+_KEY_BYTES = 1 << 16
+_HOW_TO_MAKE_A_KEY = "Make one with: openssl genpkey -algorithm ed25519 -out judge.pem"
+
+
+def _signer_of(path: str) -> Callable[[bytes], str]:
+    """A function that signs with the Ed25519 key in that PEM file. Raises FileError."""
+    from cryptography.exceptions import UnsupportedAlgorithm
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+    from cryptography.hazmat.primitives.serialization import load_pem_private_key
+
+    try:
+        with open(path, "rb") as file:
+            key = load_pem_private_key(file.read(_KEY_BYTES), password=None)
+    except OSError as error:
+        raise FileError(f"Cannot read the key {path}: {error.strerror or error}.") from error
+    except TypeError:
+        advice = "Have OpenSSL open it for this one command: --key <(openssl pkey -in FILE)"
+        raise FileError(f"The key {path} is encrypted. {advice}") from None
+    except (ValueError, UnsupportedAlgorithm):
+        raise FileError(f"{path} holds no private key in PEM. {_HOW_TO_MAKE_A_KEY}") from None
+    if not isinstance(key, Ed25519PrivateKey):
+        raise FileError(f"The key {path} is not an Ed25519 key. {_HOW_TO_MAKE_A_KEY}")
+    return lambda message: key.sign(message).hex()

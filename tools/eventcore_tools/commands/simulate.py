@@ -24,12 +24,12 @@ from eventcore_tools.inputs.arguments import (
     parse_options,
 )
 from eventcore_tools.inputs.outputs import LOG_FORMS, as_log_file
-from eventcore_tools.playing.seating import default_names
+from eventcore_tools.playing.seats import default_names
 
 EXAMPLE = "eventcore simulate peng --players 4 --games 100 --seed demo -o games/"
 
 
-class Played(Struct, frozen=True):
+class Simulated(Struct, frozen=True):
     content: bytes
     moves: int
     over: bool
@@ -63,10 +63,10 @@ class Plan(Struct, frozen=True, kw_only=True):
             meta={"bots": self.bots},
         )
 
-    def play(self, number: int) -> Played:
+    def play(self, number: int) -> Simulated:
         bots = [find_bot(spec) for spec in self.bots]
         match = play_out(self.set_up(number), bots, seed=self.seed_of(number), max_moves=self.max_moves)
-        return Played(as_log_file(match, packed=self.gzip), match.version, match.over, match.winners)
+        return Simulated(as_log_file(match, packed=self.gzip), match.version, match.over, match.winners)
 
 
 def command(
@@ -182,7 +182,7 @@ def _keep_together(path: str, logs: Iterator[bytes]) -> None:
 def _keep(path: str, content: bytes, *, force: bool) -> None:
     """Writes the whole file or none of it. One that holds this very game already is left alone."""
     folder = os.path.dirname(path) or "."
-    draft = os.path.join(folder, f".{os.urandom(8).hex()}.tmp")
+    temporary = os.path.join(folder, f".{os.urandom(8).hex()}.tmp")
     try:
         if os.path.isfile(path):
             with open(path, "rb") as file:
@@ -193,11 +193,11 @@ def _keep(path: str, content: bytes, *, force: bool) -> None:
         if not os.path.lexists(folder):
             os.makedirs(folder, exist_ok=True)
         # Unlike `Match.save` this does not wait for the disk, as the seed can make the game again.
-        with open(draft, "xb") as file:
+        with open(temporary, "xb") as file:
             file.write(content)
-        os.replace(draft, path)
+        os.replace(temporary, path)
     except OSError as error:
         raise FileError(f"Cannot write {path}: {error.strerror or error}.") from None
     finally:
         with suppress(OSError):
-            os.unlink(draft)
+            os.unlink(temporary)

@@ -16,8 +16,15 @@ from eventcore.pages.matches import chosen_options, counted
 from eventcore.tables import table_of
 from eventcore_tools import batch
 from eventcore_tools.batch.failures import Failure, Failures
-from eventcore_tools.batch.repeats import Fingerprint, each_once
-from eventcore_tools.batch.statistics import CONFIDENCE, SOUND, Figures, Row, Statistics
+from eventcore_tools.batch.statistics import (
+    CONFIDENCE,
+    SOUND,
+    Figures,
+    Fingerprint,
+    Row,
+    Statistics,
+    each_once,
+)
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import complain, say, say_json, show
 from eventcore_tools.inputs.archive import Archive, Found, Paths

@@ -56,11 +56,11 @@ def prepare() -> None:
 def obeys_escapes() -> bool:
     """Whether the output is a terminal that obeys escape codes. One of Windows does only once told to."""
     is_terminal = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-    return is_terminal and (sys.platform != "win32" or _turned_on())
+    return is_terminal and (sys.platform != "win32" or _escapes_turned_on())
 
 
 @cache
-def _turned_on() -> bool:
+def _escapes_turned_on() -> bool:
     import ctypes
 
     windows: Any = ctypes

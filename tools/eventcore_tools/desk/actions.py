@@ -33,27 +33,26 @@ from eventcore import (
 from eventcore.files import GameText, one_game, split_games
 from eventcore.game import Components
 from eventcore.output import write_atomically
-from eventcore.pages import entries, html, moves
-from eventcore.pages.blocks import Items
+from eventcore.pages import entries, explanations, html, moves
+from eventcore.pages.moves import JsonObject
 from eventcore.transcripts import transcribe
 from eventcore_tools.desk import screens
 from eventcore_tools.desk.folder import Folder, GameFile, Place, check_unchanged, version_of
 from eventcore_tools.desk.records import Record
-from eventcore_tools.desk.screens import Plain
 from eventcore_tools.exporting import Export
 from eventcore_tools.inputs.sources import whole_of
 
 Index = Annotated[int, Meta(ge=0, le=10**9)]
 
 _LISTED = 25
-# A list waits for no longer game to be judged.
+# A game of more bytes than this is listed without a verdict, as judging it would hold up the list.
 _LONGEST_LISTED = 100_000
 
 
 # Finding a game
 
 
-def browse(folder: Folder, name: str = "", start: Index = 0) -> Plain:
+def browse(folder: Folder, name: str = "", start: Index = 0) -> JsonObject:
     """The files of a subfolder, or the games of one file, from the one at `start`."""
     path = folder.path(name)
     if path.is_dir():
@@ -69,7 +68,7 @@ def browse(folder: Folder, name: str = "", start: Index = 0) -> Plain:
     return {"root": folder.root.name, "folders": subfolders, "rows": rows, "hasMore": len(some) > _LISTED}
 
 
-def _about_a_file(path: Path) -> Plain:
+def _about_a_file(path: Path) -> JsonObject:
     try:
         game = next(split_games(path))
     except OSError as error:
@@ -77,7 +76,7 @@ def _about_a_file(path: Path) -> Plain:
     return {"about": "Several games", "isList": True} if game.number else _about_a_game(game)
 
 
-def _about_a_game(game: GameText) -> Plain:
+def _about_a_game(game: GameText) -> JsonObject:
     if len(game.content) > _LONGEST_LISTED:
         return {"about": "A long game"}
     if (record := Record.decode(game.content)) and record.pieces:
@@ -87,7 +86,7 @@ def _about_a_game(game: GameText) -> Plain:
 
 def show(
     folder: Folder, place: Place, at: int | None = None, known: str = "", at_a_fault: bool = False
-) -> Plain:
+) -> JsonObject:
     """With `at_a_fault`, it shows the first finding that is still open, if there is one."""
     if at_a_fault and place.number is None and next(split_games(folder.game_file(place.file))).number:
         return {"isList": True}
@@ -102,14 +101,13 @@ def show(
 def counting(folder: Folder, place: Place, at: int) -> str:
     """A faulty move counted out. It takes longer than all the rest of a step, and so is asked for apart."""
     explained = explain(folder.open(place).judged, at)
-    readings = [f"With {each.option}={each.value}: {each.message}" for each in explained.readings]
-    return html.render([Items("Counting", explained.workings), Items("Other readings", readings)])
+    return html.render(explanations.reasons(msgspec.structs.replace(explained, rules=())))
 
 
 # Keeping score
 
 
-def games(folder: Folder, subfolder: str = "") -> list[Plain]:
+def games(folder: Folder, subfolder: str = "") -> list[JsonObject]:
     """What a new game can be set up with. A game that is installed but broken is left out."""
     found = []
     for id in game_ids():
@@ -156,7 +154,7 @@ def notation(folder: Folder, place: Place, move: dict[str, Any]) -> str:
 
 def add(
     folder: Folder, place: Place, lines: list[str], known: str = "", keeps_the_piece: bool = False
-) -> Plain:
+) -> JsonObject:
     """Writes the lines down, whatever rule they break, if they can be read.
 
     If they call for a card that was turned up, nothing is saved yet, and the answer only `asks` for it.
@@ -178,7 +176,7 @@ def add(
     return screens.game(folder, edited, report, None, known)
 
 
-def undo(folder: Folder, place: Place) -> Plain:
+def undo(folder: Folder, place: Place) -> JsonObject:
     """Removes the last line, and with a card that was turned up also its move."""
     file, record = _to_edit(folder, place)
     shorter = record
@@ -191,12 +189,12 @@ def undo(folder: Folder, place: Place) -> Plain:
     raise UsageError("There is no entry to take back.")
 
 
-def rewrite(folder: Folder, place: Place, text: str, at: int | None = None) -> Plain:
+def rewrite(folder: Folder, place: Place, text: str, at: int | None = None) -> JsonObject:
     file, record = _to_edit(folder, place)
     return _saved(folder, file, record.with_text(text), at)
 
 
-def answer(folder: Folder, place: Place, key: str, value: str, at: int) -> Plain:
+def answer(folder: Folder, place: Place, key: str, value: str, at: int) -> JsonObject:
     """Settles what a finding `depends_on`, with a line in the record's header."""
     file, record = _to_edit(folder, place)
     match = whole_of(place.file, validate(file.judged))
@@ -229,7 +227,7 @@ def _to_edit(folder: Folder, place: Place) -> tuple[GameFile, Record]:
     return file, file.record
 
 
-def _saved(folder: Folder, file: GameFile, record: Record, at: int | None) -> Plain:
+def _saved(folder: Folder, file: GameFile, record: Record, at: int | None) -> JsonObject:
     file.save(edited := file.edited(record))
     return screens.game(folder, edited, validate(edited.judged), at)
 
@@ -242,7 +240,9 @@ def notes_in(folder: Folder, place: Place) -> bytes:
     return file.game.content if file.game.number or file.game.member else file.data
 
 
-def read_notes(folder: Folder, notes: bytes, game: str | None, players: list[str], subfolder: str) -> Plain:
+def read_notes(
+    folder: Folder, notes: bytes, game: str | None, players: list[str], subfolder: str
+) -> JsonObject:
     """The transcript, as it would be with the subfolder's box. Nothing is saved."""
     source = replace(one_game(notes), file=str(folder.path(subfolder) / "notes.txt"))
     transcript = transcribe(source, game=game, players=players or None)
@@ -280,7 +280,7 @@ def rule(
     target: int | str | list[str] | None = None,
     facts: dict[str, str] | None = None,
     penalty: int | None = None,
-) -> Plain:
+) -> JsonObject:
     """Appends a ruling: to a copy, if the file has no place for one."""
     file = folder.open(place, to_change=True)
     how: dict[str, Any] = {"by": by, "reason": reason, "facts": facts, "penalty": penalty}
@@ -302,7 +302,7 @@ def decision(folder: Folder, place: Place, *, with_secrets: bool) -> str:
 # Describing a box
 
 
-def box(folder: Folder, game: str, subfolder: str = "") -> Plain:
+def box(folder: Folder, game: str, subfolder: str = "") -> JsonObject:
     """The folder's box for the game, or else the game's own as a template."""
     path, own = _box_file(folder, subfolder, game)
     data = path.read_bytes() if path.exists() else b""
@@ -312,7 +312,7 @@ def box(folder: Folder, game: str, subfolder: str = "") -> Plain:
     return {"file": path.name, "text": text, "version": version_of(data), "isKept": bool(data)}
 
 
-def draw_box(folder: Folder, game: str, text: str) -> Plain:
+def draw_box(folder: Folder, game: str, text: str) -> JsonObject:
     """What the text describes, and where that departs from the rulebook. Raises SetupError."""
     _, own = _box_file(folder, "", game)
     match = screens.opening(find_game(game), read_components(text.encode())).view(None)
@@ -325,7 +325,7 @@ def draw_box(folder: Folder, game: str, text: str) -> Plain:
     }
 
 
-def keep_box(folder: Folder, game: str, text: str, version: str, subfolder: str = "") -> Plain:
+def keep_box(folder: Folder, game: str, text: str, version: str, subfolder: str = "") -> JsonObject:
     draw_box(folder, game, text)
     path, _ = _box_file(folder, subfolder, game)
     old = path.read_bytes() if path.exists() else b""

@@ -50,7 +50,7 @@ class Record(Struct, frozen=True):
         return _OPEN_PIECE.split(self.text, maxsplit=1)[0]
 
     def with_lines(self, lines: list[str], *, keeps_the_piece: bool = False) -> "Record":
-        """With these lines at the end, or in place of the first open piece. Without any, that is talk."""
+        """With these lines at the end, or in place of the first open piece. Without any, it is a remark."""
         if any(re.search(r"[\r\n]", line) for line in lines):
             raise UsageError("An entry is one line of text.")
         above = self.settled + "\n" * (self.settled[-1:] not in ("", "\n"))

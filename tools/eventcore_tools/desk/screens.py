@@ -11,9 +11,8 @@ from eventcore import EventcoreError, Finding, Game, Match, Report, read_compone
 from eventcore.game import listing
 from eventcore.output import moments
 from eventcore.pages import entries, findings, html, matches, moves
+from eventcore.pages.moves import JsonObject
 from eventcore_tools.desk.folder import Folder, GameFile
-
-Plain = dict[str, Any]
 
 FIRST_PLAYER, BOX, STAND_IN = "first player", "components", "stand-in"
 
@@ -27,7 +26,7 @@ _MEANINGS = {
 }
 
 
-def summary(report: Report) -> Plain:
+def summary(report: Report) -> JsonObject:
     """A game in a list."""
     match = report.whole
     if match is None:
@@ -38,14 +37,14 @@ def summary(report: Report) -> Plain:
     return {"about": about, "verdict": entries.verdict_tag(report.verdict)}
 
 
-def game(folder: Folder, file: GameFile, report: Report, at: int | None, known: str = "") -> Plain:
+def game(folder: Folder, file: GameFile, report: Report, at: int | None, known: str = "") -> JsonObject:
     """The game at one step: entry `at`, or by default the last.
 
     `known` is the `key` of the rows that the page has. If they still hold, only later rows are sent, which
     keeps the answer to a tap as quick late in a game as early.
     """
     record, match = file.record, report.whole
-    screen: Plain = {
+    screen: JsonObject = {
         "place": file.place,
         "text": record and record.text,
         "piece": record and record.piece,
@@ -104,7 +103,7 @@ def game(folder: Folder, file: GameFile, report: Report, at: int | None, known: 
     return screen
 
 
-def unnoted(report: Report) -> Plain | None:
+def unnoted(report: Report) -> JsonObject | None:
     """The card or number that the record must give next, and the start of the line that gives it."""
     if (lacking := report.unnoted) is None:
         return None
@@ -143,7 +142,7 @@ def _first_new_row(report: Report, match: Match, known: str) -> int:
     return n + 1 if holds and not any(entry.ruling for entry in match.entries(after=n)) else 0
 
 
-def _table(match: Match) -> Plain:
+def _table(match: Match) -> JsonObject:
     """What stays the same from one move to the next."""
     standings = match.standings()[match.players[0]]
     return {
@@ -159,7 +158,7 @@ def _table(match: Match) -> Plain:
     }
 
 
-def _rulings(match: Match, at: int, here: list[Finding]) -> Plain:
+def _rulings(match: Match, at: int, here: list[Finding]) -> JsonObject:
     """Which rulings fit this step. Whether one is allowed is for the library to say."""
     faults = [each for each in here if not each.excused]
     is_an_entry = at <= match.version
@@ -173,7 +172,7 @@ def _rulings(match: Match, at: int, here: list[Finding]) -> Plain:
     }
 
 
-def _questions(folder: Folder, file: GameFile, match: Match, here: list[Finding]) -> Iterator[Plain]:
+def _questions(folder: Folder, file: GameFile, match: Match, here: list[Finding]) -> Iterator[JsonObject]:
     """What the findings leave open. Each answer is a value and its label. Without any, edit the text."""
     options = {each.name: each for each in match.game.options}
     for key in dict.fromkeys(key for each in here if not each.excused for key in each.depends_on):

@@ -1,10 +1,10 @@
 """Arguments and options that several commands share."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
-from eventcore import UsageError, read_components
+from eventcore import Match, Report, UsageError, read_components
 
 GAME_FILE_HELP = (
     "A log or typed record; FILE#2 for one game of several; - for standard input; STORE#ID in a store."
@@ -60,3 +60,22 @@ def parse_options(pairs: list[str] | None) -> dict[str, str]:
         if options.setdefault(name, value) != value:
             raise UsageError(f"The option '{name}' is given two values.")
     return options
+
+
+# Whose eyes a command looks through: `--as NAME`, `--public`, or neither
+
+
+Seen = TypeVar("Seen", Match, Report)
+
+
+def check_viewpoint(player: str | None, public: bool, with_secrets: bool = False) -> None:
+    if player is not None and public:
+        raise UsageError("Give either --as or --public, not both.")
+    if with_secrets and (player is not None or public):
+        raise UsageError("Give only one of --as, --public and --with-secrets.")
+
+
+def seen_by(whole: Seen, player: str | None, public: bool) -> Seen:
+    """The match or report as `--as` or `--public` asks for it; unchanged with neither."""
+    check_viewpoint(player, public)
+    return whole.view(player) if player is not None or public else whole

@@ -24,7 +24,7 @@ from eventcore import (
 )
 from eventcore.files import GameText, game_files, split_games
 from eventcore.stores import StoreUnavailable
-from eventcore_tools.inputs.copies import refuse_if_cut_short, refuse_if_judged_otherwise
+from eventcore_tools.inputs.outputs import refuse_if_cut_short, refuse_if_judged_otherwise
 from eventcore_tools.inputs.sources import ids_of, is_url, label_of, stored_game, whole_of
 
 _ENDING = re.compile(r"(?i)(\.(jsonl|ndjson|txt|csv|tsv|xlsx|xlsm|ods|zip|tar|tgz))?(\.(gz|bz2|xz|zst))?$")

@@ -7,9 +7,8 @@ from msgspec import Struct
 
 from eventcore import Match, UsageError, find_game
 from eventcore.game import Game, listing
-from eventcore_tools.playing.saving import LOG_ENDINGS
-from eventcore_tools.playing.seating import default_names
-from eventcore_tools.playing.seats import PERSON, seated
+from eventcore_tools.inputs.outputs import LOG_FORMS
+from eventcore_tools.playing.seats import PERSON, default_names, seated
 
 _ADVICE = "For a new game, choose another file."
 
@@ -44,7 +43,7 @@ class Request(Struct, frozen=True):
             raise UsageError(f"{path} holds no seed to draw from, as a view or a typed record does not.")
         if signers := [name for name in match.players if name in match.keys]:
             raise UsageError(f"In {path} the moves of {listing(signers)} are signed, which `play` cannot do.")
-        if not path.lower().endswith(LOG_ENDINGS):
+        if not path.lower().endswith(LOG_FORMS):
             raise UsageError(f"To play on in {path}, give it a name that ends in .jsonl.")
         if id is not None and id != match.game.id:
             raise UsageError(f"{path} holds a game of {match.game.title}, and is left as it is. {_ADVICE}")

@@ -6,8 +6,6 @@ from itertools import count
 from eventcore import EventcoreError, FileError, Match
 from eventcore_tools.console.terminal import say
 
-LOG_ENDINGS = (".jsonl", ".jsonl.gz")
-
 
 class SaveFile:
     """Keeps a match in a file, and never writes over anything that the match does not hold."""

@@ -1,14 +1,14 @@
 """The turns of a game at one terminal."""
 
 import shutil
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterator, Sequence
 
-from eventcore import IllegalMove, Match, UnreadableMove, UsageError
+from eventcore import IllegalMove, Match, Rule, UnreadableMove, UsageError
 from eventcore.bots import Bot, play_out
 from eventcore.pages.matches import introduction, numbered_entry, position
 from eventcore_tools.console import screen
 from eventcore_tools.console.terminal import say, show
-from eventcore_tools.playing.rulebook import say_rules
 from eventcore_tools.playing.saving import SaveFile
 
 _HELP = (
@@ -123,7 +123,7 @@ class Table:
         elif word == "log":
             self._tell(0)
         elif word == "rules":
-            say_rules(self.match)
+            _say_rules(self.match)
         else:
             say((str(error), "bad"))
             _say_moves(self._view())
@@ -206,3 +206,44 @@ def _say_moves(view: Match) -> None:
         rows[-1:] = [rows[-1], text] if rows[-1] and len(longer) > room else [longer]
     for number, row in enumerate(rows):
         say(" " * len(label) if number else (label, "dim"), row)
+
+
+# The rules for somebody who is playing: paragraphs under the rulebook's headings, without ids
+
+
+_UNPRINTED = "Where the rulebook is silent"
+_WIDEST = 88
+
+
+def _say_rules(match: Match) -> None:
+    width = max(30, min(shutil.get_terminal_size().columns - 1, _WIDEST))
+    for heading, paragraphs in _sections(match):
+        say()
+        say((heading, "bold"))
+        for paragraph in paragraphs:
+            hanging = "    " if len(paragraphs) > 1 else "  "
+            for line in textwrap.wrap(paragraph, width, initial_indent="  ", subsequent_indent=hanging):
+                say(line)
+    say()
+
+
+def _sections(match: Match) -> Iterator[tuple[str, list[str]]]:
+    game = match.game
+    # A game lists its rules as they are tested. A reader wants the set-up first, and our own rules last.
+    of_the_set_up = {getattr(event, "rule", None) for event in match.entry(0).events}
+    sections: dict[str, list[Rule]] = {}
+    for rule in sorted(game.rules, key=lambda rule: (not rule.section, rule not in of_the_set_up)):
+        sections.setdefault(rule.section or _UNPRINTED, []).append(rule)
+    for heading, rules in sections.items():
+        yield heading, [" ".join(map(_sentences, rules))]
+    if game.options:
+        chosen = match.options
+        yield (
+            "The options of this game",
+            [f"{each.name} is {chosen[each.name]}. {each.text}" for each in game.options],
+        )
+
+
+def _sentences(rule: Rule) -> str:
+    ruling = f" (Our ruling: {rule.ruling})" if rule.ruling else ""
+    return rule.text[:1].upper() + rule.text[1:] + ruling

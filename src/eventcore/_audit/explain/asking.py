@@ -56,7 +56,7 @@ def explain(
         report, breaks = report_on_view(report, viewer), _withheld(breaks)
     last = -1 if report.whole is None else report.whole.version + (move is not None)
     if report.whole is None or report._source is None or (breaks and (at is None or at > last)):
-        raise invalid_log(None if isinstance(source, Match) else label_of(source), breaks)
+        raise invalid_log(label_of(source), breaks)
     at, first = last if at is None else at, int(move is not None)
     if type(at) is not int or not first <= at <= last:
         asked = "A move can be tried at" if first else "The entries run from"

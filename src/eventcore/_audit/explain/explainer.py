@@ -8,10 +8,10 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from eventcore._audit.authors import doubt_about, signer_of
 from eventcore._audit.explain.parts import Explanation
 from eventcore._audit.explain.readings import Readings
 from eventcore._audit.explain.secrets import Secrets, consequence, may_be_made, rests_on_unseen
+from eventcore._audit.notes import doubt_about, signer_of
 from eventcore._base import limits
 from eventcore._base.errors import UnreadableMove
 from eventcore._base.text import visible

@@ -2,12 +2,12 @@
 
 1. `tracing` writes the game's `ledger`: each step that its cards took, and the line that tells of it.
 2. `play` walks along the ledger and gives each conflict, which is a line that leaves no filling-in. It has
-   nothing to do while `counting` is exact.
+   nothing to do while counting is exact.
 3. `filling` fills in each stretch for it: by `following` each card where that is exact, and otherwise with
    `equations` for the `solver`.
 4. `blame` finds the earlier moves that the conflicts prove false.
-5. `findings` puts each into words, with the `reasons` that `narrowing` leaves, and `verdict` adds them to
-   what the audit found.
+5. `narrowing` cuts each conflict down to what is needed to show it, `reasons` puts that into words, and
+   `verdict` adds it to what the audit found.
 
 The evidence is each card that was played, drawn, revealed, peeked at, shown or checked, and what a move
 discloses about a hand. A faulty move that is taken as played discloses nothing, though its card still counts.

@@ -17,16 +17,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore._infer.budget import Budget
-from eventcore._infer.deduction.ledger import Holds, Rewind, Sighting, Step, Turn, named_by, pile_of
-from eventcore._infer.deduction.narrowing import minimal, plain_clash
+from eventcore._infer.deduction.ledger import CardStep, Holds, Rewind, Sighting, Turn, named_by, pile_of
+from eventcore._infer.deduction.narrowing import direct_clash, minimal
 from eventcore._infer.deduction.play import Conflict, LineOfPlay
 from eventcore._log.history import Log
 from eventcore.game import HoldsOnly
 
 Dropped = frozenset[Sighting]
 
-# How many turns after a disclosure a plain proof is looked for.
-_PLAIN_WITHIN = 100
+# How many turns after a disclosure a card that refutes it directly is looked for.
+_DIRECT_PROOF_WITHIN = 100
 
 
 class Charge(Struct, frozen=True):
@@ -56,14 +56,16 @@ class Blame:
         self._disclosures = [seen for seen in disclosures if self._in_force(seen)]
         self._open = [seen for seen in self._disclosures if seen not in self._excused]
         """The disclosures that may be blamed."""
-        self._anyway: set[Sighting] = set()
+        self._unblamable: set[Sighting] = set()
         """The conflicts that no disclosure has a part in."""
 
     def charges(self, conflicts: Sequence[Conflict]) -> list[Charge]:
         """What the ledger's conflicts come down to. A disclosure that was let stand is found too."""
         if not self._disclosures or (not conflicts and self._open == self._disclosures):
             return []
-        self._anyway = {conflict.seen for conflict in self.conflicts_without(frozenset(self._disclosures))}
+        self._unblamable = {
+            conflict.seen for conflict in self.conflicts_without(frozenset(self._disclosures))
+        }
         ways = self._fewest()
         # With the latest moves to blame, each proof is at the first line by which somebody must be.
         chosen = max(ways, key=lambda way: sorted(seen.entry for seen in way))
@@ -112,29 +114,29 @@ class Blame:
             # With several faults, each is given the suspects that could take its place alone, if any can.
             in_its_place = {other for other in instead if others | {other} in ways} or instead
             return Charge(seen, proof, tuple(sorted({seen, *in_its_place}, key=lambda each: each.entry)))
-        if plain := self._plain_proof(seen):
-            return Charge(seen, plain)
+        if direct := self._direct_proof(seen):
+            return Charge(seen, direct)
         if isinstance(proof.seen.what, HoldsOnly):
             # Two disclosures that clash do not show which is false. Cards that are seen later may.
             proof = self._first_conflict(frozenset(self._open) - {seen}) or proof
         return Charge(seen, proof)
 
-    def _plain_proof(self, blamed: Sighting) -> Conflict | None:
+    def _direct_proof(self, blamed: Sighting) -> Conflict | None:
         """The first card that refutes a disclosure with no counting, as a spade does "no spades"."""
         ledger = self.without(frozenset(self._disclosures) - {blamed})
         turns = [turn for turn in ledger if isinstance(turn, Turn) and self._in_force(turn)]
         start = next(index for index, turn in enumerate(turns) if turn.entry == blamed.entry)
         limits = [step for step in turns[start].steps if isinstance(step, Holds) and step.seen is blamed]
-        for index, turn in enumerate(turns[start : start + _PLAIN_WITHIN], start):
+        for index, turn in enumerate(turns[start : start + _DIRECT_PROOF_WITHIN], start):
             for step in turn.steps:
                 if step.seen.can_stand:
                     continue
-                if step.seen in self._anyway:
+                if step.seen in self._unblamable:
                     # That card cannot be there whatever was disclosed, and nothing after it is judged.
                     return None
                 if _may_clash(step, limits):
                     self._budget.spend(index)
-                    if proof := plain_clash(Conflict(step.seen, turns[: index + 1], 0, turn.counted)):
+                    if proof := direct_clash(Conflict(step.seen, turns[: index + 1], 0, turn.counted)):
                         return proof
         return None
 
@@ -156,7 +158,7 @@ class Blame:
         for conflict in self._follow(ledger):
             seen = conflict.seen
             excused = seen in self._excused and not (binding and seen.entry == binding.entry)
-            if self._in_force(seen) and not (excused or seen in self._anyway):
+            if self._in_force(seen) and not (excused or seen in self._unblamable):
                 return conflict
         return None
 
@@ -167,7 +169,7 @@ class Blame:
         return not self._log.position.is_taken_back(part.entry)
 
 
-def _may_clash(step: Step, limits: Sequence[Holds]) -> bool:
+def _may_clash(step: CardStep, limits: Sequence[Holds]) -> bool:
     """Whether the step names a card of a pile that one of the limits is about, and rules out."""
     return any(
         pile_of(step).whole is each.pile.whole and {*named_by(step)} - {*each.kinds} for each in limits

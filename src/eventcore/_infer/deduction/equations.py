@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import inf
 
 from eventcore._infer.budget import Budget
-from eventcore._infer.deduction.ledger import Holds, Merges, Passes, Turn, Walker, parts_of
+from eventcore._infer.deduction.ledger import Holds, Merges, Passes, Turn, Walker, flat_piles_of
 from eventcore._infer.deduction.solver import Program
 from eventcore.game import Pile, Piles
 
@@ -128,7 +128,7 @@ class _Equations(Walker):
 
     def hold(self, step: Holds) -> None:
         kinds = dict.fromkeys(map(self._kind_of.__getitem__, step.kinds))
-        tallies = [self._tallies[pile][kind] for pile in parts_of(step) for kind in kinds]
+        tallies = [self._tallies[pile][kind] for pile in flat_piles_of(step) for kind in kinds]
         plus = [unknown for tally in tallies for unknown in tally.plus]
         minus = [unknown for tally in tallies for unknown in tally.minus]
         self.program.require(plus, minus, step.count - sum(tally.known for tally in tallies), inf)

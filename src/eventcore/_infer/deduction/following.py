@@ -15,7 +15,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
 from eventcore._base.matching import matching
-from eventcore._infer.deduction.ledger import Holds, Merges, Passes, Turn, Walker, parts_of
+from eventcore._infer.deduction.ledger import Holds, Merges, Passes, Turn, Walker, flat_piles_of
 from eventcore.game import Piles
 
 
@@ -91,7 +91,7 @@ class _Follower(Walker):
         self._piles[step.target] += moved
 
     def hold(self, step: Holds) -> None:
-        cards = [card for pile in parts_of(step) for card in self._piles[pile]]
+        cards = [card for pile in flat_piles_of(step) for card in self._piles[pile]]
         kinds = frozenset(map(self._kind_of.__getitem__, step.kinds))
         if step.count >= len(cards):
             for card in cards:

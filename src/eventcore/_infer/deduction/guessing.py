@@ -13,7 +13,7 @@ from eventcore._infer.budget import Budget, OutOfSteps
 from eventcore._infer.deduction import solver
 from eventcore._infer.deduction.equations import solve_cards
 from eventcore._infer.deduction.following import follow_cards
-from eventcore._infer.deduction.ledger import Passes, Rewind, Step, Turn
+from eventcore._infer.deduction.ledger import CardStep, Passes, Rewind, Turn
 from eventcore._infer.deduction.tracing import Tracer
 from eventcore._log.entries import Entry
 from eventcore._log.history import Log
@@ -63,7 +63,7 @@ class CardGuesses:
             return None
 
 
-def _is_unseen(step: Step) -> bool:
+def _is_unseen(step: CardStep) -> bool:
     return isinstance(step, Passes) and step.card is None
 
 

@@ -65,7 +65,7 @@ class Holds(Struct, frozen=True):
     """What says so, if a move does. All that a move discloses by one rule is one sighting."""
 
 
-Step = Passes | Merges | Holds
+CardStep = Passes | Merges | Holds
 
 
 class Turn(Struct, frozen=True):
@@ -76,7 +76,7 @@ class Turn(Struct, frozen=True):
 
     entry: int
     counted: Piles
-    steps: tuple[Step, ...]
+    steps: tuple[CardStep, ...]
     refused: bool = False
     stood: bool = False
     """Whether a ruling lets the entry stand."""
@@ -129,19 +129,19 @@ class Rewind(Struct, frozen=True):
     back_to: int
 
 
-def named_by(step: Step) -> tuple[str, ...]:
+def named_by(step: CardStep) -> tuple[str, ...]:
     """The cards that a step names. One that names none cannot be false."""
     if isinstance(step, Passes):
         return () if step.card is None else (step.card,)
     return step.kinds if isinstance(step, Holds) else ()
 
 
-def pile_of(step: Step) -> Pile:
+def pile_of(step: CardStep) -> Pile:
     """The pile that a step needs a card of."""
     return step.pile if isinstance(step, Holds) else step.source
 
 
-def parts_of(step: Step) -> tuple[Pile, ...]:
+def flat_piles_of(step: CardStep) -> tuple[Pile, ...]:
     """The flat piles in which a step looks for its cards. `pile_of` may be only a name for several."""
     return step.parts if isinstance(step, Holds) and step.parts else (pile_of(step),)
 

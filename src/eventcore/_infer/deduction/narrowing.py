@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from eventcore._infer.budget import Budget, OutOfSteps
 from eventcore._infer.deduction.filling import could_follow
 from eventcore._infer.deduction.following import Undecided, follow_cards
-from eventcore._infer.deduction.ledger import Holds, Step, Turn, among, named_by, parts_of
+from eventcore._infer.deduction.ledger import CardStep, Holds, Turn, among, flat_piles_of, named_by
 from eventcore._infer.deduction.play import Conflict
 
 T = TypeVar("T")
@@ -59,7 +59,7 @@ def disclosed_in(conflict: Conflict) -> list[Holds]:
     ]
 
 
-def plain_clash(conflict: Conflict) -> Conflict | None:
+def direct_clash(conflict: Conflict) -> Conflict | None:
     """The conflict with no other line that names a card, if one earlier disclosure is enough for it."""
     needed = {conflict.seen, *(step.seen for step in disclosed_in(conflict))}
     if len(needed) == 2:
@@ -71,7 +71,7 @@ def plain_clash(conflict: Conflict) -> Conflict | None:
     return None
 
 
-def _told_apart(step: Step, kinds: Sequence[str]) -> Sequence[str]:
+def _told_apart(step: CardStep, kinds: Sequence[str]) -> Sequence[str]:
     """The cards that a step names or, where it allows most kinds, those that it rules out."""
     named = named_by(step)
     is_wide = isinstance(step, Holds) and step.disclosure and 2 * len(named) > len(kinds)
@@ -111,7 +111,7 @@ def cards_left(conflict: Conflict, budget: Budget) -> list[str] | None:
     before = last.steps[: last.steps.index(step)]
 
     def can_hold(card: str) -> bool:
-        supposed = among(parts_of(step), (card,), 1)
+        supposed = among(flat_piles_of(step), (card,), 1)
         return could_follow([*turns, replace(last, steps=(*before, supposed))], budget)
 
     try:

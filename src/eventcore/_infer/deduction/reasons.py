@@ -7,16 +7,16 @@ from eventcore._base.text import listing, quote, spell
 from eventcore._engine.narration import describe
 from eventcore._infer.budget import Budget
 from eventcore._infer.deduction.ledger import (
+    CardStep,
     Holds,
     Merges,
     Passes,
-    Step,
     Turn,
+    flat_piles_of,
     named_by,
-    parts_of,
     pile_of,
 )
-from eventcore._infer.deduction.narrowing import cards_left, disclosed_in, narrow, plain_clash
+from eventcore._infer.deduction.narrowing import cards_left, direct_clash, disclosed_in, narrow
 from eventcore._infer.deduction.play import Conflict
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Check, Shows
@@ -42,7 +42,7 @@ def what_cannot_be(context: MatchContext, conflict: Conflict) -> str:
     return f"{_clause(context, step)}, but {pile} cannot hold that."
 
 
-def what_was_disclosed(context: MatchContext, steps: Iterable[Step]) -> str:
+def what_was_disclosed(context: MatchContext, steps: Iterable[CardStep]) -> str:
     return f"That move needs {_needed(context, steps)}"
 
 
@@ -54,7 +54,7 @@ def what_is_said(context: MatchContext, conflict: Conflict) -> str:
     return describe(context, what) if isinstance(what, Event) else _clause(context, conflict.steps[0])
 
 
-def _needed(context: MatchContext, steps: Iterable[Step]) -> str:
+def _needed(context: MatchContext, steps: Iterable[CardStep]) -> str:
     disclosures = dict.fromkeys(
         step.disclosure for step in steps if isinstance(step, Holds) and step.disclosure
     )
@@ -64,12 +64,12 @@ def _needed(context: MatchContext, steps: Iterable[Step]) -> str:
     )
 
 
-def why_impossible(context: MatchContext, conflict: Conflict, budget: Budget) -> str:
+def proof_in_words(context: MatchContext, conflict: Conflict, budget: Budget) -> str:
     """Where the cards that matter were known to lie, and what has been seen since."""
-    if plain_clash(conflict):
+    if direct_clash(conflict):
         return f"Before that, {_clauses(context, disclosed_in(conflict))}."
     turns, kinds = narrow(conflict, budget)
-    pile, parts = pile_of(conflict.steps[0]), parts_of(conflict.steps[0])
+    pile, parts = pile_of(conflict.steps[0]), flat_piles_of(conflict.steps[0])
     sentences = [
         "That is so however the unseen cards fell.",
         _where_they_lay(context, conflict, turns, kinds),
@@ -93,7 +93,7 @@ def _where_they_lay(
 ) -> str:
     """Where the copies of those kinds were before `turns`, which are the last of the conflict's."""
     before = conflict.turns[: -len(turns)][-_LOOK_BACK:]
-    piles = _linked(parts_of(conflict.steps[0]), turns)
+    piles = _linked(flat_piles_of(conflict.steps[0]), turns)
     copies = [
         f"{quote(card)} had {_copies(context, before, turns[0].counted, card, piles)}"
         for card in kinds[:_MOST_KINDS]
@@ -107,7 +107,7 @@ def _where_they_lay(
 def why_none_is_left(context: MatchContext, conflict: Conflict) -> str:
     """Where the copies are of a card that, by counting, no unseen card of a pile can be."""
     (step,), last = conflict.steps, conflict.turns[-1]
-    (card,), piles = named_by(step), _linked(parts_of(step), [last])
+    (card,), piles = named_by(step), _linked(flat_piles_of(step), [last])
     copies = _copies(context, conflict.turns[-_LOOK_BACK:-1], last.counted, card, piles)
     return f"None of the unseen cards can be one: {quote(card)} has {copies}."
 
@@ -156,9 +156,9 @@ def _copies(context: MatchContext, before: Sequence[Turn], cards: Piles, card: s
     return listing(parts, most=_MOST_CLAUSES) or f"no copy in {nowhere}"
 
 
-def _bearing_on(conflict: Conflict, turns: Sequence[Turn], kinds: Sequence[str]) -> Iterator[Step]:
+def _bearing_on(conflict: Conflict, turns: Sequence[Turn], kinds: Sequence[str]) -> Iterator[CardStep]:
     """Where those cards were seen, the reshuffles, and the unseen cards that came to the conflict's pile."""
-    fault, pile, parts = conflict.seen, pile_of(conflict.steps[0]), parts_of(conflict.steps[0])
+    fault, pile, parts = conflict.seen, pile_of(conflict.steps[0]), flat_piles_of(conflict.steps[0])
     piles = _linked(parts, turns)
     for step in (step for turn in turns for step in turn.steps):
         if (step.seen.entry, step.seen.rank) > (fault.entry, fault.rank):
@@ -179,7 +179,7 @@ def _bearing_on(conflict: Conflict, turns: Sequence[Turn], kinds: Sequence[str])
             yield step
 
 
-def _clauses(context: MatchContext, steps: Iterable[Step]) -> str:
+def _clauses(context: MatchContext, steps: Iterable[CardStep]) -> str:
     lines: dict[str, list[int]] = defaultdict(list)
     for step in steps:
         lines[_clause(context, step)].append(step.seen.line)
@@ -187,7 +187,7 @@ def _clauses(context: MatchContext, steps: Iterable[Step]) -> str:
     return listing((f"{clause} ({_lines(lines[clause])})" for clause in in_order), most=_MOST_CLAUSES)
 
 
-def _clause(context: MatchContext, step: Step) -> str:
+def _clause(context: MatchContext, step: CardStep) -> str:
     what = step.seen.what
     if isinstance(what, Shows):
         return f"{context.names[what.seat]} shows {_cards(what.cards, 'and')}"

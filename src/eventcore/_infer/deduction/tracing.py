@@ -1,32 +1,69 @@
 """Folds a log again, to write its ledger."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, cast
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Self, cast
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from eventcore._base.errors import UnreadableMove
 from eventcore._engine.audit import Audit, Origin
 from eventcore._engine.claims import why_false
 from eventcore._engine.legality import move_refusal
 from eventcore._engine.notation import read_move
-from eventcore._infer.deduction.ledger import Holds, Rewind, Sighting, Step, Turn, holding
-from eventcore._infer.deduction.traced import Traced
+from eventcore._infer.deduction.ledger import CardStep, Holds, Merges, Passes, Rewind, Sighting, Turn, holding
 from eventcore._log.entries import Check, Claim, Entry, Shows
 from eventcore._log.facts import with_facts
 from eventcore._log.fold import shown, upgraded
 from eventcore._log.history import Log
 from eventcore._log.plans import apply_events
-from eventcore.game import Chance, Move
-from eventcore.game._hands import hand_of
+from eventcore.game import Chance, Move, Pile, Piles
 from eventcore.game._messages import is_secret
-from eventcore.game._places import flat_of, parts_of_pile, with_flat
+from eventcore.game._piles import Stepwise
+from eventcore.game._places import flat_of, hand_of, parts_of_pile, with_flat
 from eventcore.game._rules import CLAIM, DRAW
 from eventcore.game._unfollowed import follows_cards
 
 # A sighting's rank is (_PLAY, line, one of the three below) or (_CLAIMS, its number among the claims).
 _PLAY, _CLAIMS = range(2)
 _MOVE, _DISCLOSURE, _CHANCE = range(3)
+
+
+class Traced(Stepwise, frozen=True):
+    """Piles that note what is done with them, and each card that they were asked for in vain.
+
+    The piles that a change gives share both lists with these.
+    """
+
+    steps: list[CardStep]
+    missed: list[tuple[Pile, str]]
+
+    @classmethod
+    def starting_from(cls, piles: Piles) -> Self:
+        return cls(*astuple(piles)[: len(Piles.__struct_fields__)], [], [])  # type: ignore[call-arg]
+
+    def move(self, card: str | None, source: Pile, target: Pile) -> Piles:
+        return self._noting(
+            [Passes(card, source, target)], Piles.move(self._untraced(), card, source, target)
+        )
+
+    def move_all(self, source: Pile, target: Pile) -> Piles:
+        return self._noting([Merges(source, target)], Piles.move_all(self._untraced(), source, target))
+
+    def show(self, pile: Pile, cards: Iterable[str | None]) -> Piles:
+        seen = tuple(filter(None, cards))
+        return self._noting(holding((pile,), seen), Piles.show(self._untraced(), pile, seen))
+
+    def may_hold(self, pile: Pile, card: str) -> bool:
+        if not (possible := Piles.may_hold(self, pile, card)):
+            self.missed.append((pile, card))
+        return possible
+
+    def _untraced(self) -> Piles:
+        return Piles(*astuple(self)[:-2])
+
+    def _noting(self, steps: Iterable[CardStep], after: Piles) -> Piles:
+        self.steps.extend(steps)
+        return Traced(*astuple(after), self.steps, self.missed)  # type: ignore[call-arg]
 
 
 class Tracer:
@@ -42,7 +79,7 @@ class Tracer:
         self._origins = audit.origins if audit else {}
         self._stood: set[int] = set()
         self._state: Any = None
-        self._steps: list[Step] = []
+        self._steps: list[CardStep] = []
 
     def __iter__(self) -> Iterator[Turn | Rewind]:
         log, rewinds = self._log, []
@@ -179,7 +216,7 @@ class Tracer:
         """Notes a claim's steps, unless counting refutes it. Returns whether later claims are judged."""
         state, taken = self._state, self._traced.steps
         holds = why_false(self._context, state, claim) is None
-        steps: Sequence[Step] = ()
+        steps: Sequence[CardStep] = ()
         if holds and isinstance(claim, Check):
             # Judging a check on a pile has noted its steps.
             steps = list(taken)

@@ -4,11 +4,9 @@ A *candidate* is one way to read a draft in one position, such as "Red 3" for "R
 candidate for every draft of the record.
 
     candidates  tries each meaning of one draft with `step`
-    printed     the cards that a name may mean
     rounds      which draft of a sheet's row comes next
     setbacks    ranks the faults of fillings, to say which one came further
-    search      finds the filling that stays legal for longest
+    search      finds the filling that stays legal for longest, and says what it assumed
     doubts      asks whether another filling would blame somebody else, or end the game otherwise
-    notes       tells the reader what was assumed
     hints       suggests a gap or a swap of lines, for a fault in a record that has no gap there
 """

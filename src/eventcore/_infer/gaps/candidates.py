@@ -1,8 +1,8 @@
 """The candidates for one draft in one position: each meaning of it is tried with `step`."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import count, filterfalse, islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations, count, filterfalse, islice
 from typing import Any
 
 from msgspec import Struct
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from eventcore._base import limits
 from eventcore._base.errors import UnreadableMove
+from eventcore._base.text import quote
 from eventcore._engine.chance import Miss, Run
 from eventcore._engine.claims import claimed_pile, why_false
 from eventcore._engine.drafts import Draft, Placed
@@ -19,11 +20,11 @@ from eventcore._engine.notation import fitting, is_partial, may_fit, meanings, w
 from eventcore._engine.noted import from_notes
 from eventcore._engine.step import Fault, step
 from eventcore._infer.budget import Budget, OutOfSteps
-from eventcore._infer.gaps.printed import spellings
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD, AsNoted, Outcome
 from eventcore._log.history import Log
 from eventcore.game import Draw, Move, Piles, Refusal, Roll, each_move, is_open
+from eventcore.game._messages import fields_of
 from eventcore.game._open import is_offered, reorderings
 from eventcore.game._unfollowed import follows_cards
 
@@ -228,7 +229,7 @@ class Candidates:
 
     def _with_move(self, log: Log, draft: Draft, typed: Move | None, *, is_gap: bool) -> Iterator[Candidate]:
         context = log.context
-        for spelling in spellings(self._printed, draft, typed):
+        for spelling in _spellings(self._printed, draft, typed):
             move, outcomes, remarks = spelling.move, spelling.outcomes, spelling.remarks
             self.budget.spend(1)
             text = write_move(context, move) if move is not None and (is_gap or remarks) else None
@@ -312,3 +313,51 @@ def _text_of(context: MatchContext, draft: Draft) -> str | None:
 
 def _bare(outcomes: Iterable[Placed]) -> tuple[Outcome, ...]:
     return tuple(each.outcome for each in outcomes)
+
+
+# Cards that go by their printed names, such as "1" for "1+"
+
+
+_MOST_SPELLINGS = 8
+
+
+class Spelling(Struct, frozen=True):
+    """A draft's move and outcomes, with a remark for each card that was taken for another."""
+
+    move: Move | None
+    outcomes: Sequence[Placed]
+    remarks: tuple[str, ...]
+
+
+def _spellings(printed: Mapping[str, str], draft: Draft, move: Move | None) -> Iterator[Spelling]:
+    """The draft as it stands, and then with each card that a reveal follows taken by its printed name."""
+    yield Spelling(move, draft.outcomes, ())
+    if not printed:
+        return
+    last = {each.outcome.seat: place for place, each in enumerate(draft.outcomes) if not each.outcome.secret}
+    places: list[int | str] = [
+        place
+        for place, each in enumerate(draft.outcomes)
+        if not each.outcome.secret and each.outcome.value in printed and place < last[each.outcome.seat]
+    ]
+    if move is not None and draft.seat in last:
+        places += [
+            f.name for f in fields_of(type(move)) if f.kind == "card" and getattr(move, f.name) in printed
+        ]
+    for size in range(len(places), max(len(places) - _MOST_SPELLINGS, 0), -1):
+        for chosen in islice(combinations(places, size), _MOST_SPELLINGS):
+            yield _respelt(printed, draft, move, chosen)
+
+
+def _respelt(printed: Mapping[str, str], draft: Draft, move: Any, places: Sequence[int | str]) -> Spelling:
+    outcomes, remarks = list(draft.outcomes), []
+    for place in places:
+        if isinstance(place, str):
+            card, line = getattr(move, place), draft.line
+            move = replace(move, **{place: printed[card]})
+        else:
+            outcome, line = outcomes[place].outcome, outcomes[place].line
+            card = str(outcome.value)
+            outcomes[place] = Placed(replace(outcome, value=printed[card]), line)
+        remarks.append(f"Line {line}: {quote(card)} is read as {quote(printed[card])}, as a reveal follows.")
+    return Spelling(move, outcomes, tuple(dict.fromkeys(remarks)))

@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from eventcore._base.text import listing
 from eventcore._engine.audit import Audit
 from eventcore._engine.drafts import Draft
-from eventcore._engine.legality import seats_to_move
+from eventcore._engine.legality import seats_to_move, winners_of
 from eventcore._infer.budget import Budget, OutOfSteps
 from eventcore._infer.gaps.candidates import Candidate, Candidates
 from eventcore._infer.gaps.rounds import Rounds
@@ -196,13 +196,11 @@ class OtherFillings:
 
 def _result(log: Log) -> tuple[object, ...] | None:
     """The winners and any scores, if the game is over."""
-    game, position = log.context.game, log.position
-    if position.ending is not None or seats_to_move(log.context, position):
-        return position.ending
-    seats = range(log.context.variant.seats)
-    return game.winners(position.state), game.scoring and [
-        game.scoring.score(position.state, s) for s in seats
-    ]
+    context, position, scoring = log.context, log.position, log.context.game.scoring
+    if seats_to_move(context, position):
+        return None
+    seats = range(context.variant.seats) if position.ending is None else ()
+    return winners_of(context, position), scoring and [scoring.score(position.state, seat) for seat in seats]
 
 
 def _is_new(met: set[object], key: object) -> bool:

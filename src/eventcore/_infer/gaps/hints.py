@@ -1,39 +1,28 @@
-"""Says what to write, where a line that is missing, misplaced or miswritten would explain a fault.
+"""Says what to write, where a missing or misplaced line would explain a fault of the turn.
 
-No hint is given that the record contradicts. For a fault of the turn, `Hints` tries each edit on the next
-lines. A false check may have its cause far back, so `single_edits` tries each on all the rest of the record.
+Each edit is tried on the next lines, so no hint is given that the record contradicts.
 """
 
-from collections import deque
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
-from itertools import chain, islice
-
-from msgspec import Struct
-from msgspec.structs import replace
+from itertools import islice
 
 from eventcore._base.errors import UnreadableMove, UsageError
-from eventcore._base.text import listing, quote
+from eventcore._base.text import listing
 from eventcore._engine.audit import Audit, Item
 from eventcore._engine.drafts import Draft
 from eventcore._engine.legality import seats_to_move
-from eventcore._engine.notation import write_move
 from eventcore._infer.budget import Budget, OutOfSteps
 from eventcore._infer.gaps.candidates import Candidate, Candidates
 from eventcore._infer.gaps.setbacks import take
-from eventcore._log.entries import Claim
 from eventcore._log.findings import Finding
 from eventcore._log.history import Log
-from eventcore.game import Refusal, each_move, is_open
-from eventcore.game._defaults import piles_of
+from eventcore.game import Refusal, each_move
 from eventcore.game._rules import TURN_ORDER
 
 _STEPS = 5_000
 """For all the hints of a record."""
-EDIT_STEPS = 20_000
-"""For the edits that would clear a false check. So many are named, from so many drafts before the fault."""
-_NAMED, _DRAFTS_BACK = 3, 1_000
 # Each step plays all of a draft's outcomes.
 _OUTCOMES = 100
 
@@ -186,164 +175,3 @@ class _Edits:
                     elif any(each.is_legal for each in candidates.without_passes_before(attempt.log, draft)):
                         return [seat]
         return []
-
-
-class _Edit(Struct, frozen=True):
-    """What to do, in words, and the drafts that it changes, by their index."""
-
-    words: str
-    drafts: dict[int, Draft]
-
-
-def single_edits(
-    start: Audit,
-    drafts: Sequence[Draft],
-    findings: Sequence[Finding],
-    is_clean: Callable[[Sequence[Draft], Budget], bool],
-    *,
-    draws: bool,
-) -> str:
-    """A sentence on the changes of one card, and the swaps of two lines, that each clear every finding.
-
-    `drafts` have their gaps filled. The edits nearest to the first fault are tried first, each from the audit
-    that was kept before it, until it meets a fault. One that meets none must pass `is_clean` too, which
-    judges in full. Secret cards are changed only with `draws`.
-    """
-    excused = {(each.entry, each.rule) for each in findings if each.excused}
-    first_fault = min(each.proved_at or each.line for each in findings if not each.excused)
-    audits, audit = deque[tuple[int, Audit]](maxlen=_DRAFTS_BACK), start
-    for index, draft in enumerate(drafts):
-        if draft.line > first_fault or audit.stopped:
-            break
-        audits.append((index, audit))
-        audit = audit.after([draft])
-    budget, found = Budget(EDIT_STEPS), list[str]()
-
-    def clears(edit: _Edit, first: int, audit: Audit) -> bool:
-        for index in range(first, len(drafts)):
-            audit, setbacks = take(audit, Candidate((edit.drafts.get(index, drafts[index]),)), 0, budget)
-            if audit.stopped or any((each.entry, each.rule) not in excused for each in setbacks.values()):
-                return False
-        # A sheet's moves are in their order already.
-        return is_clean(
-            [replace(edit.drafts.get(i, each), round=None) for i, each in enumerate(drafts)], budget
-        )
-
-    def edits() -> Iterator[str]:
-        for index, audit in reversed(audits):
-            played = _other_cards_played(drafts[index], index, audit)
-            drawn = _other_cards_drawn(drafts[index], index, audit, secret_too=draws)
-            every = chain(_swaps(drafts, index, audit), played, drawn)
-            yield from (edit.words for edit in every if clears(edit, index, audit))
-
-    is_complete = False
-    with suppress(OutOfSteps):
-        # What was found before the steps run out stays in the list.
-        found.extend(islice(edits(), _NAMED + 1))
-        is_complete = len(found) <= _NAMED and len(audits) < _DRAFTS_BACK
-    if not found:
-        return ""
-    others = "" if is_complete else " Other edits may do so too."
-    named = "; or ".join(dict.fromkeys(found[:_NAMED]))
-    return f"If the notes are wrong, one edit clears every finding: {named}.{others}"
-
-
-def _is_as_written(draft: Draft) -> bool:
-    """Whether it is a move that was noted in full, and no gap or omitted pass."""
-    return draft.seat is not None and not draft.leaves and not (draft.as_noted and draft.as_noted.assumed)
-
-
-def _other_cards_played(draft: Draft, index: int, before: Audit) -> Iterator[_Edit]:
-    context, position, log = before.context, before.log.position, before.after([draft]).log
-    move = log.entry(log.version).move if log is not before.log and _is_as_written(draft) else None
-    if move is None or draft.seat not in seats_to_move(context, position):
-        return
-    # The first field that names a card is the card. In a later one, "3" may be the name of a space.
-    for field in [each for each in move.__struct_fields__ if getattr(move, each) in _cards(before)][:1]:
-        for other in context.game.legal_moves(position.state, draft.seat):
-            if (
-                type(other) is type(move)
-                and not is_open(other)
-                and getattr(other, field) != getattr(move, field)
-            ):
-                new, old = (quote(write_move(context, each)) for each in (other, move))
-                words = f"on line {draft.line}, write {new} for {context.names[draft.seat]}'s {old}"
-                yield _Edit(words, {index: replace(draft, move=other)})
-
-
-def _other_cards_drawn(draft: Draft, index: int, before: Audit, *, secret_too: bool) -> Iterator[_Edit]:
-    cards = _cards(before)
-    for place, placed in enumerate(draft.outcomes):
-        old, name = placed.outcome, before.context.names[placed.outcome.seat]
-        for card in cards if old.value in cards and (secret_too or not old.secret) else ():
-            if card != old.value:
-                outcomes = [*draft.outcomes]
-                outcomes[place] = replace(placed, outcome=replace(old, value=card))
-                words = f"on line {placed.line}, write {quote(card)} for {name}'s {quote(old.value)}"
-                yield _Edit(words, {index: replace(draft, outcomes=outcomes)})
-
-
-def _cards(audit: Audit) -> Sequence[str]:
-    piles = piles_of(audit.context.variant.initial)
-    return () if piles is None else piles.kinds
-
-
-def _swaps(drafts: Sequence[Draft], index: int, before: Audit) -> Iterator[_Edit]:
-    """This draft's move with each of the next few, and a claim with the move above or below it."""
-    draft, reach = drafts[index], 4 * before.context.variant.players
-    near = range(max(index - 2, 0), min(index + reach + 2, len(drafts)))
-    lines = [drafts[each].line for each in near if _is_as_written(drafts[each])]
-    # A line with several moves cannot be swapped as one of them.
-    moves = {
-        each: drafts[each]
-        for each in range(index, min(index + reach, len(drafts)))
-        if _is_as_written(drafts[each]) and not drafts[each].round and lines.count(drafts[each].line) == 1
-    }
-    later = [each for each in moves if each > index]
-    for other in later if index in moves else ():
-        changed = {index: _in_place_of(draft, moves[other]), other: _in_place_of(moves[other], draft)}
-        yield _Edit(f"swap lines {draft.line} and {moves[other].line}", changed)
-    following = (each for each in range(index + 1, near.stop) if not _is_an_omitted_pass(drafts[each]))
-    if (other := next(following, -1)) not in moves:
-        return
-    move, (*_, last) = moves[other], _lines_of(draft)
-    if last != draft.line and (early := _claims_on(draft, last)):
-        changed = {
-            index: _without_claims_on(draft, last),
-            other: replace(move, claims=[*early, *move.claims]),
-        }
-        yield _Edit(f"swap lines {last} and {move.line}", changed)
-    _, *below = _lines_of(move)
-    if other == index + 1 and below and (late := _claims_on(move, below[0])):
-        changed = {
-            index: replace(draft, claims=[*draft.claims, *late]),
-            other: _without_claims_on(move, below[0]),
-        }
-        yield _Edit(f"swap lines {move.line} and {below[0]}", changed)
-
-
-def _is_an_omitted_pass(draft: Draft) -> bool:
-    return draft.as_noted is not None and draft.as_noted.assumed and draft.as_noted.move is None
-
-
-def _lines_of(draft: Draft) -> list[int]:
-    return sorted({draft.line, *(each.line for each in draft.outcomes), *(line for _, line in draft.claims)})
-
-
-def _claims_on(draft: Draft, line: int) -> list[tuple[Claim, int]]:
-    """The claims of a line that holds nothing else."""
-    is_shared = any(each.line == line for each in draft.outcomes)
-    return [] if is_shared else [each for each in draft.claims if each[1] == line]
-
-
-def _without_claims_on(draft: Draft, line: int) -> Draft:
-    return replace(draft, claims=[each for each in draft.claims if each[1] != line])
-
-
-def _in_place_of(old: Draft, new: Draft) -> Draft:
-    """The line of the new move, followed by the lines that followed the old one."""
-    outcomes = [each for each in new.outcomes if each.line == new.line]
-    outcomes += [each for each in old.outcomes if each.line != old.line]
-    claims = [each for each in new.claims if each[1] == new.line]
-    claims += [each for each in old.claims if each[1] != old.line]
-    return replace(new, line=old.line, outcomes=outcomes, claims=claims, results=old.results)

@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 # SQLite's own pauses grow until a busy writer starves the others, and it makes none for some locks.
 _BUSY_SECONDS = 0.02
-# The index is brought up to date, and the write-ahead log moved into the file, after so many changes.
+# The index is brought up to date, and the write-ahead log moved into the file, after this many changes.
 BATCH = 200
 
 _SETTINGS = """PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;

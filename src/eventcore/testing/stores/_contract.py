@@ -20,8 +20,7 @@ from eventcore._log.findings import InvalidLog
 from eventcore._match import Match, log_of
 from eventcore.game._rules import IllegalMove
 from eventcore.stores import AsyncStore, Store, Summary
-from eventcore.testing.stores._endless import GAME
-from eventcore.testing.stores._fixtures import PATIENCE, Fixtures, conflict_of, game, play
+from eventcore.testing.stores._fixtures import GAME, PATIENCE, Fixtures, conflict_of, game, play
 
 _AWKWARD_IDS = (
     *("table", "Table", "TABLE", "table.jsonl", "table ", "%54able", "caf\u00e9", "cafe\u0301", "\U0001f994"),

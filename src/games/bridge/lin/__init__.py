@@ -1,7 +1,6 @@
 """LIN, the format of Bridge Base Online: a run of keys and values, as in `mb|1S|mb|p|pc|HK|`.
 
-`boards` cuts a file into boards and a board into its pairs, `links` turns a hand-viewer link into such text,
-and `reading` makes moves of the pairs.
+`boards` cuts a file into boards and a board into its pairs, and `reading` makes moves of the pairs.
 """
 
 from eventcore.game import Format

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from urllib.parse import parse_qsl, unquote_plus
 
 from msgspec import Struct, field
 
 from eventcore.game import Excerpt
-
-from .links import LINK, without_link
 
 MOVES = ("mb", "pc", "mc")
 STRAY = ""
@@ -34,7 +33,7 @@ class Pair(Struct, frozen=True, gc=False):
 
 def begins_as_lin(start: str) -> bool:
     """Words may come before a link, but not the tags or comments of PBN."""
-    link = LINK.search(start) if "//" in start or "www." in start.lower() else None
+    link = _LINK.search(start) if "//" in start or "www." in start.lower() else None
     is_linked = link and not re.search(r"[\[{%;]", start[: link.start()])
     return bool(is_linked or _START.match(start))
 
@@ -107,7 +106,7 @@ def _boards(lines: Iterator[str]) -> Iterator[_Stretch]:
     A deal or a label then shows that it did, and a move shows that the board goes on.
     """
     board, heading = _Stretch(1), None
-    for number, line in enumerate(map(without_link, lines), 1):
+    for number, line in enumerate(map(_without_link, lines), 1):
         done = 0
         for pair in _PAIR.finditer(line):
             key = pair[1].lower()
@@ -126,3 +125,46 @@ def _boards(lines: Iterator[str]) -> Iterator[_Stretch]:
         board.add(heading)
     if board.text:
         yield board
+
+
+# A link to a hand viewer holds its board in its query. It is only parsed, and never fetched.
+
+
+# It runs to the end of its line, as a pasted one may have spaces in it.
+_LINK = re.compile(
+    r"(?i)\b(?:https?://|www\.)[^\s?|]{1,300}?"
+    r"(?:handviewer[^\s?|]{0,20}+\?|\?(?=(?:\w{1,20}+=[^&\s]{0,99}+&){0,9}?lin=))(?P<query>.*)"
+)
+# What stands for the deal of a link that only names a file on a server.
+NO_DEAL = "link"
+
+_LIN = re.compile(r"(?i)(?:^|&)lin=(.*?)(?=&\w+=|$)")
+# In an auction, (an explanation) and {a comment} follow their call.
+_ASIDE = re.compile(r"\(([^()]*+)\)|\{([^{}]*+)\}")
+_DEALERS = {"s": "1", "w": "2", "n": "3", "e": "4"}
+
+
+def _without_link(line: str) -> str:
+    """The line with LIN in place of its link. A link in the talk of a board is left alone."""
+    link = _LINK.search(line) if "?" in line else None
+    if link is None or "|" in line[: link.start()]:
+        return line
+    query = link["query"].strip().rstrip(">")
+    lin = unquote_plus(whole[1]) if (whole := _LIN.search(query)) else _from_parts(query)
+    return re.sub("[\r\n]", " ", f"{line[: link.start()]}|{lin}".lstrip("|"))
+
+
+def _from_parts(query: str) -> str:
+    """A link may also have a parameter for each hand, for the auction, and so on."""
+    parts = {name.lower(): value.replace("|", "/") for name, value in parse_qsl(query)}
+    if not parts.keys() & _DEALERS:
+        return f"md|{NO_DEAL}|"
+    names, hands = (",".join(parts.get(seat + kind, "") for seat in _DEALERS) for kind in ("n", ""))
+    auction, play = (
+        _ASIDE.sub(rf"|an|\1\2|{key}|", parts.get(name, "")) for name, key in (("a", "mb"), ("p", "pc"))
+    )
+    dealer = _DEALERS.get(parts.get("d", "").lower(), "")
+    given = {"ah": parts.get("b"), "sv": parts.get("v"), "mb": auction, "pc": play, "mc": parts.get("c")}
+    return f"pn|{names}|md|{dealer}{hands}|" + "".join(
+        f"{key}|{text}|" for key, text in given.items() if text
+    )

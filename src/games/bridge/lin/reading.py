@@ -42,8 +42,7 @@ from ..transcribing import (
     options_of,
     tricks_made,
 )
-from .boards import MOVES, RESULTS_LINE, STRAY, Pair, pairs_of, room_and_number
-from .links import NO_DEAL
+from .boards import MOVES, NO_DEAL, RESULTS_LINE, STRAY, Pair, pairs_of, room_and_number
 
 # The order of the names and the hands, and of the dealer's number from 1 to 4.
 FROM_SOUTH = (SOUTH, WEST, NORTH, EAST)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from eventcore.game import Excerpt
 
 from ..transcribing import LONGEST_BOARD
-from .tags import BEQUEATH, INHERIT, OTHER_TABLE, TAG, starts_of_tags, tags_in
+from .tags import FROM_HERE_ON, INHERIT, OTHER_TABLE, TAG, starts_of_tags, tags_in
 
 # How many lines ahead the end of a comment or of a board is looked for, and how many tags or boards are kept
 # to inherit from.
@@ -47,8 +47,8 @@ def split(lines: Iterator[str]) -> Iterator[Excerpt]:
         yield Excerpt(board.line, board.text, shared | lasting | asked)
         for name, value in own.items():
             if value != INHERIT and (name in latest or len(latest) < _INHERITED):
-                latest[name] = value.removeprefix(BEQUEATH)
-                if value.startswith(BEQUEATH):
+                latest[name] = value.removeprefix(FROM_HERE_ON)
+                if value.startswith(FROM_HERE_ON):
                     lasting[name] = latest[name]
         if "Deal" in tags and not shared:
             if len(dealt) > _INHERITED:
@@ -163,7 +163,7 @@ class _Lines:
     def __init__(self, source: Iterator[str]) -> None:
         self._source = source
         self._ahead: deque[str] = deque()
-        # So many of the lines to come are known to lead up to a closing brace.
+        # How many of the lines to come are known to lead up to a closing brace.
         self._before_a_brace = 0
 
     def __iter__(self) -> Iterator[str]:

@@ -14,7 +14,7 @@ from ..transcribing import LONGEST_BOARD, looks_like_moves
 OF_THE_GAME = ("Dealer", "Vulnerable", "Deal", "Declarer", "Contract", "Result", "Score", "Auction", "Play")
 PLAYERS = ("West", "North", "East", "South")
 OF_THE_EVENT = ("Event", "Site", "Date", "Board", *PLAYERS)
-INHERIT, BEQUEATH = "#", "##"
+INHERIT, FROM_HERE_ON = "#", "##"
 # Among the values that a board is given from earlier ones: the line of the same board at another table.
 OTHER_TABLE = "other table"
 
@@ -193,5 +193,5 @@ def _inherit(board: Board, carried: Mapping[str, str]) -> None:
                     f"Line {tag.line} takes its value from an earlier board, and none has one."
                 )
             tag.value = carried.get(tag.name, "?")
-        elif BEQUEATH in tag.value:
-            tag.value = tag.value.removeprefix(BEQUEATH)
+        elif FROM_HERE_ON in tag.value:
+            tag.value = tag.value.removeprefix(FROM_HERE_ON)

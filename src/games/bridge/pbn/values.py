@@ -32,7 +32,7 @@ def _wrong(tag: Tag, advice: str) -> UnreadableLine:
     return UnreadableLine(tag.line, f"{quote(tag.value)} will not do for {tag.name}: {advice}.")
 
 
-def _plain(tag: Tag) -> str:
+def _normalised(tag: Tag) -> str:
     text = tag.value.strip().upper().removeprefix(IRREGULAR)
     return text if text.isascii() else text.translate(IN_LETTERS)
 
@@ -43,7 +43,7 @@ def is_marked(tag: Tag) -> bool:
 
 
 def seat_of(tag: Tag) -> Seat:
-    if (seat := _SEATS.get(_plain(tag))) is None:
+    if (seat := _SEATS.get(_normalised(tag))) is None:
         raise _wrong(tag, "a seat is N, E, S or W")
     return seat
 
@@ -59,7 +59,7 @@ def vulnerability_of(tag: Tag, notes: list[str]) -> str:
 
 def hands_of(tag: Tag) -> dict[Seat, list[str]]:
     """The cards of each hand that is given."""
-    first, _, rest = _plain(tag).replace("10", "T").partition(":")
+    first, _, rest = _normalised(tag).replace("10", "T").partition(":")
     if first.strip() not in _SEATS or len(written := rest.split()) != len(SEATS):
         raise _wrong(tag, "it is a seat, a colon, and four hands with spaces between them")
     hands = {}
@@ -74,7 +74,7 @@ def hands_of(tag: Tag) -> dict[Seat, list[str]]:
 
 def contract_of(tag: Tag) -> str:
     """The contract as we write it, or PASS."""
-    text = _plain(tag).replace(" ", "").replace("NT", "N").replace("N", "NT")
+    text = _normalised(tag).replace(" ", "").replace("NT", "N").replace("N", "NT")
     if text in ("PASS", "P", "AP", "ALLPASS", "PASSED", "PASSEDOUT"):
         return PASS
     if text in (*SUITS, "NT"):
@@ -86,12 +86,12 @@ def contract_of(tag: Tag) -> str:
 
 def is_relative(tag: Tag) -> bool:
     """Whether a Result is counted from the contract, as in "=", "+1" and "-2"."""
-    return _plain(tag).startswith(("=", "+", "-"))
+    return _normalised(tag).startswith(("=", "+", "-"))
 
 
 def tricks_of(tag: Tag, contract: Contract) -> dict[int, int]:
     """The tricks of each side that the tag gives them for."""
-    if (made := tricks_made(contract.bid, _plain(tag))) is not None:
+    if (made := tricks_made(contract.bid, _normalised(tag))) is not None:
         return {side(contract.declarer): made}
     figures = _figures(tag, contract.declarer)
     if not figures or any(sign in tag.value for sign in "+-") or max(figures.values()) > TRICKS:
@@ -111,7 +111,7 @@ def scores_of(tag: Tag, declarer: Seat) -> dict[int, int]:
 
 def _figures(tag: Tag, declarer: Seat) -> dict[int, int]:
     """A number for a side, or one for each. A bare number is for declarer's."""
-    if not (found := _FIGURES.fullmatch(_plain(tag))):
+    if not (found := _FIGURES.fullmatch(_normalised(tag))):
         return {}
     given = ((found[1], found[2]), (found[3], found[4]))
     return {SIDES.index(whose) if whose else side(declarer): int(number) for whose, number in given if number}

@@ -3,8 +3,8 @@
 import pytest
 
 from eventcore._infer.deduction import play
-from eventcore._infer.deduction.counting import Counting
 from eventcore._infer.deduction.ledger import Holds, Merges, Passes, Turn
+from eventcore._infer.deduction.play import Counting
 from eventcore.game import Pile
 from tests.disputes import record, whole
 from tests.stand_ins import validate
