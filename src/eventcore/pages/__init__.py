@@ -52,7 +52,7 @@ def diff(
     with_secrets: bool = False,
     components: Mapping[str, Any] | str | None = None,
 ) -> str:
-    """The page of two games side by side, which opens where they part. `labels` may be their paths."""
+    """The page of two games side by side, which opens where they part."""
     from eventcore.pages._comparison import diff_page
     from eventcore.pages.differences import compare
 

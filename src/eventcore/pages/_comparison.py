@@ -2,8 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
-from pathlib import PureWindowsPath
 
 from msgspec.structs import replace
 
@@ -24,7 +22,6 @@ def diff_page(difference: Difference, labels: tuple[str, str], reports: Sequence
     The `reports` on the files give the findings their lines.
     """
     a, b = difference.matches
-    labels = _told_apart(*labels)
     pairs = list(_pairs(a, b, difference))
     causes = {(each.a, each.b): differences.CAUSES[each.cause] for each in difference.differences}
     differing = [step for step, pair in enumerate(pairs) if pair in causes]
@@ -60,16 +57,6 @@ def diff_page(difference: Difference, labels: tuple[str, str], reports: Sequence
         + entries.paragraphs(difference.notes, "subtitle")
     )
     return page.render("diff", title=" and ".join(labels), heading=heading, start=parting or 0)
-
-
-def _told_apart(a: str, b: str) -> tuple[str, str]:
-    """The files' names. Where those are equal, each has the nearest folder in which the paths differ."""
-    name = matches.file_name(a)
-    if name != matches.file_name(b):
-        return name, matches.file_name(b)
-    folders = zip_longest(*(PureWindowsPath(each).parts[::-1] for each in (a, b)), fillvalue="")
-    ours, theirs = next((pair for pair in folders if pair[0] != pair[1]), ("", ""))
-    return f"{name} in {ours}" if ours else name, f"{name} in {theirs}" if theirs else name
 
 
 def _shown_at(step: int, match: Match, numbers: Sequence[int | None]) -> Match:

@@ -1,6 +1,7 @@
 """A match in words: its title, its set-up, its entries and its position."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import zip_longest
 from pathlib import PureWindowsPath
 from typing import Any
 
@@ -35,6 +36,16 @@ def player_counts(game: Game[Any]) -> str:
 def file_name(label: str) -> str:
     """What is left of a game's path or address without the folders, which are nobody else's business."""
     return PureWindowsPath(label.replace("/#", "#")).name
+
+
+def file_names(a: str, b: str) -> tuple[str, str]:
+    """The files' names. Where those are equal, each has the nearest folder in which the paths differ."""
+    name = file_name(a)
+    if name != file_name(b):
+        return name, file_name(b)
+    folders = zip_longest(*(PureWindowsPath(each).parts[::-1] for each in (a, b)), fillvalue="")
+    ours, theirs = next((pair for pair in folders if pair[0] != pair[1]), ("", ""))
+    return f"{name} in {ours}" if ours else name, f"{name} in {theirs}" if theirs else name
 
 
 def labels(match: Match) -> dict[str, str]:

@@ -86,11 +86,13 @@ def test_a_win_by_leaving_does_not_cite_the_rule_of_the_finish(game, finish):
         assert finish not in cited
 
 
-def test_two_files_of_one_name_are_told_apart_by_the_nearest_folder_that_differs():
-    match = Match.new("peng", ["Red", "Blue"], seed="pages")
-    page = pages.diff(
-        match, match, labels=("/home/club/red/games/final.txt", "/home/club/blue/games/final.txt")
-    )
+def test_two_files_of_one_name_are_told_apart_by_the_nearest_folder_that_differs(tmp_path):
+    paths = [tmp_path / "club" / whose / "games/final.txt" for whose in ("red", "blue")]
+    for path in paths:
+        path.parent.mkdir(parents=True)
+        path.write_text(PENG)
+    run("diff", *paths, "-o", tmp_path / "diff.html")
+    page = (tmp_path / "diff.html").read_text()
     assert "<title>final.txt in red and final.txt in blue</title>" in page
     assert "club" not in page
 

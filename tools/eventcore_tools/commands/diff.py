@@ -6,6 +6,7 @@ import typer
 from eventcore import Difference, Match, UsageError, pages
 from eventcore.output import write_atomically
 from eventcore.pages.differences import compare, difference_blocks
+from eventcore.pages.matches import file_names
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import say_json, show
 from eventcore_tools.inputs.arguments import (
@@ -53,7 +54,7 @@ def command(
             refuse_to_overwrite(argument, output, force=force)
         page = pages.diff(
             *sources,
-            labels=labels,
+            labels=file_names(*labels),
             viewer=player,
             public=public,
             with_secrets=with_secrets,
