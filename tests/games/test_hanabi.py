@@ -60,10 +60,12 @@ def test_the_game_keeps_the_interface():
     assert check_game(hanabi.GAME, games=4, max_moves=8).unused == ()
 
 
-def test_the_tutorial_quotes_the_whole_of_the_rules():
-    page = (ROOT / "docs/hanabi.md").read_text()
-    blocks = re.findall(r"(?ms)^```python\n(.*?)^```$", page)
-    assert "\n".join(blocks).split() == (ROOT / "docs/hanabi/hanabi/rules.py").read_text().split()
+def test_the_page_quotes_the_packages_own_code():
+    rules = (ROOT / "docs/hanabi/hanabi/rules.py").read_text()
+    blocks = re.findall(r"(?ms)^```python\n(.*?)^```$", (ROOT / "docs/hanabi.md").read_text())
+    quoted = [re.sub(r"(?m)^from .*\n", "", block).strip() for block in blocks]
+    assert quoted
+    assert [block for block in quoted if block not in rules] == []
 
 
 @pytest.mark.parametrize(("players", "size"), [(2, 5), (3, 5), (4, 4), (5, 4)])

@@ -38,7 +38,8 @@ def test_once_the_tutorials_package_is_installed_the_commands_work_on_pig(with_p
 
 
 def test_the_tutorial_shows_the_packages_own_code_which_fits_in_80_lines():
-    page, code = (ROOT / "docs/tutorial.md").read_text(), (PIG / "pig.py").read_text()
+    page, code = (ROOT / "docs/authoring.md").read_text(), (PIG / "pig.py").read_text()
+    page = page.partition("## Refuse a move")[0]
     assert len(code.splitlines()) <= 80
     assert "\n\n".join(re.findall(r"^```python\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)) == code
     assert f"```toml\n{(PIG / 'pyproject.toml').read_text()}```" in page

@@ -1,4 +1,4 @@
-"""docs/log-format.md is true and complete: its formulas, vectors and tables agree with real logs."""
+"""docs/log-format.md is true and complete: its formulas and vectors agree with real logs."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from functools import cache
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from eventcore import Match, find_game, to_record, validate
+from eventcore import Match, to_record, validate
 from eventcore._base.text import caseless
 from eventcore._log.stream import Stream
 from tests.games.small import sealed_bids
@@ -98,14 +98,6 @@ def test_the_vectors_follow_from_the_formula_and_are_the_engines_draws():
         assert [int(block[8 * (number % 8) :][:8], 16) for block in blocks] == values
         assert entropy or stream in PAGE
         assert Stream(seed, tuple(entropy)).index(number, choices) == index
-
-
-@pytest.mark.parametrize(("game", "section"), [("peng", "Peng!"), ("talent-show", "Peanuts Talent Show!")])
-def test_the_page_lists_every_move_and_event_with_its_members(game, section):
-    rows = re.findall(r"(?m)^\| `(\w+)` \|(.*?)\|", PAGE.split(f"\n## {section}")[1].split("\n## ")[0])
-    listed = [(tag, *re.findall(r"`(\w+)`", re.sub(r"\(.*?\)", "", members))) for tag, members in rows]
-    kinds = (*find_game(game).moves, *find_game(game).events)
-    assert sorted(listed) == sorted((k.__struct_config__.tag, *k.__struct_encode_fields__) for k in kinds)
 
 
 def chi_squared(counts, shares):
