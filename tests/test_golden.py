@@ -9,9 +9,12 @@ from typing import get_args
 import pytest
 from jsonschema import Draft202012Validator
 
-from eventcore import Match, RulingKind, log_schema, validate
+from eventcore import Match, RulingKind, log_schema, read_components, validate
 from eventcore.testing import registered
+from tests.engine.game.test_fields import MARKET
 from tests.games import pry
+from tests.games.poker_hands import holdem
+from tests.games.small import avalon
 from tests.support import REPLAYS, ROOT, lines_of, rehashed
 
 GOLDEN = {
@@ -20,7 +23,9 @@ GOLDEN = {
     for name, answer in json.loads(path.read_text(encoding="utf-8")).items()
 }
 LOGS = [name for name in GOLDEN if name.endswith(".jsonl")]
-SEEDED = [name for name in LOGS if GOLDEN[name]["verdict"] == "valid"]
+SEEDED = [
+    name for name in LOGS if json.loads((REPLAYS / "golden" / name).read_bytes().splitlines()[0])["seed"]
+]
 PEEK = ROOT / "tests/released/2/peek.jsonl"
 
 
@@ -91,6 +96,30 @@ def test_a_peek_that_was_noted_opens_whole():
         match = Match.load(PEEK)
         assert match.dumps() == PEEK.read_bytes()
         assert match.entry(2).as_noted.outcomes[0].peek
+
+
+@pytest.mark.parametrize(
+    ("game", "winners"),
+    [(avalon.GAME, ("Red", "Blue", "Green")), (holdem.GAME, ("Blue",)), (MARKET, ())],
+    ids=["a secret audience", "open moves", "enums and structs"],
+)
+def test_a_log_a_view_and_a_record_open_whole_with_what_only_other_games_have(game, winners):
+    log, view, record = (
+        ROOT / f"tests/released/5/{game.id}{end}" for end in (".jsonl", "-as-blue.jsonl", ".txt")
+    )
+    with registered(game):
+        assert [validate(path).verdict for path in (log, view, record)] == ["valid", "consistent", "valid"]
+        match = Match.load(log)
+        assert (match.over, match.winners, match.dumps()) == (True, winners, log.read_bytes())
+        assert match.view("Blue").dumps() == Match.load(view).dumps() == view.read_bytes()
+        assert Match.load(record).state == match.state
+
+
+@pytest.mark.parametrize(("game", "log"), [("peng", "peng-4"), ("talent-show", "talent-show-olaf")])
+def test_a_released_components_file_gives_the_box_that_it_gave(game, log):
+    box = read_components(ROOT / f"tests/released/1/{game}-components.toml")
+    golden = Match.load(REPLAYS / f"golden/{log}.jsonl")
+    assert Match.new(game, golden.players, components=box).components == golden.components
 
 
 def members(value):
