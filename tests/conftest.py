@@ -32,12 +32,3 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"A skip is a failure here. {report.longrepr[2]}"
     return report
-
-
-def pytest_terminal_summary(terminalreporter, config):
-    """Prints the ratios that benchmarks leave in `extra_info`."""
-    for benchmark in config._benchmarksession.benchmarks:
-        if benchmark.extra_info:
-            terminalreporter.write_sep("-", benchmark.name)
-            for name, figure in benchmark.extra_info.items():
-                terminalreporter.write_line(f"{name:<64}{figure}")

@@ -30,7 +30,7 @@ if [ -n "$missing" ]; then
         echo "Could not install$missing. The tests that need them will skip."
 fi
 
-if has npm && [ ! -d "$here/node_modules/axe-core" ]; then
-    npm install --prefix "$here" --no-package-lock --no-audit --no-fund --silent ||
-        echo "Could not install axe-core. The accessibility tests will skip."
+if has npm && ! npm ls --prefix "$here" >/dev/null 2>&1; then
+    npm install --prefix "$here" --no-package-lock --no-audit --no-fund --ignore-scripts --silent ||
+        echo "Could not install axe-core and boardgame.io. The tests that need them will skip."
 fi

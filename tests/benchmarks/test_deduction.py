@@ -25,7 +25,7 @@ def test_unseen_draws_against_seen_ones_and_ten_times_the_moves(benchmark, long_
     moves, rounds = (200, 5) if benchmark.enabled else (20, 1)
     match = long_game(10 * moves)
     unseen = record_of(match.at(moves), seen=0)
-    benchmark(validate, unseen)
+    benchmark.pedantic(validate, (unseen,))
     short = seconds(unseen, rounds)
     against_seen = short / seconds(record_of(match.at(moves), seen=1), rounds)
     growth = seconds(record_of(match, seen=0), rounds) / short

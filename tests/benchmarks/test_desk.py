@@ -56,6 +56,3 @@ def test_a_tap_at_move_200_against_one_validate(benchmark, tmp_path, game):
         connection.close()
     benchmark.extra_info["a tap, median, ms"] = round(1000 * median(taps), 1)
     benchmark.extra_info["a tap / one validate, medians"] = round(median(taps) / median(validations), 2)
-    benchmark.extra_info["a tap / one validate, the quickest of each"] = round(
-        min(taps) / min(validations), 2
-    )

@@ -1,28 +1,29 @@
-"""Replay, validation and self-play, against the fastest peers and against bare decoding, in one run."""
+"""Replay, validation and self-play of Peng!, against boardgame.io and a tuned OpenSpiel game, in one run."""
 
 import json
 import random
-from functools import reduce
-from itertools import count
-from operator import or_
+from itertools import count, islice
 from statistics import median
 from time import process_time
 
-import msgspec
 import pytest
 
-from eventcore import Entry, Match, validate
-from tests.benchmarks.peers import tables
-from tests.support import COLOURS, GAMES, random_game
+from eventcore import Match, validate
+from tests.benchmarks.peers import boardgame_io, tables
+from tests.support import COLOURS
 
-NOT_INSTALLED = "the peer is not installed"
+TASKS = ("replay", "validation", "self-play")
 
 
-def self_play(game, seed, rng):
-    match = Match.new(game, COLOURS, seed=seed)
-    while not match.over:
-        match = match.play(match.turn, rng.choice(match.legal_moves()))
-    return match.dumps(), match.version
+@pytest.fixture(scope="module")
+def open_spiel():
+    return pytest.importorskip("tests.benchmarks.peers.open_spiel_peng", reason="OpenSpiel is not installed")
+
+
+@pytest.fixture(scope="module")
+def node():
+    with boardgame_io.started() as call:
+        yield call
 
 
 def cpu_seconds(work, items):
@@ -32,132 +33,113 @@ def cpu_seconds(work, items):
     return process_time() - start
 
 
-def time_play(play, games):
-    """Seconds a move, and the logs."""
-    played = []
-    seconds = cpu_seconds(lambda _: played.append(play()), range(games))
-    logs, moves = zip(*played, strict=True)
-    return seconds / sum(moves), logs, sum(moves)
-
-
-def our_round(game, games, seeds, rng):
-    """Seconds a move for each task on fresh games, and those games."""
-    play, logs, moves = time_play(lambda: self_play(game, f"fresh {next(seeds)}", rng), games)
-    rules = Match.loads(logs[0]).game
-    decoder = msgspec.json.Decoder(Entry[reduce(or_, rules.moves), reduce(or_, rules.events)])
-    bodies = [log.partition(b"\n")[2] for log in logs]
-    times = {
-        "self-play": play,
-        "decoding": cpu_seconds(decoder.decode_lines, bodies) / moves,
-        "replay": cpu_seconds(lambda log: Match.loads(log, verify=False), logs) / moves,
-        "validation": cpu_seconds(validate, logs) / moves,
+def seconds_a_move(self_play, replay, check, seeds):
+    """`self_play` gives a seed's log and its number of moves."""
+    games = []
+    playing = cpu_seconds(lambda seed: games.append(self_play(seed)), seeds)
+    logs, moves = zip(*games, strict=True)
+    seconds = {
+        "replay": cpu_seconds(replay, logs),
+        "validation": cpu_seconds(check, logs),
+        "self-play": playing,
     }
-    return times, logs, moves
+    return {task: seconds[task] / sum(moves) for task in TASKS}
+
+
+def our_round(game, seeds, rng):
+    def self_play(seed):
+        match = Match.new(game, COLOURS, seed=f"fresh {seed}")
+        while not match.over:
+            match = match.play(match.turn, rng.choice(match.legal_moves()))
+        return match.dumps(), match.version
+
+    def check(log):
+        assert validate(log).verdict == "valid"
+
+    return seconds_a_move(self_play, lambda log: Match.loads(log, verify=False), check, seeds)
 
 
 def run_rounds(benchmark, one_round):
-    rounds = []
-    benchmark.pedantic(lambda: rounds.append(one_round(50 if benchmark.enabled else 2)), rounds=25)
+    rounds, seeds, games = [], count(), 50 if benchmark.enabled else 2
+    benchmark.pedantic(lambda: rounds.append(one_round([*islice(seeds, games)])), rounds=25)
     return rounds
 
 
-def ratio(rounds, peer, ours):
-    return round(median(times[peer] / times[ours] for times in rounds), 2)
-
-
-def microseconds(rounds):
+def microseconds(name, rounds):
     return {
-        f"{task}, us a move": round(median(times[task] for times in rounds) * 1e6, 2) for task in rounds[0]
+        f"{name}, {task}, us a move": round(median(times[task] for times in rounds) * 1e6, 1)
+        for task in TASKS
     }
 
 
-def test_peng_against_its_peers(benchmark):
-    open_spiel = pytest.importorskip("tests.benchmarks.peers.open_spiel_peng", reason=NOT_INSTALLED)
-    sourcing = pytest.importorskip("tests.benchmarks.peers.eventsourcing_peng", reason=NOT_INSTALLED)
-    sampled = pytest.importorskip("tests.benchmarks.peers.open_spiel_sampled", reason=NOT_INSTALLED)
-    seeds, rng = count(), random.Random(0)
+def test_peng_against_its_peers(benchmark, open_spiel, node):
+    """The libraries shuffle differently, so each is timed on random games of its own."""
+    rng = random.Random(0)
 
-    def one_round(games):
-        times, logs, moves = our_round("peng", games, seeds, rng)
-        actions = [tables.actions_of(Match.loads(log, verify=False)) for log in logs]
-        texts = [json.dumps(each) for each in actions]
-        times["explicit OpenSpiel replay"] = cpu_seconds(open_spiel.replay, texts) / moves
-        times["explicit OpenSpiel validation"] = cpu_seconds(open_spiel.validate, texts) / moves
-        times["explicit OpenSpiel self-play"] = time_play(lambda: open_spiel.self_play(rng), games)[0]
-        # Its draws are not ours, so it is timed on random games of its own.
-        times["sampled OpenSpiel self-play"], own, own_moves = time_play(
-            lambda: sampled.self_play(rng), games
+    def one_round(seeds):
+        ours = our_round("peng", seeds, rng)
+        tuned = seconds_a_move(
+            lambda seed: open_spiel.self_play(seed, rng), open_spiel.replay, open_spiel.validate, seeds
         )
-        times["sampled OpenSpiel replay"] = cpu_seconds(sampled.replay, own) / own_moves
-        times["sampled OpenSpiel validation"] = cpu_seconds(sampled.validate, own) / own_moves
-        application = sourcing.new_application()
-        ids = [sourcing.store(application, each) for each in actions]
-        times["eventsourcing replay"] = cpu_seconds(lambda id: sourcing.replay(application, id), ids) / moves
-        assert {validate(log).verdict for log in logs} == {"valid"}
-        return times
+        return ours, node("time", seeds), tuned
 
-    rounds = run_rounds(benchmark, one_round)
-    for peer in ("sampled OpenSpiel", "explicit OpenSpiel"):
-        for task in ("replay", "validation", "self-play"):
-            benchmark.extra_info[f"{task}, times {peer}'s speed"] = ratio(rounds, f"{peer} {task}", task)
-    benchmark.extra_info["replay, times eventsourcing's speed"] = ratio(
-        rounds, "eventsourcing replay", "replay"
-    )
-    benchmark.extra_info["replay, times bare decoding's speed"] = ratio(rounds, "decoding", "replay")
-    benchmark.extra_info.update(microseconds(rounds))
+    ours, *peers = zip(*run_rounds(benchmark, one_round), strict=True)
+    benchmark.extra_info.update(microseconds("eventcore, peng", ours))
+    for name, theirs in zip(("boardgame.io", "OpenSpiel"), peers, strict=True):
+        benchmark.extra_info.update(microseconds(name, theirs))
+        for task in TASKS:
+            speed = median(they[task] / we[task] for we, they in zip(ours, theirs, strict=True))
+            benchmark.extra_info[f"our speed against {name}, {task}"] = round(speed, 2)
 
 
-@pytest.mark.parametrize("game", GAMES[1:])
-def test_other_games(benchmark, game):
-    seeds, rng = count(), random.Random(0)
-
-    def one_round(games):
-        times, logs, _ = our_round(game, games // 2, seeds, rng)
-        assert validate(logs[-1]).verdict == "valid"
-        return times
-
-    rounds = run_rounds(benchmark, one_round)
-    benchmark.extra_info["replay, times bare decoding's speed"] = ratio(rounds, "decoding", "replay")
-    benchmark.extra_info.update(microseconds(rounds))
+def test_the_talent_show(benchmark):
+    rng = random.Random(0)
+    rounds = run_rounds(benchmark, lambda seeds: our_round("talent-show", seeds, rng))
+    benchmark.extra_info.update(microseconds("eventcore, talent-show", rounds))
 
 
-def position_of(match):
+def dealt(hands):
+    """Our match, with a peer's first hands."""
+    cards = [" ".join(tables.CARDS[card] for card in hand) for hand in hands]
+    deal = [f"{name} draws {hand}" for name, hand in zip(COLOURS, cards, strict=True)]
+    return Match.loads("\n".join(["game: peng", f"players: {', '.join(COLOURS)}", *deal]))
+
+
+def legal_moves(match):
+    return {tables.action_of(move): move for move in match.legal_moves()}
+
+
+def follow(match, action, hedgehogs, hands):
+    """Our match after a peer's action and draw, which must lead to the peer's hedgehogs and hands."""
+    hand = hands[match.version % tables.PLAYERS]
+    drawn = [] if tables.WON in hedgehogs else [tables.CARDS[hand[-1]]]
+    match = match.play(match.turn, legal_moves(match)[action], outcomes=drawn)
     standings = match.standings().values()
-    hedgehogs = [2 * tables.SPACES.index(facts["space"]) + facts["balloon"] for facts in standings]
-    return hedgehogs, [sorted(map(tables.CARDS.index, facts["hand"])) for facts in standings]
+    assert hedgehogs == [2 * tables.SPACES.index(facts["space"]) + facts["balloon"] for facts in standings]
+    assert [*map(sorted, hands)] == [sorted(map(tables.CARDS.index, facts["hand"])) for facts in standings]
+    return match
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_the_peers_play_by_our_rules(seed):
-    open_spiel = pytest.importorskip("tests.benchmarks.peers.open_spiel_peng", reason=NOT_INSTALLED)
-    sourcing = pytest.importorskip("tests.benchmarks.peers.eventsourcing_peng", reason=NOT_INSTALLED)
-    match = random_game("peng", 4, seed=f"peers {seed}")
-    for n in range(match.version + 1):
-        ours = match.at(n)
-        theirs = open_spiel.validate(json.dumps(tables.actions_of(ours)))
-        assert theirs.legal_actions() == sorted(map(tables.action_of, ours.legal_moves()))
-        assert (theirs.hedgehogs, list(map(sorted, theirs.hands))) == position_of(ours)
-    assert theirs.returns() == [float(name in match.winners) for name in match.players]
-    application = sourcing.new_application()
-    stored = sourcing.replay(application, sourcing.store(application, tables.actions_of(match)))
-    assert (stored.hedgehogs, list(map(sorted, stored.hands))) == position_of(match)
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_the_peer_that_shuffles_plays_by_our_rules(seed):
-    sampled = pytest.importorskip("tests.benchmarks.peers.open_spiel_sampled", reason=NOT_INSTALLED)
-    log, _ = sampled.self_play(random.Random(seed))
-    shuffle, actions = json.loads(log)
-    theirs = sampled.GAME.new_initial_state(shuffle)
-    hands = [" ".join(tables.CARDS[card] for card in hand) for hand in theirs.hands]
-    deal = [f"{name} draws {hand}" for name, hand in zip(COLOURS, hands, strict=True)]
-    ours = Match.loads("\n".join(["game: peng", f"players: {', '.join(COLOURS)}", *deal]))
-    for action in actions:
-        moves, seat = {tables.action_of(move): move for move in ours.legal_moves()}, theirs.player
-        assert theirs.legal_actions() == sorted(moves)
+def test_the_open_spiel_game_plays_by_our_rules(open_spiel, seed):
+    log, _ = open_spiel.self_play(seed, random.Random(seed))
+    theirs = open_spiel.GAME.new_initial_state(seed)
+    ours = dealt(theirs.hands)
+    for action in json.loads(log)[1]:
+        assert theirs.legal_actions() == sorted(legal_moves(ours))
         theirs.apply_action(action)
-        drawn = [] if theirs.is_terminal() else [tables.CARDS[theirs.hands[seat][-1]]]
-        ours = ours.play(ours.turn, moves[action], outcomes=drawn)
-        assert (theirs.hedgehogs, list(map(sorted, theirs.hands))) == position_of(ours)
+        ours = follow(ours, action, theirs.hedgehogs, theirs.hands)
     assert ours.over
-    assert sampled.validate(log).returns() == [float(name in ours.winners) for name in ours.players]
+    assert open_spiel.validate(log).returns() == [float(name in ours.winners) for name in ours.players]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_boardgame_io_game_plays_by_our_rules(node, seed):
+    theirs = node("trace", seed)
+    ours = dealt(theirs["states"][0]["hands"])
+    for n, action in enumerate(theirs["actions"]):
+        assert sorted(theirs["legal"][n]) == sorted(legal_moves(ours))
+        assert n % 10 or theirs["acceptedAtEveryTenth"][n // 10] == sorted(legal_moves(ours))
+        state = theirs["states"][n + 1]
+        ours = follow(ours, action, state["hedgehogs"], state["hands"])
+    assert (ours.winners, ours.version) == ((COLOURS[theirs["winner"]],), theirs["turns"])

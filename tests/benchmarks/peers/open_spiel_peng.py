@@ -1,14 +1,15 @@
-"""Peng! as a tuned OpenSpiel game with explicit chance: a draw is an action in the log, like a move."""
+"""Peng! as a tuned OpenSpiel game that shuffles inside its state. Its log is the seed and the moves."""
 
 import json
+from random import Random
 
 import pyspiel
 
-from tests.benchmarks.peers.open_spiel_game import CHANCE, INFO, TERMINAL, game_type
 from tests.benchmarks.peers.tables import (
+    ACTIONS,
     AFTER,
     CARDS,
-    FULL_DECK,
+    DECK,
     PLAYERS,
     POP,
     POPS,
@@ -17,23 +18,54 @@ from tests.benchmarks.peers.tables import (
     legal_actions,
 )
 
+TERMINAL = int(pyspiel.PlayerId.TERMINAL)
+TYPE = pyspiel.GameType(
+    short_name="python_peng",
+    long_name="Peng!",
+    dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
+    chance_mode=pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC,
+    information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
+    utility=pyspiel.GameType.Utility.CONSTANT_SUM,
+    reward_model=pyspiel.GameType.RewardModel.TERMINAL,
+    max_num_players=PLAYERS,
+    min_num_players=PLAYERS,
+    provides_information_state_string=False,
+    provides_information_state_tensor=False,
+    provides_observation_string=False,
+    provides_observation_tensor=False,
+)
+INFO = pyspiel.GameInfo(
+    num_distinct_actions=ACTIONS,
+    max_chance_outcomes=len(CARDS),
+    num_players=PLAYERS,
+    min_utility=0.0,
+    max_utility=1.0,
+    utility_sum=1.0,
+    max_game_length=100_000,
+)
+
 
 class PengGame(pyspiel.Game):
     def __init__(self, params=None):
-        super().__init__(game_type("EXPLICIT_STOCHASTIC"), INFO, params or {})
+        super().__init__(TYPE, INFO, params or {})
 
-    def new_initial_state(self):
-        return PengState(self)
+    def new_initial_state(self, seed=0):
+        return PengState(self, seed)
 
 
 class PengState(pyspiel.State):
-    def __init__(self, game):
+    def __init__(self, game, seed):
         super().__init__(game)
-        self.deck, self.discard = FULL_DECK[:], [0] * len(CARDS)
-        self.left = sum(FULL_DECK)
-        self.hands = [[] for _ in range(PLAYERS)]
+        self.random = Random(seed).random
+        self.deck, self.discard = self.shuffled(DECK), []
+        self.hands = [[self.deck.pop() for _ in range(3)] for _ in range(PLAYERS)]
         self.hedgehogs = [START] * PLAYERS
-        self.player, self.seat, self.dealing = CHANCE, 0, True
+        self.player = 0
+
+    def shuffled(self, cards):
+        # Sorting by a random key is quicker than `Random.shuffle`, which loops in Python.
+        random = self.random
+        return sorted(cards, key=lambda _: random())
 
     def current_player(self):
         return self.player
@@ -44,73 +76,54 @@ class PengState(pyspiel.State):
     def returns(self):
         return [float(hedgehog == WON) for hedgehog in self.hedgehogs]
 
-    def chance_outcomes(self):
-        left = self.left
-        return [(card, copies / left) for card, copies in enumerate(self.deck) if copies]
-
     def _legal_actions(self, player):
         return legal_actions(self.hands[player], self.hedgehogs, player)
 
     def _apply_action(self, action):
-        seat = self.seat
-        hand = self.hands[seat]
-        if self.player == CHANCE:
-            self.deck[action] -= 1
-            self.left -= 1
-            hand.append(action)
-            if not self.dealing:
-                self.player = self.seat = (seat + 1) % PLAYERS
-            elif len(hand) == 3:
-                self.seat = (seat + 1) % PLAYERS
-                if not self.seat:
-                    self.player, self.dealing = 0, False
-            return
-        hedgehogs = self.hedgehogs
+        seat, hedgehogs = self.player, self.hedgehogs
         if action < POPS:
             card, hedgehogs[seat] = AFTER[hedgehogs[seat]][action]
         else:
             card = POP
             if action < POPS + PLAYERS:
                 hedgehogs[action - POPS] -= 1
+        hand = self.hands[seat]
         hand.remove(card)
-        self.discard[card] += 1
-        self.player = TERMINAL if hedgehogs[seat] == WON else CHANCE
-        if not self.left:
-            self.deck, self.discard = self.discard, self.deck
-            self.left = sum(self.deck)
+        self.discard.append(card)
+        if hedgehogs[seat] == WON:
+            self.player = TERMINAL
+            return
+        if not self.deck:
+            self.deck, self.discard = self.shuffled(self.discard), []
+        hand.append(self.deck.pop())
+        self.player = (seat + 1) % PLAYERS
 
 
 GAME = PengGame()
 
 
 def replay(log):
-    state = GAME.new_initial_state()
+    seed, actions = json.loads(log)
+    state = GAME.new_initial_state(seed)
     apply = state.apply_action
-    for action in json.loads(log):
+    for action in actions:
         apply(action)
     return state
 
 
 def validate(log):
-    state = GAME.new_initial_state()
+    seed, actions = json.loads(log)
+    state = GAME.new_initial_state(seed)
     apply = state.apply_action_with_legality_check
-    for action in json.loads(log):
+    for action in actions:
         apply(action)
     return state
 
 
-def self_play(rng):
+def self_play(seed, rng):
     """The log of a random game, and its number of moves."""
-    state, moves = GAME.new_initial_state(), 0
-    while (player := state.current_player()) != TERMINAL:
-        if player == CHANCE:
-            ticket = rng.random()
-            for action, probability in state.chance_outcomes():  # noqa: B007 (the action is used below)
-                ticket -= probability
-                if ticket < 0:
-                    break
-        else:
-            action = rng.choice(state.legal_actions())
-            moves += 1
-        state.apply_action(action)
-    return json.dumps(state.history()), moves
+    state = GAME.new_initial_state(seed)
+    while state.current_player() != TERMINAL:
+        state.apply_action(rng.choice(state.legal_actions()))
+    actions = state.history()
+    return json.dumps([seed, actions]), len(actions)

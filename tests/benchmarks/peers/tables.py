@@ -7,7 +7,7 @@ target `PLAYERS` is nobody. A hedgehog is `2 * space + has_balloon`.
 from eventcore import Match
 from eventcore.games.peng import Pop, Walk
 from eventcore.games.peng.rules import REACH
-from eventcore.games.peng.state import DECK, Hedgehog
+from eventcore.games.peng.state import Hedgehog
 
 PLAYERS = 4
 
@@ -17,8 +17,9 @@ SPACES = _table.race.board.spaces
 POP = CARDS.index("pop")
 POPS = len(CARDS) * len(SPACES)
 ACTIONS = POPS + PLAYERS + 1
-FULL_DECK = [sum(_table.cards[pile].count(card) for pile in _table.cards) for card in CARDS]
-assert sum(FULL_DECK) == _table.cards.size(DECK) + 3 * PLAYERS
+DECK = [
+    n for n, card in enumerate(CARDS) for pile in _table.cards for _ in range(_table.cards[pile].count(card))
+]
 
 _HEDGEHOGS = [Hedgehog(space, has_balloon) for space in SPACES for has_balloon in (False, True)]
 START = 1
@@ -53,14 +54,4 @@ def legal_actions(hand, hedgehogs, seat):
     if POP in hand:
         targets = [POPS + other for other, each in enumerate(hedgehogs) if POPPABLE[each] and other != seat]
         actions += targets or (POPS + PLAYERS,)
-    return actions
-
-
-def actions_of(match):
-    """A match as one list of actions and drawn cards, in the order in which they happened."""
-    actions = []
-    for entry in match.entries():
-        actions += [] if entry.move is None else [action_of(entry.move)]
-        drawn = [event for event in entry.events if event.__struct_config__.tag in ("dealt", "drew")]
-        actions += [CARDS.index(event.card) for event in drawn]
     return actions
