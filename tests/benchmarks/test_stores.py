@@ -217,21 +217,23 @@ def test_a_page_among_100_000_games_against_1_000(kind, tmp_path, benchmark):
         fill(address := new_address(kind, tmp_path / name), games, copies)
         addresses.append(address)
     assert run_sql(address, "SELECT count(*) FROM eventcore_summaries")[0][0] >= 0.8 * games * times
-    calls = {
-        f"find {search}": lambda store, it=search: store.find(**it, after="game-0005", limit=page)
-        for search in SEARCHES
-    }
-    calls["changes"] = lambda store: store.changes(after=middle[store], limit=page * 20)
+
+    def speed(call):
+        seconds = {few: [], many: []}
+        for store in [few, many] * rounds:
+            start = perf_counter()
+            assert len(call(store)) >= page
+            seconds[store].append(perf_counter() - start)
+        return round(median(seconds[few]) / median(seconds[many]), 2)
+
+    def search(terms):
+        return speed(lambda store: store.find(**terms, after="game-0005", limit=page))
 
     def measure():
-        for name, call in calls.items():
-            seconds = {few: [], many: []}
-            for store in [few, many] * rounds:
-                start = perf_counter()
-                assert len(call(store)) >= page
-                seconds[store].append(perf_counter() - start)
-            small, large = map(median, seconds.values())
-            benchmark.extra_info[name] = f"{small / large:.2f} ({large * 1e3:.2f} ms)"
+        benchmark.extra_info["speed of find, the worst search"] = min(map(search, SEARCHES))
+        benchmark.extra_info["speed of changes"] = speed(
+            lambda store: store.changes(after=middle[store], limit=page * 20)
+        )
 
     with open_store(addresses[0]) as few, open_store(addresses[1]) as many:
         middle = {store: store.changes(limit=games)[-1].cursor for store in (few, many)}
