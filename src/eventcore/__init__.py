@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from eventcore._audit.two_records import JointDecision, joint_decision
     from eventcore.stores import Store, open_store
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "AmbiguousMove",
