@@ -1,22 +1,26 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 
-.PHONY: demo test lowest lint bench fuzz programs
+.PHONY: demo test test-slow lowest lint bench fuzz programs
 
 demo: $(VENV)/.installed
 	$(BIN)/eventcore replay replays/peng-photo-finish.jsonl
 	$(BIN)/eventcore validate replays/peng-photo-finish.jsonl
 
 test: $(VENV)/.developing programs
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(PYTEST) -m 'not slow' $(ARGS)
+
+test-slow: $(VENV)/.developing programs
+	$(PYTEST) -m slow $(ARGS)
 
 # The tests again, with each dependency at the lowest version that pyproject.toml allows.
 lowest:
 	$(MAKE) VENV=$(VENV)-lowest $(VENV)-lowest/.developing
 	$(VENV)-lowest/bin/python -m pip install --quiet $$(grep -oE '[][a-z.]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/')
-	$(MAKE) VENV=$(VENV)-lowest test
+	$(MAKE) VENV=$(VENV)-lowest test test-slow
 
 lint: $(VENV)/.developing
 	$(BIN)/ruff check .

@@ -24,6 +24,11 @@ def pytest_configure(config):
             compileall.compile_dir(config.rootpath / folder, quiet=2)
 
 
+def pytest_itemcollected(item):
+    if item.path.parent.name == "benchmarks":
+        item.add_marker(pytest.mark.slow)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """A test may skip on a machine that lacks a program, but never in CI, which installs them all."""

@@ -13,6 +13,8 @@ from packaging.requirements import Requirement
 from tests.postgres import cluster
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 def call(*command, **settings):
     done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", **settings)

@@ -17,6 +17,8 @@ from tests.chromium import chromium
 from tests.games.sealed_bids import GAME
 from tests.support import GAMES, ROOT
 
+pytestmark = pytest.mark.slow
+
 MARKUP = ["</title><img src=x onerror=alert(1)>", "\"'><u id=u>$& ${x} &amp;"]
 SCREEN = {"title", "position", "lines", "told", "prompt", "drawing", "picture", "moves", "seats"}
 ON_A_PHONE = {"viewport": PHONE, "has_touch": True, "is_mobile": True, "color_scheme": "dark"}

@@ -6,6 +6,8 @@ import pytest
 
 from tests.fuzz import targets
 
+pytestmark = pytest.mark.slow
+
 PIECES = [
     *(bytes([c]) for c in b"\0\n\r\t\"'#,;:{}[]=?@|.\\ 019\xff"),
     b"null",

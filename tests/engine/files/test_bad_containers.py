@@ -102,6 +102,7 @@ BAD = {
 
 
 @pytest.mark.parametrize("kind", BAD)
+@pytest.mark.slow
 def test_a_bad_container_is_refused_with_its_cause(kind, tmp_path):
     make, cause = BAD[kind]
     (tmp_path / "bad").write_bytes(make())

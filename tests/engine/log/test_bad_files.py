@@ -183,6 +183,7 @@ def assert_refused(path, cause):
 
 
 @pytest.mark.parametrize("kind", BAD_LOGS | BAD_RECORDS)
+@pytest.mark.slow
 def test_a_bad_file_is_refused_with_its_cause(kind, tmp_path):
     make, cause = (BAD_LOGS | BAD_RECORDS)[kind]
     (tmp_path / "bad").write_bytes(make())

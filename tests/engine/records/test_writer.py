@@ -76,6 +76,7 @@ def assert_reads_back(match):
 @example("peng", ['"', '"1'], "", "Judge", "")
 @example("peng", ["Red", ",\u0301"], "game: peng", "Judge", "")
 @given(st.sampled_from(GAMES), st.lists(names, min_size=2, max_size=3), texts, names, texts)
+@pytest.mark.slow
 def test_any_names_titles_and_reasons_read_back(game, players, title, judge, reason):
     try:
         match = play_on(Match.new(game, players, seed="names", meta={"title": title}), 6)

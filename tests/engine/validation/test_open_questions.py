@@ -11,6 +11,7 @@ from eventcore.game import Event, Game, Move, Option, Reducers, Rule
 from eventcore.testing import registered
 from tests.games.bridge import tables
 from tests.mishaps import header, lines, text
+from tests.slow import slow_after
 from tests.support import COLOURS, GAMES, play_on
 
 PENG = "game: peng\nplayers: Red, Blue, Green\n"
@@ -324,7 +325,7 @@ def honest_game(game, rng, moves):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", slow_after(3, range(24)))
 def test_an_honest_game_on_any_box_under_any_reading_is_never_illegal(game, seed):
     rng = random.Random(f"{game} {seed}")
     match = honest_game(game, rng, moves=120)
@@ -340,7 +341,7 @@ def test_an_honest_game_on_any_box_under_any_reading_is_never_illegal(game, seed
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", slow_after(3, range(24)))
 def test_with_the_box_and_the_readings_stated_each_offence_is_illegal_at_its_line(game, seed):
     rng = random.Random(f"{game} {seed}")
     match = honest_game(game, rng, moves=rng.randint(2, 60))

@@ -8,6 +8,7 @@ from eventcore import Match, to_format, validate
 from eventcore.games.bridge.components import CONTRACTS, Contract
 from eventcore.games.bridge.scoring import LARGEST_SCORE, declarers_score
 from tests.games.bridge.tables import NAMES, after
+from tests.slow import slow_after
 from tests.support import play_on
 
 types = pytest.importorskip("endplay.types", reason="endplay has no build for this Python")
@@ -30,7 +31,7 @@ def name_of(card):
 
 
 @pytest.mark.parametrize(("suffix", "parser", "encoding"), [(".pbn", pbn, "latin-1"), (".lin", lin, "utf-8")])
-@pytest.mark.parametrize("number", range(16))
+@pytest.mark.parametrize("number", slow_after(2, range(16)))
 def test_endplay_reads_the_boards_that_we_write_and_we_read_its_copies(number, suffix, parser, encoding):
     options = {"dealer": NAMES[number % 4].lower(), "vulnerable": ("none", "ns", "ew", "all")[number // 4]}
     match = Match.new("bridge", ["Red", "Zo\xeb", 'a "b"', "Blue"], seed=str(number), options=options)

@@ -18,6 +18,8 @@ from eventcore_tools.batch.cluster import what_differs
 from tests import support
 from tests.tools.batch.running import started, wait_until
 
+pytestmark = pytest.mark.slow
+
 run = partial(support.run, preload=("distributed",))
 
 # Workers fork from a server that imports Dask for all, and nothing keeps watch on how busy they are.

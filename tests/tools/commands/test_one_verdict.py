@@ -23,6 +23,7 @@ from eventcore import (
 from tests.disputes import DISPUTES
 from tests.games.bridge.tables import board
 from tests.mishaps import header, lines, text
+from tests.slow import slow_after
 from tests.support import COLOURS, GAMES, lines_of, play_on, random_game, rehashed, run
 
 NIGHT = DISPUTES / "club-night.pbn"
@@ -79,7 +80,7 @@ def slot(page, name):
 
 
 @pytest.mark.parametrize("game", NEAR_THE_END)
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", slow_after(2, range(10)))
 def test_every_call_and_every_whole_export_agrees_with_validate(game, seed, tmp_path):
     (path := tmp_path / "game.txt").write_bytes(troubled(game, seed))
     report = validate(path)
@@ -255,7 +256,7 @@ def made_for_others(content, folder, *flags):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", slow_after(1, range(8)))
 def test_games_that_differ_in_a_hidden_card_look_the_same_to_others(game, seed, tmp_path):
     one, other = twins(game, seed)
     assert made_for_others(one, tmp_path / "a") == made_for_others(other, tmp_path / "b")

@@ -10,6 +10,8 @@ from tests.games import sealed_bids
 from tests.support import GAMES, ROOT, play_on, random_game, run
 from tests.tools.pages import MARKUP, assert_shows, diff_of, html_of, needs_axe, slot, violations
 
+pytestmark = pytest.mark.slow
+
 FAULTS = {"peng": "safe-zone", "talent-show": "cost"}
 
 

@@ -7,6 +7,8 @@ from eventcore import Match, validate
 from tests.support import GAMES, ROOT, play_on, random_game
 from tests.tools.pages import PHONE, diff_of, html_of, slot
 
+pytestmark = pytest.mark.slow
+
 LONG = [f"The Red Hedgehogs of the {side} Side of Town" for side in ("North", "South", "East", "West")]
 
 

@@ -48,7 +48,12 @@ def cases(make, count, cheating, options=({},)):
 
 
 def numbered(by_game):
-    return [pytest.param(case, id=f"{game}-{n}") for game in by_game for n, case in enumerate(by_game[game])]
+    """The first cases of each game are for `make test`."""
+    return [
+        pytest.param(case, id=f"{game}-{n}", marks=[pytest.mark.slow] if n >= 8 else [])
+        for game in by_game
+        for n, case in enumerate(by_game[game])
+    ]
 
 
 def every_choice(game):

@@ -6,6 +6,7 @@ import pytest
 
 from eventcore import Match, find_game, to_record, validate
 from tests.mishaps import lines, text
+from tests.slow import slow_after
 from tests.support import COLOURS, play_on
 
 PENG = {
@@ -75,7 +76,7 @@ class Gapped:
 
 
 @each_game
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", slow_after(4, SEEDS))
 def test_the_verdict_the_line_and_the_moves_that_fit(game, players, components, seed):
     gapped = Gapped(game, players, components, seed)
     data = gapped.filled(["?", "?"])

@@ -92,6 +92,7 @@ def clears(report, finding):
 
 
 @pytest.mark.parametrize(("game", "players", "components"), [("peng", 2, PENG), ("talent-show", 3, SHOW)])
+@pytest.mark.slow
 def test_against_every_filling(game, players, components):
     seen = Counter()
     for seed in range(90):

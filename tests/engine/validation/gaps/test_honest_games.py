@@ -6,6 +6,7 @@ from itertools import product
 import pytest
 
 from tests.mishaps import header, late_start, lines, public_facts, some_game, starts, text
+from tests.slow import slow_after
 from tests.stand_ins import validate
 from tests.support import GAMES
 
@@ -24,7 +25,7 @@ def assert_consistent(data, match=None):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", slow_after(3, SEEDS))
 def test_a_game_that_is_cut_to_start_late(game, seed):
     match, rng = some_game(game, seed), random.Random(seed)
     for n in rng.sample(starts(match), 3):
@@ -37,7 +38,7 @@ def test_a_game_that_is_cut_to_start_late(game, seed):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", slow_after(3, SEEDS))
 def test_a_game_with_up_to_three_moves_blanked(game, seed):
     match, rng = some_game(game, seed), random.Random(seed)
     blank = rng.sample(range(1, match.version + 1), 1 + seed % 3)
@@ -47,7 +48,7 @@ def test_a_game_with_up_to_three_moves_blanked(game, seed):
         assert match.format_move(match.entry(n).move) in note or "other" in note.lower()
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", slow_after(3, SEEDS))
 def test_a_talent_show_that_has_lost_its_passes(seed):
     match = some_game("talent-show", seed)
     body = lines(match, after=-1, draws=seed % 2, passes=False)
@@ -57,7 +58,7 @@ def test_a_talent_show_that_has_lost_its_passes(seed):
     assert report.match.winners == match.winners
 
 
-@pytest.mark.parametrize("seed", SEEDS[:12])
+@pytest.mark.parametrize("seed", slow_after(1, SEEDS[:12]))
 def test_all_three_at_once(seed):
     match, rng = some_game("talent-show", seed), random.Random(seed)
     n = rng.choice(starts(match))
@@ -78,6 +79,7 @@ def planted(match):
 
 
 @pytest.mark.parametrize(("game", "how"), [*product(GAMES, ["late", "blanked"]), ("talent-show", "passes")])
+@pytest.mark.slow
 def test_a_fault_that_needs_no_card_is_still_found_at_its_line(game, how):
     tried = 0
     for seed in SEEDS[:10]:
