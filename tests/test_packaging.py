@@ -150,6 +150,34 @@ def test_an_installed_copy_simulates_validates_replays_and_compares(site, tmp_pa
         assert "<svg" in (tmp_path / f"{game}.html").read_text(encoding="utf-8")
 
 
+AT_THE_DESK = """
+import json
+import subprocess
+import sys
+from urllib.request import ProxyHandler, Request, build_opener
+
+fetch = build_opener(ProxyHandler({})).open
+command = [sys.executable, "-S", "-m", "eventcore_tools", "desk", ".", "--no-browser"]
+with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as desk:
+    try:
+        address = [desk.stdout.readline().strip() for _ in range(2)][-1].partition("#")[0]
+        print(*(len(fetch(address + asset).read()) for asset in sys.argv[1:]))
+        asked = json.dumps({"place": {"file": "miscount.txt", "number": None}, "at_a_fault": True}).encode()
+        print(fetch(Request(address + "show", asked, {"Content-Type": "application/json"})).read())
+    finally:
+        desk.kill()
+"""
+
+
+def test_the_desk_of_an_installed_copy_serves_its_assets_and_shows_a_fault(site, tmp_path):
+    folders = {"": "tools/eventcore_tools/desk/assets", "pages/": "src/eventcore/pages/assets"}
+    assets = {at + path.name: path for at, folder in folders.items() for path in (ROOT / folder).iterdir()}
+    shutil.copy(ROOT / "replays/disputes/miscount.txt", tmp_path)
+    sizes, screen = python_with(site, tmp_path, "-c", AT_THE_DESK, *assets).splitlines()
+    assert sizes.split() == [str(path.stat().st_size) for path in assets.values()]
+    assert "Red cannot end on s3" in screen
+
+
 IN_POSTGRES = """
 import sys
 

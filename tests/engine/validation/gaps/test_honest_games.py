@@ -24,8 +24,8 @@ def assert_consistent(data, match=None):
     return report
 
 
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", slow_after(3, SEEDS))
+@pytest.mark.parametrize("game", ["peng", pytest.param("talent-show", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_game_that_is_cut_to_start_late(game, seed):
     match, rng = some_game(game, seed), random.Random(seed)
     for n in rng.sample(starts(match), 3):
@@ -48,7 +48,7 @@ def test_a_game_with_up_to_three_moves_blanked(game, seed):
         assert match.format_move(match.entry(n).move) in note or "other" in note.lower()
 
 
-@pytest.mark.parametrize("seed", slow_after(3, SEEDS))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_talent_show_that_has_lost_its_passes(seed):
     match = some_game("talent-show", seed)
     body = lines(match, after=-1, draws=seed % 2, passes=False)
@@ -58,7 +58,8 @@ def test_a_talent_show_that_has_lost_its_passes(seed):
     assert report.match.winners == match.winners
 
 
-@pytest.mark.parametrize("seed", slow_after(1, SEEDS[:12]))
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", SEEDS[:12])
 def test_all_three_at_once(seed):
     match, rng = some_game("talent-show", seed), random.Random(seed)
     n = rng.choice(starts(match))
