@@ -64,7 +64,7 @@ def test_a_hand_leaves_the_screen_whether_or_not_the_console_takes_escapes(
     monkeypatch.setattr(sys, "platform", "win32")
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "")
-    terminal._turned_on.cache_clear()
+    terminal._escapes_turned_on.cache_clear()
     screen.wipe()
     terminal.say(("Blue to move", "bold"))
     shown = capsys.readouterr().out
