@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore._audit.comparing import Cause, Disagreement, Side, cards_agree, cause_of, disagreements
+from eventcore._base.errors import UsageError
 from eventcore._base.text import Words, caseless, words
 from eventcore._engine.audit import Origin
 from eventcore._judge.files import read_game
@@ -63,6 +64,8 @@ def diff(
     log is compared up to its first break. With `viewer` or `public`, only what that view holds is compared.
     Raises InvalidLog if a game cannot be read, FileError or UsageError.
     """
+    if viewer is not None and public:
+        raise UsageError("Ask for either a player's view or the public one, not both.")
     (ours, first_breaks), (theirs, second_breaks) = (_read(each, encoding, components) for each in (a, b))
     if viewer is not None or public:
         ours, theirs = (_side(each.match.view(viewer), each.typed) for each in (ours, theirs))

@@ -1,6 +1,6 @@
 import pytest
 
-from eventcore import FileError, InvalidLog, Match, diff, to_csv, to_record
+from eventcore import FileError, InvalidLog, Match, UsageError, diff, to_csv, to_record
 from tests.disputes import ALL_GAMES, OPEN_HANDS, THREE_FAULTS, played, record, whole
 from tests.support import COLOURS, as_bytes, lines_of, play_on, random_game, rehashed
 
@@ -17,6 +17,12 @@ def test_a_log_is_the_same_as_its_own_records_and_views(game, tmp_path):
     for other in (*forms, match.view("Red"), match.view(None).dumps()):
         for difference in (diff(match, other), diff(other, match.view("Blue"))):
             assert (difference.same, difference.parted_at, difference.shared) == (True, None, match.version)
+
+
+def test_a_players_view_is_not_passed_off_as_the_public_one():
+    match = Match.new("peng", COLOURS[:2])
+    with pytest.raises(UsageError, match="not both"):
+        diff(match, match, viewer="Red", public=True)
 
 
 def test_games_part_at_the_first_move_that_differs():
