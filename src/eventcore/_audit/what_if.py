@@ -82,7 +82,7 @@ def _under_the_other_reading(drafts: Drafts, as_played: Audit) -> Judgement:
         if not (clear := [place for place in gaps if place in played and place in places]):
             return judgement
         for place in clear:
-            items[places[place]] = replace(moves[places[place]], move=played.pop(place), advice=None)
+            items[places[place]] = replace(moves[places[place]], move=played.pop(place), may_be_no_move=False)
 
 
 def _moves(audit: Audit, wanted: Callable[[Entry], bool]) -> dict[_Place, Move]:

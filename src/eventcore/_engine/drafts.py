@@ -1,6 +1,6 @@
 """A draft: what somebody asked for or wrote down, before it is judged and becomes an entry."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct, field
@@ -33,10 +33,6 @@ class Result(Struct, frozen=True):
 
     winners: tuple[int, ...]
     is_draw: bool = False
-    said: tuple[Said, ...] = ()
-    """What more was claimed with it, such as a score."""
-    if_play_goes_on: tuple[Said, ...] = ()
-    """What its words claim if another move follows them: `Red wins` is then said of a round."""
     line: int = 0
 
 
@@ -81,8 +77,8 @@ class Draft(Struct, gc=False):
     # Only a typed record has these.
     cut_short: bool = False
     """Whether a line that could not be read follows, and may have held more outcomes."""
-    advice: Callable[[], str] | None = None
-    """If the words are no move in the opening position: gives a sentence on what to write instead."""
+    may_be_no_move: bool = False
+    """Whether its words are no move in the opening position, so that they are checked before its turn."""
     remarks: Sequence[str] = ()
     said: Sequence[Said] = ()
     """The entry keeps only those that are false, as checks. The others follow from its events."""

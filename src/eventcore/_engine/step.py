@@ -128,7 +128,7 @@ def _judged(context: MatchContext, position: Position, draft: Draft, faults: lis
     seat, move, state = draft.seat, draft.move, position.state
     if seat is None:
         return None
-    if draft.advice:
+    if draft.may_be_no_move:
         # Words that are no move accuse nobody, even of a move out of turn.
         check_words(context, draft, state)
     if draft.leaves:
@@ -178,10 +178,7 @@ def _if_it_can_stand(
 def check_words(context: MatchContext, draft: Draft, state: object = None) -> None:
     """Raises UnreadableMove if the draft's words are no move in that state, by default the opening one."""
     if draft.seat is not None and isinstance(draft.move, str):
-        try:
-            check_notation(context, draft.seat, draft.move, state)
-        except UnreadableMove as error:
-            raise UnreadableMove(f"{error}{draft.advice() if draft.advice else ''}") from None
+        check_notation(context, draft.seat, draft.move, state)
 
 
 def _faults_of_chance(context: MatchContext, draft: Draft, run: Run) -> Iterator[Fault]:

@@ -3,18 +3,18 @@
 The reader is exact: it reads all of a line or refuses it. Free notes are for `eventcore.transcripts`.
 Each of these modules imports only those above it:
 
-    text            punctuation that needs no game: cells, quoting, times, the keys of a header
-    parsed          what a line can say, and the notes on what was passed over
-    wordings        the game's `verbs`: `bought a 7` for `recruit 7`
-    word_list       the game's words for what is said beyond a move: `forward 3`, `for 5 coins`
-    statements      one statement: a name and a move, cards, a claim or a result
-    rulings         a judge's line
-    lines           one line: its annotations, and then its statements
-    sheets          the columns of a spreadsheet
-    header          the game, the players and all else above the moves, with `header_values`
-    rows            the lines below the header, told apart from titles and signatures
-    drafting        their statements, gathered into one draft for each entry
-    reader          all of that, within the limits on size
+    text          punctuation that needs no game: cells, quoting, times, `word: value` lines
+    parsed        what a line can say, and the notes on what was skipped
+    wordings      the game's `verbs`: `bought a 7` for `recruit 7`
+    word_list     the game's words for what is said beyond a move: `forward 3`, `for 5 coins`
+    statements    one statement: a name and a move, cards, a claim or a result
+    rulings       a judge's line
+    lines         one line: its annotations, and then its statements
+    sheets        the columns of a spreadsheet
+    header        the game, the players and all else above the moves
+    rows          the lines below the header, told apart from titles and signatures
+    drafting      their statements, gathered into one draft for each entry
+    reader        all of that, within the limits on size
 
 `writer` goes the other way, from a log to a record.
 """

@@ -1,26 +1,23 @@
 """Gathers the statements of a record into drafts: each move with the cards and claims that follow it."""
 
-import re
 from collections.abc import Iterable, Iterator
-from functools import partial
 from itertools import chain
 
 from msgspec.structs import replace
 
 from eventcore._base import limits
-from eventcore._base.text import name_fault, quote, slip_of, words
+from eventcore._base.text import name_fault
 from eventcore._engine.drafts import Draft, Placed, Result, Round, Said
 from eventcore._log.entries import Check, Ruling, Shows, outlives_a_rewind
 from eventcore._log.findings import Finding, unreadable
-from eventcore._records.lines import LineParser
 from eventcore._records.parsed import Caveat, Notes, Parsed, Played, Slip, Together, Told, is_understood
 from eventcore._records.rows import Row
-from eventcore.game._messages import tag_of
 
 # A line of a record goes into one entry, and its longest spelling there must fit a line of a log.
 _OUTCOMES_AND_CLAIMS = 4_000
 _TOO_MUCH = f"A move has more than the limit of {_OUTCOMES_AND_CLAIMS:,} cards and claims after it."
 _TOLD_TWICE = "This may be the rest of the move before. Write the two as one, or give this one its own card."
+_NOT_THE_END = "Play goes on below this result. If it is that of a round, write 'wins the round'."
 _ONLY_MOVES = {
     Caveat.MOVE_ABOVE: "The only moves stand above the header. Put the header first, and the moves below it.",
     Caveat.MOVE_IN_REMARK: "The only moves stand in remarks. A # begins a remark, so write '1.' for '#1'.",
@@ -39,11 +36,9 @@ class Drafter:
     Each move of a sheet's round, or of `Red and Blue pass`, gets a draft, and all of them are open together.
     """
 
-    def __init__(
-        self, parser: LineParser, line: int, above: Iterable[tuple[int, Parsed]], notes: Notes
-    ) -> None:
+    def __init__(self, players: int, line: int, above: Iterable[tuple[int, Parsed]], notes: Notes) -> None:
         """`line` is the header's last, and `above` has what it says beyond the set-up."""
-        self._parser, self._notes = parser, notes
+        self._players, self._notes = players, notes
         self._open = [Draft(line)]
         """The last move, round or set-up, and the rulings since."""
         self._move = self._open[0]
@@ -70,9 +65,7 @@ class Drafter:
                 self._open[-1].claims = self._open[-1].claims[:_OUTCOMES_AND_CLAIMS]
                 break
         self._move.cut_short = cut is not None
-        self._open[-1].results = results = (*self._stated, *self._results)
-        for result in results:
-            self._tell(result.line, result.said)
+        self._open[-1].results = (*self._stated, *self._results)
         yield from self._close()
         yield from [cut] if cut else self._moves_elsewhere()
 
@@ -86,7 +79,8 @@ class Drafter:
             elif type(what) is Together:
                 yield from self._take_round(Row(row.line, cells=[(parsed,)]))
             else:
-                yield from self._goes_on() if type(what) is Played else ()
+                if type(what) is Played:
+                    yield from self._goes_on()
                 self._add(row.line, parsed)
 
     def _take_round(self, row: Row) -> Iterator[Draft | Finding]:
@@ -109,11 +103,8 @@ class Drafter:
         for caveat in parsed.caveats:
             self._notes.add(caveat, line)
         if isinstance(what, Played):
-            self._move = Draft(
-                line, what.seat, what.text, leaves=what.text is None, round=self._round, by=parsed.by
-            )
-            if not what.recognised:
-                self._move.advice = partial(_advice, self._parser, what)
+            self._move = Draft(line, what.seat, what.text, round=self._round, by=parsed.by)
+            self._move.leaves, self._move.may_be_no_move = what.text is None, not what.recognised
             self._begin(self._move, parsed.time)
             self._moved = True
             if what.said:
@@ -123,10 +114,9 @@ class Drafter:
             for outcome in what:
                 self._add_outcome(Placed(outcome, line))
         elif isinstance(what, Ruling):
-            if not outlives_a_rewind(what):
-                self._drop_results()
+            while self._results and not outlives_a_rewind(what):
+                self._notes.add(Caveat.EARLY_RESULT, self._results.pop().line)
             self._begin(Draft(line, ruling=what), parsed.time)
-            self._parser = self._parser.after([parsed])
         elif isinstance(what, Result):
             self._results.append(replace(what, line=line))
         elif isinstance(what, Told):
@@ -146,7 +136,7 @@ class Drafter:
         self._size = max(self._size, len(owner.said))
 
     def _add_outcome(self, placed: Placed) -> None:
-        if self._round and placed.outcome.seat >= self._parser.context.variant.players:
+        if self._round and placed.outcome.seat >= self._players:
             self._round.extras.append(placed)
         elif self._round and self._move.seat is None:
             self._round.outcomes.append(placed)
@@ -156,34 +146,25 @@ class Drafter:
             self._move.outcomes = [placed]
 
     def _begin(self, draft: Draft, time: str | None) -> None:
-        if self._remarks:
-            self._hand_over_remarks()
+        self._hand_over_remarks()
         draft.time = time
         self._open.append(draft)
         self._size = len(self._move.outcomes)
 
-    def _goes_on(self) -> list[Draft]:
-        """Closes the open drafts, as another move follows. So `Red wins` above it was said of a round."""
-        if self._results:
-            for result in self._results:
-                self._tell(result.line, result.if_play_goes_on)
-            self._results = [each for each in self._results if not each.if_play_goes_on]
-            self._drop_results()
-        return self._close()
-
-    def _drop_results(self) -> None:
-        for result in self._results:
-            self._notes.add(Caveat.EARLY_RESULT, result.line)
-        self._results = []
+    def _goes_on(self) -> Iterable[Draft | Finding]:
+        """Closes the open drafts, as another move follows."""
+        if not self._results:
+            return self._close()
+        line, self._results = self._results[0].line, []
+        return [*self._close(), unreadable(line, _NOT_THE_END)]
 
     def _hand_over_remarks(self) -> None:
-        if self._open:
+        if self._remarks and self._open:
             self._open[-1].remarks = (*self._open[-1].remarks, *self._remarks)
             self._remarks = []
 
     def _close(self) -> list[Draft]:
-        if self._remarks:
-            self._hand_over_remarks()
+        self._hand_over_remarks()
         closed, self._open, self._round = self._open, [], None
         return closed
 
@@ -198,36 +179,14 @@ class Drafter:
 
     def _moves_elsewhere(self) -> Iterator[Finding]:
         """Without any move, a record whose moves were not read as such would pass for a sound one."""
-        for caveat, message in () if self._moved else _ONLY_MOVES.items():
-            if lines := self._notes.lines.pop(caveat, None):
+        for caveat, message in _ONLY_MOVES.items():
+            if not self._moved and (lines := self._notes.lines.pop(caveat, None)):
                 yield unreadable(min(lines), message)
 
 
 def _may_be_the_same_move(played: Played) -> bool:
     """After `Red plays a 3`, `Red moves to 7` need not be another move with an unknown card."""
     return bool(played.said) and (played.text or "").startswith("? ")
-
-
-def _advice(parser: LineParser, played: Played) -> str:
-    """What to type in place of words that are no move. The game itself has said what is wrong with them.
-
-    `3-7` is not read as `3 to 7`, as in many games it means from 3 to 7. And talk is not skipped, as it might
-    be a move with a slip, without which the next player would seem to be out of turn.
-    """
-    text, context, is_move = (
-        played.text or "",
-        parser.context,
-        partial(parser.statements.is_move, played.seat),
-    )
-    if (whole := re.sub(r"(?<=\w)-(?=\w)", " to ", text)) != text and is_move(words(whole)):
-        end = f"? to {whole.rpartition(' to ')[2]}"
-        other = f", or {quote(end)} if you noted only from where to where" * is_move(words(end))
-        return f" Write {quote(whole)} if that was the move{other}."
-    first = text.partition(" ")[0]
-    known = {word for kind in context.variant.vocabulary.values() for name in kind for word in name}
-    known |= {*map(tag_of, context.game.moves)}
-    is_talk = not (any(map(str.isdigit, first)) or first in known or slip_of(first, known))
-    return " If this is only talk, begin the line with #." * is_talk
 
 
 def _fit_for_a_log(parsed: Parsed) -> Parsed:

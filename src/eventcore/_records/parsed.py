@@ -55,11 +55,8 @@ class Caveat(Enum):
     NAMES_A_PLAYER = "A line of the header names a player. A winner is checked only as 'winner: NAME'"
     RUN_TOGETHER = "A word like 'R3' was read as a player and a move, and not as a heading"
     MOVE_IN_REMARK = "What looks like a move stands in a remark and was not judged"
-    UNSURE = "A move with a question mark on it is judged as it is written"
     CARD_OR_COUNT = "A number was read as the card that was drawn. If it tells how many, add the word 'cards'"
-    NO_RESULT = "This names no winner, and was not checked"
-    EARLY_RESULT = "A result with more play or an award below it was not checked"
-    NO_OPTION = "This gives no value that the option has, and was read as a title"
+    EARLY_RESULT = "A result with a ruling below it was not checked"
     MANY_REMARKS = "Past the limit of 20,000 lines that are remarks, none was kept from here on"
 
 
@@ -89,8 +86,8 @@ def makes_sense(line: ParsedLine) -> bool:
     return all(is_understood(each.what) for each in line)
 
 
-def count_moves(line: ParsedLine) -> int:
-    return sum(isinstance(each.what, Played | Together) and is_understood(each.what) for each in line)
+def has_a_move(line: ParsedLine) -> bool:
+    return any(isinstance(each.what, Played | Together) and is_understood(each.what) for each in line)
 
 
 def has_a_statement(line: ParsedLine) -> bool:
@@ -102,11 +99,14 @@ class Notes:
 
     def __init__(self) -> None:
         self.others: list[str] = []
-        self.lines: dict[Caveat, dict[int, None]] = {}
+        self.lines: dict[Caveat, set[int]] = {}
 
     def add(self, caveat: Caveat, line: int) -> None:
-        self.lines.setdefault(caveat, {})[line] = None
+        self.lines.setdefault(caveat, set()).add(line)
 
     def all(self) -> list[str]:
-        told = ((caveat, sorted(self.lines[caveat])) for caveat in Caveat if caveat in self.lines)
-        return self.others + [f"{each.value}: line{'s' * (len(at) > 1)} {listing(at)}." for each, at in told]
+        return self.others + [
+            f"{caveat.value}: {'lines' if len(lines) > 1 else 'line'} {listing(sorted(lines))}."
+            for caveat in Caveat
+            if (lines := self.lines.get(caveat))
+        ]

@@ -59,7 +59,7 @@ def read_record(game: GameText) -> Record:
 
     def items() -> Iterator[Draft | Finding]:
         notes = Notes()
-        drafter = Drafter(parser, header.last_line, header.parsed, notes)
+        drafter = Drafter(parser.context.variant.players, header.last_line, header.parsed, notes)
         yield from chain(header.findings, drafter.items(Rows(header, parser, lines, notes), cut))
         all_notes[:] = (*game.notes, *header.notes, *notes.all())
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
-from itertools import combinations
 
 from msgspec.structs import replace
 
@@ -28,9 +27,8 @@ from eventcore.game._messages import fields_of
 AFTER_A_NAME = ("draws", "reveals", "shows")
 IN_PLACE_OF_A_NAME = ("check", "ruling", "position")
 KEYWORDS = (*AFTER_A_NAME, *IN_PLACE_OF_A_NAME)
-CONNECTIVES = ("and", "then", "&", "but", "so", "next", "now", "finally")
+CONNECTIVES = ("and", "then", "&")
 
-_FILLERS = {*CONNECTIVES, "i", "i'll", "will", "just", "has", "also"}
 # The everyday ways to say each of the notation's verbs for cards, which are the same in every game.
 _VERBS_FOR_CARDS = {
     "draws": r"draws?|drew|drawn|(?:is|was|gets|got) dealt|pick(?:s|ed)? up",
@@ -38,39 +36,25 @@ _VERBS_FOR_CARDS = {
     "sees": r"sees?|saw|seen|(?:peek|look)(?:s|ed)? at",
     "shows": r"show(?:s|ed|n)?",
 }
-TELLS_OF_CARDS = re.compile(
-    "|".join(rf"(?P<{verb}>{each})(?: |$)" for verb, each in _VERBS_FOR_CARDS.items())
-)
+_OF_CARDS = re.compile("|".join(rf"(?P<{verb}>{each})(?: |$)" for verb, each in _VERBS_FOR_CARDS.items()))
 LEAVES = re.compile(
     r"(?:resign(?:s|ed)?|leaves?|left|quits?|(?:concede|retire|forfeit|surrender)(?:s|d|ed)?|withdr(?:aws?|ew|awn)"
     r"|(?:gives?|gave|given) up|(?:goes|went|gone) home|drop(?:s|ped)? out)(?: (?:the )?(?:game|table))?"
 )
-_PASSES = re.compile(
-    r"(?:(?:do|does|did|done) )?nothing|(?:pass(?:es|ed)?|skip(?:s|ped)?)(?: turn)?"
-    r"|(?:sits?|sat) out|wait(?:s|ed)"
-)
-_WINS = re.compile(
-    r"(?:(?:has|have) )?(?:wins?|won|(?:is|are|was|were) (?:the )?winners?|winners?|victory)"
-    r"(?: (?:the )?(?:game|race|match|show|win|it|overall|again|together))?"
-    r"(?: (?:with|on|by|at|in|after|against|over) (?P<more>.+))?"
-)
-_WON_BY = re.compile(
-    r"(?:(?:the )?game (?:is |was )?)?won by |(?:the )?winners? (?:is|are|was|were) |(?:win|victory) for "
-)
-_NOBODY = re.compile(r"(?:nobody|no one|no-one|none)(?: wins| won)?|no winners?")
-_A_DRAW = re.compile(r"(?:a )?(?:draw|tie)|drawn|tied")
-_SO_MANY_CARDS = re.compile(r"(\d\d?) (?:(?:new|more|extra) )?cards|(1) (?:(?:new|more|extra) )?card")
+_PASSES = re.compile(r"(?:(?:do|does|did) )?nothing|pass(?:es|ed)?|skip(?:s|ped)?|(?:sits?|sat) out")
+_WINS = re.compile(r"(?:wins?|won)(?: (?:the )?game)?(?P<more> (?:with|on|by) .+)?")
+_NOBODY = re.compile(r"(?:nobody|no one|no-one)(?: wins| won)?")
+_SO_MANY_CARDS = re.compile(r"(\d\d?) cards|(1) card")
 _NO_CARD = {("card",): ("?",), ("nothing",): ("none",), ("no", "card"): ("none",)}
+_ONLY_WINNERS = "This result cannot be checked. Name only the winners, and put # before the rest."
 _LONGEST_MOVE = 1_000
 # A longer statement is not tried against the game's verbs.
 _LONGEST_WORDING = 40
-# Of how many words in one move it is asked whether they are short for a name.
-_SHORT_NAMES = 4
 _REMEMBERED = 2_000
 
 
 class ShortNames(Terms):
-    """Terms in which `R`, `Re` or `@Red` is the one player whose name begins so, and `LR` is Light Red.
+    """Terms in which `R`, `Re` or `@Red` is the one player whose name begins so.
 
     A name in full always comes first. The `reserved` words, such as "to", are never short for Tom.
     """
@@ -79,7 +63,6 @@ class ShortNames(Terms):
         super().__init__(context.names, context.variant.vocabulary)
         self._reserved = reserved
         self._spelt = [" ".join(words(name)) for name in self.names]
-        self._initials = ["".join(re.findall(r"\b\w", name)) for name in self._spelt]
         self._longest = max(name.count(" ") for name in self._spelt) + 1
 
     def fitting(self, typed: Words) -> list[int]:
@@ -91,8 +74,7 @@ class ShortNames(Terms):
             return [self._spelt.index(short)]
         # "Player 1" is not short for "Player 12".
         start = re.compile(re.escape(short) + r"(?!\d)" * short[-1].isdigit())
-        seats = [seat for seat, name in enumerate(self._spelt) if start.match(name)]
-        return seats or [seat for seat, each in enumerate(self._initials) if each == short.replace(".", "")]
+        return [seat for seat, name in enumerate(self._spelt) if start.match(name)]
 
     def seat(self, typed: Words) -> int:
         if any(not rest for _, rest in super().splits(typed)) or not (seats := self.fitting(typed)):
@@ -131,14 +113,15 @@ class Statements:
 
     def __init__(self, context: MatchContext) -> None:
         self._context, self._terms, self._variant = context, context.terms, context.variant
-        events, chances = context.game.events, context.variant.chances
-        peeks = [
-            f for each in events if each not in chances for f in fields_of(each) if f.seen_by is not None
+        chances = context.variant.chances
+        others = [
+            field for event in context.game.events if event not in chances for field in fields_of(event)
         ]
-        told = [fields_of(chance)[1] for chance in chances] + peeks
-        told += [field for event in events for field in fields_of(event) if field.disclosed]
-        self._verbs_for_cards = {*AFTER_A_NAME, *(["sees"] if peeks else [])}
-        self._takes_numbers = any(int in field.types for field in told)
+        peeks = [field for field in others if field.seen_by is not None]
+        disclosed = [field for event in context.game.events for field in fields_of(event) if field.disclosed]
+        outcomes = [*(fields_of(chance)[1] for chance in chances), *peeks, *disclosed]
+        self._verbs_for_cards = (*AFTER_A_NAME, "sees") if peeks else AFTER_A_NAME
+        self._takes_numbers = any(int in field.types for field in outcomes)
         self._outcome_words = outcome_words(context)
         self._moves = Memo(self._is_notation, _REMEMBERED)
         self._read = Memo(self._in_any_words, _REMEMBERED)
@@ -146,7 +129,7 @@ class Statements:
     @cached_property
     def names(self) -> ShortNames:
         listed = (word for each in wordings_of(self._context.game) for word in each.own_words)
-        return ShortNames(self._context, {*KEYWORDS, *ARTICLES, *_FILLERS, *listed})
+        return ShortNames(self._context, {*KEYWORDS, *ARTICLES, *CONNECTIVES, *listed})
 
     def in_notation(self, *spellings: Words) -> Statement | None:
         """The statement that one of the spellings is, with names in full. None if none begins with a name."""
@@ -205,12 +188,9 @@ class Statements:
             return self._cards(seat, rest[0], rest[1:])
         if seat >= self._variant.players:
             # A seat that the game plays itself only turns cards up, so it needs no verb: `Olaf 1+ 6`.
-            if LEAVES.fullmatch(text):
-                raise UnreadableMove(f"{name} is played by the game itself, and never leaves.")
             if rest[0].isalpha() and not slip_of(rest[0], self._terms.all("card")):
-                advice = "The game works out the rest, so leave this out, or put # before it."
                 raise UnreadableMove(
-                    f"{name} makes no moves. Write only the cards that {name} reveals. {advice}"
+                    f"{name} makes no moves and never leaves. Write only what {name} reveals."
                 )
             return self._cards(seat, "reveals", rest)
         if len(text) > _LONGEST_MOVE:
@@ -244,25 +224,28 @@ class Statements:
     def _values(self, typed: Words, *, unseen: bool) -> list[str | None]:
         """Cards, numbers such as those of dice, and the game's other `outcome_words`."""
         values: list[str | None] = []
-        rest, terms = list(reversed(typed)), self._terms
-        while rest:
-            word = rest.pop()
-            card = terms.find("card", (word,))
-            if card is None and rest and (card := terms.find("card", (word, rest[-1]))):
-                rest.pop()
-            phrases = [key for key in self._outcome_words if key == (word, *rest[: -len(key) : -1])]
-            if word == "?" and not unseen:
+        at = 0
+        while at < len(typed):
+            if typed[at] == "?" and not unseen:
                 raise UnreadableMove("What is shown or revealed is seen by all, and cannot be '?'.")
-            if word == "?":
-                values.append(None)
-            elif card is None and (phrase := max(phrases, key=len, default=None)):
-                values.append(self._outcome_words[phrase])
-                del rest[len(rest) - len(phrase) + 1 :]
-            elif card is None and self._takes_numbers and is_number(word):
-                values.append(word)
-            else:
-                values.append(card or terms.name("card" if terms.knows("card") else "number", (word,)))
+            value, length = (
+                (None, 1) if typed[at] == "?" else self._first_value(typed[at : at + _LONGEST_WORDING])
+            )
+            values.append(value)
+            at += length
         return values
+
+    def _first_value(self, typed: Words) -> tuple[str, int]:
+        """The value that the words begin with, and how many of them it takes."""
+        for length in (1, 2):
+            if card := self._terms.find("card", typed[:length]):
+                return card, length
+        if phrases := [phrase for phrase in self._outcome_words if typed[: len(phrase)] == phrase]:
+            longest = max(phrases, key=len)
+            return self._outcome_words[longest], len(longest)
+        if self._takes_numbers and is_number(typed[0]):
+            return typed[0], 1
+        return self._terms.name("card" if self._terms.knows("card") else "number", typed[:1]), 1
 
     def _check(self, names: Terms, typed: Words) -> Statement:
         """What the words after `check` claim: `NAME FACT VALUE`."""
@@ -272,9 +255,8 @@ class Statements:
             if found := leading_fact(facts, rest):
                 fact, value = found
                 if isinstance(facts[fact], list):
-                    return Check(
-                        seat, fact, () if value == ("none",) else (*self._values(value, unseen=True),)
-                    )
+                    cards = [] if value == ("none",) else self._values(value, unseen=True)
+                    return Check(seat, fact, tuple(cards))
                 return Check(seat, fact, read_value(self._terms, fact, facts[fact], value))
             if of_a_move := next((each for each in self._variant.facts if words(each) == rest[:-1]), None):
                 return Told((Said((of_a_move,), YES_OR_NO.get(rest[-1], rest[-1]), seat),))
@@ -284,34 +266,31 @@ class Statements:
     # Everyday words
 
     def _in_any_words(self, typed: Words) -> Statement | None:
-        if typed[0].endswith("'s") and typed[1:2] in (("turn",), ("move",), ("go",)):
-            typed = (typed[0].removesuffix("'s"), *typed[2:])
         readings = [partial(self._everyday, *each) for each in self.names.splits(typed)]
         if typed[0] == "check":
-            plain = tuple(word.removesuffix("'s") for word in typed[1:] if word != "is")
-            readings.append(partial(self._check, self.names, plain))
+            readings.append(partial(self._check, self.names, typed[1:]))
         elif not readings and self.names.fitting(typed[:1]):
-            return _only([lambda: Played(self.names.seat(typed[:1]), None)])
+            # It is short for several names, and `seat` says so.
+            return _only([lambda: self._everyday(self.names.seat(typed[:1]), ())])
         what = _only(readings)
         if what and is_understood(what) and not isinstance(what, Told):
             return what
-        return self.result(typed) or self._together(typed) or what
+        return self._result(typed) or self._together(typed) or what
 
     def _everyday(self, seat: int, rest: Words) -> Statement:
         """What the words after a name say. The game's moves come first, as one may be called `draw`."""
-        while rest[1:] and rest[0] in _FILLERS and not self.is_move(seat, rest):
-            rest = rest[1:]
-        text, is_player = " ".join(rest), seat < self._variant.players
-        move = self._move(seat, rest) if is_player and rest and not self._tells_of_cards(seat, rest) else None
+        text, is_a_player = " ".join(rest), seat < self._variant.players
+        may_be_a_move = is_a_player and rest and not self._tells_of_cards(seat, rest)
+        move = self._move(seat, rest) if may_be_a_move else None
         if move and move.recognised:
             return move
-        if found := TELLS_OF_CARDS.match(text):
+        if found := _OF_CARDS.match(text):
             return self._notation(seat, (str(found.lastgroup), *self._card_names(text[found.end() :])))
         if LEAVES.fullmatch(text):
             return self._notation(seat, ("leaves",))
         if told := self.told(seat, rest):
             return told
-        if not is_player:
+        if not is_a_player:
             rest = self._card_names(re.sub(r"^(?:play|perform)\w* ", "", text))
         what = self._notation(seat, rest)
         return move if move and isinstance(what, Played) else what
@@ -336,7 +315,7 @@ class Statements:
             if typed := self._with_names_in_full(seat, fit.typed):
                 if fit.kind in (None, self._kind_of(seat, text := " ".join(typed))):
                     return Played(seat, text, () if fit.typed == rest else self._beyond(seat, rest, fit))
-            elif fit.typed and not fit.kind and len(fit.typed) < len(nearest) + (nearest == rest):
+            elif fit.typed and not fit.kind and (nearest is rest or len(fit.typed) < len(nearest)):
                 nearest = fit.typed
         return Played(seat, " ".join(nearest), recognised=False)
 
@@ -364,20 +343,16 @@ class Statements:
         return tuple(said)
 
     def _with_names_in_full(self, seat: int, typed: Words) -> Words | None:
-        """The words as a move, or None. `pop r` becomes `pop red`.
-
-        As few words as possible are taken to be short for a name, as `r` might also be a card or a space.
-        """
-        names = self.names
-        short = {at: seats for at, word in enumerate(typed) if (seats := names.fitting((word,)))}
-        for size in range(min(len(short), _SHORT_NAMES) + 1):
-            for places in combinations([*short][:_SHORT_NAMES], size):
-                spelt = (names.label(short[at][0]) if at in places else word for at, word in enumerate(typed))
-                if self.is_move(seat, in_full := words(" ".join(spelt))):
-                    for at in places:
-                        names.seat((typed[at],))  # It raises if the word is short for several.
-                    return in_full
-        return None
+        """The words as a move, or None. `pop r` becomes `pop red`, unless it is a move as it stands."""
+        if self.is_move(seat, typed):
+            return typed
+        short = {word: seats[0] for word in typed if (seats := self.names.fitting((word,)))}
+        in_full = words(" ".join(self.names.label(short[word]) if word in short else word for word in typed))
+        if not (short and self.is_move(seat, in_full)):
+            return None
+        for word in short:
+            self.names.seat((word,))  # It raises if the word is short for several names.
+        return in_full
 
     def _plain(self, typed: Words) -> Words:
         """Without `'s` and articles. An article that ends the words, or begins a name or a card, is none."""
@@ -395,7 +370,6 @@ class Statements:
         seats, rest = self.names.leading(typed)
         if len(seats) < 2 or {"and", "&"}.isdisjoint(typed[: len(typed) - len(rest)]):
             return None
-        rest = rest[1:] if rest[:1] in (("both",), ("all",), ("each",)) else rest
         meant = (_only([partial(self._everyday, seat, rest)]) for seat in seats)
         moves = tuple(each for each in meant if isinstance(each, Played) and each.text and each.recognised)
         if len(moves) == len(seats):
@@ -403,37 +377,23 @@ class Statements:
         names = listing(self._context.names[seat] for seat in seats)
         return Slip(f"This is no move that {names} each make. Give each of them a line.")
 
-    def result(self, typed: Words) -> Result | Told | Slip | None:
-        """The result, if the words tell one, as `Red wins`, `Red wins with 50 points` or `won by Red`."""
-        text = " ".join(typed)
-        if found := _WON_BY.match(text):
-            seats, rest = self.names.leading(tuple(text[found.end() :].split()))
-            return Result(seats) if seats and not rest else None
+    def _result(self, typed: Words) -> Result | Slip | None:
+        """`Red wins with 5` is refused, as it may be said of the game or of a round."""
         seats, rest = self.names.leading(typed)
-        if not (seats and (found := _WINS.fullmatch(" ".join(rest)))):
-            return Result(()) if len(typed) > 1 and _NOBODY.fullmatch(text) else None
-        of_a_round = self.told(seats[0], rest)
-        if (more := self.told(seats[0], words(found["more"])) if found["more"] else Told(())) is None:
-            return of_a_round or _cannot_be_checked(words(found["more"]))
-        return Result(seats, said=more.said, if_play_goes_on=of_a_round.said if of_a_round else ())
+        if seats and (found := _WINS.fullmatch(" ".join(rest))):
+            return Slip(_ONLY_WINNERS) if found["more"] else Result(seats)
+        return Result(()) if typed[1:] and _NOBODY.fullmatch(" ".join(typed)) else None
 
-    def stated_result(self, typed: Words) -> Statement | None:
-        """What follows `result:`. None if it names no winner."""
-        text, (seats, rest) = " ".join(typed), self.names.leading(typed)
-        if _NOBODY.fullmatch(text) or _A_DRAW.fullmatch(text):
-            return Result((), is_draw=not _NOBODY.fullmatch(text))
-        if seats and (not rest or _A_DRAW.fullmatch(" ".join(rest))):
-            return self.result((*typed, "wins")) or Result(seats)
-        if result := self.result(typed) or self.result((*typed[: len(typed) - len(rest)], "wins", *rest)):
+    def stated_result(self, typed: Words) -> Statement:
+        """What follows `result:` or `winner:`."""
+        text = " ".join(typed)
+        if text in ("draw", "tie") or _NOBODY.fullmatch(text):
+            return Result((), is_draw=text in ("draw", "tie"))
+        if result := self._result(typed) or self._result((*typed, "wins")):
             return result
-        if seats:
-            return _cannot_be_checked(rest)
-        is_a_name = typed and (slip_of(typed[0], self.names.names) or typed[1:] in (("wins",), ("won",)))
-        return Slip(unknown("player", typed[0], self.names.names)) if is_a_name else None
-
-
-def _cannot_be_checked(typed: Words) -> Slip:
-    return Slip(f"{quote(' '.join(typed))} cannot be checked. Name only the winner, or put # before it.")
+        if slip_of(typed[0], self.names.names) and self.names.whole(typed[:1]) is None:
+            return Slip(unknown("player", typed[0], self.names.names))
+        return Slip(_ONLY_WINNERS)
 
 
 def _only(readings: Sequence[Callable[[], Statement]]) -> Statement | None:

@@ -1,6 +1,7 @@
 """How a record is punctuated, as far as that can be told without its game or its players."""
 
 import re
+from typing import NamedTuple
 from unicodedata import combining, normalize
 
 from eventcore._base.text import (
@@ -26,51 +27,65 @@ TIME = re.compile(rf"(?i:(?:(?:{_DATE}|{_DAY})(?:T|,?\s(?:at\s)?))?{_CLOCK}(?:,?
 UNPLACED = "??"
 """A transcript puts this before a piece of the notes that it could not place."""
 
-# Cells, quotes, comments and escapes
+TITLE_LINES = 200
+"""How many lines the title and the header may have together."""
+REQUIRED_KEYS = ("game", "players")
+KEYS = (*REQUIRED_KEYS, "options", "components", "revision", "passes")
 
 _QUOTED_CELL = re.compile(r'(?<![^,;\t]) *+"((?:[^"]++|"")*+)" *+(?![^,;\t])')
-_SEPARATOR = re.compile(f"[{SEPARATORS}]")
-_NUMBER_SIGN = re.compile("#")
 _ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})++")
-_CODE_FENCE = re.compile(r"```\w*")
 _PADDING = f" \u00a0\u202f\u3000\x0c\x1a{INVISIBLE}{SEPARATORS}"
-_QUOTES = DOUBLE_QUOTES + SINGLE_QUOTES
+_KEY = r"[^\W\d_][\w-]*+(?: [^\W\d_][\w-]*+){0,2}+"  # up to three words
+_FIELD = re.compile(rf'[\s"*_\u2022-]*+({_KEY})[ \u00a0\u202f"*]*+([{COLONS}={SEPARATORS}])\**+(.*)')
+
+
+class Field(NamedTuple):
+    """A `word: value` line, or a sheet's row that begins with a word. The key is in lower case."""
+
+    key: str
+    value: str
+    is_a_row: bool
+
+
+def field_of(text: str) -> Field | None:
+    found = _FIELD.fullmatch(text)
+    return found and Field(caseless(found[1]), found[3], found[2] in SEPARATORS)
+
+
+def without_quoting(line: str) -> str:
+    """A line without its CSV quoting, and without the separators at its ends."""
+    if '"' in line:
+        line = _QUOTED_CELL.sub(lambda cell: cell[1].replace('""', '"'), line)
+    return line.strip(_PADDING)
 
 
 def content(line: str) -> str:
-    """A line without its CSV quoting, its comment, and the separators at its ends."""
+    """The same without its comment."""
     return content_and_comment(line)[0]
 
 
 def content_and_comment(line: str, kept: re.Pattern[str] | None = None) -> tuple[str, str]:
     """The comment begins at the first `#` that is not in something to be `kept`, such as a name."""
-    if '"' in line:
-        line = _QUOTED_CELL.sub(lambda cell: cell[1].replace('""', '"'), line)
-    masked = kept.sub(lambda found: " " * len(found[0]), line) if kept and "#" in line else line
+    line = without_quoting(line)
+    masked = kept.sub(lambda found: " " * len(found[0]), line) if kept else line
     end = len(masked.partition("#")[0])
-    text = line[:end].strip(_PADDING)
-    return "" if _CODE_FENCE.fullmatch(text) else text, line[end + 1 :]
+    return line[:end].rstrip(_PADDING), line[end + 1 :]
 
 
-def row_of(line: str, separator: str) -> list[str]:
+def row_of(line: str, separators: str) -> list[str]:
     """The cells of a row, the empty ones too, each with its quotes."""
-    cell = rf' *+"(?:[^"]++|"")*+" *+(?=[{separator}]|$)|[^{separator}]*+'
-    return re.findall(f"[{separator}]({cell})", separator + line)
+    cell = rf' *+"(?:[^"]++|"")*+" *+(?=[{separators}]|$)|[^{separators}]*+'
+    return re.findall(f"[{separators}]({cell})", separators[0] + line)
 
 
 def cells(text: str) -> list[str]:
     """The parts between commas, semicolons and tabs that hold anything."""
-    return [cell for part in _SEPARATOR.split(text) if (cell := part.strip())]
+    return [cell for part in re.split(f"[{SEPARATORS}]", text) if (cell := part.strip())]
 
 
 def cell_text(cell: str) -> str:
     """A whole cell as free text, in which `#` begins no comment."""
-    return free_text(content_and_comment(cell, _NUMBER_SIGN)[0])
-
-
-def one_cell(text: str) -> str:
-    """The same words, with nothing between them that would part cells."""
-    return visible(_SEPARATOR.sub(" ", text))
+    return free_text(without_quoting(cell))
 
 
 def free_text(text: str) -> str:
@@ -96,7 +111,7 @@ def escape(text: str, also: str = "") -> str:
 
     def is_plain(index: int, c: str) -> bool:
         at_edge = index in (0, len(text) - 1) or text[index - 1] == c == " "
-        if c in unsafe or (at_edge and c in _PADDING + _QUOTES):
+        if c in unsafe or (at_edge and c in _PADDING + SINGLE_QUOTES):
             return False
         # An accent would join the last letter of an escape before it.
         return c.isprintable() and (c.isascii() or (composed and not combining(c)))
@@ -117,30 +132,6 @@ def _holds(text: str, characters: str) -> bool:
     return any(c in text for c in characters)
 
 
-# The keys of a header
-
-REQUIRED_KEYS = ("game", "players")
-KEYS = (*REQUIRED_KEYS, "options", "components", "revision", "passes")
-TITLE_LINES = 200
-"""How many lines the title and the header may have together."""
-
-_SPACE_OR_QUOTE = f"[ \u00a0\u202f\u3000{_QUOTES}]"
-FIELD = re.compile(rf"{_SPACE_OR_QUOTE}*+([^\W\d_]++){_SPACE_OR_QUOTE}*+([{COLONS}{SEPARATORS}]?)(.*)")
-"""A line's first word, the colon or separator after it if there is one, and the rest."""
-
-
-def field_of(text: str) -> tuple[str, str] | None:
-    """The key and value, if the text is a line of a header. In a row, the key needs no colon."""
-    found = FIELD.match(text)
-    return (caseless(found[1]), found[3]) if found and found[2] and caseless(found[1]) in KEYS else None
-
-
-def has_colon(text: str) -> bool:
-    """Whether a colon follows the first word."""
-    found = FIELD.match(text)
-    return bool(found and found[2] and found[2] in COLONS)
-
-
 # What mail, chat and spreadsheets put around the text
 
 _NO_MARKS = str.maketrans("", "", DIRECTION_MARKS)
@@ -152,10 +143,6 @@ _OPEN_AND_CLOSE = (
     (re.compile(rf'{_WHOLE_CELLS} *+"(?:[^"]++|"")*+'), re.compile(r'(?:[^"]++|"")*+" *+(?:[,;\t]|$)')),
     (re.compile(r"(?:[^{#]++|\{[^}]*+\})*+\{[^}]*+"), re.compile(r"[^{}]*+\}")),
 )
-# A line of the header as a chat or Markdown has it: `[19:00] Ann: game: peng`, or `- **Game:** Peng`.
-_CHAT_LINE = rf"\s*+\[?{TIME.pattern}\]?[\s-]++[^:]{{1,70}}+:\s++"
-_DRESSED_FIELD = re.compile(rf"(?i)^(?:{_CHAT_LINE}|\s*+[-*\u2022]\s)?[*_]*+({'|'.join(KEYS)})[*_]*+:[*_]*+")
-_DRESSING = re.compile(f'[>|"{{*_:{DIRECTION_MARKS}]')
 _LINES_OF_A_CELL = 30
 _LONGEST_OPEN_LINE = 20_000
 
@@ -163,29 +150,29 @@ _LONGEST_OPEN_LINE = 20_000
 def unquoted(line: str) -> str:
     """A line without a mail's `> `, or marks of text direction. A Markdown table's row gets tabs."""
     line = _QUOTING.sub("", line if line.isascii() else line.translate(_NO_MARKS))
-    line = _DRESSED_FIELD.sub(r"\1:", line)
     row = _TABLE_ROW.fullmatch(line)
     return row[1].replace("|", "\t") if row else line
 
 
 def bare_lines(lines: list[str]) -> list[str]:
-    """The text itself. A cell or a `{remark}` with line breaks in it goes onto its first line."""
+    """The lines unquoted. A cell or a `{remark}` with line breaks in it goes onto its first line."""
     text = "".join(lines)
-    # Most records have none of this, and then only the lines that may be the header are looked at.
-    any_below = not text.isascii() or any(mark in text for mark in '>|"{')
-    looked_at = lines if any_below else lines[:TITLE_LINES]
-    dressed = [index for index, line in enumerate(looked_at) if _DRESSING.search(line)]
-    bare = list(lines)
-    for index in dressed:
-        bare[index] = unquoted(lines[index])
-    header = next((i for i, line in enumerate(bare[:TITLE_LINES]) if field_of(content(line))), 0)
+    if text.isascii() and not _holds(text, '>|"{'):
+        return lines
+    bare = [line and unquoted(line) for line in lines]
+    header = next((n for n, line in enumerate(bare[:TITLE_LINES]) if _gives_a_key(line)), 0)
     # Unless the header is quoted too, a `>` or `|` above it is a part of the title.
     if header and not _QUOTING.match(lines[header]):
         bare[:header] = [line.translate(_NO_MARKS) for line in lines[:header]]
-    for index in dressed:
-        if index >= header:
-            _join_what_is_open(bare, index)
+    for n in range(header, len(bare)):
+        if '"' in bare[n] or "{" in bare[n]:
+            _join_what_is_open(bare, n)
     return bare
+
+
+def _gives_a_key(line: str) -> bool:
+    field = field_of(content(line))
+    return field is not None and field.key in KEYS
 
 
 def _join_what_is_open(lines: list[str], first: int) -> None:
@@ -194,15 +181,11 @@ def _join_what_is_open(lines: list[str], first: int) -> None:
     for opens, closes in _OPEN_AND_CLOSE:
         while len(lines[first]) <= _LONGEST_OPEN_LINE and opens.fullmatch(lines[first]):
             below = range(last + 1, min(first + _LINES_OF_A_CELL, len(lines)))
-            end = next((index for index in below if closes.match(lines[index])), None)
-            if end is None or _is_no_cell(lines[first], lines[last + 1 : end + 1]):
+            end = next((n for n in below if closes.match(lines[n])), last)
+            rest = lines[last + 1 : end + 1]
+            # A ruling's reason may have a stray brace, and a whole record may stand in quotes.
+            is_a_ruling = '"' not in lines[first] and "ruling" in lines[first].lower()
+            if not rest or is_a_ruling or any(map(_gives_a_key, rest)):
                 break
-            lines[first] = "\t".join([lines[first], *lines[last + 1 : end + 1]])
-            lines[last + 1 : end + 1] = [""] * (end - last)
-            last = end
-
-
-def _is_no_cell(first: str, others: list[str]) -> bool:
-    """Whether it is rather a stray quote, a whole record in quotes, or a brace in a ruling's reason."""
-    is_ruling = '"' not in first and "ruling" in first.lower()
-    return is_ruling or any(field_of(content(line)) for line in others)
+            lines[first] = "\t".join([lines[first], *rest])
+            lines[last + 1 : end + 1], last = [""] * len(rest), end

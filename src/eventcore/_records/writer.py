@@ -4,11 +4,19 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from itertools import islice
 
 from eventcore._base.json import canonical
-from eventcore._base.text import COLONS, DIRECTION_MARKS, SEPARATORS, SINGLE_QUOTES, Words, spell, words
+from eventcore._base.text import (
+    COLONS,
+    DIRECTION_MARKS,
+    SEPARATORS,
+    SINGLE_QUOTES,
+    Words,
+    spell,
+    visible,
+    words,
+)
 from eventcore._engine.drafts import Draft, Placed
 from eventcore._engine.narration import outcome_lines
 from eventcore._engine.notation import write_move
@@ -19,11 +27,12 @@ from eventcore._log.entries import Claim, Entry, Outcome, Ruling, Shows
 from eventcore._log.header import COMPONENTS
 from eventcore._log.history import Log
 from eventcore._log.views import hides_move
-from eventcore._records.header import OtherFields, caveats_on_a_title, is_title
+from eventcore._records.header import OtherFields, misspelt_key
+from eventcore._records.lines import line_parser_for
 from eventcore._records.parsed import Caveat, Played
-from eventcore._records.sheets import STAMPS, TITLES
-from eventcore._records.statements import KEYWORDS
-from eventcore._records.text import KEYS, TIME, TITLE_LINES, content, escape, one_cell, spelt
+from eventcore._records.sheets import TITLES
+from eventcore._records.statements import CONNECTIVES, KEYWORDS
+from eventcore._records.text import KEYS, TIME, TITLE_LINES, content, escape, field_of, spelt
 
 Remarks = Mapping[int, Sequence[str]]
 
@@ -49,7 +58,9 @@ def as_record(log: Log, remarks: Remarks) -> str:
 def as_csv(log: Log, remarks: Remarks) -> str:
     """The log as CSV: the header, a row of titles, then a row a move with its draws beside it."""
     writer = _Writer(log, remarks)
-    stamps = [title for title in STAMPS if any(getattr(entry, title.lower()) for entry in log.entries())]
+    stamps = [
+        title for title in ("Time", "By") if any(getattr(entry, title.lower()) for entry in log.entries())
+    ]
     rows = [*([line] for line in writer.header()), [*TITLES, *stamps]]
     for entry in log.entries():
         outcomes = writer.outcomes(entry)
@@ -78,6 +89,17 @@ def _in_brackets(entry: Entry) -> str:
         else f"[{key}: {escape(text, also='[]{')}] "
         for key, text in stamps.items()
     )
+
+
+def _one_cell(text: str) -> str:
+    """The same words, with nothing between them that would part cells."""
+    return visible(re.sub(f"[{SEPARATORS}]", " ", text))
+
+
+def _is_no_key(line: str) -> bool:
+    """Whether a line gives none of the header's own keys, even misspelt."""
+    field = field_of(line)
+    return not ((field and field.key in KEYS) or misspelt_key(line, KEYS) or line.lower() == "sep=")
 
 
 def _no_formula(cell: str) -> str:
@@ -113,7 +135,7 @@ class _Writer:
         yield from self._meta()
         for each in context.header.position or ():
             whose = "" if each.seat is None else f"{self._labels[each.seat]} "
-            yield f"position {whose}{each.fact} {one_cell(spell(each.value))}"
+            yield f"position {whose}{each.fact} {_one_cell(spell(each.value))}"
 
     def who_and_what(self, entry: Entry) -> tuple[str, ...]:
         """Who did what; nothing for the set-up, or for a pass that was left out."""
@@ -125,19 +147,19 @@ class _Writer:
         if entry.leaves:
             return self._labels[entry.seat], "leaves"
         if entry.as_noted and entry.assumed:
-            return self._labels[entry.seat], one_cell(entry.as_noted.move or "?")
+            return self._labels[entry.seat], _one_cell(entry.as_noted.move or "?")
         text = entry.typed or (
             write_move(context, entry.move)
             if entry.move is not None
             else entry.written and entry.written.move
         )
-        return self._labels[entry.seat], one_cell(text or "?")
+        return self._labels[entry.seat], _one_cell(text or "?")
 
     def unlike_a_number(self, entry: Entry, move: str) -> str:
         """The move in words that a spreadsheet keeps as they are: `plays 1+`, as it would save `1+` as 1."""
         if entry.seat is None or not _LIKE_A_NUMBER.fullmatch(move):
             return move
-        parsed = self._other_fields.parser.parse_cell(f"plays {move}", entry.seat)
+        parsed = line_parser_for(self._context).parse_cell(f"plays {move}", entry.seat)
         reads_back = [isinstance(each.what, Played) and each.what.text for each in parsed] == [
             " ".join(words(move))
         ]
@@ -164,28 +186,23 @@ class _Writer:
     def remarks(self, entry: Entry) -> list[str]:
         return [f"# {escape(remark)}" for remark in self._remarks.get(entry.n, ())]
 
-    @cached_property
-    def _other_fields(self) -> OtherFields:
-        return OtherFields(self._context)
+    def _reader(self) -> OtherFields:
+        return OtherFields(line_parser_for(self._context), {})
 
     def _meta(self) -> Iterator[str]:
         """The members of `meta` that a `word: value` line can hold. A record's keys are in lower case."""
         meta = {key.lower(): value for key, value in self._context.header.meta.items()}
         for key, value in islice(meta.items(), TITLE_LINES // 4):
-            if (
-                isinstance(value, str)
-                and key not in (*KEYS, "title")
-                and is_title(line := f"{key}: {escape(value, also='{')}")
-            ):
-                reader = OtherFields(self._context)
-                if reader.take(0, line, "below", closed_off=False) and reader.meta == {key: value}:
+            if isinstance(value, str) and key != "title":
+                line, reader = f"{key}: {escape(value, also='{')}", self._reader()
+                reader.take(line, may_be_a_move=True)
+                if _is_no_key(line) and reader.meta == {key: value}:
                     yield line
 
-    def _is_only_a_title(self, text: str) -> bool:
-        reader = self._other_fields
-        is_play = Caveat.MOVE_ABOVE in caveats_on_a_title(reader.parser, content(text))
-        is_more = reader.take(0, text, "above") or is_play
-        return is_title(content(text)) and not is_more
+    def _is_only_a_title(self, line: str) -> bool:
+        reader, text = self._reader(), content(line)
+        is_play = Caveat.MOVE_ABOVE in reader.caveats_on_a_title(text)
+        return _is_no_key(text) and reader.setting(line) is None and not is_play
 
     def _title(self) -> Iterator[str]:
         title = self._context.header.meta.get("title")
@@ -203,11 +220,11 @@ class _Writer:
         name = self._labels[claim.seat]
         if isinstance(claim, Shows):
             return name, f"shows {spell(claim.cards)}"
-        return "check", f"{name} {claim.fact} {one_cell(spell(claim.value))}"
+        return "check", f"{name} {claim.fact} {_one_cell(spell(claim.value))}"
 
     def _ruling(self, ruling: Ruling) -> str:
         seats = ruling.awarded if ruling.seat is None else (ruling.seat,)
-        facts = [f"{fact} {one_cell(spell(value))}" for fact, value in (ruling.facts or {}).items()]
+        facts = [f"{fact} {_one_cell(spell(value))}" for fact, value in (ruling.facts or {}).items()]
         number = [str(each) for each in (ruling.entry, ruling.revision) if each is not None]
         decision = " ".join((ruling.kind, *number, *(self._labels[seat] for seat in seats), *facts))
         return f"{decision} by {escape(ruling.by, also=COLONS)}: {escape(ruling.reason)}".rstrip()
@@ -227,7 +244,7 @@ class _Writer:
         risky = (
             any(other[:1] == own[:1] for other in others)
             or own[0].lstrip("(")[:1].isdigit()
-            or not {*KEYWORDS, *KEYS, "by", "and", "sees"}.isdisjoint(
+            or not {*KEYWORDS, *KEYS, *CONNECTIVES, "by", "sees"}.isdisjoint(
                 [*own, *re.findall(r"\w+", name.lower())]
             )
             or self._is_mistaken_as_an_outcome(seat, own)

@@ -13,7 +13,7 @@ from eventcore._log.components import own_components
 from eventcore._log.context import MatchContext, new_context
 from eventcore._log.registry import find_game, game_ids
 from eventcore._log.source import GameText
-from eventcore._records.header_values import box_for, game_named
+from eventcore._records.header import box_for, game_named, with_fewest_players
 from eventcore._records.word_list import ARTICLES, phrases_of, without_articles
 from eventcore.game import Game
 from eventcore.game._game import WINS
@@ -63,7 +63,7 @@ def setting_of(
         "seed": None,
         "components": own_components(game) if isinstance(box, str) else box,
     }
-    fewest = _with_fewest_players(**setting)
+    fewest = with_fewest_players(game, setting["components"])
     if not players:
         names = _names_in(fewest, lines)
         if len(names) not in game.players:
@@ -71,10 +71,6 @@ def setting_of(
             raise UsageError(f"{seen} Give the players in their order, as in --players Red,Blue.")
         players = _in_order_of_play(new_context(players=names, **setting), lines)
     return setting | {"players": players, "options": _options_in(fewest, typed)}
-
-
-def _with_fewest_players(game: Game[Any], **setting: Any) -> MatchContext:
-    return new_context(game, [f"@{n}" for n in range(game.players[0])], **setting)
 
 
 def _game_in(typed: list[Words]) -> Game[Any]:
@@ -86,7 +82,7 @@ def _game_in(typed: list[Words]) -> Game[Any]:
                 present & {*_WORD.findall(caseless(f"{id} {find_game(id).title}"))} - _COMMON_WORDS
             )
     for id in () if scores.total() else scores:
-        variant = _with_fewest_players(find_game(id), seed=None).variant
+        variant = with_fewest_players(find_game(id)).variant
         claims = (each for line in typed for each in phrases_of(variant).find(line))
         scores[id] = sum(3 * len(each.places) for each in claims if {*each.said.facts} - {WINS})
         scores[id] += sum(word in variant.cards for line in typed for word in line)

@@ -69,18 +69,18 @@ def said(report):
         (PENG, "Red moves to 5", "Red ? to 5"),
         (PENG, "Red refills with a 2", "Red refill2"),
         (PENG, "**Red** - 3", "Red 3"),
-        (PENG, "Red's turn: plays a three (our #1 fan), Blue 4", "Red 3\nBlue 4"),
+        (PENG, "Red: plays a three (our #1 fan), Blue 4", "Red 3\nBlue 4"),
         (SHOW + ROUND, "Green wins the round\nGreen gets rid of a 5", "Green remove 5"),
         (PENG, "Round 1: r 3; bl 4; @Green pops r", "Red 3\nBlue 4\nGreen pop Red"),
-        (PENG, "1. Red 5, 2. Blue 4 Green 2", "Red 5\nBlue 4\nGreen 2"),
+        (PENG, "1. Red 5, 2. Blue 4, Green 2", "Red 5\nBlue 4\nGreen 2"),
         (PENG, "Red pop, Blue 4, Green pop, Blue, Red 1", "Red pop\nBlue 4\nGreen pop Blue\nRed 1"),
-        (PENG, "Red ?, Blue ??, Green 2", "Red ?\nBlue ?\nGreen 2"),
+        (PENG, "Red ?, Blue ?, Green 2", "Red ?\nBlue ?\nGreen 2"),
         (PENG, "Red plays a 3 and draws a 6", "Red 3\nRed draws 6"),
         (PENG, "Red 3\nRed drew 2 cards", "Red 3\nRed draws ? ?"),
-        (PENG, "Red 3 and picks up two new cards", "Red 3\nRed draws ? ?"),
+        (PENG, "Red 3 and picks up two cards", "Red 3\nRed draws ? ?"),
         (PENG, "Red 3\nRed draws 1 card", "Red 3\nRed draws ?"),
         (PENG, "Red 3 and draws nothing", "Red 3\nRed draws none"),
-        (PENG, "R showed a 3 and a 5\ncheck R's space is start", "Red shows 3 5\ncheck Red space start"),
+        (PENG, "R showed a 3 and a 5\ncheck R space start", "Red shows 3 5\ncheck Red space start"),
         (PENG, "position R space 14 (I think)\nB gave up", "position Red space 14\nBlue resigns"),
         (PENG, "ruling set R space 4 by Judge\nR plays 1", "ruling set Red space 4 by Judge\nRed 1"),
         (PENG, "| No | Who | What |\n|---|---|---|\n| 1 | Red | 3 |", "Red 3"),
@@ -94,7 +94,7 @@ def said(report):
         (PENG, "1. R3 -> 3 B4 G2", "Red 3\nBlue 4\nGreen 2"),
         ("game: peng\nplayers: Red, Silver\n", "R6 S5 R3 to s1", "Red 6\nSilver 5\nRed 3 to s1"),
         (SHOW + ROUND, "Green score\nRed and Blue pass", "Green score\nRed pass\nBlue pass"),
-        (SHOW + ROUND, "G scores, B & R both do nothing, G 1", "G score\nR pass\nB pass\nG 1"),
+        (SHOW + ROUND, "G scores, B & R do nothing, G 1", "G score\nR pass\nB pass\nG 1"),
         (PENG, "Green, Blue and Red play a 3", "Red 3\nBlue 3\nGreen 3"),
         (PENG, "Round | Red | Blue | Green\n--|--|--|--\n1 | 3 | 4 | 2", "Red 3\nBlue 4\nGreen 2"),
         (PENG, "No  Player  Move\n1   Red     3", "Red 3"),
@@ -139,14 +139,22 @@ def test_a_game_that_lists_no_verbs_still_has_its_tags_and_initials():
         (PENG + "G1, R1\nRed 3\nBlue 4", 3, "There is no player 'G1'."),
         (PENG + "R3 B4 G2\nR2: R1 B1", 4, "There is no player 'R2'."),
         (PENG + "R3\nB9", 4, "There is no card '9'."),
-        (PENG + "Red 3-7", 3, "Write '3 to 7' if that was the move, or '? to 7' if you noted only"),
+        (PENG + "Red 3-7", 3, "There is no card '3-7'."),
+        (PENG + "Red 3 Blue 4", 3, "After the card comes where"),
+        (PENG + "Red's turn: plays a 3", 3, "There is no player"),
+        (PENG + RED_HAS_WON + "Won by Blue", 6, "There is no player 'Won'."),
+        (PENG + "result: 1-0", 3, "cannot be checked."),
+        (PENG + "result: Red 20, Blue 14", 3, "cannot be checked."),
+        (PENG + "Red 3" + " (so)" * 21, 3, "limit of 20 brackets"),
+        ("game: peng\nplayers: Red, Blue and Green\nRed 3\nBlue 4\nGreen 2", 5, "no player 'Green'"),
+        ("board: 3\n" + SHOW, 1, "'board' is an option."),
         (PENG + "Red 3\nBlue and Green resign", 4, "Give each of them a line."),
         (PENG + "Red and Blue 3 and draw a 4", 3, "Give each of them a line."),
         (PENG + "Red, Blue 3", 3, "Nothing follows the name Red."),
         (PENG + "Round  Red  Blue  Green\n1  3  4", 4, "It is not clear whose these cells are."),
         (PENG + "Round  Red  Blue  Green\n       3    4     2      wow", 4, "It is not clear whose"),
-        (PENG + "[19:02] Red: 3\n[19:03] Blue: nice one", 4, "If this is only talk, begin the line with #."),
-        (SHOW + "Red: 5\nGreen: wait\nBlue: 4", 4, "If this is only talk"),
+        (PENG + "[19:02] Red: 3\n[19:03] Blue: nice one", 4, "There is no card 'nice'."),
+        (SHOW + "Red: 5\nGreen: wait\nBlue: 4", 4, "There is no card or move 'wait'."),
         (PENG + RED_HAS_WON + "victor: Red", 6, "There is no player 'victor'."),
         (PENG + "Red 3, Bleu 4", 3, "Did you mean 'Blue'?"),
         (PENG + "Red 3\nGreen went out", 4, "There is no card"),
@@ -176,19 +184,16 @@ def test_what_would_be_a_guess_is_unreadable_and_accuses_nobody(text, line, caus
     [
         ("Red 1\n" + PENG + "Red 3", "above the header, and was not judged: line 1."),
         (PENG + "Red 3\n# Blue 4", "in a remark and was not judged: line 4."),
-        (SHOW + "Round,Red,Blue,Green\n1,5 (step),4,5 score", "in a remark and was not judged: line 4."),
+        (SHOW + "Round,Red,Blue,Green\n1,5 {step},4,5 score", "in a remark and was not judged: line 4."),
         ("Blue wins\n" + PENG + RED_HAS_WON, "only if written as 'winner: NAME': line 1."),
         ("victor: Blue\n" + PENG + RED_HAS_WON, "checked only as 'winner: NAME': line 1."),
         (PENG + "Sieger: Blue\njudge: Red\n" + RED_HAS_WON, "checked only as 'winner: NAME': line 3."),
         (PENG + "R3\nB4", "as a player and a move, and not as a heading: lines 3 and 4."),
         (SHOW + "Round,Red,Blue,Green,Dealer\n1,5,4,3,Red", "What stands under 'Dealer' was not read."),
-        (PENG + "Red 3?", "judged as it is written: line 3."),
         (PENG + "Red 3\nRed drew 2", "add the word 'cards': line 4."),
         (SHOW + "Round,Red,Blue,Green,Notes\n1,5,4,3,Red scores", "in a remark and was not judged: line 4."),
         (PENG + "Red 3\n-- \nThe club", "signature, with all that is below it: line 4."),
         (PENG + "Second evening\n\nNo.,Player,Move\n1,Red,3", "a title, and nothing more: line 3."),
-        ("board: 3\n" + SHOW, "was read as a title: line 1."),
-        (PENG + "result: 1-0", "names no winner, and was not checked: line 3."),
         (PENG + "Red 3\nRed wins", "Line 4: the result was not checked, as the game is unfinished."),
         (PENG + RED_HAS_WON + "Red wins\nruling award Blue by Judge", "below it was not checked: line 6."),
     ],
@@ -205,9 +210,7 @@ def test_what_is_passed_over_gets_a_note_with_its_line(text, note):
         "result: {} wins\n@",
         "winner: {}\n@",
         "@{} won the game!",
-        "@Game over, {} is the winner",
-        "@Won by {}",
-        "@Victory for {}",
+        "@Winner: {}",
     ],
 )
 def test_a_result_is_a_claim_that_is_judged_at_the_end(form):
@@ -234,10 +237,10 @@ def test_a_result_is_false_only_if_no_way_to_fill_the_gaps_gives_it():
     ("line", "names"),
     [
         ("players: Red, Blue#5678, Green # clockwise", ("Red", "Blue#5678", "Green")),
-        ("players: C#, Red#EU, Blue #2, Green#comment", ("C#", "Red#EU", "Blue #2", "Green")),
+        ("players: C#, Red#EU, Blue #2, Green # host", ("C#", "Red#EU", "Blue #2", "Green")),
         ('players: "Red, Rose", Blue', ("Red, Rose", "Blue")),
         ("players;Red, Rose;Blue, Sky", ("Red, Rose", "Blue, Sky")),
-        ("players: Red, Blue and Green", ("Red", "Blue", "Green")),
+        ("players: Red, Blue and Green", ("Red", "Blue and Green")),
         ("- **Players:** Red\u060c Blue", ("Red", "Blue")),
     ],
 )
@@ -302,9 +305,9 @@ def test_another_reading_keeps_each_move_of_a_line():
     assert [each.move for each in together.whole.entries()] == [each.move for each in apart.whole.entries()]
 
 
-def test_talk_is_told_from_a_slip_even_after_the_first_unreadable_line():
-    findings = judged(PENG + "Red: hello\nRed: refil2\nBlue: brb\nGreen: 9").findings
-    assert ["only talk" in each.message for each in findings] == [True, False, True, False]
+def test_no_move_of_a_line_is_dropped_after_its_slips():
+    findings = judged(PENG + "R 9, B 9, G 9, R 1").findings
+    assert findings[-1].message == "The rest of the line was not read."
 
 
 def test_each_slip_of_a_line_is_listed():

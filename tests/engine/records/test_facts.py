@@ -59,9 +59,10 @@ def test_a_false_fact_is_a_fault_at_its_line(before, line, true, false, player):
     assert (report.verdict, first.line, first.player) == ("illegal", before.count("\n") + 1, player)
 
 
-def test_a_winner_with_play_below_is_that_of_the_round():
-    assert judged(BLUE_HAS_WON + "Blue wins\nBlue scores").ok
-    assert judged(BLUE_HAS_WON + "Red wins\nBlue scores").findings[0].line == 7
+@pytest.mark.parametrize("lines", ["Red wins\nBlue scores", "Red wins with 5"])
+def test_a_winner_who_may_be_that_of_the_round_is_refused(lines):
+    [finding] = judged(BLUE_HAS_WON + lines).findings
+    assert (finding.verdict, finding.line) == ("unreadable", 7)
 
 
 def test_the_finding_says_what_did_happen():
@@ -89,6 +90,12 @@ def test_a_claim_that_may_be_about_something_else_is_refused_and_accuses_nobody(
 def test_a_bracket_in_prose_is_a_remark_and_adds_no_move():
     report = judged(POPPED + "Red 2 (back in the lead soon) {forward} (Blue 4)")
     assert (report.ok, report.match.version, len(report.remarks[3])) == (True, 3, 3)
+
+
+def test_each_bracket_of_a_long_line_is_judged():
+    rest = ", ".join(f"{name} {n} (forward {n})" for n in (1, 2, 3) for name in ("Blue", "Red"))
+    assert judged(f"{PENG}Red 1 (forward 1), {rest}").ok
+    assert judged(f"{PENG}Red 1 (back 1), {rest}").verdict == "illegal"
 
 
 def test_a_note_completes_its_move():

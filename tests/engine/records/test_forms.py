@@ -74,7 +74,6 @@ def test_punctuation_does_not_change_the_moves(moves):
         "game: \u201cpeng\u201d\nplayers: \u201cRed\u201d, \u2018Blue\u2019 # clockwise\n",
         "game\uff1apeng\nplayers\uff1aRed\uff0cBlue\n",
         "sep=;\ngame:;peng\nplayers:;Red;Blue\n",
-        "```text\n" + HEADER,
     ],
 )
 def test_punctuation_does_not_change_the_header(header):

@@ -119,7 +119,7 @@ class Candidates:
         waiting: deque[list[Placed]] = deque([[]])
         while waiting:
             guesses = waiting.popleft()
-            tried = replace(draft, outcomes=[*draft.outcomes, *guesses], claims=(), advice=None)
+            tried = replace(draft, outcomes=[*draft.outcomes, *guesses], claims=(), may_be_no_move=False)
             after, faults, run = step(log, tried, from_notes)
             self.budget.spend(run is not None)
             miss = run and run.miss
