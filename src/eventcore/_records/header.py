@@ -357,9 +357,9 @@ class OtherFields:
         `Yellow: 3` might be either, so it is one only where no move can stand.
         """
         as_play = self.parser.parse(field.value)
-        if has_a_move(as_play) and makes_sense(as_play) and field.key not in ("note", "notes"):
+        if has_a_move(as_play) and makes_sense(as_play) and field.key not in ("note", "notes", "comment"):
             return False
-        if field.key in _USUAL_KEYS:
+        if field.key in _USUAL_KEYS or (field.key in ("round", "time") and not field.is_a_row):
             return not field.is_a_row or not cells(field.value)[1:] or any(map(str.isdigit, field.value))
         if slip_of(field.key, self.parser.context.names):
             return False

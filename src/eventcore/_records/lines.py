@@ -175,6 +175,8 @@ class LineParser:
             may_swallow = self._part.search(text.partition("?")[2])
             if not may_swallow and (parsed := self._in_notation(text, numbered)):
                 return parsed
+            if not (self._numbers_are_no_names or any(self.context.terms.splits(words(text)))):
+                text = numbered if any(self.context.terms.splits(words(numbered))) else text
             if not any(map(str.isalnum, text)) and any(map(str.isalnum, numbered)):
                 is_a_heading = any(map(str.isalpha, numbered))
                 return (

@@ -159,9 +159,10 @@ class Rows:
 
     def _is_wrapped(self, row: Row) -> bool:
         """Whether a line and the next, which makes no sense alone, would make sense as one."""
-        joined = f"{self._line(row.line)} {self._line(row.line + 1)}"
-        is_short = len(joined) <= _LONGEST_LOOKED_INTO and "#" not in self._line(row.line)
-        return is_short and any(each.what for each in row.parsed) and makes_sense(self._parser.parse(joined))
+        first, second = self._line(row.line), self._line(row.line + 1)
+        if len(first + second) > _LONGEST_LOOKED_INTO or "#" in first + second[:1]:
+            return False
+        return any(each.what for each in row.parsed) and makes_sense(self._parser.parse(f"{first} {second}"))
 
     # Names that are run together with their moves
 

@@ -25,11 +25,11 @@ from eventcore._records.parsed import (
     refused,
 )
 from eventcore._records.statements import IN_PLACE_OF_A_NAME
-from eventcore._records.text import cell_text, content, escape, row_of, without_quoting
+from eventcore._records.text import cell_text, content, row_of, without_quoting
 
 TITLES = ("No.", "Player", "Move", "Chance")
 """The titles that `to_csv` writes."""
-COUNTER = re.compile(r"(?:round|rnd|rd|turn|go|step|hand|trick|no|nr|number of|n\u00b0|#)(?:\.| #| no\.?)?")
+COUNTER = re.compile(r"(?:round|rnd|rd|turn|go|hand|trick|no|nr|number of|n\u00b0|#)(?:\.| #| no\.?)?")
 """The title of a column that only counts, in lower case."""
 LABEL = re.compile(r"(?i)(?:(?:r|rd|rnd|round|t|turn|hand|trick)\.? ?)?\d++(?:\.0)?\W?")
 """What stands in such a column."""
@@ -50,6 +50,7 @@ _ROLES = {
 _SUMS = re.compile(r"totals?|sum|(?:final )?scores?")
 _SPACED_CELL = re.compile(r"\S++(?:\s\S++)*+")
 _NEXT_OUTCOME = re.compile(r", (?=[^,]{1,200} (?:draws|reveals|sees) )")
+_AS_ESCAPES = {ord(c): f"\\u{ord(c):04x}" for c in '()#"\\'}
 _LONGEST_TITLES = 2_000
 _WORDS_OF_A_TITLE = 6
 _UNREAD = (
@@ -110,6 +111,9 @@ class Sheet:
     def _role(self, column: int, title: str) -> str:
         if column in self.seats:
             return "seat"
+        # Beside the players' columns, `Step` may hold a move of that name.
+        if title == "step" and not (self.seats and column):
+            return "counter"
         role = next((role for role, pattern in _ROLES.items() if pattern.fullmatch(title)), None)
         if role and (self.is_an_export or role not in ("by", "chance")):
             return role
@@ -178,8 +182,10 @@ class Sheet:
                     "player" if is_a_name and "player" not in self._roles and not parts["player"] else "move"
                 )
             elif role == "notes":
-                cell = f"({escape(text, also='()')})"
-            elif role == "fact" and len(words(text)) == 1 and not is_a_name and not _is_no_play(line):
+                cell = f"({text.translate(_AS_ESCAPES)})"
+            elif (
+                role == "fact" and len(words(content(cell))) == 1 and not is_a_name and not _is_no_play(line)
+            ):
                 is_said = words(" ".join(parts["move"]))[-1:] == words(self._spelt[column])
                 cell = cell if is_said else f"{self._spelt[column]} {text}"
             parts[role].append(cell)

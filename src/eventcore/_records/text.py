@@ -2,7 +2,7 @@
 
 import re
 from typing import NamedTuple
-from unicodedata import combining, normalize
+from unicodedata import normalize
 
 from eventcore._base.text import (
     COLONS,
@@ -12,7 +12,6 @@ from eventcore._base.text import (
     SEPARATORS,
     SINGLE_QUOTES,
     caseless,
-    visible,
 )
 
 _DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}"
@@ -34,7 +33,7 @@ KEYS = (*REQUIRED_KEYS, "options", "components", "revision", "passes")
 
 _QUOTED_CELL = re.compile(r'(?<![^,;\t]) *+"((?:[^"]++|"")*+)" *+(?![^,;\t])')
 _ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})++")
-_PADDING = f" \u00a0\u202f\u3000\x0c\x1a{INVISIBLE}{SEPARATORS}"
+PADDING = f" \u00a0\u202f\u3000\x0c\x1a{INVISIBLE}{SEPARATORS}"
 _KEY = r"[^\W\d_][\w-]*+(?: [^\W\d_][\w-]*+){0,2}+"  # up to three words
 _FIELD = re.compile(rf'[\s"*_\u2022-]*+({_KEY})[ \u00a0\u202f"*]*+([{COLONS}={SEPARATORS}])\**+(.*)')
 
@@ -56,7 +55,7 @@ def without_quoting(line: str) -> str:
     """A line without its CSV quoting, and without the separators at its ends."""
     if '"' in line:
         line = _QUOTED_CELL.sub(lambda cell: cell[1].replace('""', '"'), line)
-    return line.strip(_PADDING)
+    return line.strip(PADDING)
 
 
 def content(line: str) -> str:
@@ -69,7 +68,7 @@ def content_and_comment(line: str, kept: re.Pattern[str] | None = None) -> tuple
     line = without_quoting(line)
     masked = kept.sub(lambda found: " " * len(found[0]), line) if kept else line
     end = len(masked.partition("#")[0])
-    return line[:end].rstrip(_PADDING), line[end + 1 :]
+    return line[:end].rstrip(PADDING), line[end + 1 :]
 
 
 def row_of(line: str, separators: str) -> list[str]:
@@ -90,10 +89,10 @@ def cell_text(cell: str) -> str:
 
 def free_text(text: str) -> str:
     """A name, title, reason or path as it is meant: without quotes around it, and with its escapes read."""
-    text = text.strip(_PADDING)
-    inner = text.strip(DOUBLE_QUOTES + _PADDING)
+    text = text.strip(PADDING)
+    inner = text.strip(DOUBLE_QUOTES + PADDING)
     # In `Ann "Red"` the last quote closes one inside, and belongs to the text.
-    if (text[:1] in DOUBLE_QUOTES and text[-1:] in DOUBLE_QUOTES) or not _holds(inner, DOUBLE_QUOTES):
+    if (text[:1] in DOUBLE_QUOTES and text[-1:] in DOUBLE_QUOTES) or not holds(inner, DOUBLE_QUOTES):
         text = inner
     if len(text) > 1 and text[0] in SINGLE_QUOTES and text[-1] in SINGLE_QUOTES:
         text = text[1:-1]
@@ -102,33 +101,11 @@ def free_text(text: str) -> str:
     return _ESCAPES.sub(_unescape, normalize("NFC", " ".join(text.split())))
 
 
-def escape(text: str, also: str = "") -> str:
-    """Text that `free_text` reads back unchanged. `also` has further characters to spell as escapes."""
-    also += DIRECTION_MARKS
-    if free_text(content(text)) == text == visible(text) and not _holds(text, also):
-        return text
-    unsafe, composed = f"#\\`{INVISIBLE}{DOUBLE_QUOTES}{also}", normalize("NFC", text) == text
-
-    def is_plain(index: int, c: str) -> bool:
-        at_edge = index in (0, len(text) - 1) or text[index - 1] == c == " "
-        if c in unsafe or (at_edge and c in _PADDING + SINGLE_QUOTES):
-            return False
-        # An accent would join the last letter of an escape before it.
-        return c.isprintable() and (c.isascii() or (composed and not combining(c)))
-
-    return "".join(c if is_plain(index, c) else spelt(c) for index, c in enumerate(text))
-
-
-def spelt(character: str) -> str:
-    """A character as JSON escapes it."""
-    return "".join(f"\\u{unit}" for unit in character.encode("utf-16-be").hex(" ", 2).split())
-
-
 def _unescape(run: re.Match[str]) -> str:
     return bytes.fromhex(run[0].replace("\\u", "")).decode("utf-16-be", "replace")
 
 
-def _holds(text: str, characters: str) -> bool:
+def holds(text: str, characters: str) -> bool:
     return any(c in text for c in characters)
 
 
@@ -157,7 +134,7 @@ def unquoted(line: str) -> str:
 def bare_lines(lines: list[str]) -> list[str]:
     """The lines unquoted. A cell or a `{remark}` with line breaks in it goes onto its first line."""
     text = "".join(lines)
-    if text.isascii() and not _holds(text, '>|"{'):
+    if text.isascii() and not holds(text, '>|"{'):
         return lines
     bare = [line and unquoted(line) for line in lines]
     header = next((n for n, line in enumerate(bare[:TITLE_LINES]) if _gives_a_key(line)), 0)

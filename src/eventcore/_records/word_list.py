@@ -87,21 +87,24 @@ class Phrases:
         matches = list(self._matches(shapes))
         cards = {at for fact, places in matches if fact == CARD for at in places}
         phrases = [each for each in matches if each[0] != CARD]
+        around = defaultdict[int, list[range]](list)
+        for _, places in phrases:
+            for at in places:
+                around[at].append(places)
         facts, spans = defaultdict[int, list[str]](list), defaultdict[int, set[int]](set)
         for fact, places in phrases:
-            slots = [at for at in places if shapes[at] in ("#", "@")][:1]
-            if not any(len(other) > len(places) and {*(slots or places)} <= {*other} for _, other in phrases):
-                facts[place := (*slots, places[0])[0]] += [fact] * (fact != ANY_FACT)
-                spans[place] |= {*places}
+            # A longer phrase takes the value of this one or, if it has none, all of its words.
+            core = [at for at in places if shapes[at] in ("#", "@")][:1] or places
+            if not any(len(other) > len(places) and core[-1] in other for other in around[core[0]]):
+                facts[core[0]] += [] if fact == ANY_FACT else [fact]
+                spans[core[0]] |= {*places}
         covered = set().union(*spans.values())
         spans.update({at: {at} for at, value in enumerate(values) if value and at not in covered})
         found = []
         for place in sorted(spans):
             places = range(min(spans[place]), max(spans[place]) + 1)
-            said = Said(
-                (*dict.fromkeys(facts[place]),),
-                not _is_denied(typed, places, covered) and (values[place] or True),
-            )
+            value = False if _is_denied(typed, places, covered) else values[place] or True
+            said = Said(tuple(dict.fromkeys(facts[place])), value)
             found.append(Found(said, place, places, is_a_card=bool(values[place]) and place in cards))
         return found
 

@@ -5,11 +5,14 @@ import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
+from unicodedata import combining, normalize
 
 from eventcore._base.json import canonical
 from eventcore._base.text import (
     COLONS,
     DIRECTION_MARKS,
+    DOUBLE_QUOTES,
+    INVISIBLE,
     SEPARATORS,
     SINGLE_QUOTES,
     Words,
@@ -32,7 +35,7 @@ from eventcore._records.lines import line_parser_for
 from eventcore._records.parsed import Caveat, Played
 from eventcore._records.sheets import TITLES
 from eventcore._records.statements import CONNECTIVES, KEYWORDS
-from eventcore._records.text import KEYS, TIME, TITLE_LINES, content, escape, field_of, spelt
+from eventcore._records.text import KEYS, PADDING, TIME, TITLE_LINES, content, field_of, free_text, holds
 
 Remarks = Mapping[int, Sequence[str]]
 
@@ -80,6 +83,28 @@ def seat_labels(log: Log) -> list[str]:
     return _Writer(log, {})._labels
 
 
+def escape(text: str, also: str = "") -> str:
+    """Text that `free_text` reads back unchanged. `also` has further characters to spell as escapes."""
+    also += DIRECTION_MARKS
+    if free_text(content(text)) == text == visible(text) and not holds(text, also):
+        return text
+    unsafe, composed = f"#\\`{INVISIBLE}{DOUBLE_QUOTES}{also}", normalize("NFC", text) == text
+
+    def is_plain(index: int, c: str) -> bool:
+        at_edge = index in (0, len(text) - 1) or text[index - 1] == c == " "
+        if c in unsafe or (at_edge and c in PADDING + SINGLE_QUOTES):
+            return False
+        # An accent would join the last letter of an escape before it.
+        return c.isprintable() and (c.isascii() or (composed and not combining(c)))
+
+    return "".join(c if is_plain(index, c) else _spelt(c) for index, c in enumerate(text))
+
+
+def _spelt(character: str) -> str:
+    """A character as JSON escapes it."""
+    return "".join(f"\\u{unit}" for unit in character.encode("utf-16-be").hex(" ", 2).split())
+
+
 def _in_brackets(entry: Entry) -> str:
     """The entry's time, and who made it for the player, as they stand before its name."""
     stamps = {key: text for key, text in (("time", entry.time), ("by", entry.by)) if text}
@@ -104,7 +129,7 @@ def _is_no_key(line: str) -> bool:
 
 def _no_formula(cell: str) -> str:
     """The cell as a spreadsheet keeps it for text, even one that parts cells at semicolons."""
-    cell = re.sub(r';(?=[ "]*+[=+\-@])', lambda found: spelt(found[0]), cell)
+    cell = re.sub(r';(?=[ "]*+[=+\-@])', lambda found: _spelt(found[0]), cell)
     return f"'{cell}" if cell.startswith(tuple("=+-@")) else cell
 
 
@@ -129,7 +154,7 @@ class _Writer:
         if context.passes_omitted:
             yield "passes: omitted"
         if context.header.components != own_components(context.game):
-            yield f"components: {canonical(context.header.components).decode().replace('#', spelt('#'))}"
+            yield f"components: {canonical(context.header.components).decode().replace('#', _spelt('#'))}"
         elif context.variant.stand_in and COMPONENTS not in context.assumed:
             yield f"components: {STAND_IN}"
         yield from self._meta()

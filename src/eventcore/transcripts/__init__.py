@@ -82,7 +82,9 @@ def transcribe(
 
 
 def _names_only(names: Sequence[str]) -> bool:
-    return not any(name.count("(") != name.count(")") or len(name.split()) > 3 for name in names)
+    return not any(
+        name.count("(") != name.count(")") or " and " in name or name.count(" ") > 2 for name in names
+    )
 
 
 def _lines_of(notes: GameText) -> list[str]:

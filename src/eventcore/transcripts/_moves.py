@@ -58,10 +58,9 @@ class Reading(Struct, frozen=True):
     def detours(self) -> int:
         """How many claims are true only in their less likely sense, as `3` is of the card refill3."""
         pairs = zip(self.said, self.true, strict=True)
-        cards = [each.value for each in self.said if each.facts == (CARD,) and CARD in self.facts]
-        return sum(true not in (None, *each.facts[:1]) for each, true in pairs if each.facts) + (
-            cards[:1] not in ([], [*self.facts.get(CARD, ())[:1]])
-        )
+        count = sum(true not in (None, each.facts[0]) for each, true in pairs if each.facts)
+        card = next((each.value for each in self.said if each.facts == (CARD,)), None)
+        return count + (card is not None and CARD in self.facts and card not in self.facts[CARD][:1])
 
 
 class Moves:
@@ -79,20 +78,15 @@ class Moves:
         seat, state = piece.seat or 0, log.position.state
         text = piece.exact.text if isinstance(piece.exact, Played) else None
         values = [each.value for each in piece.said if isinstance(each.value, str)]
-        tags = [
-            tag
-            for tag in map(tag_of, self._game.moves)
-            if values and any(tag in each.facts for each in piece.said)
-        ]
+        facts = {fact for each in piece.said for fact in each.facts}
+        tag = next((tag for tag in map(tag_of, self._game.moves) if tag in facts and values), None)
         names = map(self._context.terms.label, piece.names)
         with suppress(UnreadableMove):
-            if text or tags:
-                return meanings(self._context, state, seat, text or " ".join((tags[0], *names, *values)))
-        legal = (
-            [move for move in self._game.legal_moves(state, seat) if not is_open(move)]
-            if self.to_move(log)
-            else []
-        )
+            if spelt := text or (tag and " ".join((tag, *names, *values))):
+                return meanings(self._context, state, seat, spelt)
+        if not self.to_move(log):
+            return []
+        legal = [move for move in self._game.legal_moves(state, seat) if not is_open(move)]
         return list(fitting(self._context, text, legal)) if text else legal
 
     def every(self, log: Log, piece: Piece) -> Iterable[Move]:
@@ -104,7 +98,7 @@ class Moves:
     def attempt(self, log: Log, piece: Piece, move: Move, coming: Iterable[Piece]) -> Attempt:
         """A card that the move turns up is taken from the piece, or from the next that begins with one."""
         seat, before, reveals = piece.seat or 0, log.position.state, list[tuple[Outcome, Piece]]()
-        cards = self._turned_up(piece, move, coming)
+        cards = [*self._turned_up(piece, move, coming)]
         while True:
             self._budget.spend(1)
             draft = Draft(0, seat, move, outcomes=[Placed(each, 0) for each, _ in reveals])
@@ -115,41 +109,27 @@ class Moves:
             if not card:
                 break
             reveals.append(cards.pop(cards.index(card)))
-        turn = (
-            Turn(before, seat, move, run.state, run.events)
-            if run and not miss
-            else Turn(before, seat, move, before)
-        )
+        turn = Turn(before, seat, move, before)
+        if run and not miss:
+            turn = replace(turn, after=run.state, events=run.events)
         return Attempt(after, turn, len(faults), reveals)
 
-    def _turned_up(self, piece: Piece, move: Move, coming: Iterable[Piece]) -> list[tuple[Outcome, Piece]]:
+    def _turned_up(
+        self, piece: Piece, move: Move, coming: Iterable[Piece]
+    ) -> Iterator[tuple[Outcome, Piece]]:
+        """Each card of the notes that the move may have turned up, with the piece that has it."""
         spelt, players = words(write_move(self._context, move)), self._context.variant.players
-        own = [
-            (each, piece)
-            for each in piece.said
-            if REVEALS in each.facts or (CARD not in each.facts and each.value not in spelt)
-        ]
-        # A seat that the game plays itself only turns cards up, so any card of its is one.
-        others = [
-            (each, other)
-            for other in coming
-            for each in other.said[:2]
-            if other is not piece
-            and (
-                REVEALS in each.facts
-                or (
-                    (other.seat or 0) >= players
-                    and each.facts[:1] in ((CARD,), (DRAWS,), ())
-                    and not other.is_a_count
-                )
-            )
-        ]
-        find = self._context.terms.find
-        return [
-            (Outcome(source.seat or 0, False, find("card", (each.value,)) or each.value), source)
-            for each, source in (*own, *others)
-            if isinstance(each.value, str)
-        ]
+        for source in (piece, *(each for each in coming if each is not piece)):
+            # A seat that the game plays itself only turns cards up, so any card of its is one.
+            is_automatic = (source.seat or 0) >= players and not source.is_a_count
+            for said in source.said if source is piece else source.said[:2]:
+                if source is piece:
+                    may_be_one = CARD not in said.facts and said.value not in spelt
+                else:
+                    may_be_one = is_automatic and said.facts[:1] in ((CARD,), (DRAWS,), ())
+                if isinstance(said.value, str) and (may_be_one or REVEALS in said.facts):
+                    card = self._context.terms.find("card", (said.value,)) or said.value
+                    yield Outcome(source.seat or 0, False, card), source
 
     def readings(
         self, log: Log, piece: Piece, moves: Iterable[Move], coming: Sequence[Piece]
@@ -159,42 +139,28 @@ class Moves:
         for move in moves:
             text, fields = write_move(self._context, move), fields_of(type(move))
             named = {
-                each
-                for field in fields
-                if field.kind == "seat"
-                for each in items_of(getattr(move, field.name))
+                seat for each in fields if each.kind == "seat" for seat in items_of(getattr(move, each.name))
             }
-            may_fit = (card in text.lower() or not fields) and named >= {*piece.names}
-            if may_fit and (
-                reading := self._reading(self.attempt(log, piece, move, coming), piece, move, text)
-            ):
-                yield reading
+            if (card in text.lower() or not fields) and named.issuperset(piece.names):
+                attempt = self.attempt(log, piece, move, coming)
+                if reading := self._reading(attempt, piece, move, text):
+                    yield reading
 
     def _reading(self, attempt: Attempt, piece: Piece, move: Move, text: str) -> Reading | None:
-        seat, tag, fields = piece.seat or 0, tag_of(type(move)), [each.name for each in fields_of(type(move))]
+        seat, tag = piece.seat or 0, tag_of(type(move))
         revealed = (caseless(str(each.value)) for each, _ in attempt.reveals if each.seat == seat)
         facts = {REVEALS: tuple(revealed), **facts_of(self._context, attempt.turn, seat)}
         facts[tag] = (*words(text), *facts[tag])
-        of_the_move = (
-            facts.keys() - facts_of(self._context, replace(attempt.turn, seat=None, events=()), seat).keys()
-        )
-        said = _about(piece.said, facts, of_the_move, None if fields else tag)
+        without_it = facts_of(self._context, replace(attempt.turn, seat=None, events=()), seat)
+        of_the_move = facts.keys() - without_it.keys()
+        said = _about(piece.said, facts, of_the_move, None if fields_of(type(move)) else tag)
         # Something must tell of a move. A number alone does not, if the move has a verb: `recruit 6`.
         telling = of_the_move - {CARD} if tag in words(text) else of_the_move
         if piece.exact is None and not any(each.value and telling & {*each.facts} for each in said):
             return None
-        values = [each for each in said if isinstance(each.value, str)]
         true = []
         for each in said:
             meant = () if each.facts == (CARD,) and CARD not in facts else each.facts
-            if (
-                not meant
-                and fields[1:]
-                and values[-1] is each
-                and not any({*other.facts} & {*self.standings} for other in said)
-            ):
-                # The last number that no word explains, as in `route 3 (7)`, tells where the move has led.
-                meant = (*fields[1:], *self.standings, REVEALS)
             true.append(DRAWS if meant == (DRAWS,) else true_fact(facts, Said(meant, each.value)))
             if true[-1] is None and (not each.value or each.facts in ((), (CARD,))):
                 return None
@@ -208,14 +174,14 @@ class Moves:
             fact = true or next((name for name in said.facts if name in reading.facts), "")
             value = reading.facts[fact][0] if true and fact in (*fields, *self.standings) else said.value
             if true and fact in (*implied, *self.standings) and value in spelt:
-                length = max(
-                    length, len(spelt) if fact not in (CARD, *fields[:1]) else spelt.index(value) + 1
-                )
+                is_first = fact in (CARD, *fields[:1])
+                length = max(length, spelt.index(value) + 1 if is_first else len(spelt))
             elif said.value and not (true and (fact in implied or (value is True and fact in reading.text))):
                 claims[fact, value] = fact if value is True else f"{fact} {value}"
         facts = [fact for fact, _ in claims]
         told = [text for (fact, value), text in claims.items() if value is not True or facts.count(fact) == 1]
-        return self._notation(reading.attempt.turn, alike, length) + f" ({', '.join(told)})" * bool(told)
+        notation = self._notation(reading.attempt.turn, alike, length)
+        return f"{notation} ({', '.join(told)})" if told else notation
 
     def _notation(self, turn: Turn, alike: Sequence[str], at_least: int) -> str:
         """The shortest text that means all those moves, or else one with `?` for where they differ."""
@@ -224,25 +190,21 @@ class Moves:
         for length in range(min(at_least, len(columns)), len(columns) + 1):
             text = " ".join(map(commonprefix, columns[:length]))
             with suppress(UnreadableMove):
-                if {*alike} <= {
-                    write_move(self._context, each)
-                    for each in meanings(self._context, turn.before, turn.seat or 0, text)
-                }:
+                meant = meanings(self._context, turn.before, turn.seat or 0, text)
+                if {*alike} <= {write_move(self._context, each) for each in meant}:
                     return text
+        shared = [column[0] if len({*column}) == 1 else "?" for column in columns]
         if len({*map(len, spelt)}) > 1:
-            return " ".join(
-                [*(each[0] for each in takewhile(lambda column: len({*column}) == 1, columns)), "?"]
-            )
-        return " ".join(column[0] if len({*column}) == 1 else "?" for column in columns)
+            shared = [*takewhile(lambda word: word != "?", shared), "?"]
+        return " ".join(shared)
 
 
 def likeliest(readings: Iterable[Reading]) -> list[Reading]:
     """Those that explain the most with the fewest faults. A miscount is likelier than any of many moves."""
     groups: dict[tuple[int, int, int, bool], list[Reading]] = {}
     for each in readings:
-        groups.setdefault((-len(each.said), each.faults, each.detours, not each.attempt.faults), []).append(
-            each
-        )
+        rank = -len(each.said), each.faults, each.detours, not each.attempt.faults
+        groups.setdefault(rank, []).append(each)
     return groups[min(groups, key=lambda key: (*key[:3], len(groups[key]), key[3]))] if groups else []
 
 

@@ -7,12 +7,13 @@ has three pieces. Red's says "card 3" and "back", Blue's says "pop" and names Gr
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from eventcore._base.text import is_number, words
+from eventcore._base.errors import UsageError
+from eventcore._base.text import is_number, quote, words
 from eventcore._engine.drafts import Said
 from eventcore._log.context import MatchContext
 from eventcore._records.lines import line_parser_for
@@ -22,11 +23,12 @@ from eventcore._records.text import UNPLACED, free_text
 from eventcore._records.word_list import DRAWS, REVEALS, Found
 from eventcore.game._game import CARD
 from eventcore.game._messages import fields_of, tag_of
-from eventcore.transcripts._sheets import as_a_sheet
-from eventcore.transcripts._words import Sentence, sentences_of
+from eventcore.transcripts._sentences import Sentence, as_a_sheet, sentences_of
 
 _TELLS_THE_STANDINGS = re.compile(r"(?i)\b(?:total|standing|position|so far|scores|final|stop|leaves)")
 _DITTO = re.compile(r"(?i)\b(?:same|too|likewise|ditto|(?:so|as) (?:did|does))\b")
+_MOST_SENTENCES = 10_000
+_MOST_CLAIMS = 500
 
 
 class Piece(Struct, frozen=True, eq=False):
@@ -39,8 +41,8 @@ class Piece(Struct, frozen=True, eq=False):
     """The other players whom its move names."""
     is_a_count: bool = False
     """Whether it tells the standings, and so is no move."""
-    is_sure: bool = True
-    """Whether it is clear enough to be written as a fault."""
+    is_of_a_group: bool = False
+    """Whether it is said of "everybody" or the like, which is too vague to be written as a fault."""
     exact: Statement | None = None
     """A statement of a line that the record keeps as it is. The line's first piece has it as `words`."""
     is_begun: bool = False
@@ -59,7 +61,7 @@ class _Gathered(Struct, eq=False):
     names: list[int] = field(default_factory=list)
     words: str = ""
     is_a_count: bool = False
-    is_sure: bool = True
+    is_of_a_group: bool = False
 
 
 def cut(context: MatchContext, lines: list[str], *, is_a_record: bool = False) -> Iterator[Block]:
@@ -71,15 +73,14 @@ def cut(context: MatchContext, lines: list[str], *, is_a_record: bool = False) -
             yield from cutter.blocks()
             yield from _exact(line, [each.what for each in parsed if each.what])
         else:
-            cutter.take(
-                sentences_of(context, free_text(line.removeprefix(UNPLACED)) if is_a_record else line)
-            )
+            text = free_text(line.removeprefix(UNPLACED)) if is_a_record else line
+            cutter.take(sentences_of(context, text))
     yield from cutter.blocks()
     rounds: list[list[Block]] = []
-    for label, group in groupby(rows, lambda row: row.label):
+    for label, group in groupby(rows, lambda row: row[0]):
         rounds.append([])
-        for row in group:
-            cutter.take(row.cells, label)
+        for _, cells in group:
+            cutter.take(cells, label)
             rounds[-1].append(sum(cutter.blocks(), ()))
     # If every round lists the players alike, that is not the order in which they moved.
     orders = {tuple(block[0].seat for block in each if block) for each in rounds[:-1]}
@@ -109,64 +110,65 @@ class _Cutter:
         """The moves that name a player, and whether they may name several."""
         self._listing = {DRAWS, REVEALS, *(tag_of(kind) for kind in moves if not fields_of(kind))}
         """The facts after which more numbers may be listed, as in `rolls 4, 3 and 6`."""
-        self._standings = tuple(
-            k for k, v in variant.standings(variant.initial, 0).items() if type(v) in (int, str)
-        )
+        standings = variant.standings(variant.initial, 0)
+        self._standings = tuple(fact for fact, value in standings.items() if type(value) in (int, str))
         self._printed = context.game.printed_names(variant.initial) if context.game.printed_names else {}
         self._gathered: list[_Gathered] = []
-        self._line_start = self._headings = 0
+        self._line_start = self._headings = self._sentences = 0
         self._has_begun = self._counts = False
 
     def take(self, sentences: list[Sentence], label: str | None = None) -> None:
         """A line, or the row of a sheet that has this `label`."""
-        self._line_start = len(self._gathered)
+        self._line_start, self._sentences = len(self._gathered), self._sentences + len(sentences)
+        if self._sentences > _MOST_SENTENCES:
+            raise UsageError(f"The notes are past the limit of {_MOST_SENTENCES:,} sentences and cells.")
         # A heading such as "Totals" holds for the lines below it, up to an empty line or the next round.
         goes_on = self._counts and sentences and not sentences[0].has_a_label
         self._counts = bool(goes_on if label is None else _TELLS_THE_STANDINGS.search(label))
         for sentence in sentences:
             self._take_sentence(sentence, is_a_cell=label is not None)
-            self._has_begun |= "=" not in sentence.text and any(
-                map(self._is_a_move, self._gathered[self._line_start :])
-            )
+            if not self._has_begun and "=" not in sentence.text:
+                self._has_begun = any(map(self._is_a_move, self._gathered[self._line_start :]))
+        of_this_line = self._gathered[self._line_start :]
         # What stands above the first move is talk, whatever numbers it has: `R = Red, x = pops, start = 0`.
-        for each in () if self._has_begun else self._gathered[self._line_start :]:
-            each.seats, each.claims = [], []
-        self._counts &= sum(bool(each.seats) for each in self._gathered[self._line_start :]) < 2
+        if not self._has_begun:
+            for each in of_this_line:
+                each.seats, each.claims = [], []
+        self._counts &= sum(bool(each.seats) for each in of_this_line) < 2
 
     def _is_a_move(self, piece: _Gathered) -> bool:
-        said = (
-            each.said
-            for each in piece.claims
-            if piece.seats and each.said.value and (piece.is_sure or each.is_a_card)
-        )
+        claims = (each for each in piece.claims if each.is_a_card or not piece.is_of_a_group)
+        said = (each.said for each in claims if piece.seats and each.said.value)
         return any(any(map(str.isdigit, str(each.value))) or self._tags & {*each.facts} for each in said)
 
     def _take_sentence(self, sentence: Sentence, *, is_a_cell: bool) -> None:
         piece, start = _Gathered(), 0
         for at in range(len(sentence.typed)):
-            seat, mover = sentence.seat_at(at), piece if piece.seats else self._last(self._line_start)
-            piece.claims += sentence.claims_in(range(at, at + 1))
+            if at in sentence.claims:
+                piece.claims.append(sentence.claims[at])
+            seat = sentence.seat_at(at)
+            if not (seats := [seat] if seat is not None else self._group(sentence.group_at(at))):
+                continue
+            mover = piece if piece.seats else self._last(self._line_start)
             if (
                 seat is not None
                 and mover
-                and [seat] != mover.seats
+                and mover.seats != seats
                 and self._is_named(mover, piece, sentence, at)
             ):
-                mover.claims += piece.claims if piece is not mover else []
+                if piece is not mover:
+                    mover.claims += piece.claims
                 piece = self._with_the_name(mover, seat, is_passive=sentence.typed[at - 1] == "by")
-            elif seat is not None and piece.seats and not piece.names and sentence.goes_on_with_a_list(at):
+            elif seat is not None and piece.seats and not piece.names and at in sentence.later_in_a_list:
                 piece.seats.append(seat)
-            elif seats := self._group(sentence, at) if seat is None else [seat]:
+            else:
                 if piece.seats:
-                    # The claims of `4 points to Red` or `won by Red` stand before the name.
-                    first = sentence.start_of_the_subject(at)
-                    piece.words += f" {sentence.words(start, first)}"
-                    own = sentence.claims_in(range(first, at + 1))
-                    piece.claims = [each for each in piece.claims if not any(each is other for other in own)]
-                    piece, start = _Gathered(claims=own), first
-                elif not (is_a_cell and self._last(self._line_start)):
+                    piece.words += f" {sentence.words(start, at)}"
+                    # The claim of `won by Red` has the name in it, and goes with that.
+                    piece, start = _Gathered(claims=[piece.claims.pop()] if at in sentence.claims else []), at
+                elif not (is_a_cell and mover):
                     self._take_the_opening(piece, sentence.words(0, at))
-                piece.seats, piece.is_sure, piece.is_a_count = seats, seat is not None, self._counts
+                piece.seats, piece.is_a_count, piece.is_of_a_group = seats, self._counts, seat is None
                 self._gathered.append(piece)
         piece.words += f" {sentence.words(start) if start else sentence.shown}"
         if not piece.seats:
@@ -186,14 +188,18 @@ class _Cutter:
             self._take_the_opening(_Gathered(), sentence.text)
         if not on_this_line and [each.said for each in values] == [Said((), str(self._headings + 1))]:
             self._headings, values = self._headings + 1, []
-        last = on_this_line if is_a_cell else self._last(-2) if values else None
-        if last:
+        last = on_this_line if is_a_cell else values and self._last(len(self._gathered) - 2)
+        # `Then she plays a 2` has a card of its own, and whose that is cannot be told.
+        is_another_move = not is_a_cell and any(each.is_a_card and not each.said.facts for each in values)
+        if last and not (is_another_move and any(map(_has_a_value, last.claims))):
             last.words, last.claims = last.words + piece.words, last.claims + piece.claims
         else:
             self._gathered.append(replace(piece, claims=piece.claims if values and self._has_begun else []))
 
     def _last(self, start: int) -> _Gathered | None:
-        return next((each for each in reversed(self._gathered[start:]) if each.seats), None)
+        """The last piece from there on that has a player."""
+        backwards = islice(reversed(self._gathered), len(self._gathered) - start)
+        return next((each for each in backwards if each.seats), None)
 
     def _is_named(self, mover: _Gathered, piece: _Gathered, sentence: Sentence, at: int) -> bool:
         """Whether a name belongs to the move before it. After a comma, it must have no claim of its own."""
@@ -202,11 +208,7 @@ class _Cutter:
         }
         if not any(tag in facts and (many or not mover.names) for tag, many in self._naming.items()):
             return False
-        clause = sentence.clause_around(at)
-        before, after = (
-            sentence.claims_in(range(clause.start, at + 1)),
-            sentence.claims_in(range(at + 1, clause.stop)),
-        )
+        before, after = sentence.claims_around(at)
         return not after or any(self._naming.keys() & {*each.said.facts} for each in before)
 
     def _with_the_name(self, mover: _Gathered, seat: int, *, is_passive: bool) -> _Gathered:
@@ -218,27 +220,23 @@ class _Cutter:
         del mover.claims[-1:]
         return self._gathered[-1]
 
-    def _group(self, sentence: Sentence, at: int) -> list[int]:
-        """The seats that a word such as "everyone" or "the others" stands for."""
-        group, last, seats = sentence.group_at(at), self._last(-5), range(self._context.variant.players)
-        return [
-            seat for seat in seats if group == "everybody" or (group and not (last and seat in last.seats))
-        ]
+    def _group(self, group: str | None) -> list[int]:
+        if group is None:
+            return []
+        last = self._last(len(self._gathered) - 5) if group == "the others" else None
+        return [seat for seat in range(self._context.variant.players) if not (last and seat in last.seats)]
 
     def blocks(self) -> Iterator[Block]:
         """The pieces so far. One that only says more of the same player is joined to the one before it."""
         joined: list[tuple[_Gathered, list[Said]]] = [(_Gathered(), [])]
         for piece in self._gathered:
             said, (last, its) = self._said(piece), joined[-1]
-            if (
-                not said
-                and piece.seats
-                and piece.is_sure
-                and _DITTO.search(f"{last.words[-10:]}{piece.words}")
-            ):
+            if piece.is_of_a_group and not said:
+                piece.seats = []
+            if piece.seats and not said and _DITTO.search(last.words[-10:] + piece.words):
                 said = next((each[:] for _, each in reversed(joined) if each), [])
             is_more = not (piece.names or piece.is_a_count or any(CARD in each.facts for each in said))
-            if piece.seats == last.seats and is_more and (its or not said):
+            if piece.seats == last.seats and is_more and (0 < len(its) < _MOST_CLAIMS or not said):
                 last.words, last.claims = last.words + piece.words, last.claims + piece.claims
                 its += said
             else:
@@ -249,27 +247,32 @@ class _Cutter:
             if seat is not None and not said and LEAVES.fullmatch(" ".join(words(quoted.rstrip(".!"))[1:])):
                 yield (Piece(f"{self._context.terms.label(seat)} leaves", seat, exact=Played(seat, None)),)
             elif said or any(map(str.isalpha, quoted)):
-                one = Piece(quoted, None, (*said,), (*piece.names,), piece.is_a_count, piece.is_sure)
-                yield tuple(replace(one, seat=each) for each in piece.seats if said or piece.is_sure) or (
-                    one,
+                one = Piece(
+                    quoted, None, tuple(said), tuple(piece.names), piece.is_a_count, piece.is_of_a_group
                 )
+                yield tuple(replace(one, seat=each) for each in piece.seats) or (one,)
 
     def _said(self, piece: _Gathered) -> list[Said]:
         """The claims of a piece, of which the first number is the card unless its words say otherwise."""
+        if len(piece.claims) > _MOST_CLAIMS:
+            raise UsageError(
+                f"{quote(piece.words)} is past the limit of {_MOST_CLAIMS} numbers after a name."
+            )
         said: list[Said] = []
         reveals = any(each.said.facts == (REVEALS,) for each in piece.claims)
         for found in piece.claims:
             each, earlier = found.said, [other for other in said if isinstance(other.value, str)]
             if not isinstance(each.value, str):
                 # Of a group, only a move is claimed, and nothing by `nobody bought anything`.
-                said += [each] * bool(piece.is_sure or (each.value and self._tags & {*each.facts}))
+                if not piece.is_of_a_group or (each.value and self._tags & {*each.facts}):
+                    said.append(each)
             elif piece.is_a_count and not each.facts:
                 said.append(Said(self._standings, each.value))
             elif not (each.facts or found.is_a_card) and earlier and self._listing & {*earlier[-1].facts[:1]}:
                 said.append(Said(earlier[-1].facts, each.value))
             elif self._is_the_card(found, earlier):
                 card = self._printed.get(each.value, each.value) if reveals else each.value
-                said += [Said((CARD,), card)] + [each] * bool(each.facts)
+                said += [Said((CARD,), card), each] if each.facts else [Said((CARD,), card)]
             elif each.facts or not (found.is_a_card and Said((CARD,), each.value) in earlier):
                 said.append(each)
         return said
@@ -279,6 +282,7 @@ class _Cutter:
         if any(CARD in each.facts for each in earlier) or self._tags & {*facts}:
             return False
         is_a_card = is_number(value) or self._context.terms.find("card", (value,)) is not None
+        # A bare number, or that of `forward 3`, is the card only if it is the first. `plays a 3` always is.
         return is_a_card and (not (earlier and facts) if found.is_a_card else not (earlier or facts))
 
 

@@ -18,34 +18,16 @@ from eventcore._records.word_list import ARTICLES, phrases_of, without_articles
 from eventcore.game import Game
 from eventcore.game._game import WINS
 from eventcore.transcripts._pieces import cut
-from eventcore.transcripts._words import EVERYBODY, THE_OTHERS, without_labels
+from eventcore.transcripts._sentences import GROUPS, without_labels
 
 _COLOURS = {"red", "blue", "green", "yellow", "white", "black", "orange", "purple", "pink", "brown", "grey"}
 # These are neither a name nor the telling word of a title.
 _COMMON_WORDS = {
-    *(*ARTICLES, *EVERYBODY, *THE_OTHERS, "show", "game", "round", "turn", "in", "of", "it", "that", "this"),
-    *(
-        "then",
-        "and",
-        "but",
-        "so",
-        "who",
-        "which",
-        "they",
-        "he",
-        "she",
-        "we",
-        "i",
-        "no",
-        "not",
-        "now",
-        "again",
-    ),
+    *(*ARTICLES, *GROUPS, "show", "game", "round", "turn", "in", "of", "it", "that", "this", "then", "and"),
+    *("but", "so", "who", "which", "they", "he", "she", "we", "i", "no", "not", "now", "again"),
     *("when", "after", "next", "just", "only", "is", "was", "has", "had", "tie", "cards", "note", "notes"),
 }
 _WORD = re.compile(r"[^\W\d_]+|\d+")
-_LISTED = re.compile(r"(?i)^\W*(?:players|seating|order)\b(?:[^:]*:|,)\W*([^(.]+)")
-_BETWEEN_NAMES = re.compile(r"(?i)[,;/&>+\"\t]|\s(?:and|vs?|then)\s")
 # The game, the players and the options are looked for in so many lines.
 _LINES = 200
 
@@ -58,12 +40,9 @@ def setting_of(
     typed = [without_articles(tuple(_WORD.findall(caseless(line).replace("'s", "")))) for line in lines]
     game = game_named(game_id) if game_id else _game_in(typed)
     box = box_for(game, notes, [])
-    setting: dict[str, Any] = {
-        "game": game,
-        "seed": None,
-        "components": own_components(game) if isinstance(box, str) else box,
-    }
-    fewest = with_fewest_players(game, setting["components"])
+    components = own_components(game) if isinstance(box, str) else box
+    setting: dict[str, Any] = {"game": game, "seed": None, "components": components}
+    fewest = with_fewest_players(game, components)
     if not players:
         names = _names_in(fewest, lines)
         if len(names) not in game.players:
@@ -78,9 +57,8 @@ def _game_in(typed: list[Words]) -> Game[Any]:
     present, scores = {word for line in typed for word in line}, Counter[str]()
     for id in game_ids():
         with suppress(SetupError):
-            scores[id] = len(
-                present & {*_WORD.findall(caseless(f"{id} {find_game(id).title}"))} - _COMMON_WORDS
-            )
+            title = {*_WORD.findall(caseless(f"{id} {find_game(id).title}"))} - _COMMON_WORDS
+            scores[id] = len(title & present)
     for id in () if scores.total() else scores:
         variant = with_fewest_players(find_game(id)).variant
         claims = (each for line in typed for each in phrases_of(variant).find(line))
@@ -88,29 +66,20 @@ def _game_in(typed: list[Words]) -> Game[Any]:
         scores[id] += sum(word in variant.cards for line in typed for word in line)
     best = scores.most_common(2)
     if not best or not best[0][1] or best[0][1] in (count for _, count in best[1:]):
-        raise UsageError(
-            f"The notes do not show which game this is. Name it with --game: {listing(scores, 'or')}."
-        )
+        raise UsageError(f"The notes do not show the game. Name it with --game: {listing(scores, 'or')}.")
     return find_game(best[0][0])
 
 
 def _names_in(fewest: MatchContext, lines: list[str]) -> list[str]:
-    """Those that a line lists; or else the colours; or else the words that most often begin a move."""
+    """The colours and their initials, or else the words that most often begin a move."""
     extras = {caseless(name) for name in fewest.variant.extras}
-    for found in filter(None, map(_LISTED.match, lines)):
-        names = [name for each in _BETWEEN_NAMES.split(found[1]) if (name := each.strip())]
-        if len(names) in fewest.game.players and all(
-            len(name.split()) < 3 and name[:1].isalpha() for name in names
-        ):
-            return [name for name in names if caseless(name) not in extras]
     colours = Counter(word.title() for word in _WORD.findall(caseless(" ".join(lines))) if word in _COLOURS)
     movers = Counter(name for line in lines for name in _movers(fewest, line) if caseless(name) not in extras)
     often = [name for name, times in movers.items() if 3 * times > max(movers.values())]
     capitals = Counter(re.findall(r"\b[A-Z](?=\d|\b)", " ".join(lines)))
     initials = {name[0].upper() for name in _COLOURS} - {name[0].upper() for name in (*colours, *extras)}
-    by_colour = colours + Counter(
-        {each: times for each, times in capitals.items() if each in initials and times + movers[each] > 1}
-    )
+    letters = {each: n for each, n in capitals.items() if each in initials and n + movers[each] > 1}
+    by_colour = colours + Counter(letters)
     others = sum(movers[name] for name in often if name not in by_colour and len(name) > 1)
     return [*by_colour] if by_colour.total() > others and len(by_colour) > 1 else often
 
@@ -123,11 +92,10 @@ def _movers(fewest: MatchContext, line: str) -> Iterator[str]:
         first, word = typed[0], caseless(typed[0])
         follows = any(caseless(each) in phrases.own_words or each.isdigit() for each in typed[1:5])
         is_common = word in (*_COMMON_WORDS, *phrases.own_words) or phrases.value_of(word)
-        if (
-            follows
-            and (line.islower() or not first.islower())
-            and (not is_common or first in ascii_uppercase)
-        ):
+        may_be_a_name = (line.islower() or not first.islower()) and (
+            not is_common or first in ascii_uppercase
+        )
+        if follows and may_be_a_name:
             yield first.title() if first.islower() or first.isupper() else first
 
 
@@ -140,17 +108,13 @@ def _in_order_of_play(context: MatchContext, lines: list[str]) -> list[str]:
 def _options_in(fewest: MatchContext, typed: list[Words]) -> dict[str, str]:
     """Those of which the notes give just one value: beside its name, or in a phrase for `NAME=VALUE`."""
     phrases, text = phrases_of(fewest.variant), " ".join(word for line in typed for word in ("", *line, ""))
-    said = {
-        fact for line in typed for each in phrases.find(line) for fact in each.said.facts if each.said.value
-    }
-    options: dict[str, str] = {}
+    claims = (each.said for line in typed for each in phrases.find(line))
+    said = {fact for each in claims if each.value for fact in each.facts}
+    options = {}
     for option in fewest.game.options:
         name = " ".join(_WORD.findall(option.name))
-        beside = {
-            value for value in option.values if f" {name} {value} " in text or f" {value} {name} " in text
-        }
-        given = beside | {value for value in option.values if f"{option.name}={value}" in said}
-        options |= (
-            {option.name: given.pop()} if len(given) == 1 and option.name not in phrases.own_words else {}
-        )
+        given = {each for each in option.values if f" {name} {each} " in text or f" {each} {name} " in text}
+        given |= {each for each in option.values if f"{option.name}={each}" in said}
+        if len(given) == 1 and option.name not in phrases.own_words:
+            options[option.name] = given.pop()
     return options

@@ -4,8 +4,9 @@ Several walks are kept side by side, as a later piece may show which of two move
 when none of them can explain a piece is it written as it was played, or else left as `??`.
 """
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from itertools import chain
 
 from msgspec import Struct
@@ -22,9 +23,9 @@ from eventcore._log.context import MatchContext
 from eventcore._log.entries import Ruling
 from eventcore._log.history import Log
 from eventcore._records.parsed import Played
-from eventcore._records.text import UNPLACED, escape
+from eventcore._records.text import UNPLACED
 from eventcore._records.word_list import DRAWS
-from eventcore._records.writer import seat_labels
+from eventcore._records.writer import escape, seat_labels
 from eventcore.game._messages import tag_of
 from eventcore.transcripts._moves import Attempt, Moves, Reading, likeliest
 from eventcore.transcripts._pieces import Block, Piece
@@ -57,16 +58,13 @@ class Walk(Struct, frozen=True):
     @property
     def heads(self) -> list[Piece]:
         """The first piece of each seat that is still to be placed."""
-        return [
-            piece
-            for at, piece in enumerate(self.todo)
-            if all(piece.seat != each.seat for each in self.todo[:at])
-        ]
+        first = {piece.seat: piece for piece in reversed(self.todo)}
+        return [piece for piece in self.todo if first[piece.seat] is piece]
 
     def without(self, piece: Piece, claims: int | None = None) -> "Walk":
         """The walk once the piece is placed, or so many of its claims. It may be of a coming block."""
         said = piece.said[claims:] if claims is not None else ()
-        rest = (replace(piece, said=said, names=(), is_begun=True),) * bool(said)
+        rest = [replace(piece, said=said, names=(), is_begun=True)] if said else []
         if piece not in self.todo:
             return replace(self, todo=(*self.todo, *rest), taken=(*self.taken[-_AHEAD:], piece))
         at = self.todo.index(piece)
@@ -74,23 +72,25 @@ class Walk(Struct, frozen=True):
 
     def telling(self, piece: Piece, *statements: str) -> "Walk":
         """The walk with those lines, and the piece's words as a remark. An exact line is kept as it is."""
+        if piece.exact is not None:
+            return self if piece.is_begun else self.with_lines([piece.words])
         first = "  ".join(filter(None, (*statements[:1], piece.words and f"# {visible(piece.words)}")))
-        lines = [first, *statements[1:]] if piece.exact is None else [piece.words] * (not piece.is_begun)
-        return self.with_lines(lines)
+        return self.with_lines([first, *statements[1:]])
 
     def leaving(self, piece: Piece) -> "Walk":
         """The walk with a piece as it stands, which is `??` if it claims anything."""
-        is_unplaced = piece.said and piece.exact is None
-        return (
-            self.with_lines([f"{UNPLACED} {escape(piece.words, also='{')}"])
-            if is_unplaced
-            else self.telling(piece)
-        )
+        if piece.said and piece.exact is None:
+            return self.with_lines([f"{UNPLACED} {escape(piece.words, also='{')}"])
+        return self.telling(piece)
 
     def with_lines(self, lines: Iterable[str]) -> "Walk":
         """Words about several players at once are quoted once."""
         new = (line for line in lines if line and not (line[0] in "#?" and self.lines[-1:] == (line,)))
         return replace(self, lines=(*self.lines, *new))
+
+    @property
+    def work_left(self) -> int:
+        return sum(len(piece.said) + 1 for piece in self.todo)
 
 
 class Search:
@@ -107,15 +107,11 @@ class Search:
             self._ahead = [*chain(*blocks[done + 1 : done + _AHEAD])]
             try:
                 walks = self._placed(
-                    [self._with(walk, block) for walk in walks], is_the_end=done == len(blocks)
+                    [self._with(each, block) for each in walks], is_the_end=done == len(blocks)
                 )
             except OutOfSteps:
-                rest = (
-                    piece for piece in chain(walks[0].todo, *blocks[done:]) if piece not in walks[0].taken
-                )
-                return walks[0].with_lines(
-                    [line for piece in rest for line in replace(walks[0], lines=()).leaving(piece).lines]
-                )
+                rest = (each for each in chain(walks[0].todo, *blocks[done:]) if each not in walks[0].taken)
+                return reduce(Walk.leaving, rest, walks[0])
         return walks[0]
 
     def _with(self, walk: Walk, block: Block) -> Walk:
@@ -129,10 +125,8 @@ class Search:
                 ruling = piece.exact if isinstance(piece.exact, Ruling) else None
                 if ruling and ruling.revision is not None:
                     raise UsageError("Notes are transcribed under one revision, and these have an upgrade.")
-                walk = replace(
-                    walk,
-                    log=step(walk.log, Draft(0, piece.seat, leaves=not ruling, ruling=ruling), from_notes)[0],
-                )
+                draft = Draft(0, piece.seat, leaves=not ruling, ruling=ruling)
+                walk = replace(walk, log=step(walk.log, draft, from_notes)[0])
         return walk
 
     def _placed(self, walks: list[Walk], *, is_the_end: bool) -> list[Walk]:
@@ -146,9 +140,7 @@ class Search:
                 if all(piece.is_begun and not is_the_end for piece in walk.todo):
                     done.append(walk)
                 else:
-                    furthest = min(
-                        furthest, walk, key=lambda each: sum(len(piece.said) + 1 for piece in each.todo)
-                    )
+                    furthest = walk if walk.work_left < furthest.work_left else furthest
                     waiting += self._next(walk)
             if done:
                 return sorted(done, key=lambda walk: walk.doubts)[:_WALKS]
@@ -157,10 +149,8 @@ class Search:
     def _key(self, walk: Walk) -> object:
         """Walks that differ only in which cards are spent are taken for one."""
         self._budget.spend(1)
-        variant, todo = (
-            self._context.variant,
-            tuple((each.words, each.seat, len(each.said)) for each in walk.todo),
-        )
+        variant = self._context.variant
+        todo = tuple((each.words, each.seat, len(each.said)) for each in walk.todo)
         standings = repr([variant.standings(walk.log.position.state, seat) for seat in range(variant.seats)])
         return standings, walk.log.version, walk.turn is None, todo
 
@@ -168,9 +158,8 @@ class Search:
         """Each walk that is one legal move, one true remark or one assumed pass further."""
         passed = list(self._after_a_pass(walk))
         for piece in walk.heads:
-            readings = (
-                self._readings(walk, piece, legal=True) if piece.seat in self._moves.to_move(walk.log) else []
-            )
+            has_the_turn = piece.seat in self._moves.to_move(walk.log)
+            readings = self._readings(walk, piece, legal=True) if has_the_turn else []
             yield from self._after(walk, piece, likeliest(each for each in readings if not each.faults))
             # Where a move is due, `6 points` is that move, even if the player happens to have 6.
             remarks = self._after_a_remark(walk, piece, may_be_false=False)
@@ -197,31 +186,28 @@ class Search:
             yield self._played(told.without(piece, len(reading.said)), piece, reading.attempt)
 
     def _played(self, walk: Walk, piece: Piece, attempt: Attempt) -> Walk:
-        rest: dict[Piece, int] = {}
+        """The walk after the move, with a line for each card that it turned up."""
+        taken = Counter[Piece]()
         for outcome, source in attempt.reveals:
             line = f"{self._labels[outcome.seat]} reveals {outcome.value}"
-            walk = (
-                walk.with_lines([line] * (source.exact is None))
-                if source is piece or source in rest
-                else walk.telling(source, line)
-            )
-            rest[source] = rest.get(source, 0) + 1
-        for source, claims in rest.items():
+            if source is not piece and source not in taken:
+                walk = walk.telling(source, line)
+            elif source.exact is None:
+                walk = walk.with_lines([line])
+            taken[source] += 1
+        for source, claims in taken.items():
             walk = walk if source is piece else walk.without(source, claims)
         is_lost = walk.is_lost or attempt.log is walk.log
         return replace(walk, log=attempt.log, turn=attempt.turn, is_lost=is_lost)
 
     def _after_a_pass(self, walk: Walk) -> Iterator[Walk]:
-        game = self._context.game
-        for seat in self._moves.to_move(walk.log)[:1] if game.pass_move is not None else ():
-            if game.pass_move is not None and game.pass_move in game.legal_moves(
-                walk.log.position.state, seat
-            ):
-                attempt = self._moves.attempt(
-                    walk.log, piece := Piece("", seat), game.pass_move, self._coming(walk)
-                )
-                if not attempt.faults:
-                    yield replace(self._played(walk, piece, attempt), turn=None, omits_passes=True)
+        game, seats = self._context.game, self._moves.to_move(walk.log)
+        passes = game.pass_move
+        if passes is not None and seats and passes in game.legal_moves(walk.log.position.state, seats[0]):
+            piece = Piece("", seats[0])
+            attempt = self._moves.attempt(walk.log, piece, passes, self._coming(walk))
+            if not attempt.faults:
+                yield replace(self._played(walk, piece, attempt), turn=None, omits_passes=True)
 
     def _after_a_remark(self, walk: Walk, piece: Piece, *, may_be_false: bool) -> Iterator[Walk]:
         """If the piece only tells how the game stands, the walk with a check for each of its claims."""
@@ -231,9 +217,8 @@ class Search:
         facts = facts_of(self._context, replace(walk.turn, seat=None), piece.seat) if walk.turn else {}
         for said in piece.said:
             true = true_fact(facts, said)
-            fact = true or next(
-                (each for each in said.facts if each in facts and may_be_false and said.value), None
-            )
+            known = (each for each in said.facts if each in facts and may_be_false and said.value)
+            fact = true or next(known, None)
             if said.facts == (DRAWS,) and piece.seat < self._context.variant.players:
                 lines.append(f"{name} draws {said.value}")
             elif (passes and said.facts == (tag_of(type(passes)),)) or (true is not None and not said.value):
@@ -245,49 +230,35 @@ class Search:
                 lines.append(f"check {name} {fact} {value}")
             else:
                 lines.append(f"{name} {fact}" if said.value is True else f"check {name} {fact} {said.value}")
-        is_likely = piece.is_a_count or all(
-            each.facts[0] in facts for each in piece.said if each.value and each.facts
-        )
-        yield replace(
-            walk.without(piece).telling(piece, *dict.fromkeys(lines)), doubts=walk.doubts + (not is_likely)
-        )
+        likeliest_senses = {each.facts[0] for each in piece.said if each.value and each.facts}
+        is_likely = piece.is_a_count or likeliest_senses <= facts.keys()
+        walk = walk.without(piece).telling(piece, *dict.fromkeys(lines))
+        yield walk if is_likely else replace(walk, doubts=walk.doubts + 1)
 
     def _past_a_fault(self, walk: Walk) -> list[Walk]:
         """The walks in which the piece that is in the way is written as it was played, or left as `??`."""
         passed = [walk]
         while len(passed) < _PASSES and (after := next(self._after_a_pass(passed[-1]), None)):
             passed.append(after)
-        due = (
-            piece
-            for each in passed
-            for piece in walk.heads
-            if piece.seat in self._moves.to_move(each.log) and self._readings(each, piece, legal=False)
-        )
-        piece = next(due, None) or min(walk.heads, key=lambda each: each.is_begun)
+        piece = min(walk.heads, key=lambda each: each.is_begun)
         turns = [each for each in passed if piece.seat in self._moves.to_move(each.log)]
         if missed := self._with_a_missed_move(passed[-1], piece):
             return missed
-        if piece.exact is not None or (
-            piece.is_sure and not walk.is_lost and walk.log.position.halted is None
-        ):
+        is_clear = not (piece.is_of_a_group or walk.is_lost) and walk.log.position.halted is None
+        if piece.exact is not None or is_clear:
             tried = ((each, likeliest(self._readings(each, piece, legal=False))) for each in turns or [walk])
             at, readings = min(tried, key=lambda each: each[1][0].faults if each[1] else len(piece.said) + 2)
             remarks = list(self._after_a_remark(walk, piece, may_be_false=True))
-            if (
-                readings
-                and readings[0].move != self._context.game.pass_move
-                and _is_plain_fault(piece, readings[0])
-                and not (remarks and readings[0].faults > len(piece.said))
-            ):
+            is_a_move = readings and readings[0].move != self._context.game.pass_move
+            is_rather_a_remark = remarks and readings and readings[0].faults > len(piece.said)
+            if is_a_move and not is_rather_a_remark and _is_one_fault(piece, readings[0]):
                 return list(self._after(at, piece, readings))
             if remarks:
                 return remarks
         # It may have been any move of that player's, or none.
         lost = replace(walk.without(piece).leaving(piece), is_lost=True)
-        return [
-            *(after for each in turns[:2] for after in self._after_any_move(replace(lost, log=each.log))),
-            lost,
-        ]
+        moved = (self._after_any_move(replace(lost, log=each.log)) for each in turns[:2])
+        return [*chain(*moved), lost]
 
     def _with_a_missed_move(self, walk: Walk, piece: Piece) -> list[Walk]:
         """If one more move would explain the piece, the notes may have it in unknown words. So we ask."""
@@ -298,27 +269,22 @@ class Search:
                 waiting = [each for one in waiting if piece in one.todo for each in self._next(one)]
                 if any(piece not in each.todo and each.log is not after.log for each in waiting):
                     name = self._labels[self._moves.to_move(walk.log)[0]]
-                    found.append(
-                        replace(after.with_lines([f"{UNPLACED} Did {name} move here?"]), is_lost=True)
-                    )
+                    asking = after.with_lines([f"{UNPLACED} Did {name} move here?"])
+                    found.append(replace(asking, is_lost=True))
         return found
 
     def _after_any_move(self, walk: Walk) -> Iterator[Walk]:
         for seat in self._moves.to_move(walk.log)[:1]:
             piece = Piece("", seat)
             for move in self._moves.legal(walk.log, piece)[:_WALKS]:
-                yield self._played(
-                    walk, piece, self._moves.attempt(walk.log, piece, move, self._coming(walk))
-                )
+                attempt = self._moves.attempt(walk.log, piece, move, self._coming(walk))
+                yield self._played(walk, piece, attempt)
 
 
-def _is_plain_fault(piece: Piece, reading: Reading) -> bool:
+def _is_one_fault(piece: Piece, reading: Reading) -> bool:
     """Whether the words clearly tell of this move, with just one thing wrong. If not, we misread them."""
-    false = {
-        each.facts
-        for each, true in zip(reading.said, reading.true, strict=True)
-        if not true and reading.of_the_move & {*each.facts}
-    }
+    pairs = zip(reading.said, reading.true, strict=True)
+    false = {each.facts for each, true in pairs if not true and reading.of_the_move & {*each.facts}}
     is_told = any(isinstance(each.value, str) or reading.text.startswith(each.facts) for each in reading.said)
     wrongs = len(false) + bool(reading.attempt.faults)
     return piece.exact is not None or (wrongs <= 1 and (is_told or not reading.attempt.faults))

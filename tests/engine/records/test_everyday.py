@@ -63,6 +63,10 @@ def said(report):
             "R 6, B pop R",
         ),
         (PENG, "Player;To;Card;Notes\nRed;7;6;too far", "Red 6 to 7"),
+        (PENG, "Player,Card,To\nRed,6,7 # too far", "Red 6 to 7"),
+        (PENG, "Player,Card,Step\nRed,6,1", "Red 6"),
+        (PENG, "round: 2\nRed 6", "Red 6"),
+        ("game: peng\nplayers: 1, 2\n", "1 plays a 3\n2. 2 plays a 4", "@1 3\n@2 4"),
         (PENG, "Player,From,To\nRed,start,6", "Red ? to 6"),
         (PENG, 'Player,Move,Notes\nRed,6,"slow, again"', "Red 6"),
         ("Player,Card,To\n" + PENG, "Red,6,7", "Red 6 to 7"),
@@ -365,6 +369,7 @@ def test_a_fault_in_a_sheet_is_that_of_its_cell(rows, rule, player):
         ("Round,Red,Blue,Green,Red buys,Blue buys", '1,3,"5, score",4,2,', "'Red buys'"),
         ("Round,Red buys,Red,Blue,Green", '1,2,3,"5, score",4', "'Red buys'"),
         ("Round,Reward,Red,Blue,Green", "1,score,3,5,4", "'Reward'"),
+        ("Round,Red,Blue,Green,Step", "1,3,5 score,4,1", "'Step'"),
         ("Round,Red,Blue,Green", "1,3,5, score,4", "no title"),
     ],
 )

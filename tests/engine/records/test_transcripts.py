@@ -48,6 +48,7 @@ def test_notes_are_no_record_and_their_transcript_is_the_game(name):
         ("Peng\nR3 B x R, R -2", ["R 3", "B pop R", "R 2 (back 2)"]),
         ("Peng\nRed 3 and is popped by Blue. Red uses a refill.", ["Red 3", "Blue pop Red", "Red refill"]),
         ("Peng\nRed and Blue each play a 2. Red resigns.", ["Red 2", "Blue 2", "Red leaves"]),
+        ("Peng\nRed 3, Blue 4. Everybody plays a 2.", ["Red 3", "Blue 4", "Red 2", "Blue 2"]),
         ("Peng\nRed 3 and draws a 5, Blue 1", ["Red 3", "Red draws 5", "Blue 1"]),
         (
             "Peng\nRed 3, Blue 1\nTotals: Red 3, Blue 2",
@@ -108,6 +109,11 @@ def test_source_words_stay_text_and_reach_no_view():
     assert not report.view("Blue").remarks
 
 
+def test_a_move_without_a_name_is_not_taken_for_more_of_the_last():
+    notes = "Peng\nRed 3\nBlue 4\nThen she plays a 2."
+    assert statements(notes) == ["Red 3", "Blue 4", "?? Then she plays a 2."]
+
+
 def test_players_may_have_any_names():
     assert statements("peng\nWalnut plays 3\nOak 4\nWalnut pops Oak") == [
         "Walnut 3",
@@ -122,7 +128,15 @@ def test_players_may_have_any_names():
 
 @pytest.mark.parametrize(
     ("notes", "advice"),
-    [(b"Red and Blue had tea", "--game"), (b"Peng: 3, 4, 2", "--players"), (b"x" * 300_000, "limit")],
+    [
+        (b"Red and Blue had tea", "--game"),
+        (b"Peng: 3, 4, 2", "--players"),
+        (b"x" * 300_000, "limit of 256 KiB"),
+        (b"Peng\nRed 3, Blue 4\n" + b"so\n" * 10_000, "limit of 10,000 sentences"),
+        (b"Peng\nRed 3, Blue 4\n" + b"on 1\n" * 600, "limit of 500 numbers"),
+        (b"Peng,a,b\nRed,1,2\nBlue" + b",1" * 300 + b"\na,b,c" * 190, "50,000 cells"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
 )
 def test_it_says_what_it_lacks(notes, advice):
     with pytest.raises(UsageError, match=advice):

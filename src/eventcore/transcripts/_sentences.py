@@ -1,0 +1,223 @@
+"""The sentences of free notes: their words, the players whom they name, and what the word list finds in them.
+
+In a sheet, each cell is a sentence together with its column's title.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import takewhile, zip_longest
+
+from eventcore._base.errors import UsageError
+from eventcore._base.text import caseless, quote
+from eventcore._log.context import MatchContext
+from eventcore._records.lines import ARROW
+from eventcore._records.sheets import COUNTER, LABEL
+from eventcore._records.text import TIME, cell_text, row_of
+from eventcore._records.word_list import ARTICLES, NUMBERS, PAUSE, TALK, Found, phrases_of
+from eventcore.game._messages import tag_of
+
+_EVERYBODY = ("everyone", "everybody", "all", "both")
+GROUPS = (*_EVERYBODY, "others", "other", "rest", "nobody", "neither")
+
+_COUNT = rf"(?:\d+(?:st|nd|rd|th)?|{'|'.join(NUMBERS)})"
+_LABELS = (
+    TIME.pattern,
+    r"^\W*(?:[ivx]+\)|\d+(?:\.\d+)?[.):](?!\d)|\d+\.\d+ |r\d+[:)]|#\d+)",  # 3.   2.1   R3:   #3
+    r"\bno\.(?= ?\d)",  # It is no denial.
+    rf"(?:^\W*|(?<=[.:;,] )|(?<=\b(?:in|of) ))(?:round|rd|rnd|turn|hand|trick|table)\.? ?#?{_COUNT}\b",
+    rf"\b{_COUNT}(?<=st|nd|rd|th) (?:round|turn|hand|go|time|place)\b",
+    rf"\b{_COUNT}[ -]?(?:p|players?|playing|kids|people|rounds|turns|hands|of (?:them|us))\b",
+)
+_LABEL = re.compile("|".join(_LABELS), re.IGNORECASE)
+_TOKEN = re.compile(
+    rf"(?P<arrow>{ARROW})|(?P<range>(?<=\w)[-\u2013](?=\d))|(?P<word>[^\W_]+(?:['\u2019-][^\W\d_]+)*\+?)"
+    r"|(?P<sign>\+|(?<!\w)-(?=\d)|(?<=\d)\*(?!\*))|(?P<pause>[,;()\[\]{}/|=\u2013\u2014-]|[.!](?= ))"
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!^\d\.)(?<!^\d\d\.)\s+(?=\D)")
+_LONGEST_NAME = 4
+_LONGEST_SENTENCE = 2_000
+_MOST_CELLS = 50_000
+_A_NUMBER = re.compile(r"(?:\w+ )?\d+(?:\.0)?")
+_EMPTY_CELLS = ("", "no", "n", "none", "nothing")
+
+
+def without_labels(text: str) -> str:
+    """The text with spaces in place of what only counts or times the moves: `3.`, `second round`, `19:02`."""
+    return _LABEL.sub(lambda found: " " * len(found[0]), text)
+
+
+def sentences_of(context: MatchContext, line: str) -> list["Sentence"]:
+    return [Sentence(context, text) for text in _SENTENCE_END.split(line.strip()) if text]
+
+
+class Sentence:
+    """`R3 -> sp.7, B's go` has the words `@1 3 to sp 7 , @2 go`. A place is the index of one of them."""
+
+    def __init__(self, context: MatchContext, text: str, title: str = "") -> None:
+        """A cell's `title` may be the word before its number or the word after it: `Card 3`, `3 points`."""
+        self.shown = f"{title}: {text}" if title else text
+        self.text = f"{title} {text} {title if text.isdigit() else ''}"
+        if len(self.text) > _LONGEST_SENTENCE:
+            raise UsageError(
+                f"The sentence {quote(text)} is past the limit of {_LONGEST_SENTENCE:,} characters."
+            )
+        self._context, self._phrases = context, phrases_of(context.variant)
+        bare = without_labels(self.text)
+        self.has_a_label = bare != self.text
+        tokens = [*self._tokens(bare.replace("&", "+").replace("\u2212", "-"))]
+        self.typed, self._starts = tuple(word for word, _ in tokens), [start for _, start in tokens]
+        self.claims = {each.place: each for each in self._phrases.find(self.typed) if self._is_a_claim(each)}
+        # A title such as "Points or purchase" names no move if the cell says what it holds.
+        first_of_the_cell, tags = (
+            sum(start < len(title) for start in self._starts),
+            {*map(tag_of, context.game.moves)},
+        )
+        if any(each.said.facts and each.places[0] >= first_of_the_cell for each in self.claims.values()):
+            for each in [*self.claims.values()]:
+                if each.places[-1] < first_of_the_cell and tags.intersection(each.said.facts):
+                    del self.claims[each.place]
+
+    def words(self, start: int, end: int | None = None) -> str:
+        return self.text[self._starts[start] if start else 0 : None if end is None else self._starts[end]]
+
+    def seat_at(self, at: int) -> int | None:
+        return int(self.typed[at][1:]) - 1 if self.typed[at][0] == "@" else None
+
+    def claims_around(self, at: int) -> tuple[list[Found], list[Found]]:
+        """The claims up to a name and those after it, as far as a pause or another name on either side."""
+
+        def claims(places: range) -> list[Found]:
+            clause = takewhile(
+                lambda n: self.typed[n] not in (PAUSE, "and") and self.seat_at(n) is None, places
+            )
+            return [self.claims[n] for n in clause if n in self.claims]
+
+        own = [self.claims[at]] if at in self.claims else []
+        return claims(range(at - 1, -1, -1)) + own, claims(range(at + 1, len(self.typed)))
+
+    @cached_property
+    def later_in_a_list(self) -> set[int]:
+        """The places after the first name in `Red, Blue and Green`. `with Blue and Green 3` is no list."""
+        signs = {
+            "and": "&",
+            "then": "&",
+            "+": "&",
+            PAUSE: ",",
+            "with": "w",
+            "of": "w",
+            "than": "w",
+            "past": "w",
+        }
+        shape = "".join("N" if word[0] == "@" else signs.get(word, ".") for word in self.typed)
+        lists = re.finditer(r"(?<!w)N(?:,+N)*(?:(?:,*&+N)+|$)", shape)
+        return {at for each in lists for at in range(each.start() + 1, each.end())}
+
+    def group_at(self, at: int) -> str | None:
+        """Whether the word stands for "everybody" or for "the others", and which."""
+        word, after = self.typed[at], self.typed[at + 1 : at + 2]
+        if word not in GROUPS or after == ("way",) or any(at in each.places for each in self.claims.values()):
+            return None
+        if word in ("all", "both", "other") and "@" in "".join(self.typed[:at]):
+            return None
+        return "everybody" if word in _EVERYBODY and after != ("else",) else "the others"
+
+    def _is_a_claim(self, found: Found) -> bool:
+        """Some numbers in words are none: "that one", "the other two", "went first"."""
+        word, facts = self.typed[found.place], found.said.facts
+        before = self.typed[found.place - 1] if found.place else ""
+        if TALK in facts or any("=" in fact for fact in facts):
+            return False
+        if self._phrases.value_of(word) in (None, word):
+            return bool(facts or found.said.value)
+        if word.endswith(("st", "nd", "rd", "th")):
+            return len(found.places) > 2
+        if facts or found.is_a_card or before == "a" or before.startswith("@"):
+            return True
+        return word != "one" and before not in GROUPS and "@" in "".join(self.typed)
+
+    def _tokens(self, text: str) -> Iterator[tuple[str, int]]:
+        found, value_of = [*_TOKEN.finditer(text)], self._phrases.value_of
+        spelt = tuple(caseless(each[0]).replace("\u2019", "'").removesuffix("'s") for each in found)
+        splits = self._context.terms.splits
+        names = [next(splits(spelt[at : at + _LONGEST_NAME]), None) for at in range(len(found))]
+        has_full_names = any(name and word[1:] for name, word in zip(names, spelt, strict=True))
+        at, last = 0, ["", ""]
+        while at < len(found):
+            each, word, length = found[at], spelt[at], 1
+            if name := names[at]:
+                parts, length = [f"@{name[0] + 1}"], len(spelt[at : at + _LONGEST_NAME]) - len(name[1])
+            elif word == "who" and last[-2][:1] == "@":
+                parts = [last[-2]]
+            elif each.lastgroup in ("arrow", "range"):
+                parts = ["to"] if each.lastgroup == "arrow" or value_of(last[-1]) else []
+            elif each.lastgroup != "word":
+                parts = [PAUSE if each.lastgroup == "pause" else word]
+            elif word in ARTICLES and (has_full_names or each[0] != "A"):
+                parts = ["a"] if word in ("a", "an") and value_of("".join(spelt[at + 1 : at + 2])) else []
+            elif not at and has_full_names and re.fullmatch(r"[a-z]?\d+", word) and any(names[1:3]):
+                parts = []  # It numbers the line, as in `T3 Red`.
+            else:
+                parts = self._parts(word, is_a_capital=each[0][0].isupper())
+            yield from ((part, each.start()) for part in parts)
+            at, last = at + length, [*last[-2:], *parts]
+
+    def _parts(self, word: str, *, is_a_capital: bool) -> list[str]:
+        """`5c` is a number and a word, and `R3` an initial and a number. A card such as `1+` stays whole."""
+        value_of, parts = self._phrases.value_of, list[str]()
+        for part in [word] if value_of(word) else re.findall(r"\d+\+?|[^\d+]+|\+", word):
+            parts += [part] if value_of(part) else filter(None, part.partition("+"))
+        seats = [seat for seat, name in enumerate(self._context.names) if caseless(name[0]) == parts[0]]
+        if len(seats) == 1 and (is_a_capital or parts[0] not in (*self._phrases.own_words, "i", "w")):
+            parts[0] = f"@{seats[0] + 1}"
+        return parts
+
+
+def as_a_sheet(context: MatchContext, lines: list[str]) -> tuple[list[str], list[tuple[str, list[Sentence]]]]:
+    """The lines above a sheet's titles, and each row below them with its label. Other notes have only lines.
+
+    A label counts the round, or says what else the row is, such as "Totals". It holds until the next.
+    """
+    if (table := _table([line for line in lines if any(map(str.isalnum, line))])) is None:
+        return lines, []
+    if len(table) * max(map(len, table)) > _MOST_CELLS:
+        raise UsageError(f"The sheet has more than {_MOST_CELLS:,} cells, counting empty ones.")
+    start = next((n for n, row in enumerate(table) if _counts_rounds(row[1:])), None)
+    if start is not None:
+        # The rounds go across.
+        table[start][0] = "Round"
+        table[start:] = map(list, zip_longest(*table[start:], fillvalue=""))
+    else:
+        # The titles are the fullest row above the first with a number.
+        first = next((n for n, row in enumerate(table) if any(map(_A_NUMBER.fullmatch, row[1:]))), 1)
+        start = max(range(first), key=lambda n: (sum(map(bool, table[n])), n), default=-1)
+    titles, rows, label = table[start] if start >= 0 else [], [], ""
+    for row in table[start + 1 :]:
+        cells = []
+        for column, (title, cell) in enumerate(zip_longest(titles, row, fillvalue="")):
+            counts, cell = COUNTER.fullmatch(caseless(title)), re.sub(r"^(\d+)\.0$", r"\1", cell)
+            is_a_label = LABEL.fullmatch(cell) and (counts or not column)
+            if is_a_label or (counts and cell):
+                label = cell
+            if not is_a_label and caseless(cell).strip("-\u2013") not in _EMPTY_CELLS:
+                cells.append(Sentence(context, cell, "" if counts else title))
+        rows.append((label, cells))
+    return [" ".join(row) for row in table[: max(start, 0)]], rows
+
+
+def _table(lines: list[str]) -> list[list[str]] | None:
+    """The cells, if most lines have three or more. In prose, a space follows a comma."""
+    for separator in "\t;|,":
+        table = [row_of(line, separator) for line in lines]
+        prose = sum(f"{separator} " in re.sub('"[^"]*"', "", line) for line in lines if separator in ",;")
+        if 2 * sum(len(row) > 2 for row in table) > len(table) > 2 * prose:
+            return [[*map(cell_text, row)] for row in table]
+    return None
+
+
+def _counts_rounds(cells: list[str]) -> bool:
+    """`R1, R2, R3` does, even with a title such as "Total" after it."""
+    numbers = [re.sub(r"^\D{0,6}(?=\d)", "", cell) for cell in cells if cell]
+    if numbers and numbers[-1].isalpha():
+        numbers.pop()
+    return len(numbers) > 1 and numbers == [str(n + 1) for n in range(len(numbers))]
