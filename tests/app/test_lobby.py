@@ -160,6 +160,7 @@ def test_a_table_that_no_lobby_opened_has_no_spectators(server):
     ] * 2
 
 
+@pytest.mark.slow
 def test_the_clock_moves_twice_for_an_absent_player_and_then_resigns(server, people):
     red = people[0]
     red.wait_for(table := seated(red, None, clock=1), lambda position: position["over"])

@@ -188,6 +188,7 @@ def test_a_store_that_stalls_is_a_503_before_the_client_gives_up(servers):
     assert servers[0].get(table, headers=seats["Red"]).status_code == 200
 
 
+@pytest.mark.slow
 def test_nobody_loses_time_on_the_clock_while_the_store_is_down(with_rooms):
     red = Person(with_rooms, "Red")
     screen = f"/tables/{seated(red, None, clock=600)}/screen"

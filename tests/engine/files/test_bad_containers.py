@@ -156,6 +156,7 @@ FLIPPED = {
     [pytest.param(kind, HONEST, id=kind) for kind in FLIPPED]
     + [pytest.param(kind, LONG, id=f"long {kind}") for kind in FLIPPED if kind != "gzip"],
 )
+@pytest.mark.slow
 def test_a_flipped_byte_is_damage_and_no_illegal_move(kind, content):
     wrong = content.replace(b"Red 3", b"Red 2", 1)
     assert next(validate_all(wrong)).findings[0].rule == "peng/distance"

@@ -162,6 +162,7 @@ def test_a_field_that_cannot_work_is_refused_when_the_game_is_defined(hint, why)
         )
 
 
+@pytest.mark.slow
 def test_the_manuals_annotations_pass_a_strict_type_check(tmp_path):
     """The tutorials leave the arguments of most functions bare. Avalon leaves nothing out."""
     page = (ROOT / "docs/authoring.md").read_text().partition("## Choose the words")[0]

@@ -195,6 +195,7 @@ def told(match):
 
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.slow
 def test_no_false_fact_leaves_a_record_or_its_transcript_consistent(game, seed):
     match = random_game(game, 3, str(seed), moves=36)
     parts = re.split(r"\{(\w+)\|(\w+)\}", "\n".join(told(match)))

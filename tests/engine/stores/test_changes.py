@@ -117,6 +117,7 @@ def ask(folder, query):
         return board.execute(query).fetchall()
 
 
+@pytest.mark.slow
 def test_readers_see_every_entry_once_among_eight_writers_with_kills_and_a_crash(start, tmp_path):
     address, seen, enough = cluster().new_store(), [], Event()
 

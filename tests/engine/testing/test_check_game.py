@@ -18,6 +18,7 @@ UNLISTED = Rule("pig/unlisted", "the game does not list this rule.")
 
 
 @pytest.mark.parametrize("game", [PENG, talent_show.GAME, PIG, BIDS], ids=lambda game: game.id)
+@pytest.mark.slow
 def test_a_sound_game_passes(game):
     checked = check_game(game, games=6)
     assert checked.games == checked.finished == 6

@@ -23,6 +23,7 @@ def counting_bids(table):
 
 
 @pytest.mark.parametrize("game", [council.GAME, TRICKS, replace(TRICKS, upgrade=never)])
+@pytest.mark.slow
 def test_a_sound_game_passes(game):
     assert check_game(game, games=3).finished == 3
 

@@ -55,6 +55,7 @@ def test_a_game_that_cannot_be_exported_is_named_and_hides_no_other(tmp_path):
     assert run("export", "in.jsonl#1", "--public", "--force", "-o", "in.jsonl", cwd=tmp_path).returncode == 2
 
 
+@pytest.mark.slow
 def test_what_would_not_read_back_is_not_exported(tmp_path):
     # A log may have 512 MiB, but a record only 32.
     match = random_game()

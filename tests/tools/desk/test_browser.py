@@ -221,6 +221,7 @@ def test_an_open_move_of_an_installed_game_takes_its_number_or_its_choice(judge,
     assert record_in(folder).read_text().endswith("\nRed propose Blue Green\n")
 
 
+@pytest.mark.slow
 def test_the_page_says_saved_only_of_what_a_changed_file_and_a_killed_desk_have_kept(judge, folder):
     (path := folder / "game.txt").write_text(PENG)
     with Desk(path) as own:
@@ -247,6 +248,7 @@ def test_the_page_says_saved_only_of_what_a_changed_file_and_a_killed_desk_have_
 
 
 @needs_axe
+@pytest.mark.slow
 def test_a_dispute_is_settled_by_keyboard_on_a_phone_and_markup_stays_text(judge, folder):
     page, keys = judge.page, judge.page.keyboard
     page.set_viewport_size(PHONE)
