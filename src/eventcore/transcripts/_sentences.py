@@ -15,7 +15,6 @@ from eventcore._records.lines import ARROW
 from eventcore._records.sheets import COUNTER, LABEL
 from eventcore._records.text import TIME, cell_text, row_of
 from eventcore._records.word_list import ARTICLES, NUMBERS, PAUSE, TALK, Found, phrases_of
-from eventcore.game._messages import tag_of
 
 _EVERYBODY = ("everyone", "everybody", "all", "both")
 GROUPS = (*_EVERYBODY, "others", "other", "rest", "nobody", "neither")
@@ -68,15 +67,12 @@ class Sentence:
         tokens = [*self._tokens(bare.replace("&", "+").replace("\u2212", "-"))]
         self.typed, self._starts = tuple(word for word, _ in tokens), [start for _, start in tokens]
         self.claims = {each.place: each for each in self._phrases.find(self.typed) if self._is_a_claim(each)}
-        # A title such as "Points or purchase" names no move if the cell says what it holds.
-        first_of_the_cell, tags = (
-            sum(start < len(title) for start in self._starts),
-            {*map(tag_of, context.game.moves)},
-        )
+        # A title such as "Points or purchase" claims nothing if the cell says what it holds.
+        first_of_the_cell = sum(start < len(title) for start in self._starts)
         if any(each.said.facts and each.places[0] >= first_of_the_cell for each in self.claims.values()):
-            for each in [*self.claims.values()]:
-                if each.places[-1] < first_of_the_cell and tags.intersection(each.said.facts):
-                    del self.claims[each.place]
+            self.claims = {
+                at: each for at, each in self.claims.items() if each.places[-1] >= first_of_the_cell
+            }
 
     def words(self, start: int, end: int | None = None) -> str:
         return self.text[self._starts[start] if start else 0 : None if end is None else self._starts[end]]
@@ -116,7 +112,11 @@ class Sentence:
     def group_at(self, at: int) -> str | None:
         """Whether the word stands for "everybody" or for "the others", and which."""
         word, after = self.typed[at], self.typed[at + 1 : at + 2]
-        if word not in GROUPS or after == ("way",) or any(at in each.places for each in self.claims.values()):
+        if (
+            word not in GROUPS
+            or after in (("way",), (PAUSE,))
+            or any(at in each.places for each in self.claims.values())
+        ):
             return None
         if word in ("all", "both", "other") and "@" in "".join(self.typed[:at]):
             return None

@@ -284,7 +284,7 @@ class Search:
 def _is_one_fault(piece: Piece, reading: Reading) -> bool:
     """Whether the words clearly tell of this move, with just one thing wrong. If not, we misread them."""
     pairs = zip(reading.said, reading.true, strict=True)
-    false = {each.facts for each, true in pairs if not true and reading.of_the_move & {*each.facts}}
+    false = {each for each, true in pairs if not true and reading.of_the_move & {*each.facts}}
     is_told = any(isinstance(each.value, str) or reading.text.startswith(each.facts) for each in reading.said)
     wrongs = len(false) + bool(reading.attempt.faults)
     return piece.exact is not None or (wrongs <= 1 and (is_told or not reading.attempt.faults))

@@ -114,6 +114,16 @@ def test_a_move_without_a_name_is_not_taken_for_more_of_the_last():
     assert statements(notes) == ["Red 3", "Blue 4", "?? Then she plays a 2."]
 
 
+def test_a_greeting_to_all_is_no_move():
+    assert statements("Hello all, we were 3 at Peng.\nRed 3, Blue 4") == ["Red 3", "Blue 4"]
+
+
+def test_a_title_claims_nothing_of_a_cell_that_says_what_it_holds():
+    rows = "1,Red,2,\n1,Blue,5,scores 5\n1,Green,4,buys a 1+"
+    notes = f"Talent Show\nRound,Player,Card,Points / purchase\n{rows}"
+    assert statements(notes)[-1] == "Green recruit 1+"
+
+
 def test_players_may_have_any_names():
     assert statements("peng\nWalnut plays 3\nOak 4\nWalnut pops Oak") == [
         "Walnut 3",
