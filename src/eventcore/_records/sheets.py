@@ -65,7 +65,7 @@ class Sheet:
 
     def __init__(self, parser: LineParser, line: str, separator: str) -> None:
         """A `separator` of two spaces stands for a table that is laid out with spaces."""
-        self.parser, self._separator = parser, separator
+        self.parser, self._line, self._separator = parser, line, separator
         self._starts = [title.start() for title in _SPACED_CELL.finditer(line)]
         self.titles = [cell_text(title) for title in self._cut(line) or ()]
         self._spelt = [" ".join(words(title)) for title in self.titles]
@@ -126,6 +126,8 @@ class Sheet:
         return self.parser.statements.told(seat, words(text))
 
     def has_the_titles(self, line: str) -> bool:
+        if line == self._line:
+            return True
         return [*filter(None, self.titles)] == [*filter(None, map(cell_text, self._cut(line) or ()))]
 
     def notes(self) -> list[str]:
@@ -166,6 +168,8 @@ class Sheet:
         if self._is_a_comment(line) or (row := self._cut(line)) is None or len(row) == 1:
             return self.parser.parse(line)
         parts = defaultdict[str, list[str]](list)
+        # Without a column for the player, a move's first name is the player's, wherever it stands.
+        lacks_a_player = "player" not in self._roles and not _is_no_play(line)
         for column, role, cell in self._filled(row):
             text = cell_text(cell)
             if role == "unread" or (
@@ -178,9 +182,7 @@ class Sheet:
                 role in ("other", "fact") and self.parser.statements.names.whole(words(text)) is not None
             )
             if role == "other":
-                role = (
-                    "player" if is_a_name and "player" not in self._roles and not parts["player"] else "move"
-                )
+                role = "player" if is_a_name and lacks_a_player and not parts["player"] else "move"
             elif role == "notes":
                 cell = f"({text.translate(_AS_ESCAPES)})"
             elif (
@@ -191,7 +193,8 @@ class Sheet:
             parts[role].append(cell)
         in_order = (cell for role in ("counter", "player", "move", "notes", "fact") for cell in parts[role])
         outcomes = (each for cell in parts["chance"] for each in _NEXT_OUTCOME.split(without_quoting(cell)))
-        parsed = chain(self.parser.parse(",".join(in_order)), *map(self.parser.parse, outcomes))
+        text = (";" if self._separator == ";" else ",").join(in_order)
+        parsed = chain(self.parser.parse(text), *map(self.parser.parse, outcomes))
         stamps = {role: cell_text(cell) for role in ("time", "by") for cell in parts[role]}
         return tuple(replace(each, **stamps) for each in parsed)
 

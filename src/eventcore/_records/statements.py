@@ -288,7 +288,8 @@ class Statements:
             return self._notation(seat, (str(found.lastgroup), *self._card_names(text[found.end() :])))
         if LEAVES.fullmatch(text):
             return self._notation(seat, ("leaves",))
-        if told := self.told(seat, rest):
+        # `Olaf score` is meant as a move, which Olaf cannot make.
+        if (is_a_player or not self.is_move(0, rest)) and (told := self.told(seat, rest)):
             return told
         if not is_a_player:
             rest = self._card_names(re.sub(r"^(?:play|perform)\w* ", "", text))

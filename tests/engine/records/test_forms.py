@@ -248,6 +248,10 @@ def test_a_row_of_titles_may_stand_anywhere_above_the_first_move(titles, place):
     )
 
 
+def test_a_title_that_looks_like_columns_leaves_a_reason_as_it_is():
+    assert read(f"Spring; final\n{HEADER}ruling note 0 by Judge: a; b").entry(1).ruling.reason == "a; b"
+
+
 def test_titles_may_be_repeated_further_down():
     report = validate(f"{HEADER}Nr,Wer,Zug\n1,Red,3\nNr,Wer,Zug\n2,Blue,1".encode())
     assert (report.ok, report.notes[0]) == (True, "Read as titles of columns: lines 3 and 5.")
