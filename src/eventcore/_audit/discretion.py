@@ -1,8 +1,8 @@
 """Findings for somebody who has not seen every card: judged from their view, or worded for it."""
 
-from bisect import bisect
+from bisect import bisect, bisect_left
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -74,28 +74,43 @@ def checked_against_the_file(seen: Sequence[Finding], true: Sequence[Finding], v
     return findings
 
 
+def renumbered(
+    findings: Sequence[Finding], log: Log, lines: Sequence[int], view: Log, view_lines: Sequence[int]
+) -> Iterator[Finding]:
+    """A log's findings with the numbers of its view, which may assume other passes as it fills gaps afresh.
+
+    `lines` and `view_lines` have the line of each entry. A line may hold several.
+    """
+    are_alike = [*lines] == [*view_lines]
+    for finding in findings:
+        if (n := finding.entry) and not are_alike:
+            is_past_the_end = n >= len(lines)
+            line = finding.line if is_past_the_end else lines[n]
+            twins = dict(
+                zip(_written_on(line, log, lines), _written_on(line, view, view_lines), strict=False)
+            )
+            last = bisect(view_lines, finding.line) - 1
+            finding = replace(finding, entry=twins.get(n, last + is_past_the_end))
+        yield finding
+
+
+def _written_on(line: int, log: Log, lines: Sequence[int]) -> list[int]:
+    numbers = range(bisect_left(lines, line), bisect(lines, line))
+    return [n for n in numbers if not log.context.is_omitted_pass(log.entry(n))]
+
+
 def worded_for_spectators(
-    view: Log,
-    true: Sequence[Finding],
-    seen: Sequence[Finding],
-    lines: Sequence[int],
-    view_lines: Sequence[int],
-    *,
-    evidence: bool,
+    view: Log, true: Iterable[Finding], seen: Sequence[Finding], *, evidence: bool
 ) -> tuple[tuple[Finding, ...], list[Finding]]:
     """The whole file's findings, each worded as a spectator finds it, and those that a spectator does not.
 
-    With `evidence` the latter keep their words. `lines` and `view_lines` have the line of each entry.
+    With `evidence` the latter keep their words.
     """
     twins = defaultdict[tuple[object, ...], list[Finding]](list)
     for each in reversed(seen):
         twins[_kind(each)].append(each)
     findings, hidden = [], []
     for finding in true:
-        if finding.entry and lines != view_lines:
-            # With the gaps filled afresh, the view may have assumed other passes.
-            past_the_end = finding.entry >= len(lines)
-            finding = replace(finding, entry=bisect(view_lines, finding.line) - 1 + past_the_end)
         if alike := twins[_kind(finding)]:
             twin = alike.pop()
             if not (finding.is_damage and evidence):

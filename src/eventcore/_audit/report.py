@@ -8,7 +8,12 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from eventcore._audit.discretion import checked_against_the_file, judge_view, worded_for_spectators
+from eventcore._audit.discretion import (
+    checked_against_the_file,
+    judge_view,
+    renumbered,
+    worded_for_spectators,
+)
 from eventcore._audit.notes import Caveat, Mishaps, all_signatures_seen, notes_on_the_game
 from eventcore._engine.audit import Audit, Origin
 from eventcore._engine.chance import Unnoted
@@ -191,9 +196,8 @@ def for_spectators(report: Report, *, evidence: bool) -> tuple[Report, list[Find
     assert seen.whole is not None
     assert seen._source is not None
     log, lines = log_of(seen.whole), source.lines[: whole.version + 1]
-    findings, hidden = worded_for_spectators(
-        log, report.findings, seen.findings, lines, seen._source.lines, evidence=evidence
-    )
+    true = renumbered(report.findings, log_of(whole), lines, log, seen._source.lines)
+    findings, hidden = worded_for_spectators(log, true, seen.findings, evidence=evidence)
     # Whether a line has a note can itself depend on a hidden card.
     notes = report.notes[source.notes :] + (_NOTES_LEFT_OUT,) * (evidence and source.notes > 0)
     # With its gaps filled afresh, the view may come to an end that the game does not have.
