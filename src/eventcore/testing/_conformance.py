@@ -158,18 +158,18 @@ class _Trial:
         """Raises Fault."""
         with registered(self._game), blaming("crashes", "the game's code"):
             match = self._play(max_moves)
-            if _round_trip_fault(match):
-                versions = range(match.version)
-                first = bisect_left(versions, True, key=lambda n: _round_trip_fault(match.at(n)))
-                self.match = match.at(first)
-                check_round_trips(self.match)
-                raise Fault("determinism", "a round trip fails only some of the time.")
             # Other components may lack the card that a wording is for.
             if self._setup["components"] is None:
                 # No move has a part in a fault of the wordings, so it is reported at the deal.
                 self.match = match.at(0)
                 check_verbs(self.match)
                 self.match = match
+            if _round_trip_fault(match):
+                versions = range(match.version)
+                first = bisect_left(versions, True, key=lambda n: _round_trip_fault(match.at(n)))
+                self.match = match.at(first)
+                check_round_trips(self.match)
+                raise Fault("determinism", "a round trip fails only some of the time.")
             check_formats(match)
             check_scenes(match)
             if match.version:
