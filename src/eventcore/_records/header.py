@@ -56,6 +56,7 @@ _USUAL_KEYS = {
 }
 # In a name or a value only `# ` begins a comment, so `Blue#5678` and `Night #3` are whole.
 _COMMENT = re.compile(r"#\s.*|\s#$")
+_AND = re.compile(r"(?i)(?:^| )(?:and|&|vs?\.?|versus) ")
 _INSIDE = "This line stands inside the header. Move it above or below, or begin it with # as a comment."
 _LONGEST_FIELD = 100_000
 
@@ -154,7 +155,9 @@ class RecordHeader:
                 setup["components"] = components
         knows_the_cards = len(self.findings) == faults
         with self._reading("players") as value:
-            players = _players(self._line(self.values["players"][0]))
+            number = self.values["players"][0]
+            below = caseless("\n".join(text for _, text in self._filled(number + 1)))
+            players = [each for name in _players(self._line(number)) for each in _parted_at_and(name, below)]
             if len(players) == 1 and len(words(value)) > 1 and 1 not in game.players:
                 raise SetupError(f"{quote(players[0])} is read as one name. Put commas between the names.")
             context = new_context(game, players, **setup)
@@ -429,6 +432,13 @@ def _players(line: str) -> list[str]:
         return names
     field = field_of(_COMMENT.sub("", without_quoting(line)))
     return [*filter(None, map(free_text, cells(field.value if field else "")))]
+
+
+def _parted_at_and(name: str, below: str) -> list[str]:
+    """`Blue and Green` is two names if the lines below use them apart."""
+    parts, apart = [*filter(None, _AND.split(name))], below.replace(caseless(name), "")
+    enough = any if apart == below else all
+    return parts if enough(caseless(part) in apart for part in parts) else [name]
 
 
 def _options(game: Game[Any], value: str) -> dict[str, str]:

@@ -150,7 +150,6 @@ def test_a_game_that_lists_no_verbs_still_has_its_tags_and_initials():
         (PENG + "result: 1-0", 3, "cannot be checked."),
         (PENG + "result: Red 20, Blue 14", 3, "cannot be checked."),
         (PENG + "Red 3" + " (so)" * 21, 3, "limit of 20 brackets"),
-        ("game: peng\nplayers: Red, Blue and Green\nRed 3\nBlue 4\nGreen 2", 5, "no player 'Green'"),
         ("board: 3\n" + SHOW, 1, "'board' is an option."),
         (PENG + "Red 3\nBlue and Green resign", 4, "Give each of them a line."),
         (PENG + "Red and Blue 3 and draw a 4", 3, "Give each of them a line."),
@@ -245,6 +244,9 @@ def test_a_result_is_false_only_if_no_way_to_fill_the_gaps_gives_it():
         ('players: "Red, Rose", Blue', ("Red, Rose", "Blue")),
         ("players;Red, Rose;Blue, Sky", ("Red, Rose", "Blue, Sky")),
         ("players: Red, Blue and Green", ("Red", "Blue and Green")),
+        ("players: Red, Blue and Green", ("Red", "Blue", "Green")),
+        ("players: Red, Blue, and Green", ("Red", "Blue", "Green")),
+        ("players: Red vs Blue", ("Red", "Blue")),
         ("- **Players:** Red\u060c Blue", ("Red", "Blue")),
     ],
 )
