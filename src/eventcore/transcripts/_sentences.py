@@ -216,8 +216,8 @@ def _table(lines: list[str]) -> list[list[str]] | None:
 
 
 def _counts_rounds(cells: list[str]) -> bool:
-    """`R1, R2, R3` does, even with a title such as "Total" after it."""
-    numbers = [re.sub(r"^\D{0,6}(?=\d)", "", cell) for cell in cells if cell]
+    """`R1, R2, R3` does, and `1st go, 2nd go`, even with a title such as "Total" after it."""
+    numbers = [re.sub(r"^\D{0,6}(?=\d)|(?<=\d)(?:st|nd|rd|th)\b.*", "", cell) for cell in cells if cell]
     if numbers and numbers[-1].isalpha():
         numbers.pop()
     return len(numbers) > 1 and numbers == [str(n + 1) for n in range(len(numbers))]

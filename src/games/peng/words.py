@@ -64,16 +64,17 @@ _FORWARD = "forward|fwd|onward|+"
 _BACK = "back|backward|reverse|retreat|return|-"
 _STEPS = "space|step|square|place"
 _SPACE = "space|square|field|sp"
+_ROUTE, _REFILL = "route|rt", "refill|ref|rf|rabbit|bunny"
 _GETS = "get|got|pick|collect|fetch|take|took|grab"
 
 WORDS = {
     "card": [
-        "play|use|lay|laid|with|worth|route|refill|rabbit|bunny [card] [a] {value}",
+        f"play|use|lay|laid|with|worth|{_ROUTE}|{_REFILL} [card] [a] {{value}}",
         f"{_GOES}|{_FORWARD}|{_BACK} [on|by] {{value}}",
         f"{{value}} card|{_FORWARD}|{_BACK}|{_STEPS}|more",
     ],
-    "route": ["route"],
-    "refill": ["refill|rabbit|bunny"],
+    "route": [_ROUTE],
+    "refill": [_REFILL],
     "pop": [
         "pop|burst|x [card] [on|at|against|by] [{player}] [balloon]",
         "is|was|got pop by {player}",
@@ -105,10 +106,14 @@ WORDS = {
         "balloon at|on|from {value}",
         "station [at|on] [{value}]",
     ],
-    "new balloon": [f"new|fresh|for|another|{_GETS} [up] [new] balloon [back|again]", "balloon back"],
+    "new balloon": [
+        f"new|fresh|for|another|{_GETS} [up] [new] balloon [back|again]",
+        "balloon back",
+        "reinflate",
+    ],
     "no balloon": ["no|without balloon", "is|was|got|been|being|still pop"],
     "balloon": ["balloon yes"],
-    "": ["back in"],
+    "": ["back in", "as [a] route", "hedgehog"],
 }
 
 
