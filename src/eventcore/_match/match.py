@@ -321,9 +321,10 @@ class Match(MatchQueries[S]):
         return Match(loading.extend(self._log, lines, verify=verify), self._views)
 
     def to_json(self) -> dict[str, Any]:
-        """The position as plain values, for a client in any language. A view offers only its own moves.
+        """The position as plain values, for a client in any language. `position_schema` describes it.
 
-        Its `state` is always a view's: for a full match, the spectator's. `position_schema` describes it all.
+        Send a client only that of its view: for a full match, `standings` and `legal_moves` show the hands.
+        A view offers only its own moves. `state` is always a view's, and for a full match the spectator's.
         """
         return position_json(self, (self if self.is_view else self.view(None))._counted)
 

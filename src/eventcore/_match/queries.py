@@ -10,7 +10,7 @@ from eventcore._base.errors import UsageError
 from eventcore._base.json import json_copy
 from eventcore._base.text import literal, quote
 from eventcore._engine import scenes
-from eventcore._engine.legality import first_refusal, seats_to_move, winners_of
+from eventcore._engine.legality import first_refusal, seats_to_move, winners_of, with_allowed
 from eventcore._engine.narration import narrate
 from eventcore._engine.notation import GivenMove, read_move, write_move, write_offered
 from eventcore._judge.verdict import result_is_open
@@ -268,7 +268,9 @@ class MatchQueries(Generic[S]):
 
     def check(self, player: str, move: GivenMove) -> Refusal | None:
         """Why the move is illegal, or None. Raises UnreadableMove for what is no move at all."""
-        return first_refusal(self._context, self._log.position, self._context.seat_of(player), move)
+        context, position, seat = self._context, self._log.position, self._context.seat_of(player)
+        refusal = first_refusal(context, position, seat, move)
+        return refusal and with_allowed(context, position, seat, refusal)
 
     # The entries
 

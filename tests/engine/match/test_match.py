@@ -342,3 +342,12 @@ def test_a_note_stays_in_force_when_the_moves_around_it_are_taken_back():
     assert [entry.n for entry in match.entries(in_force=True)] == [0, 1, 2, 4, 6, 7]
     assert [n for n in range(8) if not match.is_in_force(n)] == [3, 5]
     assert [entry.n for entry in match.entries(after=4, in_force=True)] == [6, 7]
+
+
+@pytest.mark.parametrize("move", ["6 to 7", "5", "pop Blue"])
+def test_check_gives_the_refusal_that_play_raises(move):
+    match = Match.new("peng", ["Red", "Blue"], seed="demo")
+    with pytest.raises(IllegalMove) as caught:
+        match.play("Red", move)
+    assert match.check("Red", move) == caught.value.refusal
+    assert match.check("Red", move).allowed == ("3 to 3", "6 to 6", "pop")
