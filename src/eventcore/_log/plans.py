@@ -30,9 +30,11 @@ class Plan(Struct, frozen=True, gc=False):
 def plan_of(evolve: Reducers[Any], initial: Any, key: Event | tuple[Any, ...]) -> Plan:
     """The plan of an event. An outcome of chance may be given as `(type, seat, value)`, a cheaper key.
 
-    Raises GameError if the event would make the log unreadable, as a huge number does.
+    Raises GameError if the event has no reducer, or would make the log unreadable, as a huge number does.
     """
     event: Event = key[0](*key[1:]) if isinstance(key, tuple) else key
+    if type(event) not in evolve.table:
+        raise GameError(f"{type(event).__name__} has no reducer. Give it `on`, `transfers` or `shows`.")
     try:
         _json.check_items(to_builtins(astuple(event)))
     except _json.BadJson as error:

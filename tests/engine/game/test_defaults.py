@@ -5,7 +5,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from eventcore import GameError, Match, UnreadableMove, find_game
-from eventcore.game import Card, Game, Move, Reducers, Seat
+from eventcore.game import Card, Event, Game, Move, Reducers, Seat
 from tests.games.small import pig
 from tests.games.small import sealed_bids as bids
 
@@ -105,3 +105,14 @@ def test_a_field_whose_name_no_log_can_hold_is_refused():
 def test_a_game_without_events_is_refused():
     with pytest.raises(GameError, match="needs a move, and an event"):
         Game(**asdict(find_game("peng")) | {"evolve": Reducers()})
+
+
+def test_an_event_without_a_reducer_is_named():
+    class Sighed(Event, frozen=True, tag="sighed"): ...
+
+    def decide(table, seat, move):
+        yield Sighed()
+
+    match = Match.new(replace(pig.GAME, decide=decide), ["Red", "Blue"])
+    with pytest.raises(GameError, match="Sighed has no reducer"):
+        match.play("Red", match.legal_moves()[0])
