@@ -26,7 +26,7 @@ def turn_refusal(context: MatchContext, position: Position, seat: int, move: Giv
 
 
 def move_refusal(context: MatchContext, state: object, seat: int, move: Move) -> Refusal | None:
-    """Why the game's own rules refuse the move, or None. Only this calls a game's `check`."""
+    """Why the game's own rules refuse the move, or None. The engine calls a game's `check` only here."""
     check = context.game.check
     refusal = check(state, seat, move)
     return None if refusal is None else _with_names(context, refusal, seat)

@@ -1,4 +1,4 @@
-"""`step`: judges a draft, and makes it the next entry of a log. Every fault of a single move is found here.
+"""`step`: judges a draft, and makes it the next entry of a log. It finds each fault that needs no deduction.
 
 Play, validation and the search for gaps differ only in their drafts, in their source of chance, and in what
 they do with the faults. `shortcut.py` is the fast path for simple legal moves.
@@ -121,7 +121,7 @@ def step(log: Log, draft: Draft, chance: ChanceSource) -> tuple[Log, Sequence[Fa
 
 
 def _judged(context: MatchContext, position: Position, draft: Draft, faults: list[Fault]) -> Move | None:
-    """The draft's move as a value, if it has one and may be played. Raises UnreadableMove.
+    """The draft's move as a value, if it has one. Each refusal is added to `faults`. Raises UnreadableMove.
 
     The turn comes first, because what a move's words mean may depend on the position.
     """

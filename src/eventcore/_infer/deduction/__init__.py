@@ -10,7 +10,7 @@
    `verdict` adds it to what the audit found.
 
 The evidence is each card that was played, drawn, revealed, peeked at, shown or checked, and what a move
-discloses about a hand. A faulty move that is taken as played discloses nothing, though its card still counts.
+discloses about a hand. A move that the game's `check` refuses discloses nothing, but its card still counts.
 A move that was taken back is judged, but is no evidence for the play after the rewind.
 
 `possible` asks the same machinery what a hand can hold, and `guessing` for one way that the cards may lie.

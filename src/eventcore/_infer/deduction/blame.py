@@ -1,8 +1,8 @@
 """Finds the earlier moves that later lines prove to have broken a rule with an unseen hand.
 
-Only a move that discloses something can have: it is legal only if the hand is as it says. So this looks for
-the fewest disclosures without which the record fits. Each set that is tried leads to a first conflict, and
-one of the few disclosures that this conflict needs must go too.
+Only a move that discloses something can be blamed, as it is legal only if the hand is as it says. So this
+looks for the fewest disclosures without which the record fits. Each set that is tried leads to a first
+conflict, and one of the few disclosures that this conflict needs must go too.
 
 Say that three moves each disclose a hand of three pop cards, and the game has eight. The conflict needs all
 three, and dropping any one ends it, so all are suspects. If the first hand then shows two other cards, only
@@ -98,7 +98,7 @@ class Blame:
         return [Dropped()]
 
     def _needed(self, dropped: Dropped, conflict: Conflict) -> list[Sighting]:
-        """Some disclosures that lead to a conflict by then, and that each have a part in it."""
+        """A minimal set of disclosures that causes a conflict no later than this one."""
         last, everything = conflict.seen.entry, frozenset(self._open)
         kept = [seen for seen in self._open if seen not in dropped and seen.entry <= last]
         return minimal(

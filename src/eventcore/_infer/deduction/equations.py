@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import inf
 
 from eventcore._infer.budget import Budget
-from eventcore._infer.deduction.ledger import Holds, Merges, Passes, Turn, Walker, flat_piles_of
+from eventcore._infer.deduction.ledger import Holds, Merges, MovesCard, Turn, Walker, flat_piles_of
 from eventcore._infer.deduction.solver import Program
 from eventcore.game import Pile, Piles
 
@@ -83,7 +83,7 @@ class _Equations(Walker):
             for kind, count in copies.items():
                 self.program.require(shares[kind], (), count, count)
 
-    def move(self, step: Passes) -> None:
+    def move(self, step: MovesCard) -> None:
         source, target = self._tallies[step.source], self._tallies[step.target]
         choice: dict[str, int | None]
         if step.card is not None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from eventcore._infer.budget import Budget
 from eventcore._infer.deduction.equations import solve_cards
 from eventcore._infer.deduction.following import Undecided, follow_cards
-from eventcore._infer.deduction.ledger import Merges, Passes, Turn
+from eventcore._infer.deduction.ledger import Merges, MovesCard, Turn
 from eventcore.game import Piles
 
 # The one kind of all the cards that are not told apart.
@@ -19,7 +19,7 @@ def fill_in(start: Piles, turns: Sequence[Turn], budget: Budget) -> list[Piles] 
     piles, after, chosen = start, [], iter(found)
     for turn in turns:
         for step in turn.steps:
-            if isinstance(step, Passes):
+            if isinstance(step, MovesCard):
                 piles = piles.move(step.card or next(chosen), step.source, step.target)
             elif isinstance(step, Merges):
                 piles = piles.move_all(step.source, step.target)

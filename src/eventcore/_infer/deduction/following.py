@@ -15,7 +15,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
 from eventcore._base.matching import matching
-from eventcore._infer.deduction.ledger import Holds, Merges, Passes, Turn, Walker, flat_piles_of
+from eventcore._infer.deduction.ledger import Holds, Merges, MovesCard, Turn, Walker, flat_piles_of
 from eventcore.game import Piles
 
 
@@ -71,7 +71,7 @@ class _Follower(Walker):
             for pile in piles:
                 self._piles[pile] += [next(unseen) for _ in range(start[pile].count(None))]
 
-    def move(self, step: Passes) -> None:
+    def move(self, step: MovesCard) -> None:
         source = self._piles[step.source]
         if step.card is not None:
             card = self._find(source, self._kind_of[step.card])

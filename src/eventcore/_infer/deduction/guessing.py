@@ -13,7 +13,7 @@ from eventcore._infer.budget import Budget, OutOfSteps
 from eventcore._infer.deduction import solver
 from eventcore._infer.deduction.equations import solve_cards
 from eventcore._infer.deduction.following import follow_cards
-from eventcore._infer.deduction.ledger import CardStep, Passes, Rewind, Turn
+from eventcore._infer.deduction.ledger import CardStep, MovesCard, Rewind, Turn
 from eventcore._infer.deduction.tracing import Tracer
 from eventcore._log.entries import Entry
 from eventcore._log.history import Log
@@ -64,7 +64,7 @@ class CardGuesses:
 
 
 def _is_unseen(step: CardStep) -> bool:
-    return isinstance(step, Passes) and step.card is None
+    return isinstance(step, MovesCard) and step.card is None
 
 
 def _with_named_cards(turn: Turn, cards: Iterator[str], named: list[str]) -> Turn:

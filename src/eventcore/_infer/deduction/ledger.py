@@ -1,8 +1,8 @@
 """The ledger: what a game did with its cards, and which line tells of each part.
 
-In Peng!, the lines "Red 3" and "Red draws ?" are one `Turn` of two steps: a 3 `Passes` from Red's hand to the
-discard pile, and an unseen card from the deck to Red's hand. All piles here are flat: each place of a hand is
-a pile of its own.
+In Peng!, the lines "Red 3" and "Red draws ?" are one `Turn` of two `MovesCard` steps: a 3 goes from Red's
+hand to the discard pile, and an unseen card from the deck to Red's hand. All piles here are flat: each place
+of a hand is a pile of its own.
 """
 
 from abc import ABC, abstractmethod
@@ -36,7 +36,7 @@ class Sighting(Struct, frozen=True, eq=False):
 _NO_LINE = Sighting(0, 0, (), Event(), DRAW)
 
 
-class Passes(Struct, frozen=True):
+class MovesCard(Struct, frozen=True):
     """One card goes from a pile to another. None is a card that was not seen."""
 
     card: str | None
@@ -65,7 +65,7 @@ class Holds(Struct, frozen=True):
     """What says so, if a move does. All that a move discloses by one rule is one sighting."""
 
 
-CardStep = Passes | Merges | Holds
+CardStep = MovesCard | Merges | Holds
 
 
 class Turn(Struct, frozen=True):
@@ -94,7 +94,7 @@ class Turn(Struct, frozen=True):
         """The turn as if those had not been written down: their cards still move, but unseen."""
         dropped = set(sightings)
         steps = (
-            replace(step, card=None) if isinstance(step, Passes) and step.seen in dropped else step
+            replace(step, card=None) if isinstance(step, MovesCard) and step.seen in dropped else step
             for step in self.steps
             if not (isinstance(step, Holds) and step.seen in dropped)
         )
@@ -106,7 +106,7 @@ class Walker(ABC):
 
     def take(self, turn: Turn) -> None:
         for step in turn.steps:
-            if isinstance(step, Passes):
+            if isinstance(step, MovesCard):
                 self.move(step)
             elif isinstance(step, Merges):
                 self.merge(step)
@@ -114,7 +114,7 @@ class Walker(ABC):
                 self.hold(step)
 
     @abstractmethod
-    def move(self, step: Passes) -> None: ...
+    def move(self, step: MovesCard) -> None: ...
 
     @abstractmethod
     def merge(self, step: Merges) -> None: ...
@@ -131,7 +131,7 @@ class Rewind(Struct, frozen=True):
 
 def named_by(step: CardStep) -> tuple[str, ...]:
     """The cards that a step names. One that names none cannot be false."""
-    if isinstance(step, Passes):
+    if isinstance(step, MovesCard):
         return () if step.card is None else (step.card,)
     return step.kinds if isinstance(step, Holds) else ()
 

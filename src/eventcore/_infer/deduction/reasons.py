@@ -10,7 +10,7 @@ from eventcore._infer.deduction.ledger import (
     CardStep,
     Holds,
     Merges,
-    Passes,
+    MovesCard,
     Turn,
     flat_piles_of,
     named_by,
@@ -136,7 +136,7 @@ def _copies(context: MatchContext, before: Sequence[Turn], cards: Piles, card: s
         if isinstance(step, Merges):
             arrivals[step.target] += arrivals.pop(step.source, ())
         elif named_by(step) == (card,):
-            if isinstance(step, Passes) and (step.source.seat in seats or step.target in piles):
+            if isinstance(step, MovesCard) and (step.source.seat in seats or step.target in piles):
                 arrivals[step.target].append(step.seen.line)
             elif isinstance(step, Holds) and not step.seen.can_stand:
                 arrivals[step.pile].append(step.seen.line)
@@ -169,7 +169,7 @@ def _bearing_on(conflict: Conflict, turns: Sequence[Turn], kinds: Sequence[str])
             bears = True
         elif isinstance(step, Merges) and step.source.place is not None:
             bears = step.source.whole is not step.target.whole and step.target.whole is pile.whole
-        elif isinstance(step, Passes) and step.card is None:
+        elif isinstance(step, MovesCard) and step.card is None:
             bears = step.target in parts
         else:
             bears = (isinstance(step, Merges) or step.card in kinds) and bool(
@@ -195,7 +195,7 @@ def _clause(context: MatchContext, step: CardStep) -> str:
         return f"{context.names[what.seat]}'s {what.fact} is claimed to be {spell(what.value)}"
     if isinstance(what, HoldsOnly):
         return f"a move needs {_needed(context, [step])}"
-    if isinstance(what, Chance) or not isinstance(step, Passes):
+    if isinstance(what, Chance) or not isinstance(step, MovesCard):
         return describe(context, what)
     card = "an unseen card" if step.card is None else quote(step.card)
     return f"{card} goes from {step.source.describe(context.names)} to {step.target.describe(context.names)}"

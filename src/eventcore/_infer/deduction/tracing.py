@@ -10,7 +10,16 @@ from eventcore._engine.audit import Audit, Origin
 from eventcore._engine.claims import why_false
 from eventcore._engine.legality import move_refusal
 from eventcore._engine.notation import read_move
-from eventcore._infer.deduction.ledger import CardStep, Holds, Merges, Passes, Rewind, Sighting, Turn, holding
+from eventcore._infer.deduction.ledger import (
+    CardStep,
+    Holds,
+    Merges,
+    MovesCard,
+    Rewind,
+    Sighting,
+    Turn,
+    holding,
+)
 from eventcore._log.entries import Check, Claim, Entry, Shows
 from eventcore._log.facts import with_facts
 from eventcore._log.fold import shown, upgraded
@@ -43,7 +52,7 @@ class Traced(Stepwise, frozen=True):
 
     def move(self, card: str | None, source: Pile, target: Pile) -> Piles:
         return self._noting(
-            [Passes(card, source, target)], Piles.move(self._untraced(), card, source, target)
+            [MovesCard(card, source, target)], Piles.move(self._untraced(), card, source, target)
         )
 
     def move_all(self, source: Pile, target: Pile) -> Piles:
@@ -123,7 +132,10 @@ class Tracer:
             yield from self._turn(entry.n, entry.seat, origin, () if entry.written else entry.claims)
 
     def _has_sound_events(self, halted: int) -> bool:
-        """A record's origin has only what held. A log's events held if the audit went on to the claims."""
+        """Whether the events of the entry that stopped the game passed their checks.
+
+        A record keeps only those that did. A log's did if the audit went on to the entry's claims.
+        """
         findings = self._audit.findings if self._audit else ()
         return halted in self._origins or any(
             each.entry == halted and each.rule == CLAIM for each in findings

@@ -330,7 +330,7 @@ class Spelling(Struct, frozen=True):
 
 
 def _spellings(printed: Mapping[str, str], draft: Draft, move: Move | None) -> Iterator[Spelling]:
-    """The draft as it stands, and then with each card that a reveal follows taken by its printed name."""
+    """The draft as it stands, and then with `1` for the card `1+` wherever a reveal follows it."""
     yield Spelling(move, draft.outcomes, ())
     if not printed:
         return

@@ -72,7 +72,7 @@ class Rounds:
         return None
 
     def _overtaking(self, log: Log, place: int, best: Candidate) -> list[Candidate]:
-        """The draft out of turn, if a player whose pass it assumes makes that very turn's move after it.
+        """Reads the draft as out of turn, if a player whom it would skip moves just afterwards.
 
         Without this, "Green buys, Blue buys" would be Blue's pass and then a purchase in the next round.
         """

@@ -74,7 +74,7 @@ class Search:
         self._must_end = False
         """Whether only a filling that finishes the game will do."""
         self._is_over = False
-        """Whether the newest whole filling does."""
+        """Whether the newest whole filling finishes the game."""
         self._setbacks: list[Setbacks] = []
         """Those of the path that is being tried, by index. The last item may have the deduced ones."""
         self._first_choice = len(drafts)
@@ -181,7 +181,7 @@ class Search:
         return min(self._untolerated(), default=None)
 
     def _untolerated(self) -> list[Setback]:
-        """Of the newest setbacks."""
+        """Those of the newest setbacks that are neither tolerated nor excused."""
         return [
             setback
             for setback, finding in self._setbacks[-1].items()

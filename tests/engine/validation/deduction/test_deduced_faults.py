@@ -3,7 +3,7 @@
 import pytest
 
 from eventcore._infer.deduction import play
-from eventcore._infer.deduction.ledger import Holds, Merges, Passes, Turn
+from eventcore._infer.deduction.ledger import Holds, Merges, MovesCard, Turn
 from eventcore._infer.deduction.play import Counting
 from eventcore.game import Pile
 from tests.disputes import record, whole
@@ -262,20 +262,20 @@ DECK, BAG, BOX, BIN = map(Pile, ("deck", "bag", "box", "bin"))
 @pytest.mark.parametrize(
     ("step", "exact"),
     [
-        (Passes("1", BAG, BIN), True),
-        (Passes(None, DECK, BOX), True),
+        (MovesCard("1", BAG, BIN), True),
+        (MovesCard(None, DECK, BOX), True),
         (Holds(BAG, ("1",), 1), True),
         (Merges(BIN, BOX), True),
         (Holds(DECK, ("1",), 1), False),
         (Holds(BAG, ("1",), 1, parts=(BAG, BOX)), False),
-        (Passes("1", BAG, DECK), False),
-        (Passes(None, BAG, BOX), False),
-        (Passes(None, BOX, BAG), False),
+        (MovesCard("1", BAG, DECK), False),
+        (MovesCard(None, BAG, BOX), False),
+        (MovesCard(None, BOX, BAG), False),
         (Merges(DECK, BIN), False),
         (Merges(BAG, BIN), False),
     ],
 )
 def test_counting_is_trusted_only_while_one_stock_gives_unseen_cards_to_hands_that_keep_them(step, exact):
     counting = Counting()
-    counting.watch(Turn(0, None, (Passes(None, DECK, BAG), step)))
+    counting.watch(Turn(0, None, (MovesCard(None, DECK, BAG), step)))
     assert counting.exact == exact

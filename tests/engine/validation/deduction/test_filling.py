@@ -12,7 +12,7 @@ from eventcore._infer.budget import Budget
 from eventcore._infer.deduction.equations import solve_cards
 from eventcore._infer.deduction.filling import fill_in
 from eventcore._infer.deduction.following import Undecided, follow_cards
-from eventcore._infer.deduction.ledger import Holds, Merges, Passes, Turn, among
+from eventcore._infer.deduction.ledger import Holds, Merges, MovesCard, Turn, among
 from eventcore.game import Pile, Piles
 
 PILES = Pile.each("hand")[:3]
@@ -42,8 +42,8 @@ def random_step(rng, piles):
     parts = list(dict.fromkeys((source, rng.choice((source, target)))))
     size, kinds = sum(map(piles.size, parts)), tuple(rng.sample(KINDS, rng.randint(1, 2)))
     steps = {
-        Passes(None, source, target): 4,
-        Passes(rng.choice(KINDS), source, target): 3,
+        MovesCard(None, source, target): 4,
+        MovesCard(rng.choice(KINDS), source, target): 3,
         Merges(source, target): 0.5,
         among(parts, kinds, size): 2,
         among(parts, kinds[:1], rng.randint(1, size + 1)): 1,
@@ -60,7 +60,7 @@ def questions(seed):
     if seed % 2:
         # All the cards of one pile go out of sight, and some of them move to another.
         start = start.move_all(PILES[1], PILES[0])
-        worlds, hiding = [start], Passes(None, *PILES[:2])
+        worlds, hiding = [start], MovesCard(None, *PILES[:2])
         for _ in range(2):
             start, worlds = start.move(None, *PILES[:2]), after_all(worlds, hiding)
     first = worlds
@@ -75,7 +75,7 @@ def questions(seed):
 def fits(worlds, steps, found):
     cards = iter(found)
     for step in steps:
-        card = next(cards) if isinstance(step, Passes) and step.card is None else None
+        card = next(cards) if isinstance(step, MovesCard) and step.card is None else None
         worlds = [each for world in worlds for each in after(world, step, card)]
     return bool(worlds) and next(cards, None) is None
 
@@ -113,12 +113,12 @@ def only(pile, kinds):
     return Holds(pile, tuple(kinds), 1)
 
 
-ONE_FROM_EACH = (Passes(None, DECK, HAND), Passes(None, BAG, HAND))
+ONE_FROM_EACH = (MovesCard(None, DECK, HAND), MovesCard(None, BAG, HAND))
 A_OR_B_AND_A_OR_C = (
     Merges(BAG, DECK),
-    Passes(None, DECK, HAND),
+    MovesCard(None, DECK, HAND),
     only(HAND, "ab"),
-    Passes(None, DECK, AWAY),
+    MovesCard(None, DECK, AWAY),
     only(AWAY, "ac"),
     Merges(AWAY, HAND),
 )
@@ -140,31 +140,31 @@ def test_either_of_two_unlike_cards_may_be_the_one_that_leaves(choice, card):
     bag, before, endings = CHOICES[choice]
     start = Piles.of({DECK: "ab", BAG: bag, HAND: "", AWAY: ""}, kinds=KINDS)
     for ending in endings:
-        steps = (*before, Passes(card, HAND, AWAY), *ending)
+        steps = (*before, MovesCard(card, HAND, AWAY), *ending)
         assert fill_in(start, [Turn(0, start, steps)], Budget(100_000))
 
 
 def test_a_filling_in_has_no_unseen_card():
     start = Piles.of({DECK: "ab", HAND: ""})
-    turns = [Turn(0, start, (Passes(None, DECK, HAND),)), Turn(1, start, (only(DECK, "a"),))]
+    turns = [Turn(0, start, (MovesCard(None, DECK, HAND),)), Turn(1, start, (only(DECK, "a"),))]
     assert [piles[HAND] for piles in fill_in(start, turns, Budget(100_000))] == [("b",), ("b",)]
 
 
 NO_REAL_CHOICE = {
-    "two seen cards go out of sight together": (Passes(None, DECK, HAND),),
+    "two seen cards go out of sight together": (MovesCard(None, DECK, HAND),),
     "a lone seen card stays seen": (
-        Passes(None, BAG, HAND),
-        Passes(None, DECK, HAND),
-        Passes("a", HAND, AWAY),
+        MovesCard(None, BAG, HAND),
+        MovesCard(None, DECK, HAND),
+        MovesCard("a", HAND, AWAY),
     ),
     "what is known to hold needs no choice": (Merges(BAG, DECK), Holds(DECK, ("a", "c"), 2)),
-    "nor what any unseen card meets": (Passes(None, DECK, HAND), Merges(DECK, HAND), only(HAND, "ab")),
+    "nor what any unseen card meets": (MovesCard(None, DECK, HAND), Merges(DECK, HAND), only(HAND, "ab")),
     "nor does what is just known to": (
-        Passes(None, DECK, HAND),
-        Passes(None, BAG, HAND),
+        MovesCard(None, DECK, HAND),
+        MovesCard(None, BAG, HAND),
         Merges(DECK, HAND),
         Holds(HAND, ("a", "b"), 2),
-        Passes("a", HAND, AWAY),
+        MovesCard("a", HAND, AWAY),
     ),
 }
 
