@@ -156,7 +156,7 @@ class RecordHeader:
         knows_the_cards = len(self.findings) == faults
         with self._reading("players") as value:
             number = self.values["players"][0]
-            below = caseless("\n".join(text for _, text in self._filled(number + 1)))
+            below = caseless("\n".join(text[:200] for _, text in self._filled(number + 1)))
             players = [each for name in _players(self._line(number)) for each in _parted_at_and(name, below)]
             if len(players) == 1 and len(words(value)) > 1 and 1 not in game.players:
                 raise SetupError(f"{quote(players[0])} is read as one name. Put commas between the names.")
