@@ -91,6 +91,11 @@ def clears(report, finding):
     return is_judged and part(finding) not in map(part, report.findings)
 
 
+def accusation(finding):
+    """Which edit would clear a record depends on the rest of it, and so on the filling."""
+    return finding.message.partition(" If the notes are wrong,")[0]
+
+
 @pytest.mark.parametrize(("game", "players", "components"), [("peng", 2, PENG), ("talent-show", 3, SHOW)])
 @pytest.mark.slow
 def test_against_every_filling(game, players, components):
@@ -106,12 +111,12 @@ def test_against_every_filling(game, players, components):
             assert not (is_cleared and finding.player), data.decode()
             if part(finding)[1] in ("move", "check") and ASSUMED not in finding.message:
                 twins = {
-                    f.message
+                    accusation(f)
                     for other in filled
                     for f in other.findings
                     if (f.line, f.rule) == (finding.line, finding.rule)
                 }
-                assert twins == {finding.message} or "To take one" in finding.message, data.decode()
+                assert twins == {accusation(finding)} or "To take one" in finding.message, data.decode()
             seen.update([part(finding)[1], "cleared" if is_cleared else "sure"])
     assert min(seen[each] for each in ("turn", "move", "draw", "check", "cleared", "sure")) >= 3, seen
 
