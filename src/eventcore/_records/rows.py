@@ -30,7 +30,9 @@ _LONGEST_LOOKED_INTO = 500
 # A line that makes no sense counts as at least so many bytes of junk, as even a short one takes time.
 _LEAST_JUNK = 100
 _WRAPPED = "The move on line {} seems to be wrapped onto line {}. Write it on one line."
-_UNPLACED = "These words could not be transcribed. Write their moves in their place, or put # before them."
+_UNPLACED = (
+    "The notes could not be transcribed here. Write the moves in place of this line, or put # before it."
+)
 _ONLY_NUMBERED = re.compile(r'"?\d++\.?"?[,;\t][,;\t" ]*+')
 # The remarks come first, so that nothing in them is parted. `R1:` is a label.
 _RUN_TOGETHER = re.compile(rf"{BRACKETS}|#.*|//.*|(?<!\w)(?P<name>[^\W\d_]++)(?P<move>\d[\w+]*+)(?!\s?:)")

@@ -34,14 +34,15 @@ def command(
     transcript = transcribe(game_of(notes, encoding), game=game, players=names or None, components=components)
     if output:
         write_atomically(output, transcript.text.encode())
-        say(f"Wrote {output}. Compare each line with the words beside it, and then validate it.")
+        then = ", and then validate it" * transcript.complete
+        say(f"Wrote {output}. Compare each line with the words beside it{then}.")
     else:
         for line in transcript.text.removesuffix("\n").split("\n"):
             print("\t".join(map(visible, line.split("\t"))), flush=True)
     if unplaced := transcript.unplaced:
         more = f", nor could {len(unplaced) - 1} more" * bool(unplaced[1:])
         complain(
-            f"Line {unplaced[0]} could not be placed{more}. "
-            "Write its move in place of the ??, or put # before it, and transcribe the record again."
+            f"Line {unplaced[0]} of {output or 'the transcript'} could not be placed{more}. "
+            "Replace each line that begins with ?? by its move, or put # before it. Then validate the file."
         )
         raise typer.Exit(exits.UNREADABLE)

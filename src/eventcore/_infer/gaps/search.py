@@ -266,8 +266,8 @@ def notes_on(context: MatchContext, drafts: Sequence[Draft], filling: Filling) -
         candidate.move for candidate in filling.candidates[: fault.index]
     ):
         yield (
-            f"No way to fill the gaps gets past line {fault.line} without a fault. "
-            "The findings tell of the way that is assumed."
+            f"Some moves are not written in full. Whatever they were, there is a fault by line {fault.line}. "
+            "The findings assume one way to complete them."
         )
 
 

@@ -44,7 +44,7 @@ def test_a_fault_that_can_stand_is_assumed_before_one_that_cannot():
 def test_the_fault_is_the_latest_whichever_way_is_tried_last():
     record = PENG + "Red ? | Blue 1 | Red 1 to 4 | Blue 1 to 9"
     assert faults(record) == [(6, "peng/distance", "Blue")]
-    assert judged(record).notes[1].startswith("No way to fill the gaps gets past line 6 without a fault.")
+    assert "Whatever they were, there is a fault by line 6." in judged(record).notes[1]
 
 
 def test_a_fault_before_the_first_gap_is_not_put_down_to_it():
