@@ -161,6 +161,8 @@ class _Cutter:
                 piece = self._with_the_name(mover, seat, is_passive=sentence.typed[at - 1] == "by")
             elif seat is not None and piece.seats and not piece.names and at in sentence.later_in_a_list:
                 piece.seats.append(seat)
+            elif seat is not None and not piece.seats and sentence.is_about_a_pronoun(at):
+                piece.names.append(seat)
             else:
                 if piece.seats:
                     piece.words += f" {sentence.words(start, at)}"
@@ -183,6 +185,9 @@ class _Cutter:
 
     def _take_without_a_name(self, piece: _Gathered, sentence: Sentence, *, is_a_cell: bool) -> None:
         """A cell or a number goes on with the piece before it. Other words are talk, and so is `Lap 2`."""
+        if piece.names and self._has_begun:
+            self._gathered.append(piece)  # Whose move `She pops Blue` is cannot be told.
+            return
         on_this_line, values = self._last(self._line_start), [*filter(_has_a_value, piece.claims)]
         if not on_this_line:
             self._take_the_opening(_Gathered(), sentence.text)

@@ -16,6 +16,7 @@ from eventcore._records.sheets import COUNTER, LABEL
 from eventcore._records.text import TIME, cell_text, row_of
 from eventcore._records.word_list import ARTICLES, NUMBERS, PAUSE, TALK, Found, phrases_of
 
+_PRONOUNS = ("she", "he", "they", "i", "we")
 _EVERYBODY = ("everyone", "everybody", "all", "both")
 GROUPS = (*_EVERYBODY, "others", "other", "rest", "nobody", "neither")
 
@@ -108,6 +109,13 @@ class Sentence:
         shape = "".join("N" if word[0] == "@" else signs.get(word, ".") for word in self.typed)
         lists = re.finditer(r"(?<!w)N(?:,+N)*(?:(?:,*&+N)+|$)", shape)
         return {at for each in lists for at in range(each.start() + 1, each.end())}
+
+    def is_about_a_pronoun(self, at: int) -> bool:
+        """Whether what is claimed before a name is said of "she" or the like, and so not of that name."""
+        first = next((n for n, word in enumerate(self.typed[:at]) if word in _PRONOUNS), at)
+        return self.typed[at - 1] != "by" and any(
+            first < each.places[0] < at for each in self.claims.values()
+        )
 
     def group_at(self, at: int) -> str | None:
         """Whether the word stands for "everybody" or for "the others", and which."""

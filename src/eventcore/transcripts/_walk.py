@@ -256,8 +256,9 @@ class Search:
             if remarks:
                 return remarks
         # It may have been any move of that player's, or none.
+        nameless = [walk] if piece.seat is None else []
         lost = replace(walk.without(piece).leaving(piece), is_lost=True)
-        moved = (self._after_any_move(replace(lost, log=each.log)) for each in turns[:2])
+        moved = (self._after_any_move(replace(lost, log=each.log)) for each in turns[:2] or nameless)
         return [*chain(*moved), lost]
 
     def _with_a_missed_move(self, walk: Walk, piece: Piece) -> list[Walk]:

@@ -116,6 +116,11 @@ def test_a_move_without_a_name_is_not_taken_for_more_of_the_last():
     assert statements(notes) == ["Red 3", "Blue 4", "?? Then she plays a 2."]
 
 
+def test_the_victim_of_a_move_without_a_name_is_not_taken_for_its_player():
+    notes = "Peng\nRed 3\nBlue 4\nGreen 2\nThen she popped Green\nBlue 1"
+    assert statements(notes)[3:] == ["?? Then she popped Green", "Blue 1"]
+
+
 def test_a_greeting_to_all_is_no_move():
     assert statements("Hello all, we were 3 at Peng.\nRed 3, Blue 4") == ["Red 3", "Blue 4"]
 
