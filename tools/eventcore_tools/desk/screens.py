@@ -181,7 +181,7 @@ def _questions(folder: Folder, file: GameFile, match: Match, here: list[Finding]
             own = boxes(folder, str(Path(folder.name(file.path)).parent), match.game)
             asked, answers = (
                 "Which box was used?",
-                [*((name, name) for name in own), (STAND_IN, "The one drawn here")],
+                [*((name, name) for name in own), (STAND_IN, "The stand-in, as drawn here")],
             )
         elif key == FIRST_PLAYER and match.version:
             name = match.names[match.entry(1).seat or 0]

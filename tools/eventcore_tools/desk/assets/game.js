@@ -290,7 +290,7 @@ class Game {
     slots.asking.textContent = !turn
       ? "You are looking at an earlier move."
       : piece !== null
-        ? "What do these words mean?"
+        ? "Which move belongs here?"
         : movers.length
           ? `What did ${movers.length > 1 ? "they" : movers[0][1]} do?`
           : turn.prompt;
