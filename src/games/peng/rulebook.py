@@ -7,7 +7,7 @@ HAND = Rule("peng/hand", "a turn is one card from the player's own hand.", secti
 DISTANCE = Rule(
     "peng/distance",
     "with a balloon, a card moves the hedgehog forward by exactly its number, along either path of a fork. "
-    'That a refill card does so too is printed under "Refill card".',
+    'A refill card does the same (see "Refill card").',
     section="Route card",
     can_stand=True,
 )

@@ -41,7 +41,8 @@ def workings(table: Table, seat: Seat, move: AnyMove, names: tuple[str, ...]) ->
     elif isinstance(move, Step):
         yield f"{name}'s coins: {table.coins[seat]}. A point costs {STEP_COST}, and leads to {points + 1}."
     elif isinstance(move, Recruit) and kinds[move.card].cost is not None:
-        stock = f", and the market has {table.cards[MARKET].count(move.card)}" if table.cards.followed else ""
+        left = table.cards[MARKET].count(move.card)
+        stock = f", and the market has {left} of them" if table.cards.followed else ""
         offer = f"costs {cost(table, move.card)}{stock}"
         yield f"{name}'s coins: {table.coins[seat]}. The {move.card} {offer}."
 
