@@ -97,6 +97,8 @@ export function showForm(title, fields, label, submit) {
     try {
       await submit(event.submitter?.value);
       dialog.close();
+      // Until `onclose` comes, a field of the closed form could keep the focus, and swallow a key.
+      dialog.remove();
     } catch (error) {
       problem.textContent = error.message;
     }
