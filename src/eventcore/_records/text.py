@@ -91,7 +91,7 @@ def free_text(text: str) -> str:
     """A name, title, reason or path as it is meant: without quotes around it, and with its escapes read."""
     text = text.strip(PADDING)
     inner = text.strip(DOUBLE_QUOTES + PADDING)
-    # In `Ann "Red"` the last quote closes one inside, and belongs to the text.
+    # In `Big "Red"` the last quote closes one inside, and belongs to the text.
     if (text[:1] in DOUBLE_QUOTES and text[-1:] in DOUBLE_QUOTES) or not holds(inner, DOUBLE_QUOTES):
         text = inner
     if len(text) > 1 and text[0] in SINGLE_QUOTES and text[-1] in SINGLE_QUOTES:
