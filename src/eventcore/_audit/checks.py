@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from eventcore._base.text import quote, spell
 from eventcore._engine.audit import Audit
-from eventcore._engine.claims import why_false
 from eventcore._engine.drafts import Draft
 from eventcore._engine.legality import seats_to_move
 from eventcore._engine.narration import narrate
@@ -40,54 +39,48 @@ def with_checks_explained(judgement: Judgement, *, edits: bool) -> list[Finding]
     """The findings, with the workings of each false check. With `edits`, the first open one has the hint."""
     audit, findings = judgement.audit, list(judgement.findings)
     assert audit is not None
-    claims = [index for index, each in enumerate(findings) if each.rule == CLAIM and each.can_stand]
-    checks = {index: _check_of(audit, findings[index]) for index in claims[:_CHECKS]}
-    for index, check in checks.items():
-        if check and not isinstance(check.value, tuple):
-            workings = tuple(_workings(audit, findings[index].entry or 0, check))
-            findings[index] = replace(findings[index], workings=workings)
-    first = next((index for index, check in checks.items() if check and not findings[index].excused), None)
-    if edits and first is not None and (hint := _hint(judgement, checks[first])):
-        findings[first] = replace(findings[first], message=f"{findings[first].message} {hint}")
+    played = range(audit.log.version + 1)
+    checks = [(i, f) for i, f in enumerate(findings) if f.rule == CLAIM and f.can_stand and f.entry in played]
+    for index, finding in checks[:_CHECKS]:
+        n = finding.entry or 0
+        if finding.standing:
+            finding = replace(finding, workings=tuple(_workings(audit, n, *finding.standing)))
+        if edits and not finding.excused and (finding.standing or _checks_a_pile(audit.log.entry(n))):
+            edits, hint = False, _hint(judgement, draws=not finding.standing)
+            finding = replace(finding, message=f"{finding.message} {hint}".rstrip())
+        findings[index] = finding
     return findings
 
 
-def _check_of(audit: Audit, finding: Finding) -> Check | None:
-    """An entry may have several false checks, and a finding quotes why its own is false."""
-    if finding.entry is None or finding.entry > audit.log.version:
-        return None
-    log = audit.log.at(finding.entry)
-    checks = [each for each in log.entry(finding.entry).claims if isinstance(each, Check)]
-    causes = {why_false(log.context, log.position.state, each): each for each in checks}
-    false = (check for cause, check in causes.items() if cause and cause in finding.message)
-    # Only deduction refutes some checks of a pile.
-    return next(false, None) or next((each for each in checks if isinstance(each.value, tuple)), None)
+def _checks_a_pile(entry: Entry) -> bool:
+    return any(isinstance(each, Check) and isinstance(each.value, tuple) for each in entry.claims)
 
 
-def _workings(audit: Audit, n: int, check: Check) -> Iterator[str]:
+def _workings(audit: Audit, n: int, name: str, fact: str) -> Iterator[str]:
     """Each entry that changed the fact, since the last check of it or else since the start."""
     log = audit.log.at(n)
-    context = log.context
+    context, seat = log.context, log.context.names.index(name)
 
     def value_after(entry: Entry) -> str:
-        return spell(context.variant.standings(log.at(entry.n).position.state, check.seat).get(check.fact))
+        return spell(context.variant.standings(log.at(entry.n).position.state, seat).get(fact))
 
     def has_a_check(entry: Entry) -> bool:
-        checks = (each for each in entry.claims if isinstance(each, Check))
-        return any((each.seat, each.fact) == (check.seat, check.fact) for each in checks)
+        return any(
+            isinstance(each, Check) and (each.seat, each.fact) == (seat, fact) for each in entry.claims
+        )
 
     entries = list(log.in_force(max(n - _ENTRIES, 0)))
     start = max((place for place, each in enumerate(entries[:-1]) if has_a_check(each)), default=0)
     first, *later = entries[start:]
     value = value_after(first)
     when = f"after line {audit.line_of(first.n)}" if first.n else "at the start"
-    yield f"{context.names[check.seat]}'s {check.fact} {when}: {value}."
+    yield f"{name}'s {fact} {when}: {value}."
     unchanged = True
     for entry in later:
         before, value = value, value_after(entry)
         if value != before:
             unchanged = False
-            told = narrate(context, _the_part_of(check.seat, blank(context, entry, "public")))
+            told = narrate(context, _the_part_of(seat, blank(context, entry, "public")))
             yield f"Line {audit.line_of(entry.n)}, from {before} to {value}: {told}"
     if unchanged:
         yield "Nothing has changed that since."
@@ -99,7 +92,7 @@ def _the_part_of(seat: int, entry: Entry) -> Entry:
     return replace(entry, events=own or entry.events, claims=())
 
 
-def _hint(judgement: Judgement, check: Check | None) -> str:
+def _hint(judgement: Judgement, *, draws: bool) -> str:
     drafts, findings = judgement.drafts, judgement.findings
     if not drafts.may_have_gaps or judgement.cut or drafts.start is None:
         return ""
@@ -113,8 +106,7 @@ def _hint(judgement: Judgement, check: Check | None) -> str:
         return again is not None and all(each.excused for each in all_findings(again, budget))
 
     start = Audit.of(drafts.start, any_stand=drafts.any_stand, lists_allowed=False)
-    is_of_a_pile = check is not None and isinstance(check.value, tuple)
-    return _single_edits(start, played, findings, is_clean, draws=is_of_a_pile)
+    return _single_edits(start, played, findings, is_clean, draws=draws)
 
 
 # The edits that would clear a false check. Its cause may lie far back, so each is tried on all the rest.

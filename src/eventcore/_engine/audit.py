@@ -265,6 +265,7 @@ class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
             refusal.allowed,
             fault.can_stand,
             because=refusal.because and refusal.because.id,
+            standing=fault.standing,
         )
 
     def _with_secrets_marked(self, draft: Draft, faults: Sequence[Fault], run: Run | None) -> Audit:

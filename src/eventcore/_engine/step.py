@@ -51,6 +51,7 @@ class Fault(Struct, frozen=True):
     cause: Refusal | EventcoreError
     seat: int | None = None
     can_stand: bool = False
+    standing: tuple[str, str] | None = None
 
     @property
     def is_damage(self) -> bool:
@@ -206,9 +207,11 @@ def _after_claims(
     """A false `check` can stand. A false `shows` cannot, as the cards are then not where we think."""
     for claim, line in draft.claims:
         if cause := why_false(context, position.state, claim):
-            faults.append(Fault(line, _refusal(CLAIM, cause), can_stand=isinstance(claim, Check)))
             if not isinstance(claim, Check):
+                faults.append(Fault(line, _refusal(CLAIM, cause)))
                 return position.halted_at(n)
+            standing = None if isinstance(claim.value, tuple) else (context.names[claim.seat], claim.fact)
+            faults.append(Fault(line, _refusal(CLAIM, cause), can_stand=True, standing=standing))
         elif not isinstance(claim, Check):
             position = replace(position, state=shown(position.state, claim))
     return position

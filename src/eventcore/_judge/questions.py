@@ -34,7 +34,7 @@ from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD, Check, Claim
 from eventcore._log.findings import Finding
 from eventcore._log.header import COMPONENTS
-from eventcore.game import Move, Option
+from eventcore.game import Game, Move, Option
 from eventcore.game._rules import CLAIM, DRAW, EVENTS, RESULT, TURN_ORDER
 from eventcore.game._unfollowed import losing_track
 
@@ -113,28 +113,30 @@ def _undecided(audit: Audit, finding: Finding, depends_on: Sequence[str]) -> Fin
 
 def asking(context: MatchContext, depends_on: Sequence[str], fault: str) -> str:
     """The questions, what is wrong under the assumed answers, and the lines that give the true ones."""
+    if not (settling := advice(context.game, depends_on)):
+        return fault
     if FIRST_PLAYER in depends_on:
-        return (
-            f"Who began? With {context.names[0]} first, as assumed: {fault} "
-            "To settle it, list the players clockwise, beginning with the one who began."
-        )
-    questions, answers, lines = [], [], []
+        return f"Who began? With {context.names[0]} first, as assumed: {fault} {settling}"
+    questions, answers = [], []
     if COMPONENTS in depends_on:
         questions.append("Which box was used?")
         answers.append("our stand-ins")
-        lines.append(f"'components: our-box.toml' or 'components: {STAND_IN}'")
     for option in context.game.options:
         if option.name in depends_on:
-            values = [option.values[0], *_other_values(option)]
-            questions.append(f"Was the option '{option.name}' {listing(values, 'or')}?")
+            questions.append(f"Was the option '{option.name}' {listing(_printed_values(option), 'or')}?")
             answers.append(f"{option.name}={option.values[0]}")
-            lines.append(listing((f"'{option.name}: {value}'" for value in values), "or"))
-    if not questions:
-        return fault
-    return (
-        f"{' '.join(questions)} With {listing(answers)}, as assumed: {fault} "
-        f"To settle it, add to the record's header {', and '.join(lines)}."
-    )
+    return f"{' '.join(questions)} With {listing(answers)}, as assumed: {fault} {settling}"
+
+
+def advice(game: Game[Any], depends_on: Sequence[str]) -> str:
+    """The sentence on how a record's header answers those questions. It is empty if the header cannot."""
+    if FIRST_PLAYER in depends_on:
+        return "To settle it, list the players clockwise, beginning with the one who began."
+    lines = [f"'components: our-box.toml' or 'components: {STAND_IN}'"] * (COMPONENTS in depends_on)
+    for option in game.options:
+        if option.name in depends_on:
+            lines.append(listing((f"'{option.name}: {value}'" for value in _printed_values(option)), "or"))
+    return f"To settle it, add to the record's header {', and '.join(lines)}." if lines else ""
 
 
 # Who began
@@ -223,6 +225,10 @@ def _what_was_done(audit: Audit, finding: Finding, state: Any) -> tuple[int | No
 
 def _other_values(option: Option) -> list[str]:
     return [value for value in option.values[1:] if value not in option.house_rules]
+
+
+def _printed_values(option: Option) -> list[str]:
+    return [option.values[0], *_other_values(option)]
 
 
 def _open_options(context: MatchContext) -> list[Option]:

@@ -29,7 +29,8 @@ class Finding(Struct, frozen=True):
     An "undecided" finding blames nobody. `depends_on` names what the record leaves open that would settle
     it: "components", an option's name, "first player", "gaps", "unseen cards", "layout" or "record".
 
-    For a false check in a report, `workings` tells move by move how the game's own value came about.
+    For a false check of a standing that is no pile, `standing` has whose it is and which, such as
+    ("Red", "space"). In a report, `workings` then tells move by move how the game's own value came about.
     """
 
     line: int
@@ -46,6 +47,7 @@ class Finding(Struct, frozen=True):
     suspects: tuple[int, ...] = ()
     depends_on: tuple[str, ...] = ()
     workings: tuple[str, ...] = ()
+    standing: tuple[str, str] | None = None
 
     @property
     def is_damage(self) -> bool:

@@ -169,14 +169,15 @@ def _blames_the_move(explanation: Explanation) -> bool:
 def _statement(finding: Finding, decision: Decision) -> Line:
     """A player's fault is placed by its move. Any other may be about the file, and keeps its line."""
     assert finding.entry is not None
-    message = _in_print(finding.message, decision.match)
+    match, proof = decision.match, decision.proved_by.get(finding.entry)
     if not (finding.player and decision.moments[finding.entry].heading):
-        return findings.statement(replace(finding, message=message))
-    if (n := decision.proved_by.get(finding.entry)) is not None:
-        place = _place(decision.moments[n])
-        message = message.replace(f"Line {finding.proved_at} proves", f"{_capitalised(place)} proves")
-        message = message.replace(f"line {finding.proved_at} proves", f"{place} proves")
-    return line(message, label="Finding")
+        return findings.statement(replace(finding, message=_in_print(finding.message, match)))
+    told, rule = finding.message, match.at(finding.entry).game.rule(finding.rule)
+    # After a gap the message stays, as it says what rests on the assumed moves.
+    if proof and rule and rule.offence and not any(entry.assumed for entry in match.at(proof).entries()):
+        place = _capitalised(_place(decision.moments[proof]))
+        told = f"{finding.player} {rule.offence}. {place} proves it: {match.narrate(proof)}"
+    return line(_in_print(told, match), label="Finding")
 
 
 def _diagram(

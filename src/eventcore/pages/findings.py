@@ -71,11 +71,12 @@ def statement(finding: Finding) -> Line:
     return line(finding.message, label=f"{'Open question, at line' if asks else 'Line'} {finding.line}")
 
 
-def without_advice(finding: Finding) -> Finding:
+def without_advice(finding: Finding, match: Match) -> Finding:
     """For a page that takes the answer to a question itself: without how to write it into the record."""
-    asked = finding.message.rpartition(" To settle it, ")[0]
-    has_answers = finding.depends_on and "layout" not in finding.depends_on
-    return replace(finding, message=asked) if has_answers and asked else finding
+    from eventcore._judge.questions import advice
+
+    settling = advice(match.game, finding.depends_on)
+    return replace(finding, message=finding.message.replace(f" {settling}", "")) if settling else finding
 
 
 def citation(rule: Rule) -> Line:

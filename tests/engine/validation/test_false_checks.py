@@ -66,6 +66,15 @@ def test_each_false_check_of_one_move_has_its_own_count():
     assert second.workings[0] == "Red's space at the start: start."
 
 
+def test_checks_on_one_line_are_told_apart_though_one_name_ends_in_the_other():
+    text = b"game: peng\nplayers: Red, Dark Red\ncomponents: stand-in\n"
+    log = validate(text + b"check Red space 2\ncheck Dark Red space 2\n").whole.dumps()
+    assert [(each.standing, each.workings[0]) for each in validate(log).findings] == [
+        (("Red", "space"), "Red's space at the start: start."),
+        (("Dark Red", "space"), "Dark Red's space at the start: start."),
+    ]
+
+
 def test_a_ruling_counts_and_a_move_taken_back_does_not():
     rulings = "ruling rewind 0 by Judge", "ruling set Red space 7 by Judge"
     (finding,) = validate(record("Red 3", *rulings, "Red 1", "check Red space 9")).findings

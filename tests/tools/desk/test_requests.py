@@ -165,6 +165,12 @@ def test_an_open_question_is_answered_in_the_records_header(desk, saved, record,
     assert validate(path).verdict == verdict
 
 
+def test_an_open_question_keeps_the_edit_that_would_clear_it(saved):
+    _, screen = saved(PENG + "Red 3\ncheck Red space 4\n")
+    assert "To settle it" not in screen["step"]["faults"]
+    assert "the game gives 3. If the notes are wrong, one edit clears" in screen["step"]["faults"]
+
+
 def test_a_box_that_is_kept_judges_the_folders_records(desk, folder):
     (table := folder / "table-2").mkdir()
     (table / "game.txt").write_text(PENG + "Red 1 to one\n")

@@ -59,7 +59,7 @@ def game(folder: Folder, file: GameFile, report: Report, at: int | None, known: 
         faults = html.render(findings.callout(each, None) for each in report.findings)
         return screen | {"faults": faults, "line": report.findings[0].line}
 
-    report = replace(report, findings=tuple(map(findings.without_advice, report.findings)))
+    report = replace(report, findings=tuple(findings.without_advice(each, match) for each in report.findings))
     beyond = [each for each in report.findings if findings.is_past_the_end(each, match)]
     last = match.version + bool(beyond)
     at = last if at is None else max(0, min(at, last))
