@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from eventcore import validate
 from tests.chromium import chromium
+from tests.games.bridge.tables import TRICKS, board
 from tests.support import ROOT
 from tests.tools.desk.desks import PENG, Desk
 from tests.tools.pages import AXE, MARKUP, needs_axe
@@ -168,6 +169,20 @@ def test_an_insufficient_bid_is_entered_ruled_on_and_printed(judge, folder):
     judge.enter("3\u2665", "Pass", "Pass", "Pass", "10\u2666")
     judge.prints("bridge/insufficient-bid", "Judge takes the game back")
     assert record_in(folder).read_text().endswith("\nEast pass\nWest DT\n")
+
+
+def test_a_board_whose_layout_is_in_doubt_says_what_to_do_and_can_be_ruled_on_once_corrected(judge, folder):
+    (path := folder / "board.pbn").write_text(board(play=[*TRICKS[:4], "SA S8 S5 S2", "*"]))
+    judge.page.reload()
+    judge.follow("board.pbn")
+    expect(judge.page.locator(".now")).to_contain_text("If yes: correct the file in a text editor")
+    for name in ("Ruling", "Rule on this", "Work on a copy"):
+        expect(judge.button(name)).to_have_count(0)
+    path.write_text(board(play=[*TRICKS[:4], "S8 S5 S2 SA", "*"]))
+    judge.page.evaluate("dispatchEvent(new Event('focus'))")
+    judge.sees("valid")
+    for name in ("Ruling", "Work on a copy"):
+        expect(judge.button(name)).to_be_visible()
 
 
 NOTES = f"""Peng, table 2. Red, Blue and Green.

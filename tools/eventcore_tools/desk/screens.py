@@ -11,10 +11,11 @@ from eventcore import EventcoreError, Finding, Game, Match, Report, read_compone
 from eventcore.game import listing
 from eventcore.output import moments
 from eventcore.pages import entries, findings, html, matches, moves
+from eventcore.pages.blocks import Callout, line
 from eventcore.pages.moves import JsonObject
 from eventcore_tools.desk.folder import Folder, GameFile
 
-FIRST_PLAYER, BOX, STAND_IN = "first player", "components", "stand-in"
+FIRST_PLAYER, BOX, LAYOUT, STAND_IN = "first player", "components", "layout", "stand-in"
 
 _MEANINGS = {
     "valid": "Valid: nothing was left unseen, and no fault is open.",
@@ -24,6 +25,15 @@ _MEANINGS = {
     "tampered": "Tampered: the log was changed after it was written.",
     "unreadable": "Unreadable: a line cannot be read, so nothing is judged from there on.",
 }
+# A ruling goes into a copy, and a copy has one layout, which would answer the question on a guess.
+_ABOUT_THE_LAYOUT = Callout(
+    "warn",
+    line("This game cannot be ruled on until that is answered."),
+    [
+        line("correct the file in a text editor, and come back to this page.", label="If yes"),
+        line("go back, enter the game with Keep score, and rule on that record.", label="If no"),
+    ],
+)
 
 
 def summary(report: Report) -> JsonObject:
@@ -72,6 +82,9 @@ def game(folder: Folder, file: GameFile, report: Report, at: int | None, known: 
     else:
         step = entries.step(new[-1] if at == match.version else next(moments(report, at)), report, seats)
     here = [each for each in report.findings if entries.step_of(each, match) == at]
+    is_in_doubt = any(LAYOUT in each.depends_on for each in report.findings)
+    if is_in_doubt and here:
+        step["faults"] += html.render([_ABOUT_THE_LAYOUT])
     screen |= {
         "at": at,
         "last": last,
@@ -84,7 +97,8 @@ def game(folder: Folder, file: GameFile, report: Report, at: int | None, known: 
         "line": here[0].line if here else None,
         "hasCounting": at <= match.version and any(not each.is_damage for each in here),
         "questions": list(_questions(folder, file, match, here)),
-        "rulings": _rulings(match, at, here) if is_judged and not match.is_view else None,
+        "rulings": _rulings(match, at, here) if is_judged and not (match.is_view or is_in_doubt) else None,
+        "mayCopy": not is_in_doubt,
     }
     if not first:
         screen["table"] = _table(match)

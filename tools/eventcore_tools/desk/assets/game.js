@@ -372,6 +372,7 @@ class Game {
     const { text } = this.screen;
     const showsLines = this.showsLines && text !== null;
     slots.showLines.hidden = text === null;
+    slots.edit.hidden = !this.screen.mayCopy;
     slots.edit.textContent = text === null ? "Work on a copy" : "Edit the text";
     [slots.showMoves.ariaPressed, slots.showLines.ariaPressed] = [!showsLines, showsLines];
     [slots.rows.hidden, slots.lines.hidden] = [showsLines, !showsLines];
