@@ -1,4 +1,4 @@
-"""The colours of the seats, so that a game's drawing and the page around it agree."""
+"""The colours of the seats, so that a game's drawing and the page around it agree, and as names."""
 
 from collections.abc import Sequence
 from itertools import cycle
@@ -16,6 +16,7 @@ _PALETTE = {
     "pink": "#f2a1c8",
 }
 _LOOKALIKES = {"red": {"orange", "pink"}, "yellow": {"orange"}}
+_NAMES = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "White", "Black")
 
 
 def seat_colours(names: Sequence[str]) -> tuple[str, ...]:
@@ -31,3 +32,8 @@ def seat_colours(names: Sequence[str]) -> tuple[str, ...]:
     spare = cycle(sorted(_PALETTE, key=lambda colour: (colour in owners, colour in shunned)))
     own = {seat: colour for colour, seat in owners.items()}
     return tuple(_PALETTE[own.get(seat) or next(spare)] for seat in range(len(names)))
+
+
+def colour_names(count: int) -> list[str]:
+    """Names for that many players who have none of their own."""
+    return [*_NAMES[:count], *(f"Player {seat + 1}" for seat in range(len(_NAMES), count))]

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from eventcore._base.colours import colour_names
 from eventcore._base.errors import UsageError
 from eventcore._base.text import listing, quote, words
 from eventcore._engine.audit import Audit
@@ -71,9 +72,6 @@ def to_format(match: Match, suffix: str, *, remarks: Mapping[int, Sequence[str]]
 # Copies under other names. Names are hashed into a log, so every hash of a copy is new.
 
 
-_COLOURS = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "White", "Black")
-
-
 def renamed_copy(match: Match[S], names: Mapping[str, str]) -> Match[S]:
     """The same game with players or judges under other names, to show it. Raises UsageError or SetupError.
 
@@ -93,9 +91,7 @@ def anonymous_copy(match: Match[S]) -> Match[S]:
     of judges and of those who moved for a player, and the judges' reasons are left out.
     """
     log = log_of(match)
-    players = tuple(
-        _COLOURS[seat] if seat < len(_COLOURS) else f"Player {seat + 1}" for seat in range(len(match.players))
-    )
+    players = tuple(colour_names(len(match.players)))
     meta = {"copy": "anonymous"} | ({"passes": "omitted"} if log.context.passes_omitted else {})
     header = replace(log.context.header, players=players, seed=None, meta=meta)
     entries = (

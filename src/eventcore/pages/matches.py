@@ -6,6 +6,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from eventcore import Entry, Match, Report, UsageError
+from eventcore._base.colours import colour_names
 from eventcore.game import Game, listing
 from eventcore.output import Moment, spell
 from eventcore.pages.blocks import Exhibit, Line, Span, Table, line
@@ -31,6 +32,14 @@ def moves_text(first: int, last: int) -> str:
 def player_counts(game: Game[Any]) -> str:
     fewest, most = game.players[0], game.players[-1]
     return str(fewest) if fewest == most else f"{fewest} to {most}"
+
+
+def default_names(game: Game[Any], count: int | None = None) -> list[str]:
+    """That many names, or the fewest that the game allows: its `seat_names`, or colours. Raises UsageError."""
+    if count is not None and count not in game.players:
+        raise UsageError(f"{game.title} is for {player_counts(game)} players, not {count}.")
+    count = count or game.players[0]
+    return [*game.seat_names[:count]] if count <= len(game.seat_names) else colour_names(count)
 
 
 def file_name(label: str) -> str:

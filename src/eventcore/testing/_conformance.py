@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from eventcore._base.colours import colour_names
 from eventcore._base.errors import GameError, SetupError, UsageError
 from eventcore._log.context import new_context
 from eventcore._log.registry import find_game, registered
@@ -32,7 +33,6 @@ from eventcore.testing._rules import (
 from eventcore.testing._secrets import check_discretion, check_scenes, check_secret_moves, check_view
 from eventcore.testing._verbs import check_verbs
 
-_COLOURS = ("Red", "Blue", "Green", "Yellow")
 _OPTIONS_TRIED = 50
 
 
@@ -129,7 +129,7 @@ def _first_playable(
     """The next options that the game does not refuse, as it may refuse more roles than there are players."""
     for options in islice(choices, _OPTIONS_TRIED):
         try:
-            new_context(game, _names(players), seed=None, options=options, components=components)
+            new_context(game, colour_names(players), seed=None, options=options, components=components)
         except SetupError:
             continue
         except Exception:
@@ -139,17 +139,13 @@ def _first_playable(
     return {}
 
 
-def _names(players: int) -> list[str]:
-    return [*_COLOURS[:players], *(f"Player{n + 1}" for n in range(len(_COLOURS), players))]
-
-
 class _Trial:
     """One random game. `match` is as far as it got."""
 
     def __init__(self, game: Game[Any], players: int, setup: dict[str, Any]) -> None:
         # A copy has an initial state of its own, which no earlier trial can have spoilt.
         self._game = replace(game)
-        self._players = _names(players)
+        self._players = colour_names(players)
         self._setup = setup
         self._rng = Random(setup["seed"])
         self.match: Match | None = None

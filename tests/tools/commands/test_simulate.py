@@ -26,6 +26,12 @@ def test_it_writes_valid_finished_games_under_names_that_sort(game, tmp_path):
         assert (each["moves"], each["winners"]) == (match.version, list(match.winners))
 
 
+@pytest.mark.parametrize("command", [("simulate", "--max-moves", 0), ("play",), ("play", "--players", 4)])
+def test_players_without_names_are_called_after_the_games_seats(command, tmp_path):
+    run(*command, "bridge", "-o", path := tmp_path / "board.jsonl", input="")
+    assert Match.load(path).players == ("North", "East", "South", "West")
+
+
 def test_the_bytes_depend_on_the_seed_and_not_on_workers_or_hashing(tmp_path):
     def simulated(name, seed, hashing, *flags):
         plan = ("simulate", "talent-show", "--games", 12, "--seed", seed, "--gzip", "-o", tmp_path / name)

@@ -9,7 +9,7 @@ import typer
 from eventcore import Match, SetupError, UsageError, find_game, game_ids, read_components
 from eventcore.game import ENGINE_RULES, Components, Game, Rule
 from eventcore.pages.blocks import Table
-from eventcore.pages.matches import player_counts
+from eventcore.pages.matches import default_names, player_counts
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import complain, say, say_json, show
 from eventcore_tools.inputs.arguments import Json
@@ -84,8 +84,8 @@ def _say_template(game: Game[Any]) -> None:
 
 
 def _check_box(game: Game[Any], path: str, json: bool) -> None:
-    own, players = _components_of(game), [f"Player {seat + 1}" for seat in range(game.players[0])]
-    match = Match.new(game, players, seed="check", components=read_components(path))
+    own = _components_of(game)
+    match = Match.new(game, default_names(game), seed="check", components=read_components(path))
     box = msgspec.convert(match.components, own.form)
     picture = own.picture(box) if own.picture else match.picture()
     departures = list(own.doubts(box)) if own.doubts else []

@@ -10,7 +10,7 @@ from msgspec import Struct
 from eventcore import FileError, Match, UsageError, find_game
 from eventcore.bots import find_bot, play_out
 from eventcore.output import write_atomically
-from eventcore.pages.matches import counted
+from eventcore.pages.matches import counted, default_names
 from eventcore_tools import batch
 from eventcore_tools.batch.failures import Failure, Failures
 from eventcore_tools.console.terminal import say, say_json
@@ -24,7 +24,6 @@ from eventcore_tools.inputs.arguments import (
     parse_options,
 )
 from eventcore_tools.inputs.outputs import LOG_FORMS, as_log_file
-from eventcore_tools.playing.seats import default_names
 
 EXAMPLE = "eventcore simulate peng --players 4 --games 100 --seed demo -o games/"
 

@@ -138,8 +138,7 @@ def boxes(folder: Folder, subfolder: str, game: Game[Any]) -> Iterator[str]:
 
 def opening(game: Game[Any], components: dict[str, Any]) -> Match:
     """A game with that box, just dealt. Raises SetupError."""
-    players = game.seat_names or [f"Player {seat + 1}" for seat in range(game.players[0])]
-    return Match.new(game, players, seed="check", components=components)
+    return Match.new(game, matches.default_names(game), seed="check", components=components)
 
 
 def _key(report: Report, match: Match, n: int) -> str:

@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from eventcore import Match, UsageError, find_game
 from eventcore.game import Game, listing
+from eventcore.pages.matches import default_names
 from eventcore_tools.inputs.outputs import LOG_FORMS
-from eventcore_tools.playing.seats import PERSON, default_names, seated
+from eventcore_tools.playing.seats import PERSON, seated
 
 _ADVICE = "For a new game, choose another file."
 
@@ -72,7 +73,7 @@ class Request(Struct, frozen=True):
 
     def _names(self, game: Game[Any]) -> list[str]:
         if self.players is None:
-            return default_names(game, None)
+            return default_names(game)
         if (text := self.players.strip()).isascii() and text.isdigit() and len(text) < 10:
             return default_names(game, int(text))
         return [name.strip() for name in text.split(",")]

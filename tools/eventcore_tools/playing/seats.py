@@ -1,15 +1,12 @@
-"""Who plays each seat, a person or which bot, and under what name."""
+"""Who plays each seat, a person or which bot."""
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from eventcore import Match, UsageError
-from eventcore.game import Game, quote
-from eventcore.pages.matches import player_counts
+from eventcore.game import quote
 
 PERSON = "person"
-_COLOURS = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "White", "Black")
 
 # The only bots that a saved game may name. Any other would be imported on the word of a file.
 _BUILT_IN = re.compile(r"person|random|search(:[0-9]{1,6})?")
@@ -51,11 +48,3 @@ def choices_to_resume(match: Match, seats: Sequence[str]) -> list[str]:
 def _noted(match: Match) -> list[str]:
     noted, count = match.meta.get("bots"), len(match.players)
     return list(map(str, noted)) if isinstance(noted, list) and len(noted) == count else [PERSON] * count
-
-
-def default_names(game: Game[Any], count: int | None) -> list[str]:
-    """That many names, or the fewest that the game allows. Raises UsageError."""
-    if count is not None and count not in game.players:
-        raise UsageError(f"{game.title} is for {player_counts(game)} players, not {count}.")
-    seats = range(count or game.players[0])
-    return [_COLOURS[seat] if seat < len(_COLOURS) else f"Player {seat + 1}" for seat in seats]
