@@ -63,6 +63,7 @@ def check_upgrade(game: Game[Any], players: Sequence[str], seed: str, max_moves:
 
 
 def _played_on(match: Match, moves: int, rng: Random) -> Match:
+    """Unlike in `play_out`, seats that are asked together answer in any order, as in a stored game."""
     for _ in range(moves):
         if match.over:
             break

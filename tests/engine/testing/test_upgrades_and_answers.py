@@ -22,6 +22,11 @@ def counting_bids(table):
     return replace(table, coins=tuple(9 + sum(filter(None, table.bid)) for _ in table.coins))
 
 
+def expecting_seat_order(table):
+    assert table.has_bid[0] or not any(table.has_bid), "a later seat has bid first"
+    return table
+
+
 @pytest.mark.parametrize("game", [council.GAME, TRICKS, replace(TRICKS, upgrade=never)])
 @pytest.mark.slow
 def test_a_sound_game_passes(game):
@@ -37,6 +42,7 @@ def test_a_sound_game_passes(game):
             "upgrading the game raised AttributeError",
         ),
         (replace(BIDS, upgrade=counting_bids), "views", "coins"),
+        (replace(BIDS, upgrade=expecting_seat_order), "revisions", "a later seat has bid first"),
         (second_revision(pig, pips="spots"), "revisions", "must list the earlier Rolled in `formerly`"),
         (
             replace(
