@@ -82,7 +82,7 @@ def notes_on_the_game(
         yield f"This copy is {header.meta['copy']}: its hashes are new, and prove nothing about the original."
     if header.position:
         yield _FROM_A_POSITION
-    yield from _what_was_assumed(log.context)
+    yield from what_was_assumed(log.context)
     yield from _doubts_on_the_components(log.context.variant)
     yield from _what_is_in_doubt(judgement, audit, mishaps)
     if header.commitment and as_recorded and any(map(_could_not_have_been_played, judgement.findings)):
@@ -108,7 +108,7 @@ def _could_not_have_been_played(finding: Finding) -> bool:
     return (finding.verdict == "illegal" and not finding.excused) or finding.rule == SEEDED_DRAW
 
 
-def _what_was_assumed(context: MatchContext) -> Iterator[Caveat]:
+def what_was_assumed(context: MatchContext) -> Iterator[Caveat]:
     options = context.variant.options
     assumed = [
         "our stand-ins" if each == COMPONENTS else f"{each}={options[each]}" for each in context.assumed

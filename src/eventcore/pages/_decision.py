@@ -7,6 +7,10 @@ from itertools import product
 from msgspec.structs import replace
 
 from eventcore import Decision, Explanation, Finding, JointDecision, Match
+from eventcore._audit.notes import what_was_assumed
+from eventcore._log.components import STAND_IN
+from eventcore._log.header import COMPONENTS
+from eventcore._match import log_of
 from eventcore.game import listing
 from eventcore.output import Moment, spell, visible
 from eventcore.pages import differences, explanations, findings, matches
@@ -47,7 +51,8 @@ def decision_blocks(path: str, decision: Decision) -> list[Block]:
         Heading(2, f"Verdict: {decision.verdict}"),
         line(" ".join((*_what_was_found(decision, found), _what_is_shown(decision)))),
         *_what_was_checked(decision),
-        Items("", [*decision.notes, *_what_is_left_out(decision.left_out)]),
+        Items("", [*_notes(decision), *_what_is_left_out(decision.left_out)]),
+        _assumed([match]),
         Heading(2, "Findings"),
         *([] if found else none),
         *_all_explained(decision),
@@ -124,6 +129,29 @@ def _what_was_checked(decision: Decision) -> Iterator[Line]:
         yield line(f"{'; '.join(unchecked)}.", label="Not checked in full")
     if not match.commitment:
         yield line("that the record tells what happened at the table.", label="Cannot be checked")
+
+
+def _notes(decision: Decision) -> list[str]:
+    """Without the one on what was assumed, which `_assumed` spells out."""
+    assumed = [each.note for each in what_was_assumed(log_of(decision.match).context)]
+    return [note for note in decision.notes if note not in assumed]
+
+
+def _assumed(records: Sequence[Match], sides: Sequence[str] = ()) -> Table:
+    """Each point that a record leaves open, with the lines of a header that would settle it."""
+    points: dict[str, tuple[str, Sequence[str]]] = {
+        COMPONENTS: ("Which box was used.", (STAND_IN, "our-box.toml")),
+        **{each.name: (each.text, each.values) for match in records for each in match.game.options},
+    }
+    rows = []
+    for name, (meaning, values) in points.items():
+        if lacking := [place for place, match in enumerate(records) if name in match.assumed]:
+            only = f"{sides[lacking[0]]} only: " if len(lacking) < len(records) else ""
+            assumed = records[lacking[0]].options.get(name, STAND_IN)
+            others = (f"{name}: {value}" for value in values if value != assumed)
+            rows.append([f"{name}: {assumed}", only + meaning, listing(others, "or")])
+    label = "Not stated, and settled by adding such a line to the record's header"
+    return Table(["Assumed", "Meaning", "Alternative"], rows, label)
 
 
 def _what_is_left_out(count: int) -> Iterator[str]:
@@ -286,6 +314,7 @@ def joint_blocks(paths: tuple[str, str], joint: JointDecision) -> list[Block]:
         line(" ".join((*_what_both_show(joint), _what_is_shown(versions[0])))),
         line("which record tells what happened at the table.", label="Cannot be checked"),
         Items("", [*_joint_notes(versions, sides)]),
+        _assumed([each.match for each in versions], sides),
         Heading(2, "Where the records differ"),
         *_both_versions(joint, sides),
         Heading(2, "Findings"),
@@ -317,10 +346,10 @@ def _what_both_show(joint: JointDecision) -> Iterator[str]:
 
 
 def _joint_notes(versions: Sequence[Decision], sides: Sequence[str]) -> Iterator[str]:
-    ours, theirs = versions
-    yield from (note for note in ours.notes if note in theirs.notes)
-    for side, own, other in zip(sides, versions, (theirs, ours), strict=True):
-        yield from (f"{side}: {note}" for note in own.notes if note not in other.notes)
+    ours, theirs = map(_notes, versions)
+    yield from (note for note in ours if note in theirs)
+    for side, own, other in zip(sides, (ours, theirs), (theirs, ours), strict=True):
+        yield from (f"{side}: {note}" for note in own if note not in other)
 
 
 def _both_versions(joint: JointDecision, sides: Sequence[str]) -> Iterator[Block]:

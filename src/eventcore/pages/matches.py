@@ -35,7 +35,7 @@ def player_counts(game: Game[Any]) -> str:
 
 
 def default_names(game: Game[Any], count: int | None = None) -> list[str]:
-    """That many names, or the fewest that the game allows: its `seat_names`, or colours. Raises UsageError."""
+    """Its `seat_names`, or else colours: that many, or the fewest that it allows. Raises UsageError."""
     if count is not None and count not in game.players:
         raise UsageError(f"{game.title} is for {player_counts(game)} players, not {count}.")
     count = count or game.players[0]

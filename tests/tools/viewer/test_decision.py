@@ -67,6 +67,19 @@ def test_the_players_are_told_once_what_was_decided_and_how_the_game_stands(line
     assert (written.count(verdict), written.count(result)) == (1, 1)
 
 
+def test_each_assumption_is_told_in_words_with_the_lines_that_would_settle_it():
+    bare = b"game: talent-show\nplayers: Red, Blue\n"
+    stated = bare + b"board: snoopy\n"
+    draw = "draw: each_round | Whether every hand is filled after a round, or only empty ones. | draw: when"
+    written = pages.decision(stated, markdown=True)
+    assert draw in written
+    assert "| components: stand-in | Which box was used. | components: our-box.toml |" in written
+    assert ("The side of the board" in written, "draw=" in written) == (False, False)
+    joint = pages.joint_decision(joint_decision(stated, bare), markdown=True)
+    assert draw in joint
+    assert "| Record B only: The side of the board." in joint
+
+
 def test_a_decision_on_one_move_does_not_clear_the_others():
     written = decision_of(record("Red 3", "Blue 1 to 2"), "md", at=1)
     assert "A rule was broken at another move, and no ruling" in written
