@@ -4,8 +4,7 @@ import stat
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain, count, islice, zip_longest
-from pathlib import Path
+from itertools import chain, islice, zip_longest
 from typing import Annotated
 
 import typer
@@ -20,7 +19,7 @@ from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import complain, say, say_json, with_progress
 from eventcore_tools.inputs.arguments import Box, Encoding, Json, box_of
 from eventcore_tools.inputs.originals import Original, originals
-from eventcore_tools.inputs.outputs import LOG_FORMS, refuse_to_overwrite
+from eventcore_tools.inputs.outputs import LOG_FORMS, create_numbered, refuse_to_overwrite
 from eventcore_tools.inputs.sources import is_url, label_of, stored_game
 
 EXAMPLE = "eventcore copy games/ sqlite:///games.db"
@@ -206,7 +205,8 @@ def _losing_no_game_of(path: str, logs: Iterable[bytes], tally: _Tally) -> Itera
             "hold the only good copy. Mend or remove what is named above, or copy to another file."
         )
     if missing:
-        tally.kept_in = _new_file_beside(path)
+        as_private = stat.S_IMODE(os.stat(path).st_mode)
+        tally.kept_in = create_numbered(lambda n: f"{path}.gone.{n}" if n > 1 else f"{path}.gone", as_private)
         gone = (log.rstrip() + b"\n" for log in _logs_in(path) if _last_line(log) in missing)
         write_atomically(tally.kept_in, gone)
         tally.gone = [game.label for game in originals(tally.kept_in, target=path, encoding=None)]
@@ -221,17 +221,6 @@ def _logs_in(path: str) -> Iterator[bytes]:
 
 def _last_line(log: bytes) -> bytes:
     return log.rstrip().rpartition(b"\n")[2]
-
-
-def _new_file_beside(path: str) -> str:
-    """Creates FILE.gone, or FILE.gone.2 and so on, empty and as private as the file."""
-    names = (f"{path}.gone.{number}" if number > 1 else f"{path}.gone" for number in count(1))
-    name = next(name for name in names if not os.path.lexists(name))
-    try:
-        Path(name).touch(stat.S_IMODE(os.stat(path).st_mode), exist_ok=False)
-    except OSError as error:
-        raise FileError(f"Cannot write {name}: {error.strerror}.") from error
-    return name
 
 
 def _gzipped(logs: Iterable[bytes]) -> Iterator[bytes]:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from hashlib import sha256
-from itertools import count
 from pathlib import Path
 
 from msgspec import Struct
@@ -13,6 +12,7 @@ from eventcore import UsageError
 from eventcore.files import GameText, change_file, game_files, one_game
 from eventcore.output import write_atomically
 from eventcore_tools.desk.records import Record
+from eventcore_tools.inputs.outputs import create_numbered
 
 
 class Outside(UsageError):
@@ -126,14 +126,9 @@ class Folder:
 
     def create(self, subfolder: str, stem: str, suffix: str, data: bytes) -> Place:
         """Saves a new file, with a number after the `stem` if that name is taken."""
-        for number in count(1):
-            path = self.path(subfolder) / (f"{stem}{suffix}" if number == 1 else f"{stem}-{number}{suffix}")
-            try:
-                path.touch(exist_ok=False)
-            except FileExistsError:
-                continue
-            write_atomically(path, data)
-            break
+        start = self.path(subfolder) / stem
+        path = Path(create_numbered(lambda n: f"{start}-{n}{suffix}" if n > 1 else f"{start}{suffix}"))
+        write_atomically(path, data)
         return Place(self.name(path), None, version_of(data))
 
 

@@ -3,8 +3,11 @@
 import os
 import sys
 from collections import Counter
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
 
-from eventcore import Finding, InvalidLog, Match, Report, UsageError
+from eventcore import FileError, Finding, InvalidLog, Match, Report, UsageError
 from eventcore_tools.inputs.sources import stored_game, whole_of
 
 LOG_FORMS = (".jsonl", ".jsonl.gz")
@@ -17,6 +20,19 @@ def as_log_file(match: Match, *, packed: bool) -> bytes:
     import gzip
 
     return gzip.compress(match.dumps(), 6, mtime=0)
+
+
+def create_numbered(name: Callable[[int], str], mode: int = 0o666) -> str:
+    """Creates the first of `name(1)`, `name(2)` and so on that does not exist, empty. Raises FileError."""
+    for path in map(name, count(1)):
+        try:
+            Path(path).touch(mode, exist_ok=False)
+            break
+        except FileExistsError:
+            continue
+        except OSError as error:
+            raise FileError(f"Cannot write {path}: {error.strerror or error}.") from None
+    return path
 
 
 def refuse_to_overwrite(argument: str, path: str, *, force: bool) -> None:

@@ -1,10 +1,10 @@
 """The file of a game in progress."""
 
 import os
-from itertools import count
 
-from eventcore import EventcoreError, FileError, Match
+from eventcore import EventcoreError, Match
 from eventcore_tools.console.terminal import say
+from eventcore_tools.inputs.outputs import create_numbered
 
 
 class SaveFile:
@@ -35,13 +35,4 @@ def is_vacant(path: str) -> bool:
 
 def reserve(stem: str) -> str:
     """Creates the first of STEM-1.jsonl, STEM-2.jsonl and so on that does not exist. Raises FileError."""
-    numbers = count(1)
-    while True:
-        path = f"{stem}-{next(numbers)}.jsonl"
-        try:
-            with open(path, "xb"):
-                return path
-        except FileExistsError:
-            continue
-        except OSError as error:
-            raise FileError(f"Cannot write {path}: {error.strerror or error}.") from None
+    return create_numbered(lambda number: f"{stem}-{number}.jsonl")
