@@ -87,16 +87,13 @@ def rules(game: Game[Any]) -> str:
     """The game's rules and options, as a page to read or print."""
     from eventcore.pages import html
     from eventcore.pages.blocks import Block, Heading, Items, line
+    from eventcore.pages.matches import in_prose
 
     blocks: list[Block] = [Heading(1, f"The rules of {game.title}")]
     if game.components and game.components.stand_in:
         blocks.append(line(game.components.stand_in))
     for section in dict.fromkeys(rule.section for rule in game.rules):
-        worded = [
-            rule.text[:1].upper() + rule.text[1:] + (f" Our ruling: {rule.ruling}" if rule.ruling else "")
-            for rule in game.rules
-            if rule.section == section
-        ]
+        worded = [in_prose(rule) for rule in game.rules if rule.section == section]
         blocks += [Heading(2, section or "Where the rulebook is silent"), Items("", worded)]
     blocks += [Heading(2, "Options")] * bool(game.options)
     blocks += (

@@ -7,7 +7,7 @@ from typing import Any
 
 from eventcore import Entry, Match, Report, UsageError
 from eventcore._base.colours import colour_names
-from eventcore.game import Game, listing
+from eventcore.game import Game, Rule, listing
 from eventcore.output import Moment, spell
 from eventcore.pages.blocks import Exhibit, Line, Span, Table, line
 
@@ -32,6 +32,11 @@ def moves_text(first: int, last: int) -> str:
 def player_counts(game: Game[Any]) -> str:
     fewest, most = game.players[0], game.players[-1]
     return str(fewest) if fewest == most else f"{fewest} to {most}"
+
+
+def in_prose(rule: Rule) -> str:
+    """The rule and our ruling on it, for a reader who needs no id."""
+    return rule.text[:1].upper() + rule.text[1:] + (f" (Our ruling: {rule.ruling})" if rule.ruling else "")
 
 
 def default_names(game: Game[Any], count: int | None = None) -> list[str]:

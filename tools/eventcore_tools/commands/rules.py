@@ -9,7 +9,7 @@ import typer
 from eventcore import Match, SetupError, UsageError, find_game, game_ids, read_components
 from eventcore.game import ENGINE_RULES, Components, Game, Rule
 from eventcore.pages.blocks import Table
-from eventcore.pages.matches import default_names, player_counts
+from eventcore.pages.matches import default_names, in_prose, player_counts
 from eventcore_tools.console import exits
 from eventcore_tools.console.terminal import complain, say, say_json, show
 from eventcore_tools.inputs.arguments import Json
@@ -127,8 +127,7 @@ def _tell(game: Game[Any]) -> None:
     for rule, can_stand in _rules(game):
         source = f'printed, "{rule.section}"' if rule.section else rule.source
         say(f"  {rule}  ", (source + ("; a fault can stand" if can_stand else ""), "dim"))
-        ruling = f" Our ruling: {rule.ruling}" if rule.ruling else ""
-        _say_wrapped(rule.text[:1].upper() + rule.text[1:] + ruling)
+        _say_wrapped(in_prose(rule))
     if game.options:
         say()
         say(("Options", "bold"))

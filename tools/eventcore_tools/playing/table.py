@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from eventcore import IllegalMove, Match, Rule, UnreadableMove, UsageError
 from eventcore.bots import Bot, play_out
-from eventcore.pages.matches import introduction, numbered_entry, position
+from eventcore.pages.matches import in_prose, introduction, numbered_entry, position
 from eventcore_tools.console import screen
 from eventcore_tools.console.terminal import say, show
 from eventcore_tools.playing.saving import SaveFile
@@ -235,15 +235,10 @@ def _sections(match: Match) -> Iterator[tuple[str, list[str]]]:
     for rule in sorted(game.rules, key=lambda rule: (not rule.section, rule not in of_the_set_up)):
         sections.setdefault(rule.section or _UNPRINTED, []).append(rule)
     for heading, rules in sections.items():
-        yield heading, [" ".join(map(_sentences, rules))]
+        yield heading, [" ".join(map(in_prose, rules))]
     if game.options:
         chosen = match.options
         yield (
             "The options of this game",
             [f"{each.name} is {chosen[each.name]}. {each.text}" for each in game.options],
         )
-
-
-def _sentences(rule: Rule) -> str:
-    ruling = f" (Our ruling: {rule.ruling})" if rule.ruling else ""
-    return rule.text[:1].upper() + rule.text[1:] + ruling
