@@ -30,7 +30,7 @@ def cause_of(a: Match, ours: Entry, b: Match, theirs: Entry) -> Cause | None:
     if ours.seat != theirs.seat or ours.leaves != theirs.leaves:
         return "move"
     if _is_a_gap(ours) or _is_a_gap(theirs):
-        return None if _may_fill(a, ours, b, theirs) and _may_fill(b, theirs, a, ours) else "move"
+        return None if _may_fill(ours, b, theirs) and _may_fill(theirs, a, ours) else "move"
     if ours.written or theirs.written:
         if not (_spells(a, ours, b, theirs) or _spells(b, theirs, a, ours)):
             return "move"
@@ -57,7 +57,7 @@ def _is_a_gap(entry: Entry) -> bool:
     return bool(entry.as_noted and entry.assumed and entry.as_noted.move)
 
 
-def _may_fill(match: Match, entry: Entry, other_match: Match, other: Entry) -> bool:
+def _may_fill(entry: Entry, other_match: Match, other: Entry) -> bool:
     """Whether the other entry's move fits what was noted of this one, if that is a gap."""
     if entry.as_noted is None or not _is_a_gap(entry) or _is_a_gap(other) or other.move is None:
         return True

@@ -136,6 +136,7 @@ def test_different_bots_are_counted_apart(tmp_path):
     told = run("stats", tmp_path).stdout
     assert "2 players, all random: 2 games" in told
     assert "2 players, search:1 against random: 2 games" in told
+    assert run("stats", tmp_path, "--by", "table").returncode == 2
     players = stats(tmp_path, "--by", "player")["players"]
     assert {each["name"]: each["games"] for each in players} == {
         "Red (random)": 2,

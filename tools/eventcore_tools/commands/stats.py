@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from math import ceil
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -54,15 +54,12 @@ def command(
     json: Json = False,
     csv: Annotated[bool, typer.Option("--csv", help="Print CSV, a figure a row.")] = False,
     by: Annotated[
-        str,
-        typer.Option("--by", metavar="seat|player", help="'player' gives games, wins and faults by name."),
+        Literal["seat", "player"], typer.Option("--by", help="'player' gives games, wins and faults by name.")
     ] = "seat",
 ) -> None:
     """Sum games up: win rates and scores by seat, lengths, and the rules most often broken."""
     if json and csv:
         raise UsageError("Give either --json or --csv, not both.")
-    if by not in ("seat", "player"):
-        raise UsageError(f"--by takes 'seat' or 'player', not '{by}'.")
     archive, failures, statistics = Archive(paths, encoding), Failures(), Statistics()
     faulty, repeated, guessed = list[str](), list[str](), list[str]()
 
