@@ -114,15 +114,12 @@ def worded_for_spectators(
         if alike := twins[_kind(finding)]:
             twin = alike.pop()
             if not (finding.is_damage and evidence):
-                finding = replace(
-                    finding, message=twin.message, workings=twin.workings, standing=twin.standing
-                )
-                finding = replace(finding, allowed=twin.allowed, proved_at=twin.proved_at)
+                finding = replace(finding, message=twin.message, workings=twin.workings, allowed=twin.allowed)
+                finding = replace(finding, standing=twin.standing, proved_at=twin.proved_at)
         else:
             message = finding.message if evidence else _without_the_cards(view, finding)
-            hidden.append(
-                finding := replace(finding, message=message, allowed=(), workings=(), standing=None)
-            )
+            finding = replace(finding, message=message, allowed=(), workings=(), standing=None)
+            hidden.append(finding)
         findings.append(finding)
     return tuple(findings), hidden
 

@@ -1,4 +1,4 @@
-"""The colours of the seats, so that a game's drawing and the page around it agree, and as names."""
+"""The colours of the seats, so that a game's drawing and the page around it agree, and names from them."""
 
 from collections.abc import Sequence
 from itertools import cycle
