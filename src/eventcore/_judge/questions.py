@@ -9,7 +9,7 @@ later, so each `_Reading` judges the record again from its start.
 """
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import takewhile, tee
@@ -236,11 +236,19 @@ def _open_options(context: MatchContext) -> list[Option]:
 
 
 class _Reading:
-    """The record as judged with some options changed from their defaults."""
+    """The record as judged with some options changed from their defaults.
 
-    def __init__(self, changes: Mapping[str, str], judgement: Judgement, last_line: float = inf) -> None:
+    `ends_by` tells whether the record has no move below a line.
+    """
+
+    def __init__(
+        self,
+        changes: Mapping[str, str],
+        judgement: Judgement,
+        ends_by: Callable[[float], bool] = lambda line: False,
+    ) -> None:
         assert judgement.audit is not None
-        self._last_line = last_line
+        self._ends_by = ends_by
         self.changes, self.audit, self._judgement = changes, judgement.audit, judgement
 
     @cached_property
@@ -285,7 +293,7 @@ class _Reading:
 
     def _is_where_the_notes_end(self, finding: Finding) -> bool:
         misfit = self.audit.misfits.get(finding)
-        return misfit is not None and misfit.missing and finding.line >= self._last_line
+        return misfit is not None and misfit.missing and self._ends_by(finding.line)
 
     def spares(self, fault: Finding, default: "_Reading") -> bool:
         """Whether this reading is free of that fault, without a certain one in its place or before it."""
@@ -365,23 +373,23 @@ class _Readings:
         other = self._judged(changes, last_line)
         if other.goes_as(reading, last_line):
             return None
-        return other if last_line >= self._last_line else self._judged(changes, inf)
+        return other if self._ends_by(last_line) else self._judged(changes, inf)
 
     def _judged(self, changes: Mapping[str, str], last_line: float) -> _Reading:
         def items() -> Iterator[Item]:
             return takewhile(lambda item: item.line <= last_line, tee(self._read)[1])
 
         drafts = replace(self._drafts.under(changes).with_items(items), any_stand=True)
-        return _Reading(changes, examine_record(drafts, self._budget), self._last_line)
+        return _Reading(changes, examine_record(drafts, self._budget), self._ends_by)
 
     @cached_property
     def _read(self) -> Iterator[Item]:
         """The record is read once for all readings."""
         return tee(self._drafts.typed_items(), 1)[0]
 
-    @cached_property
-    def _last_line(self) -> int:
-        return max(item.line for item in tee(self._read)[1])
+    def _ends_by(self, line: float) -> bool:
+        """It reads no further than it must, as a bad file may be huge below the line at which it stops."""
+        return all(item.line <= line for item in tee(self._read)[1])
 
 
 def _place(finding: Finding) -> float:
