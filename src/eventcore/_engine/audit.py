@@ -295,6 +295,8 @@ class Audit(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         if self.unseen_from is None or n < self.unseen_from:
             return False
         state, entry = self.log.position.state, self.log.entry(n)
+        if entry.move is not None and self.context.variant.is_blank(entry.move):
+            return True
         checks = (claim for claim in entry.claims if isinstance(claim, Check))
         return not entry.written and any(claimed_pile(state, claim) for claim in checks)
 

@@ -65,6 +65,7 @@ class Variant:
         self.chances = frozenset(event for event in game.events if issubclass(event, Chance))
         self.secretive = frozenset(kind for kind in (*game.moves, *game.events) if _has_a_secret(kind))
         """The kinds of move and event with a field that is secret, or was until then."""
+        self.has_secret_moves = not self.secretive.isdisjoint(game.moves)
         self.passes_secret_cards = any(
             field.kind == "card" and field.seen_by is not None
             for kind in {*game.events} - self.chances

@@ -99,7 +99,7 @@ def reorderings(value: Any, offered: Any) -> Iterator[Any]:
         yield from permutations(value)
     elif _parts(value):
         pairs = zip(_parts(value), _parts(offered), strict=True)
-        for parts in _product([partial(reorderings, *pair) for pair in pairs]):
+        for parts in lazy_product([partial(reorderings, *pair) for pair in pairs]):
             yield _with_parts(value, parts)
     else:
         yield value
@@ -168,19 +168,19 @@ def _each(offered: Any) -> Iterator[Any]:
     elif isinstance(offered, Choose):
         yield from _choices(offered.items, offered.count)
     elif _is_open(offered):
-        for parts in _product([partial(_each, part) for part in _parts(offered)]):
+        for parts in lazy_product([partial(_each, part) for part in _parts(offered)]):
             yield _with_parts(offered, parts)
     else:
         yield offered
 
 
-def _product(factors: Sequence[Callable[[], Iterator[Any]]]) -> Iterator[tuple[Any, ...]]:
+def lazy_product(factors: Sequence[Callable[[], Iterator[Any]]]) -> Iterator[tuple[Any, ...]]:
     """Unlike `itertools.product`, this lists no factor's values first."""
     if not factors:
         yield ()
         return
     for first in factors[0]():
-        yield from ((first, *rest) for rest in _product(factors[1:]))
+        yield from ((first, *rest) for rest in lazy_product(factors[1:]))
 
 
 def _choices(items: Sequence[Any], count: int) -> Iterator[tuple[Any, ...]]:

@@ -14,11 +14,15 @@ discloses about a hand. A move that the game's `check` refuses discloses nothing
 A move that was taken back is judged, but is no evidence for the play after the rewind.
 
 `possible` asks the same machinery what a hand can hold, and `guessing` for one way that the cards may lie.
+`secret_moves` judges a move whose secret was left blank, by what is revealed later.
 None of these is imported for a game in which every card was seen.
 """
 
+from msgspec.structs import replace
+
 from eventcore._engine.audit import Audit
 from eventcore._infer.deduction.results import Deduction, Possible
+from eventcore._log.findings import Finding
 from eventcore._log.history import Log
 from eventcore.game import Pile
 from eventcore.game._defaults import piles_of
@@ -27,6 +31,30 @@ __all__ = ["Deduction", "Possible", "deduce", "possible_cards"]
 
 
 def deduce(audit: Audit) -> Deduction:
+    """The audit's findings, and those that show only once its unseen cards and moves are filled in."""
+    context = audit.context
+    if not (audit.unseen and (context.variant.has_secret_moves or context.first.variant.has_secret_moves)):
+        return _of_the_cards(audit)
+    from eventcore._infer.deduction.secret_moves import faults_of_secret_moves
+
+    found = faults_of_secret_moves(audit)
+    faults = [each for each in found if each.verdict == "illegal"]
+    result = _of_the_cards(replace(audit, findings=(*audit.findings, *faults)))
+    for each in filter(lambda each: audit.log.is_in_force(each.entry or 0), found):
+        if each.verdict == "undecided":
+            result.unfinished = each
+        elif not each.can_stand:
+            result.halted = True
+            result.findings = [other for other in result.findings if not _follows(other, each)]
+    return result
+
+
+def _follows(finding: Finding, halt: Finding) -> bool:
+    """Whether it is about play that went on after a fault which cannot stand."""
+    return finding.verdict == "illegal" and (finding.entry is None or finding.entry > (halt.entry or 0))
+
+
+def _of_the_cards(audit: Audit) -> Deduction:
     """The audit's findings, and one at each first line that leaves no way to fill in the unseen cards."""
     counted = audit.excused(audit.findings) if audit.findings else []
     cards = piles_of(audit.context.initial) if audit.unseen else None
