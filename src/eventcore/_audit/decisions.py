@@ -8,6 +8,7 @@ from itertools import takewhile
 from msgspec import Struct
 from msgspec.structs import replace
 
+from eventcore._audit.discretion import check_viewpoint
 from eventcore._audit.explain import Explanation, Holding
 from eventcore._audit.explain.explainer import Explainer
 from eventcore._audit.explain.secrets import Secrets
@@ -101,8 +102,7 @@ def judged_whole(source: Match | Input, components: Box | None) -> Report:
 
 def shows_evidence(judged: Report, viewer: str | None, public: bool, with_secrets: bool) -> bool:
     """Whether the hidden cards that prove a fault may be shown."""
-    if (viewer is not None) + public + with_secrets > 1:
-        raise UsageError("Ask for only one of a player's view, the public one and the secrets.")
+    check_viewpoint(viewer, public, with_secrets)
     return with_secrets or not (judged.whole and judged.whole.may_go_on)
 
 

@@ -8,15 +8,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eventcore._audit.comparing import Cause, Disagreement, Side, cards_agree, cause_of, disagreements
-from eventcore._base.errors import UsageError
+from eventcore._audit.discretion import check_viewpoint
 from eventcore._base.text import Words, caseless, words
 from eventcore._engine.audit import Origin
 from eventcore._judge.files import read_game
-from eventcore._judge.verdict import examine
+from eventcore._judge.verdict import concluded, examine
 from eventcore._log.components import Box
 from eventcore._log.findings import Finding, invalid_log
 from eventcore._log.source import Input, label_of
-from eventcore._match import Match
+from eventcore._log.views import has_secrets
+from eventcore._match import Match, log_of
+
+_HIDDEN = "A game may still go on, so hidden cards are not compared. --as NAME or --with-secrets adds them."
 
 
 class Change(Struct, frozen=True):
@@ -55,19 +58,24 @@ def diff(
     *,
     viewer: str | None = None,
     public: bool = False,
+    with_secrets: bool = False,
     encoding: str | None = None,
     components: Box | None = None,
 ) -> Difference:
     """Compares the moves in force of two games, each a match, a path or bytes. They may be illegal.
 
     An unseen card matches any card. Seeds, hashes, times, claims and remarks are not compared. A tampered
-    log is compared up to its first break. With `viewer` or `public`, only what that view holds is compared.
+    log is compared up to its first break.
+
+    While either game may go on, only what a spectator sees is compared and given back, and a note says so.
+    `with_secrets` compares all that the two hold. `viewer` or `public` asks for that view in any case.
     Raises InvalidLog if a game cannot be read, FileError or UsageError.
     """
-    if viewer is not None and public:
-        raise UsageError("Ask for either a player's view or the public one, not both.")
+    check_viewpoint(viewer, public, with_secrets)
     (ours, first_breaks), (theirs, second_breaks) = (_read(each, encoding, components) for each in (a, b))
-    if viewer is not None or public:
+    asked = viewer is not None or public
+    hides = not (asked or with_secrets) and any(_has_live_secrets(each.match) for each in (ours, theirs))
+    if asked or hides:
         ours, theirs = (_side(each.match.view(viewer), each.typed) for each in (ours, theirs))
     difference = compared(ours, theirs)
     if difference.parted_at is None and (first_breaks or second_breaks):
@@ -78,7 +86,12 @@ def diff(
         for which, breaks in (("first", first_breaks), ("second", second_breaks))
         if breaks
     )
-    return replace(difference, notes=notes)
+    return replace(difference, notes=notes + (_HIDDEN,) * hides)
+
+
+def _has_live_secrets(match: Match) -> bool:
+    """A view was made for its holder, who may see all of it."""
+    return not match.is_view and match.may_go_on and has_secrets(log_of(match))
 
 
 def compared(ours: Side, theirs: Side) -> Difference:
@@ -110,7 +123,7 @@ def _read(source: Match | Input, encoding: str | None, components: Box | None) -
         or {each.verdict for each in breaks} == {"unreadable"}
     ):
         raise invalid_log(label_of(source), breaks or judgement.findings)
-    return side_of(Match(audit.log), audit.origins), breaks
+    return side_of(Match(audit.log, None, concluded(judgement).result_open), audit.origins), breaks
 
 
 def side_of(match: Match, origins: Mapping[int, Origin]) -> Side:

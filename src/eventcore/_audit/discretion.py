@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from eventcore._base.errors import UsageError
 from eventcore._engine.audit import Origin
 from eventcore._judge.drafts import Drafts
 from eventcore._judge.judgement import Judgement
@@ -24,6 +25,11 @@ _WITHHELD = (
 )
 _BY_NOW = "A rule was broken at or before this move. The cards that show where are hidden here."
 _HIDDEN_PROOF = "Cards that are hidden here show that {}. `eventcore validate` names them."
+
+
+def check_viewpoint(viewer: str | None, public: bool, with_secrets: bool) -> None:
+    if (viewer is not None) + public + with_secrets > 1:
+        raise UsageError("Ask for only one of a player's view, the public one and the secrets.")
 
 
 def judge_view(

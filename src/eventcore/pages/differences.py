@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from msgspec.structs import replace
-
 from eventcore import Change, Difference, Input, Match, Report, diff, validate
 from eventcore.files import one_game
 from eventcore.output import spell
@@ -22,7 +20,6 @@ CAUSES = {
     "missing": "only one of them has this",
 }
 _LISTED = 50
-_HIDDEN = "A game may still go on, so hidden cards are not compared. --as NAME or --with-secrets adds them."
 
 
 def compare(
@@ -33,16 +30,19 @@ def compare(
     with_secrets: bool,
     components: Mapping[str, Any] | str | None,
 ) -> tuple[Difference, list[Report]]:
-    """The difference and both reports, as asked for. Otherwise, a game that may go on hides both's cards."""
+    """The difference, and both reports with no more hidden cards than it has."""
     # A stream can be read only once.
     a, b = (each if isinstance(each, Match) else one_game(each) for each in (a, b))
+    difference = diff(a, b, viewer=viewer, public=public, with_secrets=with_secrets, components=components)
     reports = [validate(each, components=components) for each in (a, b)]
-    shown = [shown_to(each, viewer, public, with_secrets) for each in reports]
-    asked = viewer is not None or public
-    if asked or all(one.whole is other.whole for one, other in zip(shown, reports, strict=True)):
-        return diff(a, b, viewer=viewer, public=public, components=components), shown
-    difference = diff(a, b, public=True, components=components)
-    return replace(difference, notes=(*difference.notes, _HIDDEN)), [r.without_secrets() for r in reports]
+    wholes = zip(difference.matches, (each.whole for each in reports), strict=True)
+    if (
+        viewer is None
+        and not public
+        and any(seen.is_view and whole and not whole.is_view for seen, whole in wholes)
+    ):
+        return difference, [each.without_secrets() for each in reports]
+    return difference, [shown_to(each, viewer, public, with_secrets) for each in reports]
 
 
 def summary(difference: Difference) -> tuple[str, Tone]:

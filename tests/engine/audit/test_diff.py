@@ -15,14 +15,36 @@ def test_a_log_is_the_same_as_its_own_records_and_views(game, tmp_path):
     match.save(tmp_path / "game.jsonl")
     forms = [tmp_path / "game.jsonl", to_record(match).encode(), to_csv(match).encode()]
     for other in (*forms, match.view("Red"), match.view(None).dumps()):
-        for difference in (diff(match, other), diff(other, match.view("Blue"))):
+        for difference in (
+            diff(match, other, with_secrets=True),
+            diff(other, match.view("Blue"), with_secrets=True),
+        ):
             assert (difference.same, difference.parted_at, difference.shared) == (True, None, match.version)
 
 
 def test_a_players_view_is_not_passed_off_as_the_public_one():
     match = Match.new("peng", COLOURS[:2])
-    with pytest.raises(UsageError, match="not both"):
+    with pytest.raises(UsageError, match="only one of"):
         diff(match, match, viewer="Red", public=True)
+
+
+def test_while_a_game_may_go_on_its_hidden_cards_are_compared_only_if_asked_for():
+    ours, theirs = (Match.new("peng", COLOURS[:2], seed=seed) for seed in ("one", "other"))
+    abandoned = [each.with_ruling("abandon", by="Judge") for each in (ours, theirs)]
+    for a, b in ((ours, theirs), abandoned, (ours.view("Red"), to_record(theirs).encode())):
+        difference = diff(a, b)
+        assert (difference.same, difference.changes, len(difference.notes)) == (True, (), 1)
+        assert [each.standings()["Red"]["hand"] for each in difference.matches] == [[None] * 3] * 2
+        assert ("Red", "hand") in changed(diff(a, b, with_secrets=True).changes)
+
+
+def test_finished_games_and_views_are_compared_in_full():
+    matches = [Match.new("peng", COLOURS[:2], seed=seed) for seed in ("one", "other")]
+    for pair in (
+        [each.with_ruling("award", "Red", by="Judge") for each in matches],
+        [each.view("Red") for each in matches],
+    ):
+        assert (diff(*pair).cause, diff(*pair).notes) == ("chance", ())
 
 
 def test_games_part_at_the_first_move_that_differs():
@@ -46,7 +68,7 @@ def test_a_game_differs_from_its_own_beginning():
     [("3 4 pop", True), ("pop 3 4", True), ("? 3 ?", True), ("3", True), ("3 3 ?", False), ("3 4 5", False)],
 )
 def test_an_unseen_card_matches_any_and_the_order_within_a_draw_is_nothing(deal, same):
-    difference = diff(record("Red draws 3 4 pop"), record(f"Red draws {deal}"))
+    difference = diff(record("Red draws 3 4 pop"), record(f"Red draws {deal}"), with_secrets=True)
     assert (difference.same, difference.cause) == (same, None if same else "chance")
 
 
@@ -55,8 +77,8 @@ def test_rolls_and_sealed_moves_are_compared():
     assert diff(pig.format(3).encode(), pig.format(4).encode()).cause == "chance"
     start = Match.new("sealed-bids", COLOURS[:2], seed="bids")
     low, high = start.play("Red", "bid 1"), start.play("Red", "bid 2")
-    assert diff(low, high).parted_at == (1, 1)
-    assert diff(low, high.view("Blue")).same
+    assert diff(low, high, with_secrets=True).parted_at == (1, 1)
+    assert diff(low, high.view("Blue"), with_secrets=True).same
 
 
 def test_only_the_moves_in_force_are_aligned():
@@ -107,7 +129,7 @@ def test_another_game_or_number_of_players_parts_at_the_set_up():
 def test_faulty_games_are_compared_to_their_ends(text):
     match = whole(text)
     for other in (text.encode(), match.dumps(), match.view("Red"), to_record(match.view(None)).encode()):
-        assert diff(match, other).same
+        assert diff(match, other, with_secrets=True).same
     other = text.replace("1 to 3", "2 to 4").replace("4 to 12", "6 to 14")
     assert diff(match, other.encode()).parted_at == (5, 5)
 
@@ -140,7 +162,7 @@ def test_what_cannot_be_read_is_an_error(tmp_path):
 
 
 def differences(a, b):
-    return [(each.cause, each.a, each.b) for each in diff(a, b).differences]
+    return [(each.cause, each.a, each.b) for each in diff(a, b, with_secrets=True).differences]
 
 
 def noted(game, moves, **changes):

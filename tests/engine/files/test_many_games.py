@@ -100,7 +100,7 @@ def test_one_game_of_a_file_is_named_by_its_number(tmp_path):
     assert [report.path for report in validate_all(path)] == [f"{path}#{n}" for n in (1, 2, 3)]
     assert validate(f"{path}#2").path == f"{path}#2"
     assert Match.load(f"{path}#2", verify=False) == game(1)
-    assert diff(f"{path}#3", game(2)).same
+    assert diff(f"{path}#3", game(2), with_secrets=True).same
     assert "no game 4" in validate(f"{path}#4").findings[0].message
 
 

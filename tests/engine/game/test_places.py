@@ -134,7 +134,7 @@ def test_a_card_that_was_shown_is_at_one_of_the_places():
 
 
 def test_the_order_of_a_deal_matters_where_cards_have_places():
-    assert not diff(record("Red draws ace ten"), record("Red draws ten ace")).same
+    assert not diff(record("Red draws ace ten"), record("Red draws ten ace"), with_secrets=True).same
 
 
 def test_only_the_peeker_sees_a_peek():

@@ -54,7 +54,7 @@ def test_the_cards_of_a_spread_hand_may_be_written_in_any_order():
         record("Red play c1", f"Blue reveals {cards}") for cards in ("s4 c2 h1 c3", "c2 c3 h1 s4")
     )
     assert Match.loads(first).entry(1).events[1] == tricks.Spread(1, ("c2", "c3", "h1", "s4"))
-    assert diff(first, second).same
+    assert diff(first, second, with_secrets=True).same
 
 
 @pytest.mark.parametrize(

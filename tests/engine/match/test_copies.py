@@ -45,7 +45,7 @@ def test_an_anonymous_copy_is_the_same_play_and_holds_nothing_else(game):
         assert not {entry.hash for entry in original.entries()} & {
             e.hash for e in Match.loads(data).entries()
         }
-        assert diff(data, original).differences == ()
+        assert diff(data, original, with_secrets=True).differences == ()
         assert "This copy is anonymous: its hashes are new" in " ".join(validate(data).notes)
     assert validate(anonymous_copy(match)).verdict == "valid"
 

@@ -78,7 +78,7 @@ def test_a_log_a_record_csv_and_a_pickle(record, verdict):
         assert whole(copy).dumps() == match.dumps()
     for copy in (pickle.loads(pickle.dumps(match)), Match.loads(match.dumps(), verify=False)):
         assert (copy.state, copy.left, copy.winners) == (match.state, match.left, match.winners)
-    assert diff(match, record.encode()).same
+    assert diff(match, record.encode(), with_secrets=True).same
     for line in lines_of(match):
         jsonschema.validate(line, log_schema(match.game))
     for n in range(match.version + 1):

@@ -31,7 +31,7 @@ def test_a_finished_game_reads_back_as_the_same_game(tmp_path, name):
     match.save("in.jsonl")
     assert run("export", "in.jsonl", "-o", name).returncode == 0
     assert validate(name).verdict == "valid"
-    assert diff(match, name).same
+    assert diff(match, name, with_secrets=True).same
     data = (tmp_path / name).read_bytes()
     assert data.startswith(codecs.BOM_UTF8) == name.endswith("CSV")
     if "jsonl" in name:
