@@ -62,7 +62,7 @@ def checked_against_the_file(seen: Sequence[Finding], true: Sequence[Finding], v
     """
     faults = [each for each in true if not each.is_damage and each.entry is not None]
     findings = []
-    for finding in (each for each in seen if faults and not each.is_damage):
+    for finding in (each for each in seen if faults and not each.is_damage and each.rule != RESULT):
         earlier = [each for each in faults if (each.entry or 0) <= (finding.entry or 0)] or faults[:1]
         # A view sees a fault at its own entry or, if it cannot see the cause, at a later one.
         cause = max(earlier, key=lambda f: (f.entry, f.rule == finding.rule, f.message == finding.message))

@@ -19,7 +19,7 @@ from eventcore._engine.audit import Audit, Origin
 from eventcore._engine.chance import Unnoted
 from eventcore._judge.drafts import Drafts
 from eventcore._judge.judgement import Judgement
-from eventcore._judge.verdict import judge
+from eventcore._judge.verdict import judge, marked_log
 from eventcore._log.findings import Finding, Verdict, worst
 from eventcore._log.header import Viewer
 from eventcore._log.history import Log
@@ -50,8 +50,8 @@ class Report(Struct, frozen=True):
     games have alike, each with a few words that can stand for it, or none.
 
     `match` is the game up to its first fault that no ruling has excused. `whole` is every entry that could be
-    read, faults and all. With `options`, all of that is about the game under them, and `what_if` says where
-    they first matter.
+    read, faults and all; its `meta` notes a false stated result, so that its copies have that fault too.
+    With `options`, all of that is about the game under them, and `what_if` says where they first matter.
     """
 
     path: str | None
@@ -147,7 +147,8 @@ def report_on(judgement: Judgement, path: str | None, what_if: WhatIf | None = N
         from eventcore._audit.checks import with_checks_explained
 
         findings = tuple(with_checks_explained(judgement, edits=what_if is None))
-    whole = Match(audit.log, None, judgement.result_open)
+    match = Match(audit.log, None, judgement.result_open)
+    marked = marked_log(judgement, audit) if findings else audit.log
     good = _up_to_first_fault(audit.log, findings)
     mishaps = Mishaps.of(audit.log)
     hidden = audit.unseen or audit.context.header.holds_receipts or mishaps.in_doubt
@@ -158,8 +159,8 @@ def report_on(judgement: Judgement, path: str | None, what_if: WhatIf | None = N
         findings,
         _checked(judgement, audit),
         tuple([each.note if isinstance(each, Caveat) else each for each in notes]),
-        None if good is None else whole if good is audit.log else Match(good),
-        whole,
+        None if good is None else match if good is audit.log else Match(good),
+        match if marked is audit.log else Match(marked, None, judgement.result_open),
         what_if,
         judgement.remarks,
         {each.note: each.brief for each in notes if isinstance(each, Caveat)},

@@ -1,20 +1,23 @@
 """`judge`: from a game's drafts to its findings. Every call that gives a verdict on a game ends here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import cast
 
 from msgspec.structs import replace
 
 from eventcore._base import limits
 from eventcore._engine.audit import Audit
-from eventcore._engine.drafts import Batch
+from eventcore._engine.drafts import Batch, Draft
 from eventcore._engine.legality import seats_to_move
 from eventcore._judge.drafts import Drafts
 from eventcore._judge.judgement import TOO_MANY, Judgement
+from eventcore._judge.marks import ORDER_MARK, RESULT_MARKS, marks_of, with_marks_applied
+from eventcore._log.context import MatchContext
+from eventcore._log.entries import Entry
 from eventcore._log.findings import Finding, unreadable, worst
 from eventcore._log.history import Log
 from eventcore.game import Step
-from eventcore.game._rules import EVENTS
+from eventcore.game._rules import EVENTS, RESULT
 
 
 def judge(drafts: Drafts) -> Judgement:
@@ -63,7 +66,9 @@ def concluded(judgement: Judgement) -> Judgement:
         return judgement
     if judgement.form == "log" and audit.log.has_gaps:
         judgement = _as_its_record(judgement, audit)
+    findings: Sequence[Finding]
     findings = _with_layout_questioned(judgement) or _with_assumptions_questioned(judgement, audit)
+    findings = with_marks_applied(audit, findings)
     if unfinished:
         findings = sorted((*findings, unfinished), key=lambda each: each.line)
     undecided = any(each.verdict == "undecided" and not each.excused for each in findings)
@@ -73,6 +78,31 @@ def concluded(judgement: Judgement) -> Judgement:
 def result_is_open(log: Log) -> bool:
     """Whether the result of a game that is over rests on a gap, or on an undecided finding."""
     return log.context.header.commitment is None and judge(Drafts.of_log(log)).result_open
+
+
+def marked_log(judgement: Judgement, audit: Audit) -> Log:
+    """The log of a record with a mark for each thing that it needs to get the record's verdict again."""
+    log, findings = audit.log, judgement.findings
+    marks = {RESULT_MARKS[each.verdict]: each.message for each in findings[::-1] if each.rule == RESULT}
+    asked = {name for each in findings for name in each.depends_on}
+    options = [each.name for each in log.context.game.options if each.name in asked]
+    has_rounds = any(isinstance(each, Draft) and each.round for each in judgement.filled)
+    if options and has_rounds and _accused(judge(Drafts.of_log(log)).findings) - _accused(findings):
+        marks[ORDER_MARK] = ", ".join(options)
+    if marks.keys() <= marks_of(log.context).keys():
+        return log
+    header = replace(log.context.header, meta=log.context.header.meta | marks)
+    return rehashed(MatchContext(header.sealed(), log.context.first.game), log.entries()).log
+
+
+def rehashed(context: MatchContext, entries: Iterable[Entry]) -> Audit:
+    """The entries under another header. They are judged, and not only replayed, so they halt as before."""
+    copies = [replace(entry, hash="") for entry in entries]
+    return Audit.of(Log.begin(context), any_stand=True).after_batch(Batch(range(2, len(copies) + 2), copies))
+
+
+def _accused(findings: Iterable[Finding]) -> set[tuple[int | None, str | None]]:
+    return {(each.entry, each.player) for each in findings if each.verdict == "illegal"}
 
 
 def _with_layout_questioned(judgement: Judgement) -> list[Finding] | None:

@@ -11,11 +11,10 @@ from msgspec.structs import replace
 from eventcore._base.colours import colour_names
 from eventcore._base.errors import UsageError
 from eventcore._base.text import listing, quote, words
-from eventcore._engine.audit import Audit
-from eventcore._engine.drafts import Batch
 from eventcore._judge.drafts import Drafts
 from eventcore._judge.files import read_text
-from eventcore._judge.verdict import judge
+from eventcore._judge.marks import ORDER_MARK, marks_of
+from eventcore._judge.verdict import judge, rehashed
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import Entry
 from eventcore._log.findings import invalid_log, worst
@@ -57,19 +56,21 @@ def to_format(match: Match, suffix: str, *, remarks: Mapping[int, Sequence[str]]
         others = "For a record, use `to_record` or `to_csv`, and for a web page `eventcore.pages`."
         raise UsageError(f"{match.game.title} is not written in a format {quote(suffix)}. {own} {others}")
     data, log = format.write(match, {} if match.is_view else remarks or {}), log_of(match)
-    if any(entry.ruling for entry in log.unusual()):
+    if marks_of(log.context) or any(entry.ruling for entry in log.unusual()):
         ours, theirs = (
             judge(each).findings for each in (Drafts.of_log(log), read_text(game_in(format, data)))
         )
         if worst(ours) != worst(theirs):
+            lost = "false result" if marks_of(log.context) else "rulings"
             raise UsageError(
-                f"{format.name} has no place for this game's rulings, and it would read back with another "
+                f"{format.name} has no place for this game's {lost}, and it would read back with another "
                 "verdict. Keep it as a log or a record."
             )
     return data
 
 
 # Copies under other names. Names are hashed into a log, so every hash of a copy is new.
+_NAMELESS = "The stated result is not the one that the game gives."
 
 
 def renamed_copy(match: Match[S], names: Mapping[str, str]) -> Match[S]:
@@ -81,7 +82,7 @@ def renamed_copy(match: Match[S], names: Mapping[str, str]) -> Match[S]:
     players = renamed_context(log.context, names).names[: len(match.players)]
     meta = {**log.context.header.meta, "copy": "renamed"}
     entries = (renamed_entry(entry, names) for entry in log.entries())
-    return Match(_rehashed(log, replace(log.context.header, players=players, meta=meta), entries))
+    return Match(_copied(log, replace(log.context.header, players=players, meta=meta), entries))
 
 
 def anonymous_copy(match: Match[S]) -> Match[S]:
@@ -105,12 +106,15 @@ def anonymous_copy(match: Match[S]) -> Match[S]:
         )
         for entry in log.entries()
     )
-    return Match(_rehashed(log, header, entries))
+    return Match(_copied(log, header, entries))
 
 
-def _rehashed(log: Log, header: Header, entries: Iterable[Entry]) -> Log:
+def _copied(log: Log, header: Header, entries: Iterable[Entry]) -> Log:
     entropy = () if header.seed is None else header.entropy
-    header = replace(header, commitment=header.right_commitment(), entropy=entropy, keys=UNSET)
+    # The words about a false result have the players' old names.
+    marks = {key: text if key == ORDER_MARK else _NAMELESS for key, text in marks_of(log.context).items()}
+    header = replace(header, meta=header.meta | marks, entropy=entropy, keys=UNSET)
+    header = replace(header, commitment=header.right_commitment())
     context = MatchContext(header.sealed(), log.context.first.game)
     copies = [
         replace(
@@ -119,13 +123,10 @@ def _rehashed(log: Log, header: Header, entries: Iterable[Entry]) -> Log:
             written=_by_seat(log.context, entry.written),
             as_noted=_by_seat(log.context, entry.as_noted),
             signature=None,
-            hash="",
         )
         for entry in entries
     ]
-    # Judged and not only replayed, so that the copy halts where the original does.
-    audit = Audit.of(Log.begin(context)).after_batch(Batch(range(2, len(copies) + 2), copies))
-    if audit.stopped:
+    if (audit := rehashed(context, copies)).stopped:
         raise invalid_log(None, audit.findings)
     return audit.log
 

@@ -14,6 +14,8 @@ from eventcore.pages.blocks import Exhibit, Line, Span, Table, line
 _TITLE_LINES = 5
 # The engine's limit for a name.
 _LABEL_LENGTH = 64
+# The members of `meta` that a title, a note or a finding tells.
+_TOLD_ELSEWHERE = ("title", "copy", "misstated", "doubted", "reorderable")
 
 
 def plural(count: int, noun: str) -> str:
@@ -127,7 +129,7 @@ def titles(match: Match) -> list[str]:
 def occasion(match: Match) -> Iterator[str]:
     """What else the header says, such as the event and the date. The players are named elsewhere."""
     for name, value in match.meta.items():
-        if isinstance(value, str) and name not in ("title", "copy") and name.title() not in match.people:
+        if isinstance(value, str) and name not in _TOLD_ELSEWHERE and name.title() not in match.people:
             yield f"{name.capitalize()}: {value.removesuffix('.')}."
 
 

@@ -52,9 +52,7 @@ def test_stats_count_all_dealers_together_and_give_each_sides_score(tmp_path):
 
 def test_many_boards_are_exported_to_one_file_but_none_whose_fault_would_vanish(tmp_path):
     done = run("export", NIGHT, "-o", path := tmp_path / "night.pbn")
-    assert (
-        "#3:59  illegal: PBN would not show this finding as it is (core/result)" in done.stdout + done.stderr
-    )
+    assert "#3: PBN has no place for this game's false result" in done.stderr
     rules = [[finding.rule for finding in report.findings] for report in validate_all(path)]
     assert rules == [["bridge/revoke"], [], ["bridge/revoke"]]
 

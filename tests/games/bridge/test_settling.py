@@ -156,6 +156,7 @@ def test_a_file_is_replaced_only_on_request_and_the_source_never(pbn, tmp_path):
 
 def test_nothing_is_written_that_would_lose_the_ruling_or_a_finding(pbn, tmp_path):
     assert "must end in .jsonl" in run("ruling", pbn, "settle", *JUDGE, "-o", tmp_path / "ruled.pbn").stderr
-    pbn.write_text(pbn.read_text().replace("NS 420", "NS 50"))
-    assert "core/result" in run("ruling", pbn, "settle", *JUDGE, "-o", tmp_path / "ruled.jsonl").stderr
     assert list(tmp_path.iterdir()) == [pbn]
+    pbn.write_text(pbn.read_text().replace("NS 420", "NS 50"))
+    run("ruling", pbn, "settle", *JUDGE, "-o", out := tmp_path / "ruled.jsonl")
+    assert [each.rule for each in validate(out).findings if not each.excused] == ["core/result"]

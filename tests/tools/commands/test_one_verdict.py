@@ -133,8 +133,8 @@ def test_every_call_and_every_whole_export_agrees_with_validate(game, seed, tmp_
 @pytest.mark.parametrize("command", [["export", f"{NIGHT}#3", "-o"], ["copy", f"{NIGHT}#3"]])
 def test_a_false_score_is_not_copied_as_a_valid_board(command, tmp_path):
     done = run(*command, tmp_path / "board.jsonl")
-    assert (done.returncode, "would not show this finding" in done.stderr) == (1, True)
-    assert not any(validate(each).verdict == "valid" for each in tmp_path.iterdir())
+    (finding,) = validate(tmp_path / "board.jsonl").findings
+    assert (done.returncode, finding.verdict, finding.rule) == (0, "illegal", "core/result")
 
 
 def test_the_log_of_a_record_that_blames_nobody_blames_nobody(tmp_path):
