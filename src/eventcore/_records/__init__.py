@@ -11,10 +11,10 @@ Each of these modules imports only those above it:
     rulings       a judge's line
     lines         one line: its annotations, and then its statements
     sheets        the columns of a spreadsheet
-    header        the game, the players and all else above the moves
-    rows          the lines below the header, told apart from titles and signatures
-    drafting      their statements, gathered into one draft for each entry
-    reader        all of that, within the limits on size
+    fields        one line of the header: the game, the players, the box, an option or any other field
+    header        which of the lines above the moves set the match up
+    drafting      the statements of all other lines, gathered into one draft for each entry
+    reader        a whole record, within the limits on its size
 
 `writer` goes the other way, from a log to a record.
 """

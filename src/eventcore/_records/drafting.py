@@ -10,8 +10,7 @@ from eventcore._base.text import name_fault
 from eventcore._engine.drafts import Draft, Placed, Result, Round, Said
 from eventcore._log.entries import Check, Ruling, Shows, outlives_a_rewind
 from eventcore._log.findings import Finding, unreadable
-from eventcore._records.parsed import Caveat, Notes, Parsed, Played, Slip, Together, Told, is_understood
-from eventcore._records.rows import Row
+from eventcore._records.parsed import Caveat, Parsed, ParsedLine, Played, Slip, Statement, Together, Told
 
 # A line of a record goes into one entry, and its longest spelling there must fit a line of a log.
 _OUTCOMES_AND_CLAIMS = 4_000
@@ -36,9 +35,9 @@ class Drafter:
     Each move of a sheet's round, or of `Red and Blue pass`, gets a draft, and all of them are open together.
     """
 
-    def __init__(self, players: int, line: int, above: Iterable[tuple[int, Parsed]], notes: Notes) -> None:
-        """`line` is the header's last, and `above` has what it says beyond the set-up."""
-        self._players, self._notes = players, notes
+    def __init__(self, players: int, line: int, caveats: set[tuple[Caveat, int]]) -> None:
+        """`line` is the header's last. It adds to the `caveats`, each with its line."""
+        self._players, self._caveats = players, caveats
         self._open = [Draft(line)]
         """The last move, round or set-up, and the rulings since."""
         self._move = self._open[0]
@@ -47,61 +46,55 @@ class Drafter:
         self._size = 0
         """How many cards and claims the last draft has."""
         self._remarks: list[str] = []
-        self._results: list[Result] = []
+        # A result above the moves holds whatever follows. One among them holds only if it is the last.
+        self._stated, self._results = list[Result](), list[Result]()
         self._moved = False
-        for number, parsed in above:
-            self._add(number, parsed)
-        # A result in the header holds whatever follows. One among the moves holds only if it is the last.
-        self._stated, self._results = self._results, []
 
-    def items(self, rows: Iterable[Row], cut: Finding | None = None) -> Iterator[Draft | Finding]:
+    def items(
+        self, lines: Iterable[tuple[int, ParsedLine]], cut: Finding | None
+    ) -> Iterator[Draft | Finding]:
         """The drafts and findings. `cut` says why the text ends early, if it does."""
-        for row in rows:
-            yield from self._take_line(row) if row.cells is None else self._take_round(row)
-            if self._size > _OUTCOMES_AND_CLAIMS:
-                cut = unreadable(row.line, _TOO_MUCH)
-                self._move.outcomes = self._move.outcomes[:_OUTCOMES_AND_CLAIMS]
-                self._move.said = self._move.said[:_OUTCOMES_AND_CLAIMS]
-                self._open[-1].claims = self._open[-1].claims[:_OUTCOMES_AND_CLAIMS]
-                break
+        for line, statements in lines:
+            for parsed in statements:
+                if fault := self._fault_in(parsed):
+                    yield from self._slip(line, fault)
+                    continue
+                if type(parsed.what) in (Played, Together):
+                    yield from self._goes_on()
+                self._add(line, parsed)
         self._move.cut_short = cut is not None
         self._open[-1].results = (*self._stated, *self._results)
         yield from self._close()
         yield from [cut] if cut else self._moves_elsewhere()
 
-    def _take_line(self, row: Row) -> Iterator[Draft | Finding]:
-        for parsed in map(_fit_for_a_log, row.parsed):
-            what = parsed.what
-            if type(what) is Played and what.seat == self._move.seat and _may_be_the_same_move(what):
-                what = Slip(_TOLD_TWICE)
-            if type(what) is Slip:
-                yield from self._slip(row.line, what)
-            elif type(what) is Together:
-                yield from self._take_round(Row(row.line, cells=[(parsed,)]))
-            else:
-                if type(what) is Played:
-                    yield from self._goes_on()
-                self._add(row.line, parsed)
-
-    def _take_round(self, row: Row) -> Iterator[Draft | Finding]:
-        """A round with a slip in it has no order, so none of its moves is judged."""
-        cells = [tuple(chain(*map(_apart, map(_fit_for_a_log, cell)))) for cell in row.cells or ()]
-        faulty = tuple(parsed for cell in cells for parsed in cell if not is_understood(parsed.what))
-        if faulty or not any(type(parsed.what) is Played for cell in cells for parsed in cell):
-            yield from self._take_line(Row(row.line, faulty or tuple(chain(*cells))))
-            return
-        yield from self._goes_on()
-        self._round = Round()
-        for cell in cells:
-            self._move = Draft(row.line, round=self._round)
-            for parsed in cell:
-                self._add(row.line, parsed)
-        self._move = Draft(row.line, round=self._round)
+    def _fault_in(self, parsed: Parsed) -> str | None:
+        what = parsed.what
+        if type(what) is Slip:
+            return what.message
+        # After `Red plays a 3`, `Red moves to 7` need not be another move with an unknown card.
+        if (
+            type(what) is Played
+            and what.said
+            and what.seat == self._move.seat
+            and (what.text or "")[:2] == "? "
+        ):
+            return _TOLD_TWICE
+        if self._size + _size(what) > _OUTCOMES_AND_CLAIMS and type(what) is not Played:
+            return _TOO_MUCH
+        if parsed.by is not None and (fault := name_fault(parsed.by)):
+            return f"After 'by' stands who moved for the player, and {fault}."
+        if parsed.time is not None and len(parsed.time) > limits.TEXT_LENGTH:
+            return f"The time is past the limit of {limits.TEXT_LENGTH:,} characters."
+        return (
+            next(filter(None, map(self._fault_in, chain(*what.cells))), None)
+            if type(what) is Together
+            else None
+        )
 
     def _add(self, line: int, parsed: Parsed) -> None:
         what = parsed.what
         for caveat in parsed.caveats:
-            self._notes.add(caveat, line)
+            self._caveats.add((caveat, line))
         if isinstance(what, Played):
             self._move = Draft(line, what.seat, what.text, round=self._round, by=parsed.by)
             self._move.leaves, self._move.may_be_no_move = what.text is None, not what.recognised
@@ -109,31 +102,35 @@ class Drafter:
             self._moved = True
             if what.said:
                 self._tell(line, what.said)
+        elif isinstance(what, Together):
+            self._round = self._round or Round()
+            for cell in (*what.cells, ()):
+                self._move = Draft(line, round=self._round)
+                for each in cell:
+                    self._add(line, replace(each, time=each.time or parsed.time, by=each.by or parsed.by))
         elif isinstance(what, tuple):
-            self._size += len(what)
             for outcome in what:
                 self._add_outcome(Placed(outcome, line))
         elif isinstance(what, Ruling):
             while self._results and not outlives_a_rewind(what):
-                self._notes.add(Caveat.EARLY_RESULT, self._results.pop().line)
+                self._caveats.add((Caveat.EARLY_RESULT, self._results.pop().line))
             self._begin(Draft(line, ruling=what), parsed.time)
         elif isinstance(what, Result):
-            self._results.append(replace(what, line=line))
+            (self._results if self._moved else self._stated).append(replace(what, line=line))
         elif isinstance(what, Told):
             self._tell(line, what.said)
         elif isinstance(what, Shows | Check):
-            self._size += _size(what)
             if self._round and self._move.seat is None and not (self._open and self._open[-1].ruling):
                 self._round.claims.append((what, line))
             else:
                 self._open[-1].claims = (*self._open[-1].claims, (what, line))
         self._remarks += parsed.remarks
+        self._size += _size(what)
 
     def _tell(self, line: int, said: Iterable[Said]) -> None:
         """Claims on the last move. Between the cells of a round, that is whichever comes last."""
         owner = self._round if self._round and self._move.seat is None else self._move
         owner.said = (*owner.said, *(replace(each, line=line) for each in said))
-        self._size = max(self._size, len(owner.said))
 
     def _add_outcome(self, placed: Placed) -> None:
         if self._round and placed.outcome.seat >= self._players:
@@ -168,44 +165,25 @@ class Drafter:
         closed, self._open, self._round = self._open, [], None
         return closed
 
-    def _slip(self, line: int, slip: Slip) -> Iterator[Draft | Finding]:
+    def _slip(self, line: int, message: str) -> Iterator[Draft | Finding]:
         """The line may have held cards of the open drafts, so those are cut short."""
         for draft in self._open:
             draft.cut_short = True
         yield from self._close()
-        yield unreadable(line, slip.message)
+        yield unreadable(line, message)
         self._move, self._moved = Draft(line), True
         self._begin(self._move, None)
 
     def _moves_elsewhere(self) -> Iterator[Finding]:
         """Without any move, a record whose moves were not read as such would pass for a sound one."""
         for caveat, message in _ONLY_MOVES.items():
-            if not self._moved and (lines := self._notes.lines.pop(caveat, None)):
-                yield unreadable(min(lines), message)
+            if not self._moved and (found := {each for each in self._caveats if each[0] is caveat}):
+                self._caveats -= found
+                yield unreadable(min(line for _, line in found), message)
 
 
-def _may_be_the_same_move(played: Played) -> bool:
-    """After `Red plays a 3`, `Red moves to 7` need not be another move with an unknown card."""
-    return bool(played.said) and (played.text or "").startswith("? ")
-
-
-def _fit_for_a_log(parsed: Parsed) -> Parsed:
-    if parsed.by is not None and (fault := name_fault(parsed.by)):
-        return Parsed(Slip(f"After 'by' stands who moved for the player, and {fault}."))
-    if parsed.time is not None and len(parsed.time) > limits.TEXT_LENGTH:
-        return Parsed(Slip(f"The time is past the limit of {limits.TEXT_LENGTH:,} characters."))
-    return parsed
-
-
-def _apart(parsed: Parsed) -> list[Parsed]:
-    """A statement for each move that was told together with others. The last keeps the remarks."""
-    if not isinstance(parsed.what, Together):
-        return [parsed]
-    *others, last = parsed.what.moves
-    return [*(replace(parsed, what=move, remarks=()) for move in others), replace(parsed, what=last)]
-
-
-def _size(claim: Shows | Check) -> int:
-    if isinstance(claim, Shows):
-        return len(claim.cards)
-    return 1 + len(claim.value) if isinstance(claim.value, tuple) else 1
+def _size(what: Statement | None) -> int:
+    """How many cards and claims a statement adds to its draft."""
+    if isinstance(what, Check):
+        return 1 + len(what.value) if isinstance(what.value, tuple) else 1
+    return len(what if isinstance(what, tuple) else getattr(what, "cards", getattr(what, "said", ())))

@@ -1,5 +1,6 @@
 """What a line of a record can say, and the notes on whatever was passed over in reading it."""
 
+from collections.abc import Collection
 from enum import Enum
 
 from msgspec import Struct
@@ -23,9 +24,9 @@ class Played(Struct, frozen=True):
 
 
 class Together(Struct, frozen=True):
-    """The moves of `Red and Blue pass`. It does not say in which order they were made."""
+    """Moves whose order is left to the rules: those in the cells of a round, or of `Red and Blue pass`."""
 
-    moves: tuple[Played, ...]
+    cells: tuple["ParsedLine", ...]
 
 
 class Told(Struct, frozen=True):
@@ -51,13 +52,11 @@ class Caveat(Enum):
     TITLE = "Read as a title, and nothing more"
     SIGNATURE = "Read as a signature, with all that is below it"
     MOVE_ABOVE = "What looks like a move stands above the header, and was not judged"
-    RESULT_ABOVE = "A title names a winner, who is checked only if written as 'winner: NAME'"
-    NAMES_A_PLAYER = "A line of the header names a player. A winner is checked only as 'winner: NAME'"
+    NAMES_A_WINNER = "The title or the header may name a winner, who is checked only as 'winner: NAME'"
     RUN_TOGETHER = "A word like 'R3' was read as a player and a move, and not as a heading"
     MOVE_IN_REMARK = "What looks like a move stands in a remark and was not judged"
     CARD_OR_COUNT = "A number was read as the card that was drawn. If it tells how many, add the word 'cards'"
     EARLY_RESULT = "A result with a ruling below it was not checked"
-    MANY_REMARKS = "Past the limit of 20,000 lines that are remarks, none was kept from here on"
 
 
 class Parsed(Struct, frozen=True):
@@ -77,8 +76,12 @@ def refused(message: object) -> ParsedLine:
     return (Parsed(Slip(str(message))),)
 
 
+def skipped(caveat: Caveat) -> ParsedLine:
+    return (Parsed(caveats=(caveat,)),)
+
+
 def is_understood(what: Statement | None) -> bool:
-    return not isinstance(what, Slip) and not (isinstance(what, Played) and not what.recognised)
+    return what.recognised if type(what) is Played else type(what) is not Slip
 
 
 def makes_sense(line: ParsedLine) -> bool:
@@ -94,19 +97,10 @@ def has_a_statement(line: ParsedLine) -> bool:
     return any(each.what and is_understood(each.what) for each in line)
 
 
-class Notes:
-    """The lines of each caveat, and the `others`, which are worded already."""
-
-    def __init__(self) -> None:
-        self.others: list[str] = []
-        self.lines: dict[Caveat, set[int]] = {}
-
-    def add(self, caveat: Caveat, line: int) -> None:
-        self.lines.setdefault(caveat, set()).add(line)
-
-    def all(self) -> list[str]:
-        return self.others + [
-            f"{caveat.value}: {'lines' if len(lines) > 1 else 'line'} {listing(sorted(lines))}."
-            for caveat in Caveat
-            if (lines := self.lines.get(caveat))
-        ]
+def notes_on(caveats: Collection[tuple[Caveat, int]]) -> list[str]:
+    """A note for each kind of caveat, with its lines."""
+    return [
+        f"{kind.value}: {'lines' if lines[1:] else 'line'} {listing(lines)}."
+        for kind in (Caveat if caveats else ())
+        if (lines := sorted(line for caveat, line in caveats if caveat is kind))
+    ]

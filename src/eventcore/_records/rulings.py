@@ -11,13 +11,13 @@ from eventcore._log.context import MatchContext
 from eventcore._log.entries import Ruling, RulingKind
 from eventcore._log.facts import leading_fact, read_facts, settable
 from eventcore._log.rulings import winners_member
+from eventcore._records.statements import ShortNames
 from eventcore._records.text import free_text
-from eventcore.game import Terms
 
 _RULING = re.compile(r"(?i)\W*+ruling\W++(\w++)(.*?)\Wby\b(.*)")
 
 
-def read_ruling(context: MatchContext, terms: Terms, text: str) -> Ruling:
+def read_ruling(context: MatchContext, terms: ShortNames, text: str) -> Ruling:
     """Raises UnreadableMove."""
     found = _RULING.match(text)
     if not found:
@@ -29,12 +29,13 @@ def read_ruling(context: MatchContext, terms: Terms, text: str) -> Ruling:
     return msgspec.convert(members, Ruling)
 
 
-def _target(context: MatchContext, terms: Terms, kind: str, about: Words) -> dict[str, object]:
+def _target(context: MatchContext, terms: ShortNames, kind: str, about: Words) -> dict[str, object]:
     """The members of a ruling that say what it is about. Raises UnreadableMove."""
     if not about:
         return {}
     if kind == "award":
-        return winners_member(_seats(terms, about))
+        seats, rest = terms.leading(about)
+        return winners_member([*seats, terms.seat(rest)] if rest else seats)
     if kind == "set":
         return _correction(context, terms, about)
     member, what = ("revision", "a revision") if kind == "upgrade" else ("entry", "an entry")
@@ -43,20 +44,7 @@ def _target(context: MatchContext, terms: Terms, kind: str, about: Words) -> dic
     return {member: int(about[0])}
 
 
-def _seats(terms: Terms, typed: Words) -> list[int]:
-    """The seats that these words name, one after another."""
-    seats: list[int] = []
-    while typed:
-        _, rest = next(terms.splits(typed), (None, ()))
-        if seats and len(typed) > 1 and typed[0] == "and" and not any(terms.splits(typed)):
-            rest = typed[1:]
-        else:
-            seats.append(terms.seat(typed[: len(typed) - len(rest)]))
-        typed = rest
-    return seats
-
-
-def _correction(context: MatchContext, terms: Terms, typed: Words) -> dict[str, object]:
+def _correction(context: MatchContext, terms: ShortNames, typed: Words) -> dict[str, object]:
     """`NAME FACT VALUE`, and perhaps more facts and values."""
     seat, rest = next(terms.splits(typed), None) or (terms.seat(typed[:1]), ())
     samples = settable(context.variant, seat)

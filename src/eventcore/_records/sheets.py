@@ -4,28 +4,33 @@ Round,Red,Blue,Winner               a row for each round, and a column for each 
 1,"5, score",4,Red
 
 Turn,Player,Card,From,To,Notes      a row for each move, which is read as the line
-1,Red,6,Start,6,lucky               `Red, 6, from Start, to 6, (lucky)`
+1,Red,6,Start,6,lucky               `Red, 6, (lucky), from Start, to 6`
 """
 
 import re
 from collections import defaultdict
 from itertools import chain
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from eventcore._base.text import Words, is_number, listing, quote, slip_of, words
-from eventcore._records.lines import RESULT_KEYS, LineParser
+from eventcore._base.text import Words, listing, quote, slip_of, words
+from eventcore._records.lines import NO_VALUE, LineParser
 from eventcore._records.parsed import (
+    Caveat,
     Parsed,
     ParsedLine,
+    Together,
     Told,
     has_a_move,
     has_a_statement,
+    is_understood,
     makes_sense,
     refused,
+    skipped,
 )
-from eventcore._records.statements import IN_PLACE_OF_A_NAME
-from eventcore._records.text import cell_text, content, row_of, without_quoting
+from eventcore._records.statements import IN_PLACE_OF_A_NAME, RESULT_KEYS
+from eventcore._records.text import ERROR, cell_text, content, row_of, without_quoting
 
 TITLES = ("No.", "Player", "Move", "Chance")
 """The titles that `to_csv` writes."""
@@ -33,9 +38,6 @@ COUNTER = re.compile(r"(?:round|rnd|rd|turn|go|hand|trick|no|nr|number of|n\u00b
 """The title of a column that only counts, in lower case."""
 LABEL = re.compile(r"(?i)(?:(?:r|rd|rnd|round|t|turn|hand|trick)\.? ?)?\d++(?:\.0)?\W?")
 """What stands in such a column."""
-ERROR = re.compile(r"#(?:N/A|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR)!|NAME\?)|Err:\d{3}")
-"""What a spreadsheet shows for a formula that has no value."""
-NO_VALUE = "A cell holds an error, or a formula without a saved value. Type in what it should hold."
 
 # A column may also be a "seat", a "fact" such as `From`, one that is "unread", or any "other".
 _ROLES = {
@@ -44,15 +46,14 @@ _ROLES = {
     "move": re.compile(r"(?:move|card|action|play)\w*(?: \w+)?"),
     "notes": re.compile(r"(?:note|remark|comment)s?\b.*"),
     "time": re.compile("time"),
-    "by": re.compile("by"),
-    "chance": re.compile("chance"),
 }
+_TITLE = re.compile(r"\D\S*+(?: \S++){0,5}")
+_NO_PLAY = (*IN_PLACE_OF_A_NAME, *RESULT_KEYS)
 _SUMS = re.compile(r"totals?|sum|(?:final )?scores?")
 _SPACED_CELL = re.compile(r"\S++(?:\s\S++)*+")
 _NEXT_OUTCOME = re.compile(r", (?=[^,]{1,200} (?:draws|reveals|sees) )")
 _AS_ESCAPES = {ord(c): f"\\u{ord(c):04x}" for c in '()#"\\'}
 _LONGEST_TITLES = 2_000
-_WORDS_OF_A_TITLE = 6
 _UNREAD = (
     "What stands under {} may be a move, but is in no player's column. Write all of a player's moves for the "
     "round in that player's cell, with commas between them. If a column holds no moves, call it 'Notes'."
@@ -60,22 +61,32 @@ _UNREAD = (
 _NOT_ALIGNED = "It is not clear whose these cells are. Begin each right below its title, or use commas."
 
 
+class _Cell(NamedTuple):
+    column: int
+    role: str
+    typed: str
+    """As it stands in the row, with its quotes."""
+    text: str
+
+
 class Sheet:
     """The columns under a row of titles. If those name every player, `seats` has the seat of each column."""
 
     def __init__(self, parser: LineParser, line: str, separator: str) -> None:
         """A `separator` of two spaces stands for a table that is laid out with spaces."""
-        self.parser, self._line, self._separator = parser, line, separator
+        self._parser, self._separator = parser, separator
         self._starts = [title.start() for title in _SPACED_CELL.finditer(line)]
-        self.titles = [cell_text(title) for title in self._cut(line) or ()]
-        self._spelt = [" ".join(words(title)) for title in self.titles]
-        self.is_an_export = {title.lower() for title in TITLES} <= {*self._spelt}
+        self._titles = [cell_text(title) for title in self._cut(line) or ()]
+        self._spelt = [" ".join(words(title)) for title in self._titles]
+        self._is_an_export = {title.lower() for title in TITLES} <= {*self._spelt}
         players = range(parser.context.variant.players)
-        whose = enumerate(parser.statements.names.whole(words(title)) for title in self.titles)
+        whose = enumerate(parser.statements.names.whole(words(title)) for title in self._titles)
         seats = {column: seat for column, seat in whose if seat is not None}
         names_all = sorted(seats.values())[: len(players)] == [*players]
-        self.seats = seats if names_all and not self.is_an_export else {}
+        self.seats = seats if names_all and not self._is_an_export else {}
         self._roles = [self._role(column, title) for column, title in enumerate(self._spelt)]
+        self.names_the_players = "seat" in self._roles or "player" in self._roles
+        self.needs_a_note = not (self.seats or self._is_an_export)
 
     @classmethod
     def under(cls, line: str, parser: LineParser) -> "Sheet | None":
@@ -83,30 +94,22 @@ class Sheet:
         if len(line) > _LONGEST_TITLES or re.match(r'[" ]*+#(?![,;\t|"]|  )', line):
             return None
         sheets = (cls(parser, line, each) for each in (*",;\t|", "  ") if each in line.strip(" "))
-        return next((sheet for sheet in sheets if sheet.is_an_export or sheet._are_titles(line)), None)
+        return next((sheet for sheet in sheets if sheet._is_an_export or sheet._are_titles(line)), None)
 
     def _are_titles(self, line: str) -> bool:
-        if has_a_statement(self.parser.parse(line)):
+        """`Rde,pop`, `Red,pip,Blue` and `Yellow,plays a 3` are none."""
+        texts = [line] if self.seats else [line, *self._titles]
+        if any(has_a_statement(self._parser.parse(text)) for text in texts):
             return False
         if self.seats:
-            # `Red,pip,Blue` is rather a move with a slip than two players with a column between them.
             return self._roles != ["seat", "unread", "seat"]
-        filled = [words(title) for title in self._spelt if title]
-        return len(filled) > (2 if self._separator == "  " else 1) and not self._is_a_slip(filled)
-
-    def _is_a_slip(self, row: list[Words]) -> bool:
-        """Whether a row is meant as a statement, as `Rde,pop`, `R,pip` or `Yellow,plays a 3` is."""
-        context, first = self.parser.context, " ".join(row[0])
-        if any(
-            is_number(cell[0][0]) or cell[_WORDS_OF_A_TITLE:] or any(context.terms.splits(cell))
-            for cell in row
-        ):
-            return True
-        is_an_initial = len(first) == 1 and len(row) == 2 and self.parser.statements.names.fitting(row[0])
-        if is_an_initial or slip_of(first, context.names) or row[0][0] in IN_PLACE_OF_A_NAME:
-            return True
-        rest = self.parser.parse_cell(" ".join(sum(row[1:], ())), 0)
-        return has_a_statement(rest) and not isinstance(rest[0].what, Told) and self._roles[-1] != "move"
+        titles = [*filter(None, self._spelt)]
+        if len(titles) < (3 if self._separator == "  " else 2) or not all(map(_TITLE.fullmatch, titles)):
+            return False
+        others = (title for title, role in zip(self._spelt, self._roles, strict=True) if role == "other")
+        rest = self._parser.parse_cell(" ".join(titles[1:]), 0)
+        is_a_move = has_a_statement(rest) and not isinstance(rest[0].what, Told) and self._roles[-1] != "move"
+        return not (is_a_move or is_play(self._parser, words(" ".join(others))))
 
     def _role(self, column: int, title: str) -> str:
         if column in self.seats:
@@ -114,24 +117,20 @@ class Sheet:
         # Beside the players' columns, `Step` may hold a move of that name.
         if title == "step" and not (self.seats and column):
             return "counter"
-        role = next((role for role, pattern in _ROLES.items() if pattern.fullmatch(title)), None)
-        if role and (self.is_an_export or role not in ("by", "chance")):
+        if self._is_an_export and title in ("by", "chance"):
+            return title
+        if role := next((role for role, pattern in _ROLES.items() if pattern.fullmatch(title)), None):
             return role
         if title and (self._claim(0, f"{title} 1") or self._claim(0, title)):
             return "fact"
         is_right_of_a_seat = column > min(self.seats, default=column)
-        return "unread" if title and (self.is_an_export or is_right_of_a_seat) else "other"
+        return "unread" if title and (self._is_an_export or is_right_of_a_seat) else "other"
 
     def _claim(self, seat: int, text: str) -> Told | None:
-        return self.parser.statements.told(seat, words(text))
-
-    def has_the_titles(self, line: str) -> bool:
-        if line == self._line:
-            return True
-        return [*filter(None, self.titles)] == [*filter(None, map(cell_text, self._cut(line) or ()))]
+        return self._parser.statements.told(seat, words(text))
 
     def notes(self) -> list[str]:
-        unread = [quote(self.titles[column]) for column, role in enumerate(self._roles) if role == "unread"]
+        unread = [quote(self._titles[column]) for column, role in enumerate(self._roles) if role == "unread"]
         return [f"What stands under {listing(unread)} was not read."] if unread else []
 
     def _cut(self, line: str) -> list[str] | None:
@@ -151,109 +150,96 @@ class Sheet:
             return None
         return [*row[:-1], row[-1] + sign + comment]
 
-    def _filled(self, row: list[str]) -> list[tuple[int, str, str]]:
-        """The column, the role and the content of each cell that holds something."""
+    def read(self, line: str, parser: LineParser) -> ParsedLine:
+        """What a row says. An upgrade may have changed the parser."""
+        self._parser = parser
+        if (row := self._cut(line)) is None:
+            is_unclear = self.seats and not makes_sense(parser.parse(line))
+            return refused(_NOT_ALIGNED) if is_unclear else parser.parse(line)
         roles = self._roles + ["other"] * (len(row) - len(self._roles))
-        return [(column, roles[column], cell) for column, cell in enumerate(row) if cell.strip('" ')]
+        cells = [
+            _Cell(at, roles[at], cell, cell_text(cell)) for at, cell in enumerate(row) if cell.strip('" ')
+        ]
+        if [cell.text for cell in cells] == [*filter(None, self._titles)]:
+            return skipped(Caveat.COLUMN_TITLES) if self.needs_a_note else ()
+        if self._is_a_line(line, cells):
+            return parser.parse(line)
+        return self._round(cells) if self.seats else self._move(cells)
 
-    def _is_a_comment(self, line: str) -> bool:
-        return (
-            line.lstrip('" ')[:1] == "#"
-            and self._roles[0] not in ("unread", "notes")
-            and not ERROR.match(line)
-        )
+    def _is_a_line(self, line: str, cells: list[_Cell]) -> bool:
+        """A comment, a check or the like is no row, whichever columns its words stand in."""
+        if re.match(rf'[" ]*+(?!{ERROR})#', line) and self._roles[0] not in ("unread", "notes"):
+            return True
+        if all(cell.column == 0 and cell.role != "seat" for cell in cells):
+            return True
+        return "".join(words(content(line))[:1]) in _NO_PLAY and not self._is_an_export
 
-    def move(self, line: str) -> ParsedLine:
-        """What a row says, in a sheet with a row for each move."""
-        if self._is_a_comment(line) or (row := self._cut(line)) is None or len(row) == 1:
-            return self.parser.parse(line)
+    def _move(self, cells: list[_Cell]) -> ParsedLine:
+        """Without a column for the player, the first name is the player's, wherever it stands."""
         parts = defaultdict[str, list[str]](list)
-        # Without a column for the player, a move's first name is the player's, wherever it stands.
-        lacks_a_player = "player" not in self._roles and not _is_no_play(line)
-        for column, role, cell in self._filled(row):
-            text = cell_text(cell)
-            if role == "unread" or (
-                self._counts(column, role) and (LABEL.fullmatch(text) or ERROR.fullmatch(text))
-            ):
+        # The first column may number the moves under any title, as in `Move,Player,Card`.
+        first_counts = self._roles[0] == "other" or (self._spelt[0] == "move" and "move" in self._roles[1:])
+        for column, role, cell, text in cells:
+            counts = role == "counter" or (first_counts and column == 0)
+            is_an_idle_error = re.fullmatch(ERROR, text) and (counts or role in ("time", "notes"))
+            if is_an_idle_error or (counts and LABEL.fullmatch(text)):
                 continue
-            if ERROR.fullmatch(text) and role not in ("time", "notes"):
-                return refused(NO_VALUE)
-            is_a_name = (
-                role in ("other", "fact") and self.parser.statements.names.whole(words(text)) is not None
-            )
+            is_a_name = self._parser.statements.names.whole(words(text)) is not None
             if role == "other":
-                role = "player" if is_a_name and lacks_a_player and not parts["player"] else "move"
+                role = "player" if is_a_name and not (self.names_the_players or parts["player"]) else "move"
             elif role == "notes":
                 cell = f"({text.translate(_AS_ESCAPES)})"
-            elif (
-                role == "fact" and len(words(content(cell))) == 1 and not is_a_name and not _is_no_play(line)
-            ):
+            elif role == "fact" and len(words(content(cell))) == 1 and not is_a_name:
                 is_said = words(" ".join(parts["move"]))[-1:] == words(self._spelt[column])
                 cell = cell if is_said else f"{self._spelt[column]} {text}"
             parts[role].append(cell)
         in_order = (cell for role in ("counter", "player", "move", "notes", "fact") for cell in parts[role])
         outcomes = (each for cell in parts["chance"] for each in _NEXT_OUTCOME.split(without_quoting(cell)))
-        text = (";" if self._separator == ";" else ",").join(in_order)
-        parsed = chain(self.parser.parse(text), *map(self.parser.parse, outcomes))
+        lines = (";" if self._separator == ";" else ",").join(in_order), *outcomes
         stamps = {role: cell_text(cell) for role in ("time", "by") for cell in parts[role]}
-        return tuple(replace(each, **stamps) for each in parsed)
+        return tuple(replace(each, **stamps) for line in lines for each in self._parser.parse(line))
 
-    def _counts(self, column: int, role: str) -> bool:
-        """The first column may number the moves under any title, as in `Move,Player,Card`."""
-        numbers_the_moves = self._spelt[0] == "move" and self._roles.count("move") > 1
-        return role == "counter" or (column == 0 and (role == "other" or numbers_the_moves))
-
-    def round(self, line: str) -> list[ParsedLine] | None:
-        """What each cell says, in a sheet with a column for each player. None for a check or the like."""
-        if self._is_a_comment(line) or _is_no_play(line):
-            return None
-        if (row := self._cut(line)) is None:
-            return None if makes_sense(self.parser.parse(line)) else [refused(_NOT_ALIGNED)]
-        texts = {role: cell_text(cell) for _, role, cell in self._filled(row)}
+    def _round(self, cells: list[_Cell]) -> ParsedLine:
+        """A round with a slip in it has no order, so none of its moves is judged."""
+        texts, variant = {cell.role: cell.text for cell in cells}, self._parser.context.variant
         label = " ".join(words(texts.get("counter") or texts.get("other") or ""))
-        if (len(row) == 1 and 0 not in self.seats) or (
-            self._has_a_name(label) and not LABEL.fullmatch(label)
-        ):
-            return None
-        variant = self.parser.context.variant
         facts = variant.standings(variant.initial, 0)
         if _SUMS.fullmatch(label) and label not in facts:
             label = next(iter(facts), "")
-        said = (self._cell(*each, total=label if label in facts else None) for each in self._filled(row))
-        return [
-            tuple(replace(each, time=each.time or texts.get("time")) for each in cell)
-            for cell in said
-            if cell
-        ]
+        said = tuple(self._cell(cell, total=label if label in facts else None) for cell in cells)
+        if makes_sense(flat := tuple(chain(*said))) and has_a_move(flat):
+            return (Parsed(Together(said), texts.get("time")),)
+        return tuple(each for each in flat if not is_understood(each.what)) or flat
 
-    def _has_a_name(self, text: str) -> bool:
-        return any(rest for _, rest in self.parser.statements.names.splits(words(text)))
-
-    def _cell(self, column: int, role: str, cell: str, total: str | None) -> ParsedLine:
+    def _cell(self, cell: _Cell, total: str | None) -> ParsedLine:
         """`total` is the fact of the standings that the row sums up, if it does."""
-        parser, text = self.parser, cell_text(cell)
-        if ERROR.fullmatch(text):
+        parser, (column, role, typed, text) = self._parser, cell
+        if re.fullmatch(ERROR, text):
             return refused(NO_VALUE) if role in ("seat", "fact", "move") else ()
+        if role == "seat" and total:
+            return parser.parse(f"check @{self.seats[column] + 1} {total} {text}")
         if role == "seat":
-            seat = self.seats[column]
-            return (
-                parser.parse(f"check @{seat + 1} {total} {text}") if total else parser.parse_cell(cell, seat)
-            )
+            return parser.parse_cell(typed, self.seats[column])
         if role == "notes":
             return (parser.remark(text),)
-        typed, title = parser.words_of(cell), self.titles[column] if column < len(self.titles) else ""
-        if (named := parser.statements.names.whole(typed)) is not None:
-            return (Parsed(told),) if (told := self._claim(named, title)) else ()
+        bare, title = parser.words_of(content(typed)), "".join(self._titles[column : column + 1])
+        if (named := parser.statements.names.whole(bare)) is not None:
+            return (Parsed(self._claim(named, title)),)
         # Even a bare number may be a card that was bought. Without that move, a later one would seem illegal.
-        may_count = role == "counter" or (
-            role == "other" and column < min(self.seats) and not self._has_a_name(title)
-        )
-        is_a_label = may_count and (LABEL.fullmatch(text) or not has_a_move(parser.parse_cell(cell, 0)))
-        if role == "time" or is_a_label or not typed:
+        may_count = role == "other" and column < min(self.seats) and not is_play(parser, words(title))
+        is_a_label = LABEL.fullmatch(text) or not has_a_statement(parser.parse_cell(typed, 0))
+        if role == "time" or not bare or (is_a_label and (may_count or role == "counter")):
             return ()
         return refused(_UNREAD.format(quote(title) if title else "no title"))
 
 
-def _is_no_play(line: str) -> bool:
-    """Whether a row is a check, a ruling or a result, whichever columns its words stand in."""
-    return "".join(words(content(line))[:1]) in (*IN_PLACE_OF_A_NAME, *RESULT_KEYS)
+def is_play(parser: LineParser, typed: Words) -> bool:
+    """Whether words hold a player's name, or begin as a statement does, even with a slip in the name."""
+    names, first = parser.statements.names, re.split(r"\d", "".join(typed[:1]))[0]
+    if (
+        first in IN_PLACE_OF_A_NAME
+        or slip_of(first, names.names)
+        or (len(first) == 1 and names.fitting((first,)))
+    ):
+        return True
+    return any(parser.has_a_name(typed[at:]) for at in range(len(typed)))

@@ -16,7 +16,7 @@ from eventcore._engine.outcomes import outcome_words
 from eventcore._log.context import MatchContext
 from eventcore._log.entries import NO_CARD, Check, Outcome, Shows
 from eventcore._log.facts import leading_fact, read_value
-from eventcore._records.parsed import Played, Slip, Statement, Together, Told, is_understood
+from eventcore._records.parsed import Parsed, Played, Slip, Statement, Together, Told, is_understood
 from eventcore._records.word_list import ARTICLES, NUMBERS, TALK, phrases_of, without_articles
 from eventcore._records.wordings import Fit, wordings_of
 from eventcore.game import Terms
@@ -27,20 +27,9 @@ from eventcore.game._messages import fields_of
 AFTER_A_NAME = ("draws", "reveals", "shows")
 IN_PLACE_OF_A_NAME = ("check", "ruling", "position")
 KEYWORDS = (*AFTER_A_NAME, *IN_PLACE_OF_A_NAME)
+RESULT_KEYS = ("result", "winner", "winners")
 CONNECTIVES = ("and", "then", "&")
 
-# The everyday ways to say each of the notation's verbs for cards, which are the same in every game.
-_VERBS_FOR_CARDS = {
-    "draws": r"draws?|drew|drawn|(?:is|was|gets|got) dealt|pick(?:s|ed)? up",
-    "reveals": r"reveal(?:s|ed)?|flip(?:s|ped)?(?: up| over)?|turn(?:s|ed)? (?:up|over)",
-    "sees": r"sees?|saw|seen|(?:peek|look)(?:s|ed)? at",
-    "shows": r"show(?:s|ed|n)?",
-}
-_OF_CARDS = re.compile("|".join(rf"(?P<{verb}>{each})(?: |$)" for verb, each in _VERBS_FOR_CARDS.items()))
-LEAVES = re.compile(
-    r"(?:resign(?:s|ed)?|leaves?|left|quits?|(?:concede|retire|forfeit|surrender)(?:s|d|ed)?|withdr(?:aws?|ew|awn)"
-    r"|(?:gives?|gave|given) up|(?:goes|went|gone) home|drop(?:s|ped)? out)(?: (?:the )?(?:game|table))?"
-)
 _PASSES = re.compile(r"(?:(?:do|does|did) )?nothing|pass(?:es|ed)?|skip(?:s|ped)?|(?:sits?|sat) out")
 _WINS = re.compile(r"(?:wins?|won)(?: (?:the )?game)?(?P<more> (?:with|on|by) .+)?")
 _NOBODY = re.compile(r"(?:nobody|no one|no-one)(?: wins| won)?")
@@ -150,7 +139,7 @@ class Statements:
 
         So `Red 5 and scores` has two moves, and `Red 3 and moves 3 spaces` has one.
         """
-        what = _only([partial(self._everyday, seat, typed)])
+        what = _attempt(partial(self._everyday, seat, typed))
         if last and isinstance(what, Played) and what.text and what.recognised:
             kinds = {self._kind_of(seat, each.text or "") for each in (last, what)}
             if is_partial(what.text) or len(kinds) == 1:
@@ -161,6 +150,13 @@ class Statements:
         """The claims about a seat, if the words hold nothing else."""
         said = phrases_of(self._variant).exactly(typed) if 0 < len(typed) <= _LONGEST_WORDING else ()
         return Told(tuple(replace(each, seat=seat) for each in said)) if said else None
+
+    def claim(self, seat: int, typed: Words) -> Statement | None:
+        """What words in brackets say, if it is only claims or cards. A number alone may be of any fact."""
+        if len(typed) == 1 and is_number(typed[0]):
+            return Told((Said((), typed[0], seat),))
+        what = self.read(typed) or self.continued(seat, typed, None) if typed else None
+        return what if isinstance(what, Told | tuple) else self.told(seat, typed)
 
     def is_move(self, seat: int, typed: Words) -> bool:
         """Whether the words are a move, legal or not, in the opening position."""
@@ -184,7 +180,10 @@ class Statements:
         name, text = self._context.names[seat], " ".join(rest)
         if not rest:
             raise UnreadableMove(f"Nothing follows the name {name}.")
-        if self._tells_of_cards(seat, rest):
+        # A game's own move "sees" comes first.
+        if rest[0] in self._verbs_for_cards and (
+            rest[0] != "sees" or "?" in rest or not self.is_move(seat, rest)
+        ):
             return self._cards(seat, rest[0], rest[1:])
         if seat >= self._variant.players:
             # A seat that the game plays itself only turns cards up, so it needs no verb: `Olaf 1+ 6`.
@@ -202,11 +201,6 @@ class Statements:
         if rest[1:] and rest[0].isalpha() and (close := slip_of(rest[0], AFTER_A_NAME)):
             raise UnreadableMove(f"There is no move {quote(rest[0])}. Did you mean '{close}'?")
         return Played(seat, text, recognised=False)
-
-    def _tells_of_cards(self, seat: int, rest: Words) -> bool:
-        """A game's own move "sees" comes first."""
-        is_a_move = rest[0] == "sees" and "?" not in rest and self.is_move(seat, rest)
-        return rest[0] in self._verbs_for_cards and not is_a_move
 
     def _cards(self, seat: int, verb: str, typed: Words) -> Shows | tuple[Outcome, ...]:
         secret, terms = verb in ("draws", "sees"), self._terms
@@ -271,61 +265,40 @@ class Statements:
             readings.append(partial(self._check, self.names, typed[1:]))
         elif not readings and self.names.fitting(typed[:1]):
             # It is short for several names, and `seat` says so.
-            return _only([lambda: self._everyday(self.names.seat(typed[:1]), ())])
+            return _attempt(lambda: self._everyday(self.names.seat(typed[:1]), ()))
         what = _only(readings)
         if what and is_understood(what) and not isinstance(what, Told):
             return what
         return self._result(typed) or self._together(typed) or what
 
     def _everyday(self, seat: int, rest: Words) -> Statement:
-        """What the words after a name say. The game's moves come first, as one may be called `draw`."""
-        text, is_a_player = " ".join(rest), seat < self._variant.players
-        may_be_a_move = is_a_player and rest and not self._tells_of_cards(seat, rest)
-        move = self._move(seat, rest) if may_be_a_move else None
-        if move and move.recognised:
-            return move
-        if found := _OF_CARDS.match(text):
-            return self._notation(seat, (str(found.lastgroup), *self._card_names(text[found.end() :])))
-        if LEAVES.fullmatch(text):
-            return self._notation(seat, ("leaves",))
-        # `Olaf score` is meant as a move, which Olaf cannot make.
-        if (is_a_player or not self.is_move(0, rest)) and (told := self.told(seat, rest)):
-            return told
-        if not is_a_player:
-            rest = self._card_names(re.sub(r"^(?:play|perform)\w* ", "", text))
-        what = self._notation(seat, rest)
-        return move if move and isinstance(what, Played) else what
+        """The first way to put the words after a name into notation that makes sense, or else their claims.
 
-    def _card_names(self, text: str) -> Words:
-        """`a 3 and a 5` is `3 5`, `a card` is `?`, `two cards` is `? ?`, and `nothing` is `none`."""
-        if count := _SO_MANY_CARDS.fullmatch(" ".join(NUMBERS.get(word, word) for word in text.split())):
-            return ("?",) * int(count[1] or count[2]) or ("none",)
-        named = tuple(word for word in self._plain(tuple(text.split())) if word not in ("and", "&"))
-        return _NO_CARD.get(named, named)
-
-    def _move(self, seat: int, rest: Words) -> Played:
-        """The first way to put the words into notation that gives a move.
-
-        If none does, the shortest of them is refused. So `plays a 7` gets "There is no card '7'", and not
-        "There is no card 'plays'".
+        Failing that, the shortest is refused, so that the error for `plays a 7` names '7' and not 'plays'.
         """
-        nearest, value_of = rest, phrases_of(self._variant).value_of
-        for fit in self._fits(rest) if len(rest) <= _LONGEST_WORDING else ():
+        failed, value_of = [], phrases_of(self._variant).value_of
+        for fit in self._fits(rest):
             if not all(map(value_of, fit.left_over.values())):
                 continue
-            if typed := self._with_names_in_full(seat, fit.typed):
-                if fit.kind in (None, self._kind_of(seat, text := " ".join(typed))):
-                    return Played(seat, text, () if fit.typed == rest else self._beyond(seat, rest, fit))
-            elif fit.typed and not fit.kind and (nearest is rest or len(fit.typed) < len(nearest)):
-                nearest = fit.typed
-        return Played(seat, " ".join(nearest), recognised=False)
+            what = _attempt(partial(self._notation, seat, self._in_full(seat, fit.typed)))
+            if isinstance(what, Played) and what.text and what.recognised:
+                if fit.kind in (None, self._kind_of(seat, what.text)):
+                    return what if fit.typed == rest else replace(what, said=self._beyond(seat, rest, fit))
+            elif not fit.kind:
+                if is_understood(what) or "".join(fit.typed[:1]) in self._verbs_for_cards:
+                    return what
+                failed.append((len(fit.typed), what))
+        # `Olaf score` is meant as a move, which Olaf cannot make.
+        told = None if self.is_move(0, rest) and seat >= self._variant.players else self.told(seat, rest)
+        return told or min(reversed(failed), key=lambda each: each[0])[1]
 
     def _fits(self, rest: Words) -> Iterator[Fit]:
         """Each way to put the words into notation, the likeliest first. They need not be moves."""
         plain = self._plain(rest)
         # Some games take any words around a `?` for a gap, so there the words as they stand come last.
         yield from [Fit(plain)] * ("?" not in rest)
-        for typed in dict.fromkeys((plain, rest, tuple(NUMBERS.get(word, word) for word in plain))):
+        in_digits = tuple(NUMBERS.get(word, word) for word in plain)
+        for typed in dict.fromkeys((plain, rest, in_digits)) if len(rest) <= _LONGEST_WORDING else ():
             yield from filter(None, (wording.fit(typed) for wording in wordings_of(self._context.game)))
         if self._context.game.pass_move is not None and _PASSES.fullmatch(" ".join(plain)):
             yield Fit(words(write_move(self._context, self._context.game.pass_move)))
@@ -343,14 +316,18 @@ class Statements:
                 said.append(replace(found.said, seat=seat))
         return tuple(said)
 
-    def _with_names_in_full(self, seat: int, typed: Words) -> Words | None:
-        """The words as a move, or None. `pop r` becomes `pop red`, unless it is a move as it stands."""
+    def _in_full(self, seat: int, typed: Words) -> Words:
+        """`pop r` is `pop red`, and `draws 3 and 5` is `draws 3 5`, unless they are moves as they stand."""
         if self.is_move(seat, typed):
             return typed
+        if typed[1:] and typed[0] in self._verbs_for_cards:
+            count = _SO_MANY_CARDS.fullmatch(" ".join(NUMBERS.get(word, word) for word in typed[1:]))
+            cards = ("?",) * int(count[1] or count[2]) or ("none",) if count else typed[1:]
+            return (typed[0], *(word for word in _NO_CARD.get(cards, cards) if word not in ("and", "&")))
         short = {word: seats[0] for word in typed if (seats := self.names.fitting((word,)))}
         in_full = words(" ".join(self.names.label(short[word]) if word in short else word for word in typed))
         if not (short and self.is_move(seat, in_full)):
-            return None
+            return typed
         for word in short:
             self.names.seat((word,))  # It raises if the word is short for several names.
         return in_full
@@ -371,10 +348,9 @@ class Statements:
         seats, rest = self.names.leading(typed)
         if len(seats) < 2 or {"and", "&"}.isdisjoint(typed[: len(typed) - len(rest)]):
             return None
-        meant = (_only([partial(self._everyday, seat, rest)]) for seat in seats)
-        moves = tuple(each for each in meant if isinstance(each, Played) and each.text and each.recognised)
-        if len(moves) == len(seats):
-            return Together(moves)
+        moves = [self.continued(seat, rest, None) for seat in seats]
+        if all(isinstance(each, Played) and each.text and each.recognised for each in moves):
+            return Together(tuple((Parsed(move),) for move in moves))
         names = listing(self._context.names[seat] for seat in seats)
         return Slip(f"This is no move that {names} each make. Give each of them a line.")
 
@@ -385,9 +361,10 @@ class Statements:
             return Slip(_ONLY_WINNERS) if found["more"] else Result(seats)
         return Result(()) if typed[1:] and _NOBODY.fullmatch(" ".join(typed)) else None
 
-    def stated_result(self, typed: Words) -> Statement:
+    def stated_result(self, typed: Words) -> Statement | None:
         """What follows `result:` or `winner:`."""
-        text = " ".join(typed)
+        if not (text := " ".join(typed)):
+            return None
         if text in ("draw", "tie") or _NOBODY.fullmatch(text):
             return Result((), is_draw=text in ("draw", "tie"))
         if result := self._result(typed) or self._result((*typed, "wins")):
@@ -397,14 +374,16 @@ class Statements:
         return Slip(_ONLY_WINNERS)
 
 
+def _attempt(reading: Callable[[], Statement]) -> Statement:
+    try:
+        return reading()
+    except UnreadableMove as error:
+        return Slip(str(error))
+
+
 def _only(readings: Sequence[Callable[[], Statement]]) -> Statement | None:
     """Names may begin alike, or with a number or a keyword. Only one of the readings may make sense."""
-    found: list[Statement] = []
-    for reading in readings:
-        try:
-            found.append(reading())
-        except UnreadableMove as error:
-            found.append(Slip(str(error)))
+    found = [*map(_attempt, readings)]
     if len(understood := {*filter(is_understood, found)}) > 1:
         return Slip("The players' names let this line be read in two ways. Write @1, @2 and so on.")
     return next(iter(understood or found), None)

@@ -23,6 +23,10 @@ _DAY = r"(?:today|yesterday|(?:mon|tues?|wed|wednes|thu|thurs|fri|sat|satur|sun)
 TIME = re.compile(rf"(?i:(?:(?:{_DATE}|{_DAY})(?:T|,?\s(?:at\s)?))?{_CLOCK}(?:,?\s{_DATE})?|{_DATE})")
 """Such as `19:02`, `7 pm`, `Today at 7:02 PM` or `2026-03-14T19:02:00Z`."""
 
+ARROW = "[-=\u2013\u2014]{1,3}>|[\u2192\u21d2\u2794\u279c\u27a1\u27f6]\ufe0f?|(?<=\\s)>(?=\\s)|\\b>\\b"
+BRACKETS = r"\{[^{}]*+\}|\((?:[^()]++|\([^()]*+\))*+\)|\uff08[^\uff08\uff09]*+\uff09|\[[^\[\]]*+\]"
+ERROR = r"#(?:N/A|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR)!|NAME\?)|Err:\d{3}"
+"""What a spreadsheet shows for a formula that has no value."""
 UNPLACED = "??"
 """A transcript puts this before a piece of the notes that it could not place."""
 
@@ -60,15 +64,7 @@ def without_quoting(line: str) -> str:
 
 def content(line: str) -> str:
     """The same without its comment."""
-    return content_and_comment(line)[0]
-
-
-def content_and_comment(line: str, kept: re.Pattern[str] | None = None) -> tuple[str, str]:
-    """The comment begins at the first `#` that is not in something to be `kept`, such as a name."""
-    line = without_quoting(line)
-    masked = kept.sub(lambda found: " " * len(found[0]), line) if kept else line
-    end = len(masked.partition("#")[0])
-    return line[:end].rstrip(PADDING), line[end + 1 :]
+    return without_quoting(line).partition("#")[0].rstrip(PADDING)
 
 
 def row_of(line: str, separators: str) -> list[str]:
@@ -114,14 +110,17 @@ def holds(text: str, characters: str) -> bool:
 _NO_MARKS = str.maketrans("", "", DIRECTION_MARKS)
 _QUOTING = re.compile(r"^(?:\s*+>)++ ?")
 _TABLE_ROW = re.compile(r"\s*+\|(.*)\|\s*+")
-_WHOLE_CELLS = r'(?:(?: *+"(?:[^"]++|"")*+" *+|(?! *+")[^,;\t#]*+)[,;\t])*+'
-# A cell or a remark that a line opens, with what closes it on a later one.
-_OPEN_AND_CLOSE = (
-    (re.compile(rf'{_WHOLE_CELLS} *+"(?:[^"]++|"")*+'), re.compile(r'(?:[^"]++|"")*+" *+(?:[,;\t]|$)')),
-    (re.compile(r"(?:[^{#]++|\{[^}]*+\})*+\{[^}]*+"), re.compile(r"[^{}]*+\}")),
+_KEY_LINE = re.compile(rf"(?i)[^\w>|#]*+(?:{'|'.join(KEYS)})\W")
+# A cell or a remark has up to 30 lines. None is of the header, as a whole record may stand in quotes.
+_GOES_ON = rf"\n(?!\W*+(?:{'|'.join(REQUIRED_KEYS)})\W)"
+_ROW = re.compile(
+    rf"""^(?: (?!.{{20000}}) (?:
+        (?<![^,;\t\n]) \ *+" (?:[^"\n]++|"")*+ (?:{_GOES_ON} (?:[^"\n]++|"")*+){{0,29}}+ "\ *+ (?![^,;\t\n])
+        | \{{ [^{{}}\n]*+ (?:{_GOES_ON} [^{{}}\n]*+){{0,29}}+ \}}
+        | (?!ruling) [^\#\n]  # In a comment or a ruling's reason, a quote or a brace opens nothing.
+    )*+ )? .*""",
+    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
-_LINES_OF_A_CELL = 30
-_LONGEST_OPEN_LINE = 20_000
 
 
 def unquoted(line: str) -> str:
@@ -136,33 +135,8 @@ def bare_lines(lines: list[str]) -> list[str]:
     text = "".join(lines)
     if text.isascii() and not holds(text, '>|"{'):
         return lines
-    bare = [line and unquoted(line) for line in lines]
-    header = next((n for n, line in enumerate(bare[:TITLE_LINES]) if _gives_a_key(line)), 0)
-    # Unless the header is quoted too, a `>` or `|` above it is a part of the title.
-    if header and not _QUOTING.match(lines[header]):
-        bare[:header] = [line.translate(_NO_MARKS) for line in lines[:header]]
-    for n in range(header, len(bare)):
-        if '"' in bare[n] or "{" in bare[n]:
-            _join_what_is_open(bare, n)
-    return bare
-
-
-def _gives_a_key(line: str) -> bool:
-    field = field_of(content(line))
-    return field is not None and field.key in KEYS
-
-
-def _join_what_is_open(lines: list[str], first: int) -> None:
-    """Moves the lines of a cell or a remark that this line opens up into it, and leaves them empty."""
-    last = first
-    for opens, closes in _OPEN_AND_CLOSE:
-        while len(lines[first]) <= _LONGEST_OPEN_LINE and opens.fullmatch(lines[first]):
-            below = range(last + 1, min(first + _LINES_OF_A_CELL, len(lines)))
-            end = next((n for n in below if closes.match(lines[n])), last)
-            rest = lines[last + 1 : end + 1]
-            # A ruling's reason may have a stray brace, and a whole record may stand in quotes.
-            is_a_ruling = '"' not in lines[first] and "ruling" in lines[first].lower()
-            if not rest or is_a_ruling or any(map(_gives_a_key, rest)):
-                break
-            lines[first] = "\t".join([lines[first], *rest])
-            lines[last + 1 : end + 1], last = [""] * len(rest), end
+    # Above a header that is not quoted, a `>` or a `|` is a part of the title.
+    top = next((n for n, line in enumerate(lines[:TITLE_LINES]) if _KEY_LINE.match(line)), 0)
+    rows = _ROW.findall("\n".join(line and unquoted(line) for line in lines[top:]))
+    joined = "\n".join(row.replace("\n", "\t") + "\n" * row.count("\n") for row in rows)
+    return [*(line.translate(_NO_MARKS) for line in lines[:top]), *joined.split("\n")]

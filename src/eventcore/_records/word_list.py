@@ -27,8 +27,6 @@ ARTICLES = ("a", "an", "the", "his", "her", "their", "my")
 PAUSE = ","
 TALK = ""
 """Under this a word list has phrases that claim nothing, although a shorter one within them would."""
-ANY_FACT = "value"
-"""`value 7` claims that 7 is the value of some fact, as a number alone in brackets does."""
 DRAWS, REVEALS = "draws", "reveals"
 
 _SPELT_OUT = "zero one two three four five six seven eight nine ten eleven twelve"
@@ -38,7 +36,6 @@ _ENDS_A_CLAUSE = {PAUSE, "and", "but", "so", "then"}
 _DENIES_WHAT_FOLLOWS = re.compile(r"no|not|\w+n't|didnt|never|nobody|neither|nor|without|instead|rather|yet")
 _DENIES_ITS_CLAUSE = ("nothing", "none")
 _OF_ANY_GAME = {
-    ANY_FACT: [f"{ANY_FACT} {{value}}"],
     WINS: ["win|won [game]"],
     DRAWS: ["draw|drew|drawn [a] {value}"],
     REVEALS: ["reveal|flip|turn [up|over] [a] {value}"],
@@ -96,7 +93,7 @@ class Phrases:
             # A longer phrase takes the value of this one or, if it has none, all of its words.
             core = [at for at in places if shapes[at] in ("#", "@")][:1] or places
             if not any(len(other) > len(places) and core[-1] in other for other in around[core[0]]):
-                facts[core[0]] += [] if fact == ANY_FACT else [fact]
+                facts[core[0]].append(fact)
                 spans[core[0]] |= {*places}
         covered = set().union(*spans.values())
         spans.update({at: {at} for at, value in enumerate(values) if value and at not in covered})
@@ -110,12 +107,12 @@ class Phrases:
 
     def exactly(self, typed: Words) -> tuple[Said, ...]:
         """The claims, if the words hold nothing else. A fact's own name, with any value after it, is one."""
-        typed = without_articles(typed[1:] if typed[1:] and typed[0] == "is" else typed)
+        typed = without_articles(typed)
         value = self.value_of(typed[-1]) if typed[1:] else None
         if fact := self._facts.get(typed[:-1] if value else typed):
             return (Said((fact,), value or True),)
         found = self.find(typed)
-        covered = {at for each in found if each.said.facts or each.places[1:] for at in each.places}
+        covered = {at for each in found if each.said.facts for at in each.places}
         whole = all(at in covered or word in ("is", "now") for at, word in enumerate(typed))
         return tuple(each.said for each in found if each.said.facts != (TALK,)) if whole else ()
 

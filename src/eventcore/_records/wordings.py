@@ -12,7 +12,7 @@ Wordings are tried in order, and only on a move that is not in notation already.
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -23,9 +23,20 @@ from eventcore._base.text import Words, quote, words
 from eventcore.game import Game, Move
 from eventcore.game._messages import tag_of
 
-_PART = re.compile(r"[\[\]]|[^\s\[\]]+")
-_SLOT = re.compile(r"\{(\w+)\}")
+PART = re.compile(r"[\[\]]|[^\s\[\]]+")
+SLOT = re.compile(r"\{(\w+)\}")
 _SHORTEST_VERB = 3
+_OF_ANY_GAME = {
+    "{move}": ["play|choose|chose {move}"],
+    "draws {cards}": ["draw|drew|drawn|pick [up] {cards}", "is|was|get|got dealt {cards}"],
+    "reveals {cards}": ["reveal|flip [up|over] {cards}", "turn up|over {cards}"],
+    "sees {cards}": ["see|saw|seen {cards}", "peek|look at {cards}"],
+    "shows {cards}": ["show|shown {cards}"],
+    "leaves": [
+        "resign|leave|left|quit|concede|retire|forfeit|surrender|withdraw|withdrew|withdrawn [game|table]",
+        *("give|gave|given up", "goes|went|gone home", "drop out"),
+    ],
+}
 
 
 class Pattern:
@@ -34,10 +45,10 @@ class Pattern:
     def __init__(self, text: str, slot: Callable[[str], str]) -> None:
         """`slot` gives the expression for a slot of that name."""
         self.text, self.own_words, expression = text, set[str](), ""
-        for part in _PART.findall(text):
+        for part in PART.findall(text):
             if part in "[]":
                 expression += "(?:" if part == "[" else ")?"
-            elif found := _SLOT.fullmatch(part):
+            elif found := SLOT.fullmatch(part):
                 expression += slot(found[1])
             else:
                 spellings = {form for word in part.split("|") for form in _forms(" ".join(words(word)))}
@@ -61,7 +72,7 @@ class Wording(Pattern):
     """One way to say a move. With a `kind`, it holds only for a move of that kind."""
 
     def __init__(self, notation: str, text: str, kind: type[Move] | None = None) -> None:
-        self.notation, self.slots, self._kind = notation, _SLOT.findall(notation), kind
+        self.notation, self.slots, self._kind = notation, SLOT.findall(notation), kind
         super().__init__(text, lambda slot: rf"(?P<{slot}>(?:\S+ ){'+?' * (slot in self.slots)})")
         if lacking := [slot for slot in self.slots if slot not in self.regex.groupindex]:
             raise GameError(f"The wording {quote(text)} lacks the {{{lacking[0]}}} of {quote(notation)}.")
@@ -71,16 +82,7 @@ class Wording(Pattern):
             return None
         slots = {slot: text.strip() for slot, text in found.groupdict("").items()}
         left_over = {slot: word for slot, word in slots.items() if word and slot not in self.slots}
-        return Fit(words(_SLOT.sub(lambda slot: slots[slot[1]], self.notation)), left_over, self._kind)
-
-    def example(self, values: Mapping[str, str]) -> tuple[str, str]:
-        """The wording with all its parts, in their first spellings, and the notation that it stands for."""
-        parts = (part.partition("|")[0] for part in _PART.findall(self.text) if part not in "[]")
-        said, meant = (
-            " ".join(words(_SLOT.sub(lambda slot: values.get(slot[1], "1"), text)))
-            for text in (" ".join(parts), self.notation)
-        )
-        return said, meant
+        return Fit(words(SLOT.sub(lambda slot: slots[slot[1]], self.notation)), left_over, self._kind)
 
 
 def _forms(word: str) -> set[str]:
@@ -91,8 +93,8 @@ def _forms(word: str) -> set[str]:
     return {word, f"{word}s", *(stem + ending for stem in stems for ending in ("es", "ed", "ing"))}
 
 
-def listed_wordings(game: Game[Any]) -> Iterator[Wording]:
-    for notation, patterns in game.verbs.items():
+def listed_wordings(verbs: Mapping[str, Sequence[str]]) -> Iterator[Wording]:
+    for notation, patterns in verbs.items():
         if isinstance(patterns, str):
             raise GameError(f"The wordings of {quote(notation)} are one string, and must be a list of them.")
         yield from (Wording(notation, pattern) for pattern in patterns)
@@ -100,8 +102,8 @@ def listed_wordings(game: Game[Any]) -> Iterator[Wording]:
 
 @cache
 def wordings_of(game: Game[Any]) -> tuple[Wording, ...]:
-    """The game's own, and then those of any game: a move's tag as a verb, and "plays" before a move."""
-    wordings = list(listed_wordings(game))
+    """The game's own, then a move's tag as a verb, and then those of any game."""
+    wordings = list(listed_wordings(game.verbs))
     for kind in game.moves:
         tag = " ".join(words(tag_of(kind)))
         if re.fullmatch(r"[\w -]+", tag):
@@ -109,4 +111,4 @@ def wordings_of(game: Game[Any]) -> tuple[Wording, ...]:
                 Wording(f"{tag} {{rest}}", f"{tag} [{{rest}}]"),
                 Wording("{rest}", f"{tag} {{rest}}", kind),
             ]
-    return (*wordings, Wording("{move}", "play|choose|chose {move}"))
+    return (*wordings, *listed_wordings(_OF_ANY_GAME))

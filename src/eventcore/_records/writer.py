@@ -4,9 +4,11 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 from unicodedata import combining, normalize
 
+from eventcore._base.errors import SetupError
 from eventcore._base.json import canonical
 from eventcore._base.text import (
     COLONS,
@@ -30,7 +32,7 @@ from eventcore._log.entries import Claim, Entry, Outcome, Ruling, Shows
 from eventcore._log.header import COMPONENTS
 from eventcore._log.history import Log
 from eventcore._log.views import hides_move
-from eventcore._records.header import OtherFields, misspelt_key
+from eventcore._records import fields
 from eventcore._records.lines import line_parser_for
 from eventcore._records.parsed import Caveat, Played
 from eventcore._records.sheets import TITLES
@@ -121,12 +123,6 @@ def _one_cell(text: str) -> str:
     return visible(re.sub(f"[{SEPARATORS}]", " ", text))
 
 
-def _is_no_key(line: str) -> bool:
-    """Whether a line gives none of the header's own keys, even misspelt."""
-    field = field_of(line)
-    return not ((field and field.key in KEYS) or misspelt_key(line, KEYS) or line.lower() == "sep=")
-
-
 def _no_formula(cell: str) -> str:
     """The cell as a spreadsheet keeps it for text, even one that parts cells at semicolons."""
     cell = re.sub(r';(?=[ "]*+[=+\-@])', lambda found: _spelt(found[0]), cell)
@@ -211,23 +207,25 @@ class _Writer:
     def remarks(self, entry: Entry) -> list[str]:
         return [f"# {escape(remark)}" for remark in self._remarks.get(entry.n, ())]
 
-    def _reader(self) -> OtherFields:
-        return OtherFields(line_parser_for(self._context), {})
-
     def _meta(self) -> Iterator[str]:
         """The members of `meta` that a `word: value` line can hold. A record's keys are in lower case."""
         meta = {key.lower(): value for key, value in self._context.header.meta.items()}
         for key, value in islice(meta.items(), TITLE_LINES // 4):
-            if isinstance(value, str) and key != "title":
-                line, reader = f"{key}: {escape(value, also='{')}", self._reader()
-                reader.take(line, may_be_a_move=True)
-                if _is_no_key(line) and reader.meta == {key: value}:
+            if isinstance(value, str) and value and key != "title":
+                line = f"{key}: {escape(value, also='{')}"
+                field = fields.meta_in(line_parser_for(self._context), line, may_be_a_move=True)
+                if field and (field.key, free_text(field.value)) == (key, value) and self._sets_nothing(line):
                     yield line
 
-    def _is_only_a_title(self, line: str) -> bool:
-        reader, text = self._reader(), content(line)
-        is_play = Caveat.MOVE_ABOVE in reader.caveats_on_a_title(text)
-        return _is_no_key(text) and reader.setting(line) is None and not is_play
+    def _sets_nothing(self, line: str) -> bool:
+        """Whether a line is none of the header's own keys, even misspelt, and no option, result or move."""
+        parser, field = line_parser_for(self._context), field_of(line)
+        if (field and field.key in KEYS) or fields.misspelt_key(line, KEYS) or line.lower() == "sep=":
+            return False
+        with suppress(SetupError):
+            is_a_move = fields.caveat_on(parser, line) is Caveat.MOVE_ABOVE
+            return not (is_a_move or fields.is_a_result(parser, line) or fields.option_in(parser, line))
+        return False
 
     def _title(self) -> Iterator[str]:
         title = self._context.header.meta.get("title")
@@ -238,7 +236,7 @@ class _Writer:
             # A spreadsheet adds or drops an apostrophe in front, which must not pair with the title's own.
             text = escape(line, also=SINGLE_QUOTES if line[0] in "'=+-@" else "")
             # An escape in front keeps a line from being taken for a log, or for a part of the header.
-            plain = line[0] not in "{[" and self._is_only_a_title(text)
+            plain = line[0] not in "{[" and self._sets_nothing(text)
             yield text if plain else escape(line, also=line[0] + SINGLE_QUOTES)
 
     def _claim(self, claim: Claim) -> tuple[str, str]:

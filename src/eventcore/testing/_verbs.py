@@ -8,7 +8,7 @@ from eventcore._base.text import quote, words
 from eventcore._match.match import Match, log_of
 from eventcore._records.lines import LineParser
 from eventcore._records.parsed import Played
-from eventcore._records.wordings import Wording, listed_wordings
+from eventcore._records.wordings import PART, SLOT, Wording, listed_wordings
 from eventcore.testing._faults import Fault, blaming
 
 _FILLINGS = 20_000
@@ -17,7 +17,7 @@ _EXAMPLES = 20
 
 def check_verbs(match: Match) -> None:
     with blaming("verbs", "reading `verbs`"):
-        wordings = list(listed_wordings(match.game))
+        wordings = list(listed_wordings(match.game.verbs))
     parser, values = LineParser(log_of(match).context), _values(match) if wordings else []
     for wording in wordings:
         examples = list(islice(_examples(wording, values, parser), _EXAMPLES))
@@ -43,10 +43,16 @@ def _values(match: Match) -> list[str]:
 
 
 def _examples(wording: Wording, values: list[str], parser: LineParser) -> Iterator[tuple[str, str]]:
+    """The wording with all its parts, in their first spellings, and the notation that it stands for."""
+    spelt = " ".join(part.partition("|")[0] for part in PART.findall(wording.text) if part not in "[]")
     for filling in islice(product(values, repeat=len(wording.slots)), _FILLINGS):
-        said, meant = wording.example(dict(zip(wording.slots, filling, strict=True)))
-        if parser.statements.is_move(0, words(meant)):
-            yield said, meant
+        slots = dict(zip(wording.slots, filling, strict=True))
+        if parser.statements.is_move(0, words(meant := _filled(wording.notation, slots))):
+            yield _filled(spelt, slots), meant
+
+
+def _filled(text: str, slots: dict[str, str]) -> str:
+    return " ".join(words(SLOT.sub(lambda slot: slots.get(slot[1], "1"), text)))
 
 
 def _read(parser: LineParser, said: str) -> list[object]:

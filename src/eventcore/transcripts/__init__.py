@@ -17,7 +17,7 @@ from eventcore._log.components import Box, read_box
 from eventcore._log.context import new_context
 from eventcore._log.history import Log
 from eventcore._log.source import GameText, Input
-from eventcore._records.header import RecordHeader
+from eventcore._records.header import Header
 from eventcore._records.reader import read_lines
 from eventcore._records.text import UNPLACED
 from eventcore._records.writer import as_record
@@ -64,7 +64,7 @@ def transcribe(
     """
     notes = replace(one_game(source, encoding), _components=read_box(components))
     lines = _lines_of(notes)
-    header = RecordHeader(notes, lines)
+    header = Header(notes, lines)
     # `Players: 3 (Red first, then Blue)` is no record's header, though it can be read as one.
     if not header.context or header.findings or game or players or not _names_only(header.context.names):
         setting = setting_of(notes, lines, game, players)
@@ -73,11 +73,12 @@ def transcribe(
         context = new_context(**setting, meta={"passes": "omitted"} if walk.omits_passes else None)
         lines = [*as_record(Log.begin(context), {}).split("\n")[:-1], *walk.lines]
     elif any(finding.is_damage for finding in examine(read_text(notes)).findings):
-        end = max((header.last_line, *header.position_lines)) + 1 - notes.first_line
-        walk = Search(header.context).transcript([*cut(header.context, lines[end:], is_a_record=True)])
-        lines = [*lines[:end], "", *walk.lines]
-        if walk.omits_passes and "passes" not in header.values:
-            lines.insert(header.values["players"][0] + 1 - notes.first_line, "passes: omitted")
+        walk = Search(header.context).transcript(
+            [*cut(header.context, lines[header.end :], is_a_record=True)]
+        )
+        lines = [*lines[: header.end], "", *walk.lines]
+        if walk.omits_passes and "passes" not in header.keys:
+            lines.insert(header.keys["players"] + 1, "passes: omitted")
     return Transcription("\n".join(lines).rstrip("\n") + "\n")
 
 

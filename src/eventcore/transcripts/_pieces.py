@@ -13,12 +13,11 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from eventcore._base.errors import UsageError
-from eventcore._base.text import is_number, quote, words
+from eventcore._base.text import is_number, quote
 from eventcore._engine.drafts import Said
 from eventcore._log.context import MatchContext
 from eventcore._records.lines import line_parser_for
 from eventcore._records.parsed import Played, Statement, Together, makes_sense
-from eventcore._records.statements import LEAVES
 from eventcore._records.text import UNPLACED, free_text
 from eventcore._records.word_list import DRAWS, REVEALS, Found
 from eventcore.game._game import CARD
@@ -91,7 +90,7 @@ def cut(context: MatchContext, lines: list[str], *, is_a_record: bool = False) -
 def _exact(line: str, statements: Sequence[Statement]) -> Iterator[Block]:
     for what in statements or [()]:
         block = []
-        for part in what.moves if isinstance(what, Together) else (what,):
+        for part in (cell[0].what for cell in what.cells) if isinstance(what, Together) else (what,):
             cards = [each for each in part if not each.secret] if isinstance(part, tuple) else []
             seat = part.seat if isinstance(part, Played) else cards[0].seat if cards else None
             said = tuple(Said((REVEALS,), str(each.value)) for each in cards)
@@ -246,10 +245,10 @@ class _Cutter:
                 its += said
             else:
                 joined.append((piece, said))
-        self._gathered = []
+        self._gathered, alone = [], line_parser_for(self._context).alone
         for piece, said in joined:
             quoted, seat = " ".join(piece.words.split()).strip(",;/| "), next(iter(piece.seats), None)
-            if seat is not None and not said and LEAVES.fullmatch(" ".join(words(quoted.rstrip(".!"))[1:])):
+            if seat is not None and not said and Played(seat, None) in (each.what for each in alone(quoted)):
                 yield (Piece(f"{self._context.terms.label(seat)} leaves", seat, exact=Played(seat, None)),)
             elif said or any(map(str.isalpha, quoted)):
                 one = Piece(

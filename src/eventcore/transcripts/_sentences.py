@@ -11,9 +11,8 @@ from itertools import takewhile, zip_longest
 from eventcore._base.errors import UsageError
 from eventcore._base.text import caseless, quote
 from eventcore._log.context import MatchContext
-from eventcore._records.lines import ARROW
 from eventcore._records.sheets import COUNTER, LABEL
-from eventcore._records.text import TIME, cell_text, row_of
+from eventcore._records.text import ARROW, TIME, cell_text, row_of
 from eventcore._records.word_list import ARTICLES, NUMBERS, PAUSE, TALK, Found, phrases_of
 
 _PRONOUNS = ("she", "he", "they", "i", "we")

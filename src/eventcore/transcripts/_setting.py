@@ -9,11 +9,10 @@ from typing import Any
 
 from eventcore._base.errors import SetupError, UsageError
 from eventcore._base.text import Words, caseless, listing
-from eventcore._log.components import own_components
 from eventcore._log.context import MatchContext, new_context
 from eventcore._log.registry import find_game, game_ids
 from eventcore._log.source import GameText
-from eventcore._records.header import box_for, game_named, with_fewest_players
+from eventcore._records.fields import box_in, game_named, with_fewest_players
 from eventcore._records.word_list import ARTICLES, phrases_of, without_articles
 from eventcore.game import Game
 from eventcore.game._game import WINS
@@ -39,8 +38,7 @@ def setting_of(
     lines = [line[:1000] for line in lines if line.strip()][:_LINES]
     typed = [without_articles(tuple(_WORD.findall(caseless(line).replace("'s", "")))) for line in lines]
     game = game_named(game_id) if game_id else _game_in(typed)
-    box = box_for(game, notes, [])
-    components = own_components(game) if isinstance(box, str) else box
+    components = box_in(game, "", notes, [])
     setting: dict[str, Any] = {"game": game, "seed": None, "components": components}
     fewest = with_fewest_players(game, components)
     if not players:

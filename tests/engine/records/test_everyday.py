@@ -149,7 +149,6 @@ def test_a_game_that_lists_no_verbs_still_has_its_tags_and_initials():
         (PENG + RED_HAS_WON + "Won by Blue", 6, "There is no player 'Won'."),
         (PENG + "result: 1-0", 3, "cannot be checked."),
         (PENG + "result: Red 20, Blue 14", 3, "cannot be checked."),
-        (PENG + "Red 3" + " (so)" * 21, 3, "limit of 20 brackets"),
         ("board: 3\n" + SHOW, 1, "'board' is an option."),
         (PENG + "Red 3\nBlue and Green resign", 4, "Give each of them a line."),
         (PENG + "Red and Blue 3 and draw a 4", 3, "Give each of them a line."),
@@ -188,7 +187,7 @@ def test_what_would_be_a_guess_is_unreadable_and_accuses_nobody(text, line, caus
         ("Red 1\n" + PENG + "Red 3", "above the header, and was not judged: line 1."),
         (PENG + "Red 3\n# Blue 4", "in a remark and was not judged: line 4."),
         (SHOW + "Round,Red,Blue,Green\n1,5 {step},4,5 score", "in a remark and was not judged: line 4."),
-        ("Blue wins\n" + PENG + RED_HAS_WON, "only if written as 'winner: NAME': line 1."),
+        ("Blue wins\n" + PENG + RED_HAS_WON, "checked only as 'winner: NAME': line 1."),
         ("victor: Blue\n" + PENG + RED_HAS_WON, "checked only as 'winner: NAME': line 1."),
         (PENG + "Sieger: Blue\njudge: Red\n" + RED_HAS_WON, "checked only as 'winner: NAME': line 3."),
         (PENG + "R3\nB4", "as a player and a move, and not as a heading: lines 3 and 4."),
@@ -295,6 +294,11 @@ def test_no_cell_of_an_export_looks_like_another_number():
     match = Match.loads(SHOW + "position Red hand 1+\nRed 1+\nRed reveals 2")
     assert "\r\n1,Red,plays 1+," in to_csv(match)
     assert Match.loads(to_csv(match)).entry(1).move == match.entry(1).move
+
+
+def test_any_number_of_remarks_is_kept():
+    report = judged(PENG + "Red 3" + " (so)" * 50 + "\n# so" * 21_000)
+    assert (report.ok, len(report.remarks[1])) == (True, 21_050)
 
 
 def test_any_number_of_rulings_in_a_row_is_read():

@@ -196,7 +196,7 @@ def test_a_misspelt_name_of_two_words_gets_the_nearest():
         (HEADER + "players: Red, Green", 3, "a second 'players:'"),
         ("game: peng\nplayers: Red Blue", 2, "Put commas"),
         ("game: peng\nplayers: Red, RED", 2, "the same name"),
-        ("game: peng\nTable 2\nplayers: Red, Blue", 2, "inside the header"),
+        ("game: peng\nTable 2\nplayers: Red, Blue", 2, "A remark begins with #"),
         ("game: peng\nRed 3", 1, "'players:'"),
         ("", 1, "neither a log nor a typed record"),
     ],
@@ -272,6 +272,17 @@ def test_a_first_move_with_a_slip_is_not_taken_for_titles(row):
 @pytest.mark.parametrize("cells", ["R/plays a 9", "R/pip", "Redd/plays a 3", "Red/pip/Blue"])
 def test_a_first_move_in_everyday_words_with_a_slip_is_not_taken_for_titles(cells, gap):
     assert slips(f"{HEADER}{cells.replace('/', gap)}\nBlue 3")[0][0] == 3
+
+
+@pytest.mark.parametrize(
+    "line", ["Bleu draws 3; G shows 2 pop", "Yellow 3,R shows 2", "Rde plays pop\tBlue plays pop"]
+)
+def test_a_first_line_of_several_statements_with_a_slip_is_not_taken_for_titles(line):
+    assert slips(f"game: peng\nplayers: Red, Blue, Green\n{line}\n1,Red,3")[0][0] == 3
+
+
+def test_a_row_below_the_titles_is_not_taken_for_more_titles():
+    assert slips(f"{HEADER}Who,Move\nYellow,jumps\nRed,3")[0][0] == 4
 
 
 def test_two_spaces_in_a_line_do_not_make_it_titles():
