@@ -14,8 +14,9 @@ PHRASES: dict[type[Event], str] = {
     events.Dealt: "is dealt {card:card}",
     events.Advanced: "plays {card} and moves to {to}",
     events.Refilled: "plays {card} and has a new balloon on {to}",
-    events.WalkedBack: "plays {card} and walks back to {to}",
-    events.Returned: "plays {card}, fetches a new balloon from the station and ends on {to}",
+    # A miscount has these events too, even if it went forward. So only the commentary tells the way.
+    events.WalkedBack: "plays {card} and moves to {to}, without a balloon",
+    events.Returned: "plays {card} and moves to {to}, getting a new balloon",
     events.Popped: "pops {target:name}'s balloon",
     events.PoppedNobody: "plays a pop card to no effect",
     events.Reshuffled: "the discard pile becomes the deck",

@@ -167,7 +167,17 @@ def test_a_decision_quotes_a_move_as_it_was_written(tmp_path):
     record = "game: peng\nplayers: Red, Blue\nposition Red space 11\nposition Red balloon no\nRed 3 to 15\n"
     run("decision", "-", "-o", path := tmp_path / "decision.md", "--components", "stand-in", input=record)
     assert "**As recorded:** Red 3 to 15" in path.read_text()
-    assert "walks back" not in path.read_text()
+    assert "Red plays 3" not in path.read_text()
+
+
+def test_a_move_forward_without_a_balloon_is_not_told_as_a_way_back():
+    def told(move):
+        return run(
+            "replay", "-", input=f"game: peng\nplayers: Red, Blue\nRed 3\nBlue pop Red\nRed {move}\n"
+        ).stdout
+
+    assert "Red plays 2 and moves to 5, without a balloon" in told("2 to 5")
+    assert "Red plays 4 and moves to 7, getting a new balloon" in told("4 to 7")
 
 
 def test_an_undecided_game_exits_3_is_counted_apart_and_its_decision_asks(tmp_path):
