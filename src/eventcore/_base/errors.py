@@ -21,6 +21,14 @@ class UsageError(EventcoreError, ValueError):
     """A call that this match cannot answer, such as playing on a view or naming no player of it."""
 
 
+class NotInTheNotes(UsageError):
+    """Free notes do not show their game or players. `cause` says so without naming a flag to give."""
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(f"{cause} {advice}".rstrip())
+        self.cause = cause
+
+
 class GameError(EventcoreError):
     """A game's own code does not keep to the game interface."""
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from string import ascii_uppercase
 from typing import Any
 
-from eventcore._base.errors import SetupError, UsageError
+from eventcore._base.errors import NotInTheNotes, SetupError
 from eventcore._base.text import Words, caseless, listing
 from eventcore._log.context import MatchContext, new_context
 from eventcore._log.registry import find_game, game_ids
@@ -45,7 +45,7 @@ def setting_of(
         names = _names_in(fewest, lines)
         if len(names) not in game.players:
             seen = f"The notes seem to name {listing(names)}." if names else "The notes name nobody."
-            raise UsageError(f"{seen} Give the players in their order, as in --players Red,Blue.")
+            raise NotInTheNotes(seen, "Give the players in their order, as in --players Red,Blue.")
         players = _in_order_of_play(new_context(players=names, **setting), lines)
     return setting | {"players": players, "options": _options_in(fewest, typed)}
 
@@ -64,7 +64,9 @@ def _game_in(typed: list[Words]) -> Game[Any]:
         scores[id] += sum(word in variant.cards for line in typed for word in line)
     best = scores.most_common(2)
     if not best or not best[0][1] or best[0][1] in (count for _, count in best[1:]):
-        raise UsageError(f"The notes do not show the game. Name it with --game: {listing(scores, 'or')}.")
+        raise NotInTheNotes(
+            "The notes do not show the game.", f"Name it with --game: {listing(scores, 'or')}."
+        )
     return find_game(best[0][0])
 
 

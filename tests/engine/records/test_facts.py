@@ -68,8 +68,8 @@ def test_a_winner_who_may_be_that_of_the_round_is_refused(lines):
 def test_the_finding_says_what_did_happen():
     [finding] = judged(POPPED + "Red moves forward 2").findings
     assert (
-        finding.message
-        == "'forward 2' is claimed for Red, but that is not so: Red plays 2 and walks back to 1."
+        finding.message == "'forward 2' is claimed for Red, but that is not so: "
+        "Red plays 2 and moves to 1, without a balloon."
     )
 
 

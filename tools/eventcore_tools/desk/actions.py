@@ -18,6 +18,7 @@ from msgspec.structs import replace
 from eventcore import (
     Game,
     Match,
+    NotInTheNotes,
     Report,
     RulingKind,
     SetupError,
@@ -245,7 +246,10 @@ def read_notes(
 ) -> JsonObject:
     """The transcript, as it would be with the subfolder's box. Nothing is saved."""
     source = replace(one_game(notes), file=str(folder.path(subfolder) / "notes.txt"))
-    transcript = transcribe(source, game=game, players=players or None)
+    try:
+        transcript = transcribe(source, game=game, players=players or None)
+    except NotInTheNotes as error:
+        raise UsageError(f"{error.cause} Fill that in below the notes.") from None
     return {"text": transcript.text, "isComplete": transcript.complete}
 
 

@@ -59,8 +59,7 @@ export async function showNotes({ folder = "", source, number }, signal) {
       slots.lines.replaceChildren();
       slots.keep.hidden = true;
       slots.details.open = true;
-      // Where a command takes a flag, this page has a field.
-      say("bad", problem.replace(/[^.]* --(game|players)\b.*/, " Fill that in below the notes."));
+      say("bad", problem);
     },
   );
   const take = (name, bytes) => {
