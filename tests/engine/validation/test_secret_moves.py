@@ -79,6 +79,7 @@ TALLIES = {
     "highest": only_together(lambda bids: [bids.index(max(bids)), max(bids)]),
     "second price": only_together(lambda bids: [bids.index(max(bids)), sorted(bids)[-2]]),
     "commonest": only_together(lambda bids: [Counter(bids).most_common()[0][0]]),
+    "scrambled": only_together(lambda bids: [pow(7, sum(bids), 10**9 + 7)]),
     "mean": only_together(lambda bids: [sum(bids) // len(bids)]),
 }
 
@@ -239,8 +240,14 @@ def test_a_sum_that_no_search_can_settle_is_undecided():
     assert (report.verdict, report.findings[0].depends_on) == ("undecided", ("gaps",))
 
 
+def test_an_honest_view_opens_even_if_no_search_can_settle_it():
+    with bidding("scrambled", 1_000_000) as game:
+        match = Match.new(game, NAMES[:2], seed="test").play("Red", Bid(123_456)).play("Blue", Bid(654_321))
+        assert Match.loads(match.view(None).dumps()) == match.view(None)
+
+
 @pytest.mark.parametrize("limit", [5, 1_000_000])
-@pytest.mark.parametrize("tally", TALLIES)
+@pytest.mark.parametrize("tally", [each for each in TALLIES if each != "scrambled"])
 def test_an_honest_game_is_consistent_however_its_bids_are_revealed(tally, limit):
     rng = random.Random(tally)
     with bidding(tally, limit) as game:

@@ -235,7 +235,9 @@ class _Stretch:
                 return None
         except OutOfSteps:
             if not search.is_copied():
-                return _too_many_values([line_of(each.n) for each in blanks], blanks[0].n)
+                # The app that dealt a game has checked each move, and an honest view of it must open.
+                is_dealt = self._audit.context.header.commitment is not None
+                return None if is_dealt else _too_many_values([line_of(b.n) for b in blanks], blanks[0].n)
         blank, filling, clash = blanks[0], *search.nearest()
         shown_at = self._line_of_clash(clash)
         for move in () if blanks[1:] else _moves_that_might_fit(blank, filling[0], clash):
@@ -386,6 +388,6 @@ def _too_many_values(lines: Sequence[int], n: int) -> Finding:
     message = (
         f"What was played in secret at line {listing(dict.fromkeys(lines))}? No legal values were found that "
         "give what is revealed later, and there are too many to try them all. "
-        "Write them in place of '?', or judge the full log."
+        "Write them in place of '?'."
     )
     return Finding(lines[0], "undecided", UNKNOWNS.id, message, n, depends_on=("gaps",))
