@@ -89,6 +89,7 @@ def said(report):
         (PENG, "ruling set R space 4 by Judge\nR plays 1", "ruling set Red space 4 by Judge\nRed 1"),
         (PENG, "| No | Who | What |\n|---|---|---|\n| 1 | Red | 3 |", "Red 3"),
         (PENG, '1,Red,"3\nto 4"\n2,Blue,4 {so\nslow}', "Red 3 to 4\nBlue 4"),
+        (SHOW, 'Round;Red;Blue;Green\n1;"1\npasses";2;5, score', "R 1, B 2, G 5, G score, R pass"),
         (PENG, "Red 3\n--\nBlue 4\n-- \nGreen Club", "Red 3\nBlue 4"),
         (SHOW, "Red 5, Blue 4, Green plays a 5 and scores", ROUND + "Green score"),
         (SHOW + ROUND, "Green removes a card", "Green remove"),
