@@ -147,23 +147,27 @@ class Moves:
                     yield reading
 
     def _reading(self, attempt: Attempt, piece: Piece, move: Move, text: str) -> Reading | None:
-        seat, tag = piece.seat or 0, tag_of(type(move))
+        seat, tag, turn = piece.seat or 0, tag_of(type(move)), attempt.turn
         revealed = (caseless(str(each.value)) for each, _ in attempt.reveals if each.seat == seat)
-        facts = {REVEALS: tuple(revealed), **facts_of(self._context, attempt.turn, seat)}
+        facts = {REVEALS: tuple(revealed), **facts_of(self._context, turn, seat)}
         facts[tag] = (*words(text), *facts[tag])
-        without_it = facts_of(self._context, replace(attempt.turn, seat=None, events=()), seat)
+        without_it = facts_of(self._context, replace(turn, seat=None, events=()), seat)
         of_the_move = facts.keys() - without_it.keys()
         said = _about(piece.said, facts, of_the_move, None if fields_of(type(move)) else tag)
-        # Something must tell of a move. A number alone does not, if the move has a verb: `recruit 6`.
-        telling = of_the_move - {CARD} if tag in words(text) else of_the_move
-        if piece.exact is None and not any(each.value and telling & {*each.facts} for each in said):
-            return None
         true = []
         for each in said:
             meant = () if each.facts == (CARD,) and CARD not in facts else each.facts
             true.append(DRAWS if meant == (DRAWS,) else true_fact(facts, Said(meant, each.value)))
             if true[-1] is None and (not each.value or each.facts in ((), (CARD,))):
                 return None
+        # Something must tell of a move. A number alone does not, if the move has a verb: `recruit 6`.
+        was, now = (self._context.variant.standings(each, seat) for each in (turn.before, turn.after))
+        changed = {name for name in was if type(was[name]) is int and was[name] != now[name]}
+        telling = changed | (of_the_move - {CARD} if tag in words(text) else of_the_move)
+        pairs = zip(said, true, strict=True)
+        senses = ([fact] if fact in each.facts else each.facts for each, fact in pairs if each.value)
+        if piece.exact is None and all(map(telling.isdisjoint, senses)):
+            return None
         return Reading(attempt, move, text, facts, of_the_move, said, true)
 
     def statement(self, reading: Reading, alike: Sequence[str]) -> str:

@@ -24,7 +24,8 @@ from eventcore.game._game import CARD
 from eventcore.game._messages import fields_of, tag_of
 from eventcore.transcripts._sentences import Sentence, as_a_sheet, sentences_of
 
-_TELLS_THE_STANDINGS = re.compile(r"(?i)\b(?:total|standing|position|so far|scores|final|stop|leaves)")
+_TELLS_THE_STANDINGS = re.compile(r"(?i)\b(?:total|standing|position|so far|scores|score:|final|stop|leaves)")
+_LEGEND = re.compile(r"= *+\D")
 _DITTO = re.compile(r"(?i)\b(?:same|too|likewise|ditto|(?:so|as) (?:did|does))\b")
 _MOST_SENTENCES = 10_000
 _MOST_CLAIMS = 500
@@ -126,7 +127,7 @@ class _Cutter:
         self._counts = bool(goes_on if label is None else _TELLS_THE_STANDINGS.search(label))
         for sentence in sentences:
             self._take_sentence(sentence, is_a_cell=label is not None)
-            if not self._has_begun and "=" not in sentence.text:
+            if not self._has_begun and not _LEGEND.search(sentence.text):
                 self._has_begun = any(map(self._is_a_move, self._gathered[self._line_start :]))
         of_this_line = self._gathered[self._line_start :]
         # What stands above the first move is talk, whatever numbers it has: `R = Red, x = pops, start = 0`.
@@ -164,9 +165,10 @@ class _Cutter:
                 piece.names.append(seat)
             else:
                 if piece.seats:
-                    piece.words += f" {sentence.words(start, at)}"
-                    # The claim of `won by Red` has the name in it, and goes with that.
-                    piece, start = _Gathered(claims=[piece.claims.pop()] if at in sentence.claims else []), at
+                    taken = [piece.claims.pop() for each in piece.claims[-1:] if sentence.leads_to(each, at)]
+                    end = max(min([at, *(each.places[0] for each in taken)]), start)
+                    piece.words += f" {sentence.words(start, end)}"
+                    piece, start = _Gathered(claims=taken), end
                 elif not (is_a_cell and mover):
                     self._take_the_opening(piece, sentence.words(0, at))
                 piece.seats, piece.is_a_count, piece.is_of_a_group = seats, self._counts, seat is None
@@ -210,10 +212,15 @@ class _Cutter:
         facts = {
             fact for each in (*mover.claims, *piece.claims) if each.said.value for fact in each.said.facts
         }
+        before, after = sentence.claims_around(at)
+        if mover is piece and not piece.claims:
+            return sentence.ends_with_an_object(at) and self._names_a_player(after)
         if not any(tag in facts and (many or not mover.names) for tag, many in self._naming.items()):
             return False
-        before, after = sentence.claims_around(at)
-        return not after or any(self._naming.keys() & {*each.said.facts} for each in before)
+        return not after or self._names_a_player(before)
+
+    def _names_a_player(self, claims: list[Found]) -> bool:
+        return any(self._naming.keys() & {*each.said.facts} for each in claims)
 
     def _with_the_name(self, mover: _Gathered, seat: int, *, is_passive: bool) -> _Gathered:
         if not is_passive:

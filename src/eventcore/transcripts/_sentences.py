@@ -21,17 +21,20 @@ GROUPS = (*_EVERYBODY, "others", "other", "rest", "nobody", "neither")
 
 _COUNT = rf"(?:\d+(?:st|nd|rd|th)?|{'|'.join(NUMBERS)})"
 _LABELS = (
-    TIME.pattern,
-    r"^\W*(?:[ivx]+\)|\d+(?:\.\d+)?[.):](?!\d)|\d+\.\d+ |r\d+[:)]|#\d+)",  # 3.   2.1   R3:   #3
+    rf"{TIME.pattern}(?!\w)",
+    r"^\W*(?:[ivx]+[.)]|\d+(?:\.\d+)?[.):](?!\d)|\d+\.\d+ |(?:r|go )\d+[:)]|#\d+)",  # 3.   2.1   R3:   #3
     r"\bno\.(?= ?\d)",  # It is no denial.
     rf"(?:^\W*|(?<=[.:;,] )|(?<=\b(?:in|of) ))(?:round|rd|rnd|turn|hand|trick|table)\.? ?#?{_COUNT}\b",
     rf"\b{_COUNT}(?<=st|nd|rd|th) (?:round|turn|hand|go|time|place)\b",
     rf"\b{_COUNT}[ -]?(?:p|players?|playing|kids|people|rounds|turns|hands|of (?:them|us))\b",
 )
 _LABEL = re.compile("|".join(_LABELS), re.IGNORECASE)
+_BEFORE_AN_INITIAL = r"[a-z](?=[A-Z]\b)|[A-Z](?=[a-z][A-Z]\b)"  # `RxB` is three words.
 _TOKEN = re.compile(
-    rf"(?P<arrow>{ARROW})|(?P<range>(?<=\w)[-\u2013](?=\d))|(?P<word>[^\W_]+(?:['\u2019-][^\W\d_]+)*\+?)"
-    r"|(?P<sign>\+|(?<!\w)-(?=\d)|(?<=\d)\*(?!\*))|(?P<pause>[,;()\[\]{}/|=\u2013\u2014-]|[.!](?= ))"
+    rf"(?P<arrow>{ARROW})|(?P<range>(?<=\w)[-\u2013](?=\d))"
+    rf"|(?P<word>{_BEFORE_AN_INITIAL}|[^\W_]+(?:['\u2019-][^\W\d_]+)*\+?)"
+    r"|(?P<sign>\+|@(?= ?\d)|(?<!\w)-(?=\d)|(?<=\d)\*(?!\*))"
+    r"|(?P<pause>[,;()\[\]{}/|=\u2013\u2014-]|[.!](?= ))"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!^\d\.)(?<!^\d\d\.)\s+(?=\D)")
 _LONGEST_NAME = 4
@@ -109,12 +112,24 @@ class Sentence:
         lists = re.finditer(r"(?<!w)N(?:,+N)*(?:(?:,*&+N)+|$)", shape)
         return {at for each in lists for at in range(each.start() + 1, each.end())}
 
+    def ends_with_an_object(self, at: int) -> bool:
+        """Whether the name is the last, and in one clause with the one before: `Red hits Blue with a 3`."""
+        return self.typed[at - 1] not in (PAUSE, "and", "then", "but") and "@" not in "".join(
+            self.typed[at + 1 :]
+        )
+
     def is_about_a_pronoun(self, at: int) -> bool:
         """Whether what is claimed before a name is said of "she" or the like, and so not of that name."""
         first = next((n for n, word in enumerate(self.typed[:at]) if word in _PRONOUNS), at)
         return self.typed[at - 1] != "by" and any(
             first < each.places[0] < at for each in self.claims.values()
         )
+
+    def leads_to(self, claim: Found, at: int) -> bool:
+        """Whether a claim goes with that name, as in `won by Red`, `a 2 from Red` or `5 points to Red`."""
+        links = ("for", "from", "to") if claim.said.facts else ("for", "from")
+        is_linked = claim.places.stop == at - 1 and self.typed[at - 1] in links
+        return at in claim.places or (is_linked and isinstance(claim.said.value, str))
 
     def group_at(self, at: int) -> str | None:
         """Whether the word stands for "everybody" or for "the others", and which."""
@@ -159,9 +174,10 @@ class Sentence:
             elif each.lastgroup in ("arrow", "range"):
                 parts = ["to"] if each.lastgroup == "arrow" or value_of(last[-1]) else []
             elif each.lastgroup != "word":
-                parts = [PAUSE if each.lastgroup == "pause" else word]
+                parts = [PAUSE if each.lastgroup == "pause" else word.replace("@", "at")]
             elif word in ARTICLES and (has_full_names or each[0] != "A"):
-                parts = ["a"] if word in ("a", "an") and value_of("".join(spelt[at + 1 : at + 2])) else []
+                value = value_of("".join(spelt[at + 1 : at + 2])) or ""
+                parts = ["a"] if word in ("a", "an", "the") and value[:1].isdigit() else []
             elif not at and has_full_names and re.fullmatch(r"[a-z]?\d+", word) and any(names[1:3]):
                 parts = []  # It numbers the line, as in `T3 Red`.
             else:
@@ -196,7 +212,8 @@ def as_a_sheet(context: MatchContext, lines: list[str]) -> tuple[list[str], list
         table[start:] = map(list, zip_longest(*table[start:], fillvalue=""))
     else:
         # The titles are the fullest row above the first with a number.
-        first = next((n for n, row in enumerate(table) if any(map(_A_NUMBER.fullmatch, row[1:]))), 1)
+        has_a_number = (LABEL.fullmatch(row[0]) or any(map(_A_NUMBER.fullmatch, row[1:])) for row in table)
+        first = next((n for n, found in enumerate(has_a_number) if found), 1)
         start = max(range(first), key=lambda n: (sum(map(bool, table[n])), n), default=-1)
     titles, rows, label = table[start] if start >= 0 else [], [], ""
     for row in table[start + 1 :]:

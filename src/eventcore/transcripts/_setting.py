@@ -77,6 +77,7 @@ def _names_in(fewest: MatchContext, lines: list[str]) -> list[str]:
     movers = Counter(name for line in lines for name in _movers(fewest, line) if caseless(name) not in extras)
     often = [name for name, times in movers.items() if 3 * times > max(movers.values())]
     capitals = Counter(re.findall(r"\b[A-Z](?=\d|\b)", " ".join(lines)))
+    capitals.update(re.findall(r"(?<=\b[A-Z][,;/\t])[A-Z]\b", " ".join(lines)))  # Once is enough in a list.
     initials = {name[0].upper() for name in _COLOURS} - {name[0].upper() for name in (*colours, *extras)}
     letters = {each: n for each, n in capitals.items() if each in initials and n + movers[each] > 1}
     by_colour = colours + Counter(letters)

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from eventcore._base.errors import UsageError
 from eventcore._base.text import visible
-from eventcore._engine.drafts import Draft
+from eventcore._engine.drafts import Draft, Said
 from eventcore._engine.noted import from_notes
 from eventcore._engine.said import Turn, facts_of, true_fact
 from eventcore._engine.step import step
@@ -52,6 +52,9 @@ class Walk(Struct, frozen=True):
     omits_passes: bool = False
     doubts: int = 0
     """How often it took for a remark what is likelier a move, as `Red 1 point` is."""
+    is_move_implied: bool = False
+    """Whether words like "wins the round" were just said of the player whose turn it is."""
+    has_a_fault: bool = False
     is_lost: bool = False
     """Whether a piece was left as `??`, so that the position is not known."""
 
@@ -98,9 +101,20 @@ class Search:
         self._context, self._budget = context, Budget(STEPS)
         self._moves, self._labels = Moves(context, self._budget), seat_labels(Log.begin(context))
         self._ahead: Sequence[Piece] = ()
+        self._writes_faults = True
 
     def transcript(self, blocks: Sequence[Block]) -> Walk:
-        """The likeliest walk through all of the notes."""
+        """The likeliest walk through all of the notes.
+
+        If it loses its way after a fault, that fault may be a misreading. So it then asks there instead.
+        """
+        walk = self._likeliest(blocks)
+        if walk.has_a_fault and walk.is_lost:
+            self._writes_faults = False
+            return self._likeliest(blocks)
+        return walk
+
+    def _likeliest(self, blocks: Sequence[Block]) -> Walk:
         log = step(Log.begin(self._context), Draft(), from_notes)[0]
         walks = [Walk(log, Turn(log.position.state, None, None, log.position.state))]
         for done, block in enumerate([*blocks, ()]):
@@ -183,7 +197,12 @@ class Search:
         for reading in readings[:_WALKS]:
             draws = [f"{name} draws {each.value}" for each in reading.said if each.facts == (DRAWS,)]
             told = walk.telling(piece, f"{name} {self._moves.statement(reading, alike)}", *draws)
-            yield self._played(told.without(piece, len(reading.said)), piece, reading.attempt)
+            after = self._played(told.without(piece, len(reading.said)), piece, reading.attempt)
+            yield self._implying(after, piece.seat, reading.said)
+
+    def _implying(self, walk: Walk, seat: int | None, said: Iterable[Said]) -> Walk:
+        is_implied = any(each.value is True for each in said) and seat in self._moves.to_move(walk.log)
+        return replace(walk, is_move_implied=True) if is_implied else walk
 
     def _played(self, walk: Walk, piece: Piece, attempt: Attempt) -> Walk:
         """The walk after the move, with a line for each card that it turned up."""
@@ -198,7 +217,7 @@ class Search:
         for source, claims in taken.items():
             walk = walk if source is piece else walk.without(source, claims)
         is_lost = walk.is_lost or attempt.log is walk.log
-        return replace(walk, log=attempt.log, turn=attempt.turn, is_lost=is_lost)
+        return replace(walk, log=attempt.log, turn=attempt.turn, is_lost=is_lost, is_move_implied=False)
 
     def _after_a_pass(self, walk: Walk) -> Iterator[Walk]:
         game, seats = self._context.game, self._moves.to_move(walk.log)
@@ -233,6 +252,7 @@ class Search:
         likeliest_senses = {each.facts[0] for each in piece.said if each.value and each.facts}
         is_likely = piece.is_a_count or likeliest_senses <= facts.keys()
         walk = walk.without(piece).telling(piece, *dict.fromkeys(lines))
+        walk = self._implying(walk, piece.seat, piece.said)
         yield walk if is_likely else replace(walk, doubts=walk.doubts + 1)
 
     def _past_a_fault(self, walk: Walk) -> list[Walk]:
@@ -245,16 +265,16 @@ class Search:
         if missed := self._with_a_missed_move(passed[-1], piece):
             return missed
         is_clear = not (piece.is_of_a_group or walk.is_lost) and walk.log.position.halted is None
-        if piece.exact is not None or is_clear:
+        if piece.exact is not None or (is_clear and self._writes_faults):
             tried = ((each, likeliest(self._readings(each, piece, legal=False))) for each in turns or [walk])
             at, readings = min(tried, key=lambda each: each[1][0].faults if each[1] else len(piece.said) + 2)
             remarks = list(self._after_a_remark(walk, piece, may_be_false=True))
             is_a_move = readings and readings[0].move != self._context.game.pass_move
             is_rather_a_remark = remarks and readings and readings[0].faults > len(piece.said)
             if is_a_move and not is_rather_a_remark and _is_one_fault(piece, readings[0]):
-                return list(self._after(at, piece, readings))
+                return [replace(each, has_a_fault=True) for each in self._after(at, piece, readings)]
             if remarks:
-                return remarks
+                return [replace(each, has_a_fault=True) for each in remarks]
         # It may have been any move of that player's, or none.
         nameless = [walk] if piece.seat is None else []
         lost = replace(walk.without(piece).leaving(piece), is_lost=True)
@@ -262,16 +282,20 @@ class Search:
         return [*chain(*moved), lost]
 
     def _with_a_missed_move(self, walk: Walk, piece: Piece) -> list[Walk]:
-        """If one more move would explain the piece, the notes may have it in unknown words. So we ask."""
-        found = []
+        """The walks in which one more move explains the piece.
+
+        If the notes imply that move, it is a gap. Otherwise they may have it in unknown words, so we ask.
+        """
+        found, is_a_gap = [], walk.is_move_implied
         for after in self._after_any_move(walk) if piece.exact is None else ():
-            waiting = [replace(after, todo=(piece,))]
+            waiting, name = [replace(after, todo=(piece,))], self._labels[self._moves.to_move(walk.log)[0]]
+            line = f"{name} ?" if is_a_gap else f"{UNPLACED} Did {name} move here?"
             for _ in range(_PASSES):
                 waiting = [each for one in waiting if piece in one.todo for each in self._next(one)]
-                if any(piece not in each.todo and each.log is not after.log for each in waiting):
-                    name = self._labels[self._moves.to_move(walk.log)[0]]
-                    asking = after.with_lines([f"{UNPLACED} Did {name} move here?"])
-                    found.append(replace(asking, is_lost=True))
+                if any(
+                    piece not in each.todo and (is_a_gap or each.log is not after.log) for each in waiting
+                ):
+                    found.append(replace(after.with_lines([line]), is_lost=after.is_lost or not is_a_gap))
         return found
 
     def _after_any_move(self, walk: Walk) -> Iterator[Walk]:

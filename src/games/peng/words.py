@@ -61,7 +61,7 @@ VERBS = {
 
 _GOES = "move|go|goes|went|walk|run|ran|advance|hop|jump|step"
 _FORWARD = "forward|fwd|onward|+"
-_BACK = "back|backward|reverse|retreat|return|-"
+_BACK = "back|backward|bk|bkwd|reverse|retreat|return|-"
 _STEPS = "space|step|square|place"
 _SPACE = "space|square|field|sp"
 _ROUTE, _REFILL = "route|rt", "refill|ref|rf|rabbit|bunny"
@@ -76,7 +76,7 @@ WORDS = {
     "route": [_ROUTE],
     "refill": [_REFILL],
     "pop": [
-        "pop|burst|x [card] [on|at|against|by] [{player}] [balloon]",
+        "pop|burst|bang|x [card] [on|at|against|by] [{player}] [balloon]",
         "is|was|got pop by {player}",
         "balloon pop",
     ],
@@ -98,6 +98,7 @@ WORDS = {
     "space": [
         f"[back] to|onto|reach|on|at|end [{_SPACE}] {{value}}",
         f"to|on {{value}} {_SPACE}",
+        "balloon at|on {value}",
         f"{_SPACE}|position [after|now|number] {{value}}",
     ],
     "station": [
@@ -109,11 +110,12 @@ WORDS = {
     "new balloon": [
         f"new|fresh|for|another|{_GETS} [up] [new] balloon [back|again]",
         "balloon back",
+        "balloon on again",
         "reinflate",
     ],
     "no balloon": ["no|without balloon", "is|was|got|been|being|still pop"],
     "balloon": ["balloon yes"],
-    "": ["back in", "as [a] route", "hedgehog"],
+    "": ["back in", "right back", "as [a] route", "hedgehog"],
 }
 
 

@@ -56,17 +56,18 @@ _CARD = "[card|performer] [a] [{value}] [card|performer]"
 _ROUND = "it|round|hand|trick|tie|meeple|snoopy"
 
 WORDS = {
-    "card": ["play|perform|lay|laid|lead|led|put|card [down] [with] [a] {value}", "{value} card"],
+    "card": ["play|perform|performer|lay|laid|lead|led|put|card [down] [with] [a] {value}", "{value} card"],
     "wins the round": [
         f"win|won|winner [{_ROUND}] [with [a] {{value}}]",
         "win|won|winner [by|is|was] {player}",
-        f"{_GETS} {_ROUND}",
+        f"{_GETS}|steal|stole {_ROUND}",
         "*",
     ],
     "scored": [
-        f"score|{_GETS}|up|+|move|advance|forward [up|forward] [by] {{value}} [{_POINTS}]",
+        f"score|{_GETS}|up|+|move|advance|forward [up|forward] [by|a] {{value}} [{_POINTS}]",
         f"{{value}} {_POINTS}",
         "{value} space|step",
+        f"[{_ROUND}] for {{value}} {_POINTS}",
         "total {value}",
         f"{_POINTS} [{{value}}]",
         "score",
@@ -84,7 +85,7 @@ WORDS = {
         "pay|paid|spend|spent",
     ],
     "earned": [
-        f"{_GETS}|earn|+ {{value}} {_COINS}",
+        f"{_GETS}|earn|+ [a] {{value}} {_COINS}",
         "earn {value}",
         f"{{value}} {_COINS}",
         f"{_COINS} {{value}}",
@@ -110,9 +111,11 @@ WORDS = {
     "remove": [
         f"remove|trash|scrap|bin|ditch|delete|discard|drop|dump {_CARD}",
         "box",
+        "take|took [a] {value} out",
         "threw|throw|get|got away|out|rid [of] [a] [{value}]",
     ],
     "pass": ["pass|save|nothing", f"keep|kept {_COINS}|money"],
+    "": ["winner lead|start", "pass up"],
     "board=snoopy": ["snoopy side"],
     "board=woodstock": ["woodstock"],
 }

@@ -49,6 +49,21 @@ def test_notes_are_no_record_and_their_transcript_is_the_game(name):
         ("Peng\nRed 3 and is popped by Blue. Red uses a refill.", ["Red 3", "Blue pop Red", "Red refill"]),
         ("Peng\nRed and Blue each play a 2. Red resigns.", ["Red 2", "Blue 2", "Red leaves"]),
         ("Peng\nRed 3, Blue 4. Everybody plays a 2.", ["Red 3", "Blue 4", "Red 2", "Blue 2"]),
+        ("Peng\nR 3 @3, B xR, R 1 back, B 2", ["R 3 to 3", "B pop R", "R 1 (back 1)", "B 2"]),
+        ("Peng\nRed 3. Blue takes it out on Red with a pop.", ["Red 3", "Blue pop Red"]),
+        ("Peng\nRed 3, then a 4 from Blue", ["Red 3", "Blue 4"]),
+        (
+            "Talent Show\nRed 5, Blue 2, Green 1, so 5 points to Red",
+            ["Red 5", "Blue 2", "Green 1", "Red score (scored 5)"],
+        ),
+        (
+            "Talent Show\nRed 5, Blue 2, Green 1. Red wins, up to 5.",
+            ["Red 5", "Blue 2", "Green 1", "Red score (wins the round, points 5)"],
+        ),
+        (
+            "Talent Show\nRed 5, Blue 2, Green 1. Red wins.\nRed 3",
+            ["Red 5", "Blue 2", "Green 1", "Red wins the round", "Red ?", "Red 3"],
+        ),
         ("Peng\nR rt3, B rf1", ["R 3 (route)", "B refill1"]),
         ("Peng,1st go,2nd go\nRed,3,2\nBlue,4,1", ["Red 3", "Blue 4", "Red 2", "Blue 1"]),
         ("Peng\nRed 3 and draws a 5, Blue 1", ["Red 3", "Red draws 5", "Blue 1"]),
@@ -70,6 +85,13 @@ def test_an_illegal_move_is_written_as_it_was_played_and_the_game_goes_on():
     notes = "Peng\nRed 3. Blue pops Red. Red plays a 2 and lands on 5. Blue 4."
     assert statements(notes) == ["Red 3", "Blue pop Red", "Red 2 to 5", "Blue 4"]
     assert [each.player for each in judged(notes).findings] == ["Red"]
+
+
+def test_a_fault_after_which_the_notes_fit_no_game_is_asked_about_and_accuses_nobody():
+    notes = "Talent Show\nRed 1, Blue 1, Green 1.\nGreen leads a 3, Red 2, Blue 4, Blue gets 4 points"
+    assert {(each.verdict, each.player) for each in judged(notes).findings} == {("unreadable", None)}
+    notes = "Talent Show\nRed 1, Blue 1, Green 4\nGreen plays a 3, Red 99"
+    assert {(each.verdict, each.player) for each in judged(notes).findings} == {("unreadable", None)}
 
 
 def test_a_move_in_unknown_words_is_asked_about_and_accuses_nobody():
