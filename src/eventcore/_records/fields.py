@@ -234,10 +234,9 @@ def meta_in(parser: LineParser, line: str, *, may_be_a_move: bool) -> Field | No
         is_meta = not field.is_a_row or is_one_cell or has_a_number
     elif is_play(parser, words(field.key)) or has_a_statement(parser.parse(line)):
         is_meta = False
-    elif field.is_a_row:
-        is_meta = is_one_cell and has_a_number and field.key.isalpha() and not may_be_a_move
     else:
-        is_meta = not (may_be_a_move and has_a_statement(parser.parse_cell(field.value, 0)))
+        is_a_move = may_be_a_move and has_a_statement(parser.parse_cell(field.value, 0))
+        is_meta = not is_a_move and (not field.is_a_row or (is_one_cell and has_a_number))
     return field if is_meta else None
 
 

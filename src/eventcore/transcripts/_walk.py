@@ -54,7 +54,8 @@ class Walk(Struct, frozen=True):
     """How often it took for a remark what is likelier a move, as `Red 1 point` is."""
     is_move_implied: bool = False
     """Whether words like "wins the round" were just said of the player whose turn it is."""
-    has_a_fault: bool = False
+    has_an_odd_fault: bool = False
+    """Whether it has a false remark, or a move of a kind that was not due from that player."""
     is_lost: bool = False
     """Whether a piece was left as `??`, so that the position is not known."""
 
@@ -106,10 +107,10 @@ class Search:
     def transcript(self, blocks: Sequence[Block]) -> Walk:
         """The likeliest walk through all of the notes.
 
-        If it loses its way after a fault, that fault may be a misreading. So it then asks there instead.
+        An odd fault in a walk that also loses its way is mostly a misreading. So no fault is then written.
         """
         walk = self._likeliest(blocks)
-        if walk.has_a_fault and walk.is_lost:
+        if walk.has_an_odd_fault and walk.is_lost:
             self._writes_faults = False
             return self._likeliest(blocks)
         return walk
@@ -272,9 +273,11 @@ class Search:
             is_a_move = readings and readings[0].move != self._context.game.pass_move
             is_rather_a_remark = remarks and readings and readings[0].faults > len(piece.said)
             if is_a_move and not is_rather_a_remark and _is_one_fault(piece, readings[0]):
-                return [replace(each, has_a_fault=True) for each in self._after(at, piece, readings)]
+                due = self._moves.legal(at.log, Piece("", piece.seat)) if turns else ()
+                is_odd = at.has_an_odd_fault or type(readings[0].move) not in map(type, due)
+                return list(self._after(replace(at, has_an_odd_fault=is_odd), piece, readings))
             if remarks:
-                return [replace(each, has_a_fault=True) for each in remarks]
+                return [replace(each, has_an_odd_fault=True) for each in remarks]
         # It may have been any move of that player's, or none.
         nameless = [walk] if piece.seat is None else []
         lost = replace(walk.without(piece).leaving(piece), is_lost=True)
