@@ -57,8 +57,10 @@ class Reading(Struct, frozen=True):
     @property
     def detours(self) -> int:
         """How many claims are true only in their less likely sense, as `3` is of the card refill3."""
-        pairs = zip(self.said, self.true, strict=True)
-        count = sum(true not in (None, each.facts[0]) for each, true in pairs if each.facts)
+        count = sum(
+            true not in (None, each.facts[0]) if each.facts else true in self.of_the_move
+            for each, true in zip(self.said, self.true, strict=True)
+        )
         card = next((each.value for each in self.said if each.facts == (CARD,)), None)
         return count + (card is not None and CARD in self.facts and card not in self.facts[CARD][:1])
 
@@ -156,7 +158,9 @@ class Moves:
         said = _about(piece.said, facts, of_the_move, None if fields_of(type(move)) else tag)
         true = []
         for each in said:
-            meant = () if each.facts == (CARD,) and CARD not in facts else each.facts
+            # A number alone is likeliest to be one of the standings.
+            likely = each.facts or (*self.standings, *facts)
+            meant = () if likely == (CARD,) and CARD not in facts else likely
             true.append(DRAWS if meant == (DRAWS,) else true_fact(facts, Said(meant, each.value)))
             if true[-1] is None and (not each.value or each.facts in ((), (CARD,))):
                 return None

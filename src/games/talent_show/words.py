@@ -49,7 +49,7 @@ VERBS = {
     "{card}": ["play|perform|lay|laid|put [down|with] [card] {card} [card] [down]"],
 }
 
-_POINTS = "[talent] point|pt|pts|tp"
+_POINTS = "[talent] point|pt|pts|tp|vp"
 _COINS = "coin|c|gold"
 _GETS = "get|got|gain|take|took|collect|receive"
 _CARD = "[card|performer] [a] [{value}] [card|performer]"
@@ -101,6 +101,7 @@ WORDS = {
         f"[{_GETS}] [a] {{value}} performer",
         f"{_GETS} [a] {{value}} card",
         "performer {value}",
+        "card|performer {value} for",
     ],
     "step": [
         f"{_BUYS}|for [another|extra] [{{value}}] {_POINTS}",
