@@ -13,7 +13,8 @@ Each of these modules imports only those above it:
     sheets        the columns of a spreadsheet
     fields        one line of the header: the game, the players, the box, an option or any other field
     header        which of the lines above the moves set the match up
-    drafting      the statements of all other lines, gathered into one draft for each entry
+    rows          the other lines, told apart from a signature and from the halves of a wrapped move
+    drafting      their statements, gathered into one draft for each entry
     reader        a whole record, within the limits on its size
 
 `writer` goes the other way, from a log to a record.

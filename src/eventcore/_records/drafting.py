@@ -50,18 +50,19 @@ class Drafter:
         self._stated, self._results = list[Result](), list[Result]()
         self._moved = False
 
-    def items(
-        self, lines: Iterable[tuple[int, ParsedLine]], cut: Finding | None
-    ) -> Iterator[Draft | Finding]:
+    def items(self, rows: Iterable[tuple[int, ParsedLine]], cut: Finding | None) -> Iterator[Draft | Finding]:
         """The drafts and findings. `cut` says why the text ends early, if it does."""
-        for line, statements in lines:
+        for line, statements in rows:
             for parsed in statements:
-                if fault := self._fault_in(parsed):
+                is_a_move = type(parsed.what) is Played
+                size = 0 if is_a_move else _size(parsed.what)
+                if fault := _TOO_MUCH if self._size + size > _OUTCOMES_AND_CLAIMS else self._fault_in(parsed):
                     yield from self._slip(line, fault)
                     continue
-                if type(parsed.what) in (Played, Together):
+                if is_a_move or type(parsed.what) is Together:
                     yield from self._goes_on()
                 self._add(line, parsed)
+                self._size += size
         self._move.cut_short = cut is not None
         self._open[-1].results = (*self._stated, *self._results)
         yield from self._close()
@@ -69,27 +70,16 @@ class Drafter:
 
     def _fault_in(self, parsed: Parsed) -> str | None:
         what = parsed.what
-        if type(what) is Slip:
-            return what.message
-        # After `Red plays a 3`, `Red moves to 7` need not be another move with an unknown card.
-        if (
-            type(what) is Played
-            and what.said
-            and what.seat == self._move.seat
-            and (what.text or "")[:2] == "? "
-        ):
-            return _TOLD_TWICE
-        if self._size + _size(what) > _OUTCOMES_AND_CLAIMS and type(what) is not Played:
-            return _TOO_MUCH
         if parsed.by is not None and (fault := name_fault(parsed.by)):
             return f"After 'by' stands who moved for the player, and {fault}."
         if parsed.time is not None and len(parsed.time) > limits.TEXT_LENGTH:
             return f"The time is past the limit of {limits.TEXT_LENGTH:,} characters."
-        return (
-            next(filter(None, map(self._fault_in, chain(*what.cells))), None)
-            if type(what) is Together
-            else None
-        )
+        if type(what) is Played and what.said and what.seat == self._move.seat:
+            # After `Red plays a 3`, `Red moves to 7` need not be another move with an unknown card.
+            return _TOLD_TWICE if (what.text or "").startswith("? ") else None
+        if type(what) is Together:
+            return next(filter(None, map(self._fault_in, chain(*what.cells))), None)
+        return what.message if type(what) is Slip else None
 
     def _add(self, line: int, parsed: Parsed) -> None:
         what = parsed.what
@@ -125,7 +115,6 @@ class Drafter:
             else:
                 self._open[-1].claims = (*self._open[-1].claims, (what, line))
         self._remarks += parsed.remarks
-        self._size += _size(what)
 
     def _tell(self, line: int, said: Iterable[Said]) -> None:
         """Claims on the last move. Between the cells of a round, that is whichever comes last."""
@@ -184,6 +173,10 @@ class Drafter:
 
 def _size(what: Statement | None) -> int:
     """How many cards and claims a statement adds to its draft."""
+    if isinstance(what, tuple):
+        return len(what)
     if isinstance(what, Check):
         return 1 + len(what.value) if isinstance(what.value, tuple) else 1
-    return len(what if isinstance(what, tuple) else getattr(what, "cards", getattr(what, "said", ())))
+    if isinstance(what, Together):
+        return sum(_size(each.what) for each in chain(*what.cells))
+    return len(what.cards) if isinstance(what, Shows) else len(what.said) if isinstance(what, Told) else 0

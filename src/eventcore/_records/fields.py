@@ -11,7 +11,7 @@ from eventcore._base import json as _json
 from eventcore._base.errors import SetupError, UnreadableMove
 from eventcore._base.text import COLONS, SEPARATORS, caseless, is_number, quote, slip_of, unknown, words
 from eventcore._engine.drafts import Result
-from eventcore._log.components import STAND_IN, own_components, pinned, read_components
+from eventcore._log.components import STAND_IN, own_components, read_components
 from eventcore._log.context import MatchContext, new_context
 from eventcore._log.registry import find_game, game_ids
 from eventcore._log.source import GameText
@@ -146,11 +146,10 @@ def box_in(game: Game[Any], line: str, source: GameText, notes: list[str]) -> Ma
     elif name:
         where = "in or below the record's folder"
         raise SetupError(f"Components must be a regular file {where}; {quote(name)} is not.")
-    if box is None:
-        return None
-    components = own_components(game) if isinstance(box, str) else pinned(game, box)
-    with_fewest_players(game, components)  # So that the players' line is not blamed for a faulty box.
-    return components
+    if box is None or isinstance(box, str):
+        return None if box is None else own_components(game)
+    # The game judges the box now, so that the players' line is not blamed for it.
+    return with_fewest_players(game, box).header.components
 
 
 def _file_beside(source: GameText, name: str) -> str | None:

@@ -119,9 +119,9 @@ class LineParser:
         found = self._numbers_are_no_names and _NUMBERED_MOVE.fullmatch(line)
         return self._lines[found[1] if found else line]
 
-    def after(self, line: ParsedLine) -> "LineParser":
-        """The parser for the lines below this one. After an upgrade, they have the new revision's words."""
-        if line and isinstance(ruling := line[0].what, Ruling) and ruling.revision is not None:
+    def after(self, ruling: Ruling) -> "LineParser":
+        """The parser for the lines below a ruling. After an upgrade, they have the new revision's words."""
+        if ruling.revision is not None:
             with suppress(SetupError):  # An upgrade that cannot be is refused when it is judged.
                 return line_parser_for(self.context.after(Entry(n=0, ruling=ruling, events=())))
         return self

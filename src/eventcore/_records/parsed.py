@@ -86,7 +86,7 @@ def is_understood(what: Statement | None) -> bool:
 
 def makes_sense(line: ParsedLine) -> bool:
     """Whether all of it was understood. A line that says nothing makes sense too."""
-    return all(is_understood(each.what) for each in line)
+    return is_understood(line[0].what) if len(line) == 1 else all(is_understood(each.what) for each in line)
 
 
 def has_a_move(line: ParsedLine) -> bool:
