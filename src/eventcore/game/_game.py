@@ -217,8 +217,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     label: Callable[[S, int, Any, tuple[str, ...]], str] | None = None
     """What a button says for a seat's legal move, given the names of the seats. By default, its notation."""
     seat_names: tuple[str, ...] = ()
-    """What the seats are called, if the game names them, such as by the compass. Players who are given no
-    names get these."""
+    """What the seats are called, if the game names them, such as by the compass. `play` and the desk call
+    players so if they are given no names."""
     standings: Callable[[S, int], Mapping[str, Fact]] | None = None
     """By default a seat's piles, and its item of each tuple that `initial` fills with one item a seat, for
     any number of players. Those items must all be equal, or be numbers other than an order of the seats."""

@@ -41,12 +41,12 @@ def in_prose(rule: Rule) -> str:
     return rule.text[:1].upper() + rule.text[1:] + (f" (Our ruling: {rule.ruling})" if rule.ruling else "")
 
 
-def default_names(game: Game[Any], count: int | None = None) -> list[str]:
+def default_names(game: Game[Any], count: int | None = None, *, colours: bool = False) -> list[str]:
     """Its `seat_names`, or else colours: that many, or the fewest that it allows. Raises UsageError."""
     if count is not None and count not in game.players:
         raise UsageError(f"{game.title} is for {player_counts(game)} players, not {count}.")
     count = count or game.players[0]
-    return [*game.seat_names[:count]] if count <= len(game.seat_names) else colour_names(count)
+    return colour_names(count) if colours or count > len(game.seat_names) else [*game.seat_names[:count]]
 
 
 def file_name(label: str) -> str:

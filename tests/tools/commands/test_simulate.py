@@ -26,10 +26,13 @@ def test_it_writes_valid_finished_games_under_names_that_sort(game, tmp_path):
         assert (each["moves"], each["winners"]) == (match.version, list(match.winners))
 
 
-@pytest.mark.parametrize("command", [("simulate", "--max-moves", 0), ("play",), ("play", "--players", 4)])
-def test_players_without_names_are_called_after_the_games_seats(command, tmp_path):
+@pytest.mark.parametrize(
+    ("command", "first"),
+    [(("simulate", "--max-moves", 0), "Red"), (("play",), "North"), (("play", "--players", 4), "North")],
+)
+def test_people_without_names_are_called_after_their_seats_and_bots_by_colour(command, first, tmp_path):
     run(*command, "bridge", "-o", path := tmp_path / "board.jsonl", input="")
-    assert Match.load(path).players == ("North", "East", "South", "West")
+    assert Match.load(path).players[0] == first
 
 
 def test_the_bytes_depend_on_the_seed_and_not_on_workers_or_hashing(tmp_path):

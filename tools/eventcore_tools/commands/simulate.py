@@ -107,7 +107,9 @@ def command(
 ) -> None:
     """Let bots play, and save each game as a log."""
     specs = [spec.strip() for listed in bots or ["random"] for spec in listed.split(",")]
-    names = default_names(find_game(game), len(specs) if players is None and len(specs) > 1 else players)
+    names = default_names(
+        find_game(game), len(specs) if players is None and len(specs) > 1 else players, colours=True
+    )
     if len(specs) not in (1, len(names)):
         raise UsageError(f"--bots names {len(specs)} bots for {len(names)} players. Give one, or one a seat.")
     one_file = output.lower().endswith(LOG_FORMS) and not os.path.isdir(output)
