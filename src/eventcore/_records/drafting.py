@@ -10,7 +10,17 @@ from eventcore._base.text import name_fault
 from eventcore._engine.drafts import Draft, Placed, Result, Round, Said
 from eventcore._log.entries import Check, Ruling, Shows, outlives_a_rewind
 from eventcore._log.findings import Finding, unreadable
-from eventcore._records.parsed import Caveat, Parsed, ParsedLine, Played, Slip, Statement, Together, Told
+from eventcore._records.parsed import (
+    Caveat,
+    Caveats,
+    Parsed,
+    ParsedLine,
+    Played,
+    Slip,
+    Statement,
+    Together,
+    Told,
+)
 
 # A line of a record goes into one entry, and its longest spelling there must fit a line of a log.
 _OUTCOMES_AND_CLAIMS = 4_000
@@ -35,8 +45,8 @@ class Drafter:
     Each move of a sheet's round, or of `Red and Blue pass`, gets a draft, and all of them are open together.
     """
 
-    def __init__(self, players: int, line: int, caveats: set[tuple[Caveat, int]]) -> None:
-        """`line` is the header's last. It adds to the `caveats`, each with its line."""
+    def __init__(self, players: int, line: int, caveats: Caveats) -> None:
+        """`line` is the header's last. It adds to the `caveats`."""
         self._players, self._caveats = players, caveats
         self._open = [Draft(line)]
         """The last move, round or set-up, and the rulings since."""
@@ -84,7 +94,7 @@ class Drafter:
     def _add(self, line: int, parsed: Parsed) -> None:
         what = parsed.what
         for caveat in parsed.caveats:
-            self._caveats.add((caveat, line))
+            self._caveats[caveat].add(line)
         if isinstance(what, Played):
             self._move = Draft(line, what.seat, what.text, round=self._round, by=parsed.by)
             self._move.leaves, self._move.may_be_no_move = what.text is None, not what.recognised
@@ -103,7 +113,7 @@ class Drafter:
                 self._add_outcome(Placed(outcome, line))
         elif isinstance(what, Ruling):
             while self._results and not outlives_a_rewind(what):
-                self._caveats.add((Caveat.EARLY_RESULT, self._results.pop().line))
+                self._caveats[Caveat.EARLY_RESULT].add(self._results.pop().line)
             self._begin(Draft(line, ruling=what), parsed.time)
         elif isinstance(what, Result):
             (self._results if self._moved else self._stated).append(replace(what, line=line))
@@ -166,9 +176,8 @@ class Drafter:
     def _moves_elsewhere(self) -> Iterator[Finding]:
         """Without any move, a record whose moves were not read as such would pass for a sound one."""
         for caveat, message in _ONLY_MOVES.items():
-            if not self._moved and (found := {each for each in self._caveats if each[0] is caveat}):
-                self._caveats -= found
-                yield unreadable(min(line for _, line in found), message)
+            if not self._moved and (lines := self._caveats.pop(caveat, None)):
+                yield unreadable(min(lines), message)
 
 
 def _size(what: Statement | None) -> int:

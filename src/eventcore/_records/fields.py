@@ -197,7 +197,7 @@ def option_in(parser: LineParser, line: str) -> tuple[str, str] | None:
 
 def position_in(parser: LineParser, line: str) -> str | None:
     """The words after `position`, with the name in full, if the line begins so. Raises UnreadableMove."""
-    context, first = parser.context, words(content(line)[:100])
+    context, first = parser.context, words(content(line[:1000]))
     if first[:1] != ("position",) or parser.has_a_name(first):
         return None
     typed = parser.words_of(parser.split_comment(line)[0])[1:]

@@ -13,7 +13,7 @@ from eventcore._log.findings import Finding, unreadable
 from eventcore._log.source import GameText
 from eventcore._records import fields
 from eventcore._records.lines import LineParser, line_parser_for
-from eventcore._records.parsed import Caveat, has_a_move, makes_sense
+from eventcore._records.parsed import Caveat, Caveats, has_a_move, makes_sense
 from eventcore._records.sheets import Sheet, is_play
 from eventcore._records.text import KEYS, REQUIRED_KEYS, TITLE_LINES, cells, content, field_of, free_text
 
@@ -34,7 +34,7 @@ class Header:
         """The index after the last line that sets the match up."""
         self.findings: list[Finding] = []
         self.notes: list[str] = []
-        self.caveats: set[tuple[Caveat, int]] = set()
+        self.caveats = Caveats()
         self.context: MatchContext | None = None
         self.sheet: Sheet | None = None
         self._source, self._lines = source, lines
@@ -192,7 +192,7 @@ class Header:
         self.rest[at], self.end = fields.comment_in(self.rest[at]), max(self.end, at + 1)
 
     def _note(self, at: int, caveat: Caveat) -> None:
-        self.caveats.add((caveat, self._source.first_line + at))
+        self.caveats[caveat].add(self._source.first_line + at)
 
     def _refuse(self, at: int, message: str) -> None:
         self.findings.append(unreadable(self._source.first_line + at, message))

@@ -1,7 +1,7 @@
 """What a line of a record can say, and the notes on whatever was passed over in reading it."""
 
-from collections.abc import Collection
-from enum import Enum
+from collections import defaultdict
+from enum import StrEnum
 
 from msgspec import Struct
 
@@ -44,7 +44,7 @@ class Slip(Struct, frozen=True):
 Statement = Played | Together | Told | tuple[Outcome, ...] | Shows | Check | Ruling | Result | Slip
 
 
-class Caveat(Enum):
+class Caveat(StrEnum):
     """Each value is how its note begins, as in `Read as empty rows: lines 5 and 6`."""
 
     COLUMN_TITLES = "Read as titles of columns"
@@ -97,10 +97,15 @@ def has_a_statement(line: ParsedLine) -> bool:
     return any(each.what and is_understood(each.what) for each in line)
 
 
-def notes_on(caveats: Collection[tuple[Caveat, int]]) -> list[str]:
-    """A note for each kind of caveat, with its lines."""
-    return [
-        f"{kind.value}: {'lines' if lines[1:] else 'line'} {listing(lines)}."
-        for kind in (Caveat if caveats else ())
-        if (lines := sorted(line for caveat, line in caveats if caveat is kind))
-    ]
+class Caveats(defaultdict[Caveat, set[int]]):
+    """The lines of each caveat."""
+
+    def __init__(self, *others: "Caveats") -> None:
+        super().__init__(set, ((kind, set(lines)) for each in others for kind, lines in each.items()))
+
+    def notes(self) -> list[str]:
+        return [
+            f"{kind.value}: {'lines' if len(lines) > 1 else 'line'} {listing(sorted(lines))}."
+            for kind in Caveat
+            if (lines := self.get(kind))
+        ]

@@ -22,9 +22,6 @@ from eventcore._log.source import (
 from eventcore._records.drafting import Drafter
 from eventcore._records.header import Header
 from eventcore._records.lines import line_parser_for
-from eventcore._records.parsed import (
-    notes_on,
-)
 from eventcore._records.rows import Rows
 from eventcore._records.text import TITLE_LINES, bare_lines
 
@@ -65,7 +62,7 @@ def read_record(game: GameText) -> Record:
         rows = Rows(header, line_parser_for(context), lines, game.first_line)
         drafter = Drafter(context.variant.players, game.first_line + header.end - 1, rows.caveats)
         yield from chain(header.findings, drafter.items(rows, cut))
-        notes[:] = (*game.notes, *header.notes, *notes_on(rows.caveats))
+        notes[:] = (*game.notes, *header.notes, *rows.caveats.notes())
 
     return Record(context, items, notes)
 

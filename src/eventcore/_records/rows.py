@@ -10,7 +10,15 @@ from eventcore._log.entries import Ruling
 from eventcore._log.source import JUNK_BYTES, TOO_MUCH_JUNK
 from eventcore._records.header import Header
 from eventcore._records.lines import LineParser
-from eventcore._records.parsed import Caveat, ParsedLine, Played, has_a_statement, makes_sense, refused
+from eventcore._records.parsed import (
+    Caveat,
+    Caveats,
+    ParsedLine,
+    Played,
+    has_a_statement,
+    makes_sense,
+    refused,
+)
 from eventcore._records.text import BRACKETS, TITLE_LINES
 
 # A line that makes no sense counts as at least so many bytes of junk, as even a short one takes time.
@@ -26,7 +34,7 @@ class Rows:
 
     def __init__(self, header: Header, parser: LineParser, lines: list[str], start: int) -> None:
         self._sheet, self._parser, self._lines, self._start = header.sheet, parser, lines, start
-        self.caveats = set(header.caveats)
+        self.caveats = Caveats(header.caveats)
 
     def __iter__(self) -> Iterator[tuple[int, ParsedLine]]:
         """Each line is held back until the next is read, which may show that it is only half of a move."""
@@ -34,8 +42,11 @@ class Rows:
         for number, line in enumerate(self._lines, self._start):
             if not line:
                 continue
+            if self._sheet and line == self._sheet.line and self._sheet.needs_a_note:
+                self.caveats[Caveat.COLUMN_TITLES].add(number)
+                continue
             if "--" in line and line.strip() == "--" and self._is_a_signature(number):
-                self.caveats.add((Caveat.SIGNATURE, number))
+                self.caveats[Caveat.SIGNATURE].add(number)
                 break
             parsed = self._read(line)
             if not (makes_sense(parsed) or makes_sense(parsed := self._read(self._apart(number, line)))):
@@ -74,7 +85,7 @@ class Rows:
             if not self._parser.has_a_name(words(found["name"])):
                 if not self._runs_together:
                     return found[0]
-                self.caveats.add((Caveat.RUN_TOGETHER, number))
+                self.caveats[Caveat.RUN_TOGETHER].add(number)
             return f",{found['name']} {found['move']}"
 
         return _RUN_TOGETHER.sub(apart, line) if len(line) <= _LONGEST_LOOKED_INTO else line

@@ -74,7 +74,7 @@ class Sheet:
 
     def __init__(self, parser: LineParser, line: str, separator: str) -> None:
         """A `separator` of two spaces stands for a table that is laid out with spaces."""
-        self._parser, self._line, self._separator = parser, line, separator
+        self._parser, self.line, self._separator = parser, line, separator
         self._starts = [title.start() for title in _SPACED_CELL.finditer(line)]
         self._titles = [cell_text(title) for title in self._cut(line) or ()]
         self._spelt = [" ".join(words(title)) for title in self._titles]
@@ -153,9 +153,6 @@ class Sheet:
     def read(self, line: str, parser: LineParser) -> ParsedLine:
         """What a row says. An upgrade may have changed the parser."""
         self._parser = parser
-        repeated = skipped(Caveat.COLUMN_TITLES) if self.needs_a_note else ()
-        if line == self._line:
-            return repeated
         if (row := self._cut(line)) is None:
             is_unclear = self.seats and not makes_sense(parser.parse(line))
             return refused(_NOT_ALIGNED) if is_unclear else parser.parse(line)
@@ -164,7 +161,7 @@ class Sheet:
             _Cell(at, roles[at], cell, cell_text(cell)) for at, cell in enumerate(row) if cell.strip('" ')
         ]
         if [cell.text for cell in cells] == [*filter(None, self._titles)]:
-            return repeated
+            return skipped(Caveat.COLUMN_TITLES) if self.needs_a_note else ()
         if self._is_a_line(line, cells):
             return parser.parse(line)
         return self._round(cells) if self.seats else self._move(cells)
