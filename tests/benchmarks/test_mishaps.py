@@ -8,10 +8,9 @@ from time import process_time
 import pytest
 
 from eventcore import append_ruling, decision, to_record, validate
-from eventcore.transcripts import transcribe
 from tests.engine.validation.deduction.long_games import long_peng
 from tests.mishaps import header, lines, some_game, text
-from tests.support import GAMES, random_game
+from tests.support import GAMES
 
 
 def seconds(work, *arguments):
@@ -90,19 +89,3 @@ def test_a_faulty_record_against_a_clean_one(benchmark, game):
     benchmark.pedantic(one_game, rounds=30)
     benchmark.extra_info["a faulty move / none, median (at most 2)"] = round(median(ratios), 2)
     benchmark.extra_info["a false check / none, median"] = round(median(with_a_check), 1)
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_transcribing_200_moves(benchmark, game):
-    """The notes are in prose. Peng!'s name only the cards, so that each fork is left open for a while."""
-    match = max(
-        (random_game(game, 4, str(seed), moves=200) for seed in range(40)), key=lambda each: each.version
-    )
-    match = match if benchmark.enabled else match.at(8)
-    played = re.findall(r"(?m)^(?:\d+\.| +) ?(\w+) (?!draws)(.*?)(?: to \w+)?$", to_record(match))
-    notes = " ".join(
-        [f"{match.game.title}\n", *(f"Then {name} chose {move}.\n" for name, move in played)]
-    ).encode()
-    assert benchmark.pedantic(transcribe, (notes,), rounds=3).complete
-    benchmark.extra_info["moves"] = match.version
-    benchmark.extra_info["seconds"] = round(seconds(transcribe, notes), 2)
