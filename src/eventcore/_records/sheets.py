@@ -50,7 +50,7 @@ _ROLES = {
 _TITLE = re.compile(r"\D\S*+(?: \S++){0,5}")
 _NO_PLAY = (*IN_PLACE_OF_A_NAME, *RESULT_KEYS)
 _SUMS = re.compile(r"totals?|sum|(?:final )?scores?")
-_SPACED_CELL = re.compile(r"\S++(?:\s\S++)*+")
+SPACED_CELL = re.compile(r"\S++(?:\s\S++)*+")
 _NEXT_OUTCOME = re.compile(r", (?=[^,]{1,200} (?:draws|reveals|sees) )")
 _AS_ESCAPES = {ord(c): f"\\u{ord(c):04x}" for c in '()#"\\'}
 _LONGEST_TITLES = 2_000
@@ -75,7 +75,7 @@ class Sheet:
     def __init__(self, parser: LineParser, line: str, separator: str) -> None:
         """A `separator` of two spaces stands for a table that is laid out with spaces."""
         self._parser, self.line, self._separator = parser, line, separator
-        self._starts = [title.start() for title in _SPACED_CELL.finditer(line)]
+        self._starts = [title.start() for title in SPACED_CELL.finditer(line)]
         self._titles = [cell_text(title) for title in self._cut(line) or ()]
         self._spelt = [" ".join(words(title)) for title in self._titles]
         self._is_an_export = {title.lower() for title in TITLES} <= {*self._spelt}
@@ -138,7 +138,7 @@ class Sheet:
         if self._separator != "  ":
             return row_of(line, self._separator)
         text, sign, comment = line.partition(" #")
-        found = {each.start(): each[0] for each in _SPACED_CELL.finditer(text)}
+        found = {each.start(): each[0] for each in SPACED_CELL.finditer(text)}
         is_shifted = any(
             at != start and at in self._starts for at, start in zip(found, self._starts, strict=False)
         )

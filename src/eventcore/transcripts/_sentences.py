@@ -11,7 +11,7 @@ from itertools import takewhile, zip_longest
 from eventcore._base.errors import UsageError
 from eventcore._base.text import caseless, quote
 from eventcore._log.context import MatchContext
-from eventcore._records.sheets import COUNTER, LABEL
+from eventcore._records.sheets import COUNTER, LABEL, SPACED_CELL
 from eventcore._records.text import ARROW, TIME, cell_text, row_of
 from eventcore._records.word_list import ARTICLES, NUMBERS, PAUSE, TALK, Found, phrases_of
 
@@ -201,7 +201,8 @@ def as_a_sheet(context: MatchContext, lines: list[str]) -> tuple[list[str], list
 
     A label counts the round, or says what else the row is, such as "Totals". It holds until the next.
     """
-    if (table := _table([line for line in lines if any(map(str.isalnum, line))])) is None:
+    filled = [line for line in lines if any(map(str.isalnum, line))]
+    if (table := _table(filled) or _aligned(context, filled)) is None:
         return lines, []
     if len(table) * max(map(len, table)) > _MOST_CELLS:
         raise UsageError(f"The sheet has more than {_MOST_CELLS:,} cells, counting empty ones.")
@@ -237,6 +238,18 @@ def _table(lines: list[str]) -> list[list[str]] | None:
         if 2 * sum(len(row) > 2 for row in table) > len(table) > 2 * prose:
             return [[*map(cell_text, row)] for row in table]
     return None
+
+
+def _aligned(context: MatchContext, lines: list[str]) -> list[list[str]] | None:
+    """The cells, if they are laid out with spaces below the players' names. Each goes to the nearest."""
+    names, rows, starts = {*map(caseless, context.header.players)}, [], [0]
+    for line in lines:
+        cells = {each.start(): each[0] for each in SPACED_CELL.finditer(line)}
+        if len(starts) == 1 and names <= {*map(caseless, cells.values())}:
+            starts = sorted({0, *cells})
+        nearest = {at: min(starts, key=lambda start: abs(start - at)) for at in cells}
+        rows.append([" ".join(cells[at] for at in cells if nearest[at] == start) for start in starts])
+    return rows if len(starts) > 1 else None
 
 
 def _counts_rounds(cells: list[str]) -> bool:

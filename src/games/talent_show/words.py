@@ -116,7 +116,7 @@ WORDS = {
         "threw|throw|get|got away|out|rid [of] [a] [{value}]",
     ],
     "pass": ["pass|save|nothing", f"keep|kept {_COINS}|money"],
-    "": ["winner lead|start", "pass up"],
+    "": ["winner lead|start", "pass up", "{value} way"],
     "board=snoopy": ["snoopy side"],
     "board=woodstock": ["woodstock"],
 }

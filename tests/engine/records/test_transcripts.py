@@ -66,6 +66,10 @@ def test_notes_are_no_record_and_their_transcript_is_the_game(name):
         ),
         ("Peng\nR rt3, B rf1", ["R 3 (route)", "B refill1"]),
         ("Peng,1st go,2nd go\nRed,3,2\nBlue,4,1", ["Red 3", "Blue 4", "Red 2", "Blue 1"]),
+        (
+            "Peng\n     Red    Blue\n1.   3      4\n2.    2    pop Red",
+            ["Red 3", "Blue 4", "Red 2", "Blue pop Red"],
+        ),
         ("Peng\nRed 3 and draws a 5, Blue 1", ["Red 3", "Red draws 5", "Blue 1"]),
         (
             "Peng\nRed 3, Blue 1\nTotals: Red 3, Blue 2",
