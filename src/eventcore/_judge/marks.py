@@ -13,9 +13,9 @@ from eventcore._log.context import MatchContext
 from eventcore._log.findings import BadVerdict, Finding
 from eventcore.game._rules import RESULT
 
-# These two have the finding's message, by its verdict.
+# The key of `meta` that stores the message about a false result, for each verdict.
 RESULT_MARKS: dict[BadVerdict, str] = {"illegal": "misstated", "undecided": "doubted"}
-# This has the names of the options on which the order of the moves rests.
+# The key that stores the names of the options on which the order of the moves rests.
 ORDER_MARK = "reorderable"
 
 

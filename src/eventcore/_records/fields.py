@@ -13,6 +13,7 @@ from eventcore._base.text import COLONS, SEPARATORS, caseless, is_number, quote,
 from eventcore._engine.drafts import Result
 from eventcore._log.components import STAND_IN, own_components, read_components
 from eventcore._log.context import MatchContext, new_context
+from eventcore._log.entries import Check, Shows
 from eventcore._log.registry import find_game, game_ids
 from eventcore._log.source import GameText
 from eventcore._log.start import read_stated
@@ -41,6 +42,8 @@ _USUAL_KEYS = {
 }
 # In a name or a value only `# ` begins a comment, so `Blue#5678` and `Night #3` are whole.
 _COMMENT = re.compile(r"#\s.*|\s#$")
+# What only a key's value looks like, so that `Revision night` can be a title.
+_A_VALUE = re.compile(r"(?i)=|^\W*+\w++ (?:\d++|omitted|noted|stand-in|\S+\.toml)\W*+$")
 _LONGEST_FIELD = 100_000
 _AND = re.compile(r"(?i)(?:^| )(?:and|&|vs?\.?|versus) ")
 
@@ -110,7 +113,7 @@ def players_in(game: Game[Any], line: str, below: Iterable[str]) -> list[str]:
     found, line = re.match(rf"\W*+\w++\"?([{SEPARATORS}])", line), _COMMENT.sub("", line)
     key, *row = row_of(re.sub(rf"^(\s*+\w++\s*+)[{COLONS}]", r"\1,", line), found[1] if found else SEPARATORS)
     listed = [*filter(None, map(cell_text, row))]
-    if (len(words(key)) > 1 or len(listed) < 2) and (field := field_of(without_quoting(line))):
+    if (len(words(key)) != 1 or len(listed) < 2) and (field := field_of(without_quoting(line))):
         listed = [*filter(None, map(free_text, cells(field.value)))]
     text = caseless("\n".join(each[:200] for each in below)) if any(map(_AND.search, listed)) else ""
     names = [each for name in listed for each in _apart(name, text)]
@@ -180,18 +183,21 @@ def _as_json(line: str) -> Mapping[str, Any]:
 # The other lines, which it takes the players' names to tell from moves
 
 
-def option_in(parser: LineParser, line: str) -> tuple[str, str] | None:
+def option_in(parser: LineParser, line: str, *, may_be_a_title: bool) -> tuple[str, str] | None:
     """The option and value that the line gives, as `board: snoopy` does and `Board,Player` does not."""
     known, field = {_squeezed(each.name): each for each in parser.context.game.options}, _field(parser, line)
-    key, typed = (_squeezed(field.key), content(field.value)) if field else ("", "")
+    key, typed = (_squeezed(field.key), free_text(content(field.value))) if field else ("", "")
     if not field or (option := known.get(key) or known.get(slip_of(key, known) or "")) is None:
         return None
     value = next((each for each in option.values if _squeezed(each) == _squeezed(typed)), None)
     if value and key not in known:
         raise SetupError(unknown("option", field.key, [option.name]))
-    if not value and key in known and not field.is_a_row:
-        cause = unknown("value", free_text(typed), option.values)
-        raise SetupError(f"{quote(option.name)} is an option. {cause}")
+    if (
+        not value
+        and key in known
+        and (slip_of(typed, option.values) or not (field.is_a_row or may_be_a_title))
+    ):
+        raise SetupError(f"{quote(option.name)} is an option. {unknown('value', typed, option.values)}")
     return (option.name, value) if value else None
 
 
@@ -211,11 +217,19 @@ def position_in(parser: LineParser, line: str) -> str | None:
     return " ".join(typed)
 
 
-def is_a_result(parser: LineParser, line: str) -> bool:
-    """`Winner,Points` is none, but a row of titles."""
-    if not (field := _field(parser, line)) or field.key not in RESULT_KEYS:
+def is_a_title(parser: LineParser, line: str) -> bool:
+    """Whether a line above the header is one. A title is public, so no remark or hand may become one."""
+    text, field = content(line), _field(parser, line)
+    if not text or text.startswith(("//", "{")):
         return False
-    return not field.is_a_row or any(parser.statements.names.splits(words(field.value)))
+    if field and field.key in RESULT_KEYS:
+        # `Winner,Points` has the titles of columns, and `Result: see below` names no winner.
+        names_one = {"wins", "won"} & {*words(text)} or (field.key != "result" and not field.is_a_row)
+        return not (names_one or has_a_statement(parser.parse(line)) or is_play(parser, words(field.value)))
+    with suppress(UnreadableMove):
+        if position_in(parser, line):
+            return False
+    return not any(isinstance(each.what, tuple | Shows | Check) for each in parser.alone(text))
 
 
 def meta_in(parser: LineParser, line: str, *, may_be_a_move: bool) -> Field | None:
@@ -224,7 +238,7 @@ def meta_in(parser: LineParser, line: str, *, may_be_a_move: bool) -> Field | No
     `table: 3` is one by its key, and `weather: fine` by its value. `Bleu: 3` is none, being so like Blue.
     `Yellow: 3` might be either, so it is one only where no move can stand.
     """
-    if not (field := _field(parser, line)):
+    if not (field := _field(parser, line)) or field.key in RESULT_KEYS:
         return None
     has_a_number, is_one_cell = any(map(str.isdigit, field.value)), not cells(field.value)[1:]
     if field.key not in ("note", "notes", "comment") and has_a_move(parser.parse(field.value)):
@@ -234,7 +248,8 @@ def meta_in(parser: LineParser, line: str, *, may_be_a_move: bool) -> Field | No
     elif is_play(parser, words(field.key)) or has_a_statement(parser.parse(line)):
         is_meta = False
     else:
-        is_a_move = may_be_a_move and has_a_statement(parser.parse_cell(field.value, 0))
+        after_a_name = f"{field.key.partition(' ')[2]},{field.value}"
+        is_a_move = may_be_a_move and has_a_statement(parser.parse_cell(after_a_name, 0))
         is_meta = not is_a_move and (not field.is_a_row or (is_one_cell and has_a_number))
     return field if is_meta else None
 
@@ -256,7 +271,7 @@ def misspelt_key(text: str, keys: Sequence[str]) -> str | None:
     close = field and slip_of(field.key, (key for key in keys if key[0] == field.key[0]))
     if field and close and (not field.is_a_row or "=" in text):
         return f"A header has no {quote(field.key)}. Did you mean '{close}:'?"
-    if typed[1:] and typed[0] in keys and (len(typed) == 2 or "=" in text or typed[0] in REQUIRED_KEYS):
+    if typed[1:] and typed[0] in keys and (typed[0] in REQUIRED_KEYS or _A_VALUE.search(text)):
         return f"A colon must follow '{typed[0]}'."
     return None
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from eventcore._base import limits
 from eventcore._base.errors import FileError, SetupError, UnreadableMove
-from eventcore._base.text import visible
+from eventcore._base.text import visible, words
 from eventcore._log.context import MatchContext, new_context
 from eventcore._log.findings import Finding, unreadable
 from eventcore._log.source import GameText
@@ -16,6 +16,9 @@ from eventcore._records.lines import LineParser, line_parser_for
 from eventcore._records.parsed import Caveat, Caveats, has_a_move, makes_sense
 from eventcore._records.sheets import Sheet, is_play
 from eventcore._records.text import KEYS, REQUIRED_KEYS, TITLE_LINES, cells, content, field_of, free_text
+
+# So many lines below the header may be headings or titles of columns.
+_ROWS_OF_TITLES = 4
 
 
 class Header:
@@ -96,38 +99,37 @@ class Header:
     def _take_other_lines(self, parser: LineParser) -> None:
         """Goes on until a line below the keys is a move, or may be one."""
         first, moves_begin = min(self.keys.values()), self._end_of_its_paragraph(parser)
-        untaken: list[int] = []
+        doubtful, has_titles = list[int](), False
         for at, text in self._filled():
             line = self.rest[at]
-            if self._take_a_setting(at, parser) or (at < first and not text):
+            is_a_title = at < first and fields.is_a_title(parser, line)
+            if self._take_a_setting(at, parser, is_a_title=is_a_title) or (at < first and not is_a_title):
                 continue
-            if at < first:
+            if is_a_title:
                 self._take_as_meta(at, "title", text, parser)
                 if (sheet := Sheet.under(line, parser)) and not sheet.seats:
                     self.sheet = sheet
+            elif text and at >= self.end and (has_titles or len(doubtful) == _ROWS_OF_TITLES):
+                return
             elif field := fields.meta_in(parser, line, may_be_a_move=at >= moves_begin):
                 self._take_as_meta(at, field.key, field.value, parser)
             elif (sheet := Sheet.under(line, parser)) and (sheet.names_the_players or not self._is_prose(at)):
-                self._take_titles(at, sheet, untaken)
-                # Any row below these might be taken for a field, or for other titles.
-                if sheet.names_the_players and at >= self.end:
-                    return
-            elif not (
-                makes_sense(parsed := parser.parse(line)) or is_play(parser, parser.words_of(text[:1000]))
-            ):
-                untaken.append(at)
+                self._take_titles(at, sheet, above=doubtful[-1:])
+                doubtful, has_titles = [*doubtful, at], sheet.names_the_players and at >= self.end
+            elif not (makes_sense(parsed := parser.parse(line)) or is_play(parser, words(text[:1000]))):
+                doubtful.append(at)
             elif at >= self.end and (has_a_move(parsed) or not makes_sense(parsed)):
                 return
 
-    def _take_a_setting(self, at: int, parser: LineParser) -> bool:
-        """Whether the line is an option, a position or a result. A result is left, to be judged."""
+    def _take_a_setting(self, at: int, parser: LineParser, *, is_a_title: bool) -> bool:
+        """Whether the line is an option or a position."""
         try:
-            if option := fields.option_in(parser, self.rest[at]):
+            if option := fields.option_in(parser, self.rest[at], may_be_a_title=is_a_title):
                 fields.choose(self._setup["options"], *option)
-            elif at > min(self.keys.values()) and (stated := fields.position_in(parser, self.rest[at])):
+            elif not is_a_title and (stated := fields.position_in(parser, self.rest[at])):
                 self._position[at] = stated
             else:
-                return fields.is_a_result(parser, self.rest[at])
+                return False
         except (SetupError, UnreadableMove) as error:
             self._refuse(at, str(error))
         self._take(at)
@@ -141,15 +143,15 @@ class Header:
             meta[key] = f"{meta[key]}\n{value}" if key in meta else value
         self._take(at)
 
-    def _take_titles(self, at: int, sheet: Sheet, untaken: list[int]) -> None:
-        """A line of text such as `Second evening` may stand above the titles of the columns."""
+    def _take_titles(self, at: int, sheet: Sheet, above: list[int]) -> None:
+        """Takes the titles of the columns, and a heading `above` them such as `Second evening`."""
         self.sheet, self.rest[at] = sheet, ""
         self.notes += sheet.notes()
         if sheet.needs_a_note:
             self._note(at, Caveat.COLUMN_TITLES)
-        if untaken:
-            self._note(above := untaken.pop(), Caveat.TITLE)
-            self.rest[above] = ""
+        for heading in filter(self.rest.__getitem__, above):
+            self._note(heading, Caveat.TITLE)
+            self.rest[heading] = ""
 
     def _is_prose(self, at: int) -> bool:
         """Below the header, `Lunch, then coffee` is a row of titles only with cells below it."""
@@ -170,12 +172,17 @@ class Header:
             return plain
 
     def _end_of_its_paragraph(self, parser: LineParser) -> int:
-        """The first empty line below the keys, if there are only fields before it. No move stands above."""
+        """The first empty line or row of titles below the keys, if there are only fields above it."""
         for at, line in enumerate(self.rest[self.end : self.end + TITLE_LINES], self.end):
-            if not content(line):
-                return at
-            if has_a_move(parser.parse(line)) or not field_of(content(line)):
-                break
+            field = field_of(text := content(line))
+            if (
+                field
+                and not (field.is_a_row and cells(field.value)[1:])
+                and not has_a_move(parser.parse(line))
+            ):
+                continue
+            sheet = Sheet.under(line, parser)
+            return at if not text or (sheet and sheet.names_the_players) else self.end
         return self.end
 
     def _filled(self) -> Iterator[tuple[int, str]]:

@@ -74,7 +74,7 @@ _UNPLACED = (
 )
 # Room for the longest reason of a ruling, with every character an escape.
 _LONGEST_LINE = 125_000
-_MOST_WORDS, _MOST_PARTS, _MOST_UNKNOWN_MOVES = 200, 60, 3
+_MOST_WORDS, _MOST_PARTS, _MOST_BRACKETS, _MOST_UNKNOWN_MOVES = 200, 60, 20, 3
 # So many parts of a statement may follow another player's name, as in `Red, Blue and Green pass`.
 _NAMES = 8
 # Only so many remarks of a statement, and only short ones, are searched for a move.
@@ -203,6 +203,8 @@ class LineParser:
             return self._ruling(text[: keyword.start()], text[keyword.start() :])
         if typed[0] in RESULT_KEYS and not self.has_a_name(typed):
             return (Parsed(self.statements.stated_result(typed[1:]), remarks=remarks),)
+        if sum(is_in_brackets for part in parts for _, is_in_brackets in part.remarks) > _MOST_BRACKETS:
+            return refused(f"The line is past the limit of {_MOST_BRACKETS} brackets. Give each move a line.")
         return tuple(_Line(self, text, owner).statements(parts))
 
     def _ruling(self, before: str, text: str) -> ParsedLine:

@@ -68,7 +68,8 @@ class Rows:
     def _is_a_signature(self, number: int) -> bool:
         """Two dashes with play below them only divide the lines."""
         below = self._lines[number - self._start : number - self._start + TITLE_LINES + 2]
-        return len(below) <= TITLE_LINES + 1 and not any(map(has_a_statement, map(self._read, below)))
+        parsed = (self._read(line[:_LONGEST_LOOKED_INTO]) for line in below)
+        return len(below) <= TITLE_LINES + 1 and not any(map(has_a_statement, parsed))
 
     def _is_wrapped(self, number: int) -> bool:
         """Whether a line that makes no sense alone would make sense as the end of the one above."""

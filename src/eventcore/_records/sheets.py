@@ -30,7 +30,7 @@ from eventcore._records.parsed import (
     skipped,
 )
 from eventcore._records.statements import IN_PLACE_OF_A_NAME, RESULT_KEYS
-from eventcore._records.text import ERROR, cell_text, content, row_of, without_quoting
+from eventcore._records.text import ERROR, TIME, cell_text, content, row_of, without_quoting
 
 TITLES = ("No.", "Player", "Move", "Chance")
 """The titles that `to_csv` writes."""
@@ -53,9 +53,9 @@ _SUMS = re.compile(r"totals?|sum|(?:final )?scores?")
 SPACED_CELL = re.compile(r"\S++(?:\s\S++)*+")
 _NEXT_OUTCOME = re.compile(r", (?=[^,]{1,200} (?:draws|reveals|sees) )")
 _AS_ESCAPES = {ord(c): f"\\u{ord(c):04x}" for c in '()#"\\'}
-_LONGEST_TITLES = 2_000
+_LONGEST_TITLES, _MOST_CELLS = 2_000, 1_000
 _UNREAD = (
-    "What stands under {} may be a move, but is in no player's column. Write all of a player's moves for the "
+    "What stands {} may be a move, but is in no player's column. Write all of a player's moves for the "
     "round in that player's cell, with commas between them. If a column holds no moves, call it 'Notes'."
 )
 _NOT_ALIGNED = "It is not clear whose these cells are. Begin each right below its title, or use commas."
@@ -85,6 +85,9 @@ class Sheet:
         names_all = sorted(seats.values())[: len(players)] == [*players]
         self.seats = seats if names_all and not self._is_an_export else {}
         self._roles = [self._role(column, title) for column, title in enumerate(self._spelt)]
+        if not (self.seats or {"move", "other"} & {*self._roles}) and "counter" in self._roles[1:]:
+            # In `Player,Turn,To`, the turn is what the player did.
+            self._roles[self._roles.index("counter", 1)] = "move"
         self.names_the_players = "seat" in self._roles or "player" in self._roles
         self.needs_a_note = not (self.seats or self._is_an_export)
 
@@ -97,7 +100,7 @@ class Sheet:
         return next((sheet for sheet in sheets if sheet._is_an_export or sheet._are_titles(line)), None)
 
     def _are_titles(self, line: str) -> bool:
-        """`Rde,pop`, `Red,pip,Blue` and `Yellow,plays a 3` are none."""
+        """`Rde,pop`, `Red,pip,Blue` and `Yellow,plays a 3` are mistyped moves, and no titles."""
         texts = [line] if self.seats else [line, *self._titles]
         if any(has_a_statement(self._parser.parse(text)) for text in texts):
             return False
@@ -130,7 +133,12 @@ class Sheet:
         return self._parser.statements.told(seat, words(text))
 
     def notes(self) -> list[str]:
-        unread = [quote(self._titles[column]) for column, role in enumerate(self._roles) if role == "unread"]
+        roles = ("unread", "other") if self.seats else ("unread",)
+        unread = [
+            quote(title)
+            for title, role in zip(self._titles, self._roles, strict=True)
+            if title and role in roles
+        ]
         return [f"What stands under {listing(unread)} was not read."] if unread else []
 
     def _cut(self, line: str) -> list[str] | None:
@@ -156,13 +164,15 @@ class Sheet:
         if (row := self._cut(line)) is None:
             is_unclear = self.seats and not makes_sense(parser.parse(line))
             return refused(_NOT_ALIGNED) if is_unclear else parser.parse(line)
+        if sum(map(bool, row)) > _MOST_CELLS:
+            return refused(f"The row is past the limit of {_MOST_CELLS:,} cells.")
         roles = self._roles + ["other"] * (len(row) - len(self._roles))
         cells = [
             _Cell(at, roles[at], cell, cell_text(cell)) for at, cell in enumerate(row) if cell.strip('" ')
         ]
         if [cell.text for cell in cells] == [*filter(None, self._titles)]:
             return skipped(Caveat.COLUMN_TITLES) if self.needs_a_note else ()
-        if self._is_a_line(line, cells):
+        if not cells or self._is_a_line(line, cells):
             return parser.parse(line)
         return self._round(cells) if self.seats else self._move(cells)
 
@@ -170,8 +180,12 @@ class Sheet:
         """A comment, a check or the like is no row, whichever columns its words stand in."""
         if re.match(rf'[" ]*+(?!{ERROR})#', line) and self._roles[0] not in ("unread", "notes"):
             return True
-        if all(cell.column == 0 and cell.role != "seat" for cell in cells):
-            return True
+        first = cells[0]
+        if first.column == 0 and first.role in ("counter", "other"):
+            # `Blue,resigns` is a line. But under a title such as `Dealer`, a name alone is a cell.
+            rests = [rest for _, rest in self._parser.statements.names.splits(words(first.text))]
+            if not cells[1:] or (self.seats and rests and (any(rests) or first.role == "counter")):
+                return True
         return "".join(words(content(line))[:1]) in _NO_PLAY and not self._is_an_export
 
     def _move(self, cells: list[_Cell]) -> ParsedLine:
@@ -185,7 +199,7 @@ class Sheet:
             if is_an_idle_error or (counts and LABEL.fullmatch(text)):
                 continue
             is_a_name = self._parser.statements.names.whole(words(text)) is not None
-            if role == "other":
+            if role == "other" or (role == "time" and not (self._is_an_export or TIME.fullmatch(text))):
                 role = "player" if is_a_name and not (self.names_the_players or parts["player"]) else "move"
             elif role == "notes":
                 cell = f"({text.translate(_AS_ESCAPES)})"
@@ -227,10 +241,10 @@ class Sheet:
             return (Parsed(self._claim(named, title)),)
         # Even a bare number may be a card that was bought. Without that move, a later one would seem illegal.
         may_count = role == "other" and column < min(self.seats) and not is_play(parser, words(title))
-        is_a_label = LABEL.fullmatch(text) or not has_a_statement(parser.parse_cell(typed, 0))
+        is_a_label = total or LABEL.fullmatch(text) or not has_a_statement(parser.parse_cell(typed, 0))
         if role == "time" or not bare or (is_a_label and (may_count or role == "counter")):
             return ()
-        return refused(_UNREAD.format(quote(title) if title else "no title"))
+        return refused(_UNREAD.format(f"under {quote(title)}" if title else "in a column without a title"))
 
 
 def is_play(parser: LineParser, typed: Words) -> bool:

@@ -223,8 +223,9 @@ class _Writer:
         if (field and field.key in KEYS) or fields.misspelt_key(line, KEYS) or line.lower() == "sep=":
             return False
         with suppress(SetupError):
+            is_an_option = fields.option_in(parser, line, may_be_a_title=False)
             is_a_move = fields.caveat_on(parser, line) is Caveat.MOVE_ABOVE
-            return not (is_a_move or fields.is_a_result(parser, line) or fields.option_in(parser, line))
+            return fields.is_a_title(parser, line) and not (is_an_option or is_a_move)
         return False
 
     def _title(self) -> Iterator[str]:

@@ -60,6 +60,7 @@ WORDS = {
     "wins the round": [
         f"win|won|winner [{_ROUND}] [with [a] {{value}}]",
         "win|won|winner [by|is|was] {player}",
+        "round winner",
         f"{_GETS}|steal|stole {_ROUND}",
         "*",
     ],

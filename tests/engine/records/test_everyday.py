@@ -65,6 +65,12 @@ def said(report):
         (PENG, "Player;To;Card;Notes\nRed;7;6;too far", "Red 6 to 7"),
         (PENG, "Player,Card,To\nRed,6,7 # too far", "Red 6 to 7"),
         (PENG, "Player,Card,Step\nRed,6,1", "Red 6"),
+        (PENG, "Player,Turn,To\nRed,6,4", "Red 6 to 4"),
+        (PENG, "Player,Card,Time\nRed,3,19:02\nBlue,4,to 9", "Red 3\nBlue 4 to 9"),
+        (PENG, "Notes,Player,Card\n,Red,3\nnice one,,", "Red 3"),
+        (PENG, "Turn,Player,Card\nposition Red space 14\n1,Red,3", "position Red space 14\nRed 3"),
+        (PENG, "Round,Red,Blue,Green\n1,3,4,2\nRed 2, Blue 1", "R 3, B 4, G 2, R 2, B 1"),
+        (PENG, "Round,Red,Blue,Green\n1,3,4,2\nBlue,resigns", "R 3, B 4, G 2, B resigns"),
         (PENG, "round: 2\nRed 6", "Red 6"),
         ("game: peng\nplayers: 1, 2\n", "1 plays a 3\n2. 2 plays a 4", "@1 3\n@2 4"),
         (PENG, "Player,From,To\nRed,start,6", "Red ? to 6"),
@@ -150,7 +156,9 @@ def test_a_game_that_lists_no_verbs_still_has_its_tags_and_initials():
         (PENG + RED_HAS_WON + "Won by Blue", 6, "There is no player 'Won'."),
         (PENG + "result: 1-0", 3, "cannot be checked."),
         (PENG + "result: Red 20, Blue 14", 3, "cannot be checked."),
-        ("board: 3\n" + SHOW, 1, "'board' is an option."),
+        (PENG + "Red 3" + " (so)" * 21, 3, "limit of 20 brackets"),
+        (PENG + "Round,Red,Blue,Green\n1" + ",3" * 1_000, 4, "limit of 1,000 cells"),
+        (SHOW + "board: 3", 3, "'board' is an option."),
         (PENG + "Red 3\nBlue and Green resign", 4, "Give each of them a line."),
         (PENG + "Red and Blue 3 and draw a 4", 3, "Give each of them a line."),
         (PENG + "Red, Blue 3", 3, "Nothing follows the name Red."),
@@ -173,6 +181,8 @@ def test_a_game_that_lists_no_verbs_still_has_its_tags_and_initials():
         ("board: snopy\n" + SHOW, 1, "Did you mean 'snoopy'?"),
         (SHOW + "bord: snoopy", 3, "Did you mean 'board'?"),
         ("board: snoopy\n" + SHOW + "options: board=woodstock", 1, "two values"),
+        ("result: Yellow wins\n" + PENG, 1, "cannot be checked."),
+        (SHOW + "Yellow pass, 2 step", 3, "There is no player 'Yellow'."),
         ("winner: Bleu\n" + PENG, 1, "Did you mean 'Blue'?"),
     ],
 )
@@ -266,6 +276,20 @@ def test_other_lines_of_the_header_are_meta_or_options():
     assert (match.options["board"], match.version) == ("snoopy", 1)
 
 
+@pytest.mark.parametrize(
+    "line",
+    ["Red draws 2 5 pop", "check Red hand pop ? ?", "position Red hand pop", "// Red has pop", "{pop}"],
+)
+def test_a_secret_above_the_header_is_no_title(line):
+    report = judged(f"{line}\n{PENG}")
+    assert (report.ok, report.match.meta) == (True, {})
+    assert report.match == judged(PENG + line).match
+
+
+def test_a_field_directly_above_the_titles_of_columns_is_meta():
+    assert judged(PENG + "week: 3\nNo.,Player,Move\n1,Red,3").match.meta == {"week": "3"}
+
+
 @pytest.mark.parametrize("time", ["19:02", "7:02 PM", "2026-03-14T19:02:00Z", "3/14/26, 7:02:11 PM"])
 @pytest.mark.parametrize("form", ["{} Red 3", "1. [{}] Red: 3", "Red 3 ({})", "{} - Red 3"])
 def test_a_move_keeps_its_time(form, time):
@@ -298,8 +322,8 @@ def test_no_cell_of_an_export_looks_like_another_number():
 
 
 def test_any_number_of_remarks_is_kept():
-    report = judged(PENG + "Red 3" + " (so)" * 50 + "\n# so" * 21_000)
-    assert (report.ok, len(report.remarks[1])) == (True, 21_050)
+    report = judged(PENG + "Red 3" + "\n# so" * 21_000)
+    assert (report.ok, len(report.remarks[1])) == (True, 21_000)
 
 
 def test_any_number_of_rulings_in_a_row_is_read():
@@ -377,13 +401,13 @@ def test_a_fault_in_a_sheet_is_that_of_its_cell(rows, rule, player):
         ("Round,Red buys,Red,Blue,Green", '1,2,3,"5, score",4', "'Red buys'"),
         ("Round,Reward,Red,Blue,Green", "1,score,3,5,4", "'Reward'"),
         ("Round,Red,Blue,Green,Step", "1,3,5 score,4,1", "'Step'"),
-        ("Round,Red,Blue,Green", "1,3,5, score,4", "no title"),
+        ("Round,Red,Blue,Green", "1,3,5, score,4", "in a column without a title"),
     ],
 )
 def test_a_column_that_may_hold_moves_is_not_skipped(titles, row, unread):
     finding = only_finding(f"{SHOW}{titles}\n{row}\nRed 5")
     assert (finding.verdict, finding.line) == ("unreadable", 4)
-    assert finding.message.startswith(f"What stands under {unread} may be a move")
+    assert finding.message.replace("under ", "").startswith(f"What stands {unread} may be a move")
 
 
 def test_an_amount_that_fits_needs_no_note():

@@ -49,6 +49,9 @@ def judged(text):
         (BLUE_HAS_WON + "Blue scores\n", "Green gets {} coins and passes", 4, 3, None),
         (BLUE_HAS_WON + "Blue scores\nGreen passes\n", "Red step (paid {})", 5, 4, "Red"),
         (GRID, "1,4,2,4,{}", "Green", "Red", None),
+        (SHOW + "Round,Round winner,Red,Blue,Green\n", "1,{},4,2,4", "Green", "Red", None),
+        (GRID + '1,4,2,"4, score"\n', "Points,0,0,{}", 4, 5, None),
+        (GRID + '1,4,2,"4, score"\n', "Score,0,0,{}", 4, 5, None),
         (GRID + '1,4,2,"4, score"\n', "Total,0,0,{}", 4, 5, None),
     ],
 )

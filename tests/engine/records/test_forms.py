@@ -73,6 +73,8 @@ def test_punctuation_does_not_change_the_moves(moves):
         '"game:";"peng"\n"players:";"Red, Blue"\n',
         "game: \u201cpeng\u201d\nplayers: \u201cRed\u201d, \u2018Blue\u2019 # clockwise\n",
         "game\uff1apeng\nplayers\uff1aRed\uff0cBlue\n",
+        ",game,peng\n,players,Red,Blue\n",
+        "\tgame: peng\n\tplayers: Red, Blue\n",
         "sep=;\ngame:;peng\nplayers:;Red;Blue\n",
     ],
 )
@@ -82,7 +84,16 @@ def test_punctuation_does_not_change_the_header(header):
 
 @pytest.mark.parametrize(
     "title",
-    ["Club night, table 2", "Name: final\nDivision: A", "Game, set and match", "Player: Red", "[Round 1]"],
+    [
+        *(
+            "Club night, table 2",
+            "Name: final\nDivision: A",
+            "Game, set and match",
+            "Player: Red",
+            "[Round 1]",
+        ),
+        *("Revision night", "Result: see below", "Refill: 3", "Position paper"),
+    ],
 )
 def test_text_above_the_header_is_the_title(title):
     assert read(f"{title}\n{HEADER}").meta == {"title": title}

@@ -150,7 +150,7 @@ class _Clash(Struct, frozen=True):
 
     @property
     def rank(self) -> tuple[int, ...]:
-        """It is the higher, the later and the smaller the clash is."""
+        """Higher for a later clash, and then for a smaller one."""
         return self.n, self.event, -self.size
 
     @property
