@@ -115,6 +115,21 @@ def test_a_log_a_view_and_a_record_open_whole_with_what_only_other_games_have(ga
         assert Match.load(record).state == match.state
 
 
+@pytest.mark.parametrize("suffix", [".jsonl", ".txt"])
+@pytest.mark.parametrize(
+    ("mark", "verdict", "rule"),
+    [
+        ("misstated", "illegal", "core/result"),
+        ("doubted", "undecided", "core/result"),
+        ("reorderable", "undecided", "core/turn-order"),
+    ],
+)
+def test_a_copy_of_a_record_keeps_the_verdict_that_its_meta_notes(mark, verdict, rule, suffix):
+    report = validate(ROOT / f"tests/released/5/{mark}{suffix}")
+    assert [(each.verdict, each.rule) for each in report.findings] == [(verdict, rule)]
+    assert report.whole.dumps() == (ROOT / f"tests/released/5/{mark}.jsonl").read_bytes()
+
+
 @pytest.mark.parametrize(("game", "log"), [("peng", "peng-4"), ("talent-show", "talent-show-olaf")])
 def test_a_released_components_file_gives_the_box_that_it_gave(game, log):
     box = read_components(ROOT / f"tests/released/1/{game}-components.toml")

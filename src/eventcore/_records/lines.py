@@ -331,19 +331,19 @@ class _Line:
                 remarks.append(remark)
             elif isinstance(what, Played) and (longer := self._completed(parts, typed, remark)):
                 typed, what = typed + self._parser.words_of(remark), longer
-            elif all(
-                said := [self._statements.claim(seat, self._parser.words_of(x)) for x in remark.split(",")]
-            ):
+            elif all(said := [self._claim(seat, each) for each in remark.split(",")]):
                 claims += map(Parsed, said)
             else:
                 remarks.append(remark)
         stamps = {key: value for part in parts for key, value in part.stamps.items()}
         self._time = stamps.get("time", self._time)
         may_be_a_count = isinstance(what, tuple) and typed[-2:-1] == ("drew",) and is_number(typed[-1])
-        yield Parsed(
-            what, self._time, stamps.get("by"), tuple(remarks), (Caveat.CARD_OR_COUNT,) * may_be_a_count
-        )
+        caveats = (Caveat.CARD_OR_COUNT,) if may_be_a_count else ()
+        yield Parsed(what, self._time, stamps.get("by"), tuple(remarks), caveats)
         yield from claims
+
+    def _claim(self, seat: int, text: str) -> Statement | None:
+        return self._statements.claim(seat, self._parser.words_of(text))
 
     def _completed(self, parts: list[_Part], typed: Words, bracket: str) -> Played | None:
         """The move with the words of a bracket, as in `pop (Blue)`. A number alone may mean anything."""
