@@ -175,11 +175,8 @@ class Header:
         """The first empty line or row of titles below the keys, if there are only fields above it."""
         for at, line in enumerate(self.rest[self.end : self.end + TITLE_LINES], self.end):
             field = field_of(text := content(line))
-            if (
-                field
-                and not (field.is_a_row and cells(field.value)[1:])
-                and not has_a_move(parser.parse(line))
-            ):
+            has_one_value = field and not (field.is_a_row and cells(field.value)[1:])
+            if has_one_value and not has_a_move(parser.parse(line)):
                 continue
             sheet = Sheet.under(line, parser)
             return at if not text or (sheet and sheet.names_the_players) else self.end

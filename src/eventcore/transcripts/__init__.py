@@ -73,9 +73,8 @@ def transcribe(
         context = new_context(**setting, meta={"passes": "omitted"} if walk.omits_passes else None)
         lines = [*as_record(Log.begin(context), {}).split("\n")[:-1], *walk.lines]
     elif any(finding.is_damage for finding in examine(read_text(notes)).findings):
-        walk = Search(header.context).transcript(
-            [*cut(header.context, lines[header.end :], is_a_record=True)]
-        )
+        blocks = [*cut(header.context, lines[header.end :], is_a_record=True)]
+        walk = Search(header.context).transcript(blocks)
         lines = [*lines[: header.end], "", *walk.lines]
         if walk.omits_passes and "passes" not in header.keys:
             lines.insert(header.keys["players"] + 1, "passes: omitted")

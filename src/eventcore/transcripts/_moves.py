@@ -91,6 +91,10 @@ class Moves:
         legal = [move for move in self._game.legal_moves(state, seat) if not is_open(move)]
         return list(fitting(self._context, text, legal)) if text else legal
 
+    def has_a_verb(self, move: Move) -> bool:
+        """As `recruit 6` has, unlike a card that is played."""
+        return tag_of(type(move)) in words(write_move(self._context, move))
+
     def every(self, log: Log, piece: Piece) -> Iterable[Move]:
         """The illegal ones too, as far as the game lists them."""
         every = self._game.all_moves if piece.exact is None else None
@@ -164,10 +168,10 @@ class Moves:
             true.append(DRAWS if meant == (DRAWS,) else true_fact(facts, Said(meant, each.value)))
             if true[-1] is None and (not each.value or each.facts in ((), (CARD,))):
                 return None
-        # Something must tell of a move. A number alone does not, if the move has a verb: `recruit 6`.
+        # Something must tell of a move. A number alone does not, if the move has a verb.
         was, now = (self._context.variant.standings(each, seat) for each in (turn.before, turn.after))
         changed = {name for name in was if type(was[name]) is int and was[name] != now[name]}
-        telling = changed | (of_the_move - {CARD} if tag in words(text) else of_the_move)
+        telling = changed | (of_the_move - {CARD} if self.has_a_verb(move) else of_the_move)
         pairs = zip(said, true, strict=True)
         senses = ([fact] if fact in each.facts else each.facts for each, fact in pairs if each.value)
         if piece.exact is None and all(map(telling.isdisjoint, senses)):

@@ -53,7 +53,6 @@ class Walk(Struct, frozen=True):
     doubts: int = 0
     """How often it took for a remark what is likelier a move, as `Red 1 point` is."""
     is_move_implied: bool = False
-    """Whether words like "wins the round" were just said of the player whose turn it is."""
     has_an_odd_fault: bool = False
     """Whether it has a false remark, or a move of a kind that was not due from that player."""
     is_lost: bool = False
@@ -202,8 +201,11 @@ class Search:
             yield self._implying(after, piece.seat, reading.said)
 
     def _implying(self, walk: Walk, seat: int | None, said: Iterable[Said]) -> Walk:
-        is_implied = any(each.value is True for each in said) and seat in self._moves.to_move(walk.log)
-        return replace(walk, is_move_implied=True) if is_implied else walk
+        """`Red wins` implies the choice that is then due from Red. Nothing implies that a card was played."""
+        if not any(each.value is True for each in said) or seat not in self._moves.to_move(walk.log):
+            return walk
+        due = self._moves.legal(walk.log, Piece("", seat))
+        return replace(walk, is_move_implied=all(map(self._moves.has_a_verb, due)))
 
     def _played(self, walk: Walk, piece: Piece, attempt: Attempt) -> Walk:
         """The walk after the move, with a line for each card that it turned up."""
@@ -295,9 +297,8 @@ class Search:
             line = f"{name} ?" if is_a_gap else f"{UNPLACED} Did {name} move here?"
             for _ in range(_PASSES):
                 waiting = [each for one in waiting if piece in one.todo for each in self._next(one)]
-                if any(
-                    piece not in each.todo and (is_a_gap or each.log is not after.log) for each in waiting
-                ):
+                placed = (each for each in waiting if piece not in each.todo)
+                if any(is_a_gap or each.log is not after.log for each in placed):
                     found.append(replace(after.with_lines([line]), is_lost=after.is_lost or not is_a_gap))
         return found
 

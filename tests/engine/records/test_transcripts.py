@@ -104,6 +104,11 @@ def test_a_move_in_unknown_words_is_asked_about_and_accuses_nobody():
     assert [(each.verdict, each.player) for each in judged(notes).findings] == [("unreadable", None)]
 
 
+def test_a_turn_that_was_skipped_is_not_mended_with_a_gap():
+    notes = "Peng\nRed 3. Blue pops Red. Red has no balloon. Blue 3. Red 1."
+    assert statements(notes)[2:4] == ["Red no balloon", "?? Did Red move here?"]
+
+
 def test_a_number_that_nothing_explains_is_kept():
     assert statements("Peng\nRed 3\nBlue 4, 99 times\nRed 2") == ["Red 3", "?? Blue 4, 99 times", "Red 2"]
 
