@@ -101,11 +101,12 @@ class Sheet:
 
     def _are_titles(self, line: str) -> bool:
         """`Rde,pop`, `Red,pip,Blue` and `Yellow,plays a 3` are mistyped moves, and no titles."""
-        texts = [line] if self.seats else [line, *self._titles]
-        if any(has_a_statement(self._parser.parse(text)) for text in texts):
-            return False
         if self.seats:
-            return self._roles != ["seat", "unread", "seat"]
+            # `Red,Blue,Winner` is no claim about Blue.
+            said = tuple(each for each in self._parser.parse(line) if not isinstance(each.what, Told))
+            return not has_a_statement(said) and self._roles != ["seat", "unread", "seat"]
+        if any(has_a_statement(self._parser.parse(text)) for text in (line, *self._titles)):
+            return False
         titles = [*filter(None, self._spelt)]
         if len(titles) < (3 if self._separator == "  " else 2) or not all(map(_TITLE.fullmatch, titles)):
             return False
@@ -186,7 +187,10 @@ class Sheet:
             rests = [rest for _, rest in self._parser.statements.names.splits(words(first.text))]
             if not cells[1:] or (self.seats and rests and (any(rests) or first.role == "counter")):
                 return True
-        return "".join(words(content(line))[:1]) in _NO_PLAY and not self._is_an_export
+        if self._is_an_export or "".join(words(content(line))[:1]) not in _NO_PLAY:
+            return False
+        # A note may begin with any word, as `check this` does.
+        return first.role != "notes" or not cells[1:] or makes_sense(self._parser.parse(line))
 
     def _move(self, cells: list[_Cell]) -> ParsedLine:
         """Without a column for the player, the first name is the player's, wherever it stands."""

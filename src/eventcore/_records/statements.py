@@ -310,9 +310,10 @@ class Statements:
         for slot, word in fit.left_over.items():
             facts = (each for each in (change_of(slot), slot) if each in variant.facts)
             said.append(Said(tuple(facts)[:1], phrases.value_of(word) or word, seat))
-        in_slots = {each.value for each in said}
+        # What a wording denies, as `pop none` seems to, its notation has said already.
+        told = {False, *(each.value for each in said)}
         for found in phrases.find(without_articles(rest)) if variant.game.word_list else ():
-            if found.said.facts not in ((), (TALK,), (CARD,)) and found.said.value not in in_slots:
+            if found.said.facts not in ((), (TALK,), (CARD,)) and found.said.value not in told:
                 said.append(replace(found.said, seat=seat))
         return tuple(said)
 

@@ -98,6 +98,7 @@ WORDS = {
     "space": [
         f"[back] to|onto|reach|on|at|end [{_SPACE}] {{value}}",
         f"to|on {{value}} {_SPACE}",
+        f"{_GOES}|then on {{value}}",
         "balloon at|on {value}",
         f"{_SPACE}|position [after|now|number] {{value}}",
     ],

@@ -135,7 +135,8 @@ def facts(before: Table, seat: Seat, move: AnyMove | None, after: Table) -> dict
     elif isinstance(move, Step):
         told |= {"step": 1, "scored": 1, "paid": STEP_COST}
     elif isinstance(move, Recruit):
-        told["paid"] = cost(before, move.card)
+        # People call a card by its value, so the "1+" is also "a 1".
+        told |= {"recruit": (move.card, before.show.kinds[move.card].value), "paid": cost(before, move.card)}
     return told
 
 

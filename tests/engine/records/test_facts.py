@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from itertools import permutations
 from random import Random
 
 import openpyxl
@@ -60,6 +61,19 @@ def test_a_false_fact_is_a_fault_at_its_line(before, line, true, false, player):
     report = judged(before + line.format(false))
     first = report.findings[0]
     assert (report.verdict, first.line, first.player) == ("illegal", before.count("\n") + 1, player)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BLUE_HAS_WON + "Blue scores\nGreen buys a 1",
+        PENG + "Red plays pop on none",
+        POPPED + "Red plays a 2 and steps on 1",
+        PENG + "Red 3\nBlue 4\nRed jumps on 5",
+    ],
+)
+def test_the_words_of_a_move_are_not_held_against_it_in_another_sense(text):
+    assert judged(text).verdict == "consistent"
 
 
 @pytest.mark.parametrize("lines", ["Red wins\nBlue scores", "Red wins with 5"])
@@ -144,6 +158,21 @@ def test_a_price_rests_on_the_box_and_a_score_does_not():
 def test_a_sheet_reads_the_same_in_any_order_and_with_an_error_where_no_move_was_due(rows):
     moves = [each.move for each in judged(SHOW + rows).match.entries(after=0)]
     assert moves == [Perform("2"), Perform("4"), Perform("5"), Score()]
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        (SHOW, ["Red;Blue;Green;Winner;Notes", "2;4;5 score;Green;check this", "1;5;3;Red;winner again"]),
+        (PENG, ["Player;Card;From;To;Notes", "Red;3;0;3;check this", "Blue;pop Red;;;", "Red;2;3;5;result?"]),
+    ],
+)
+def test_every_order_of_the_columns_gives_the_same_fault(header, rows):
+    outcomes = set()
+    for order in permutations(range(5)):
+        report = judged(header + "\n".join(";".join(row.split(";")[at] for at in order) for row in rows))
+        outcomes.add((report.verdict, *(each.message for each in report.findings)))
+    assert [each[0] for each in outcomes] == ["illegal"]
 
 
 @pytest.mark.parametrize(
