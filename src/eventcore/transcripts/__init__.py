@@ -60,7 +60,7 @@ def transcribe(
     A move that breaks a rule is written as it was played, for `validate` to judge. Below a record's header,
     the lines that are readable already are kept. So a transcript can be corrected and transcribed again.
 
-    Raises UsageError if the game or the players cannot be told, and FileError or SetupError.
+    Raises UsageError if the notes show no game, no players or no move, and FileError or SetupError.
     """
     notes = replace(one_game(source, encoding), _components=read_box(components))
     lines = _lines_of(notes)
@@ -70,6 +70,8 @@ def transcribe(
         setting = setting_of(notes, lines, game, players)
         context = new_context(**setting)
         walk = Search(context).transcript([*cut(context, lines)])
+        if all(line.startswith("#") for line in walk.lines):
+            raise UsageError("No move was found in the notes. Each needs a player's name, and English words.")
         context = new_context(**setting, meta={"passes": "omitted"} if walk.omits_passes else None)
         lines = [*as_record(Log.begin(context), {}).split("\n")[:-1], *walk.lines]
     elif any(finding.is_damage for finding in examine(read_text(notes)).findings):

@@ -181,11 +181,13 @@ class Moves:
     def statement(self, reading: Reading, alike: Sequence[str]) -> str:
         """As much of the move as the notes state, and then in brackets whatever else they claim."""
         fields, spelt, length = [each.name for each in fields_of(type(reading.move))], words(reading.text), 1
-        implied, claims = {CARD, DRAWS, REVEALS, tag_of(type(reading.move)), *fields}, {}
+        implied, claims = {CARD, DRAWS, REVEALS, tag := tag_of(type(reading.move)), *fields}, {}
         for said, true in zip(reading.said, reading.true, strict=True):
             fact = true or next((name for name in said.facts if name in reading.facts), "")
             value = reading.facts[fact][0] if true and fact in (*fields, *self.standings) else said.value
-            if true and fact in (*implied, *self.standings) and value in spelt:
+            if true == tag and value is not True:
+                length = len(spelt)
+            elif true and fact in (*implied, *self.standings) and value in spelt:
                 is_first = fact in (CARD, *fields[:1])
                 length = max(length, spelt.index(value) + 1 if is_first else len(spelt))
             elif said.value and not (true and (fact in implied or (value is True and fact in reading.text))):

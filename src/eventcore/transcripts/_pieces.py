@@ -24,9 +24,11 @@ from eventcore.game._game import CARD
 from eventcore.game._messages import fields_of, tag_of
 from eventcore.transcripts._sentences import Sentence, as_a_sheet, sentences_of
 
-_TELLS_THE_STANDINGS = re.compile(r"(?i)\b(?:total|standing|position|so far|scores|score:|final|stop|leaves)")
-_LEGEND = re.compile(r"= *+\D")
-_DITTO = re.compile(r"(?i)\b(?:same|too|likewise|ditto|(?:so|as) (?:did|does))\b")
+_TELLS_THE_STANDINGS = re.compile(
+    r"(?i)\b(?:total|standing|position|so far|scores|score:|final|stop|left it|leaves)"
+)
+_LEGEND = re.compile(r"=(?!>) *+\D")
+_DITTO = re.compile(r"(?i)\b(?:same|too|likewise|ditto|match(?:es|ed)?|(?:so|as) (?:did|does))\b")
 _MOST_SENTENCES = 10_000
 _MOST_CLAIMS = 500
 
@@ -110,6 +112,7 @@ class _Cutter:
         """The moves that name a player, and whether they may name several."""
         self._listing = {DRAWS, REVEALS, *(tag_of(kind) for kind in moves if not fields_of(kind))}
         """The facts after which more numbers may be listed, as in `rolls 4, 3 and 6`."""
+        self._with_a_card = {tag_of(kind) for kind in moves for f in fields_of(kind) if f.kind == "card"}
         standings = variant.standings(variant.initial, 0)
         self._standings = tuple(fact for fact, value in standings.items() if type(value) in (int, str))
         self._printed = context.game.printed_names(variant.initial) if context.game.printed_names else {}
@@ -281,6 +284,9 @@ class _Cutter:
                 said.append(Said(self._standings, each.value))
             elif not (each.facts or found.is_a_card) and earlier and self._listing & {*earlier[-1].facts[:1]}:
                 said.append(Said(earlier[-1].facts, each.value))
+            elif not (each.facts or earlier) and said and self._with_a_card & {*said[-1].facts}:
+                # In `buys the special 1`, the number is not a card that was played.
+                said[-1] = replace(said[-1], value=each.value)
             elif self._is_the_card(found, earlier):
                 card = self._printed.get(each.value, each.value) if reveals else each.value
                 said += [Said((CARD,), card), each] if each.facts else [Said((CARD,), card)]
@@ -292,7 +298,10 @@ class _Cutter:
         facts, value = found.said.facts, str(found.said.value)
         if any(CARD in each.facts for each in earlier) or self._tags & {*facts}:
             return False
-        is_a_card = is_number(value) or self._context.terms.find("card", (value,)) is not None
+        terms = self._context.terms
+        is_a_card = bool(terms.find("card", (value,))) or (
+            is_number(value) and (found.is_a_card or not terms.knows("card"))
+        )
         # A bare number, or that of `forward 3`, is the card only if it is the first. `plays a 3` always is.
         return is_a_card and (not (earlier and facts) if found.is_a_card else not (earlier or facts))
 

@@ -24,11 +24,15 @@ _LABELS = (
     rf"{TIME.pattern}(?!\w)",
     r"^\W*(?:[ivx]+[.)]|\d+(?:\.\d+)?[.):](?!\d)|\d+\.\d+ |(?:r|go )\d+[:)]|#\d+)",  # 3.   2.1   R3:   #3
     r"\bno\.(?= ?\d)",  # It is no denial.
-    rf"(?:^\W*|(?<=[.:;,] )|(?<=\b(?:in|of) ))(?:round|rd|rnd|turn|hand|trick|table)\.? ?#?{_COUNT}\b",
+    rf"(?:^\W*|(?<=[.:;,] )|(?<=\b(?:in|of) ))(?:round|rd|rnd|turn|hand|trick|lap|table)\.? ?#?{_COUNT}\b",
+    rf"^\W*{_COUNT}:|\bafter (?:round )?{_COUNT}\b(?! ?\w)",
     rf"\b{_COUNT}(?<=st|nd|rd|th) (?:round|turn|hand|go|time|place)\b",
-    rf"\b{_COUNT}[ -]?(?:p|players?|playing|kids|people|rounds|turns|hands|of (?:them|us))\b",
+    rf"\b{_COUNT}[ -]?(?:p|players?|playing|kids|people|rounds|rds|turns|hands|of (?:them|us))\b",
 )
 _LABEL = re.compile("|".join(_LABELS), re.IGNORECASE)
+# These have a number's word and mean none.
+_IDIOMS = {"no one": "nobody", "no-one": "nobody", "that one": "it", "this one": "it", "a second": "another"}
+_IDIOM = re.compile(rf"\b(?ai:{'|'.join(_IDIOMS)})\b")
 _BEFORE_AN_INITIAL = r"[a-z](?=[A-Z]\b)|[A-Z](?=[a-z][A-Z]\b)"  # `RxB` is three words.
 _TOKEN = re.compile(
     rf"(?P<arrow>{ARROW})|(?P<range>(?<=\w)[-\u2013](?=\d))"
@@ -37,6 +41,8 @@ _TOKEN = re.compile(
     r"|(?P<pause>[,;()\[\]{}/|=\u2013\u2014-]|[.!](?= ))"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!^\d\.)(?<!^\d\d\.)\s+(?=\D)")
+_KINDS_OF_LINK = {"&": "and then +", ",": PAUSE, "w": "with of than past", "e": "each all both"}
+_IN_A_LIST = {word: sign for sign, links in _KINDS_OF_LINK.items() for word in links.split()}
 _LONGEST_NAME = 4
 _LONGEST_SENTENCE = 2_000
 _MOST_CELLS = 50_000
@@ -67,6 +73,7 @@ class Sentence:
         self._context, self._phrases = context, phrases_of(context.variant)
         bare = without_labels(self.text)
         self.has_a_label = bare != self.text
+        bare = _IDIOM.sub(lambda found: _IDIOMS[found[0].lower()].ljust(len(found[0])), bare)
         tokens = [*self._tokens(bare.replace("&", "+").replace("\u2212", "-"))]
         self.typed, self._starts = tuple(word for word, _ in tokens), [start for _, start in tokens]
         self.claims = {each.place: each for each in self._phrases.find(self.typed) if self._is_a_claim(each)}
@@ -98,18 +105,8 @@ class Sentence:
     @cached_property
     def later_in_a_list(self) -> set[int]:
         """The places after the first name in `Red, Blue and Green`. `with Blue and Green 3` is no list."""
-        signs = {
-            "and": "&",
-            "then": "&",
-            "+": "&",
-            PAUSE: ",",
-            "with": "w",
-            "of": "w",
-            "than": "w",
-            "past": "w",
-        }
-        shape = "".join("N" if word[0] == "@" else signs.get(word, ".") for word in self.typed)
-        lists = re.finditer(r"(?<!w)N(?:,+N)*(?:(?:,*&+N)+|$)", shape)
+        shape = "".join("N" if word[0] == "@" else _IN_A_LIST.get(word, ".") for word in self.typed)
+        lists = re.finditer(r"(?<!w)N(?:,+N)*(?:(?:,*&+N)+|$|(?=e))", shape)
         return {at for each in lists for at in range(each.start() + 1, each.end())}
 
     def ends_with_an_object(self, at: int) -> bool:
@@ -145,7 +142,7 @@ class Sentence:
         return "everybody" if word in _EVERYBODY and after != ("else",) else "the others"
 
     def _is_a_claim(self, found: Found) -> bool:
-        """Some numbers in words are none: "that one", "the other two", "went first"."""
+        """Some numbers in words are none: "the plain one", "the other two", "went first"."""
         word, facts = self.typed[found.place], found.said.facts
         before = self.typed[found.place - 1] if found.place else ""
         if TALK in facts or any("=" in fact for fact in facts):
@@ -176,8 +173,10 @@ class Sentence:
             elif each.lastgroup != "word":
                 parts = [PAUSE if each.lastgroup == "pause" else word.replace("@", "at")]
             elif word in ARTICLES and (has_full_names or each[0] != "A"):
-                value = value_of("".join(spelt[at + 1 : at + 2])) or ""
-                parts = ["a"] if word in ("a", "an", "the") and value[:1].isdigit() else []
+                # `a two` and `the 2` are cards, and `the two` need not be.
+                after = "".join(spelt[at + 1 : at + 2])
+                value = (value_of(after) if word in ("a", "an") else after * (word == "the")) or ""
+                parts = ["a"] if value[:1].isdigit() else []
             elif not at and has_full_names and re.fullmatch(r"[a-z]?\d+", word) and any(names[1:3]):
                 parts = []  # It numbers the line, as in `T3 Red`.
             else:
@@ -188,6 +187,8 @@ class Sentence:
     def _parts(self, word: str, *, is_a_capital: bool) -> list[str]:
         """`5c` is a number and a word, and `R3` an initial and a number. A card such as `1+` stays whole."""
         value_of, parts = self._phrases.value_of, list[str]()
+        if re.fullmatch(r"\d+s", word):
+            return ["a", word[:-1]]  # Those who play `5s` each play a 5.
         for part in [word] if value_of(word) else re.findall(r"\d+\+?|[^\d+]+|\+", word):
             parts += [part] if value_of(part) else filter(None, part.partition("+"))
         seats = [seat for seat, name in enumerate(self._context.names) if caseless(name[0]) == parts[0]]
@@ -213,9 +214,14 @@ def as_a_sheet(context: MatchContext, lines: list[str]) -> tuple[list[str], list
         table[start:] = map(list, zip_longest(*table[start:], fillvalue=""))
     else:
         # The titles are the fullest row above the first with a number.
+        names = {*context.names}
         has_a_number = (LABEL.fullmatch(row[0]) or any(map(_A_NUMBER.fullmatch, row[1:])) for row in table)
         first = next((n for n, found in enumerate(has_a_number) if found), 1)
-        start = max(range(first), key=lambda n: (sum(map(bool, table[n])), n), default=-1)
+        start = max(
+            range(first),
+            key=lambda n: (sum(map(bool, table[n])), len(names & {*table[n]}) != 1, n),
+            default=-1,
+        )
     titles, rows, label = table[start] if start >= 0 else [], [], ""
     for row in table[start + 1 :]:
         cells = []

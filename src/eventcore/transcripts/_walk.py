@@ -219,7 +219,7 @@ class Search:
             taken[source] += 1
         for source, claims in taken.items():
             walk = walk if source is piece else walk.without(source, claims)
-        is_lost = walk.is_lost or attempt.log is walk.log
+        is_lost = walk.is_lost or (attempt.log is walk.log and any(each.said for each in self._coming(walk)))
         return replace(walk, log=attempt.log, turn=attempt.turn, is_lost=is_lost, is_move_implied=False)
 
     def _after_a_pass(self, walk: Walk) -> Iterator[Walk]:
@@ -315,5 +315,6 @@ def _is_one_fault(piece: Piece, reading: Reading) -> bool:
     pairs = zip(reading.said, reading.true, strict=True)
     false = {each for each, true in pairs if not true and reading.of_the_move & {*each.facts}}
     is_told = any(isinstance(each.value, str) or reading.text.startswith(each.facts) for each in reading.said)
-    wrongs = len(false) + bool(reading.attempt.faults)
+    # Two numbers for one fact, of which one is true, count as two things.
+    wrongs = sum(1 + (each.facts[0] in reading.true) for each in false) + bool(reading.attempt.faults)
     return piece.exact is not None or (wrongs <= 1 and (is_told or not reading.attempt.faults))

@@ -79,8 +79,13 @@ WORDS = {
         "pop|burst|bang|x [card] [on|at|against|by] [{player}] [balloon]",
         "is|was|got pop by {player}",
         "balloon pop",
+        "get|got|hit {player}",
     ],
-    "no target": ["pop [card] [on|at] nobody|no-one", "pop [card] [on|at|with] no target|effect"],
+    "no target": [
+        "pop [card] [on|at] nobody|no-one",
+        "pop [card] [on|at|with] no target|effect",
+        "nobody [left] to pop",
+    ],
     "forward": [
         f"[{_GOES}] {_FORWARD} [by] [{{value}}]",
         "ahead {value}",
@@ -116,7 +121,7 @@ WORDS = {
     ],
     "no balloon": ["no|without balloon", "is|was|got|been|being|still pop"],
     "balloon": ["balloon yes"],
-    "": ["back in", "right back", "as [a] route", "hedgehog"],
+    "": ["back in", "right back", "as [a] route", "hedgehog", "short of {value}", "{value} short"],
 }
 
 

@@ -59,7 +59,7 @@ WORDS = {
     "card": ["play|perform|performer|lay|laid|lead|led|put|card [down] [with] [a] {value}", "{value} card"],
     "wins the round": [
         f"win|won|winner [{_ROUND}] [with [a] {{value}}]",
-        "win|won|winner [by|is|was] {player}",
+        "win|won|winner|taken [by|is|was] {player}",
         "round winner",
         f"{_GETS}|steal|stole {_ROUND}",
         "*",
@@ -67,8 +67,9 @@ WORDS = {
     "scored": [
         f"score|{_GETS}|up|+|move|advance|forward [up|forward] [by|a] {{value}} [{_POINTS}]",
         f"{{value}} {_POINTS}",
+        "{value} for {player}",
         "{value} space|step",
-        f"[{_ROUND}] for {{value}} {_POINTS}",
+        f"[{_ROUND}] for {{value}} [{_POINTS}]",
         "total {value}",
         f"{_POINTS} [{{value}}]",
         "score",
@@ -97,17 +98,17 @@ WORDS = {
         f"have|has|had {{value}} [{_COINS}]",
     ],
     "recruit": [
-        f"{_BUYS} {_CARD}",
+        f"{_BUYS}|shop {_CARD}",
         "get|got a {value}",
         f"[{_GETS}] [a] {{value}} performer",
         f"{_GETS} [a] {{value}} card",
         "performer {value}",
-        "card|performer {value} for",
+        "[card|performer] {value} for",
     ],
     "step": [
         f"{_BUYS}|for [another|extra] [{{value}}] {_POINTS}",
         f"{_BUYS}|for [{{value}}] step|space",
-        _BUYS,
+        f"{_BUYS}|shop",
         "step",
     ],
     "remove": [
@@ -117,7 +118,7 @@ WORDS = {
         "threw|throw|get|got away|out|rid [of] [a] [{value}]",
     ],
     "pass": ["pass|save|nothing", f"keep|kept {_COINS}|money"],
-    "": ["winner lead|start", "pass up", "{value} way"],
+    "": ["winner lead|start", "pass up", "{value} way", f"skip|forgo|decline|of|want {_POINTS}"],
     "board=snoopy": ["snoopy side"],
     "board=woodstock": ["woodstock"],
 }
@@ -136,7 +137,8 @@ def facts(before: Table, seat: Seat, move: AnyMove | None, after: Table) -> dict
         told |= {"step": 1, "scored": 1, "paid": STEP_COST}
     elif isinstance(move, Recruit):
         # People call a card by its value, so the "1+" is also "a 1".
-        told |= {"recruit": (move.card, before.show.kinds[move.card].value), "paid": cost(before, move.card)}
+        names = move.card, before.show.kinds[move.card].value
+        told |= {"card": names, "recruit": names, "paid": cost(before, move.card)}
     return told
 
 

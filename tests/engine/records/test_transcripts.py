@@ -64,6 +64,22 @@ def test_notes_are_no_record_and_their_transcript_is_the_game(name):
             "Talent Show\nRed 5, Blue 2, Green 1. Red wins.\nRed 3",
             ["Red 5", "Blue 2", "Green 1", "Red wins the round", "Red ?", "Red 3"],
         ),
+        (
+            "Peng\nLap 1: Red 3, Blue 4\nLap 2: Red 2, Blue got Red",
+            ["Red 3", "Blue 4", "Red 2", "Blue pop Red"],
+        ),
+        ("Peng\nRed 3, Blue 4, Red 2, two short of the fork", ["Red 3", "Blue 4", "Red 2"]),
+        ("Peng\nRed 3, Blue matches it", ["Red 3", "Blue 3"]),
+        ("Peng\nRed pops no one. Blue 3", ["Red pop (no target)", "Blue 3"]),
+        ("Talent Show\nRed, Blue and Green all play 5s", ["Red 5", "Blue 5", "Green 5"]),
+        (
+            "Talent Show\nRed 5, Blue 4, Green 1. Red wins for 5. Blue buys the special 1.",
+            ["Red 5", "Blue 4", "Green 1", "Red score (wins the round, scored 5)", "Blue recruit 1+"],
+        ),
+        (
+            "Talent Show\nRed 1, Olaf 6, Blue 3. Red buys a step for 5 coins.",
+            ["Red 1", "Olaf reveals 6", "Blue 3", "Red step (paid 5)"],
+        ),
         ("Peng\nR rt3, B rf1", ["R 3 (route)", "B refill1"]),
         ("Peng,1st go,2nd go\nRed,3,2\nBlue,4,1", ["Red 3", "Blue 4", "Red 2", "Blue 1"]),
         (
@@ -96,6 +112,11 @@ def test_a_fault_after_which_the_notes_fit_no_game_is_asked_about_and_accuses_no
     assert {(each.verdict, each.player) for each in judged(notes).findings} == {("unreadable", None)}
     notes = "Talent Show\nRed 1, Blue 1, Green 4\nGreen plays a 3, Red 99"
     assert {(each.verdict, each.player) for each in judged(notes).findings} == {("unreadable", None)}
+
+
+def test_notes_in_which_no_move_is_found_do_not_become_a_consistent_record():
+    with pytest.raises(UsageError, match="No move"):
+        transcribe(b"Peng\nRed spielt eine Drei, Blue eine Vier.")
 
 
 def test_a_move_in_unknown_words_is_asked_about_and_accuses_nobody():
