@@ -33,8 +33,10 @@ _SPELT_OUT = "zero one two three four five six seven eight nine ten eleven twelv
 _ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 NUMBERS = {word: str(n) for each in (_SPELT_OUT, _ORDINALS) for n, word in enumerate(each.split())}
 _ENDS_A_CLAUSE = {PAUSE, "and", "but", "so", "then"}
-_DENIES_WHAT_FOLLOWS = re.compile(r"no|not|\w+n't|didnt|never|nobody|neither|nor|without|instead|rather|yet")
-_DENIES_ITS_CLAUSE = ("nothing", "none")
+_DENIES_WHAT_FOLLOWS = re.compile(
+    r"no|not|\w+n't|didnt|never|nobody|neither|nor|without|instead|rather|yet|(?:declin|refus|skip|forgo)\w*"
+)
+_DENIES_ITS_CLAUSE = ("nothing", "none", "nobody")
 _OF_ANY_GAME = {
     WINS: ["win|won [game]"],
     DRAWS: ["draw|drew|drawn [a] {value}"],
@@ -146,7 +148,8 @@ def _is_denied(typed: Words, places: range, covered: set[int]) -> bool:
             break
         if _DENIES_WHAT_FOLLOWS.fullmatch(typed[at]):
             return True
-    return any(word in _DENIES_ITS_CLAUSE for word in typed[places.stop : places.stop + 1])
+    after = (word for word in typed[places.stop : places.stop + 2] if word[0] != "@")
+    return next(after, "") in _DENIES_ITS_CLAUSE
 
 
 def _default_words(variant: Variant) -> Mapping[str, Sequence[str]]:

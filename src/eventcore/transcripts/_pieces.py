@@ -22,10 +22,10 @@ from eventcore._records.text import UNPLACED, free_text
 from eventcore._records.word_list import DRAWS, REVEALS, Found
 from eventcore.game._game import CARD
 from eventcore.game._messages import fields_of, tag_of
-from eventcore.transcripts._sentences import Sentence, as_a_sheet, sentences_of
+from eventcore.transcripts._sentences import Sentence, as_a_sheet, sentences_of, writer_of
 
 _TELLS_THE_STANDINGS = re.compile(
-    r"(?i)\b(?:total|standing|position|so far|scores|score:|final|stop|left it|leaves)"
+    r"(?i)\b(?:total|standing|position|so far|scores|score:|final|stop|left (?:it|at|off)|leaves|at end)"
 )
 _LEGEND = re.compile(r"=(?!>) *+\D")
 _DITTO = re.compile(r"(?i)\b(?:same|too|likewise|ditto|match(?:es|ed)?|(?:so|as) (?:did|does))\b")
@@ -45,6 +45,8 @@ class Piece(Struct, frozen=True, eq=False):
     """Whether it tells the standings, and so is no move."""
     is_of_a_group: bool = False
     """Whether it is said of "everybody" or the like, which is too vague to be written as a fault."""
+    is_bare: bool = False
+    """Whether it has only a name and a number, as `Red 5` does."""
     exact: Statement | None = None
     """A statement of a line that the record keeps as it is. The line's first piece has it as `words`."""
     is_begun: bool = False
@@ -69,6 +71,7 @@ class _Gathered(Struct, eq=False):
 def cut(context: MatchContext, lines: list[str], *, is_a_record: bool = False) -> Iterator[Block]:
     """In a record, a line that can be read exactly is kept, and `??` marks one that could not be."""
     cutter, (lines, rows) = _Cutter(context), as_a_sheet(context, lines)
+    writer = writer_of(context, lines)
     for line in lines:
         may_be_exact = is_a_record and not rows and not line.startswith(UNPLACED)
         if may_be_exact and makes_sense(parsed := line_parser_for(context).parse(line)):
@@ -76,7 +79,7 @@ def cut(context: MatchContext, lines: list[str], *, is_a_record: bool = False) -
             yield from _exact(line, [each.what for each in parsed if each.what])
         else:
             text = free_text(line.removeprefix(UNPLACED)) if is_a_record else line
-            cutter.take(sentences_of(context, text))
+            cutter.take(sentences_of(context, text, writer))
     yield from cutter.blocks()
     rounds: list[list[Block]] = []
     for label, group in groupby(rows, lambda row: row[0]):
@@ -128,9 +131,11 @@ class _Cutter:
         # A heading such as "Totals" holds for the lines below it, up to an empty line or the next round.
         goes_on = self._counts and sentences and not sentences[0].has_a_label
         self._counts = bool(goes_on if label is None else _TELLS_THE_STANDINGS.search(label))
+        is_a_legend = False
         for sentence in sentences:
             self._take_sentence(sentence, is_a_cell=label is not None)
-            if not self._has_begun and not _LEGEND.search(sentence.text):
+            is_a_legend |= bool(_LEGEND.search(sentence.text))
+            if not (self._has_begun or is_a_legend):
                 self._has_begun = any(map(self._is_a_move, self._gathered[self._line_start :]))
         of_this_line = self._gathered[self._line_start :]
         # What stands above the first move is talk, whatever numbers it has: `R = Red, x = pops, start = 0`.
@@ -142,7 +147,12 @@ class _Cutter:
     def _is_a_move(self, piece: _Gathered) -> bool:
         claims = (each for each in piece.claims if each.is_a_card or not piece.is_of_a_group)
         said = (each.said for each in claims if piece.seats and each.said.value)
-        return any(any(map(str.isdigit, str(each.value))) or self._tags & {*each.facts} for each in said)
+        told = (each for each in said if each.facts or self._may_be_a_card(str(each.value)))
+        return any(any(map(str.isdigit, str(each.value))) or self._tags & {*each.facts} for each in told)
+
+    def _may_be_a_card(self, value: str) -> bool:
+        terms = self._context.terms
+        return bool(terms.find("card", (value,))) or (is_number(value) and not terms.knows("card"))
 
     def _take_sentence(self, sentence: Sentence, *, is_a_cell: bool) -> None:
         piece, start = _Gathered(), 0
@@ -261,9 +271,11 @@ class _Cutter:
             if seat is not None and not said and Played(seat, None) in (each.what for each in alone(quoted)):
                 yield (Piece(f"{self._context.terms.label(seat)} leaves", seat, exact=Played(seat, None)),)
             elif said or any(map(str.isalpha, quoted)):
-                one = Piece(
-                    quoted, None, tuple(said), tuple(piece.names), piece.is_a_count, piece.is_of_a_group
+                is_bare = len(said) == 1 and not any(
+                    each.is_a_card or each.said.facts for each in piece.claims
                 )
+                kind = piece.is_a_count, piece.is_of_a_group, is_bare
+                one = Piece(quoted, None, tuple(said), tuple(piece.names), *kind)
                 yield tuple(replace(one, seat=each) for each in piece.seats) or (one,)
 
     def _said(self, piece: _Gathered) -> list[Said]:
@@ -298,10 +310,7 @@ class _Cutter:
         facts, value = found.said.facts, str(found.said.value)
         if any(CARD in each.facts for each in earlier) or self._tags & {*facts}:
             return False
-        terms = self._context.terms
-        is_a_card = bool(terms.find("card", (value,))) or (
-            is_number(value) and (found.is_a_card or not terms.knows("card"))
-        )
+        is_a_card = self._may_be_a_card(value) or (found.is_a_card and is_number(value))
         # A bare number, or that of `forward 3`, is the card only if it is the first. `plays a 3` always is.
         return is_a_card and (not (earlier and facts) if found.is_a_card else not (earlier or facts))
 

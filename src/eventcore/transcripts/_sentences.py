@@ -25,13 +25,14 @@ _LABELS = (
     r"^\W*(?:[ivx]+[.)]|\d+(?:\.\d+)?[.):](?!\d)|\d+\.\d+ |(?:r|go )\d+[:)]|#\d+)",  # 3.   2.1   R3:   #3
     r"\bno\.(?= ?\d)",  # It is no denial.
     rf"(?:^\W*|(?<=[.:;,] )|(?<=\b(?:in|of) ))(?:round|rd|rnd|turn|hand|trick|lap|table)\.? ?#?{_COUNT}\b",
-    rf"^\W*{_COUNT}:|\bafter (?:round )?{_COUNT}\b(?! ?\w)",
+    rf"^\W*{_COUNT}:(?!\d)|\bafter (?:round )?{_COUNT}\b(?! ?\w)",
     rf"\b{_COUNT}(?<=st|nd|rd|th) (?:round|turn|hand|go|time|place)\b",
     rf"\b{_COUNT}[ -]?(?:p|players?|playing|kids|people|rounds|rds|turns|hands|of (?:them|us))\b",
 )
 _LABEL = re.compile("|".join(_LABELS), re.IGNORECASE)
-# These have a number's word and mean none.
-_IDIOMS = {"no one": "nobody", "no-one": "nobody", "that one": "it", "this one": "it", "a second": "another"}
+# These do not mean what their words would, one by one.
+_IDIOMS = {"no one": "nobody", "no-one": "nobody", "that one": "it", "this one": "it"}
+_IDIOMS |= {"a second": "another", "yet another": "another", "in place of": "instead"}
 _IDIOM = re.compile(rf"\b(?ai:{'|'.join(_IDIOMS)})\b")
 _BEFORE_AN_INITIAL = r"[a-z](?=[A-Z]\b)|[A-Z](?=[a-z][A-Z]\b)"  # `RxB` is three words.
 _TOKEN = re.compile(
@@ -39,6 +40,9 @@ _TOKEN = re.compile(
     rf"|(?P<word>{_BEFORE_AN_INITIAL}|[^\W_]+(?:['\u2019-][^\W\d_]+)*\+?)"
     r"|(?P<sign>\+|@(?= ?\d)|(?<!\w)-(?=\d)|(?<=\d)\*(?!\*))"
     r"|(?P<pause>[,;()\[\]{}/|=\u2013\u2014-]|[.!](?= ))"
+)
+_THE_WRITER = re.compile(
+    r"(?i)\b(?:(?:i (?:was|am|play(?:ed)?(?: as)?) |i['\u2019]?m |me \(|me = |written (?:down )?by )(\w+)|(\w+) (?:\(|= )(?:me|i)\b)"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!^\d\.)(?<!^\d\d\.)\s+(?=\D)")
 _KINDS_OF_LINK = {"&": "and then +", ",": PAUSE, "w": "with of than past", "e": "each all both"}
@@ -55,14 +59,21 @@ def without_labels(text: str) -> str:
     return _LABEL.sub(lambda found: " " * len(found[0]), text)
 
 
-def sentences_of(context: MatchContext, line: str) -> list["Sentence"]:
-    return [Sentence(context, text) for text in _SENTENCE_END.split(line.strip()) if text]
+def sentences_of(context: MatchContext, line: str, writer: int | None) -> list["Sentence"]:
+    return [Sentence(context, text, writer=writer) for text in _SENTENCE_END.split(line.strip()) if text]
+
+
+def writer_of(context: MatchContext, lines: list[str]) -> int | None:
+    """The seat that "I" and "me" stand for, if the notes give just one: `I was Red`, or `Red (me)`."""
+    told = (name for line in lines for names in _THE_WRITER.findall(line) for name in names if name)
+    seats = {seat for name in told for seat, _ in context.terms.splits((caseless(name),))}
+    return seats.pop() if len(seats) == 1 else None
 
 
 class Sentence:
     """`R3 -> sp.7, B's go` has the words `@1 3 to sp 7 , @2 go`. A place is the index of one of them."""
 
-    def __init__(self, context: MatchContext, text: str, title: str = "") -> None:
+    def __init__(self, context: MatchContext, text: str, title: str = "", writer: int | None = None) -> None:
         """A cell's `title` may be the word before its number or the word after it: `Card 3`, `3 points`."""
         self.shown = f"{title}: {text}" if title else text
         self.text = f"{title} {text} {title if text.isdigit() else ''}"
@@ -70,7 +81,7 @@ class Sentence:
             raise UsageError(
                 f"The sentence {quote(text)} is past the limit of {_LONGEST_SENTENCE:,} characters."
             )
-        self._context, self._phrases = context, phrases_of(context.variant)
+        self._context, self._phrases, self._writer = context, phrases_of(context.variant), writer
         bare = without_labels(self.text)
         self.has_a_label = bare != self.text
         bare = _IDIOM.sub(lambda found: _IDIOMS[found[0].lower()].ljust(len(found[0])), bare)
@@ -172,10 +183,12 @@ class Sentence:
                 parts = ["to"] if each.lastgroup == "arrow" or value_of(last[-1]) else []
             elif each.lastgroup != "word":
                 parts = [PAUSE if each.lastgroup == "pause" else word.replace("@", "at")]
-            elif word in ARTICLES and (has_full_names or each[0] != "A"):
+            elif word in ("i", "me") and self._writer is not None:
+                parts = [f"@{self._writer + 1}"]
+            elif word in (*ARTICLES, "that") and (has_full_names or each[0] != "A"):
                 # `a two` and `the 2` are cards, and `the two` need not be.
                 after = "".join(spelt[at + 1 : at + 2])
-                value = (value_of(after) if word in ("a", "an") else after * (word == "the")) or ""
+                value = (value_of(after) if word in ("a", "an") else after * (word in ("the", "that"))) or ""
                 parts = ["a"] if value[:1].isdigit() else []
             elif not at and has_full_names and re.fullmatch(r"[a-z]?\d+", word) and any(names[1:3]):
                 parts = []  # It numbers the line, as in `T3 Red`.
@@ -247,11 +260,12 @@ def _table(lines: list[str]) -> list[list[str]] | None:
 
 
 def _aligned(context: MatchContext, lines: list[str]) -> list[list[str]] | None:
-    """The cells, if they are laid out with spaces below the players' names. Each goes to the nearest."""
+    """The cells, if they are laid out with spaces below a row of titles. Each goes to the nearest."""
     names, rows, starts = {*map(caseless, context.header.players)}, [], [0]
     for line in lines:
         cells = {each.start(): each[0] for each in SPACED_CELL.finditer(line)}
-        if len(starts) == 1 and names <= {*map(caseless, cells.values())}:
+        titles = [*map(caseless, cells.values())]
+        if len(starts) == 1 and (names <= {*titles} or (titles[2:] and COUNTER.fullmatch(titles[0]))):
             starts = sorted({0, *cells})
         nearest = {at: min(starts, key=lambda start: abs(start - at)) for at in cells}
         rows.append([" ".join(cells[at] for at in cells if nearest[at] == start) for start in starts])

@@ -119,6 +119,10 @@ class Search:
         walks = [Walk(log, Turn(log.position.state, None, None, log.position.state))]
         for done, block in enumerate([*blocks, ()]):
             self._ahead = [*chain(*blocks[done + 1 : done + _AHEAD])]
+            if len(blocks) - done < _AHEAD and (
+                ended := self._with_a_tally(walks[0], [*chain(*blocks[done:])])
+            ):
+                return ended
             try:
                 walks = self._placed(
                     [self._with(each, block) for each in walks], is_the_end=done == len(blocks)
@@ -127,6 +131,27 @@ class Search:
                 rest = (each for each in chain(walks[0].todo, *blocks[done:]) if each not in walks[0].taken)
                 return reduce(Walk.leaving, rest, walks[0])
         return walks[0]
+
+    def _with_a_tally(self, walk: Walk, rest: Sequence[Piece]) -> Walk | None:
+        """The finished walk, if the notes end with `Red 9, Blue 5`, and that is how the game stands.
+
+        In the first two rounds, these are likelier cards that happen to agree with the standings.
+        """
+        seats, players = [each.seat for each in rest if each.said], self._context.variant.players
+        if (
+            walk.todo
+            or walk.log.version < 2 * players
+            or not len(seats) == len({*seats}) >= max(players - 1, 2)
+        ):
+            return None
+        for piece in rest:
+            said = tuple(Said(tuple(self._moves.standings[:1]), each.value) for each in piece.said)
+            count = replace(piece, said=said, is_a_count=True)
+            told = self._after_a_remark(replace(walk, todo=(count,)), count, may_be_false=False)
+            if (after := next(told, None) if piece.is_bare else None) is None and (said or piece.exact):
+                return None
+            walk = after or walk.telling(piece)
+        return walk
 
     def _with(self, walk: Walk, block: Block) -> Walk:
         """The walk with that block to do. Talk is done at once, and so is an exact line that is no move."""

@@ -83,8 +83,8 @@ WORDS = {
     ],
     "no target": [
         "pop [card] [on|at] nobody|no-one",
-        "pop [card] [on|at|with] no target|effect",
-        "nobody [left] to pop",
+        "[pop] [card] [on|at|with] no target|effect",
+        "nobody [left] to pop|hit",
     ],
     "forward": [
         f"[{_GOES}] {_FORWARD} [by] [{{value}}]",

@@ -52,7 +52,7 @@ VERBS = {
 _POINTS = "[talent] point|pt|pts|tp|vp"
 _COINS = "coin|c|gold"
 _GETS = "get|got|gain|take|took|collect|receive"
-_CARD = "[card|performer] [a] [{value}] [card|performer]"
+_CARD = "[card|performer] [a] [reveal] [{value}] [card|performer]"
 _ROUND = "it|round|hand|trick|tie|meeple|snoopy"
 
 WORDS = {
@@ -99,7 +99,8 @@ WORDS = {
     ],
     "recruit": [
         f"{_BUYS}|shop {_CARD}",
-        "get|got a {value}",
+        "get|got|grab a {value}",
+        "pick|snap up a {value}",
         f"[{_GETS}] [a] {{value}} performer",
         f"{_GETS} [a] {{value}} card",
         "performer {value}",
@@ -115,10 +116,11 @@ WORDS = {
         f"remove|trash|scrap|bin|ditch|delete|discard|drop|dump {_CARD}",
         "box",
         "take|took [a] {value} out",
+        "{value} from|out [of] game",
         "threw|throw|get|got away|out|rid [of] [a] [{value}]",
     ],
     "pass": ["pass|save|nothing", f"keep|kept {_COINS}|money"],
-    "": ["winner lead|start", "pass up", "{value} way", f"skip|forgo|decline|of|want {_POINTS}"],
+    "": ["winner lead|start", "pass up", "{value} way", f"of|want {_POINTS}"],
     "board=snoopy": ["snoopy side"],
     "board=woodstock": ["woodstock"],
 }

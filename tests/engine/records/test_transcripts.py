@@ -80,6 +80,18 @@ def test_notes_are_no_record_and_their_transcript_is_the_game(name):
             "Talent Show\nRed 1, Olaf 6, Blue 3. Red buys a step for 5 coins.",
             ["Red 1", "Olaf reveals 6", "Blue 3", "Red step (paid 5)"],
         ),
+        ("Peng\nI was Red.\nI led a 3, Blue popped me.", ["Red 3", "Blue pop Red"]),
+        ("Peng\n[19:02] Red 3\n[19:03] Blue 4", ["Red 3", "Blue 4"]),
+        ("Peng\nR pop, no target  B 3", ["R pop (no target)", "B 3"]),
+        ("Peng\nRed 3, Blue 4\nRed 3, Blue 4", ["Red 3", "Blue 4", "Red 3", "Blue 4"]),
+        (
+            "Peng\nRed 3, Blue 4\nRed 1, Blue 1\nBedtime. Red 4, Blue 5",
+            ["Red 3", "Blue 4", "Red 1", "Blue 1", "check Red space 4", "check Blue space 5"],
+        ),
+        (
+            "Talent Show\nRed 5, Blue 4, Green 4. Red scores. Blue declines to buy. Purchases: Green none.",
+            ["Red 5", "Blue 4", "Green 4", "Red score (scored)"],
+        ),
         ("Peng\nR rt3, B rf1", ["R 3 (route)", "B refill1"]),
         ("Peng,1st go,2nd go\nRed,3,2\nBlue,4,1", ["Red 3", "Blue 4", "Red 2", "Blue 1"]),
         (
