@@ -40,7 +40,7 @@ _DENIES_ITS_CLAUSE = ("nothing", "none", "nobody")
 _OF_ANY_GAME = {
     WINS: ["win|won [game]"],
     DRAWS: ["draw|drew|drawn [a] {value}"],
-    REVEALS: ["reveal|flip|turn [up|over] [a] {value}"],
+    REVEALS: ["reveal|flip|turn|pull [up|over] [a] {value}"],
 }
 _SLOTS = {"value": "# ", "player": "@ "}
 

@@ -27,7 +27,7 @@ from eventcore.transcripts._sentences import Sentence, as_a_sheet, sentences_of,
 _TELLS_THE_STANDINGS = re.compile(
     r"(?i)\b(?:total|standing|position|so far|scores|score:|final|stop|left (?:it|at|off)|leaves|at end)"
 )
-_LEGEND = re.compile(r"=(?!>) *+\D")
+_LEGEND = re.compile(r"=(?!>) *+[\D0]")
 _DITTO = re.compile(r"(?i)\b(?:same|too|likewise|ditto|match(?:es|ed)?|(?:so|as) (?:did|does))\b")
 _MOST_SENTENCES = 10_000
 _MOST_CLAIMS = 500
@@ -131,11 +131,9 @@ class _Cutter:
         # A heading such as "Totals" holds for the lines below it, up to an empty line or the next round.
         goes_on = self._counts and sentences and not sentences[0].has_a_label
         self._counts = bool(goes_on if label is None else _TELLS_THE_STANDINGS.search(label))
-        is_a_legend = False
         for sentence in sentences:
             self._take_sentence(sentence, is_a_cell=label is not None)
-            is_a_legend |= bool(_LEGEND.search(sentence.text))
-            if not (self._has_begun or is_a_legend):
+            if not self._has_begun and not _LEGEND.search(sentence.text):
                 self._has_begun = any(map(self._is_a_move, self._gathered[self._line_start :]))
         of_this_line = self._gathered[self._line_start :]
         # What stands above the first move is talk, whatever numbers it has: `R = Red, x = pops, start = 0`.
@@ -147,12 +145,7 @@ class _Cutter:
     def _is_a_move(self, piece: _Gathered) -> bool:
         claims = (each for each in piece.claims if each.is_a_card or not piece.is_of_a_group)
         said = (each.said for each in claims if piece.seats and each.said.value)
-        told = (each for each in said if each.facts or self._may_be_a_card(str(each.value)))
-        return any(any(map(str.isdigit, str(each.value))) or self._tags & {*each.facts} for each in told)
-
-    def _may_be_a_card(self, value: str) -> bool:
-        terms = self._context.terms
-        return bool(terms.find("card", (value,))) or (is_number(value) and not terms.knows("card"))
+        return any(any(map(str.isdigit, str(each.value))) or self._tags & {*each.facts} for each in said)
 
     def _take_sentence(self, sentence: Sentence, *, is_a_cell: bool) -> None:
         piece, start = _Gathered(), 0
@@ -207,7 +200,9 @@ class _Cutter:
             self._take_the_opening(_Gathered(), sentence.text)
         if not on_this_line and [each.said for each in values] == [Said((), str(self._headings + 1))]:
             self._headings, values = self._headings + 1, []
-        last = on_this_line if is_a_cell else values and self._last(len(self._gathered) - 2)
+        # Above the first move, `Stations at 12 and 21` is talk, even after a name.
+        goes_on = values and (self._has_begun or any(each.is_a_card for each in values))
+        last = on_this_line if is_a_cell else goes_on and self._last(len(self._gathered) - 2)
         # `Then she plays a 2` has a card of its own, and whose that is cannot be told.
         is_another_move = not is_a_cell and any(each.is_a_card and not each.said.facts for each in values)
         if last and not (is_another_move and any(map(_has_a_value, last.claims))):
@@ -230,7 +225,7 @@ class _Cutter:
             return sentence.ends_with_an_object(at) and self._names_a_player(after)
         if not any(tag in facts and (many or not mover.names) for tag, many in self._naming.items()):
             return False
-        return not after or self._names_a_player(before)
+        return not (after or _DITTO.search(sentence.words(at)[:40])) or self._names_a_player(before)
 
     def _names_a_player(self, claims: list[Found]) -> bool:
         return any(self._naming.keys() & {*each.said.facts} for each in claims)
@@ -271,11 +266,14 @@ class _Cutter:
             if seat is not None and not said and Played(seat, None) in (each.what for each in alone(quoted)):
                 yield (Piece(f"{self._context.terms.label(seat)} leaves", seat, exact=Played(seat, None)),)
             elif said or any(map(str.isalpha, quoted)):
-                is_bare = len(said) == 1 and not any(
-                    each.is_a_card or each.said.facts for each in piece.claims
+                one = Piece(
+                    quoted,
+                    said=tuple(said),
+                    names=tuple(piece.names),
+                    is_a_count=piece.is_a_count,
+                    is_of_a_group=piece.is_of_a_group,
+                    is_bare=[each.is_a_card or bool(each.said.facts) for each in piece.claims] == [False],
                 )
-                kind = piece.is_a_count, piece.is_of_a_group, is_bare
-                one = Piece(quoted, None, tuple(said), tuple(piece.names), *kind)
                 yield tuple(replace(one, seat=each) for each in piece.seats) or (one,)
 
     def _said(self, piece: _Gathered) -> list[Said]:
@@ -310,7 +308,10 @@ class _Cutter:
         facts, value = found.said.facts, str(found.said.value)
         if any(CARD in each.facts for each in earlier) or self._tags & {*facts}:
             return False
-        is_a_card = self._may_be_a_card(value) or (found.is_a_card and is_number(value))
+        may_be_any_number = found.is_a_card or not self._context.terms.knows("card")
+        is_a_card = bool(self._context.terms.find("card", (value,))) or (
+            may_be_any_number and is_number(value)
+        )
         # A bare number, or that of `forward 3`, is the card only if it is the first. `plays a 3` always is.
         return is_a_card and (not (earlier and facts) if found.is_a_card else not (earlier or facts))
 

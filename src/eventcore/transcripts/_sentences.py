@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import takewhile, zip_longest
 
 from eventcore._base.errors import UsageError
-from eventcore._base.text import caseless, quote
+from eventcore._base.text import caseless, quote, words
 from eventcore._log.context import MatchContext
 from eventcore._records.sheets import COUNTER, LABEL, SPACED_CELL
 from eventcore._records.text import ARROW, TIME, cell_text, row_of
@@ -22,10 +22,10 @@ GROUPS = (*_EVERYBODY, "others", "other", "rest", "nobody", "neither")
 _COUNT = rf"(?:\d+(?:st|nd|rd|th)?|{'|'.join(NUMBERS)})"
 _LABELS = (
     rf"{TIME.pattern}(?!\w)",
-    r"^\W*(?:[ivx]+[.)]|\d+(?:\.\d+)?[.):](?!\d)|\d+\.\d+ |(?:r|go )\d+[:)]|#\d+)",  # 3.   2.1   R3:   #3
+    r"^\W*(?:[ivx]+[.)]|\d+(?:\.\d+)?[.):\]](?!\d)|\d+\.\d+ |(?:r|go )\d+[:)]|#\d+)",  # 3.   2.1   R3:   #3
     r"\bno\.(?= ?\d)",  # It is no denial.
     rf"(?:^\W*|(?<=[.:;,] )|(?<=\b(?:in|of) ))(?:round|rd|rnd|turn|hand|trick|lap|table)\.? ?#?{_COUNT}\b",
-    rf"^\W*{_COUNT}:(?!\d)|\bafter (?:round )?{_COUNT}\b(?! ?\w)",
+    rf"^\W*{_COUNT}:(?!\d)|\bafter (?:round |move |turn )?{_COUNT}\b(?! ?\w)",
     rf"\b{_COUNT}(?<=st|nd|rd|th) (?:round|turn|hand|go|time|place)\b",
     rf"\b{_COUNT}[ -]?(?:p|players?|playing|kids|people|rounds|rds|turns|hands|of (?:them|us))\b",
 )
@@ -42,7 +42,8 @@ _TOKEN = re.compile(
     r"|(?P<pause>[,;()\[\]{}/|=\u2013\u2014-]|[.!](?= ))"
 )
 _THE_WRITER = re.compile(
-    r"(?i)\b(?:(?:i (?:was|am|play(?:ed)?(?: as)?) |i['\u2019]?m |me \(|me = |written (?:down )?by )(\w+)|(\w+) (?:\(|= )(?:me|i)\b)"
+    r"(?i)\b(?:i (?:was|am|play(?:ed)?(?: as)?) |i['\u2019]?m |me \(|me = |written (?:down )?by )(\w+)"
+    r"|\b(\w+) (?:\(|= )(?:me|i)\b"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!^\d\.)(?<!^\d\d\.)\s+(?=\D)")
 _KINDS_OF_LINK = {"&": "and then +", ",": PAUSE, "w": "with of than past", "e": "each all both"}
@@ -76,7 +77,7 @@ class Sentence:
     def __init__(self, context: MatchContext, text: str, title: str = "", writer: int | None = None) -> None:
         """A cell's `title` may be the word before its number or the word after it: `Card 3`, `3 points`."""
         self.shown = f"{title}: {text}" if title else text
-        self.text = f"{title} {text} {title if text.isdigit() else ''}"
+        self.text = f"{title} {text} {title if text.isdigit() and not _has_a_name(context, title) else ''}"
         if len(self.text) > _LONGEST_SENTENCE:
             raise UsageError(
                 f"The sentence {quote(text)} is past the limit of {_LONGEST_SENTENCE:,} characters."
@@ -226,7 +227,7 @@ def as_a_sheet(context: MatchContext, lines: list[str]) -> tuple[list[str], list
         table[start][0] = "Round"
         table[start:] = map(list, zip_longest(*table[start:], fillvalue=""))
     else:
-        # The titles are the fullest row above the first with a number.
+        # The titles are the fullest row above the first with a number. A row with one name is a player's.
         names = {*context.names}
         has_a_number = (LABEL.fullmatch(row[0]) or any(map(_A_NUMBER.fullmatch, row[1:])) for row in table)
         first = next((n for n, found in enumerate(has_a_number) if found), 1)
@@ -240,7 +241,7 @@ def as_a_sheet(context: MatchContext, lines: list[str]) -> tuple[list[str], list
         cells = []
         for column, (title, cell) in enumerate(zip_longest(titles, row, fillvalue="")):
             counts, cell = COUNTER.fullmatch(caseless(title)), re.sub(r"^(\d+)\.0$", r"\1", cell)
-            is_a_label = LABEL.fullmatch(cell) and (counts or not column)
+            is_a_label = LABEL.fullmatch(cell) and (counts or not (column or _has_a_name(context, title)))
             if is_a_label or (counts and cell):
                 label = cell
             if not is_a_label and caseless(cell).strip("-\u2013") not in _EMPTY_CELLS:
@@ -249,12 +250,17 @@ def as_a_sheet(context: MatchContext, lines: list[str]) -> tuple[list[str], list
     return [" ".join(row) for row in table[: max(start, 0)]], rows
 
 
+def _has_a_name(context: MatchContext, title: str) -> bool:
+    return any(next(context.terms.splits((word,)), None) for word in words(title))
+
+
 def _table(lines: list[str]) -> list[list[str]] | None:
-    """The cells, if most lines have three or more. In prose, a space follows a comma."""
+    """The cells, if most lines have several. In prose, a space follows a comma."""
     for separator in "\t;|,":
         table = [row_of(line, separator) for line in lines]
         prose = sum(f"{separator} " in re.sub('"[^"]*"', "", line) for line in lines if separator in ",;")
-        if 2 * sum(len(row) > 2 for row in table) > len(table) > 2 * prose:
+        fewest = 2 if separator == "|" else 3
+        if 2 * sum(len(row) >= fewest for row in table) > len(table) > 2 * prose:
             return [[*map(cell_text, row)] for row in table]
     return None
 

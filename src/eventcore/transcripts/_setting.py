@@ -79,6 +79,7 @@ def _names_in(fewest: MatchContext, lines: list[str]) -> list[str]:
     capitals = Counter(re.findall(r"\b[A-Z](?=\d|\b)", " ".join(lines)))
     capitals.update(re.findall(r"(?<=\b[A-Z][,;/\t])[A-Z]\b", " ".join(lines)))  # Once is enough in a list.
     initials = {name[0].upper() for name in _COLOURS} - {name[0].upper() for name in (*colours, *extras)}
+    initials &= movers.keys() if len(colours) > 1 else initials  # Beside full names, a `W` may be for "won".
     letters = {each: n for each, n in capitals.items() if each in initials and n + movers[each] > 1}
     by_colour = colours + Counter(letters)
     others = sum(movers[name] for name in often if name not in by_colour and len(name) > 1)

@@ -119,11 +119,10 @@ class Search:
         walks = [Walk(log, Turn(log.position.state, None, None, log.position.state))]
         for done, block in enumerate([*blocks, ()]):
             self._ahead = [*chain(*blocks[done + 1 : done + _AHEAD])]
-            if len(blocks) - done < _AHEAD and (
-                ended := self._with_a_tally(walks[0], [*chain(*blocks[done:])])
-            ):
-                return ended
+            is_near_the_end = done + _AHEAD >= len(blocks)
             try:
+                if is_near_the_end and (ended := self._with_a_tally(walks, [*block, *self._ahead])):
+                    return ended
                 walks = self._placed(
                     [self._with(each, block) for each in walks], is_the_end=done == len(blocks)
                 )
@@ -132,25 +131,23 @@ class Search:
                 return reduce(Walk.leaving, rest, walks[0])
         return walks[0]
 
-    def _with_a_tally(self, walk: Walk, rest: Sequence[Piece]) -> Walk | None:
+    def _with_a_tally(self, walks: list[Walk], rest: Sequence[Piece]) -> Walk | None:
         """The finished walk, if the notes end with `Red 9, Blue 5`, and that is how the game stands.
 
         In the first two rounds, these are likelier cards that happen to agree with the standings.
         """
-        seats, players = [each.seat for each in rest if each.said], self._context.variant.players
-        if (
-            walk.todo
-            or walk.log.version < 2 * players
-            or not len(seats) == len({*seats}) >= max(players - 1, 2)
-        ):
+        players, told = self._context.variant.players, [each for each in rest if each.said or each.exact]
+        is_one_each = len(told) == len({each.seat for each in told if each.is_bare}) >= players
+        if not is_one_each or walks[0].log.version < 2 * players:
             return None
+        walk = self._placed(walks, is_the_end=True)[0]
         for piece in rest:
             said = tuple(Said(tuple(self._moves.standings[:1]), each.value) for each in piece.said)
             count = replace(piece, said=said, is_a_count=True)
-            told = self._after_a_remark(replace(walk, todo=(count,)), count, may_be_false=False)
-            if (after := next(told, None) if piece.is_bare else None) is None and (said or piece.exact):
+            checked = self._after_a_remark(replace(walk, todo=(count,)), count, may_be_false=False)
+            if (after := next(checked, None) if said else walk.telling(piece)) is None:
                 return None
-            walk = after or walk.telling(piece)
+            walk = after
         return walk
 
     def _with(self, walk: Walk, block: Block) -> Walk:
@@ -337,9 +334,10 @@ class Search:
 
 def _is_one_fault(piece: Piece, reading: Reading) -> bool:
     """Whether the words clearly tell of this move, with just one thing wrong. If not, we misread them."""
-    pairs = zip(reading.said, reading.true, strict=True)
+    pairs = [*zip(reading.said, reading.true, strict=True)]
     false = {each for each, true in pairs if not true and reading.of_the_move & {*each.facts}}
     is_told = any(isinstance(each.value, str) or reading.text.startswith(each.facts) for each in reading.said)
     # Two numbers for one fact, of which one is true, count as two things.
-    wrongs = sum(1 + (each.facts[0] in reading.true) for each in false) + bool(reading.attempt.faults)
+    right = {true for each, true in pairs if isinstance(each.value, str)}
+    wrongs = sum(1 + (each.facts[0] in right) for each in false) + bool(reading.attempt.faults)
     return piece.exact is not None or (wrongs <= 1 and (is_told or not reading.attempt.faults))

@@ -134,6 +134,7 @@ def facts(before: Table, seat: Seat, move: Walk | Pop | None, after: Table) -> d
 
     end = names(move.to if isinstance(move, Walk) else now.space)
     told = {"space": end, "no balloon": not (was.has_balloon and now.has_balloon)}
+    told["station"] = before.race.board.is_station(str(end[0])) and end
     if move is None:
         return told
     told |= {"from": names(was.space), "to": end, "new balloon": now.has_balloon and not was.has_balloon}
@@ -144,6 +145,7 @@ def facts(before: Table, seat: Seat, move: Walk | Pop | None, after: Table) -> d
     way = next((with_balloon | without).to(move.to), None)
     # A miscount is a fault of its own, so nothing more is held against it.
     back, forward = (way.steps_back, len(way.forward) - 1) if way else (points, points)
+    station = told["station"] if way else end
     return told | {
         "card": (move.card, points),
         "route": not is_refill(move.card),
@@ -153,7 +155,7 @@ def facts(before: Table, seat: Seat, move: Walk | Pop | None, after: Table) -> d
         "forward": forward > 0 and (forward, forward if back else points),
         "distance": (back + forward, points, *filter(None, (back, forward))),
         "stays": not (way and forward),
-        "station": names(way.back[-1]) if way and back and told["new balloon"] else not way and end,
+        "station": names(way.back[-1]) if way and back and told["new balloon"] else station,
     }
 
 

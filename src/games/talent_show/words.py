@@ -56,7 +56,11 @@ _CARD = "[card|performer] [a] [reveal] [{value}] [card|performer]"
 _ROUND = "it|round|hand|trick|tie|meeple|snoopy"
 
 WORDS = {
-    "card": ["play|perform|performer|lay|laid|lead|led|put|card [down] [with] [a] {value}", "{value} card"],
+    "card": [
+        "play|perform|performer|lay|laid|lead|led|put|card [down] [with] [a] {value}",
+        "{value} card",
+        "win|won [it] with a {value}",
+    ],
     "wins the round": [
         f"win|won|winner [{_ROUND}] [with [a] {{value}}]",
         "win|won|winner|taken [by|is|was] {player}",
@@ -71,7 +75,7 @@ WORDS = {
         "{value} space|step",
         f"[{_ROUND}] for {{value}} [{_POINTS}]",
         "total {value}",
-        f"{_POINTS} [{{value}}]",
+        f"{_POINTS} [taken|score|won|gain] [{{value}}]",
         "score",
         "up|forward space",
     ],
@@ -115,12 +119,12 @@ WORDS = {
     "remove": [
         f"remove|trash|scrap|bin|ditch|delete|discard|drop|dump {_CARD}",
         "box",
-        "take|took [a] {value} out",
+        "take|took|threw|throw [a] {value} out|away",
         "{value} from|out [of] game",
         "threw|throw|get|got away|out|rid [of] [a] [{value}]",
     ],
     "pass": ["pass|save|nothing", f"keep|kept {_COINS}|money"],
-    "": ["winner lead|start", "pass up", "{value} way", f"of|want {_POINTS}"],
+    "": ["winner lead|start", f"pass up [{_POINTS}]", "{value} way", f"of|want {_POINTS}"],
     "board=snoopy": ["snoopy side"],
     "board=woodstock": ["woodstock"],
 }

@@ -92,6 +92,13 @@ def test_notes_are_no_record_and_their_transcript_is_the_game(name):
             "Talent Show\nRed 5, Blue 4, Green 4. Red scores. Blue declines to buy. Purchases: Green none.",
             ["Red 5", "Blue 4", "Green 4", "Red score (scored)"],
         ),
+        ("Peng\nRed | Blue\nrefill 2 | 1\n2 | pops Red", ["Red refill2", "Blue 1", "Red 2", "Blue pop Red"]),
+        ("Peng: Red, Blue. Stations at 0 and 12.\n[1] Red 3\n[2] Blue 4", ["Red 3", "Blue 4"]),
+        (
+            "Talent Show\nRed 1, Blue 2, Green wins with a 3 and scores, taking 5 points.",
+            ["Red 1", "Blue 2", "Green 3 (wins the round 3)", "Green score (scored 5)"],
+        ),
+        ("Peng\nRed went first. She played a 3.\nBlue 4", ["Red 3", "Blue 4"]),
         ("Peng\nR rt3, B rf1", ["R 3 (route)", "B refill1"]),
         ("Peng,1st go,2nd go\nRed,3,2\nBlue,4,1", ["Red 3", "Blue 4", "Red 2", "Blue 1"]),
         (
@@ -129,6 +136,15 @@ def test_a_fault_after_which_the_notes_fit_no_game_is_asked_about_and_accuses_no
 def test_notes_in_which_no_move_is_found_do_not_become_a_consistent_record():
     with pytest.raises(UsageError, match="No move"):
         transcribe(b"Peng\nRed spielt eine Drei, Blue eine Vier.")
+
+
+def test_a_move_that_ends_on_a_station_may_say_so():
+    assert judged("Peng\nRed 6, Blue 1, Red 6, right onto the station.").verdict == "consistent"
+    assert judged("Peng\nRed 6, Blue 1, Red 5, right onto the station.").verdict != "consistent"
+
+
+def test_a_first_move_with_a_card_that_does_not_exist_is_not_taken_for_talk():
+    assert judged("Peng\nRed 7\nBlue 3\nRed 2").verdict == "unreadable"
 
 
 def test_a_move_in_unknown_words_is_asked_about_and_accuses_nobody():
