@@ -36,7 +36,7 @@ _ENDS_A_CLAUSE = {PAUSE, "and", "but", "so", "then"}
 _DENIES_WHAT_FOLLOWS = re.compile(
     r"no|not|\w+n't|didnt|never|nobody|neither|nor|without|instead|rather|yet|(?:declin|refus|skip|forgo)\w*"
 )
-_DENIES_ITS_CLAUSE = ("nothing", "none", "nobody")
+_DENIES_ITS_CLAUSE = ("nothing", "none", "nil", "nobody")
 _OF_ANY_GAME = {
     WINS: ["win|won [game]"],
     DRAWS: ["draw|drew|drawn [a] {value}"],

@@ -89,7 +89,7 @@ def test_notes_are_no_record_and_their_transcript_is_the_game(name):
             ["Red 3", "Blue 4", "Red 1", "Blue 1", "check Red space 4", "check Blue space 5"],
         ),
         (
-            "Talent Show\nRed 5, Blue 4, Green 4. Red scores. Blue declines to buy. Purchases: Green none.",
+            "Talent Show\nRed 5, Blue 4, Green 4. Red scores. Blue declines to buy. Spending: Green nil.",
             ["Red 5", "Blue 4", "Green 4", "Red score (scored)"],
         ),
         ("Peng\nRed | Blue\nrefill 2 | 1\n2 | pops Red", ["Red refill2", "Blue 1", "Red 2", "Blue pop Red"]),
