@@ -36,7 +36,7 @@ _ENDS_A_CLAUSE = {PAUSE, "and", "but", "so", "then"}
 _DENIES_WHAT_FOLLOWS = re.compile(
     r"no|not|\w+n't|didnt|never|nobody|neither|nor|without|instead|rather|yet|(?:declin|refus|skip|forgo)\w*"
 )
-_DENIES_ITS_CLAUSE = ("nothing", "none", "nil", "nobody")
+_DENIES_ITS_CLAUSE = ("nothing", "none", "nil")
 _OF_ANY_GAME = {
     WINS: ["win|won [game]"],
     DRAWS: ["draw|drew|drawn [a] {value}"],
@@ -148,8 +148,11 @@ def _is_denied(typed: Words, places: range, covered: set[int]) -> bool:
             break
         if _DENIES_WHAT_FOLLOWS.fullmatch(typed[at]):
             return True
-    after = (word for word in typed[places.stop : places.stop + 2] if word[0] != "@")
-    return next(after, "") in _DENIES_ITS_CLAUSE
+    if places == range(1):
+        # The word is a heading, as in `Bought: nobody` and `Purchases: Green none`.
+        after = (word for word in typed[1:3] if word[0] != "@")
+        return next(after, "") in (*_DENIES_ITS_CLAUSE, "nobody")
+    return any(word in _DENIES_ITS_CLAUSE for word in typed[places.stop : places.stop + 1])
 
 
 def _default_words(variant: Variant) -> Mapping[str, Sequence[str]]:

@@ -138,6 +138,18 @@ def test_notes_in_which_no_move_is_found_do_not_become_a_consistent_record():
         transcribe(b"Peng\nRed spielt eine Drei, Blue eine Vier.")
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Red takes 8 points nobody buys",
+        "Red takes 8 points Blue nothing",
+        "Red scores. Blue buys a step Green nothing",
+    ],
+)
+def test_what_others_did_not_do_does_not_cancel_the_false_move_before_it(words):
+    assert judged(f"Talent Show\nRed 5, Blue 2, Green 1. {words}").verdict == "illegal"
+
+
 def test_a_move_that_ends_on_a_station_may_say_so():
     assert judged("Peng\nRed 6, Blue 1, Red 6, right onto the station.").verdict == "consistent"
     assert judged("Peng\nRed 6, Blue 1, Red 5, right onto the station.").verdict != "consistent"
