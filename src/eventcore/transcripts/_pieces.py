@@ -266,13 +266,14 @@ class _Cutter:
             if seat is not None and not said and Played(seat, None) in (each.what for each in alone(quoted)):
                 yield (Piece(f"{self._context.terms.label(seat)} leaves", seat, exact=Played(seat, None)),)
             elif said or any(map(str.isalpha, quoted)):
+                has_words = any(each.is_a_card or each.said.facts for each in piece.claims)
                 one = Piece(
                     quoted,
                     said=tuple(said),
                     names=tuple(piece.names),
                     is_a_count=piece.is_a_count,
                     is_of_a_group=piece.is_of_a_group,
-                    is_bare=[each.is_a_card or bool(each.said.facts) for each in piece.claims] == [False],
+                    is_bare=len(piece.claims) == 1 and not has_words,
                 )
                 yield tuple(replace(one, seat=each) for each in piece.seats) or (one,)
 
@@ -308,10 +309,9 @@ class _Cutter:
         facts, value = found.said.facts, str(found.said.value)
         if any(CARD in each.facts for each in earlier) or self._tags & {*facts}:
             return False
-        may_be_any_number = found.is_a_card or not self._context.terms.knows("card")
-        is_a_card = bool(self._context.terms.find("card", (value,))) or (
-            may_be_any_number and is_number(value)
-        )
+        terms = self._context.terms
+        may_be_any_number = found.is_a_card or not terms.knows("card")
+        is_a_card = bool(terms.find("card", (value,))) or (may_be_any_number and is_number(value))
         # A bare number, or that of `forward 3`, is the card only if it is the first. `plays a 3` always is.
         return is_a_card and (not (earlier and facts) if found.is_a_card else not (earlier or facts))
 

@@ -67,8 +67,12 @@ def sentences_of(context: MatchContext, line: str, writer: int | None) -> list["
 def writer_of(context: MatchContext, lines: list[str]) -> int | None:
     """The seat that "I" and "me" stand for, if the notes give just one: `I was Red`, or `Red (me)`."""
     told = (name for line in lines for names in _THE_WRITER.findall(line) for name in names if name)
-    seats = {seat for name in told for seat, _ in context.terms.splits((caseless(name),))}
+    seats = _seats_in(context, " ".join(told))
     return seats.pop() if len(seats) == 1 else None
+
+
+def _seats_in(context: MatchContext, text: str) -> set[int]:
+    return {seat for word in words(text) for seat, _ in context.terms.splits((word,))}
 
 
 class Sentence:
@@ -77,7 +81,7 @@ class Sentence:
     def __init__(self, context: MatchContext, text: str, title: str = "", writer: int | None = None) -> None:
         """A cell's `title` may be the word before its number or the word after it: `Card 3`, `3 points`."""
         self.shown = f"{title}: {text}" if title else text
-        self.text = f"{title} {text} {title if text.isdigit() and not _has_a_name(context, title) else ''}"
+        self.text = f"{title} {text} {title if text.isdigit() and not _seats_in(context, title) else ''}"
         if len(self.text) > _LONGEST_SENTENCE:
             raise UsageError(
                 f"The sentence {quote(text)} is past the limit of {_LONGEST_SENTENCE:,} characters."
@@ -189,8 +193,8 @@ class Sentence:
             elif word in (*ARTICLES, "that") and (has_full_names or each[0] != "A"):
                 # `a two` and `the 2` are cards, and `the two` need not be.
                 after = "".join(spelt[at + 1 : at + 2])
-                value = (value_of(after) if word in ("a", "an") else after * (word in ("the", "that"))) or ""
-                parts = ["a"] if value[:1].isdigit() else []
+                value = (value_of(after) or "") if word in ("a", "an") else after
+                parts = ["a"] if word in ("a", "an", "the", "that") and value[:1].isdigit() else []
             elif not at and has_full_names and re.fullmatch(r"[a-z]?\d+", word) and any(names[1:3]):
                 parts = []  # It numbers the line, as in `T3 Red`.
             else:
@@ -241,17 +245,13 @@ def as_a_sheet(context: MatchContext, lines: list[str]) -> tuple[list[str], list
         cells = []
         for column, (title, cell) in enumerate(zip_longest(titles, row, fillvalue="")):
             counts, cell = COUNTER.fullmatch(caseless(title)), re.sub(r"^(\d+)\.0$", r"\1", cell)
-            is_a_label = LABEL.fullmatch(cell) and (counts or not (column or _has_a_name(context, title)))
+            is_a_label = LABEL.fullmatch(cell) and (counts or not (column or _seats_in(context, title)))
             if is_a_label or (counts and cell):
                 label = cell
             if not is_a_label and caseless(cell).strip("-\u2013") not in _EMPTY_CELLS:
                 cells.append(Sentence(context, cell, "" if counts else title))
         rows.append((label, cells))
     return [" ".join(row) for row in table[: max(start, 0)]], rows
-
-
-def _has_a_name(context: MatchContext, title: str) -> bool:
-    return any(next(context.terms.splits((word,)), None) for word in words(title))
 
 
 def _table(lines: list[str]) -> list[list[str]] | None:

@@ -45,7 +45,7 @@ class Walk(Struct, frozen=True):
     turn: Turn | None
     """The last move, of which a remark is said. It is None once a pass has been assumed after it."""
     lines: tuple[str, ...] = ()
-    todo: tuple[Piece, ...] = ()
+    pending: tuple[Piece, ...] = ()
     """The pieces of this block that are still to be placed, after what is left of earlier ones."""
     taken: tuple[Piece, ...] = ()
     """Coming pieces whose cards have been turned up already."""
@@ -61,17 +61,17 @@ class Walk(Struct, frozen=True):
     @property
     def heads(self) -> list[Piece]:
         """The first piece of each seat that is still to be placed."""
-        first = {piece.seat: piece for piece in reversed(self.todo)}
-        return [piece for piece in self.todo if first[piece.seat] is piece]
+        first = {piece.seat: piece for piece in reversed(self.pending)}
+        return [piece for piece in self.pending if first[piece.seat] is piece]
 
     def without(self, piece: Piece, claims: int | None = None) -> "Walk":
         """The walk once the piece is placed, or so many of its claims. It may be of a coming block."""
         said = piece.said[claims:] if claims is not None else ()
         rest = [replace(piece, said=said, names=(), is_begun=True)] if said else []
-        if piece not in self.todo:
-            return replace(self, todo=(*self.todo, *rest), taken=(*self.taken[-_AHEAD:], piece))
-        at = self.todo.index(piece)
-        return replace(self, todo=(*self.todo[:at], *rest, *self.todo[at + 1 :]))
+        if piece not in self.pending:
+            return replace(self, pending=(*self.pending, *rest), taken=(*self.taken[-_AHEAD:], piece))
+        at = self.pending.index(piece)
+        return replace(self, pending=(*self.pending[:at], *rest, *self.pending[at + 1 :]))
 
     def telling(self, piece: Piece, *statements: str) -> "Walk":
         """The walk with those lines, and the piece's words as a remark. An exact line is kept as it is."""
@@ -93,7 +93,7 @@ class Walk(Struct, frozen=True):
 
     @property
     def work_left(self) -> int:
-        return sum(len(piece.said) + 1 for piece in self.todo)
+        return sum(len(piece.said) + 1 for piece in self.pending)
 
 
 class Search:
@@ -127,7 +127,9 @@ class Search:
                     [self._with(each, block) for each in walks], is_the_end=done == len(blocks)
                 )
             except OutOfSteps:
-                rest = (each for each in chain(walks[0].todo, *blocks[done:]) if each not in walks[0].taken)
+                rest = (
+                    each for each in chain(walks[0].pending, *blocks[done:]) if each not in walks[0].taken
+                )
                 return reduce(Walk.leaving, rest, walks[0])
         return walks[0]
 
@@ -144,7 +146,7 @@ class Search:
         for piece in rest:
             said = tuple(Said(tuple(self._moves.standings[:1]), each.value) for each in piece.said)
             count = replace(piece, said=said, is_a_count=True)
-            checked = self._after_a_remark(replace(walk, todo=(count,)), count, may_be_false=False)
+            checked = self._after_a_remark(replace(walk, pending=(count,)), count, may_be_false=False)
             if (after := next(checked, None) if said else walk.telling(piece)) is None:
                 return None
             walk = after
@@ -154,7 +156,7 @@ class Search:
         """The walk with that block to do. Talk is done at once, and so is an exact line that is no move."""
         for piece in (each for each in block if each not in walk.taken):
             if piece.said or (isinstance(piece.exact, Played) and piece.exact.text):
-                walk = replace(walk, todo=(*walk.todo, piece))
+                walk = replace(walk, pending=(*walk.pending, piece))
                 continue
             walk = walk.telling(piece)
             if isinstance(piece.exact, Played | Ruling):
@@ -173,7 +175,7 @@ class Search:
                 if (key := self._key(walk := waiting.popleft())) in seen:
                     continue
                 seen.add(key)
-                if all(piece.is_begun and not is_the_end for piece in walk.todo):
+                if all(piece.is_begun and not is_the_end for piece in walk.pending):
                     done.append(walk)
                 else:
                     furthest = walk if walk.work_left < furthest.work_left else furthest
@@ -186,9 +188,9 @@ class Search:
         """Walks that differ only in which cards are spent are taken for one."""
         self._budget.spend(1)
         variant = self._context.variant
-        todo = tuple((each.words, each.seat, len(each.said)) for each in walk.todo)
+        pending = tuple((each.words, each.seat, len(each.said)) for each in walk.pending)
         standings = repr([variant.standings(walk.log.position.state, seat) for seat in range(variant.seats)])
-        return standings, walk.log.version, walk.turn is None, todo
+        return standings, walk.log.version, walk.turn is None, pending
 
     def _next(self, walk: Walk) -> Iterator[Walk]:
         """Each walk that is one legal move, one true remark or one assumed pass further."""
@@ -211,7 +213,7 @@ class Search:
         return list(self._moves.readings(walk.log, piece, moves, self._coming(walk)))
 
     def _coming(self, walk: Walk) -> list[Piece]:
-        return [each for each in (*walk.todo, *self._ahead) if each not in walk.taken]
+        return [each for each in (*walk.pending, *self._ahead) if each not in walk.taken]
 
     def _after(self, walk: Walk, piece: Piece, readings: Sequence[Reading]) -> Iterator[Walk]:
         """The walk for each of the moves. Their line leaves open which it was."""
@@ -315,11 +317,11 @@ class Search:
         """
         found, is_a_gap = [], walk.is_move_implied
         for after in self._after_any_move(walk) if piece.exact is None else ():
-            waiting, name = [replace(after, todo=(piece,))], self._labels[self._moves.to_move(walk.log)[0]]
+            waiting, name = [replace(after, pending=(piece,))], self._labels[self._moves.to_move(walk.log)[0]]
             line = f"{name} ?" if is_a_gap else f"{UNPLACED} Did {name} move here?"
             for _ in range(_PASSES):
-                waiting = [each for one in waiting if piece in one.todo for each in self._next(one)]
-                placed = (each for each in waiting if piece not in each.todo)
+                waiting = [each for one in waiting if piece in one.pending for each in self._next(one)]
+                placed = (each for each in waiting if piece not in each.pending)
                 if any(is_a_gap or each.log is not after.log for each in placed):
                     found.append(replace(after.with_lines([line]), is_lost=after.is_lost or not is_a_gap))
         return found
