@@ -33,9 +33,7 @@ _SPELT_OUT = "zero one two three four five six seven eight nine ten eleven twelv
 _ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 NUMBERS = {word: str(n) for each in (_SPELT_OUT, _ORDINALS) for n, word in enumerate(each.split())}
 _ENDS_A_CLAUSE = {PAUSE, "and", "but", "so", "then"}
-_DENIES_WHAT_FOLLOWS = re.compile(
-    r"no|not|\w+n't|didnt|never|nobody|neither|nor|without|instead|rather|yet|(?:declin|refus|skip|forgo)\w*"
-)
+_DENIES_WHAT_FOLLOWS = re.compile(r"no|not|\w+n't|didnt|never|nobody|neither|nor|without|instead|rather|yet")
 _DENIES_ITS_CLAUSE = ("nothing", "none", "nil")
 _OF_ANY_GAME = {
     WINS: ["win|won [game]"],

@@ -28,7 +28,7 @@ _TELLS_THE_STANDINGS = re.compile(
     r"(?i)\b(?:total|standing|position|so far|scores|score:|final|stop|left (?:it|at|off)|leaves|at end)"
 )
 _LEGEND = re.compile(r"=(?!>) *+[\D0]")
-_DITTO = re.compile(r"(?i)\b(?:same|too|likewise|ditto|match(?:es|ed)?|(?:so|as) (?:did|does))\b")
+_DITTO = re.compile(r"(?i)\b(?:same|too|likewise|ditto|match(?:es|ed)|(?:so|as) (?:did|does))\b")
 _MOST_SENTENCES = 10_000
 _MOST_CLAIMS = 500
 

@@ -124,7 +124,13 @@ WORDS = {
         "threw|throw|get|got away|out|rid [of] [a] [{value}]",
     ],
     "pass": ["pass|save|nothing", f"keep|kept {_COINS}|money"],
-    "": ["winner lead|start", f"pass up [{_POINTS}]", "{value} way", f"of|want {_POINTS}"],
+    "": [
+        "winner lead|start",
+        f"pass up [{_POINTS}]",
+        "{value} way",
+        f"skip|forgo|decline|of|want {_POINTS}",
+        f"decline|refuse to {_BUYS}|spend|score",
+    ],
     "board=snoopy": ["snoopy side"],
     "board=woodstock": ["woodstock"],
 }

@@ -99,6 +99,8 @@ def test_notes_are_no_record_and_their_transcript_is_the_game(name):
             ["Red 1", "Blue 2", "Green 3 (wins the round 3)", "Green score (scored 5)"],
         ),
         ("Peng\nRed went first. She played a 3.\nBlue 4", ["Red 3", "Blue 4"]),
+        ("Peng\nRed 3, Blue 1. Red skips forward 2", ["Red 3", "Blue 1", "Red 2 (forward 2)"]),
+        ("Peng\nRed 3, Blue 1, Red 2. Blue loves this match", ["Red 3", "Blue 1", "Red 2"]),
         ("Peng\nR rt3, B rf1", ["R 3 (route)", "B refill1"]),
         ("Peng,1st go,2nd go\nRed,3,2\nBlue,4,1", ["Red 3", "Blue 4", "Red 2", "Blue 1"]),
         (
@@ -143,10 +145,11 @@ def test_notes_in_which_no_move_is_found_do_not_become_a_consistent_record():
     [
         "Red takes 8 points nobody buys",
         "Red takes 8 points Blue nothing",
+        "Red scores. Blue declines Green buys a step",
         "Red scores. Blue buys a step Green nothing",
     ],
 )
-def test_what_others_did_not_do_does_not_cancel_the_false_move_before_it(words):
+def test_what_others_did_not_do_does_not_cancel_a_false_move(words):
     assert judged(f"Talent Show\nRed 5, Blue 2, Green 1. {words}").verdict == "illegal"
 
 
